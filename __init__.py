@@ -1,0 +1,1 @@
+"""Verified, structured events from a stream of news."""

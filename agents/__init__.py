@@ -1,0 +1,1 @@
+"""The Agent-Event-Coder method. Start at `chain.py`."""

@@ -1,0 +1,100 @@
+"""What the agents hand each other. Offsets always refer to the whole document."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from ..schemas.event import Modality, Span
+from ..schemas.value import Value
+
+Check = Literal["semantic", "type", "structural"]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The part of a document that one planning call reads."""
+
+    document: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.document[self.start : self.end]
+
+
+class Examples(Value):
+    """What retrieval wrote for one event type, from its definition alone."""
+
+    sentences: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    """Words that often state the event."""
+
+
+class Hypothesis(Value):
+    """A guess that a trigger states an event of a type."""
+
+    trigger: str
+    event_type: str
+    confidence: float
+    rationale: str = ""
+    modality: Modality | None = None
+    """None when the planner did not say; the sentence's grammar then decides."""
+    places: tuple[tuple[int, int], ...] = ()
+    """Where the trigger may be: one place if the planner pinned it, none if it is not in the text."""
+
+
+class Mention(Value):
+    """One place that may state an event, with its hypotheses, best first."""
+
+    hypotheses: tuple[Hypothesis, ...] = Field(min_length=1)
+
+
+class Plan(Value):
+    """The planner's answer for a window."""
+
+    mentions: tuple[Mention, ...] = ()
+    notes: tuple[str, ...] = ()
+    """For the trace: what was set aside, and why."""
+    truncated: bool = False
+
+
+class Diagnostic(Value):
+    """One failed check, in words that a coder can act on."""
+
+    check: Check
+    code: str
+    message: str
+    role: str | None = None
+    """Set when the fault is in one argument alone."""
+
+    def __str__(self) -> str:
+        return f"{self.check} error [{self.code}]: {self.message}"
+
+
+class Attempt(Value):
+    """Where one mention stands in the two loops."""
+
+    number: int
+    """The mention's number in its window. Code for it is assigned to `h<number>`."""
+    mention: Mention
+    rank: int = 0
+    """Which hypothesis is being tried."""
+    count: int = 1
+    """Which attempt at that hypothesis this is."""
+    last_code: str | None = None
+    diagnostics: tuple[Diagnostic, ...] = ()
+    """What was wrong with `last_code`."""
+
+    @property
+    def hypothesis(self) -> Hypothesis:
+        return self.mention.hypotheses[self.rank]
+
+
+class Claim(Value):
+    """A grounded trigger and its type, for the semantic check."""
+
+    trigger: Span
+    event_type: str
+    confidence: float

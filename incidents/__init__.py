@@ -1,0 +1,1 @@
+"""From mentions to incidents, and the export formats."""

@@ -1,0 +1,1 @@
+"""Values, event types, settings, errors and protocols that every other folder shares."""

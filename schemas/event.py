@@ -1,0 +1,39 @@
+"""Events, and the spans that tie each of their values to the text."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from .value import Value
+
+Modality = Literal["actual", "negated", "hypothetical", "generic"]
+
+
+class Span(Value):
+    """A piece of a document: `document.text[start:end] == text`, counted in code points."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Argument(Span):
+    """The span that fills a role, with its typed or resolved value where it has one."""
+
+    value: bool | int | float | str | None = Field(default=None, exclude_if=lambda value: value is None)
+    currency: str | None = Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Event(Value):
+    """One verified mention of a happening."""
+
+    id: str = ""
+    event_type: str
+    trigger: Span
+    arguments: dict[str, list[Argument]] = Field(default_factory=dict)
+    confidence: float
+    rationale: str = ""
+    modality: Modality = "actual"
+    incident_id: str | None = None
+    dropped: list[str] = Field(default_factory=list, exclude_if=lambda value: not value)
+    """Why arguments were left out, when no attempt got them right."""

@@ -1,0 +1,67 @@
+"""What the agents need of a model, and how its calls are counted."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+Agent = Literal["retrieval", "planning", "coding", "verification"]
+AGENTS: tuple[Agent, ...] = ("retrieval", "planning", "coding", "verification")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One prompt. `system` is the part that repeats, so that prefix caches hold it."""
+
+    agent: Agent
+    system: str
+    user: str
+    max_tokens: int = 1024
+    json_schema: Mapping[str, Any] | None = None
+    """Enforced where the server can; the prompt must describe the form as well."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A model's answer, without its reasoning."""
+
+    text: str
+    truncated: bool = False
+
+
+class Model(Protocol):
+    """Thread-safe. Raises the errors in `errors.py`, and reports every call through `report_call`."""
+
+    def complete(self, request: Request) -> Reply: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One request to a model, answered or not."""
+
+    agent: Agent
+    model: str
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    error: str | None = None
+    """A short class of failure, such as `timeout` or `429`."""
+
+
+_meter: ContextVar[Callable[[Call], None] | None] = ContextVar("meter", default=None)
+
+
+def report_call(call: Call) -> None:
+    """Charge a call to the step that this thread is running."""
+    if meter := _meter.get():
+        meter(call)
+
+
+@contextmanager
+def metered(meter: Callable[[Call], None]) -> Iterator[None]:
+    """Send the calls made inside the block to `meter`."""
+    token = _meter.set(meter)
+    try:
+        yield
+    finally:
+        _meter.reset(token)

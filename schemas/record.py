@@ -1,0 +1,41 @@
+"""What comes out: one record per document."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from .event import Event
+from .value import Value
+
+Status = Literal["queued", "running", "done", "partial", "failed", "duplicate"]
+FINISHED: tuple[Status, ...] = ("done", "partial", "failed", "duplicate")
+
+
+class Usage(Value):
+    """What a document cost, failed attempts included."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float = Field(default=0.0, exclude_if=lambda value: not value)
+
+
+class Record(Value):
+    """A document and the events found in it."""
+
+    id: str
+    source_id: str | None = None
+    title: str | None = None
+    url: str | None = None
+    published: datetime | None = None
+    text: str
+    status: Status
+    error: str | None = None
+    events: list[Event] = Field(default_factory=list)
+    usage: Usage = Usage()
+    source: str
+    revision: int = 1
+    note: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    duplicate_of: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The id of the document that carries this story's events."""

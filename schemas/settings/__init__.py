@@ -1,0 +1,1 @@
+"""Settings, defined once for flags, `EVENTWIRE_*` variables and `eventwire.toml`."""

@@ -1,0 +1,34 @@
+"""Settings that decide what is extracted. They are stored with the work; changing one is new work."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .option import option
+
+Strategy = Literal["eventwire", "paper", "direct", "guideline", "decompose", "chatie", "embedding"]
+Ablation = Literal["retrieval", "rationales", "verification", "structural"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodSettings:
+    """Method"""
+
+    strategy: Strategy = option(
+        "eventwire", "`eventwire` finds every event, `paper` is the paper's algorithm, the rest are baselines."
+    )
+    hypotheses: int = option(3, "Hypotheses tried for each mention (the paper's k).", short="-k", ge=1, le=10)
+    attempts: int = option(3, "Coding attempts for each hypothesis (the paper's t).", short="-t", ge=1, le=10)
+    batch_size: int = option(50, "Hypotheses in one coding call; 1 is the paper's form.", ge=1, le=200)
+    window_size: int = option(12_000, "Characters in a window.", ge=100, le=500_000)
+    max_types: int = option(20, "Event types defined in one planning prompt; retrieval picks them.", ge=1, le=1000)
+    without: tuple[Ablation, ...] = option((), "Leave out a part of the method (an ablation). Repeatable.")
+    min_confidence: float = option(0.0, "Leave out events below this confidence.", ge=0, le=1)
+    screen: bool = option(False, "Skip windows that match no event type before any remote call. Can lose events.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskSettings:
+    """What to extract"""
+
+    schema: str = option("news", "A built-in schema, or a Python or YAML file.", metavar="NAME|FILE")
+    prompts: str | None = option(None, "A folder of templates that replace the agents' own.", metavar="FOLDER")

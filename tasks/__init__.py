@@ -1,0 +1,1 @@
+"""The Celery tasks: claim a step, call an agent, commit, publish."""

@@ -1,0 +1,1 @@
+"""Pure text handling: windows, span matching, dates and numbers."""
