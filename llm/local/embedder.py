@@ -1,0 +1,44 @@
+"""Sentence embeddings from MiniLM. Usable alone: nothing else is downloaded or loaded."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...schemas.local import Floats
+from . import bert
+from .catalog import EMBEDDER
+from .graph import Graph
+from .network import Network
+from .part import Part
+from .runtime import ops
+from .vocabulary import Vocabulary
+
+_WIDTH = 384
+_MAX_TOKENS = 256
+
+
+class LocalEmbedder:
+    """Implements `Embedder`."""
+
+    def __init__(self) -> None:
+        self.part = Part(EMBEDDER, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        vocabulary, network = self.part.get()
+        vectors = np.zeros((len(texts), _WIDTH), np.float32)
+        for index, vector in network.run([vocabulary.encode(text, _MAX_TOKENS) for text in texts]):
+            vectors[index] = vector / np.linalg.norm(vector)
+        return vectors
+
+
+@cache
+def open_embedder() -> LocalEmbedder:
+    """The process's one embedder."""
+    return LocalEmbedder()
+
+
+def _convert(published: Path, folder: Path) -> None:
+    graph = Graph(published)
+    graph.save(ops.reduce_sum(ops.multiply(bert.encode(graph), ops.unsqueeze(graph.mask, [2])), [1]), folder)

@@ -1,0 +1,48 @@
+"""The local model: four small networks behind one protocol."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from ...schemas.local import Answer, Floats, LocalModel, Question
+from ...schemas.model import Agent, Reply, Request
+from . import catalog
+from .embedder import open_embedder
+from .reader import Reader
+from .scorer import Scorer
+from .writer import Writer
+
+
+class _Networks:
+    def __init__(self, name: str) -> None:
+        self._writer = Writer(catalog.writer(name))
+        self._embedder = open_embedder()
+        self._scorer = Scorer()
+        self._reader = Reader()
+
+    def prepare(self) -> None:
+        # The user's own choice comes first, so that a wrong name costs no other download.
+        for part in (self._writer.part, self._embedder.part, self._scorer.part, self._reader.part):
+            part.prepare()
+
+    def complete(self, request: Request) -> Reply:
+        return self.complete_all([request])[0]
+
+    def complete_all(self, requests: Sequence[Request]) -> list[Reply]:
+        return self._writer.complete_all(requests)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        return self._embedder.embed(texts)
+
+    def choose(self, agent: Agent, prompts: Sequence[str], options: Sequence[str]) -> Floats:
+        return self._scorer.choose(agent, prompts, options)
+
+    def answer(self, agent: Agent, questions: Sequence[Question]) -> list[list[Answer]]:
+        return self._reader.answer(agent, questions)
+
+
+_open = cache(_Networks)
+
+
+def open_local_model(name: str | None) -> LocalModel:
+    """The process's one model of this name, which is a hub name or a folder. Nothing is loaded yet."""
+    return _open(name or catalog.DEFAULT_MODEL)

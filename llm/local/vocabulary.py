@@ -1,0 +1,26 @@
+"""Text to token ids."""
+
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+
+class Vocabulary:
+    """A model's `tokenizer.json`. Thread-safe."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+
+    def encode(self, text: str, limit: int) -> list[int]:
+        """With the model's opening and closing tokens. Past `limit` tokens, the end of the text is left out."""
+        ids = self._tokenizer.encode(text, encode_special_tokens=True, padding=None, truncation=None).ids
+        return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
+
+    def pieces(self, text: str, *, markup: bool = False) -> list[int]:
+        """The text's own tokens. Only in `markup` does the name of a control token become that token."""
+        return self._tokenizer.encode(
+            text, add_special_tokens=False, encode_special_tokens=not markup, padding=None, truncation=None
+        ).ids
+
+    def decode(self, ids: list[int]) -> str:
+        return self._tokenizer.decode(ids)
