@@ -36,6 +36,8 @@ class EventType(Value):
 
     name: str
     description: str = ""
+    mention: str = ""
+    """What the user says about the trigger, such as which words to quote."""
     parent: str | None = None
     roles: tuple[Role, ...] = ()
     examples: tuple[str, ...] = ()

@@ -1,0 +1,102 @@
+"""Schemas from built-in names, files, text, data and classes. No schema file is ever imported or run."""
+
+import codecs
+import os
+import re
+import tokenize
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from .ontology import Schema
+from .reading.assembly import assemble
+from .reading.classes import read_classes
+from .reading.data import read_data
+from .reading.drafts import MAX_BYTES, fault, quoted
+from .reading.nodes import from_data, from_json, from_yaml
+from .reading.python import read_python
+
+Language = Literal["python", "yaml", "json"]
+SchemaSource = str | os.PathLike[str] | Schema | type | Sequence[type] | Mapping[str, Any]
+
+_BUILTIN = Path(__file__).parent / "builtin"
+_LANGUAGES: dict[str, Language] = {".py": "python", ".yaml": "yaml", ".yml": "yaml", ".json": "json"}
+_CLASS = re.compile(r"^[ \t]*class \w+.*:", re.MULTILINE)
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in _BUILTIN.glob("*.yaml"))
+
+
+def load_schema(source: SchemaSource) -> Schema:
+    """Raises `SchemaError`, with file, line and cause. A built-in name wins over a file of that name."""
+    if isinstance(source, Schema):
+        return source
+    if isinstance(source, str) and source.lower() in builtin_names():
+        return _builtin(source.lower())
+    if isinstance(source, str | os.PathLike):
+        return _file(Path(os.path.expanduser(source)))
+    if isinstance(source, Mapping):
+        return schema_from_data(source)
+    return assemble(read_classes(source if isinstance(source, Sequence) else [source]))
+
+
+def parse_schema(text: str, language: Language | None = None, name: str = "schema") -> Schema:
+    """A schema from its source. `name` stands for the file in errors; without a language, the text decides."""
+    if len(text) > MAX_BYTES:
+        raise fault(name, f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\x00" in text:
+        raise fault(name, "this is not a text file; a schema is Python, YAML or JSON")
+    stem = Path(name).stem
+    if language == "python" or (language is None and _CLASS.search(text)):
+        return assemble(read_python(text, stem, name))
+    return assemble(read_data((from_json if language == "json" else from_yaml)(text, name), stem))
+
+
+def schema_from_data(data: Mapping[str, Any], name: str = "schema") -> Schema:
+    """A schema from what its YAML or JSON would hold. `Schema.model_dump()` is such data."""
+    return assemble(read_data(from_data(data, name), name))
+
+
+@cache
+def _builtin(name: str) -> Schema:
+    return _file(_BUILTIN / f"{name}.yaml")
+
+
+def _file(path: Path) -> Schema:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = "no such file" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", error)
+        advice = f"name a Python or YAML file, or a built-in schema ({', '.join(builtin_names())})"
+        raise fault(f"schema {quoted(path.name) if len(str(path)) > 500 else path}", f"{cause}; {advice}") from None
+    if len(raw) > MAX_BYTES:
+        raise fault(str(path), f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
+    return parse_schema(_decode(raw, str(path)), _LANGUAGES.get(path.suffix.lower()), str(path))
+
+
+def _decode(raw: bytes, file: str) -> str:
+    encodings = [encoding for mark, encoding in _MARKS if raw.startswith(mark)][:1]
+    if not encodings and b"\x00" in raw[:2]:
+        encodings = ["utf-16-le" if raw[0] else "utf-16-be"]
+    declared = [
+        found[1] for line in raw.split(b"\n")[:2] if (found := tokenize.cookie_re.match(line.decode("latin-1")))
+    ]
+    for encoding in encodings or ["utf-8", *declared, "cp1252"]:
+        try:
+            text = raw.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+        # Western text has accents here and there; a run of them is another script in some other code page.
+        if encoding != "cp1252" or not re.search(r"[^\x00-\x7f]{4}", text):
+            return text
+    raise fault(file, "its encoding is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")

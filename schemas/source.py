@@ -1,0 +1,82 @@
+"""Event types written back as Python, for prompts and for people."""
+
+import json
+
+from .ontology import EventType, Role, Schema
+from .reading.kinds import identifying, infer_kind
+
+_IMPORTS = "from dataclasses import dataclass, field\nfrom typing import List, Literal, Optional"
+
+
+def class_source(event_type: EventType) -> str:
+    """The compact class that a model reads: definitions, types and constraints, and no examples."""
+    lines = _opening(event_type, "")
+    for role in event_type.roles:
+        rules = ["required"] * role.required + [f"matches {role.pattern}"] * (role.pattern is not None)
+        note = f"{role.description} ({'; '.join(rules)})" if rules else role.description
+        lines.append(_commented(f"{role.name}: {_annotation(role)}", note))
+    return "\n".join(lines)
+
+
+def schema_source(schema: Schema) -> str:
+    """A whole Python file that loads as the same schema: the starting point for a user's own."""
+    parts = [f"{_docstring(schema.description)}\n\n{_IMPORTS}" if schema.description else _IMPORTS]
+    if schema.trigger_extent != "word":
+        parts[0] += f"\n\ntrigger_extent = {_string(schema.trigger_extent)}"
+    names = {each.name for each in schema.types}
+    # A parent that is itself a type would lend its roles a second time, so only groups are written as bases.
+    groups = dict.fromkeys(each.parent for each in schema.types if each.parent and each.parent not in names)
+    parts += [f"class {group}:\n    pass" for group in groups]
+    parts += [_full_class(each, f"({each.parent})" if each.parent in groups else "") for each in schema.types]
+    return "\n\n\n".join(parts) + "\n"
+
+
+def _full_class(event_type: EventType, base: str) -> str:
+    lines = ["@dataclass(kw_only=True)", *_opening(event_type, base)]
+    identifies = {role.name for role in event_type.roles if role.identifies}
+    inferred = identifying({role.name: role.kind for role in event_type.roles})
+    for role in event_type.roles:
+        options: dict[str, object] = {}
+        if role.required and role.many:
+            options["required"] = True
+        if role.pattern is not None:
+            options["pattern"] = role.pattern
+        if role.kind != infer_kind(role.name, role.type, role.description):
+            options["kind"] = role.kind or "none"
+        if identifies != inferred and (role.identifies or (not identifies and role.kind)):
+            options["identifies"] = role.identifies
+        default = f" = field(metadata={options!r})" if options else ""
+        lines.append(_commented(f"{role.name}: {_annotation(role)}{default}", role.description))
+    for name, sentences in (("examples", event_type.examples), ("counter_examples", event_type.counter_examples)):
+        if sentences:
+            lines += [f"    {name} = [", *(f"        {_string(each)}," for each in sentences), "    ]"]
+    return "\n".join(lines)
+
+
+def _opening(event_type: EventType, base: str) -> list[str]:
+    docstring = [f"    {_docstring(event_type.description)}"] if event_type.description else []
+    return [f"class {event_type.name}{base}:", *docstring, _commented("mention: str", event_type.mention)]
+
+
+def _annotation(role: Role) -> str:
+    value = "str" if role.type == "text" else role.type
+    if role.type == "choice":
+        value = f"Literal[{', '.join(map(_string, role.choices))}]"
+    return f"List[{value}]" if role.many else value if role.required else f"Optional[{value}]"
+
+
+def _commented(code: str, note: str) -> str:
+    return f"    {code}  # {_line(note)}" if note else f"    {code}"
+
+
+def _docstring(text: str) -> str:
+    text = _line(text).replace("\\", "\\\\")
+    return '"""' + (text.replace('"', '\\"') if '""' in text or text.endswith('"') else text) + '"""'
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _line(text: str) -> str:
+    return " ".join("".join(" " if ord(each) < 32 or 127 <= ord(each) < 160 else each for each in text).split())
