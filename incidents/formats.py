@@ -1,0 +1,74 @@
+"""Records as JSON Lines, CSV or STIX, written as they come."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.record import Record
+from ..text.windows import sentence_around
+from .stix import write_bundle
+
+COLUMNS = (
+    *("document_id", "source", "source_id", "title", "url", "published", "status", "error"),
+    *("event_id", "incident_id", "event_type", "modality", "confidence"),
+    *("trigger", "start", "end", "sentence", "arguments"),
+)
+MAX_CELL = 32_000
+"""Excel holds 32,767 characters in a cell and spills the rest into new rows."""
+
+# JSON allows these raw, but terminals obey them and some readers end a line at them.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each one, whatever the quotes say.
+_FORMULA = re.compile('(^|;)(?=[\\s"\ufeff\u200b]*[-=+@－＝＋＠])')
+
+
+def write_records(records: Iterable[Record], format: str, out: TextIO) -> None:
+    """Write `jsonl`, `csv` or `stix`, flushing after each record so that a reader of a pipe need not wait."""
+    if format == "stix":
+        write_bundle(records, out)
+    elif format == "csv":
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        for record in records:
+            writer.writerows([_cell(value) for value in row] for row in _rows(record))
+            out.flush()
+    elif format == "jsonl":
+        for record in records:
+            out.write(_escaped(record.model_dump_json()) + "\n")
+            out.flush()
+    else:
+        raise ConfigurationError(f"There is no export format {format!r}; use jsonl, csv or stix.")
+    out.flush()
+
+
+def _escaped(encoded: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", encoded)
+
+
+def _rows(record: Record) -> Iterator[tuple[object, ...]]:
+    published = record.published and record.published.isoformat()
+    document = (record.id, record.source, record.source_id, record.title, record.url, published)
+    shared = (*document, record.status, record.error)
+    if not record.events:
+        yield shared + (None,) * (len(COLUMNS) - len(shared))
+    for event in record.events:
+        trigger = event.trigger
+        start, end = sentence_around(record.text, trigger.start, trigger.end)
+        arguments = json.dumps(event.model_dump(include={"arguments"})["arguments"], ensure_ascii=False)
+        yield (
+            *shared,
+            *(event.id, event.incident_id, event.event_type, event.modality, event.confidence),
+            *(trigger.text, trigger.start, trigger.end, record.text[start:end]),
+            _escaped(arguments).replace(";", "\\u003b"),
+        )
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = _FORMULA.sub(r"\1'", _CONTROLS.sub(" ", value[: MAX_CELL + 1]))
+    return text if len(text) <= MAX_CELL and len(value) <= MAX_CELL else text[: MAX_CELL - 1] + "…"

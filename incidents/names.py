@@ -1,0 +1,113 @@
+"""What an argument names, so that "retailer Acme Corp." and "Acme's customers" are one party and "the firm" is none."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+MAX_WORDS = 12
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_INDEFINITE = _words("a an another one")
+_FILLERS = _INDEFINITE | _words(
+    "the this that these those its their his her our your my some all any many most several other both each no of and "
+    "der die das le la les l el los las de mr mrs ms dr ооо оао пао ао"
+)
+_LEGAL_FORMS = _words(
+    "inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa nv bv ab oy spa pty se group "
+    "holdings com"
+)
+# Nouns for a party's people and things, or for a party whose name came earlier.
+_COMMON = _words(
+    "he she it they we i you him them who which someone anyone people person individual man men woman women "
+    "company companies firm business businesses organisation organization agency agencies group team vendor maker "
+    "customer client user member subscriber patient student employee worker staff resident citizen consumer guest "
+    "owner official executive victim target attacker hacker criminal cybercriminal researcher expert suspect "
+    "system server network computer device database website site account service app platform data "
+    "thousand million hundred dozen unternehmen firma kunden компания компании 公司 该公司 用户 客户 黑客"
+)
+_HAN = "\u3040-\u30ff\u3400-\u9fff"
+_HAN_LEGAL_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$|株式会社")
+_WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
+_ASIDE = re.compile(r"\([^()]*\)|\S+-based\b")
+_LOCATED = re.compile(r",? (?:in|from|near|across|that|which|who) .*|, (?:a|an|the) .*")
+_OWNER = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )")
+
+
+class Name(NamedTuple):
+    """The words that tell one thing from another."""
+
+    words: tuple[str, ...]
+    form: Literal["proper", "owner", "indefinite", "common"]
+    """`Acme`; `Acme customers`; `a hospital`; `the hospital`."""
+
+    @property
+    def named(self) -> bool:
+        return self.form in ("proper", "owner")
+
+
+def fold(text: str) -> str:
+    """Text without case or Latin accents, for comparing."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())))
+
+
+def read_identifier(phrase: str) -> Name | None:
+    """A code such as `CVE-2026-1234`, which matches only in full."""
+    code = "-".join(_WORD.findall(fold(phrase[:200])))
+    return Name((code,), "proper") if any(character.isdigit() for character in code) else read_name(phrase)
+
+
+def read_name(phrase: str, cased: bool = True) -> Name | None:
+    """None for a pronoun or a phrase such as "the company". `cased` says whether capitals mark names in this text."""
+    phrase = " ".join(phrase[:300].split())
+    if _is_common(phrase):
+        return None
+    phrase = _HAN_LEGAL_FORM.sub("", _ASIDE.sub(" ", phrase)).strip()
+    words = _WORD.findall(phrase)
+    if len(words) > 1 and words[0].lower() in _INDEFINITE and (words[0].islower() or words[0] != "One"):
+        return _name(words, "indefinite")
+    head, *owned = _OWNER.split(_LOCATED.sub("", phrase), maxsplit=1)
+    if owned and owned[0].strip()[:1].isupper():
+        head, owned = head + owned[0], []  # "St Mary's Hospital"
+    words = _WORD.findall(head.replace(".", "") if re.search(r"\b\w\.\w\.", head) else head)
+    marked = [
+        index
+        for index, word in enumerate(words)
+        if not (cased and word.islower()) and not word[0].isdigit() and fold(word) not in _FILLERS
+    ] or [index for index, word in enumerate(words) if word[0].isdigit() and word[-1].isupper()]
+    if not marked or all(_is_common(words[index]) for index in marked):
+        return _name(_WORD.findall(phrase), "common")
+    kept = words[marked[0] :]
+    while _is_common(kept[-1]) and (kept[-1].islower() or not cased):
+        owned = [kept.pop()]
+    return _name(kept, "owner" if owned and owned[0] else "proper")
+
+
+def likeness(one: tuple[str, ...], other: tuple[str, ...]) -> Literal["same", "short", "part"] | None:
+    """`short`: one is how the other begins, or its initials. `part`: all of one's words are in the other."""
+    if one == other or "".join(one) == "".join(other):
+        return "same"
+    short, long = sorted((one, other), key=len)
+    if long[: len(short)] == short or (len(long) > 1 and short == ("".join(word[0] for word in long),)):
+        return "short"
+    return "part" if set(short) <= set(long) else None
+
+
+def _is_common(word: str) -> bool:
+    folded = fold(word)
+    return word == "us" or folded in _COMMON or folded.removesuffix("s") in _COMMON
+
+
+def _name(words: list[str], form: Literal["proper", "owner", "indefinite", "common"]) -> Name | None:
+    # A capital letter that ends a name ("Company A") is no article.
+    kept = [fold(word) for at, word in enumerate(words) if fold(word) not in _FILLERS or (at and word == "A")]
+    if form in ("indefinite", "common"):
+        kept = [word.removesuffix("s") or word for word in kept if not _is_common(word) and not word.isdigit()]
+    while len(kept) > 1 and kept[-1] in _LEGAL_FORMS:
+        kept.pop()
+    return Name(tuple(kept[:MAX_WORDS]), form) if kept else None
