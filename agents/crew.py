@@ -18,7 +18,7 @@ class Crew(Protocol):
         """Retrieval. Called once per event type and model; the result is stored."""
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan:
-        """Planning. `examples` is keyed by type name, and is empty when retrieval is ablated."""
+        """Planning. `examples` has a key for each type that retrieval chose for this window."""
 
     def code(self, window: Window, attempts: Sequence[Attempt]) -> Reply:
         """Coding: Python with one line per event, as in `h3 = Databreach(mention="stole", victim=["Acme"])`.

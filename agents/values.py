@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ..schemas.event import Modality, Span
+from ..schemas.event import Event, Modality, Span
 from ..schemas.value import Value
 
 Check = Literal["semantic", "type", "structural"]
@@ -86,6 +86,14 @@ class Attempt(Value):
     last_code: str | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
     """What was wrong with `last_code`."""
+    judged: dict[str, str | None] = Field(default_factory=dict)
+    """Answers to the semantic question so far, so that none is paid for twice."""
+    settled: tuple[str, ...] = ()
+    """Code for the same trigger word that is already accepted."""
+    answered: bool = False
+    """Whether an earlier attempt gave one of the trigger's events."""
+    salvage: tuple[Event, ...] = ()
+    """The last resort: the best events so far that failed on arguments alone, without those arguments."""
 
     @property
     def hypothesis(self) -> Hypothesis:
@@ -98,3 +106,15 @@ class Claim(Value):
     trigger: Span
     event_type: str
     confidence: float
+
+    @property
+    def key(self) -> str:
+        return f"{self.trigger.start}:{self.trigger.end}:{self.event_type}"
+
+
+class Proposal(Value):
+    """A baseline's event, as bare strings."""
+
+    event_type: str
+    trigger: str
+    arguments: dict[str, list[str]] = Field(default_factory=dict)

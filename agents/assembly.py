@@ -1,0 +1,37 @@
+"""From the accepted events of all of a document's steps to its final list."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from ..schemas.event import Event
+from ..schemas.ontology import Schema
+from ..schemas.value import digest
+from .resolution import resolve
+
+_Filling = frozenset[tuple[str, int, int, str]]
+
+
+def assemble(
+    events: Iterable[Event], schema: Schema, document_id: str, text: str, published: datetime | None
+) -> list[Event]:
+    """In text order, identical events collapsed, values resolved, and each with an id that a rerun gives again."""
+    groups: dict[tuple[int, int, str], dict[_Filling, Event]] = {}
+    for event in sorted(events, key=lambda each: (bool(each.dropped), -each.confidence, each.rationale)):
+        key = (event.trigger.start, event.trigger.end, event.event_type)
+        groups.setdefault(key, {}).setdefault(_filling(event), event)
+    final = []
+    for key, group in sorted(groups.items()):
+        event_type = schema.event_type(key[2])
+        for filling, event in sorted(group.items(), key=lambda item: sorted(item[0])):
+            is_remnant = (event.dropped or not filling) and any(filling < other for other in group)
+            if event_type and not is_remnant:
+                spans = [(role, [each.text for each in values]) for role, values in sorted(event.arguments.items())]
+                identity = digest(document_id, schema.name, key, event.trigger.text, sorted(filling), spans)
+                final.append(resolve(event.model_copy(update={"id": identity}), event_type, text, published))
+    return final
+
+
+def _filling(event: Event) -> _Filling:
+    return frozenset(
+        (role, each.start, each.end, repr(each.value)) for role, values in event.arguments.items() for each in values
+    )
