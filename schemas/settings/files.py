@@ -10,3 +10,7 @@ class FileSettings:
     """Files"""
 
     text_field: str | None = option(None, "The column or key that holds the text.", metavar="NAME")
+    date_order: str | None = option(
+        None, "Whether 01/02/2024 has the day or the month first.", metavar="dmy|mdy", pattern="^(dmy|mdy)$"
+    )
+    encoding: str | None = option(None, "The encoding of files that are not Unicode. Default: detect.", metavar="NAME")

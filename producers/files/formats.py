@@ -1,0 +1,101 @@
+"""An input's format, by its content first and its extension second."""
+
+import json
+import re
+from typing import Literal
+
+from ...text.decoding import decode, wide_encoding
+from .delimited import looks_delimited
+from .limits import Unreadable
+from .stream import GZIP_MAGIC, Stream
+
+Format = Literal["gzip", "pdf", "workbook", "json lines", "json", "feed", "html", "delimited", "text"]
+
+HEAD_BYTES = 64 * 1024
+
+_SIGNATURES: dict[bytes, Format] = {GZIP_MAGIC: "gzip", b"PK\x03\x04": "workbook", b"PK\x05\x06": "workbook"}
+_REFUSED = {
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file cannot be read; save it as plain xlsx, CSV or text",
+    rb"\{\\rtf": "an RTF file cannot be read; save it as plain text",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; run it through OCR first",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "only gzip is unpacked; unpack it first",
+    rb"PAR1\x15|ARROW1": "a Parquet or Arrow file cannot be read; save it as JSON Lines or CSV",
+}
+_JSON_LINES = {".jsonl", ".ndjson", ".jl", ".ldjson"}
+_DELIMITED = {".csv", ".tsv", ".tab", ".psv"}
+_MARKDOWN = {".md", ".markdown"}
+
+_CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c\x1d\x1f]")
+_JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_JSON_START = re.compile(
+    r'\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*(?:\{\s*["}]|"(?:[^"\\\n]|\\.)*+"\s*(?:,\s*"|\]\s*$)|\]\s*$)'
+)
+_ROOT = re.compile(
+    r"(?:\s++|<\?[^>]*+>|<!--.*?-->|<!doctype (?!html)[^>\[]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w!]+)", re.I | re.S
+)
+_FEED_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)[\s>]", re.I)
+_TAG = re.compile(r"<(?:html|body|p|div|br|h1|article|table)\b[^<>]*>", re.I)
+
+
+def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
+    """Consumes nothing, and waits for no more than the first line of JSON Lines."""
+    while b"\n" not in stream.head.lstrip() and len(stream.head) < HEAD_BYTES and stream.look_further():
+        pass
+    first = stream.head[:HEAD_BYTES].lstrip(b"\xef\xbb\xbf\x1e \t\r\n").partition(b"\n")[0]
+    if not _JSON_FEED.search(line := first.decode(errors="replace")) and _is_object(line):
+        return "json lines"
+
+    head = stream.look(HEAD_BYTES)[:HEAD_BYTES]
+    for signature, found in _SIGNATURES.items():
+        if head.startswith(signature):
+            return found
+    if re.match(rb"(?:\xef\xbb\xbf)?\s*%PDF-", head) or (suffix == ".pdf" and b"%PDF-" in head[:1024]):
+        return "pdf"
+    for pattern, cause in _REFUSED.items():
+        if re.match(pattern, head, re.S):
+            raise Unreadable(cause)
+    text = decode(head) if wide_encoding(head) else head.decode("utf-8-sig", "replace")
+    if len(_CONTROL.findall(text.rstrip("\0"))) > max(2, len(text) // 50):
+        raise Unreadable("this is a binary file of no known format; save it as text, CSV or JSON Lines")
+    return _text_format(re.sub("\r\n?", "\n", decode(head)).lstrip("\ufeff\x1e \t\n"), suffix, text_field)
+
+
+def _text_format(text: str, suffix: str, text_field: str | None) -> Format:
+    if text.startswith("{") and _JSON_FEED.search(text):
+        return "feed"
+    lines = [line for line in text.split("\n", 50)[:50] if line.strip() and not line.startswith(("#", "//"))]
+    first = lines[0].strip() if lines else ""
+    starts_json = bool(_JSON_START.match("\n".join(lines)))
+    is_named_json = suffix == ".json" or suffix in _JSON_LINES
+    if first.startswith("{") or is_named_json:
+        # A first row may be faulty. In JSON that is spread over lines, inner objects are indented or end in commas.
+        if _is_object(first) or (not first.startswith("[") and any(map(_is_object, lines[1:6]))):
+            return "json lines"
+        if suffix in _JSON_LINES and first.startswith("{") and (len(lines) == 1 or lines[1].startswith("{")):
+            return "json lines"
+    if (starts_json and suffix not in _MARKDOWN) or (is_named_json and first.startswith(("{", "["))):
+        return "json"
+
+    root = found[1].lower() if (found := _ROOT.match(text)) else ""
+    if root in ("rss", "feed", "rdf") or (
+        suffix in (".xml", ".rss", ".atom", ".rdf") and _FEED_ROOT.search(text[:2000])
+    ):
+        return "feed"
+    if root in ("html", "!doctype", "head", "body") or (suffix in (".html", ".htm", ".xhtml") and "<" in text):
+        return "html"
+    if root == "opml":
+        raise Unreadable("this is a list of feeds; add them with `eventwire feeds import`")
+    if root and (text.startswith("<?xml") or suffix == ".xml"):
+        raise Unreadable(f"this XML (<{root}>) is not a feed or a web page; convert it to JSON Lines or CSV")
+    if root and suffix not in _MARKDOWN and _TAG.search(text):
+        return "html"
+    if suffix in _DELIMITED or (suffix not in _MARKDOWN and looks_delimited(text, text_field)):
+        return "delimited"
+    return "json lines" if is_named_json else "text"
+
+
+def _is_object(line: str) -> bool:
+    try:
+        return line.startswith("{") and isinstance(json.loads(line, strict=False), dict)
+    except (ValueError, RecursionError):
+        return False

@@ -1,0 +1,32 @@
+"""What one input may cost. docs/inputs.md lists the same figures."""
+
+MEGABYTE = 1024 * 1024
+
+ROW_CHARACTERS = 32_000_000
+"""A row as written: room for the longest text with every character escaped."""
+ROW_VALUES = 1_000_000
+PAGE_BYTES = 20 * MEGABYTE
+"""An HTML page or a feed, which is parsed whole."""
+
+EXPANSION = 500
+"""Compressed data may grow this many times, once it is past `EXPANSION_FREE_BYTES`."""
+EXPANSION_FREE_BYTES = 32 * MEGABYTE
+GZIP_LAYERS = 2
+
+BINARY_BYTES = 200 * MEGABYTE
+"""A PDF or a workbook."""
+SHEET_BYTES = 2048 * MEGABYTE
+WORKBOOK_TABLE_BYTES = 100 * MEGABYTE
+"""A workbook's parts that are loaded whole, such as its strings and styles."""
+
+PDF_PAGES = 2000
+PDF_PAGE_BYTES = 10 * MEGABYTE
+PDF_SECONDS = 120
+
+
+class Unreadable(Exception):
+    """The rest of this input cannot be read. The message is the cause, and the caller knows the input's name."""
+
+
+def too_large(what: str, limit: int) -> Unreadable:
+    return Unreadable(f"{what} is larger than the limit of {limit // MEGABYTE:,} MB; split it")

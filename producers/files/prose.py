@@ -1,0 +1,54 @@
+"""Inputs that are one document: text, Markdown and web pages."""
+
+import re
+from collections.abc import Iterable
+
+from ...schemas.document import MAX_CHARACTERS, Document, size_error
+from ...text.article import read_article
+from ...text.dates import read_date
+from .limits import Unreadable
+from .origin import Origin, Result
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,10000}?\n)\1\n", re.S)
+_FRONT_FIELD = re.compile(r"""^(\w+) ?[:=] *(["']?)([^|>\s].*?)\2 ?$""", re.M)
+_HEADING = re.compile(r"\s*# +([^\n]{1,500})")
+
+
+def read_text(pieces: Iterable[str], origin: Origin) -> Result:
+    """The text as it is, so that offsets refer to the file. Markdown may give a title and a date as well."""
+    text = ""
+    for piece in pieces:
+        text += piece
+        if len(text) > MAX_CHARACTERS:
+            raise Unreadable(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters; split it")
+    if not text.strip():
+        raise Unreadable("there is no text in it")
+    front = _FRONT_MATTER.match(text)
+    fields = {name.lower(): value for name, _, value in _FRONT_FIELD.findall(front[2])} if front else {}
+    heading = _HEADING.match(text, front.end() if front else 0)
+    return Document(
+        source=origin.source,
+        key=origin.whole_key,
+        text=text,
+        title=fields.get("title") or (heading[1].strip() if heading else None),
+        url=origin.url or fields.get("url"),
+        published=read_date(fields.get("published") or fields.get("date")),
+    )
+
+
+def read_page(html: str, origin: Origin) -> Result:
+    article = read_article(html, origin.url)
+    if article is None:
+        raise Unreadable("the page has no text; if scripts write it, save it from a browser and give that file")
+    if article.obstacle and origin.url:
+        cause = f"the site sent its {article.obstacle} instead of the article"
+        raise Unreadable(f"{cause}; save the article from a browser and give that file")
+    return size_error(origin.name, article.text) or Document(
+        source=origin.source,
+        key=origin.whole_key,
+        text=article.text,
+        title=article.title,
+        url=origin.url,
+        published=article.published,
+        note=article.obstacle and f"The page looks like a site's {article.obstacle}, not a whole article.",
+    )

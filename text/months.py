@@ -1,0 +1,68 @@
+"""The names of months, in English and in the languages that dateparser knows.
+
+Only its word lists are used: its parser takes the first language that fits, and fills in what a date leaves out.
+"""
+
+import unicodedata
+from functools import cache, lru_cache
+
+Vocabulary = dict[str, int | None]
+"""A language's date words: a month's number, or None for a weekday or a filler such as "of"."""
+
+_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+_ENGLISH: Vocabulary = {
+    **dict.fromkeys([*_WEEKDAYS, *(day[:3] for day in _WEEKDAYS), *["tues", "weds", "thur", "thurs", "at", "of", "on", "the"]]),
+    **{name[:length]: number for number, name in enumerate(_MONTHS, 1) for length in (3, 4, 9)},
+}
+_FILLERS = {
+    "da": "kl den", "de": "am um den", "es": "a la las de del el", "fi": "klo", "fr": "à le", "it": "alle ore il",
+    "nb": "kl den", "nl": "om op", "pl": "r o godz roku", "pt": "às de", "ru": "г года в", "sv": "kl den",
+    "uk": "р року о",
+}  # fmt: skip
+
+
+def months_named(text: str) -> set[int | None]:
+    """The month that the words of `text` name, in each language that knows all of them. None stands for no month."""
+    return set(_months(_words(text)))
+
+
+@lru_cache(maxsize=1024)
+def _months(words: tuple[str, ...]) -> frozenset[int | None]:
+    if all(word in _ENGLISH for word in words):
+        named = {_ENGLISH[word] for word in words} - {None}
+        if len(named) < 2:
+            return frozenset(named or {None})
+    found: set[int | None] = set()
+    for months, others in _languages():
+        if all(word in months or word in others for word in words):
+            # "mar" is both Tuesday and March in Spanish: it is the month only where nothing else is.
+            sure = {months[word] for word in words if word not in others}
+            found |= sure or {months[word] for word in words if word in months} or {None}
+    return frozenset(found)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    letters = (c if unicodedata.category(c)[0] in "LM" else " " for c in unicodedata.normalize("NFKC", text).lower())
+    bare = unicodedata.normalize("NFD", "".join(letters))
+    return tuple("".join(c for c in bare if not "\u0300" <= c <= "\u036f").split())
+
+
+@cache
+def _languages() -> list[tuple[dict[str, int], set[str]]]:
+    from dateparser.languages.loader import default_loader
+
+    languages = []
+    for locale in default_loader.get_locales():
+        info = locale.info
+        spellings = [info, *info.get("locale_specific", {}).values()]
+        months: dict[str, int] = {}
+        others = set(_words(" ".join([*info.get("skip", ()), *info.get("pertain", ())])))
+        others.update(_words(_FILLERS.get(info["name"], "")))
+        for spelling in spellings:
+            for number, month in enumerate(_MONTHS, 1):
+                names = map(_words, spelling.get(month, ()))
+                months.update({name[0]: number for name in names if len(name) == 1 and len(name[0]) > 1})
+            others.update(word for day in _WEEKDAYS for name in spelling.get(day, ()) for word in _words(name))
+        languages.append((months, others))
+    return languages
