@@ -1,0 +1,1 @@
+"""The simpler strategies that the paper compares its method with."""
