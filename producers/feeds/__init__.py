@@ -1,0 +1,1 @@
+"""Feeds to documents: parsing, identity, scheduling and the poll."""

@@ -1,0 +1,227 @@
+"""RSS, Atom, RDF and JSON Feed to entries."""
+
+import json
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from ...net.urls import web_link
+from ...schemas.document import storable
+from ...schemas.errors import InputError
+from ...schemas.feed import Entry
+from ...text.dates import read_date
+from ...text.decoding import decode
+from ...text.markup import html_to_text
+from . import xml
+
+MAX_BYTES = 64 * 1024 * 1024
+MAX_ENTRIES = 50_000
+TEASER_CHARACTERS = 1000
+"""A summary this long, or marked content a third as long, is taken for the article unless it trails off."""
+
+_CLOCK_ERROR = timedelta(minutes=10)
+_TRAILS_OFF = re.compile(
+    r"(?:\.\.\.|…)[\s\])»›→]*$|(?:read (?:more|on)|continue reading|full (?:story|article)|appeared first on|"
+    r"weiterlesen|mehr lesen|lire la suite|leer más|seguir leyendo|leia mais|continua a leggere|lees (?:meer|verder)|"
+    r"читать далее|続きを読む|阅读全文)[^\n]{0,120}$",
+    re.IGNORECASE,
+)
+_CONTENT = ("content:encoded", "content", "yandex:full-text", "full-text", "fulltext", "body", "xhtml:body")
+_SUMMARY = ("description", "summary", "dc:description", "media:description", "itunes:summary", "itunes:subtitle")
+_PUBLISHED = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "created", "date")
+_UPDATED = ("updated", "modified", "dc:modified")
+
+
+class NotAFeed(InputError):
+    """The bytes are something else, such as a web page."""
+
+
+@dataclass(frozen=True)
+class ParsedFeed:
+    entries: list[Entry]
+    title: str | None = None
+    home: str | None = None
+    ttl: float | None = None
+    """Seconds for which the feed asks not to be fetched again."""
+    damage: str | None = None
+    """What could not be read, when the rest could."""
+
+
+def parse_feed(data: bytes, where: str, *, base: str | None = None, charset: str | None = None) -> ParsedFeed:
+    """`where` names the input in errors; `base` is the address that relative links start from."""
+    text = decode(_unpacked(data, where), charset).lstrip()
+    if text.startswith("{"):
+        return _json_feed(text, where, base)
+    kind = xml.root_name(text)
+    if kind in ("rss", "feed", "rdf"):
+        return _xml_feed(xml.mend(text, where), where, base)
+    if kind == "opml":
+        raise NotAFeed(where, "this is a list of feeds (OPML); add them with `eventwire feeds import`")
+    if not text:
+        raise NotAFeed(where, "it is empty, where a feed was expected")
+    raise NotAFeed(where, "this is a web page, not a feed" if kind else "this is not RSS, Atom, RDF or JSON Feed")
+
+
+def _unpacked(data: bytes, where: str) -> bytes:
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = zlib.decompressobj(31).decompress(data, MAX_BYTES + 1)
+        except zlib.error:
+            raise InputError(where, "its gzip compression is damaged") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(where, f"it is larger than the limit of {MAX_BYTES >> 20} MiB for a feed")
+    return data
+
+
+def _json_feed(text: str, where: str, base: str | None) -> ParsedFeed:
+    try:
+        feed = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise InputError(where, f"its JSON cannot be read ({error})") from None
+    items = feed.get("items")
+    if not isinstance(items, list):
+        raise NotAFeed(where, "this is JSON, but not a JSON Feed: it has no list of items")
+    _check_count(items, where)
+    home = web_link(_scalar(feed.get("home_page_url")), base)
+    entries = (_json_entry(item, base or home) for item in items if isinstance(item, dict))
+    return ParsedFeed([entry for entry in entries if entry], _line(_scalar(feed.get("title"))), home)
+
+
+def _json_entry(item: dict[str, Any], base: str | None) -> Entry | None:
+    def field(name: str) -> str:
+        return _scalar(item.get(name))
+
+    return _entry(
+        guid=field("id"),
+        link=web_link(field("url"), base) or web_link(field("external_url"), base) or web_link(field("id")),
+        title=field("title"),
+        contents=[field("content_html"), field("content_text")],
+        summaries=[field("summary")],
+        published=[field("date_published")],
+        updated=[field("date_modified")],
+    )
+
+
+def _scalar(value: object) -> str:
+    """7, 7.0 and "7" are one id."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return storable(str(value)) if type(value) in (str, int, float) else ""
+
+
+def _xml_feed(mended: str, where: str, base: str | None) -> ParsedFeed:
+    root = xml.parse(mended)
+    if root is None:
+        root, items = xml.salvage(mended)
+        if not items and not re.search(r"</(?:rss|feed|rdf:RDF)\s*>", mended, re.IGNORECASE):
+            raise InputError(where, "the feed is cut off before its first entry")
+    else:
+        items = [node for node in root.iter() if xml.name_of(node) in ("item", "entry")]
+    _check_count(items, where)
+    head = _fields(root) if root is not None else {}
+    head = _fields(head["channel"][0]) if "channel" in head else head
+    home = _link(head, base)
+    entries = [entry for item in items if item is not None and (entry := _xml_entry(item, base or home))]
+    ttl = "".join(_texts(head, ["ttl"])[:1]).strip()
+    damaged = sum(item is None for item in items)
+    if damaged and not entries:
+        raise InputError(where, "the feed is cut off inside its first entry")
+    return ParsedFeed(
+        entries,
+        title=_line("".join(_texts(head, ["title"])[:1])),
+        home=home,
+        ttl=60.0 * int(ttl) if re.fullmatch("[0-9]{1,9}", ttl) else None,
+        damage=f"the feed is cut off inside entry {len(items)}; those before it were read" if damaged else None,
+    )
+
+
+def _fields(parent: xml.Element) -> dict[str, list[xml.Element]]:
+    fields = defaultdict(list)
+    for child in parent:
+        name = xml.name_of(child)
+        for node in child if name == "media:group" else [child]:
+            fields[xml.name_of(node)].append(node)
+    return dict(fields)
+
+
+def _texts(fields: dict[str, list[xml.Element]], names: Iterable[str]) -> list[str]:
+    return [text for name in names for node in fields.get(name, []) if (text := xml.markup_of(node)).strip()]
+
+
+def _xml_entry(item: xml.Element, base: str | None) -> Entry | None:
+    fields = _fields(item)
+    about = [value for name, value in item.items() if name.endswith("about")]
+    guid = next(iter(_texts(fields, ["guid", "id"]) + about), "")
+    permalink = all(value.lower() != "false" for node in fields.get("guid", []) for value in node.values())
+    for name in _CONTENT:
+        fields[name] = [node for node in fields.get(name, []) if _is_text(node.get("type", "text"))]
+    return _entry(
+        guid=guid,
+        link=_link(fields, base) or (web_link(guid) if permalink else None),
+        title=next(iter(_texts(fields, ["title", "dc:title", "media:title"])), ""),
+        contents=_texts(fields, _CONTENT),
+        summaries=_texts(fields, _SUMMARY),
+        published=_texts(fields, _PUBLISHED),
+        updated=_texts(fields, _UPDATED),
+    )
+
+
+def _is_text(media_type: str) -> bool:
+    return "/" not in media_type or media_type.startswith("text/") or media_type.endswith("xml")
+
+
+def _link(fields: dict[str, list[xml.Element]], base: str | None) -> str | None:
+    nodes = [*fields.get("feedburner:origlink", []), *fields.get("link", [])]
+    for node in sorted(nodes, key=lambda node: "html" not in node.get("type", "html")):
+        if node.get("rel", "alternate") == "alternate":
+            start = web_link(node.base, base) if node.base else base
+            if link := web_link((node.get("href") or node.text or "").replace("&amp;", "&"), start):
+                return link
+    return None
+
+
+def _entry(
+    *,
+    guid: str,
+    link: str | None,
+    title: str,
+    contents: list[str],
+    summaries: list[str],
+    published: list[str],
+    updated: list[str],
+) -> Entry | None:
+    content = max(map(html_to_text, contents), key=len, default="")
+    summary = next(filter(None, map(html_to_text, summaries)), "")
+    text, headline = max(content, summary, key=len), _line(title)
+    if not (text or headline or link):
+        return None
+    whole = len(text) >= TEASER_CHARACTERS or len(content) >= TEASER_CHARACTERS / 3 or len(content) > len(summary) > 0
+    changed = _date(updated)
+    return Entry(
+        text=text,
+        guid=guid.strip() or None,
+        link=link,
+        title=headline,
+        published=_date(published) or changed,
+        updated=changed,
+        teaser=not whole or bool(_TRAILS_OFF.search(text[-200:])),
+    )
+
+
+def _line(markup: str) -> str | None:
+    return " ".join(html_to_text(markup).split())[:1000] or None
+
+
+def _date(spellings: list[str]) -> datetime | None:
+    """A date in the future is not believed."""
+    latest = datetime.now(UTC) + _CLOCK_ERROR
+    return next((date for text in spellings if (date := read_date(text.strip())) and date <= latest), None)
+
+
+def _check_count(items: list[Any], where: str) -> None:
+    if len(items) > MAX_ENTRIES:
+        raise InputError(where, f"it has {len(items):,} entries and the limit is {MAX_ENTRIES:,}")
