@@ -1,0 +1,106 @@
+"""Matching a data set's names for types and roles with a schema's."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.ontology import EventType, Schema, name_key
+from .reading import Dataset, read_text
+
+_LEVEL = re.compile(r"[:./]")
+
+
+def same_name(name: str, known: Collection[str]) -> str | None:
+    """The one known name that is this one, apart from case, separators and either's groups.
+
+    `Justice:Arrest-Jail` is `ArrestJail`; `Life:Die` is not `Crime:Die`.
+    """
+    if name in known:
+        return name
+    whole, last = name_key(name), _last(name)
+    for found in (
+        [each for each in known if name_key(each) == whole],
+        [each for each in known if name_key(each) == last or _last(each) == whole],
+    ):
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def read_types(written: str) -> dict[str, list[str] | None]:
+    """`--types`: names with commas between, or a JSON file that lists types or maps each to its roles."""
+    if not written.lower().endswith(".json"):
+        names = [name.strip() for name in written.split(",") if name.strip()]
+        if not names:
+            raise ConfigurationError("--types names no event type")
+        return dict.fromkeys(names)
+    try:
+        data = json.loads(read_text(Path(written).expanduser()))
+    except (ValueError, RecursionError) as error:
+        raise ConfigurationError(f"--types {written}: this is not JSON: {error}") from None
+    if data and _is_names(data):
+        return dict.fromkeys(data)
+    if data and isinstance(data, dict) and all(map(_is_names, data.values())):
+        return data
+    raise ConfigurationError(f'--types {written}: expected {{"Type": ["Role", ...], ...}} or ["Type", ...]')
+
+
+def restrict(schema: Schema, wanted: Mapping[str, list[str] | None]) -> Schema:
+    """The schema with only these types, and only these roles where they are listed."""
+    types = {each.name: each for each in schema.types}
+    kept: dict[str, EventType] = {}
+    for name, roles in wanted.items():
+        if (found := same_name(name, types)) is None:
+            raise ConfigurationError(f"--types: the schema {schema.name} has no type {name!r}; choose it with --schema")
+        keys = None if roles is None else set(map(name_key, roles))
+        listed = tuple(role for role in types[found].roles if keys is None or name_key(role.name) in keys)
+        kept[found] = EventType(**dict(types[found]) | {"roles": listed})
+    return Schema(**dict(schema) | {"types": tuple(kept[name] for name in types if name in kept)})
+
+
+def keep_types(dataset: Dataset, wanted: Collection[str]) -> None:
+    """Drop the events of other types."""
+    kept = {name for name in type_names(dataset) if same_name(name, wanted)}
+    for passage in dataset.passages:
+        passage.events = [each for each in passage.events if each.event_type in kept]
+
+
+def check_coverage(dataset: Dataset, schema: Schema) -> None:
+    """Refuse a schema that can match no label, before anything is paid for; note one that can match only some."""
+    types = {each.name: each for each in schema.types}
+    found = {name: types.get(same_name(name, types) or "") for name in type_names(dataset)}
+    missing = [name for name, event_type in found.items() if event_type is None]
+    if missing and len(missing) == len(found):
+        raise ConfigurationError(
+            f"{dataset.name}: the schema {schema.name} has none of its types ({_some(missing)}); set --schema"
+        )
+    missing += sorted(
+        {
+            f"{event_type.name}.{role}"
+            for passage in dataset.passages
+            for label in passage.events
+            if (event_type := found[label.event_type])
+            for role, _ in label.arguments
+            if event_type.role(role) is None
+        }
+    )
+    if missing:
+        dataset.notes.append(f"The schema {schema.name} lacks {_some(missing)}; such labels count as missed.")
+
+
+def type_names(dataset: Dataset) -> list[str]:
+    return sorted({label.event_type for each in dataset.passages for label in (*each.events, *each.unjudged)})
+
+
+def _last(name: str) -> str:
+    return name_key(_LEVEL.split(name)[-1])
+
+
+def _is_names(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

@@ -1,0 +1,80 @@
+"""Putting each labelled passage beside its predictions, in the same units and under the same names."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.ontology import name_key
+from ..text.windows import Range
+from .labels import Effort, Label, Passage
+from .naming import same_name, type_names
+from .reading import Dataset
+
+
+@dataclass(frozen=True)
+class Pair:
+    passage: Passage
+    predicted: list[Label]
+
+
+@dataclass
+class Run:
+    """One system's predictions for a data set."""
+
+    name: str
+    pairs: list[Pair] = field(default_factory=list)
+    effort: Effort = field(default_factory=Effort)
+    failed: int = 0
+    """Texts that were not finished. What they did yield is scored."""
+    missing: int = 0
+    """Texts with no prediction at all. They are scored as having no events."""
+
+
+def pair(labels: Dataset, predictions: Dataset, name: str, min_confidence: float = 0.0) -> Run:
+    by_id = {each.id: each for each in predictions.passages}
+    by_text = {each.text: each for each in predictions.passages}
+    known = type_names(labels)
+    type_name = cache(lambda predicted: same_name(predicted, known) or predicted)
+    run = Run(name)
+    for passage in labels.passages:
+        found = by_id.get(passage.id)
+        if found is None or not (found.text == passage.text or _same_tokens(found, passage)):
+            found = by_text.get(passage.text)
+        if found is None:
+            run.missing += 1
+            run.pairs.append(Pair(passage, []))
+            continue
+        run.effort += found.effort
+        run.failed += found.failed
+        unjudged = _identities(passage.unjudged) - _identities(passage.events)
+        moved = (_moved(each, found, passage, type_name(each.event_type)) for each in found.events)
+        kept = [
+            each
+            for each in moved
+            if (each.event_type, each.trigger) not in unjudged
+            and (each.confidence is None or each.confidence >= min_confidence)
+        ]
+        run.pairs.append(Pair(passage, kept))
+    if run.missing == len(labels.passages):
+        raise ConfigurationError(f"{predictions.name}: none of its texts is in {labels.name}")
+    return run
+
+
+def role_key(role: str) -> str:
+    return name_key(role) or role
+
+
+def _same_tokens(one: Passage, other: Passage) -> bool:
+    return one.tokens is not None and other.tokens is not None and len(one.tokens) == len(other.tokens)
+
+
+def _identities(events: list[Label]) -> set[tuple[str, Range]]:
+    return {(each.event_type, each.trigger) for each in events}
+
+
+def _moved(label: Label, source: Passage, target: Passage, event_type: str) -> Label:
+    def move(place: Range) -> Range:
+        return place if place[0] < 0 or _same_tokens(source, target) else target.units(source.characters(place))
+
+    arguments = tuple((role, move(place)) for role, place in label.arguments)
+    return replace(label, event_type=event_type, trigger=move(label.trigger), arguments=arguments)

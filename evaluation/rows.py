@@ -1,0 +1,185 @@
+"""One row of a labelled file, in TextEE's format or as one of Eventwire's records."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from ..schemas.document import Document, storable
+from ..text.windows import Range
+from .alignment import align
+from .labels import Effort, Label, Passage
+
+_Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
+
+
+class _Row(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Tokens(_Row):
+    start: int
+    end: int
+
+
+class _TokenArgument(_Row):
+    role: _Text
+    start: int | None = None
+    end: int | None = None
+    entity_id: str | None = None
+
+
+class _Entity(_Tokens):
+    id: str | None = None
+
+
+class _Mention(_Row):
+    event_type: _Text
+    trigger: _Tokens
+    arguments: list[_TokenArgument] = Field(default_factory=list)
+    confidence: float | None = None
+
+
+class TokenRow(_Row):
+    """A window in TextEE's processed format."""
+
+    doc_id: _Text = ""
+    wnd_id: _Text = ""
+    text: _Text = ""
+    tokens: list[_Text]
+    entity_mentions: list[_Entity] = Field(default_factory=list)
+    event_mentions: list[_Mention]
+
+    def passage(self, source: str, line: int) -> Passage:
+        text = self.text or " ".join(self.tokens)
+        tokens = align(text, self.tokens)
+        if tokens is None:
+            raise ValueError("its tokens do not spell its text; mend one, or leave `text` out")
+        window = self.wnd_id or str(line)
+        name = window if window.startswith(self.doc_id) else f"{self.doc_id}/{window}"
+        events = [
+            Label(
+                each.event_type,
+                self._range(each.trigger),
+                tuple((argument.role, self._range(argument)) for argument in each.arguments),
+                each.confidence,
+            )
+            for each in self.event_mentions
+        ]
+        return Passage(name, self.doc_id or name, Document(source=source, source_id=name, text=text), events, tokens)
+
+    def _range(self, span: _Tokens | _TokenArgument) -> Range:
+        if isinstance(span, _TokenArgument) and span.start is None and span.entity_id is not None:
+            span = next((each for each in self.entity_mentions if each.id == span.entity_id), span)
+        if span.start is None or span.end is None or not 0 <= span.start < span.end <= len(self.tokens):
+            raise ValueError(
+                f"a span from token {span.start} to {span.end} is not within its {len(self.tokens)} tokens"
+            )
+        return span.start, span.end
+
+
+class _Quote(_Row):
+    text: _Text | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+def _quote(value: Any) -> Any:
+    return {"text": value} if isinstance(value, str | int | float) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+_Span = Annotated[_Quote, BeforeValidator(_quote)]
+
+
+class _Event(_Row):
+    event_type: _Text
+    trigger: _Span
+    arguments: dict[_Text, Annotated[list[_Span], BeforeValidator(_listed)]] = Field(default_factory=dict)
+    confidence: float | None = None
+    mark: Literal["right", "wrong"] | None = None
+
+
+class _Usage(_Row):
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float = 0.0
+
+
+class Measured(_Row):
+    """What a saved prediction carries beside its record."""
+
+    seconds: float = 0.0
+    proposed: int = 0
+    invented: int = 0
+
+
+class RecordRow(_Row):
+    """A record, perhaps edited by hand: offsets may be missing or out of date."""
+
+    id: _Text | None = None
+    source_id: _Text | None = None
+    title: _Text | None = None
+    published: datetime | None = None
+    text: _Text
+    status: str = "done"
+    events: list[_Event]
+    usage: _Usage = _Usage()
+    evaluation: Measured = Measured()
+
+    def passage(self, source: str, line: int, *, predicted: bool) -> Passage:
+        name = self.id or self.source_id or str(line)
+        document = Document(source=source, source_id=name, text=self.text, title=self.title, published=self.published)
+        passage = Passage(name, name, document, marked=any(each.mark for each in self.events))
+        passage.failed = self.status not in ("done", "duplicate")
+        spans = [span for each in self.events for spans in ([each.trigger], *each.arguments.values()) for span in spans]
+        passage.effort = Effort(
+            **self.usage.model_dump(),
+            **self.evaluation.model_dump(),
+            published=len(spans),
+            invented_published=sum(span.text is not None and span.text not in self.text for span in spans),
+        )
+        for each in self.events:
+            if predicted or each.mark == "right" or not passage.marked:
+                passage.events.append(self._label(each, predicted))
+            elif each.mark is None:
+                passage.unjudged.append(self._label(each, predicted))
+        return passage
+
+    def _label(self, event: _Event, predicted: bool) -> Label:
+        trigger = self._range(event.trigger, None, predicted)
+        arguments = tuple(
+            (role, self._range(span, trigger[0], predicted))
+            for role, spans in event.arguments.items()
+            for span in spans
+        )
+        return Label(event.event_type, trigger, arguments, event.confidence)
+
+    def _range(self, span: _Quote, near: int | None, predicted: bool) -> Range:
+        """A span's own offsets if they hold its text, else the nearest place that does."""
+        start, end = span.start, span.end
+        within = start is not None and end is not None and 0 <= start < end <= len(self.text)
+        if start is not None and end is not None and within and span.text in (None, self.text[start:end]):
+            return start, end
+        quote = re.escape(span.text or "")
+        whole_words = [found.span() for found in re.finditer(rf"(?<!\w){quote}(?!\w)", self.text)] if quote else []
+        places = whole_words or [found.span() for found in re.finditer(quote, self.text) if quote]
+        near = near if start is None else start
+        if places and (near is not None or len(places) == 1 or predicted):
+            return min(places, key=lambda place: abs(place[0] - (near or 0)))
+        if predicted:
+            return nowhere(span.text or "")
+        if places:
+            raise ValueError(f"the trigger {span.text!r:.80} occurs {len(places)} times; give its `start`")
+        raise ValueError(f"the span {span.text or (start, end)!r:.80} is not in its text; copy it exactly")
+
+
+def nowhere(text: str) -> Range:
+    """A range that matches no label, and differs from that of other invented text."""
+    at = -1 - int.from_bytes(text.encode()[:64], "big")
+    return at, at

@@ -1,0 +1,119 @@
+"""Results as tables of text, which the terminal and the HTML report both show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .metrics import MEANINGS, METRICS
+from .scoring import Difference, Interval, Result, Score
+
+_UNKNOWN = "-"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def overview(results: Sequence[Result]) -> list[Table]:
+    """One run's scores, or several side by side; then what each cost."""
+    if len(results) == 1:
+        return [overall(results[0]), *details(results[0]), *_efforts(results)]
+    scores = [[each.name, *(f"{each.scores[name].f1:.1f}" for name in METRICS)] for each in results]
+    differences = [
+        [each.name, *(_difference(each.difference[name]) for name in ("TI", "TC", "AC"))] for each in results[1:]
+    ]
+    return [
+        Table("F1", ["Run", *METRICS], scores),
+        Table(f"F1 less that of {results[0].name} (95% interval)", ["Run", "TI", "TC", "AC"], differences),
+        *_efforts(results),
+    ]
+
+
+def overall(result: Result) -> Table:
+    rows = [
+        [f"{name} {MEANINGS[name]}", *_rates(each), _f1(each), f"{each.matched}/{each.predicted}/{each.labelled}"]
+        for name, each in result.scores.items()
+    ]
+    return Table("Scores", ["Metric", "Precision", "Recall", "F1 (95% interval)", "Right/found/labels"], rows)
+
+
+def details(result: Result) -> list[Table]:
+    types = [
+        [name, str(each["TC"].labelled), *_rates(each["TC"]), _f1(each["TC"]), _f1(each["AC"])]
+        for name, each in result.types.items()
+    ]
+    thresholds = [
+        [
+            f"{each.min_confidence:g}",
+            str(tc.predicted),
+            *_rates(tc),
+            *(f"{each.scores[m].f1:.1f}" for m in ("TC", "AC")),
+        ]
+        for each in result.thresholds
+        for tc in [each.scores["TC"]]
+    ]
+    tables = [
+        Table("By type", ["Type", "Labels", "TC precision", "TC recall", "TC F1", "AC F1"], types),
+        Table(
+            "By confidence", ["--min-confidence", "Found", "TC precision", "TC recall", "TC F1", "AC F1"], thresholds
+        ),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def warnings(results: Sequence[Result]) -> list[str]:
+    notes = []
+    for each in results:
+        if each.failed:
+            notes.append(
+                f"{each.name}: {each.failed} of {each.texts} texts did not finish; their events count as missed."
+            )
+        if each.missing:
+            notes.append(f"{each.name}: {each.missing} of {each.texts} texts have no prediction and count as empty.")
+    return notes
+
+
+def _efforts(results: Sequence[Result]) -> list[Table]:
+    if not any(each.effort.calls or each.effort.seconds or each.effort.published for each in results):
+        return []
+    priced = any(each.effort.cost for each in results)
+    rows = [
+        [
+            each.name,
+            _share(each.effort.invented, each.effort.proposed),
+            _share(each.effort.invented_published, each.effort.published),
+            f"{each.effort.calls:,}",
+            f"{each.effort.prompt_tokens:,}",
+            f"{each.effort.completion_tokens:,}",
+            f"{each.effort.seconds / (each.texts - each.missing):.2f}" if each.effort.seconds else _UNKNOWN,
+            *([f"{each.effort.cost:.4f}"] if priced else []),
+        ]
+        for each in results
+    ]
+    header = ["Run", "Invented before", "Invented after", "Calls", "Tokens in", "Tokens out", "Seconds a text"]
+    return [Table("Values not in the text, before and after verification; effort", header + ["Cost"] * priced, rows)]
+
+
+def _rates(score: Score) -> list[str]:
+    return [
+        f"{score.precision:.1f}" if score.predicted else _UNKNOWN,
+        f"{score.recall:.1f}" if score.labelled else _UNKNOWN,
+    ]
+
+
+def _f1(score: Score) -> str:
+    return f"{score.f1:.1f}{_interval(score.interval, '.1f', '–')}" if score.labelled or score.predicted else _UNKNOWN
+
+
+def _difference(difference: Difference) -> str:
+    return f"{difference.f1:+.1f}{_interval(difference.interval, '+.1f', ' to ')}"
+
+
+def _interval(interval: Interval | None, form: str, between: str) -> str:
+    return f" ({interval[0]:{form}}{between}{interval[1]:{form}})" if interval else ""
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else _UNKNOWN
