@@ -43,8 +43,9 @@ DENIAL = _verbs("deny refute disprove debunk") | _words("denial untrue")
 BELIEF = _verbs("believe think appear seem suggest indicate") | _words("thought aware evidence indication indications")
 BELIEF |= _words("sign signs proof reason true reports")
 SUPPOSING = _verbs("fear suppose imagine speculate") | _words("rumour rumours rumor rumors possible possibility")
-TELLING = _verbs("say tell report warn explain add note confirm disclose announce discuss comment notice detect")
+TELLING = _verbs("say tell warn explain add note discuss comment")
 TELLING |= _words("said told wrote according")
+NOTICING = _verbs("disclose report notice discover reveal")
 
 FAILING = _verbs("fail refuse decline neglect forget") | _words("forgot unable yet failure refusal")
 ENTAILING = _verbs("manage begin start continue proceed happen appear seem prove force") | _words(
@@ -59,6 +60,8 @@ INTENDING = _verbs("try attempt plan intend aim hope want threaten seek design e
 CAUSING = _verbs("let help")
 
 UNREAL = _words("possible potential future planned proposed attempted hypothetical upcoming imminent rumoured rumored")
+TYPICAL = _words("common typical average classic traditional every")
+KINDS = _words("type types kind kinds sort form forms percent cent example examples majority")
 AVERTED = _words("prevented averted avoided foiled thwarted cancelled canceled abandoned scrapped")
 PROSPECT = _verbs("prevent avoid consider plan threaten risk fear") | _words(
     "against threat danger chance likelihood event case prospect vulnerable susceptible capable ahead"

@@ -66,6 +66,9 @@ class _Sentence:
         return self.words[at] if 0 <= at < len(self.words) else ""
 
     def judge(self, start: int, end: int) -> Modality:
+        inner = next((at for at in range(start + 1, end) if self.word(at) in english.FINITE), None)
+        if inner and self.word(start) in english.DETERMINERS:
+            start = inner  # "the ransom was paid", taken whole as the trigger
         if self.is_noun(start, end):
             return self.noun(start, end)
         while start < end - 1 and (self.word(start) in english.VERB_GROUP or english.is_adverb(self.word(start))):
@@ -196,7 +199,10 @@ class _Sentence:
             return "hypothetical" if self.conditional(at) else "negated"
         if english.UNREAL.intersection(phrase) or self.word(end) in ("attempt", "attempts", "risk", "plan", "plans"):
             return "hypothetical"
-        definite = self.word(at) in english.DEFINITE or "'s" in phrase
+        if english.TYPICAL.intersection(phrase) or (self.word(at - 1) == "of" and self.word(at - 2) in english.KINDS):
+            return "generic"
+        plural = self.word(end - 1).endswith("s") and not self.word(end - 1).endswith(("ss", "is", "us"))
+        definite = (self.word(at) in english.DEFINITE and not (plural and self.word(at) == "that")) or "'s" in phrase
         if self.word(at - 1) in english.DENIAL and self.word(at - 2) != "not":
             return "negated"
         if (predicate := self.predicate(end)) and (not definite or self.word(end) != "of"):
@@ -207,13 +213,14 @@ class _Sentence:
             return outer
         for verb in range(at - 1, max(self.clause_start(at), at - 4) - 1, -1):
             group = self.words[self.group_start(verb) : verb + 1]
-            if english.NEGATORS.intersection(group) and self.word(verb) not in english.TELLING:
+            if self.word(verb) in english.TELLING | english.NOTICING:
+                break  # "did not disclose a breach" grants that there was one
+            if english.NEGATORS.intersection(group):
                 return "negated"
-            if english.MODALS.intersection(group) and self.word(verb) not in english.TELLING:
+            if english.MODALS.intersection(group):
                 return "hypothetical"
-        plural = self.word(end - 1).endswith("s") and not self.word(end - 1).endswith("ss")
-        if plural and not self.headline and not any(word[0].isdigit() for word in phrase) and not self.narrates():
-            return "generic"
+        if plural and not self.headline and not any(word[0].isdigit() for word in phrase):
+            return self.setting(at) if self.narrates(max(self.clause_start(at), at - 6), end + 6) else "generic"
         return self.setting(at)
 
     def predicate(self, end: int) -> Modality | None:
@@ -282,23 +289,23 @@ class _Sentence:
         for each in range(at - 1, -1, -1):
             if self.word(each) in english.MODALS:
                 return "hypothetical"
-            if english.is_past(self.word(each)) or self.word(each) in english.PAST_AUXILIARIES:
+            if self.narrates(each, each + 1) or self.word(each) in english.PAST_AUXILIARIES:
                 return "actual"
-        return "generic" if not self.narrates() and self.habitual(at) else "actual"
+        return "generic" if self.habitual(at) else "actual"
 
-    def narrates(self) -> bool:
+    def narrates(self, start: int = 0, end: int | None = None) -> bool:
         """Whether any verb but one of saying is in a past tense."""
         return any(
             word in ("was", "were", "had", "did")
             or (english.is_past(word) and word not in english.TELLING and self.word(at - 1) not in english.ADJECTIVAL)
-            for at, word in enumerate(self.words)
+            for at, word in enumerate(self.words[start:end], start)
         )
 
     def habitual(self, at: int) -> bool:
         """A present tense states a habit, unless it is a headline's or the sentence is about something particular."""
         if english.HABITUAL.intersection(self.words):
             return True
-        if self.headline or english.NOW.intersection(self.words):
+        if self.headline or english.NOW.intersection(self.words) or self.narrates():
             return False
         start = self.clause_start(at)
         clause = self.written[max(1, start) : at + 8]

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from ..schemas.incident import Name
 
 MAX_WORDS = 12
 
@@ -13,7 +15,7 @@ def _words(text: str) -> frozenset[str]:
 
 _INDEFINITE = _words("a an another one")
 _FILLERS = _INDEFINITE | _words(
-    "the this that these those its their his her our your my some all any many most several other both each no of and "
+    "the this that these those its their his her our your my some all any many most several multiple various certain other both each no of and "
     "der die das le la les l el los las de mr mrs ms dr ооо оао пао ао"
 )
 _LEGAL_FORMS = _words(
@@ -29,24 +31,17 @@ _COMMON = _words(
     "system server network computer device database website site account service app platform data "
     "thousand million hundred dozen unternehmen firma kunden компания компании 公司 该公司 用户 客户 黑客"
 )
+# "US customers" says where they live, not whose they are.
+_NATIONAL = _words(
+    "us uk eu american british european canadian australian indian chinese russian german french japanese korean "
+    "dutch spanish italian brazilian mexican ukrainian iranian israeli"
+)
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _HAN_LEGAL_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$|株式会社")
 _WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
 _ASIDE = re.compile(r"\([^()]*\)|\S+-based\b")
 _LOCATED = re.compile(r",? (?:in|from|near|across|that|which|who) .*|, (?:a|an|the) .*")
 _OWNER = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )")
-
-
-class Name(NamedTuple):
-    """The words that tell one thing from another."""
-
-    words: tuple[str, ...]
-    form: Literal["proper", "owner", "indefinite", "common"]
-    """`Acme`; `Acme customers`; `a hospital`; `the hospital`."""
-
-    @property
-    def named(self) -> bool:
-        return self.form in ("proper", "owner")
 
 
 def fold(text: str) -> str:
@@ -85,6 +80,8 @@ def read_name(phrase: str, cased: bool = True) -> Name | None:
     kept = words[marked[0] :]
     while _is_common(kept[-1]) and (kept[-1].islower() or not cased):
         owned = [kept.pop()]
+    if owned and len(kept) == 1 and fold(kept[0]) in _NATIONAL:
+        return _name(kept, "common")
     return _name(kept, "owner" if owned and owned[0] else "proper")
 
 

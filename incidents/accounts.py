@@ -1,0 +1,109 @@
+"""An incident as one document tells it, and the sum of such accounts."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from ..schemas.event import Argument
+from ..schemas.incident import Account, Fact, Incident
+from ..schemas.ontology import EventType
+from ..schemas.value import digest
+from ..text.times import days_of
+from ..text.windows import sentence_around
+from .grouping import Group
+from .names import fold, read_name
+from .profiles import joined, name_of
+
+MAX_FACTS = 30
+"""Different values kept for one role of an incident. The events keep them all."""
+MAX_SENTENCE = 400
+
+
+def account_of(group: Group, schema_name: str, document_id: str, text: str, reported: datetime) -> Account:
+    """Its incident's id is the one that it keeps if it turns out to be the first account."""
+    first, event_type = group.events[0], group.event_type
+    facts: dict[str, dict[object, Fact]] = {}
+    for event in group.events:
+        for role, arguments in event.arguments.items():
+            for argument in arguments:
+                values = facts.setdefault(role, {})
+                if len(values) < MAX_FACTS and (key := _sameness(argument)) not in values:
+                    values[key] = Fact(**vars(argument), document_id=document_id)
+    listed = {role: list(values.values()) for role, values in facts.items()}
+    start, end = sentence_around(text, first.trigger.start, first.trigger.end, MAX_SENTENCE // 2)
+    incident = Incident(
+        id=digest("incident", schema_name, document_id, first.id, first.modality, group.profile.model_dump()),
+        schema_name=schema_name,
+        event_type=first.event_type,
+        modality=first.modality,
+        title=_title(event_type, listed),
+        sentence=" ".join(text[start:end].split())[: MAX_SENTENCE + 100],
+        confidence=max(event.confidence for event in group.events),
+        occurred=_occurred(event_type, listed),
+        first_reported=reported,
+        last_reported=reported,
+        mentions=len(group.events),
+        facts=listed,
+    )
+    return Account(incident=incident, profile=group.profile)
+
+
+def add(known: Account, new: Account, event_type: EventType) -> Account:
+    """The known incident with one more document's account."""
+    ours, theirs = known.incident, new.incident
+    facts = {
+        role: _tally([*ours.facts.get(role, []), *theirs.facts.get(role, [])]) for role in ours.facts | theirs.facts
+    }
+    update = {
+        "title": _title(event_type, facts),
+        "confidence": max(ours.confidence, theirs.confidence),
+        "occurred": _occurred(event_type, facts),
+        "first_reported": min(ours.first_reported, theirs.first_reported),
+        "last_reported": max(ours.last_reported, theirs.last_reported),
+        "sources": ours.sources + theirs.sources,
+        "mentions": ours.mentions + theirs.mentions,
+        "facts": facts,
+    }
+    return Account(incident=ours.model_copy(update=update), profile=joined(known.profile, new.profile))
+
+
+def amended(account: Account, **changes: object) -> Account:
+    return Account(incident=account.incident.model_copy(update=changes), profile=account.profile)
+
+
+def _sameness(argument: Argument) -> object:
+    if argument.value is not None:
+        return argument.value, argument.currency
+    name = read_name(argument.text)
+    plain = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
+    return name.words if name and plain else " ".join(fold(argument.text).split()).removeprefix("the ")
+
+
+def _tally(facts: Iterable[Fact]) -> list[Fact]:
+    tally: dict[object, Fact] = {}
+    for fact in facts:
+        key = _sameness(fact)
+        tally[key] = (
+            tally[key].model_copy(update={"sources": tally[key].sources + fact.sources}) if key in tally else fact
+        )
+    return sorted(tally.values(), key=lambda fact: -fact.sources)[:MAX_FACTS]
+
+
+def _title(event_type: EventType, facts: dict[str, list[Fact]]) -> str:
+    subjects: list[str] = []
+    for role in event_type.roles:
+        if role.identifies:
+            names = [(name, fact) for fact in facts.get(role.name, []) if (name := name_of(fact, role))]
+            best = sorted(names, key=lambda pair: (pair[0].form != "proper", not pair[0].named))
+            subjects += [" ".join(fact.text.split())[:80] for _, fact in best[:1]]
+    return f"{event_type.name}: {', '.join(subjects)}" if subjects else event_type.name
+
+
+def _occurred(event_type: EventType, facts: dict[str, list[Fact]]) -> str | None:
+    times = [
+        (-fact.sources, span[1] - span[0], fact.value)
+        for role in event_type.roles
+        if role.kind == "time"
+        for fact in facts.get(role.name, [])
+        if isinstance(fact.value, str) and (span := days_of(fact.value))
+    ]
+    return min(times)[2] if times else None

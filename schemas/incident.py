@@ -1,0 +1,89 @@
+"""Incidents: the happenings that mentions are about, and the webhooks that hear of them."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from .event import Argument, Event, Modality
+from .ontology import name_key
+from .value import Value
+
+
+class Fact(Argument):
+    """One value of a role. Its span lies in the first document that gave it."""
+
+    document_id: str
+    sources: int = 1
+    """The documents that give this value. Duplicates of a story add nothing."""
+
+
+class Incident(Value):
+    """One happening, as all its sources tell it."""
+
+    id: str
+    schema_name: str
+    event_type: str
+    modality: Modality
+    title: str
+    sentence: str
+    """The first sentence that stated it."""
+    confidence: float
+    """The highest among its events."""
+    occurred: str | None = None
+    """The time that most sources give: `2026-03-13`, `2026-W11`, `2026-03` or `2026`."""
+    first_reported: datetime
+    last_reported: datetime
+    """Publication times in UTC; for an undated document, when it was first stored."""
+    sources: int = 1
+    """Documents, duplicates from other feeds included. Zero means withdrawn: no document states it any more."""
+    mentions: int = 1
+    facts: dict[str, list[Fact]] = Field(default_factory=dict)
+    """By role, the best supported first. Values that conflict stand side by side."""
+
+
+class Name(NamedTuple):
+    """The words that tell one thing from another."""
+
+    words: tuple[str, ...]
+    form: Literal["proper", "owner", "indefinite", "common"]
+    """`Acme`; `Acme customers`; `a hospital`; `the hospital`."""
+
+    @property
+    def named(self) -> bool:
+        return self.form in ("proper", "owner")
+
+
+class Profile(Value):
+    """What merging compares."""
+
+    names: dict[str, list[tuple[Name, ...]]] = Field(default_factory=dict)
+    """By identifying role, each different set of names that a mention gave."""
+    details: dict[str, list[str]] = Field(default_factory=dict)
+    """The other roles' values."""
+    days: list[tuple[int, int]] = Field(default_factory=list)
+    """When it happened, as ranges of day numbers."""
+
+
+class Account(Value):
+    """An incident with its profile: as one document tells it, or as all of them do."""
+
+    incident: Incident
+    profile: Profile
+
+
+class Webhook(Value):
+    """An address that receives the events that pass its filters."""
+
+    id: str
+    url: str
+    secret_env: str
+    """The name of the environment variable that holds the signing key."""
+    types: tuple[str, ...] = ()
+    """Empty means every type."""
+    modalities: tuple[Modality, ...] = ("actual",)
+    min_confidence: float = 0.0
+
+    def wants(self, event: Event) -> bool:
+        typed = not self.types or name_key(event.event_type) in map(name_key, self.types)
+        return typed and event.modality in self.modalities and event.confidence >= self.min_confidence
