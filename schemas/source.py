@@ -59,7 +59,7 @@ def _opening(event_type: EventType, base: str) -> list[str]:
 
 
 def _annotation(role: Role) -> str:
-    value = "str" if role.type == "text" else role.type
+    value: str = "str" if role.type == "text" else role.type
     if role.type == "choice":
         value = f"Literal[{', '.join(map(_string, role.choices))}]"
     return f"List[{value}]" if role.many else value if role.required else f"Optional[{value}]"

@@ -120,7 +120,7 @@ class _Reader:
         return draft
 
     def _type(self, node: ast.ClassDef) -> TypeDraft:
-        first_line = min(each.lineno for each in (node, *node.decorator_list))
+        first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
         draft = TypeDraft(
             node.name,
             self._where(node),
