@@ -92,11 +92,11 @@ def _read(path: Path, *, predicted: bool) -> Dataset:
 def _rows(text: str) -> Iterator[tuple[int, Any]]:
     """Each line, or each item where an editor has made the file one JSON array or spread its records over lines."""
     decoder, position, line = json.JSONDecoder(), 0, 1
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.lstrip().startswith("["):
         position = text.index("[") + 1
         line += text.count("\n", 0, position)
         text = text.rstrip().removesuffix("]")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     while position < len(text):
         if text[position].isspace() or text[position] == ",":
             end = position + 1

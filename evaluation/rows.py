@@ -136,7 +136,7 @@ class RecordRow(_Row):
         name = self.id or self.source_id or str(line)
         document = Document(source=source, source_id=name, text=self.text, title=self.title, published=self.published)
         passage = Passage(name, name, document, marked=any(each.mark for each in self.events))
-        passage.failed = self.status not in ("done", "duplicate")
+        passage.failed = self.status != "done"
         spans = [span for each in self.events for spans in ([each.trigger], *each.arguments.values()) for span in spans]
         passage.effort = Effort(
             **self.usage.model_dump(),
