@@ -13,11 +13,19 @@ from urllib.parse import urlsplit
 from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.settings.all import Settings
+from ..schemas.value import digest
 from .files.origin import Origin, Result
 from .files.reading import read_bytes
 from .files.stream import blocks_of
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
+_MEDIA_SUFFIXES = {
+    "application/json": (".json",),
+    "application/x-ndjson": (".jsonl",),
+    "text/csv": (".csv",),
+    "text/markdown": (".md",),
+    "text/tab-separated-values": (".tsv",),
+}
 _NOT_DOCUMENTS = re.compile(
     r"(\.|~\$).*|.*~|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules"
     r"|.*\.(png|jpe?g|gif|webp|avif|svg|ico|mp[34]|wav|mov|woff2?|ttf|css|js|pyc?|sh|toml|ya?ml|db(-wal|-shm)?|sqlite3?)",
@@ -92,7 +100,7 @@ def _files_in(folder: str, visited: set[str]) -> Iterator[str | InputError]:
 def _read_url(url: str, settings: Settings) -> Iterator[Result]:
     from ..net.client import shared_client
     from ..net.errors import FetchError
-    from ..net.urls import redact, split_login
+    from ..net.urls import redact, split_login, web_link
 
     try:
         response = shared_client(settings.allow_host).get(url).raise_for_status()
@@ -100,6 +108,14 @@ def _read_url(url: str, settings: Settings) -> Iterator[Result]:
         yield error
         return
     suffixes = PurePosixPath(urlsplit(response.url).path.lower()).suffixes
-    address = split_login(url)[0]
-    origin = Origin(redact(url), address, tuple(suffixes), response.url, response.charset)
+    address = web_link(url) or split_login(url)[0]
+    source = redact(address)
+    origin = Origin(
+        name=redact(url),
+        source=source,
+        suffixes=(*suffixes, *_MEDIA_SUFFIXES.get(response.media_type, ())),
+        url=redact(web_link(response.url) or address),
+        charset=response.charset,
+        secret="" if source == address else digest(address),
+    )
     yield from read_bytes([response.body], origin, settings)

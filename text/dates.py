@@ -37,7 +37,7 @@ _CLOCK = re.compile(
     re.I | re.X,
 )
 _OFFSET = re.compile(
-    r"\s*\(?(?:GMT|UTC?|Z)?\s*([+-])(\d\d?)(?::?(\d\d))?(?![\d/.-])\)?(?:\s*(?:\(.*\)|\[.*\]|[A-Z]{3,5}\b))?"
+    r"\s*\(?(?:GMT|UTC?|Z)?\s*([+-])(\d\d?)(?::?(\d\d))?(?![\d/.-])\)?(?:\s*(?:\(.*\)|\[.*\]|[A-Z]{3,5}\b|(?<=00)Z))?"
 )
 _ZONE_NAME = re.compile(r"[(\[]?\b([A-Z][a-z]+/[A-Za-z_/]+|[A-ZА-Я]{1,5}|utc|gmt|z)\b[)\]]?")
 _LABEL = re.compile(r"^(?:first |last )?(?:published|posted|updated|date)(?: on| at)?:? ", re.I)
@@ -45,6 +45,8 @@ _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日�
 _EAST_ASIAN_CLOCK = re.compile(r"(\d\d?) ?[時时点시] ?(\d\d?) ?[分분](?: ?(\d\d?) ?[秒초])?")
 _EAST_ASIAN_HALF = re.compile(r"(?:(上午|午前|오전)|下午|午後|오후) ?([\d:]+)")
 _EAST_ASIAN_WEEKDAY = re.compile(r"\([月火水木金土日월화수목금토일]\)|(?:星期|周|週).|.曜日|.요일")
+_VIETNAMESE = re.compile(r"(?:ngày )?(\d\d?) tháng (\d\d?),? (?:năm )?(\d{4})", re.I)
+_DOT_NET = re.compile(r"^/Date\((\d+)(?:[+-]\d{4})?\)/$")
 _NUMERIC = re.compile(r"(?<!\d)(\d{1,4})([./ -]) ?(\d\d?)\2 ?(\d{1,4})(?!\d)")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|[ºo°ª]|-?го)(?![^\W\d])", re.I)
 
@@ -116,6 +118,8 @@ def _plain(text: str) -> str:
         text = _EAST_ASIAN_WEEKDAY.sub(" ", _EAST_ASIAN.sub(r"\1-\2-\3 ", text))
         text = _EAST_ASIAN_CLOCK.sub(lambda m: f"{m[1]}:{m[2]:0>2}:{m[3] or '':0>2}", text)
         text = _EAST_ASIAN_HALF.sub(lambda m: f"{m[2]} {'am' if m[1] else 'pm'}", text)
+        text = _VIETNAMESE.sub(r"\3-\2-\1 ", text)
+    text = _DOT_NET.sub(r"\1", text)
     return _LABEL.sub("", text.strip("'\" "))
 
 

@@ -21,9 +21,10 @@ _DECLARATION = re.compile(
     rb"""<(?:\?xml[^<>]{0,200}?encoding|meta[^<>]{0,200}?charset)\s*=\s*["']?\s*([\w.:-]+)""", re.I
 )
 _JIS_ESCAPE = re.compile(rb"\x1b\$[B@]")
-_HIGH_BYTES = re.compile(rb"[\x00-\x7f]{0,40}+[\x80-\xff]++[\x00-\x7f]{0,40}+")
+_PASSAGE = re.compile(rb"[\x80-\xff]++(?:[\x00-\x7f]{1,80}+[\x80-\xff]++)*+[\x00-\x7f]{0,40}")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_FOREIGN_WORD = re.compile(r"[A-Za-z]*+[^\x00-\x7f][^\x00-\x40\x5b-\x60\x7b-\x7f]*+")
+_NOT_WESTERN = re.compile("[^\0-\x7f\xa0-\u017f\u2010-\u2122\udc80-\udcff]")
+_FOREIGN_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]*+[^\x00-\x7f][^\x00-\x40\x5b-\x60\x7b-\x7f]*+")
 
 # Publishers who name the left encoding use characters that only its superset has.
 _SUPERSETS = {
@@ -96,9 +97,13 @@ def as_utf8(data: bytes) -> str | None:
         text = data.decode(errors="surrogateescape")
     stray = len(data) - len(text.encode(errors="ignore"))
     valid = len(text) - stray - len(text.encode("ascii", "ignore"))
-    if valid < stray:
+    if not valid:
         return None
-    return _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), text)
+    # Short texts in other encodings hold valid sequences by chance, but not ones that spell Western letters.
+    if valid <= 2 * stray and _NOT_WESTERN.search(text):
+        return None
+    mended = _STRAY_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), text)
+    return mended if valid > 2 * stray or _latin_fit(mended[:SAMPLE_BYTES], "cp1252") > 0.5 else None
 
 
 def legacy_encoding(data: bytes, declared: str | None = None) -> str:
@@ -109,7 +114,7 @@ def legacy_encoding(data: bytes, declared: str | None = None) -> str:
     for name in _declarations(data, declared):
         text = sample.decode(name, "replace")
         if name in latin:
-            if latin[name] >= max(0.5, latin[best] - 0.25):
+            if latin[name] >= max(0.5, latin[best] - 0.15):
                 return name
         elif text.count("\ufffd") <= len(text) // 200 and not (latin[best] > 0.9 and _mixes_scripts(text)):
             return name
@@ -127,10 +132,10 @@ def legacy_encoding(data: bytes, declared: str | None = None) -> str:
 def _sample(data: bytes) -> bytes:
     """The passages that are not ASCII: the rest says nothing about the encoding."""
     sample = bytearray()
-    for passage in _HIGH_BYTES.finditer(data):
-        sample += passage[0][:SAMPLE_BYTES]
+    for passage in _PASSAGE.finditer(data):
+        sample += b"\n" + data[max(0, passage.start() - 40) : passage.end()]
         if len(sample) >= SAMPLE_BYTES:
-            break
+            return bytes(sample[: sample.rfind(b" ", SAMPLE_BYTES // 2, SAMPLE_BYTES) + 1 or SAMPLE_BYTES])
     return bytes(sample)
 
 

@@ -4,23 +4,29 @@ import html
 import re
 from html.entities import html5
 
-_PARAGRAPHS = frozenset(
-    ["address", "article", "aside", "blockquote", "body", "center", "details", "dl", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "ul"]
+_PARAGRAPHS = {
+    "address", "article", "aside", "blockquote", "body", "center", "details", "dl", "fieldset", "figcaption", "figure",
+    "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "main", "nav", "ol", "p", "pre", "section",
+    "summary", "table", "ul",
+}  # fmt: skip
+_LINES = {"br", "caption", "dd", "div", "dt", "li", "option", "tr"}
+_CELLS = {"td", "th", "img"}
+_HIDDEN = {"audio", "canvas", "head", "iframe", "noscript", "script", "select", "style", "svg", "template", "video"}
+_INLINE = (
+    "a|abbr|b|bdi|big|button|cite|code|del|em|embed|font|html|i|input|ins|kbd|label|link|mark|meta|object|picture|q|s|"
+    "small|source|span|strike|strong|sub|sup|tbody|tfoot|thead|time|title|tt|u|wbr"
 )
-_LINES = frozenset(["br", "caption", "dd", "div", "dt", "li", "option", "tr"])
-_CELLS = frozenset(["td", "th", "img"])
-_HIDDEN = frozenset(["audio", "canvas", "head", "iframe", "noscript", "object", "script", "select", "style", "svg", "template", "video"])
-_INLINE = frozenset(
-    ["a", "abbr", "b", "bdi", "big", "button", "cite", "code", "del", "em", "embed", "font", "html", "i", "input", "ins", "kbd", "label", "link", "mark", "meta", "picture", "q", "s", "small", "source", "span", "strike", "strong", "sub", "sup", "tbody", "tfoot", "thead", "time", "title", "tt", "u", "wbr"]
+_NAMES = "|".join([*sorted(_PARAGRAPHS | _LINES | _CELLS | _HIDDEN), _INLINE])
+# What proves a text to be markup. "a <b and c> d" and "a <script> tag" do not.
+_TAG = re.compile(
+    rf"</[a-z][\w:-]*\s*>|<(?:p|br|hr|li|div|html|body)\s*/?>|<(?:{_NAMES})\s+[\w:-]+\s*=[^<>]*+>|<!--|<!doctype\s",
+    re.I,
 )
-_NAMES = "|".join(sorted(_PARAGRAPHS | _LINES | _CELLS | _HIDDEN | _INLINE))
-# Attributes must have values here, so that "a <b and c> d" stays text.
-_TAG = re.compile(rf"</[a-z][\w:-]*\s*>|<(?:{_NAMES})(?:\s*/?>|\s+[\w:-]+\s*=[^<>]*+>)|<!--|<!doctype\s", re.I)
 _ESCAPED_TAG = re.compile(rf"&(?:amp;)?(?:lt|#0*60|#x0*3c);/?(?:{_NAMES})\b", re.I)
 _LITERAL_CLOSE = re.compile(r"</[a-z][\w:-]*\s*>|<br\s*/?>|<img\s+[\w-]+=", re.I)
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
-_FALSE_TAG = re.compile(r"<(?=[A-Za-z][^<>\s]*+(?<=[^<>\s])(?:[^<>]*+(?:<|$))|[\w.+-]++@|https?:)")
+_FALSE_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*+(?:<|$)|[\w.+-]++@|https?:)")  # "a <b", "<desk@example.org>"
 _SPACES = re.compile(r"[^\S\n]+")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -36,7 +42,7 @@ def html_to_text(markup: str) -> str:
                 text = unescaped
     if _TAG.search(text):
         text = _render(text)
-        if _LITERAL_CLOSE.search(text) and _TAG.match(text.lstrip()) and not re.search("<(pre|code)", markup, re.I):
+        if _LITERAL_CLOSE.search(text) and text.lstrip().startswith("<") and not re.search("<(pre|code)", markup, re.I):
             text = _render(text)
     else:
         text = _unescape(text)

@@ -6,14 +6,14 @@ Only its word lists are used: its parser takes the first language that fits, and
 import unicodedata
 from functools import cache, lru_cache
 
-Vocabulary = dict[str, int | None]
-"""A language's date words: a month's number, or None for a weekday or a filler such as "of"."""
-
-_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
-_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_ENGLISH: Vocabulary = {
-    **dict.fromkeys([*_WEEKDAYS, *(day[:3] for day in _WEEKDAYS), *["tues", "weds", "thur", "thurs", "at", "of", "on", "the"]]),
-    **{name[:length]: number for number, name in enumerate(_MONTHS, 1) for length in (3, 4, 9)},
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "december",
+)  # fmt: skip
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_ENGLISH: dict[str, int | None] = {
+    **dict.fromkeys(("at", "of", "on", "the", "weds", *(day[:size] for day in _WEEKDAYS for size in (3, 4, 5, 9)))),
+    **{name[:size]: number for number, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)},
 }
 _FILLERS = {
     "da": "kl den", "de": "am um den", "es": "a la las de del el", "fi": "klo", "fr": "à le", "it": "alle ore il",
@@ -38,7 +38,9 @@ def _months(words: tuple[str, ...]) -> frozenset[int | None]:
         if all(word in months or word in others for word in words):
             # "mar" is both Tuesday and March in Spanish: it is the month only where nothing else is.
             sure = {months[word] for word in words if word not in others}
-            found |= sure or {months[word] for word in words if word in months} or {None}
+            named: set[int | None] = {*(sure or (months[word] for word in words if word in months))}
+            if len(named) < 2:
+                found |= named or {None}
     return frozenset(found)
 
 
@@ -59,6 +61,7 @@ def _languages() -> list[tuple[dict[str, int], set[str]]]:
         months: dict[str, int] = {}
         others = set(_words(" ".join([*info.get("skip", ()), *info.get("pertain", ())])))
         others.update(_words(_FILLERS.get(info["name"], "")))
+        others.update(day[:3] for day in _WEEKDAYS)  # some feeds translate the month alone
         for spelling in spellings:
             for number, month in enumerate(_MONTHS, 1):
                 names = map(_words, spelling.get(month, ()))

@@ -112,7 +112,7 @@ def _records(lines: Iterator[tuple[int, str | None]], layout: _Layout) -> Iterat
                 if len(cells) > width and not is_empty(cells[width:]):
                     cause = f"the row has {len(cells)} cells and the header {width}"
                     yield f"line {number}", f"{cause}; put quotes around a text that holds {layout.separator!r}"
-                elif cells != ["\x1a"]:
+                elif cells not in (["\x1a"], ["```"]):  # the end of a DOS file, or of a pasted code block
                     yield f"line {number}", cells
             return
         except csv.Error:
@@ -133,6 +133,10 @@ def _misquoted(line: str, layout: _Layout) -> Cells | str:
         pass
     cells = line.split(layout.separator) if width > 1 else [line]
     if len(cells) == width and all(cell.count('"') % 2 == 0 for cell in cells):
-        bare = (cell.strip() for cell in cells)
-        return [cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' else cell for cell in bare]
+        return [_unquoted(cell.strip()) for cell in cells]
     return 'a quote is not closed, or one inside a cell is not doubled (""); mend or remove the row'
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = cell[:1] == cell[-1:] == '"' and '"' not in cell[1:-1].replace('""', "")
+    return cell[1:-1].replace('""', '"') if is_quoted else cell

@@ -1,24 +1,26 @@
 """An input's format, by its content first and its extension second."""
 
-import json
 import re
 from typing import Literal
 
 from ...text.decoding import decode, wide_encoding
 from .delimited import looks_delimited
+from .json_rows import NOT_ROWS, parse
 from .limits import Unreadable
 from .stream import GZIP_MAGIC, Stream
 
 Format = Literal["gzip", "pdf", "workbook", "json lines", "json", "feed", "html", "delimited", "text"]
 
 HEAD_BYTES = 64 * 1024
+_FIRST_ROW_BYTES = 8 * 1024 * 1024
+_LEADING = b"\xef\xbb\xbf\x1e \t\r\n"
 
 _SIGNATURES: dict[bytes, Format] = {GZIP_MAGIC: "gzip", b"PK\x03\x04": "workbook", b"PK\x05\x06": "workbook"}
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file cannot be read; save it as plain xlsx, CSV or text",
     rb"\{\\rtf": "an RTF file cannot be read; save it as plain text",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; run it through OCR first",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "only gzip is unpacked; unpack it first",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; use OCR first",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "this archive cannot be read; unpack it",
     rb"PAR1\x15|ARROW1": "a Parquet or Arrow file cannot be read; save it as JSON Lines or CSV",
 }
 _JSON_LINES = {".jsonl", ".ndjson", ".jl", ".ldjson"}
@@ -38,14 +40,12 @@ _TAG = re.compile(r"<(?:html|body|p|div|br|h1|article|table)\b[^<>]*>", re.I)
 
 
 def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
-    """Consumes nothing, and waits for no more than the first line of JSON Lines."""
-    while b"\n" not in stream.head.lstrip() and len(stream.head) < HEAD_BYTES and stream.look_further():
-        pass
-    first = stream.head[:HEAD_BYTES].lstrip(b"\xef\xbb\xbf\x1e \t\r\n").partition(b"\n")[0]
-    if not _JSON_FEED.search(line := first.decode(errors="replace")) and _is_object(line):
+    """Consumes nothing, and waits for no more than the first sound row of JSON Lines."""
+    if _begins_with_row(stream):
         return "json lines"
-
     head = stream.look(HEAD_BYTES)[:HEAD_BYTES]
+    if not head.strip(_LEADING):
+        return "text"
     for signature, found in _SIGNATURES.items():
         if head.startswith(signature):
             return found
@@ -60,16 +60,33 @@ def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
     return _text_format(re.sub("\r\n?", "\n", decode(head)).lstrip("\ufeff\x1e \t\n"), suffix, text_field)
 
 
+def _begins_with_row(stream: Stream) -> bool:
+    while stream.look_further():
+        head = stream.head.lstrip(_LEADING)
+        *lines, _ = head.split(b"\n", 5)
+        if (head and not head.startswith(b"{")) or len(stream.head) > _FIRST_ROW_BYTES:
+            break
+        if lines and (lines[0].rstrip().endswith((b"{", b"[")) or _JSON_FEED.search(lines[0].decode(errors="replace"))):
+            break
+        if any(_is_object(line.decode(errors="replace")) for line in lines):
+            return True
+        if len(lines) == 5:
+            break
+    return False
+
+
 def _text_format(text: str, suffix: str, text_field: str | None) -> Format:
     if text.startswith("{") and _JSON_FEED.search(text):
         return "feed"
-    lines = [line for line in text.split("\n", 50)[:50] if line.strip() and not line.startswith(("#", "//"))]
+    lines = [line for line in text.split("\n", 50)[:50] if line.strip() and not line.startswith(NOT_ROWS)]
     first = lines[0].strip() if lines else ""
-    starts_json = bool(_JSON_START.match("\n".join(lines)))
+    starts_json = bool(_JSON_START.match(text))
     is_named_json = suffix == ".json" or suffix in _JSON_LINES
-    if first.startswith("{") or is_named_json:
+    if text.startswith("{") or is_named_json:
         # A first row may be faulty. In JSON that is spread over lines, inner objects are indented or end in commas.
-        if _is_object(first) or (not first.startswith("[") and any(map(_is_object, lines[1:6]))):
+        is_list = first.startswith("[") and (first == "[" or suffix not in _JSON_LINES or first.endswith(","))
+        opens = is_list or first == "{" or (first.endswith("[") and first.startswith("{"))
+        if _is_object(first) or (not opens and any(map(_is_object, lines[1:6]))):
             return "json lines"
         if suffix in _JSON_LINES and first.startswith("{") and (len(lines) == 1 or lines[1].startswith("{")):
             return "json lines"
@@ -96,6 +113,6 @@ def _text_format(text: str, suffix: str, text_field: str | None) -> Format:
 
 def _is_object(line: str) -> bool:
     try:
-        return line.startswith("{") and isinstance(json.loads(line, strict=False), dict)
-    except (ValueError, RecursionError):
+        return line.startswith("{") and isinstance(parse(line), dict)
+    except ValueError:
         return False

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from . import limits
-from .fields import fields_of, flatten, is_collection, is_summary
-from .rows import Row
+from .fields import fields_of, flatten, is_collection, is_envelope
+from .rows import Row, Values
 
 LONG_ROW = f"the row is longer than the limit of {limits.ROW_CHARACTERS:,} characters; split it"
 WRAPPER_DEPTH = 4
+NOT_ROWS = ("#", "//", "```")
+"""How comments and the fences of a pasted code block begin."""
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line end inside a string can mean only one thing
+_NEXT_OBJECT = re.compile(r"[\s\ufeff]*+(?=\{)")
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
 
 
@@ -20,7 +23,7 @@ def line_rows(lines: Iterable[str | None], text_field: str | None) -> Iterator[R
     for number, line in enumerate(lines, 1):
         # Joined files leave byte order marks, RFC 7464 leaves separators, and a list cut into lines leaves commas.
         line = line and line.strip(" \t\ufeff\x1a\x1e\0,\xa0")
-        if line != "" and not (line and line.startswith(("#", "//"))):
+        if line != "" and not (line and line.startswith(NOT_ROWS)):
             yield from written_rows(line, f"line {number}", text_field)
 
 
@@ -44,7 +47,7 @@ def parse(written: str | None) -> Any:
         try:
             return _DECODER.decode(written)
         except json.JSONDecodeError:
-            return _DECODER.decode(_TRAILING_COMMA.sub(lambda found: found[1] or " ", written))
+            return _mended(written)
     except json.JSONDecodeError as error:
         near = written[max(0, error.pos - 15) : error.pos + 15]
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
@@ -53,6 +56,19 @@ def parse(written: str | None) -> Any:
         raise ValueError("the JSON is nested too deeply; flatten the row") from None
     except ValueError:
         raise ValueError("a number has too many digits; write it as a string") from None
+
+
+def _mended(written: str) -> Any:
+    """Allows a comma after a last member, and the objects that joining files without a last line end puts together."""
+    written = _TRAILING_COMMA.sub(lambda found: found[1] or " ", written)
+    value, end = _DECODER.raw_decode(written)
+    values = [value]
+    while following := _NEXT_OBJECT.match(written, end):
+        value, end = _DECODER.raw_decode(written, following.end())
+        values.append(value)
+    if written[end:].strip():
+        raise json.JSONDecodeError("Extra data", written, end)
+    return values if len(values) > 1 else value
 
 
 def value_rows(value: Any, place: str, text_field: str | None) -> Iterator[Row]:
@@ -69,15 +85,14 @@ def value_rows(value: Any, place: str, text_field: str | None) -> Iterator[Row]:
 def holds_text(values: dict[str, Any], text_field: str | None) -> bool:
     """Whether the object has a text of its own."""
     names = fields_of(tuple(values), text_field).get("text", ())
-    # A reply may have a "message" or a "description" of its own beside its articles.
-    return any(isinstance(values[name], str) and (text_field or not is_summary(name)) for name in names)
+    return any(isinstance(values[name], str) for name in names)
 
 
-def _as_values(value: Any) -> dict[str, Any] | str:
+def _as_values(value: Any) -> Values:
     return value if isinstance(value, dict) else f'expected an object such as {{"text": "..."}}, found {value!r:.40}'
 
 
-def _records(value: Any, text_field: str | None, depth: int) -> Iterator[dict[str, Any] | str]:
+def _records(value: Any, text_field: str | None, depth: int) -> Iterator[Values]:
     """The objects with a text in `value`, and their faulty neighbours. Nothing if it holds no text."""
     if isinstance(value, list) and depth:
         found = [list(_records(item, text_field, depth - 1)) for item in value]
@@ -86,41 +101,38 @@ def _records(value: Any, text_field: str | None, depth: int) -> Iterator[dict[st
                 yield from records or [_as_values(item)]
     elif isinstance(value, dict):
         value = flatten(value, text_field)
+        fields = fields_of(tuple(value), text_field)
         if holds_text(value, text_field):
             yield value
             return
-        texts = [value[name] for name in fields_of(tuple(value), text_field).get("text", ())]
-        has_own = any(not isinstance(text, dict | list) for text in texts)
-        if texts and (columns := _from_columns(value, texts[0])):
-            yield from columns
-        elif depth and (inner := list(_inner_records(value, text_field, depth, has_own))):
-            yield from inner
-        elif texts:
-            yield value
+        rows = _from_frame(value, fields.get("text", []))
+        if not rows and depth:
+            is_article = len(fields) > 1 or "id" in fields
+            rows = list(_inner_records(value, text_field, depth, is_article))
+        yield from rows or ([value] if "text" in fields else [])
 
 
-def _inner_records(
-    value: dict[str, Any], text_field: str | None, depth: int, collections_only: bool
-) -> Iterator[dict[str, Any] | str]:
-    if collections_only:
-        value = {key: item for key, item in value.items() if is_collection(key)}
-    members = {key: list(_records(item, text_field, depth - 1)) for key, item in value.items()}
-    members = {key: records for key, records in members.items() if records}
-    members = {key: records for key, records in members.items() if is_collection(key)} or members
-    for key, records in members.items():
-        if len(members) == 1 and isinstance(value[key], dict) and isinstance(records[0], dict) and len(records) == 1:
-            # One article in an envelope, as in {"_id": ..., "_source": {...}}, keeps the envelope's fields.
-            yield {name: item for name, item in value.items() if name != key} | records[0]
+def _inner_records(value: dict[str, Any], text_field: str | None, depth: int, is_article: bool) -> Iterator[Values]:
+    # An article's lists are its comments or related stories, which must not pass for its missing text.
+    items = {key: item for key, item in value.items() if not is_article or is_collection(key) or is_envelope(key)}
+    members = {key: rows for key, item in items.items() if (rows := list(_records(item, text_field, depth - 1)))}
+    members = {key: rows for key, rows in members.items() if is_collection(key)} or members
+    for key, rows in members.items():
+        if len(members) == len(rows) == 1 and isinstance(value[key], dict) and isinstance(rows[0], dict):
+            yield {name: item for name, item in value.items() if name != key} | rows[0]
         else:
-            yield from records
+            yield from rows
 
 
-def _from_columns(value: dict[str, Any], texts: Any) -> list[dict[str, Any]]:
-    """The rows of a data frame saved by columns: {"text": {"0": ...}} or {"id": [...], "text": [...]}."""
-    columns = value.values()
+def _from_frame(value: dict[str, Any], text_names: list[str]) -> list[Values]:
+    """The rows of a data frame saved by columns, or as "columns" and "data"."""
+    names, data = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(data, list) and all(isinstance(cells, list) for cells in data):
+        return [dict(zip(map(str, names), cells, strict=False)) for cells in data]
+    texts, columns = value[text_names[0]] if text_names else None, value.values()
     if isinstance(texts, dict) and all(map(str.isdecimal, texts)) and all(isinstance(c, dict) for c in columns):
         return [{name: column.get(index) for name, column in value.items()} for index in texts]
-    if isinstance(texts, list) and all(isinstance(c, list) and len(c) == len(texts) for c in columns):
-        if not any(isinstance(text, dict) for text in texts):
-            return [dict(zip(value, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    is_column = isinstance(texts, list) and not any(isinstance(text, dict) for text in texts)
+    if texts and is_column and all(isinstance(c, list) and len(c) == len(texts) for c in columns):
+        return [dict(zip(value, cells, strict=True)) for cells in zip(*columns, strict=True)]
     return []

@@ -13,7 +13,7 @@ from .json_rows import WRAPPER_DEPTH, holds_text, parse, value_rows, written_row
 from .limits import Unreadable
 from .rows import Row
 
-_BLANK = re.compile(r"(?:[\s,:\ufeff\x1a\0]++|(?://|#)[^\n]*+|/\*[^*]*+\*/)*+")
+_BLANK = re.compile(r"(?:[\s,:\ufeff\x1a\0]++|(?://|#|```)[^\n]*+|/\*[^*]*+\*/)*+")
 _STRUCTURE = re.compile(r'["\[\]{}]')
 # A line end closes a string, so that one lost quote does not turn the rest of the file inside out.
 _STRING_BODY = re.compile(r'(?:[^"\\\n]++|\\.)*+')

@@ -21,13 +21,15 @@ class Origin:
     """The extensions that hint at the format, such as (".csv", ".gz")."""
     url: str | None = None
     charset: str | None = None
+    secret: str = ""
+    """A digest of what was struck out of `source`, which may be all that tells two addresses apart."""
     piped: bool = False
     """A pipe has the same name every time, whatever is sent through it, and may stay open for ever."""
 
     @property
     def whole_key(self) -> str | None:
         """The key of a document that is the whole input: fixed, so that an edit is a revision."""
-        return None if self.piped else ""
+        return None if self.piped else self.secret
 
     def error(self, cause: str, place: str | None = None) -> InputError:
         return InputError(f"{self.name}, {place}" if place else self.name, cause)

@@ -9,9 +9,9 @@ from ...text.dates import read_date
 from .limits import Unreadable
 from .origin import Origin, Result
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,10000}?\n)\1\n", re.S)
-_FRONT_FIELD = re.compile(r"""^(\w+) ?[:=] *(["']?)([^|>\s].*?)\2 ?$""", re.M)
-_HEADING = re.compile(r"\s*# +([^\n]{1,500})")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,10000}?\n)\1[ \t]*\n", re.S)
+_FRONT_FIELD = re.compile(r"""^(\w+) ?[:=] *(["']?)([^|>\s].*?)\2[ \t]*$""", re.M)
+_HEADING = re.compile(r"\s*#[^\S\n]+([^\n]{1,500})")
 
 
 def read_text(pieces: Iterable[str], origin: Origin) -> Result:
@@ -40,7 +40,7 @@ def read_page(html: str, origin: Origin) -> Result:
     article = read_article(html, origin.url)
     if article is None:
         raise Unreadable("the page has no text; if scripts write it, save it from a browser and give that file")
-    if article.obstacle and origin.url:
+    if origin.url and article.obstacle not in (None, "paywall"):  # a teaser is still news
         cause = f"the site sent its {article.obstacle} instead of the article"
         raise Unreadable(f"{cause}; save the article from a browser and give that file")
     return size_error(origin.name, article.text) or Document(

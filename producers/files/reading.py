@@ -3,7 +3,9 @@
 import codecs
 from collections.abc import Iterable, Iterator
 
+from ...schemas.errors import InputError
 from ...schemas.settings.files import FileSettings
+from ...text.decoding import decode
 from . import limits
 from .delimited import delimited_rows
 from .formats import Format, format_of
@@ -19,7 +21,7 @@ from .workbook import workbook_rows
 
 
 def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) -> Iterator[Result]:
-    """Every document and every fault of one input. An input with neither is a fault, unless it is a pipe."""
+    """Every document and every fault of one input. An input with neither is a fault."""
     found: Format | None = None
     empty = True
     try:
@@ -38,10 +40,20 @@ def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) 
             raise Unreadable("there are no documents in it")
     except Unreadable as error:
         yield origin.error(str(error))
+    except InputError as error:
+        yield origin.error(error.cause)
     except OSError as error:
         yield origin.error(f"it cannot be read ({error.strerror or error})")
     except Exception as error:  # on damaged files, the PDF and workbook libraries raise errors of every type
         yield origin.error(f"it cannot be read as {found or 'a file'} ({error!r:.200}); save or fetch it again")
+
+
+def _whole_text(data: bytes, encoding: str | None, origin: Origin) -> str:
+    if not encoding:
+        return decode(data, origin.charset)
+    stream = Stream([data])
+    stream.look_further()
+    return "".join(text_of(stream, encoding))
 
 
 def _read(stream: Stream, found: Format, origin: Origin, settings: FileSettings) -> Iterator[Result]:
@@ -52,11 +64,14 @@ def _read(stream: Stream, found: Format, origin: Origin, settings: FileSettings)
         case "text":
             yield read_text(text, origin)
         case "html":
-            page = Stream([stream.whole("the page", limits.PAGE_BYTES)])
-            page.look_further()
-            yield read_page("".join(text_of(page, encoding, origin.charset)), origin)
+            page = stream.whole("the page", limits.PAGE_BYTES)
+            yield read_page(_whole_text(page, encoding, origin), origin)
         case "feed":
-            raise NotImplementedError
+            from ..feeds.documents import read_feed
+
+            data = stream.whole("the feed", limits.PAGE_BYTES)
+            data = _whole_text(data, encoding, origin).encode()
+            yield from read_feed(data, origin.source, base=origin.url)
         case "json lines":
             yield from read_rows(line_rows(lines_of(text), field), origin, settings, live=origin.piped)
         case "json":

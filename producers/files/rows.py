@@ -21,12 +21,14 @@ _log = logging.getLogger(__name__)
 _NOTHING = frozenset({"", "null", "NULL", "None", "nan", "NaN", "NaT", "NA", "N/A", "n/a", "#N/A", "\\N", "-"})
 _SERIAL_DATE = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 
+Values = dict[str, Any] | str
+"""A row's values by column or key; or, for a row that cannot be read, the cause."""
+
 
 class Row(NamedTuple):
     place: str
     """Such as "line 3"."""
-    values: dict[str, Any] | str
-    """By column or key; or, for a row that cannot be read, the cause."""
+    values: Values
 
 
 def read_rows(rows: Iterable[Row], origin: Origin, settings: FileSettings, *, live: bool = False) -> Iterator[Result]:
@@ -63,7 +65,7 @@ def _document(
         source=origin.source,
         source_id=_label(_value(row, fields.get("id"), frozenset({""}))),
         text=text,
-        title=_label(_value(row, fields.get("title"))),
+        title=" ".join((_label(_value(row, fields.get("title"))) or "").split()) or None,
         url=_label(_value(row, fields.get("url"))),
         published=published,
         note=_date_note(written) if written is not None and published is None else None,
@@ -82,8 +84,8 @@ def _value(row: dict[str, Any], names: list[str] | None, nothing: frozenset[str]
         if isinstance(value, dict) and len(value) == 1:  # MongoDB's {"$oid": ...} and {"$date": ...}
             (value,) = value.values()
         if isinstance(value, str):
-            if value.strip() not in nothing:
-                return value.strip()
+            if (value := value.strip().strip("\0")) not in nothing:
+                return value
         elif value is not None and value == value and not isinstance(value, dict | list):  # NaN is unequal to itself
             return value
     return None

@@ -1,5 +1,6 @@
 """What CSV files and worksheets share: a header somewhere near the top, then rows."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -28,14 +29,17 @@ def is_empty(cells: Cells) -> bool:
 
 
 def find_header(rows: Sequence[Cells], text_field: str | None) -> Header | None:
-    """The row that names a text column. A title above it may be the one word "Articles", so the fullest wins."""
-    best = None
+    """The row that names a text column and the most other fields."""
+    found, widest = [], 0
     for position, cells in enumerate(rows):
         names = names_in(cells)
         fields = fields_of(tuple(name for name in names if len(name) <= 100), text_field)
-        if "text" in fields and (best is None or len(fields) > best.known):
-            best = Header(len(fields), position, names)
-    return best
+        width = sum(map(bool, names))
+        # The one word "Article" may also be a title above the header, or a value below it.
+        if "text" in fields and (len(fields) > 1 or width > widest):
+            found.append(Header(len(fields), position, names))
+        widest = max(widest, width)
+    return max(found, key=lambda header: (header.known, len(header.names)), default=None)
 
 
 def no_header(rows: Sequence[Cells], text_field: str | None) -> str:
@@ -45,7 +49,11 @@ def no_header(rows: Sequence[Cells], text_field: str | None) -> str:
 
 def table_rows(header: Header, records: Iterable[tuple[str, Cells | str]]) -> Iterator[Row]:
     """Rows by column name, from the places and cells below the header. In place of cells, a string is a fault."""
-    names = [name + " " * header.names[:at].count(name) for at, name in enumerate(header.names)]  # all distinct
+    seen: Counter[str] = Counter()
+    names = []
+    for name in header.names:  # underscores tell repeated names apart, and do not change what they mean
+        names.append(name + "_" * seen[name] if name else name)
+        seen[name] += 1
     for place, cells in records:
         if isinstance(cells, str):
             yield Row(place, cells)
