@@ -23,6 +23,7 @@ SchemaSource = str | os.PathLike[str] | Schema | type | Sequence[type] | Mapping
 _BUILTIN = Path(__file__).parent / "builtin"
 _LANGUAGES: dict[str, Language] = {".py": "python", ".yaml": "yaml", ".yml": "yaml", ".json": "json"}
 _CLASS = re.compile(r"^[ \t]*class \w+.*:", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -53,6 +54,8 @@ def parse_schema(text: str, language: Language | None = None, name: str = "schem
     if len(text) > MAX_BYTES:
         raise fault(name, f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # Text pasted from a web page or a chat. The fence's line stays, so that line numbers do.
+    text = _FENCE.sub("", text).replace("\xa0", " ")
     if "\x00" in text:
         raise fault(name, "this is not a text file; a schema is Python, YAML or JSON")
     stem = Path(name).stem

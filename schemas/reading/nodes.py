@@ -13,7 +13,7 @@ import yaml
 from .drafts import MAX_DEPTH, MAX_NODES, fault, quoted
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_INDENT = re.compile(r"^[ \t]+(?=\S)", re.MULTILINE)
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -28,20 +28,24 @@ class Node:
 
 def from_yaml(text: str, file: str) -> Node:
     try:
-        try:
-            return _Composer(text, file).document()
-        except yaml.YAMLError:
-            if "\t" not in text:
-                raise
-            spaced = _INDENT.sub(lambda indent: indent[0].replace("\t", "  "), text)
-            return _Composer(spaced, file).document()
+        return _Composer(_spaced(text), file).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = "check the indentation, and quote text that holds `: ` (a pattern in 'single quotes')"
+        if "\t" in "".join(_INDENT.findall("".join(text.split("\n")[line - 1 : line]))):
+            advice = "indent this line with spaces, as the others are, not with a tab"
         raise fault(f"{file}:{line}", f"this is not valid YAML: {error.problem}; {advice}") from None
     except (yaml.YAMLError, UnicodeError):
         line = next((number for number, row in enumerate(text.split("\n"), 1) if not row.expandtabs().isprintable()), 1)
         raise fault(f"{file}:{line}", "this is not valid YAML: it holds a control character; remove it") from None
+
+
+def _spaced(text: str) -> str:
+    """YAML forbids tabs in indentation. Beside lines indented with spaces, a tab's width is a guess: refuse it."""
+    indents = _INDENT.findall(text)
+    if any(indent.startswith(" ") for indent in indents):
+        return text
+    return _INDENT.sub(lambda indent: indent[0].replace("\t", "  "), text)
 
 
 def from_json(text: str, file: str) -> Node:

@@ -46,6 +46,7 @@ def test_names_become_usable_and_scalars_stay_as_written():
     "text",
     [
         "Sale: [buyer, price]",
+        "```yaml\nSale:\n\xa0\xa0roles:\xa0[buyer, price]\n```",
         "events:\n- name: Sale\n  arguments:\n  - name: buyer\n  - price:",
         "- Sale:\n    fields: [buyer, price]",
         "---\ntypes:\n\tSale:\n\t\troles:\n\t\t\tbuyer:\n\t\t\tprice:\n---\n",
@@ -106,13 +107,14 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n
         ("A:\n  description: one: two", "mine.yaml:2: this is not valid YAML"),
         ("A:\n  description: \x07", "mine.yaml:2: .*control character"),
         ("A: x\n---\nB: y", "mine.yaml:3: a second YAML document"),
+        ("A:\n  roles:\n\tx:", "mine.yaml:3: .*not with a tab"),
         ("A: &a [*a]", "has no anchor before it"),
         (BOMB, "counting each use of an alias"),
         ("[" * 100_000, "nested deeper|not valid YAML"),
         ("just words", "found plain text"),
         ("", "defines no event type"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_faults_give_file_line_and_cause(text, message):
     with pytest.raises(SchemaError, match=message):
