@@ -7,13 +7,13 @@ from datetime import datetime
 from typing import Any
 
 from .dates import read_date
-from .markup import html_to_text
+from .markup import html_to_text, without_crowded_tags
 from .obstacles import Obstacle, obstacle_in
 
 # trafilatura 2.4 imports this for its downloader, which is never used.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
-MAX_ELEMENTS = 100_000
+MAX_TAGS = 100_000
 """Pages are cut after this many tags: the extraction's cost grows faster than the page."""
 
 _PUBLISHED = (
@@ -43,15 +43,18 @@ def read_article(html: str, url: str | None = None) -> Article | None:
     from lxml import etree
     from lxml import html as lxml_html
 
-    if html.count("<") > MAX_ELEMENTS:
-        html = "<".join(html.split("<", MAX_ELEMENTS)[:-1])
-    parser = lxml_html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    if html.count("<") > MAX_TAGS:
+        html = "<".join(html.split("<", MAX_TAGS)[:-1])
+    parser = lxml_html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        page = lxml_html.document_fromstring(html.encode(errors="replace"), parser)
+        page = lxml_html.document_fromstring(without_crowded_tags(html).encode(errors="replace"), parser)
     except etree.LxmlError:
         return None
     title, published, standfirst = _title(page), _published(page), _standfirst(page)
-    extracted = trafilatura.extract(page, url=url, include_comments=False)
+    try:
+        extracted = trafilatura.extract(page, url=url, include_comments=False)
+    except RecursionError:  # tags that are never closed
+        extracted = None
     text = _with_standfirst(extracted, standfirst, title) if extracted else html_to_text(html)
     if not text:
         return None

@@ -122,11 +122,27 @@ def legacy_encoding(data: bytes, declared: str | None = None) -> str:
         return "cp1252"
     if latin[best] >= 0.75:
         return best
+    return _other_script(sample) or best
 
+
+def _other_script(sample: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS), preemptive_behaviour=False).best()
-    return guess.encoding if guess and not _mixes_scripts(str(guess)) else best
+    for name in ("cp932", "euc_jp"):  # charset-normalizer rejects Japanese that has full-width letters
+        text = sample.decode(name, "replace")
+        if "\ufffd" not in text and _share(text, "\u3041", "\u30ff") > 0.3:
+            return name
+    for guess in from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS), preemptive_behaviour=False):
+        # Chinese read as Korean has more Chinese characters among its Hangul than Korean news ever does.
+        is_mixture = guess.encoding == "cp949" and _share(str(guess), "\u4e00", "\u9fff") > 0.15
+        if not is_mixture and not _mixes_scripts(str(guess)):
+            return guess.encoding
+    return None
+
+
+def _share(text: str, first: str, last: str) -> float:
+    """Of the characters beyond ASCII, the share in this range."""
+    return sum(first <= c <= last for c in text) / max(1, sum(not c.isascii() for c in text))
 
 
 def _sample(data: bytes) -> bytes:

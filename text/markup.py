@@ -27,6 +27,7 @@ _LITERAL_CLOSE = re.compile(r"</[a-z][\w:-]*\s*>|<br\s*/?>|<img\s+[\w-]+=", re.I
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _FALSE_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*+(?:<|$)|[\w.+-]++@|https?:)")  # "a <b", "<desk@example.org>"
+_CROWDED_TAG = re.compile(r"""(<[A-Za-z]\w*+)(?:[\s/]*+[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+){1000,}+""")
 _SPACES = re.compile(r"[^\S\n]+")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -50,6 +51,11 @@ def html_to_text(markup: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
+def without_crowded_tags(markup: str) -> str:
+    """Strip the attributes of a tag that has a thousand: libxml2 compares each with all the others."""
+    return _CROWDED_TAG.sub(r"\1", markup)
+
+
 def _unescape(text: str) -> str:
     """Only whole entities: `html.unescape` would also turn "?a=1&copy=2" into "?a=1©=2"."""
     return _ENTITY.sub(lambda m: html.unescape(m[0]) if m[1][0] == "#" or f"{m[1]};" in html5 else m[0], text)
@@ -59,7 +65,8 @@ def _render(markup: str) -> str:
     from lxml import etree
 
     parser = etree.HTMLParser(target=_Page(), encoding="utf-8", no_network=True, huge_tree=True)
-    parser.feed(("<html><body>" + _FALSE_TAG.sub("&lt;", _CONTROLS.sub("", markup))).encode())
+    markup = without_crowded_tags(_FALSE_TAG.sub("&lt;", _CONTROLS.sub("", markup)))
+    parser.feed(f"<html><body>{markup}".encode())
     return str(parser.close())
 
 

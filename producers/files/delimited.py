@@ -17,6 +17,10 @@ _TOP_LINES = 1000
 _TOP_CHARACTERS = 1_000_000
 
 
+class _TooLong(csv.Error):
+    pass
+
+
 class _Layout(NamedTuple):
     header: Header
     separator: str
@@ -96,10 +100,10 @@ def _records(lines: Iterator[tuple[int, str | None]], layout: _Layout) -> Iterat
     def feed() -> Iterator[str]:
         size = 0
         while entry := again.popleft() if again else next(lines, None):
-            size = (size if taken else 0) + len(entry[1] or "") + 100  # a held line costs more than its characters
+            size = (size if taken else 0) + len(entry[1] or "") + 30  # a held line costs more than its characters
             taken.append(entry)
-            if entry[1] is None or size > limits.ROW_CHARACTERS:
-                raise csv.Error
+            if entry[1] is None or size > limits.ROW_CHARACTERS or entry[1].count(layout.separator) > limits.ROW_VALUES:
+                raise _TooLong
             yield entry[1] + "\n"
 
     while True:
@@ -115,11 +119,23 @@ def _records(lines: Iterator[tuple[int, str | None]], layout: _Layout) -> Iterat
                 elif cells not in (["\x1a"], ["```"]):  # the end of a DOS file, or of a pasted code block
                     yield f"line {number}", cells
             return
-        except csv.Error:
+        except csv.Error as error:
             (number, line), *rest = taken
-            again.extendleft(reversed(rest))
             taken.clear()
-            yield f"line {number}", LONG_ROW if line is None else _misquoted(line, layout)
+            if line is None or (isinstance(error, _TooLong) and not _are_rows(rest[:20], layout)):
+                quotes = sum((text or "").count('"') for _, text in [(number, line), *rest])
+                while quotes % 2 and (entry := again.popleft() if again else next(lines, None)):
+                    quotes += (entry[1] or "").count('"')
+                yield f"line {number}", LONG_ROW
+            else:
+                again.extendleft(reversed(rest))
+                yield f"line {number}", _misquoted(line, layout)
+
+
+def _are_rows(lines: list[tuple[int, str | None]], layout: _Layout) -> bool:
+    """Whether these lines are rows that an unclosed quote swallowed, and not one very long cell."""
+    widths = [len(_split(line, layout.separator)) for _, line in lines if line]
+    return widths.count(len(layout.header.names)) > 0.8 * len(widths)
 
 
 def _misquoted(line: str, layout: _Layout) -> Cells | str:

@@ -19,8 +19,8 @@ _SIGNATURES: dict[bytes, Format] = {GZIP_MAGIC: "gzip", b"PK\x03\x04": "workbook
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file cannot be read; save it as plain xlsx, CSV or text",
     rb"\{\\rtf": "an RTF file cannot be read; save it as plain text",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; use OCR first",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "this archive cannot be read; unpack it",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; run it through OCR",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar\0": "this is an archive; unpack it first",
     rb"PAR1\x15|ARROW1": "a Parquet or Arrow file cannot be read; save it as JSON Lines or CSV",
 }
 _JSON_LINES = {".jsonl", ".ndjson", ".jl", ".ldjson"}
@@ -84,11 +84,13 @@ def _text_format(text: str, suffix: str, text_field: str | None) -> Format:
     is_named_json = suffix == ".json" or suffix in _JSON_LINES
     if text.startswith("{") or is_named_json:
         # A first row may be faulty. In JSON that is spread over lines, inner objects are indented or end in commas.
-        is_list = first.startswith("[") and (first == "[" or suffix not in _JSON_LINES or first.endswith(","))
-        opens = is_list or first == "{" or (first.endswith("[") and first.startswith("{"))
-        if _is_object(first) or (not opens and any(map(_is_object, lines[1:6]))):
+        if _is_object(first):
             return "json lines"
-        if suffix in _JSON_LINES and first.startswith("{") and (len(lines) == 1 or lines[1].startswith("{")):
+        is_list = first.startswith("[") and (suffix not in _JSON_LINES or first.endswith(","))
+        is_spread = is_list or first in ("{", "[") or (first.startswith("{") and first.endswith(("[", "{")))
+        if not is_spread and any(map(_is_object, lines[1:6])):
+            return "json lines"
+        if not is_spread and suffix in _JSON_LINES and all(line.startswith("{") for line in lines[:2]):
             return "json lines"
     if (starts_json and suffix not in _MARKDOWN) or (is_named_json and first.startswith(("{", "["))):
         return "json"

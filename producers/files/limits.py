@@ -2,8 +2,8 @@
 
 MEGABYTE = 1024 * 1024
 
-ROW_CHARACTERS = 32_000_000
-"""A row as written: room for the longest text with every character escaped."""
+ROW_CHARACTERS = 16_000_000
+"""A row as written, with its escapes and its other fields."""
 ROW_VALUES = 1_000_000
 PAGE_BYTES = 20 * MEGABYTE
 """An HTML page or a feed, which is parsed whole."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ...schemas.document import MAX_CHARACTERS, Document, size_error
-from ...text.article import read_article
+from ...text.article import MAX_TAGS, read_article
 from ...text.dates import read_date
 from .limits import Unreadable
 from .origin import Origin, Result
@@ -37,6 +37,8 @@ def read_text(pieces: Iterable[str], origin: Origin) -> Result:
 
 
 def read_page(html: str, origin: Origin) -> Result:
+    if html.count("<") > MAX_TAGS:
+        raise Unreadable(f"the page has more than {MAX_TAGS:,} tags; split it, or save it as text")
     article = read_article(html, origin.url)
     if article is None:
         raise Unreadable("the page has no text; if scripts write it, save it from a browser and give that file")

@@ -102,6 +102,13 @@ def test_the_text_column_can_be_chosen(read):
     assert "'nope'" in read("a.csv", table(), text_field="nope").error
 
 
+@pytest.mark.parametrize("row", ['1,"' + "Long.\n" * 900 + '"', '1,"Never closed'], ids=["long", "open"])
+def test_a_row_past_the_limit_fails_alone(read, monkeypatch, row):
+    monkeypatch.setattr(limits, "ROW_CHARACTERS", 2000)
+    found = read("a.csv", f"id,text\n{row}\n" + "2,b\n" * 200)
+    assert found.texts == ["b"] * 200 and found.error.startswith("a.csv, line 2: ")
+
+
 def test_a_long_cell(read):
     assert read("a.csv", table([["id", "text"], ["1", "a, b\n" * 50_000]])).texts == ["a, b\n" * 50_000]
 

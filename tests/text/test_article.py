@@ -18,7 +18,8 @@ def page(title, *paragraphs, head="", top=""):
     body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
     return (
         f"<html><head><title>{title} | The Courier</title>{head}</head><body><nav><a href='/'>Front page</a></nav>"
-        f"<header><h1>{title}</h1>{top}</header><article>{body}</article><footer>All rights reserved</footer></body></html>"
+        f"<header><h1>{title}</h1>{top}</header><article>{body}</article>"
+        "<footer>All rights reserved</footer></body></html>"
     )
 
 
@@ -77,6 +78,12 @@ def test_walls_are_told_from_articles(obstacle, title, paragraphs):
 @pytest.mark.parametrize("html", ["", "<html><body><div id='app'></div><script>start()</script></body></html>"])
 def test_a_page_without_text(html):
     assert read_article(html, None) is None
+
+
+def test_unclosed_and_crowded_tags_lose_no_text():
+    crowded = " ".join(f"a{number}=1" for number in range(100_000))
+    assert BODY[2] in read_article(page("Breach", BODY[0], "<font>" * 400 + BODY[1], BODY[2]), None).text
+    assert BODY[0] in read_article(page("Breach", f"<b {crowded}>{BODY[0]}</b>"), None).text
 
 
 @pytest.mark.skipif(not PAGES.exists(), reason="the sample pages are not here")
