@@ -1,17 +1,17 @@
 """An incident as one document tells it, and the sum of such accounts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import reduce
 
 from ..schemas.event import Argument
-from ..schemas.incident import Account, Fact, Incident
-from ..schemas.ontology import EventType
+from ..schemas.incident import Account, Fact, Incident, Profile
 from ..schemas.value import digest
 from ..text.times import days_of
 from ..text.windows import sentence_around
 from .grouping import Group
-from .names import fold, read_name
-from .profiles import joined, name_of
+from .names import read_name
+from .profiles import joined
 
 MAX_FACTS = 30
 """Different values kept for one role of an incident. The events keep them all."""
@@ -20,7 +20,7 @@ MAX_SENTENCE = 400
 
 def account_of(group: Group, schema_name: str, document_id: str, text: str, reported: datetime) -> Account:
     """Its incident's id is the one that it keeps if it turns out to be the first account."""
-    first, event_type = group.events[0], group.event_type
+    first = group.events[0]
     facts: dict[str, dict[object, Fact]] = {}
     for event in group.events:
         for role, arguments in event.arguments.items():
@@ -35,10 +35,10 @@ def account_of(group: Group, schema_name: str, document_id: str, text: str, repo
         schema_name=schema_name,
         event_type=first.event_type,
         modality=first.modality,
-        title=_title(event_type, listed),
+        title=_title(first.event_type, group.profile, listed),
         sentence=" ".join(text[start:end].split())[: MAX_SENTENCE + 100],
         confidence=max(event.confidence for event in group.events),
-        occurred=_occurred(event_type, listed),
+        occurred=_occurred(group.profile, listed),
         first_reported=reported,
         last_reported=reported,
         mentions=len(group.events),
@@ -47,23 +47,39 @@ def account_of(group: Group, schema_name: str, document_id: str, text: str, repo
     return Account(incident=incident, profile=group.profile)
 
 
-def add(known: Account, new: Account, event_type: EventType) -> Account:
+def add(known: Account, new: Account) -> Account:
     """The known incident with one more document's account."""
     ours, theirs = known.incident, new.incident
     facts = {
         role: _tally([*ours.facts.get(role, []), *theirs.facts.get(role, [])]) for role in ours.facts | theirs.facts
     }
+    profile = joined(known.profile, new.profile)
     update = {
-        "title": _title(event_type, facts),
+        "title": _title(ours.event_type, profile, facts),
         "confidence": max(ours.confidence, theirs.confidence),
-        "occurred": _occurred(event_type, facts),
+        "occurred": _occurred(profile, facts),
         "first_reported": min(ours.first_reported, theirs.first_reported),
         "last_reported": max(ours.last_reported, theirs.last_reported),
         "sources": ours.sources + theirs.sources,
         "mentions": ours.mentions + theirs.mentions,
         "facts": facts,
     }
-    return Account(incident=ours.model_copy(update=update), profile=joined(known.profile, new.profile))
+    return Account(incident=ours.model_copy(update=update), profile=profile)
+
+
+def add_copy(known: Account, reported: datetime) -> Account:
+    """The known incident with one more source that only repeats another's story."""
+    incident = known.incident
+    return amended(known, sources=incident.sources + 1, last_reported=max(incident.last_reported, reported))
+
+
+def recount(known: Account, sources: Sequence[Account | datetime]) -> Account:
+    """The incident after it lost a source: the sum of the accounts that remain, and of their copies' times."""
+    accounts = [each for each in sources if isinstance(each, Account)]
+    if not accounts:
+        return amended(known, sources=0, mentions=0)
+    total = amended(reduce(add, accounts), id=known.incident.id)
+    return reduce(add_copy, [each for each in sources if isinstance(each, datetime)], total)
 
 
 def amended(account: Account, **changes: object) -> Account:
@@ -75,7 +91,7 @@ def _sameness(argument: Argument) -> object:
         return argument.value, argument.currency
     name = read_name(argument.text)
     plain = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
-    return name.words if name and plain else " ".join(fold(argument.text).split()).removeprefix("the ")
+    return name.words if name and plain else " ".join(plain(argument.text).split()).removeprefix("the ")
 
 
 def _tally(facts: Iterable[Fact]) -> list[Fact]:
@@ -88,22 +104,20 @@ def _tally(facts: Iterable[Fact]) -> list[Fact]:
     return sorted(tally.values(), key=lambda fact: -fact.sources)[:MAX_FACTS]
 
 
-def _title(event_type: EventType, facts: dict[str, list[Fact]]) -> str:
+def _title(event_type: str, profile: Profile, facts: dict[str, list[Fact]]) -> str:
     subjects: list[str] = []
-    for role in event_type.roles:
-        if role.identifies:
-            names = [(name, fact) for fact in facts.get(role.name, []) if (name := name_of(fact, role))]
-            best = sorted(names, key=lambda pair: (pair[0].form != "proper", not pair[0].named))
-            subjects += [" ".join(fact.text.split())[:80] for _, fact in best[:1]]
-    return f"{event_type.name}: {', '.join(subjects)}" if subjects else event_type.name
+    for role in profile.names:
+        names = [(name, fact) for fact in facts.get(role, []) if (name := read_name(fact.text))]
+        best = sorted(names, key=lambda pair: (pair[0].form != "proper", not pair[0].named))
+        subjects += [" ".join(fact.text.split())[:80] for _, fact in best[:1]]
+    return f"{event_type}: {', '.join(subjects)}" if subjects else event_type
 
 
-def _occurred(event_type: EventType, facts: dict[str, list[Fact]]) -> str | None:
+def _occurred(profile: Profile, facts: dict[str, list[Fact]]) -> str | None:
     times = [
         (-fact.sources, span[1] - span[0], fact.value)
-        for role in event_type.roles
-        if role.kind == "time"
-        for fact in facts.get(role.name, [])
+        for values in facts.values()
+        for fact in values
         if isinstance(fact.value, str) and (span := days_of(fact.value))
     ]
-    return min(times)[2] if times else None
+    return min(times)[2] if times and profile.days else None

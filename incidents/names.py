@@ -1,10 +1,10 @@
 """What an argument names, so that "retailer Acme Corp." and "Acme's customers" are one party and "the firm" is none."""
 
 import re
-import unicodedata
 from typing import Literal
 
 from ..schemas.incident import Name
+from ..text.words import HAN, plain
 
 MAX_WORDS = 12
 
@@ -19,7 +19,8 @@ _FILLERS = _INDEFINITE | _words(
     "der die das le la les l el los las de mr mrs ms dr ооо оао пао ао"
 )
 _LEGAL_FORMS = _words(
-    "inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa nv bv ab oy spa pty se group "
+    "inc incorporated corp corporation co company ltd limited "
+    "llc llp lp plc gmbh ag sa nv bv ab oy spa pty se group "
     "holdings com"
 )
 # Nouns for a party's people and things, or for a party whose name came earlier.
@@ -36,24 +37,16 @@ _NATIONAL = _words(
     "us uk eu american british european canadian australian indian chinese russian german french japanese korean "
     "dutch spanish italian brazilian mexican ukrainian iranian israeli"
 )
-_HAN = "\u3040-\u30ff\u3400-\u9fff"
 _HAN_LEGAL_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$|株式会社")
-_WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
+_WORD = re.compile(rf"[{HAN}]|[^\s{HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
 _ASIDE = re.compile(r"\([^()]*\)|\S+-based\b")
 _LOCATED = re.compile(r",? (?:in|from|near|across|that|which|who) .*|, (?:a|an|the) .*")
 _OWNER = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )")
 
 
-def fold(text: str) -> str:
-    """Text without case or Latin accents, for comparing."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())))
-
-
 def read_identifier(phrase: str) -> Name | None:
     """A code such as `CVE-2026-1234`, which matches only in full."""
-    code = "-".join(_WORD.findall(fold(phrase[:200])))
+    code = "-".join(_WORD.findall(plain(phrase[:200])))
     return Name((code,), "proper") if any(character.isdigit() for character in code) else read_name(phrase)
 
 
@@ -73,14 +66,14 @@ def read_name(phrase: str, cased: bool = True) -> Name | None:
     marked = [
         index
         for index, word in enumerate(words)
-        if not (cased and word.islower()) and not word[0].isdigit() and fold(word) not in _FILLERS
+        if not (cased and word.islower()) and not word[0].isdigit() and plain(word) not in _FILLERS
     ] or [index for index, word in enumerate(words) if word[0].isdigit() and word[-1].isupper()]
     if not marked or all(_is_common(words[index]) for index in marked):
         return _name(_WORD.findall(phrase), "common")
     kept = words[marked[0] :]
     while _is_common(kept[-1]) and (kept[-1].islower() or not cased):
         owned = [kept.pop()]
-    if owned and len(kept) == 1 and fold(kept[0]) in _NATIONAL:
+    if owned and len(kept) == 1 and plain(kept[0]) in _NATIONAL:
         return _name(kept, "common")
     return _name(kept, "owner" if owned and owned[0] else "proper")
 
@@ -96,13 +89,13 @@ def likeness(one: tuple[str, ...], other: tuple[str, ...]) -> Literal["same", "s
 
 
 def _is_common(word: str) -> bool:
-    folded = fold(word)
+    folded = plain(word)
     return word == "us" or folded in _COMMON or folded.removesuffix("s") in _COMMON
 
 
 def _name(words: list[str], form: Literal["proper", "owner", "indefinite", "common"]) -> Name | None:
     # A capital letter that ends a name ("Company A") is no article.
-    kept = [fold(word) for at, word in enumerate(words) if fold(word) not in _FILLERS or (at and word == "A")]
+    kept = [plain(word) for at, word in enumerate(words) if plain(word) not in _FILLERS or (at and word == "A")]
     if form in ("indefinite", "common"):
         kept = [word.removesuffix("s") or word for word in kept if not _is_common(word) and not word.isdigit()]
     while len(kept) > 1 and kept[-1] in _LEGAL_FORMS:

@@ -7,7 +7,8 @@ from ..schemas.event import Argument, Event
 from ..schemas.incident import Name, Profile
 from ..schemas.ontology import EventType, Role
 from ..text.times import days_of
-from .names import fold, likeness, read_identifier, read_name
+from ..text.words import plain
+from .names import likeness, read_identifier, read_name
 
 T = TypeVar("T")
 
@@ -24,7 +25,7 @@ def profile_of(event: Event, event_type: EventType, cased: bool) -> Profile:
         if role.kind == "time":
             spans = [days_of(each.value) for each in arguments if isinstance(each.value, str)]
             days += [(span[0].toordinal(), span[1].toordinal()) for span in spans if span]
-        found = [name for argument in arguments if (name := name_of(argument, role, cased))]
+        found = [name for argument in arguments if (name := _name_of(argument, role, cased))]
         if found and role.identifies:
             names[role.name] = [_most_telling(found)]
         elif found and role.kind != "time":
@@ -32,9 +33,9 @@ def profile_of(event: Event, event_type: EventType, cased: bool) -> Profile:
     return Profile(names=names, details=details, days=days)
 
 
-def name_of(argument: Argument, role: Role, cased: bool = True) -> Name | None:
+def _name_of(argument: Argument, role: Role, cased: bool) -> Name | None:
     if argument.value is not None:
-        return Name((fold(f"{argument.value}{argument.currency or ''}")[:100],), "proper")
+        return Name((plain(f"{argument.value}{argument.currency or ''}")[:100],), "proper")
     if role.kind in ("time", "amount", "count"):
         return None
     return read_identifier(argument.text) if role.kind == "identifier" else read_name(argument.text, cased)

@@ -111,7 +111,8 @@ _BODY = re.compile(
     rf"(?P<han>(?:(?:{_DIGITS})[ 余多]?)?[{_HAN}](?:[{_HAN}]|[余多](?=[万亿])|{_DIGITS})*)"
     rf"|(?P<digits>{_DIGITS}|(?<![\w.])\.\d+)"
     rf"|\b(?P<words>(?:(?:half|(?:a )?quarter(?: of)?)[ -](?:a[ -])?(?={_SCALE_WORD})|a (?={_SCALE_WORD}))?{_WORD}"
-    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and | and a half (?={_SCALE_WORD})){_WORD}){{0,20}}(?: and a half\b)?)",
+    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and | and a half (?={_SCALE_WORD})){_WORD}){{0,20}}"
+    r"(?: and a half\b)?)",
     re.IGNORECASE,
 )
 _SCALE = re.compile(rf"(?P<gap>[\s-]?)(?P<word>{_any_of(_SCALES)})(?![\w&])", re.IGNORECASE)
@@ -169,7 +170,7 @@ def _read(text: str, match: re.Match[str], floor: int, limit: int) -> Number | N
         word = after[1].casefold()
         weight = word in ("pound", "pounds") and text.startswith(" of ", after.end())
         new_sentence = after[0].startswith(".") and match["digits"] is not None and end == match.end()
-        if not weight and not new_sentence and (currency in (None, "?") or sign and sign[1] == "$"):
+        if not weight and not new_sentence and (currency in (None, "?") or (sign and sign[1] == "$")):
             currency, end = _MONEY.get(word), after.end()
     if start > floor and text[start - 1] in "-−" and (start == 1 or text[start - 2] in " (\n"):
         value, start = -value, start - 1

@@ -1,0 +1,131 @@
+"""Reading incidents: lists, counts by day, sources, and the stream of changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Select, func, select, tuple_
+
+from ..schemas.incident import Account, Incident
+from .incidents import EPOCH, load
+from .search import matches
+from .tables.core import documents
+from .tables.incidents import incident_bodies, incident_clock, incidents, reports
+
+Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
+
+_BODY = incident_bodies.c.number == incidents.c.number
+_ORDER = (incidents.c.day, incidents.c.reported, incidents.c.number)
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Which incidents to read. An empty field lets all through."""
+
+    words: str = ""
+    types: Sequence[str] = ()
+    modalities: Sequence[str] = ()
+    min_confidence: float = 0.0
+    since: date | None = None
+    until: date | None = None
+    """Days of the first report, in UTC, both included."""
+    source: str | None = None
+    """A document's whole `source`, such as a feed's address."""
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A document that reports an incident."""
+
+    document_id: str
+    extraction_id: str
+    source: str
+    title: str | None
+    url: str | None
+    reported: datetime
+    duplicate_of: str | None
+    incident: Incident | None
+    """The incident as this document alone tells it, with spans in its text. None for a duplicate."""
+
+
+def list_incidents(
+    connection: Connection, wanted: Filter, limit: int, before: int | None = None
+) -> list[tuple[int, Incident]]:
+    """Newest first, each with the cursor to pass as `before` for what follows it. Withdrawn ones are left out."""
+    query = _filtered(connection, select(incidents.c.number).where(incidents.c.sources > 0), wanted)
+    if before is not None:
+        at = connection.execute(select(*_ORDER).where(incidents.c.number == before)).first()
+        if at is None:
+            return []  # pruned, as is everything older
+        query = query.where(tuple_(*_ORDER) < tuple_(*at))
+    numbers = connection.scalars(query.order_by(*(column.desc() for column in _ORDER)).limit(limit)).all()
+    accounts = load(connection, numbers)
+    return [(number, accounts[number].incident) for number in numbers if number in accounts]
+
+
+def count_by_day(connection: Connection, wanted: Filter) -> dict[date, int]:
+    query = _filtered(connection, select(incidents.c.day, func.count()).where(incidents.c.sources > 0), wanted)
+    rows = connection.execute(query.group_by(incidents.c.day).order_by(incidents.c.day))
+    return {EPOCH.date() + timedelta(day): count for day, count in rows}
+
+
+def changes_after(connection: Connection, cursor: int, limit: int) -> list[tuple[int, Incident]]:
+    """Each incident made, changed or withdrawn since a cursor, as it now stands, with the cursor that follows it."""
+    query = select(incidents.c.change, incident_bodies.c.account).join(incident_bodies, _BODY)
+    rows = connection.execute(query.where(incidents.c.change > cursor).order_by(incidents.c.change).limit(limit))
+    return [(change, _incident(account)) for change, account in rows]
+
+
+def last_change(connection: Connection) -> int:
+    """The cursor for "from now on"."""
+    cursor: int = connection.execute(select(incident_clock.c.change)).scalar_one()
+    return cursor
+
+
+def get_incident(connection: Connection, incident_id: str) -> Incident | None:
+    query = select(incident_bodies.c.account).join(incidents, _BODY).where(incidents.c.id == incident_id)
+    account = connection.scalar(query)
+    return _incident(account) if account else None
+
+
+def citations(connection: Connection, incident_id: str, limit: int = 200, offset: int = 0) -> list[Citation]:
+    """An incident's sources, earliest first."""
+    query = (
+        select(*reports.c["document_id", "extraction_id", "source"], documents.c.title, documents.c.url)
+        .add_columns(*reports.c["reported", "duplicate_of", "account"])
+        .join_from(incidents, reports, reports.c.incident == incidents.c.number)
+        .join(documents, documents.c.id == reports.c.document_id, isouter=True)
+        .where(incidents.c.id == incident_id)
+        .order_by(reports.c.reported, reports.c.document_id)
+    )
+    return [
+        Citation(
+            document, extraction, source, title, url, EPOCH + timedelta(seconds=at), original, told and _incident(told)
+        )
+        for document, extraction, source, title, url, at, original, told in connection.execute(
+            query.limit(limit).offset(offset)
+        )
+    ]
+
+
+def _filtered(connection: Connection, query: Query, wanted: Filter) -> Query:
+    if wanted.words.strip():
+        query = query.where(matches(connection.dialect.name, wanted.words))
+    if wanted.types:
+        query = query.where(incidents.c.event_type.in_(wanted.types))
+    if wanted.modalities:
+        query = query.where(incidents.c.modality.in_(wanted.modalities))
+    if wanted.min_confidence:
+        query = query.where(incidents.c.confidence >= wanted.min_confidence)
+    if wanted.since:
+        query = query.where(incidents.c.day >= (wanted.since - EPOCH.date()).days)
+    if wanted.until:
+        query = query.where(incidents.c.day <= (wanted.until - EPOCH.date()).days)
+    if wanted.source:
+        query = query.where(incidents.c.number.in_(select(reports.c.incident).where(reports.c.source == wanted.source)))
+    return query
+
+
+def _incident(account: str) -> Incident:
+    return Account.model_validate_json(account).incident

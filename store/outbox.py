@@ -1,0 +1,119 @@
+"""Webhooks, and the messages that wait for them. One sender at a time holds a webhook, under a lease."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, delete, func, select, update
+
+from ..schemas.incident import Webhook
+from .dialect import NOW, insert_new, upsert
+from .tables.incidents import deliveries, webhooks
+
+_PENDING = deliveries.c.delivered_at.is_(None)
+_WEBHOOKS = select(webhooks.c.body)
+_WAITING = select(deliveries.c.number).where(deliveries.c.webhook_id == webhooks.c.id, _PENDING)
+_DUE = select(webhooks.c.id).where(
+    webhooks.c.paused_until <= NOW, webhooks.c.leased_until <= NOW, _WAITING.where(deliveries.c.due_at <= NOW).exists()
+)
+_NEXT = (
+    select(deliveries.c["id", "attempts", "body"])
+    .where(deliveries.c.webhook_id == bindparam("webhook"), _PENDING, deliveries.c.due_at <= NOW + bindparam("early"))
+    .order_by(deliveries.c.due_at, deliveries.c.number)
+    .limit(1)
+)
+_HELD = update(webhooks).where(webhooks.c.id == bindparam("webhook"), webhooks.c.owner == bindparam("sender"))
+_MESSAGE = (
+    update(deliveries)
+    .where(deliveries.c.id == bindparam("message"), _PENDING)
+    .values(attempts=deliveries.c.attempts + 1)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    id: str
+    attempts: int
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How a webhook's deliveries are going."""
+
+    webhook: Webhook
+    pending: int
+    error: str | None
+
+
+def save_webhook(connection: Connection, webhook: Webhook) -> None:
+    """Add it, or change the one with its id and keep what waits for it."""
+    values = {"body": webhook.model_dump_json(), "paused_until": 0, "failures": 0}
+    statement = upsert(connection.dialect.name, webhooks).values(id=webhook.id, **values)
+    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
+
+
+def remove_webhook(connection: Connection, webhook_id: str) -> None:
+    connection.execute(delete(webhooks).where(webhooks.c.id == webhook_id))
+    connection.execute(delete(deliveries).where(deliveries.c.webhook_id == webhook_id))
+
+
+def all_webhooks(connection: Connection) -> list[Webhook]:
+    return [Webhook.model_validate_json(body) for body in connection.scalars(_WEBHOOKS)]
+
+
+def standings(connection: Connection) -> list[Standing]:
+    pending = _WAITING.with_only_columns(func.count()).scalar_subquery()
+    rows = connection.execute(select(webhooks.c.body, pending, webhooks.c.error).order_by(webhooks.c.id))
+    return [Standing(Webhook.model_validate_json(body), count, error) for body, count, error in rows]
+
+
+def enqueue(connection: Connection, messages: Sequence[tuple[str, str, str]]) -> None:
+    """Each is an id, a webhook's id and a body. An id that is already there, sent or not, is left alone."""
+    if messages:
+        rows = [{"id": message_id, "webhook_id": webhook, "body": body} for message_id, webhook, body in messages]
+        connection.execute(insert_new(connection, deliveries).values(due_at=NOW), rows)
+
+
+def due(connection: Connection) -> list[str]:
+    """The webhooks with something to send now and nobody sending it."""
+    return list(connection.scalars(_DUE))
+
+
+def claim(
+    connection: Connection, webhook_id: str, sender: str, lease: float, early: float
+) -> tuple[Webhook, int] | None:
+    """The webhook and its failures in a row; None if it is gone, held, or paused for more than `early` seconds."""
+    free = (webhooks.c.id == webhook_id) & (webhooks.c.leased_until <= NOW) & (webhooks.c.paused_until <= NOW + early)
+    taken = update(webhooks).where(free).values(owner=sender, leased_until=NOW + lease)
+    row = connection.execute(taken.returning(webhooks.c.body, webhooks.c.failures)).first()
+    return (Webhook.model_validate_json(row.body), row.failures) if row else None
+
+
+def next_message(connection: Connection, webhook_id: str, early: float) -> Message | None:
+    row = connection.execute(_NEXT, {"webhook": webhook_id, "early": early}).first()
+    return Message(*row) if row else None
+
+
+def settle(
+    connection: Connection, webhook_id: str, sender: str, lease: float, message_id: str, error: str | None, wait: float
+) -> bool:
+    """Record an attempt and renew the lease. Returns whether the sender still holds the webhook."""
+    renewed = _HELD.values(leased_until=NOW + lease, error=error, failures=webhooks.c.failures if error else 0)
+    held = connection.execute(renewed, {"webhook": webhook_id, "sender": sender}).rowcount
+    outcome = _MESSAGE.values(due_at=NOW + wait) if error else _MESSAGE.values(delivered_at=NOW, body=None)
+    connection.execute(outcome, {"message": message_id})
+    return bool(held)
+
+
+def release(connection: Connection, webhook_id: str, sender: str, pause: float) -> None:
+    """Let go; a `pause` counts as one more failure in a row."""
+    free = _HELD.values(
+        owner=None, leased_until=0, paused_until=NOW + pause, failures=webhooks.c.failures + int(pause > 0)
+    )
+    connection.execute(free, {"webhook": webhook_id, "sender": sender})
+
+
+def remove_delivered(connection: Connection, before: float) -> int:
+    """Drop the records of messages delivered before a time, and any left by a webhook that was being removed."""
+    orphaned = deliveries.c.webhook_id.not_in(select(webhooks.c.id))
+    return connection.execute(delete(deliveries).where((deliveries.c.delivered_at < before) | orphaned)).rowcount

@@ -1,0 +1,50 @@
+"""Full-text search over incidents. Words are cut here, so that SQLite and PostgreSQL find the same things."""
+
+import re
+from collections.abc import Mapping
+
+from sqlalchemy import ColumnElement, Connection, cast, false, literal, select, text
+from sqlalchemy.dialects.postgresql import TSQUERY
+
+from ..schemas.incident import Incident
+from ..text.words import HAN, plain
+from .tables.incidents import incident_search, incidents
+
+MAX_INDEXED, MAX_ASKED = 600, 12
+"""Different words for one incident, and in one query."""
+
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]{{1,60}}")
+_WRITE = {
+    "sqlite": text("INSERT OR REPLACE INTO incident_search (rowid, words) VALUES (:number, :words)"),
+    "postgresql": text(
+        "INSERT INTO incident_search (rowid, words) VALUES (:number, CAST(:words AS tsvector)) "
+        "ON CONFLICT (rowid) DO UPDATE SET words = excluded.words"
+    ),
+}
+
+
+def index_words(connection: Connection, changed: Mapping[int, Incident]) -> None:
+    rows = []
+    for number, incident in changed.items():
+        values = (fact.text for facts in incident.facts.values() for fact in facts)
+        words = _words(" ".join([incident.title, incident.sentence, *values]))
+        rows.append({"number": number, "words": " ".join(words[:MAX_INDEXED])})
+    connection.execute(_WRITE[connection.dialect.name], rows)
+
+
+def matches(dialect: str, query: str) -> ColumnElement[bool]:
+    """The incidents that hold every word. The last may be the start of one, unless it is a number or very short."""
+    words = _words(query[:500])[:MAX_ASKED]
+    if not words:
+        return false()
+    prefix = len(words[-1]) > 2 and not words[-1].isdigit()
+    if dialect == "sqlite":
+        condition = incident_search.c.words.op("MATCH")(" ".join(f'"{word}"' for word in words) + "*" * prefix)
+    else:
+        asked = " & ".join(f"'{word}'" for word in words) + ":*" * prefix
+        condition = incident_search.c.words.op("@@")(cast(literal(asked), TSQUERY))
+    return incidents.c.number.in_(select(incident_search.c.rowid).where(condition))
+
+
+def _words(phrase: str) -> list[str]:
+    return list(dict.fromkeys(_WORD.findall(plain(phrase))))

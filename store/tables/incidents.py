@@ -1,0 +1,100 @@
+"""Incidents, their sources, and the outbox. The migration also makes `incident_search`, which differs by database."""
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text, column, table
+from sqlalchemy import text as sql
+
+from .base import Serial, metadata
+
+incident_clock = Table(
+    "incident_clock",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("change", BigInteger, nullable=False),  # the last change number given out; its one row is the merging lock
+)
+
+# Narrow, so that filtering and counting read little.
+incidents = Table(
+    "incidents",
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),  # the change that made it
+    Column("id", Text, nullable=False, index=True, unique=True),
+    Column("change", BigInteger, nullable=False, index=True, unique=True),  # its last; these commit in order
+    Column("event_type", Text, nullable=False),
+    Column("modality", Text, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("sources", Integer, nullable=False),  # zero once withdrawn
+    Column("reported", Double, nullable=False),  # first
+    Column("day", Integer, nullable=False),  # of `reported`, since 1970, UTC
+    Index("ix_incidents_listing", "day", "reported", "number", "modality", "event_type", "confidence", "sources"),
+)
+
+incident_bodies = Table(
+    "incident_bodies",
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),
+    Column("account", Text, nullable=False),  # the sum of its sources' accounts
+)
+
+incident_search = table("incident_search", column("rowid"), column("words"))
+
+incident_keys = Table(
+    "incident_keys",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("incident", BigInteger, primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("document_id", Text, primary_key=True),
+    Column("schema_name", Text, primary_key=True),
+    Column("incident", BigInteger, primary_key=True, index=True),
+    Column("extraction_id", Text, nullable=False),  # its events carry the incident's id
+    Column("source", Text, nullable=False),
+    Column("reported", Double, nullable=False),
+    Column("duplicate_of", Text),
+    Column("account", Text),  # null for a duplicate
+    Index(None, "source", "incident"),
+)
+
+# A duplicate often finishes before the document that carries its story.
+copies = Table(
+    "copies",
+    metadata,
+    Column("document_id", Text, primary_key=True),
+    Column("schema_name", Text, primary_key=True),
+    Column("duplicate_of", Text, nullable=False, index=True),
+    Column("extraction_id", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("reported", Double, nullable=False),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+    Column("failures", Integer, nullable=False, server_default="0"),  # in a row
+    Column("error", Text),
+    Column("paused_until", Double, nullable=False, server_default="0"),
+    Column("owner", Text),
+    Column("leased_until", Double, nullable=False, server_default="0"),
+)
+
+_PENDING = sql("delivered_at IS NULL")
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("id", Text, nullable=False, index=True, unique=True),
+    Column("webhook_id", Text, nullable=False),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("due_at", Double, nullable=False),
+    Column("delivered_at", Double),
+    Column("body", Text),  # dropped on delivery; the row stays so that a repeated event is not sent again
+    Index(None, "webhook_id", "due_at", "number", sqlite_where=_PENDING, postgresql_where=_PENDING),
+)
