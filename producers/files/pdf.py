@@ -14,6 +14,7 @@ from .origin import Origin, Result
 _NO_TEXT = "the PDF has no text, so it is probably a scan; run it through OCR first"
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LIST_ITEM = re.compile(r"[•▪◦*–-]\s|\d{1,2}[.)]\s")
+_ENDING = re.compile(r"(?:[a-z]?(?:ing|ion|ity|ities|ive|ous|ized)|ment|ness|ly|ed|er|ence|ance|tial|ture)s?")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _FALSE_TITLE = re.compile(r"untitled.*|microsoft word - .*|.*\.\w{3,4}|", re.I)
 
@@ -79,8 +80,9 @@ def _reflow(pages: list[str]) -> str:
             if not last or not line or _LIST_ITEM.match(line) or not (runs_on or (at and len(last) >= full)):
                 parts.append("\n" if at else "\n\n")
             elif broken := re.search(r"([^\W\d]+)([-\xad])$", last[-60:]):
-                whole = (broken[1] + re.split(r"\W", line)[0]).lower()
-                if broken[2] == "\xad" or whole in words:  # otherwise the hyphen may belong, as in "zero-day"
+                rest = re.split(r"\W", line)[0]
+                # Otherwise the hyphen may belong, as in "zero-day".
+                if broken[2] == "\xad" or (broken[1] + rest).lower() in words or _ENDING.fullmatch(rest):
                     parts[-1] = last[:-1]
             elif not _UNSPACED.match(last[-1]):
                 parts.append(" ")

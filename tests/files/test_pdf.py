@@ -27,10 +27,10 @@ def pdf(*pages, password=None):
 
 def test_lines_that_the_page_broke_are_joined(read):
     first = ["Ransomware", "Intruders took records from Harlow", "Freight with ransomware and a zero-", "day. The ran-"]
-    (document,) = read("report.txt", pdf(first, ["somware spread."], ["Annex"])).documents
+    (document,) = read("report.txt", pdf(first, ["somware is spread-", "ing."], ["Annex"])).documents
     assert document.text == (
         "Ransomware\nIntruders took records from Harlow Freight with ransomware and a zero-day. "
-        "The ransomware spread.\n\nAnnex"
+        "The ransomware is spreading.\n\nAnnex"
     )
     assert (document.title, document.note) == ("Advisory", None)
 
