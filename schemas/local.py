@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-from .model import Agent, Model, Reply, Request
+from .model import Agent, Model, Reply
 
 if TYPE_CHECKING:
     import numpy as np
@@ -44,8 +44,8 @@ class LocalModel(Model, Embedder, Protocol):
     def prepare(self) -> None:
         """Download and convert whatever is missing. Raises ConfigurationError, saying what to do."""
 
-    def complete_all(self, requests: Sequence[Request]) -> list[Reply]:
-        """As `complete`, in one batch."""
+    def finish_lines(self, agent: Agent, beginnings: Sequence[str], max_tokens: int) -> list[Reply]:
+        """How the last line of each text goes on. A small model follows a pattern better than an instruction."""
 
     def choose(self, agent: Agent, prompts: Sequence[str], options: Sequence[str]) -> Floats:
         """For each prompt, the log probability that its answer begins as each option does."""

@@ -19,7 +19,7 @@ _MEGABYTES = {
     "HuggingFaceTB/SmolLM2-135M-Instruct": 271,
     "sentence-transformers/all-MiniLM-L6-v2": 91,
     "google/flan-t5-base": 993,
-    "deepset/roberta-base-squad2": 498,
+    "deepset/tinyroberta-squad2": 328,
 }
 
 
@@ -54,7 +54,7 @@ class Source:
 
 EMBEDDER = Source("sentence-transformers/all-MiniLM-L6-v2", "proposes triggers")
 SCORER = Source("google/flan-t5-base", "scores and checks triggers")
-READER = Source("deepset/roberta-base-squad2", "finds arguments", ("config.json", "vocab.json", "merges.txt"))
+READER = Source("deepset/tinyroberta-squad2", "finds arguments", ("config.json", "vocab.json", "merges.txt"))
 
 
 def writer(name: str | None) -> Source:

@@ -25,10 +25,10 @@ class _Networks:
             part.prepare()
 
     def complete(self, request: Request) -> Reply:
-        return self.complete_all([request])[0]
+        return self._writer.complete(request)
 
-    def complete_all(self, requests: Sequence[Request]) -> list[Reply]:
-        return self._writer.complete_all(requests)
+    def finish_lines(self, agent: Agent, beginnings: Sequence[str], max_tokens: int) -> list[Reply]:
+        return self._writer.finish_lines(agent, beginnings, max_tokens)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         return self._embedder.embed(texts)

@@ -15,14 +15,14 @@ types:
       place: {description: where it happens, kind: place}
   ArrestJail:
     parent: JusticeEvent
-    description: Police or another authority arrest, detain or imprison a person.
+    description: The authorities arrest, detain or jail a person.
     roles:
       person: {description: who is arrested or jailed, kind: party, identifies: true}
       agent: {description: who makes the arrest, kind: party}
       place: {description: where it happens, kind: place}
   Attack:
     parent: ConflictEvent
-    description: Someone uses physical violence against people or things, as in fighting, shooting, bombing or war.
+    description: Someone attacks, shoots, bombs or fights people or places. Any physical violence counts, from a stabbing or a clash to an air strike, an invasion or a war.
     roles:
       attacker: {description: who attacks, kind: party}
       target: {description: who or what is attacked, kind: none, identifies: true}
@@ -59,13 +59,13 @@ types:
       place: {description: where it happens, kind: place}
   Demonstrate:
     parent: ConflictEvent
-    description: People gather in public to protest or make demands, as in a march, rally, strike or riot.
+    description: People gather in public to protest, march or riot. A rally, a sit-in or a strike counts too.
     roles:
       entity: {description: who demonstrates, kind: party}
       place: {description: where it happens, kind: place, identifies: true}
   Die:
     parent: LifeEvent
-    description: A person dies or is killed.
+    description: A person dies or is killed. Any death counts, by murder, execution, suicide, accident or illness.
     roles:
       victim: {description: who dies, kind: party, identifies: true}
       agent: {description: who kills, kind: party}
@@ -136,7 +136,7 @@ types:
       place: {description: where it happens, kind: place}
   Meet:
     parent: ContactEvent
-    description: People come together in one place to talk, as in a meeting, visit or summit.
+    description: People meet face to face for talks. A summit, a conference or a visit to someone counts too.
     roles:
       entity: {description: who meets, kind: party, identifies: false}
       place: {description: where it happens, kind: place}
@@ -160,7 +160,7 @@ types:
       place: {description: where it happens, kind: place}
   PhoneWrite:
     parent: ContactEvent
-    description: People communicate at a distance, by telephone, letter or message.
+    description: Someone phones, writes to or messages another person.
     roles:
       entity: {description: who communicates, kind: party, identifies: false}
       place: {description: where it happens, kind: place}
@@ -202,7 +202,7 @@ types:
       place: {description: where it happens, kind: place}
   TransferMoney:
     parent: TransactionEvent
-    description: Money is paid, given, lent or donated, other than to buy something.
+    description: Someone pays, gives, lends or borrows money. Funding and donations count, and buying something does not.
     roles:
       recipient: {description: who receives the money, kind: party, identifies: true}
       giver: {description: who gives the money, kind: party}
@@ -219,7 +219,7 @@ types:
       place: {description: where it happens, kind: place}
   Transport:
     parent: MovementEvent
-    description: People, vehicles or goods travel or are moved from one place to another.
+    description: People or goods travel or are moved from one place to another. They may leave, arrive, return, flee, visit a place or be sent there.
     roles:
       artifact: {description: who or what moves or is moved, kind: none, identifies: true}
       agent: {description: who does the moving, kind: party}

@@ -3,7 +3,7 @@ trigger_extent: phrase
 types:
   Databreach:
     parent: AttackEvent
-    description: Someone gets into a system and steals, leaks or exposes private data.
+    description: An attacker steals, leaks or accesses private data. The system is hacked, breached or compromised, and the data may be exposed, copied or published.
     roles:
       attacker: &attacker {description: who carried out the attack, kind: party}
       victim: &victim {description: "the person, organisation or system that was attacked", kind: party, identifies: true}
@@ -18,7 +18,7 @@ types:
       time: &time {description: when it happened, kind: time}
   Phishing:
     parent: AttackEvent
-    description: An attacker poses as someone trusted, in a message or on a website, to trick people into giving up information or opening something harmful.
+    description: A scammer tricks people with fake emails or websites. The scam impersonates or pretends to be someone they trust, to lure them into giving up information or opening something harmful.
     roles:
       attacker: *attacker
       victim: *victim
@@ -31,7 +31,7 @@ types:
       time: *time
   Ransom:
     parent: AttackEvent
-    description: An attacker locks or encrypts a victim's systems or data and demands payment, or the victim pays that ransom.
+    description: An attacker uses ransomware or extortion to demand a ransom, or a victim pays it. The ransomware attack itself counts.
     roles:
       attacker: *attacker
       victim: *victim
@@ -44,7 +44,7 @@ types:
       time: *time
   DiscoverVulnerability:
     parent: VulnerabilityRelatedEvent
-    description: Someone finds, reports or discloses a security weakness in software or hardware.
+    description: Someone discovers, reports or discloses a security vulnerability. It also counts when a flaw is revealed to affect a product, or to be exploitable.
     roles:
       discoverer: {description: who found or reported the weakness, kind: party}
       vulnerability: &weakness the words that name the weakness
@@ -57,7 +57,7 @@ types:
       time: *time
   PatchVulnerability:
     parent: VulnerabilityRelatedEvent
-    description: A maker fixes a known security weakness, or releases an update that does.
+    description: A vendor fixes a security vulnerability or releases a patch or update. It also counts when the flaw is addressed or resolved, or users install the update.
     roles:
       releaser: {description: who released the fix, kind: party}
       patch: the words that name the fix or update

@@ -1,0 +1,101 @@
+"""Planning: score the proposed triggers, and rank each mention's hypotheses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...schemas.local import LocalModel
+from ...schemas.recipe import Recipe
+from ...text.spans import overlap
+from ...text.windows import Range
+from ..templates import render
+from ..values import Hypothesis, Mention, Plan, Window
+from .candidates import Candidate
+from .phrases import phrase_around
+from .questions import yes_odds
+from .weights import PROPOSED, SCORED, probability
+from .words import spelled_out, statement
+
+WORTH_ASKING = 0.08
+"""A candidate less likely than this is not put to the model."""
+LEAST_CONFIDENCE = 0.2
+_MAX_NOTES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Scored:
+    candidate: Candidate
+    confidence: float
+    yes: float | None = None
+    """The model's log odds, if it was asked."""
+
+
+def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence[Candidate]) -> Plan:
+    text = window.document
+    scored = [_Scored(each, probability(PROPOSED, each.features)) for each in candidates]
+    scored = [each for each in scored if each.confidence >= WORTH_ASKING]
+    least = 0.0
+    if recipe.method.strategy != "embedding":
+        scored, least = _ask(recipe, model, text, [each.candidate for each in scored]), LEAST_CONFIDENCE
+    scored.sort(key=lambda each: -each.confidence)
+    mentions: dict[Range, list[tuple[Range, _Scored]]] = {}
+    for each in (each for each in scored if each.confidence >= least):
+        word = each.candidate.word
+        place = (word.start, word.end)
+        if recipe.ontology.trigger_extent == "phrase":
+            place = phrase_around(text, each.candidate.sentence, word)
+        rivals = mentions.setdefault(next((other for other in mentions if overlap(other, place)), place), [])
+        if all(other.candidate.event_type is not each.candidate.event_type for _, other in rivals):
+            rivals.append((place, each))
+    ranked = [mentions[place][: recipe.method.hypotheses] for place in sorted(mentions)]
+    notes = [
+        f"set aside {each.candidate.word.text!r} as {each.candidate.event_type.name}: confidence {each.confidence:.2f}"
+        for each in scored
+        if each.confidence < least
+    ]
+    return Plan(
+        mentions=tuple(Mention(hypotheses=tuple(_hypothesis(recipe, text, *pair) for pair in each)) for each in ranked),
+        notes=tuple(notes[:_MAX_NOTES]),
+    )
+
+
+def _ask(recipe: Recipe, model: LocalModel, text: str, candidates: list[Candidate]) -> list[_Scored]:
+    prompts = [
+        render(
+            recipe,
+            "small_planning",
+            text=text[slice(*each.sentence)],
+            trigger=each.word.text,
+            statement=statement(each.event_type),
+        )
+        for each in candidates
+    ]
+    return [
+        _Scored(each, probability(SCORED, each.features | {"yes": yes}), yes)
+        for each, yes in zip(candidates, yes_odds(model, "planning", prompts), strict=True)
+    ]
+
+
+def _hypothesis(recipe: Recipe, text: str, place: Range, scored: _Scored) -> Hypothesis:
+    return Hypothesis(
+        trigger=text[slice(*place)],
+        event_type=scored.candidate.event_type.name,
+        confidence=round(scored.confidence, 3),
+        rationale="" if "rationales" in recipe.method.without else _rationale(scored),
+        places=(place,),
+    )
+
+
+def _rationale(scored: _Scored) -> str:
+    """The evidence that the confidence rests on."""
+    word, features = scored.candidate.word.text, scored.candidate.features
+    name = spelled_out(scored.candidate.event_type.name)
+    if features["is_cue"]:
+        reason = f'"{word}" is a usual word for {name}'
+    elif features["definition"] > features["cue"]:
+        reason = f'"{word}" is close to the definition of {name}'
+    else:
+        reason = f'"{word}" is close to "{scored.candidate.cue}", a usual word for {name}'
+    if scored.yes is None:
+        return f"{reason}."
+    share = probability({"": scored.yes}, {})
+    return f"{reason}; the model is {share:.0%} sure that it means here that {statement(scored.candidate.event_type)}."
