@@ -28,6 +28,8 @@ def variants(settings: Settings, asked: Sequence[str]) -> dict[str, Settings]:
     words = [word.strip().lower().replace("=", "") for each in asked for word in each.split(",") if word.strip()]
     runs: dict[str, Settings] = {settings.strategy: settings}
     for name in (name for word in words for name in _GROUPS.get(word, [word])):
+        if name == "embedding" and settings.model and name not in words:
+            continue  # it is a part of the local model, which the user did not ask to download
         changed = replace(settings, **_change(name, settings))
         if changed not in runs.values():
             runs[name] = changed

@@ -2,12 +2,15 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.ontology import EventType, Schema, name_key
 from .reading import Dataset, read_text
+
+Wanted = dict[str, list[str] | None]
+"""Type names, each with its roles or with None for all of them."""
 
 _LEVEL = re.compile(r"[:./]")
 
@@ -29,7 +32,7 @@ def same_name(name: str, known: Collection[str]) -> str | None:
     return None
 
 
-def read_types(written: str) -> dict[str, list[str] | None]:
+def read_types(written: str) -> Wanted:
     """`--types`: names with commas between, or a JSON file that lists types or maps each to its roles."""
     if not written.lower().endswith(".json"):
         names = [name.strip() for name in written.split(",") if name.strip()]
@@ -47,7 +50,7 @@ def read_types(written: str) -> dict[str, list[str] | None]:
     raise ConfigurationError(f'--types {written}: expected {{"Type": ["Role", ...], ...}} or ["Type", ...]')
 
 
-def restrict(schema: Schema, wanted: Mapping[str, list[str] | None]) -> Schema:
+def restrict(schema: Schema, wanted: Wanted) -> Schema:
     """The schema with only these types, and only these roles where they are listed."""
     types = {each.name: each for each in schema.types}
     kept: dict[str, EventType] = {}
@@ -63,6 +66,8 @@ def restrict(schema: Schema, wanted: Mapping[str, list[str] | None]) -> Schema:
 def keep_types(dataset: Dataset, wanted: Collection[str]) -> None:
     """Drop the events of other types."""
     kept = {name for name in type_names(dataset) if same_name(name, wanted)}
+    if others := [name for name in type_names(dataset) if name not in kept]:
+        dataset.notes.append(f"--types leaves out the labels of {_some(others)}.")
     for passage in dataset.passages:
         passage.events = [each for each in passage.events if each.event_type in kept]
 

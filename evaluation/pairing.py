@@ -31,7 +31,7 @@ class Run:
 
 
 def pair(labels: Dataset, predictions: Dataset, name: str, min_confidence: float = 0.0) -> Run:
-    by_id = {each.id: each for each in predictions.passages}
+    by_id = {name: each for each in predictions.passages for name in (each.document.source_id, each.id)}
     by_text = {each.text: each for each in predictions.passages}
     known = type_names(labels)
     type_name = cache(lambda predicted: same_name(predicted, known) or predicted)

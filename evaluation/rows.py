@@ -134,7 +134,11 @@ class RecordRow(_Row):
 
     def passage(self, source: str, line: int, *, predicted: bool) -> Passage:
         name = self.id or self.source_id or str(line)
-        document = Document(source=source, source_id=name, text=self.text, title=self.title, published=self.published)
+        # A prediction's own source id is that of the passage that it was made for.
+        source_id = self.source_id if predicted else name
+        document = Document(
+            source=source, source_id=source_id, text=self.text, title=self.title, published=self.published
+        )
         passage = Passage(name, name, document, marked=any(each.mark for each in self.events))
         passage.failed = self.status != "done"
         spans = [span for each in self.events for spans in ([each.trigger], *each.arguments.values()) for span in spans]

@@ -1,0 +1,180 @@
+"""`eventwire eval`."""
+
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, TextIO
+
+import typer
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.settings.all import Settings
+from ..schemas.settings.method import MethodSettings, TaskSettings
+from ..schemas.settings.model import LimitSettings, ModelSettings
+from ..schemas.settings.runtime import StoreSettings, WorkerSettings
+from .options import uses
+from .status import AsJson
+
+if TYPE_CHECKING:
+    from ..evaluation.naming import Wanted
+    from ..evaluation.reading import Dataset
+    from ..schemas.recipe import Recipe
+
+Labels = Annotated[Path, typer.Argument(metavar="FILE", help="TextEE's JSON Lines, or corrected or marked records.")]
+Types = Annotated[
+    str | None,
+    typer.Option(metavar="A,B|FILE.json", help="Only these types, or the types and roles in an ontology file."),
+]
+Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Score only N texts, chosen at random.")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seeds the sample and the intervals.")]
+Compare = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="Also run: all, baselines, ablations, loops, or one such as direct, no-retrieval or k5. Repeatable.",
+    ),
+]
+Predictions = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE", help="Score saved predictions and call no model. Repeatable.")
+]
+Save = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each run's predictions here.")]
+Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an HTML report with the errors in context.")]
+
+
+@uses(TaskSettings, ModelSettings, MethodSettings, StoreSettings, "output", LimitSettings, WorkerSettings)
+def evaluate(
+    file: Labels,
+    settings: Settings,
+    types: Types = None,
+    sample: Sample = None,
+    seed: Seed = 0,
+    compare: Compare = None,
+    predictions: Predictions = None,
+    save: Save = None,
+    report: Report = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score the pipeline on labelled data.
+
+    Running the same command again resumes it, and repeats no finished model call.
+    """
+    import json
+
+    from ..evaluation import naming, reading, tables
+    from ..evaluation.pairing import pair
+    from ..evaluation.report import html_report
+    from ..evaluation.scoring import score
+    from .output import opened
+    from .report import report_input_error
+    from .tables import print_table
+    from .terminal import console, plain
+
+    if predictions and (compare or save):
+        raise ConfigurationError("--predictions runs nothing, so it cannot go with --compare or --save")
+    labels = reading.read_labels(file)
+    if sample:
+        reading.sample(labels, sample, seed)
+    wanted = naming.read_types(types) if types is not None else None
+    found = {name: reading.read_predictions(path) for name, path in _named(predictions or []).items()}
+    for dataset in (labels, *found.values()):
+        if wanted:
+            naming.keep_types(dataset, wanted)
+        for error in dataset.errors:
+            report_input_error(error)
+    recipes = {} if found else _recipes(settings, compare or [], wanted, labels)
+    saved = {name: save / f"{name}.jsonl" for name in recipes if save}
+    inputs = [file, *(predictions or []), Path(settings.schema), Path(types or "")]
+    _check_outputs(
+        [report, Path(settings.output) if settings.output not in (None, "-") else None, *saved.values()], inputs
+    )
+
+    for name, recipe in recipes.items():
+        found[name] = _predict(settings, recipe, labels, name, saved.get(name))
+    runs = [pair(labels, dataset, name, settings.min_confidence) for name, dataset in found.items()]
+    results = score(runs, seed)
+    unreadable = sum(len(each.errors) for each in (labels, *found.values()))
+    notes = [*_provenance(recipes), *labels.notes, *tables.warnings(results)]
+    notes += [f"Unreadable rows, left out: {unreadable}."] * bool(unreadable)
+
+    if report:
+        with _writing(report) as page:
+            page.write(html_report(file.name, notes, runs, results))
+    with opened(settings) as out:
+        if as_json:
+            print(json.dumps({"file": str(file), "notes": notes, "runs": list(map(asdict, results))}), file=out)
+        else:
+            shown = console(out)
+            for line in (f"{file}. Texts: {len(labels.passages):,}.", *notes):
+                shown.print(plain(line), soft_wrap=True)
+            for table in tables.overview(results):
+                print_table(shown, table.title, table.header, table.rows, numeric=True)
+    if unreadable or any(each.failed for each in results):
+        raise typer.Exit(1)
+
+
+def _recipes(settings: Settings, compare: list[str], wanted: "Wanted | None", labels: "Dataset") -> dict[str, "Recipe"]:
+    from ..evaluation.comparisons import variants
+    from ..evaluation.naming import check_coverage, restrict
+    from ..schemas.loading import load_schema
+    from ..workers.recipes import make_recipe
+
+    schema = load_schema(settings.schema)
+    schema = restrict(schema, wanted) if wanted else schema
+    check_coverage(labels, schema)
+    return {name: make_recipe(each, schema) for name, each in variants(settings, compare).items()}
+
+
+def _predict(settings: Settings, recipe: "Recipe", labels: "Dataset", name: str, saved: Path | None) -> "Dataset":
+    import io
+
+    from ..evaluation.predictions import collect, evaluation_store
+    from ..evaluation.reading import Dataset
+    from ..workers.extraction import Extraction
+    from .report import follow
+    from .terminal import console
+
+    if (errors := console(stderr=True)).is_terminal:
+        errors.print(f"Running {name}", style="bold")
+    predictions = Dataset(name)
+    settings = replace(settings, db=evaluation_store(settings), format="jsonl")
+    with Extraction(settings) as extraction, ExitStack() as files:
+        results = extraction.run([each.document for each in labels.passages], recipe)
+        out = files.enter_context(_writing(saved)) if saved else None
+        with suppress(typer.Exit):  # failed texts are scored too, and decide the exit code later
+            follow(extraction, collect(results, predictions, out), settings, io.StringIO())
+    return predictions
+
+
+def _provenance(recipes: dict[str, "Recipe"]) -> list[str]:
+    return [
+        f"Schema: {recipe.ontology.name}. Types: {len(recipe.ontology.types)}. "
+        f"Model: {', '.join(dict.fromkeys(recipe.models.values()))}."
+        for recipe in list(recipes.values())[:1]
+    ]
+
+
+def _named(paths: list[Path]) -> dict[str, Path]:
+    """Runs go by their files' names, or by their whole paths where names repeat."""
+    stems = {path.stem: path for path in paths}
+    return stems if len(stems) == len(paths) else {str(path): path for path in paths}
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
+    """A run can take hours, so a file that cannot be written is refused first."""
+    taken = {path.resolve() for path in inputs}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise ConfigurationError(f"{path} is also an input or another output; choose another name")
+        taken.add(path.resolve())
+        existed = path.exists()
+        _writing(path, "a").close()
+        if not existed:
+            path.unlink()
+
+
+def _writing(path: Path, mode: Literal["w", "a"] = "w") -> TextIO:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.open(mode, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise ConfigurationError(f"{path}: {error.strerror}") from None
