@@ -209,6 +209,8 @@ class _Sentence:
             return predicate
         if definite:
             return "actual"
+        if self.word(end) in ("could", "would", "might") and not self.narrates(0, at):
+            return "hypothetical"
         if outer := self.governed(at) or self.embedded(at):
             return outer
         for verb in range(at - 1, max(self.clause_start(at), at - 4) - 1, -1):

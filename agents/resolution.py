@@ -14,7 +14,7 @@ _FUTURE = re.compile(
     r"|(?:plans?|intends?|expects?|aims?|hopes?|is|are) to|is due|wird|werden)\b|['’]ll\b|将|拟",
     re.IGNORECASE,
 )
-_STEP_BEFORE = re.compile(r"\b(?:last|next|this|past|coming) $", re.IGNORECASE)
+_STEP_BEFORE = re.compile(r"\b(?:last|next|this|past|coming|before|until|between|every) $", re.IGNORECASE)
 _YEAR_AFTER = re.compile(r",? (?:of )?(?:(?:19|20)\d\d\b(?![,.]\d| [a-z]+s\b)|(?:last|next|this) (?:year|week)\b)")
 _NOT_COUNTED = re.compile(r"\s?(?:[%％]|per ?cent|(?:[kmgtp]i?b|[a-z]*bytes?)\b)", re.IGNORECASE)
 

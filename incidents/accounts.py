@@ -9,6 +9,7 @@ from ..schemas.incident import Account, Fact, Incident, Profile
 from ..schemas.value import digest
 from ..text.times import days_of
 from ..text.windows import sentence_around
+from ..text.words import plain
 from .grouping import Group
 from .names import read_name
 from .profiles import joined
@@ -90,8 +91,8 @@ def _sameness(argument: Argument) -> object:
     if argument.value is not None:
         return argument.value, argument.currency
     name = read_name(argument.text)
-    plain = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
-    return name.words if name and plain else " ".join(plain(argument.text).split()).removeprefix("the ")
+    bare = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
+    return name.words if name and bare else " ".join(plain(argument.text).split()).removeprefix("the ")
 
 
 def _tally(facts: Iterable[Fact]) -> list[Fact]:

@@ -15,7 +15,8 @@ def _words(text: str) -> frozenset[str]:
 
 _INDEFINITE = _words("a an another one")
 _FILLERS = _INDEFINITE | _words(
-    "the this that these those its their his her our your my some all any many most several multiple various certain other both each no of and "
+    "the this that these those its their his her our your my some all any many most "
+    "several multiple various certain other both each no of and "
     "der die das le la les l el los las de mr mrs ms dr ооо оао пао ао"
 )
 _LEGAL_FORMS = _words(
@@ -41,6 +42,7 @@ _HAN_LEGAL_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公�
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
 _ASIDE = re.compile(r"\([^()]*\)|\S+-based\b")
 _LOCATED = re.compile(r",? (?:in|from|near|across|that|which|who) .*|, (?:a|an|the) .*")
+_LABEL = re.compile(r"(?:[Tt]he )?[A-Z]\w+ (?:[A-Z]|#?\d+)|[a-z\d-]{2,}(?:\.[a-z]{2,})+")  # "Company A", or a domain
 _OWNER = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )")
 
 
@@ -59,6 +61,9 @@ def read_name(phrase: str, cased: bool = True) -> Name | None:
     words = _WORD.findall(phrase)
     if len(words) > 1 and words[0].lower() in _INDEFINITE and (words[0].islower() or words[0] != "One"):
         return _name(words, "indefinite")
+    if _LABEL.fullmatch(phrase):
+        label = _WORD.findall(re.sub(r"^(?:the |www\.)|\.com$", "", plain(phrase)))
+        return Name(tuple(label[:MAX_WORDS]), "proper") if label else None
     head, *owned = _OWNER.split(_LOCATED.sub("", phrase), maxsplit=1)
     if owned and owned[0].strip()[:1].isupper():
         head, owned = head + owned[0], []  # "St Mary's Hospital"

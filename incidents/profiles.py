@@ -64,7 +64,7 @@ def named(profile: Profile, role: str) -> list[Name]:
 def names_differ(one: Profile, other: Profile, event_type: EventType) -> bool:
     """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
     return any(
-        _differ(ours, theirs, role)
+        _differ(ours, theirs, role, one.names[role.name] + other.names[role.name])
         for role in event_type.roles
         if not yields_to_code(role, event_type)
         for ours in one.names.get(role.name, [])
@@ -99,14 +99,20 @@ def days_apart(one: Profile, other: Profile) -> int | None:
     return min(gaps, default=None)
 
 
-def _differ(ours: tuple[Name, ...], theirs: tuple[Name, ...], role: Role) -> bool:
+def _differ(ours: tuple[Name, ...], theirs: tuple[Name, ...], role: Role, namings: list[tuple[Name, ...]]) -> bool:
     if ours[0].named and theirs[0].named:
         fewer, more = sorted((ours, theirs), key=len)
-        matched = [any(likeness(name.words, each.words) for each in more) for name in fewer]
+        matched = [any(_one_thing(name.words, each.words, namings) for each in more) for name in fewer]
         return not (all(matched) if role.kind == "party" else any(matched))
     if ours[0].form == theirs[0].form == "indefinite":
         return not any(likeness(name.words, each.words) for name in ours for each in theirs)
     return False
+
+
+def _one_thing(one: tuple[str, ...], other: tuple[str, ...], namings: list[tuple[Name, ...]]) -> bool:
+    """Also true of "EWB" and "Eastmoor Water", if "Eastmoor Water Board" is among the namings."""
+    fuller = (name.words for naming in namings for name in naming if len(name.words) > max(len(one), len(other)))
+    return bool(likeness(one, other)) or any(likeness(one, full) == likeness(other, full) == "short" for full in fuller)
 
 
 def _most_telling(names: list[Name]) -> tuple[Name, ...]:

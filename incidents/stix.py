@@ -19,6 +19,7 @@ Object = dict[str, Any]
 
 _NAMESPACE = uuid.UUID("5d0c7f6e-3b8a-4f0e-9a57-6e1c2b94d7a3")
 _OBSERVABLES = uuid.UUID("00abedb4-aa42-466c-9c01-fed23315a9b7")  # fixed by the standard, for observable objects
+_PRODUCER = "the producer"
 _UNDATED = "1970-01-01T00:00:00.000Z"
 _CVE = re.compile(r"CVE[-\u2010-\u2015 ](\d{4})[-\u2010-\u2015 ](\d{4,})", re.IGNORECASE)
 
@@ -50,18 +51,19 @@ def write_bundle(records: Iterable[Record], out: TextIO) -> None:
     written: set[str] = set()
     foreign: set[str] = set()
     content = hashlib.sha256()
-    out.write('{"type": "bundle"')
+    # The standard forbids an empty list of objects, and stix2 3.0 cannot load a bundle without the list.
+    producer = _object("identity", _PRODUCER, name="Eventwire", identity_class="system")
+    out.write('{"type": "bundle", "objects": [\n' + json.dumps(producer))
     for record in records:
         foreign.update(event.event_type for event in record.events if event.event_type not in _SUBJECTS)
         for each in _objects(record):
             if each["id"] not in written:
                 encoded = json.dumps(each)
-                out.write((",\n" if written else ', "objects": [\n') + encoded)
+                out.write(",\n" + encoded)
                 written.add(each["id"])
                 content.update(encoded.encode())
         out.flush()
-    # The standard forbids an empty list of objects.
-    out.write(("\n]" if written else "") + f', "id": "{_id("bundle", content.hexdigest())}"}}\n')
+    out.write(f'\n], "id": "{_id("bundle", content.hexdigest())}"}}\n')
     if foreign:
         log.warning("STIX covers only the casie types; use jsonl or csv for the rest", left_out=sorted(foreign))
 
@@ -82,7 +84,8 @@ def _objects(record: Record) -> list[Object]:
         reference["url"] = record.url
     report = _object("report", record.id, stamp, name=record.title or found[0]["name"], published=stamp)
     references = list(dict.fromkeys(each["id"] for each in found))
-    return [*found, report | {"external_references": [reference], "object_refs": references}]
+    report |= {"created_by_ref": _id("identity", _PRODUCER), "external_references": [reference]}
+    return [*found, report | {"object_refs": references}]
 
 
 def _happening(record: Record, key: str, events: list[Event], stamp: str) -> Iterator[Object]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from sqlalchemy import ColumnElement, Connection, cast, false, literal, select, text
+from sqlalchemy import ColumnElement, Connection, cast, false, literal, literal_column, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 
 from ..schemas.incident import Incident
@@ -39,7 +39,9 @@ def matches(dialect: str, query: str) -> ColumnElement[bool]:
         return false()
     prefix = len(words[-1]) > 2 and not words[-1].isdigit()
     if dialect == "sqlite":
-        condition = incident_search.c.words.op("MATCH")(" ".join(f'"{word}"' for word in words) + "*" * prefix)
+        condition = literal_column("incident_search").op("MATCH")(
+            " ".join(f'"{word}"' for word in words) + "*" * prefix
+        )
     else:
         asked = " & ".join(f"'{word}'" for word in words) + ":*" * prefix
         condition = incident_search.c.words.op("@@")(cast(literal(asked), TSQUERY))

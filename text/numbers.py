@@ -120,7 +120,12 @@ _SIGN_BEFORE = re.compile(rf"(?:(?<!{_LETTER})|(?=[$€£]))({_any_of(_SIGNS)})\
 _MONEY_AFTER = re.compile(rf"[余多]?\.?[\s-]?(?:de |d['’])?({_any_of(_MONEY)})(?!{_LETTER}|\s?\d)", re.IGNORECASE)
 _CODE_BEFORE = re.compile(rf"(?:{_LETTER}|_|\d[:/]|[A-Z]-|\d-\d+-|\d{{4}}-)$")
 _CODE_AFTER = re.compile(rf"[:/]\d|-\d+-\d|(?:st|nd|rd|th|s)\b|{_LETTER}+\d", re.IGNORECASE)
-_VAGUE_BEFORE = re.compile(r"(?:\b(?:several|few|many|couple(?: of)?|multi|no)[ -]|[数几上])$", re.IGNORECASE)
+_VAGUE_BEFORE = re.compile(
+    r"(?:\b(?:several|few|many|quarters of|couple(?: of)?|multi|no)[ -]|[数几上])$", re.IGNORECASE
+)
+_PART_AFTER = re.compile(
+    r"几|分之|[ -](?:third|fourth|fifth|tenth|half)s?\b(?![ -]part)|[ -]quarters? of\b", re.IGNORECASE
+)
 _RANGE_AFTER = re.compile(
     rf"(?:\s?[-–—~]\s?| to | or | and )[$€£]?[\d.,]{{1,20}}\s?(?:{_any_of(_SCALES)}|[万亿])(?!{_LETTER})", re.IGNORECASE
 )
@@ -158,7 +163,7 @@ def _read(text: str, match: re.Match[str], floor: int, limit: int) -> Number | N
         if not sign and _CODE_BEFORE.search(text, max(0, start - 12), start):
             return None
         value, end = _scaled(text, match["digits"], end, limit, money=bool(sign))
-    elif _VAGUE_BEFORE.search(text, max(0, start - 12), start) or text[end : end + 1] == "几":
+    elif _VAGUE_BEFORE.search(text, max(0, start - 12), start) or _PART_AFTER.match(text, end):
         return None
     else:
         value = _from_han(match["han"]) if match["han"] else _from_words(match["words"])

@@ -1,0 +1,130 @@
+"""`eventwire webhooks`."""
+
+import json
+import os
+import re
+import sys
+from typing import Annotated, get_args
+
+import typer
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.settings.all import Settings
+from .options import uses
+
+app = typer.Typer(help="Send events to other systems as they are found.", no_args_is_help=True)
+
+
+@app.command()
+@uses("db", "log_level")
+def add(
+    settings: Settings,
+    url: Annotated[str, typer.Argument(metavar="URL", help="Where to POST each event.")],
+    secret_env: Annotated[
+        str, typer.Option(metavar="NAME", help="The environment variable that holds the signing key.")
+    ] = "EVENTWIRE_WEBHOOK_SECRET",
+    types: Annotated[list[str] | None, typer.Option("--type", metavar="NAME", help="Repeatable. Default: all.")] = None,
+    modalities: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--modality", metavar="NAME", help="actual (the default), negated, hypothetical or generic. Repeatable."
+        ),
+    ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out events below this.")
+    ] = 0,
+) -> None:
+    """Send every event found from now on that passes the filters. Adding an address again replaces its settings.
+
+    A loopback or private address also needs --allow-host on the command that extracts.
+    """
+    from ..incidents.messages import signing_key
+    from ..schemas.event import Modality
+    from ..schemas.incident import Webhook
+    from ..schemas.value import digest
+    from ..store.database import Store
+    from ..store.outbox import save_webhook
+
+    _check_address(url := url.strip())
+    # Not echoed: someone may have passed the key itself.
+    if not re.fullmatch(r"[A-Za-z_]\w{0,99}", secret_env, re.ASCII) or secret_env not in os.environ:
+        default = "EVENTWIRE_WEBHOOK_SECRET"
+        raise ConfigurationError(
+            f"no signing key: put one in {default}, or name another variable that is set with --secret-env"
+        )
+    signing_key(secret_env, os.environ)
+    if unknown := set(modalities or ()) - set(get_args(Modality)):
+        raise ConfigurationError(f"--modality {min(unknown)!r} is not one of {', '.join(get_args(Modality))}")
+    filters = {"types": types or (), "modalities": modalities or ["actual"], "min_confidence": min_confidence}
+    webhook = Webhook.model_validate(
+        {"id": digest("webhook", url)[:12], "url": url, "secret_env": secret_env, **filters}
+    )
+    with Store(settings.db) as store:
+        store.run(lambda connection: save_webhook(connection, webhook))
+    _warn_of_unknown_types(webhook.types)
+    print(webhook.id)
+
+
+@app.command("list")
+@uses("db", "log_level")
+def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Show each webhook, how many messages wait for it, and its last error."""
+    from ..store.database import Store
+    from ..store.outbox import standings
+    from .terminal import plain
+
+    with Store(settings.db) as store, store.reading() as connection:
+        found = standings(connection)
+    if as_json:
+        print(
+            json.dumps([each.webhook.model_dump() | {"pending": each.pending, "error": each.error} for each in found])
+        )
+        return
+    if not found:
+        print("There are no webhooks. Add one with `eventwire webhooks add URL`.", file=sys.stderr)
+    for each in found:
+        hook = each.webhook
+        filters = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}; confidence from {hook.min_confidence:g}"
+        state = f"{each.pending:,} waiting" + (f"; last error: {each.error}" if each.error else "")
+        print(*map(plain, [f"{hook.id}  {hook.url}", f"  {filters}; key in {hook.secret_env}", f"  {state}"]), sep="\n")
+
+
+@app.command()
+@uses("db", "log_level")
+def remove(settings: Settings, reference: Annotated[str, typer.Argument(metavar="ID|URL")]) -> None:
+    """Remove a webhook, and the messages that still wait for it."""
+    from ..store.database import Store
+    from ..store.outbox import remove_webhook, standings
+    from .terminal import counted
+
+    with Store(settings.db) as store, store.transaction() as connection:
+        found = next((each for each in standings(connection) if reference in (each.webhook.id, each.webhook.url)), None)
+        if found is None:
+            raise ConfigurationError("no webhook has that id or address; see `eventwire webhooks list`")
+        remove_webhook(connection, found.webhook.id)
+    print(f"Removed {found.webhook.id}, and {counted(found.pending, 'waiting message')}.", file=sys.stderr)
+
+
+def _check_address(url: str) -> None:
+    from ..net.client import check_url
+    from ..net.errors import Refused
+    from ..net.urls import redact
+
+    try:
+        check_url(url)
+    except Refused as error:
+        raise ConfigurationError(str(error)) from None
+    if redact(url) != url:
+        cause = "the address holds a password or token, and keys are never stored"
+        raise ConfigurationError(f"{redact(url)}: {cause}. Have the receiver check the signature instead.")
+
+
+def _warn_of_unknown_types(types: tuple[str, ...]) -> None:
+    """A misspelt type would match nothing, for ever and in silence."""
+    from ..schemas.loading import builtin_names, load_schema
+    from .terminal import complain
+
+    schemas = [load_schema(name) for name in builtin_names()] if types else []
+    for name in types:
+        if not any(schema.event_type(name) for schema in schemas):
+            complain(f"no built-in schema has the type {name!r}; check that yours does")

@@ -1,0 +1,55 @@
+"""Invented articles with their events marked inline, as in `{victim Acme} was [Databreach breached]`."""
+
+import re
+from datetime import UTC, datetime
+
+from eventwire.agents.modality import judge_modality
+from eventwire.agents.resolution import resolve
+from eventwire.schemas.event import Argument, Event, Span
+from eventwire.schemas.loading import load_schema
+from eventwire.schemas.value import digest
+from eventwire.schemas.work import SHARED, Finishing
+from eventwire.tasks.publication import publish
+
+CASIE, NEWS = load_schema("casie"), load_schema("news")
+MONDAY = datetime(2026, 3, 16, 9, tzinfo=UTC)
+_MARK = re.compile(r"\{(\w+) ([^}]*)\}|\[(\w+) ([^\]]*)\]")
+
+
+def story(marked, schema=CASIE, published=MONDAY):
+    """The text and its events. `|` parts the stretches that hold one trigger each, with its arguments."""
+    text, found = "", []
+    for stretch in marked.split("|"):
+        position, arguments, trigger = 0, {}, None
+        for mark in _MARK.finditer(stretch):
+            text += stretch[position : mark.start()]
+            words = mark[2] or mark[4]
+            span = {"text": words, "start": len(text), "end": len(text) + len(words)}
+            text, position = text + words, mark.end()
+            if mark[1]:
+                arguments.setdefault(mark[1], []).append(Argument(**span))
+            else:
+                trigger = mark[3], Span(**span)
+        text += stretch[position:]
+        found += [(*trigger, arguments)] if trigger else []
+    events = []
+    for name, trigger, arguments in found:
+        event = Event(
+            id=digest(text, trigger.start),
+            event_type=name,
+            trigger=trigger,
+            arguments=arguments,
+            confidence=0.9,
+            modality=judge_modality(text, trigger),
+        )
+        events.append(resolve(event, schema.event_type(name), text, published))
+    return text, events
+
+
+def tell(store, document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None, wanted=True):
+    """Publish a marked article as the finish task does. Returns its events' incident ids."""
+    text, events = story(marked, schema, published)
+    extraction_id = digest(document_id, text)
+    finished = Finishing(extraction_id, document_id, source, None, None, published, 1, duplicate_of, wanted, SHARED)
+    with store.transaction() as connection:
+        return [event.incident_id for event in publish(connection, finished, schema, text, events)]
