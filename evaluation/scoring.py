@@ -30,7 +30,7 @@ class Score:
     recall: float
     f1: float
     interval: Interval | None
-    """95% of resamples have their F1 in it. None for one article, which cannot be resampled."""
+    """95% of resamples have their F1 in it. None for one article, or with nothing to score."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,8 @@ class _Bootstrap:
         counts = counts.reshape(len(cases), 3 * len(METRICS))
         weights = self._weights[:, [self._rows[group] for group, _, _ in cases]]
         sums = np.concatenate([part @ counts for part in np.array_split(weights, 20)]).reshape(RESAMPLES, -1, 3)
-        resampled = 200 * sums[..., 2] / np.maximum(sums[..., 0] + sums[..., 1], 1)
+        with np.errstate(invalid="ignore"):  # a resample that has nothing to score has no F1
+            resampled = 200 * sums[..., 2] / (sums[..., 0] + sums[..., 1])
         totals = counts.sum(axis=0).astype(int).reshape(-1, 3).tolist()
         return {
             name: Score(
@@ -115,8 +116,10 @@ class _Bootstrap:
         }, resampled
 
     def interval(self, spread: _Array) -> Interval | None:
-        low, high = np.percentile(spread, [2.5, 97.5])
-        return (float(low), float(high)) if len(self._rows) > 1 else None
+        if len(self._rows) < 2 or np.isnan(spread).all():
+            return None
+        low, high = np.nanpercentile(spread, [2.5, 97.5])
+        return float(low), float(high)
 
 
 def _by_type(cases: Sequence[_Case]) -> dict[str, list[_Case]]:

@@ -83,8 +83,10 @@ def test_by_type_and_by_confidence():
     assert [(each.min_confidence, each.scores["TC"].precision) for each in result.thresholds] == [(0, 50), (0.4, 100)]
 
 
-def test_texts_without_any_event_score_zero():
-    assert score([run(([], []), ([], []))])[0].scores["TC"].f1 == 0
+def test_resamples_without_any_event_are_no_part_of_an_interval():
+    sale = Label("Sale", SOLD)
+    scores = score([run(([sale], [sale]), ([], []))])[0].scores
+    assert (scores["TC"].interval, scores["AC"].f1, scores["AC"].interval) == ((100, 100), 0, None)
 
 
 def test_the_report_shows_each_error_once_and_keeps_text_as_text():
