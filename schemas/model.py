@@ -1,7 +1,7 @@
 """What the agents need of a model, and how its calls are counted."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -34,6 +34,16 @@ class Model(Protocol):
     """Thread-safe. Raises the errors in `errors.py`, and reports every call through `report_call`."""
 
     def complete(self, request: Request) -> Reply: ...
+
+
+class Limiter(Protocol):
+    """Decides when a remote call may start."""
+
+    def permit(self, model: str, tokens: int) -> AbstractContextManager[None]:
+        """Wait for a turn, or raise `Postponed`. The call's error, if any, passes through the block."""
+
+    def settle(self, model: str, tokens: int) -> None:
+        """The call used this many tokens more than it asked for (or fewer, if negative)."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ class Recipe(Value):
     """Whether `models` name a model that runs inside the worker."""
     prompts: dict[str, str]
     """Template sources by name."""
+    revision: int = 0
+    """Of the local model's method, which lives in code as well as in prompts."""
 
     @cached_property
     def id(self) -> str:

@@ -8,7 +8,7 @@ from .method import MethodSettings, TaskSettings
 from .model import LimitSettings, ModelSettings
 from .monitoring import MonitoringSettings
 from .output import OutputSettings
-from .runtime import StoreSettings, WorkerSettings
+from .runtime import StoreSettings, SubmitSettings, WorkerSettings
 from .web import WebSettings
 
 
@@ -19,6 +19,7 @@ class Settings(
     MethodSettings,
     LimitSettings,
     StoreSettings,
+    SubmitSettings,
     WorkerSettings,
     FileSettings,
     FeedSettings,

@@ -23,3 +23,10 @@ class WorkerSettings:
 
     lease: float = option(30.0, "Seconds after which a silent worker's steps go to another.", ge=1)
     pool_size: int = option(8, "PostgreSQL connections that this process may hold.", ge=2, le=200)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubmitSettings:
+    """Queue"""
+
+    priority: Literal["live", "bulk"] | None = option(None, "Live documents go first. Default: live for up to 100.")

@@ -1,0 +1,24 @@
+"""`eventwire doctor`."""
+
+import typer
+
+from ..schemas.settings.all import Settings
+from ..schemas.settings.method import TaskSettings
+from ..schemas.settings.model import ModelSettings
+from ..schemas.settings.runtime import StoreSettings
+from .options import uses
+
+
+@uses(TaskSettings, ModelSettings, StoreSettings)
+def doctor(settings: Settings) -> None:
+    """Check the schema, store, broker and model, and say how to mend each."""
+    from ..workers.diagnosis import diagnose
+    from .terminal import plain
+
+    healthy = True
+    for finding in diagnose(settings):
+        healthy &= finding.healthy
+        lines = [plain(line) for line in finding.message.splitlines()]
+        print(f"{'ok' if finding.healthy else 'FAIL':<5}{finding.part:<8}" + f"\n{'':13}".join(lines), flush=True)
+    if not healthy:
+        raise typer.Exit(1)

@@ -1,0 +1,45 @@
+"""`eventwire extract`."""
+
+from typing import Annotated
+
+import typer
+
+from ..schemas.settings.all import Settings
+from ..schemas.settings.files import FileSettings
+from ..schemas.settings.method import MethodSettings, TaskSettings
+from ..schemas.settings.model import LimitSettings, ModelSettings
+from ..schemas.settings.output import OutputSettings
+from ..schemas.settings.runtime import StoreSettings, SubmitSettings, WorkerSettings
+from .options import uses
+
+Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, URLs, or - for standard input.")]
+
+WHAT_TO_READ = (
+    TaskSettings,
+    ModelSettings,
+    FileSettings,
+    "allow_host",
+    "full_text",
+    MethodSettings,
+    StoreSettings,
+    SubmitSettings,
+)
+
+
+@uses(*WHAT_TO_READ, OutputSettings, LimitSettings, WorkerSettings)
+def extract(inputs: Inputs, settings: Settings) -> None:
+    """Extract events from documents and print one record for each.
+
+    Running the same command again resumes it, and repeats no finished model call.
+    """
+    from ..producers.inputs import read_inputs
+    from ..workers.extraction import Extraction
+    from ..workers.recipes import make_recipe
+    from .output import opened
+    from .report import follow
+
+    recipe = make_recipe(settings)
+    with Extraction(settings) as extraction:
+        extraction.start(recipe)
+        with opened(settings, inputs) as out:
+            follow(extraction, extraction.run(read_inputs(inputs, settings), recipe), settings, out)

@@ -1,0 +1,74 @@
+"""The `eventwire` command."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from ..schemas.errors import ConfigurationError, EventwireError
+from . import doctor, export, extract, retry, show, status, submit
+
+app = typer.Typer(
+    help="Verified, structured events from a stream of news.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich's help takes a third of a second to import
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+app.command()(extract.extract)
+app.command()(submit.submit)
+app.command()(status.status)
+app.command()(export.export)
+app.command()(show.show)
+app.command()(retry.retry)
+app.command()(doctor.doctor)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("eventwire", version("eventwire"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    """Exit codes: 0 all done, 1 some document or input failed, 2 wrong usage or configuration, 130 interrupted."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    code: object = 0
+    try:
+        app(prog_name="eventwire")
+    except SystemExit as request:
+        code = request.code
+    except KeyboardInterrupt:
+        code = 130
+    except EventwireError as error:
+        from .terminal import complain
+
+        complain(str(error))
+        code = 2 if isinstance(error, ConfigurationError) else 1
+    _leave(code if isinstance(code, int) else int(code is not None))
+
+
+def _leave(code: int) -> None:
+    """Everything is committed by now. A normal exit would wait for threads that are still inside a model call."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    if "coverage" in sys.modules:
+        sys.exit(code)
+    os._exit(code)

@@ -1,0 +1,53 @@
+"""Writing records where the user asked, in the format that they asked for."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from ..incidents.formats import write_records
+from ..schemas.errors import ConfigurationError
+from ..schemas.record import Record
+from ..schemas.settings.output import Format, OutputSettings
+from .terminal import console, print_record
+
+
+@contextmanager
+def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
+    """Standard output or the `-o` file, as UTF-8 whatever the locale."""
+    if settings.output in (None, "-"):
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(
+                encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True
+            )
+        yield sys.stdout
+        return
+    path = Path(settings.output or "").expanduser()
+    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+        raise ConfigurationError(f"-o {path} is also an input, and would be overwritten; choose another name")
+    try:
+        file = path.open("w", encoding="utf-8", newline="", buffering=1)
+    except OSError as error:
+        raise ConfigurationError(f"-o {path}: {error.strerror}") from None
+    with file:
+        yield file
+
+
+def format_for(settings: OutputSettings, out: TextIO) -> Format:
+    if settings.format:
+        return settings.format
+    if (settings.output or "").lower().endswith(".csv"):
+        return "csv"
+    return "pretty" if out.isatty() else "jsonl"
+
+
+def write(records: Iterable[Record], settings: OutputSettings, out: TextIO) -> None:
+    chosen = format_for(settings, out)
+    if chosen == "pretty":
+        shown = console(out)
+        for record in records:
+            print_record(shown, record)
+    else:
+        write_records(records, chosen, out)

@@ -1,0 +1,45 @@
+"""`eventwire status`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from ..schemas.settings.all import Settings
+from ..schemas.settings.runtime import StoreSettings
+from .options import uses
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@uses(StoreSettings)
+def status(settings: Settings, as_json: AsJson = False) -> None:
+    """Show documents by status, queue depth, calls, tokens and cost."""
+    from ..store.database import Store
+    from ..store.status import status as read_status
+    from .terminal import plain
+
+    with Store(settings.db) as store, store.reading() as connection:
+        found = read_status(connection)
+    if as_json:
+        print(json.dumps(found))
+        return
+    rows = {
+        "Store": store.name,
+        "Documents": _listed(found["documents"]) or "none",
+        "Queues": _listed(found["queues"]) or "empty",
+        "Backlog": f"{found['backlog']:,}"
+        + (f", the oldest for {found['backlog_seconds']:,.0f} s" if found["backlog"] else ""),
+        "Workers": f"{found['workers']}",
+        "Calls": f"{found['calls']:,}" + (f" ({found['failed_calls']:,} failed)" if found["failed_calls"] else ""),
+        **{f"  {agent}": f"{usage['calls']:,}" for agent, usage in found["agents"].items()},
+        "Tokens": f"{found['prompt_tokens']:,} prompt, {found['completion_tokens']:,} completion",
+        "Cost": f"{found['cost']:,.4f} ({found['cost_today']:,.4f} today)",
+        **{f"Paused {model}": reason for model, reason in found["paused"].items()},
+    }
+    for name, value in rows.items():
+        print(plain(f"{name:<15} {value}"))
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)

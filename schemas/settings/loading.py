@@ -1,0 +1,83 @@
+"""Settings from flags, then `EVENTWIRE_*` variables, then `eventwire.toml`, then defaults."""
+
+import dataclasses
+import difflib
+import os
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, get_origin
+
+from pydantic import BeforeValidator, Field, ValidationError, create_model
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from ..errors import ConfigurationError
+from .all import Settings
+
+FILE = "eventwire.toml"
+_FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
+
+
+class _Sources(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="EVENTWIRE_", env_ignore_empty=True, allow_inf_nan=False)
+
+
+def load_settings(**given: Any) -> Settings:
+    """`given` are the flags or keyword arguments; None means not given. Raises ConfigurationError."""
+    given = {name: value for name, value in given.items() if value is not None}
+    _refuse_unknown(given, "")
+    path = Path(os.environ.get("EVENTWIRE_CONFIG") or FILE)
+    from_file = _read_file(path) if path.is_file() or os.environ.get("EVENTWIRE_CONFIG") else {}
+    # An argument outranks a variable, so only those keys of the file are passed that no variable sets.
+    from_file = {name: value for name, value in from_file.items() if not os.environ.get(f"EVENTWIRE_{name.upper()}")}
+    try:
+        loaded = _model()(**{_alias(name): value for name, value in (from_file | given).items()})
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        name = str(error["loc"][0]).lower().removeprefix("eventwire_")
+        origin = f"{path}: {name}" if name in from_file else f"EVENTWIRE_{name.upper()}"
+        origin = f"--{name.replace('_', '-')}" if name in given else origin
+        raise ConfigurationError(f"{origin}: {error['msg'].lower()}, found {error['input']!r}") from None
+    return Settings(**{name: getattr(loaded, f"setting_{name}") for name in _FIELDS})
+
+
+def _alias(name: str) -> str:
+    return f"eventwire_{name}"
+
+
+@cache
+def _model() -> type[_Sources]:
+    fields: dict[str, Any] = {}
+    for name, field in _FIELDS.items():
+        annotation = field.type
+        if get_origin(annotation) is tuple:
+            annotation = Annotated[annotation, NoDecode, BeforeValidator(_listed)]  # type: ignore[assignment]
+        # The prefix keeps names such as `schema` clear of Pydantic's own attributes.
+        fields[f"setting_{name}"] = (
+            annotation,
+            Field(field.default, validation_alias=_alias(name), **field.metadata["limits"]),
+        )
+    return create_model("Loaded", __base__=_Sources, **fields)
+
+
+def _listed(value: Any) -> Any:
+    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise ConfigurationError(f"{path}: {error}") from None
+    values = {key.replace("-", "_"): value for key, value in table.items()}
+    _refuse_unknown(values, f"{path}: ")
+    return values
+
+
+def _refuse_unknown(values: Mapping[str, Any], where: str) -> None:
+    for name in values.keys() - _FIELDS.keys():
+        close = difflib.get_close_matches(name, _FIELDS, n=1)
+        raise ConfigurationError(
+            f"{where}unknown setting {name!r}" + (f"; did you mean {close[0]!r}?" if close else "")
+        )

@@ -1,0 +1,181 @@
+"""Opening the store, and its transactions."""
+
+import sqlite3
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from platformdirs import user_data_path
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy import Connection as Connection
+
+from ..schemas.errors import ConfigurationError, StoreUnavailable
+from .versions import migrate
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 30
+IDLE_TRANSACTION_SECONDS = 10
+"""PostgreSQL ends a transaction that is silent this long, so that a frozen worker's locks do not stop the fleet."""
+
+
+class Store:
+    """A database in the current format. Thread-safe."""
+
+    def __init__(self, url: str | None = None, pool_size: int = 8) -> None:
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self.url = self._resolve(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url, pool_size)
+        # SQLite's own waiting is a sleep loop; a lock hands over at once.
+        self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._single = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        try:
+            migrate(self.reading, self.transaction, self.name)
+        except StoreUnavailable:
+            self.close()
+            raise
+        except exc.DBAPIError as error:
+            self.close()
+            raise ConfigurationError(f"the store {self.name} cannot be used: {_cause(error)}. Check --db.") from None
+
+    @property
+    def name(self) -> str:
+        """For messages: no password."""
+        return str(self.url.database) if self.is_sqlite else self.url.set(query={}).render_as_string()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """For writing. Keep it short, never nest it, and never call a model or the network inside it."""
+        with self._translated(), self._writing, self.engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def statement(self) -> Iterator[Connection]:
+        """For a write of one statement, which needs no BEGIN and COMMIT of its own."""
+        with self._translated(), self._writing, self._single.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """For reading. Each statement sees what is committed when it starts."""
+        with self._translated(), self._single.connect() as connection:
+            yield connection
+
+    def run(self, work: Callable[[Connection], T], patience: float = 30.0) -> T:
+        """A transaction that is tried again through a restart or a deadlock. `work` must be safe to repeat."""
+        deadline = time.monotonic() + patience
+        pause = 0.05
+        while True:
+            try:
+                with self.transaction() as connection:
+                    return work(connection)
+            except StoreUnavailable:
+                if time.monotonic() + pause > deadline:
+                    raise
+                time.sleep(pause)
+                pause = min(2 * pause, 1.0)
+
+    def close(self) -> None:
+        self.engine.dispose()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except exc.TimeoutError:
+            raise StoreUnavailable(f"the store {self.name} has no free connection; raise --pool-size") from None
+        except exc.DBAPIError as error:
+            if not _is_passing(error):
+                raise
+            raise StoreUnavailable(f"the store {self.name} is unavailable: {_cause(error)}") from None
+
+    def _resolve(self, given: str | None) -> URL:
+        if not given or "://" not in given:
+            given_path = Path(given) if given else user_data_path("eventwire", appauthor=False) / "eventwire.db"
+            url = URL.create("sqlite", database=str(given_path))
+        else:
+            try:
+                url = make_url(given)
+            except (exc.ArgumentError, ValueError):
+                raise ConfigurationError("--db is not a URL; write sqlite:///FILE or postgresql://HOST/NAME") from None
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() != "sqlite":
+            raise ConfigurationError(f"--db names {url.get_backend_name()!r}; the store is SQLite or PostgreSQL")
+        if url.database in (None, "", ":memory:"):
+            # Threads cannot share an in-memory database in WAL mode.
+            self._scratch = tempfile.TemporaryDirectory(prefix="eventwire-", ignore_cleanup_errors=True)
+            return url.set(database=f"{self._scratch.name}/eventwire.db")
+        path = Path(str(url.database)).expanduser().absolute()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ConfigurationError(f"the store {path} cannot be created: {error.strerror}. Check --db.") from None
+        return url.set(database=str(path))
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    arguments = {"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
+    engine = create_engine(
+        url, connect_args=arguments, pool_size=4, max_overflow=-1, pool_use_lifo=True, hide_parameters=True
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        for remaining in reversed(range(100)):
+            try:
+                connection.execute("PRAGMA journal_mode=WAL")
+                break
+            except sqlite3.OperationalError as error:  # switching to WAL does not honour the busy timeout
+                if not remaining or "locked" not in str(error):
+                    raise
+                time.sleep(0.05)
+        connection.execute("PRAGMA synchronous=NORMAL")
+
+    return engine
+
+
+def _postgresql_engine(url: URL, pool_size: int) -> Engine:
+    defaults = {
+        "connect_timeout": 10,
+        "keepalives_idle": 30,
+        "tcp_user_timeout": 30_000,
+        "application_name": "eventwire",
+    }
+    arguments = {key: value for key, value in defaults.items() if key not in url.query}
+    engine = create_engine(url, connect_args=arguments, pool_size=pool_size, max_overflow=0, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'")
+        connection.commit()
+
+    return engine
+
+
+def _is_passing(error: exc.DBAPIError) -> bool:
+    """A lost connection, a deadlock, a busy or full disk: nothing that a different statement would avoid."""
+    if isinstance(error.orig, sqlite3.Error):
+        return getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR"))
+    state = getattr(error.orig, "sqlstate", None) or ""
+    lost = error.connection_invalidated or isinstance(error, exc.OperationalError | exc.InterfaceError)
+    return (lost and not state.startswith("54")) or state == "25P03"
+
+
+def _cause(error: exc.DBAPIError) -> str:
+    return str(error.orig).strip().partition("\n")[0]

@@ -1,0 +1,1 @@
+"""Alembic migrations. A file under `versions/` is named for its revision, and never changes once released."""

@@ -1,0 +1,60 @@
+"""How much work there is, and what it has cost."""
+
+from typing import Any, get_args
+
+from sqlalchemy import Connection, func, select
+
+from ..schemas.record import Status
+from ..schemas.work import SHARED, STAGES
+from .dialect import NOW
+from .gates import pauses
+from .ledger import spending, spent_today
+from .tables.core import extractions, steps
+from .workers import present
+
+_AMOUNTS = ("calls", "prompt_tokens", "completion_tokens", "cost")
+
+
+def backlog(connection: Connection, lane: str = SHARED, at_most: int | None = None) -> int:
+    """The lane's unfinished extractions. Counting stops at `at_most`."""
+    waiting = select(extractions.c.number).where(
+        extractions.c.status.in_(["queued", "running"]), extractions.c.lane == lane
+    )
+    return connection.execute(select(func.count()).select_from(waiting.limit(at_most).subquery())).scalar_one()
+
+
+def backlog_age(connection: Connection, lane: str = SHARED) -> float:
+    """Seconds since the lane's oldest unfinished extraction was submitted."""
+    first = select(func.min(extractions.c.number)).where(
+        extractions.c.status.in_(["queued", "running"]), extractions.c.lane == lane
+    )
+    return float(
+        connection.scalar(
+            select(NOW - extractions.c.submitted_at).where(extractions.c.number == first.scalar_subquery())
+        )
+        or 0
+    )
+
+
+def status(connection: Connection) -> dict[str, Any]:
+    """What `eventwire status --json` prints."""
+    by_status = select(extractions.c.status, func.count()).where(extractions.c.newest).group_by(extractions.c.status)
+    by_stage = select(steps.c.stage, func.count()).where(steps.c.due_at.is_not(None)).group_by(steps.c.stage)
+    rows = spending(connection)
+    agents = sorted({row["agent"] for row in rows})
+    return {
+        "documents": dict.fromkeys(get_args(Status), 0) | dict(connection.execute(by_status).all()),
+        "queues": dict.fromkeys(STAGES, 0) | dict(connection.execute(by_stage).all()),
+        "backlog": backlog(connection),
+        "backlog_seconds": round(backlog_age(connection), 1),
+        "workers": len(present(connection)),
+        **_sums(rows),
+        "failed_calls": sum(row["calls"] for row in rows if row["error"]),
+        "cost_today": round(spent_today(connection), 9),
+        "agents": {agent: _sums([row for row in rows if row["agent"] == agent]) for agent in agents},
+        "paused": {each.model: each.reason for each in pauses(connection) if each.seconds > 0},
+    }
+
+
+def _sums(rows: list[dict[str, Any]]) -> dict[str, float]:
+    return {name: round(sum(row[name] for row in rows), 9) for name in _AMOUNTS}

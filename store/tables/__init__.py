@@ -1,0 +1,1 @@
+"""The tables. Changing one takes a migration; a test compares the two."""

@@ -1,0 +1,92 @@
+"""What a task needs of the process that it runs in."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+from ..agents.chain import Chain
+from ..schemas.errors import EventwireError
+from ..schemas.model import Call
+from ..schemas.recipe import Recipe
+from ..schemas.settings.all import Settings
+from ..schemas.work import LIVE, SHARED, Subject, Ticket
+from ..store import extractions
+from ..store.database import Store
+from ..store.recipes import load_recipe
+from .examples import ExampleBook
+from .gate import Gate
+from .models import Models
+from .prices import Prices
+
+
+class Sender(Protocol):
+    def __call__(self, task: str, reference: str, label: str = "", priority: int = LIVE) -> bool:
+        """Publish a message that holds only `reference`. A failure is logged, and SQL must make up for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class StepReport:
+    """One run of a step, for metrics."""
+
+    stage: str
+    seconds: float
+    ending: str
+    """`done`, `failed`, `postponed` or `lost`; for the finish stage, the document's status."""
+    tally: Mapping[str, int]
+    calls: Sequence[Call]
+
+
+class Context:
+    """One per worker, shared by its threads. The store is not its to close."""
+
+    def __init__(self, settings: Settings, store: Store, send: Sender, lane: str = SHARED) -> None:
+        self.settings = settings
+        self.store = store
+        self.send = send
+        self.lane = lane
+        self.worker = uuid.uuid4().hex[:16]
+        self.capacity = 0
+        """The lane's admission window, as of the last heartbeat."""
+        self.stopping = threading.Event()
+        self.running: set[str] = set()
+        """The steps whose leases the heartbeat renews."""
+        self.suspect = threading.Lock()
+        self.obstacle: EventwireError | None = None
+        """The last thing that stopped a step and that only the user can mend."""
+        self.last_setback: str | None = None
+        self.on_step: list[Callable[[StepReport], None]] = []
+        self.on_finished: list[Callable[[str], None]] = []
+        """Called with an extraction's id, after its commit."""
+        self.prices = Prices(settings)
+        self.gate = Gate(store, settings, self.stopping)
+        self.models = Models(settings, self.gate)
+        self._building = threading.Lock()
+        self._chain = lru_cache(maxsize=32)(self._build_chain)
+        self.recipe = lru_cache(maxsize=64)(self._load_recipe)
+
+    def publish(self, tickets: Iterable[Ticket]) -> None:
+        """Send committed steps. What is not sent is found by the sweeper."""
+        for ticket in tickets:
+            if not self.send(ticket.stage, ticket.step_id, ticket.label, ticket.priority):
+                return
+
+    def subject(self, extraction_id: str) -> Subject:
+        with self.store.reading() as connection:
+            return extractions.subject(connection, extraction_id)
+
+    def chain(self, recipe_id: str) -> Chain:
+        with self._building:
+            return self._chain(recipe_id)
+
+    def _load_recipe(self, recipe_id: str) -> Recipe:
+        with self.store.reading() as connection:
+            return load_recipe(connection, recipe_id)
+
+    def _build_chain(self, recipe_id: str) -> Chain:
+        recipe = self.recipe(recipe_id)
+        crew, model = self.models.crew(recipe)
+        book = ExampleBook(recipe, crew, self.store, self.worker, self.stopping)
+        return Chain(recipe, crew, model, book.examples, book.index)

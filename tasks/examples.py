@@ -1,0 +1,91 @@
+"""Getting a recipe's examples: read from the store, or written once while other workers wait."""
+
+import threading
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import copy_context
+from functools import cached_property
+
+from ..agents.crew import Crew
+from ..agents.narrowing import TypeIndex
+from ..agents.values import Examples
+from ..schemas.errors import Postponed, StoreUnavailable
+from ..schemas.ontology import EventType
+from ..schemas.recipe import Recipe
+from ..schemas.value import digest
+from ..store.database import Store
+from ..store.examples import abandon_examples, claim_examples, save_examples, stored_examples
+
+WRITERS = 16
+"""Types whose examples one worker writes at a time."""
+
+
+class ExampleBook:
+    def __init__(self, recipe: Recipe, crew: Crew, store: Store, worker: str, stopping: threading.Event) -> None:
+        self._recipe = recipe
+        self._crew = crew
+        self._store = store
+        self._worker = worker
+        self._stopping = stopping
+        self._lock = threading.Lock()
+        self._examples: dict[str, Examples] | None = None
+        method = recipe.method
+        if "retrieval" in method.without or method.strategy not in ("eventwire", "paper", "embedding"):
+            self._examples = {each.name: Examples() for each in recipe.ontology.types}
+
+    def examples(self) -> Mapping[str, Examples]:
+        with self._lock:
+            if self._examples is None:
+                self._examples = self._gather()
+            return self._examples
+
+    def index(self) -> TypeIndex:
+        return self._index
+
+    @cached_property
+    def _index(self) -> TypeIndex:
+        return TypeIndex(self._recipe.ontology, self.examples())
+
+    def _gather(self) -> dict[str, Examples]:
+        types = {self._key(each): each for each in self._recipe.ontology.types}
+        while True:
+            with self._store.reading() as connection:
+                stored = stored_examples(connection, list(types))
+            if len(stored) == len(types):
+                return {each.name: Examples.model_validate_json(stored[key]) for key, each in types.items()}
+            # A local model has the cores to itself, and each type that it finishes is safe from Ctrl-C.
+            with ThreadPoolExecutor(1 if self._recipe.local else WRITERS) as pool:
+                writing = [
+                    pool.submit(copy_context().run, self._write, key, types[key]) for key in types if key not in stored
+                ]
+                try:
+                    wrote = [future.result() for future in writing]
+                except BaseException:
+                    pool.shutdown(cancel_futures=True)
+                    raise
+            if not all(wrote) and self._stopping.wait(0.1):
+                raise Postponed("the worker is stopping", 0)
+
+    def _write(self, key: str, event_type: EventType) -> bool:
+        if self._stopping.is_set() or not self._store.run(
+            lambda connection: claim_examples(connection, key, self._worker)
+        ):
+            return False
+        try:
+            body = self._crew.write_examples(event_type).model_dump_json()
+            self._store.run(lambda connection: save_examples(connection, key, body))
+        except BaseException:
+            with suppress(StoreUnavailable):
+                self._store.run(lambda connection: abandon_examples(connection, key, self._worker))
+            raise
+        return True
+
+    def _key(self, event_type: EventType) -> str:
+        """Only what the examples depend on, so that editing one type or another setting keeps the rest."""
+        recipe = self._recipe
+        prompts = {name: source for name, source in recipe.prompts.items() if recipe.local or name == "retrieval"}
+        count = 0 if recipe.local else recipe.method.hypotheses
+        definition = event_type.model_dump(mode="json", exclude_defaults=True)
+        context = recipe.ontology.description if recipe.local else ""
+        return digest(definition, context, recipe.models["retrieval"], prompts, count, recipe.revision)

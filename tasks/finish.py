@@ -1,0 +1,69 @@
+"""The chain's last task: the document's events, its incidents and its webhooks, in one transaction."""
+
+import json
+from collections import Counter
+
+import structlog
+
+from ..agents.assembly import assemble
+from ..agents.chain import Outcome
+from ..schemas.event import Event
+from ..schemas.work import Step, Subject, Ticket
+from ..store import extractions, steps
+from ..store.database import Connection
+from ..store.records import EVENTS
+from . import claims
+from .context import Context
+from .journal import Journal
+from .publication import publish
+
+log = structlog.get_logger()
+
+
+def finish(context: Context, step_id: str) -> str:
+    return claims.run(context, step_id, _finish)
+
+
+def _finish(context: Context, step: Step, subject: Subject, _: Journal) -> tuple[str, dict[str, int]]:
+    schema = context.recipe(subject.recipe_id).ontology
+    with context.store.reading() as connection:
+        endings = extractions.endings(connection, step.extraction_id)
+    outcomes = [Outcome.model_validate_json(outcome) for outcome, _ in endings if outcome]
+    errors = [error for outcome, error in endings if error and not outcome]
+    problems = list(dict.fromkeys([*errors, *(each.problem for each in outcomes if each.problem)]))
+    tally: Counter[str] = sum((Counter(each.tally) for each in outcomes), Counter())
+    accepted = [event for each in outcomes for event in each.events]
+
+    def commit(connection: Connection) -> tuple[str, list[Event], list[Ticket]]:
+        if not steps.close(connection, step):
+            return "lost", [], []
+        document = extractions.finishing(connection, step.extraction_id)
+        events = (
+            []
+            if document.duplicate_of
+            else assemble(accepted, schema, document.document_id, subject.text, document.published)
+        )
+        status = "duplicate" if document.duplicate_of else _status(problems, events, tally, len(errors))
+        error = "; ".join(problems[:3]) if status in ("partial", "failed") else None
+        tickets = extractions.admit(connection, context.lane, context.capacity, leaving=document)
+        # A failed revision withdraws nothing. Publishing takes a store-wide lock, so no other lock may follow it.
+        if document.wanted and status != "failed":
+            events = publish(connection, document, schema, subject.text, events)
+        found = EVENTS.dump_json(events).decode()
+        extractions.finish(connection, step.extraction_id, status, error, found, json.dumps(tally))
+        return status, events, tickets
+
+    status, events, tickets = context.store.run(commit, claims.COMMIT_PATIENCE)
+    context.publish(tickets)
+    if status != "lost":
+        log.info("document finished", status=status, events=len(events), **({"error": problems[0]} if problems else {}))
+        for listener in context.on_finished:
+            listener(step.extraction_id)
+    return status, {"events": len(events)}
+
+
+def _status(problems: list[str], events: list[Event], tally: Counter[str], failed_steps: int) -> str:
+    """`partial` when something was read and something was not."""
+    if not problems:
+        return "done"
+    return "partial" if events or 0 < failed_steps < tally["windows"] else "failed"

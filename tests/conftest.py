@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+import eventwire
+from support.model_server import ModelServer
+
+pytest_plugins = ["support.services"]
+
+
+@pytest.fixture(autouse=True)
+def own_user(tmp_path, monkeypatch):
+    """No test sees the developer's settings, key or default store. The model cache is shared, being large."""
+    for name in list(os.environ):
+        if name.startswith(("EVENTWIRE_", "OPENAI_")) and not name.startswith("EVENTWIRE_TEST"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("EVENTWIRE_DB", f"sqlite:///{tmp_path}/eventwire.db")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def model():
+    """A loopback model server. Set `model.respond`."""
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def extract(model):
+    """`eventwire.extract` against the `model` server."""
+    return lambda texts, schema="casie", **settings: eventwire.extract(
+        texts, schema, **{"model": "m", "base_url": model.url, **settings}
+    )
+
+
+@pytest.fixture
+def cli():
+    """Run the real command in a process of its own."""
+
+    def run(*arguments, stdin=None, timeout=120):
+        command = [sys.executable, "-m", "eventwire", *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=timeout)
+
+    return run

@@ -1,0 +1,183 @@
+"""A stand-in model that answers from labels. It shows whether the pipeline keeps answers, and is no accuracy."""
+
+import json
+import random
+import re
+import zlib
+from pathlib import Path
+
+from support.model_server import SENTENCES
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+
+_HYPOTHESIS = re.compile(r'^h(\d+): (\w+), trigger (".*?")(?:, at (".*"))?$', re.MULTILINE)
+
+
+def casie_articles():
+    """Rows with `id`, `title`, `published`, `text` and `events`, as in Eventwire's records."""
+    labels = {row["id"]: row["events"] for row in read_lines(SHARED / "data/casie/article-events.jsonl")}
+    return [row | {"events": labels[row["id"]]} for row in read_lines(SHARED / "data/casie/articles.jsonl")]
+
+
+def read_lines(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").split("\n") if line]
+
+
+def write_inputs(path, articles):
+    """The articles as JSON Lines, without their labels."""
+    rows = ({key: value for key, value in row.items() if key != "events"} for row in articles)
+    Path(path).write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def invented_article(number):
+    """A labelled article for the `casie` schema, different for each number, with one to three events."""
+    rng = random.Random(number)
+    firm = "".join(
+        rng.choice(("Bel", "Cor", "Dun", "Fen", "Gal", "Hol", "Jas", "Kel", "Lor", "Mar")) for _ in range(3)
+    ).capitalize()
+    firm = f"{firm} {number} Freight"
+    parts = [
+        (
+            "Databreach",
+            f"Intruders stole {rng.randrange(200, 900)} customer files from {firm} on Friday.",
+            "stole",
+            {"victim": firm, "time": "Friday"},
+        ),
+        (
+            "Ransom",
+            f"A gang later demanded ${rng.randrange(10, 90)},000 from {firm}.",
+            "demanded",
+            {"attacker": "A gang", "victim": firm},
+        ),
+        (
+            "PatchVulnerability",
+            f"{firm} has patched a flaw in its booking portal.",
+            "patched",
+            {"vulnerable_system": "booking portal"},
+        ),
+    ]
+    text, events = "", []
+    for event_type, sentence, trigger, arguments in parts[: 1 + number % 3]:
+        spans = {role: [_span(sentence, value, len(text))] for role, value in arguments.items()}
+        events.append({"event_type": event_type, "trigger": _span(sentence, trigger, len(text)), "arguments": spans})
+        text += sentence + " "
+    return {"id": str(number), "published": "2026-03-16", "text": text + "Deliveries ran on time.", "events": events}
+
+
+def _span(sentence, value, offset):
+    start = offset + sentence.index(value)
+    return {"text": value, "start": start, "end": start + len(value)}
+
+
+def signature(events):
+    """What two lists of events must share to be the same."""
+    return sorted(
+        (
+            each["event_type"],
+            each["trigger"]["start"],
+            sorted((role, value["text"]) for role, values in each["arguments"].items() for value in values),
+        )
+        for each in events
+    )
+
+
+class Labels:
+    """A `respond` function for `ModelServer`. Replies are shuffled; `plain` ones are in the paper's form.
+
+    `spoil` is the share of first coding answers that are made wrong.
+    """
+
+    def __init__(self, articles, plain=False, spoil=0.0):
+        self._whole = {row["text"].strip(): row for row in articles}
+        self._plain = plain
+        self._spoil = spoil
+        self.spoiled = 0
+
+    def __call__(self, asked):
+        if asked.agent == "retrieval":
+            return SENTENCES
+        if asked.agent == "verification":
+            return "[]"
+        text, events = self.find(asked.text)
+        rng = random.Random(zlib.crc32(asked.user.encode()))
+        events = rng.sample(events, len(events))
+        return self._plan(text, events) if asked.agent == "planning" else self._code(asked, text, events, rng)
+
+    def find(self, window):
+        """The article that a window is of, and the events whose triggers are in the window."""
+        if row := self._whole.get(window.strip()):
+            return row["text"], row["events"]
+        for row in self._whole.values():
+            if (start := row["text"].find(window)) >= 0:
+                return row["text"], [
+                    each for each in row["events"] if start <= each["trigger"]["start"] < start + len(window)
+                ]
+        return window, []
+
+    def _plan(self, text, events):
+        items = [
+            {
+                "trigger": each["trigger"]["text"],
+                "event_type": each["event_type"],
+                "confidence": 0.9,
+                "rationale": "It says so.",
+            }
+            for each in events
+        ]
+        if self._plain:
+            return json.dumps(items)
+        for item, each in zip(items, events, strict=True):
+            start, end = each["trigger"]["start"], each["trigger"]["end"]
+            before, after = (
+                re.search(r"(?:\S{1,12}\s*){0,4}$", text[max(0, start - 40) : start]),
+                re.match(r"(?:\s*\S{1,12}){0,4}", text[end : end + 40]),
+            )
+            item |= {"quote": f"{before[0]}[[{text[start:end]}]]{after[0]}", "modality": "actual", "alternatives": []}
+        return json.dumps({"mentions": items})
+
+    def _code(self, asked, text, events, rng):
+        lines = {}
+        for number, event_type, trigger, quote in _HYPOTHESIS.findall(asked.user):
+            alike = [
+                each
+                for each in events
+                if each["event_type"] == event_type and each["trigger"]["text"] == json.loads(trigger)
+            ]
+            if quote and not self._plain:
+                before, _, rest = json.loads(quote).rpartition(f"[[{json.loads(trigger)}]]")
+                alike = [
+                    each
+                    for each in alike
+                    if text.endswith(before, 0, each["trigger"]["start"])
+                    and text.startswith(rest, each["trigger"]["end"])
+                ]
+            for each in alike:
+                arguments = {role: [value["text"] for value in values] for role, values in each["arguments"].items()}
+                spoil = not asked.is_patch and rng.random() < self._spoil
+                lines.setdefault(
+                    id(each) if self._plain else (number, id(each)), self._line(number, each, arguments, spoil, rng)
+                )
+        return "\n".join(rng.sample(list(lines.values()), len(lines)))
+
+    def _line(self, number, event, arguments, spoil, rng):
+        trigger, ending = event["trigger"]["text"], ")"
+        if spoil:
+            self.spoiled += 1
+            role = next(iter(arguments), "time")
+            match rng.randrange(5):
+                case 0:
+                    arguments[role] = [1234]
+                case 1:
+                    arguments["mastermind"] = [trigger]
+                case 2:
+                    arguments[role] = [*arguments.get(role, []), "Zorvex Holdings"]
+                case 3:
+                    trigger = "zorvexed"
+                case 4:
+                    ending = ", ["
+        if self._plain:
+            fields = f"event_type={event['event_type']!r}, trigger={trigger!r}, arguments={arguments!r}"
+            return f"event = EventObject({fields}{ending}"
+        values = "".join(f", {role}={each!r}" for role, each in arguments.items())
+        return f"h{number} = {event['event_type']}(mention={trigger!r}{values}{ending}"

@@ -1,0 +1,134 @@
+"""An OpenAI-compatible server on loopback, whose answers a test decides."""
+
+import json
+import re
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+SENTENCES = "Zorvex Holdings [[announced]] it on Monday.\nThe town of Quillmere [[reported]] another."
+
+
+@dataclass
+class Asked:
+    """One request."""
+
+    agent: str
+    body: dict
+    headers: dict
+    at: float = field(default_factory=time.monotonic)
+
+    @property
+    def prompt(self):
+        return "\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def user(self):
+        return self.body["messages"][-1]["content"]
+
+    @property
+    def text(self):
+        """The window, for planning and coding."""
+        found = re.search(r"<text>\n(.*)\n</text>", self.user, re.DOTALL)
+        return found[1] if found else ""
+
+    @property
+    def is_patch(self):
+        return "Your last code for it failed" in self.user
+
+
+@dataclass
+class Raw:
+    """An HTTP answer as it is. A `body` that is no string is sent as JSON."""
+
+    status: int
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+    drip: float = 0
+    """Seconds between bytes."""
+
+
+def completion(content, finish_reason="stop", usage=None, **message):
+    choice = {
+        "index": 0,
+        "finish_reason": finish_reason,
+        "message": {"role": "assistant", "content": content, **message},
+    }
+    return Raw(
+        200, {"id": "c", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice], "usage": usage}
+    )
+
+
+def error(status, message, headers=None, **fields):
+    return Raw(status, {"error": {"message": message, **fields}}, headers or {})
+
+
+def script(**by_agent):
+    """Answer each agent with a value, a function of the request, or a list of those in turn (the last repeats)."""
+    answers = {"retrieval": SENTENCES, "planning": "[]", "verification": "[]", **by_agent}
+
+    def respond(asked):
+        answer = answers[asked.agent]
+        if isinstance(answer, list):
+            answer = answer.pop(0) if len(answer) > 1 else answer[0]
+        return answer(asked) if callable(answer) else answer
+
+    return respond
+
+
+class ModelServer(ThreadingHTTPServer):
+    """`respond(asked)` returns the reply's text, or a `Raw`. Use it in a `with` block."""
+
+    daemon_threads = True
+    request_queue_size = 1024
+
+    def __init__(self, respond=None, port=0, remember=True):
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.respond = respond or script()
+        self.remember = remember
+        self.requests = []
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+
+    def asked(self, agent):
+        return [each for each in self.requests if each.agent == agent]
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), OSError):  # a client that was killed is part of many tests
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        sent = self.rfile.read(int(self.headers["Content-Length"]))
+        if len(sent) < int(self.headers["Content-Length"]):
+            return
+        asked = Asked(self.headers.get("X-Eventwire-Agent", ""), json.loads(sent), dict(self.headers))
+        if self.server.remember:
+            self.server.requests.append(asked)
+        answer = self.server.respond(asked)
+        if isinstance(answer, str):
+            usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": len(answer) // 4 + 1}
+            answer = completion(answer, usage=usage)
+        body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        headers = {"Content-Type": "application/json", "Content-Length": len(body), **answer.headers}
+        head = f"HTTP/1.1 {answer.status} X\r\n" + "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        self.wfile.write(head.encode() + b"\r\n" + (b"" if answer.drip else body))
+        for at in range(len(body) if answer.drip else 0):
+            time.sleep(answer.drip)
+            self.wfile.write(body[at : at + 1])
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,148 @@
+"""The Celery app: its settings, its tasks, and publishing."""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+import structlog
+from celery import Celery
+from kombu import Exchange, Queue
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.settings.all import Settings
+from ..schemas.work import LIVE, SHARED
+from ..store.database import Store
+from ..tasks.context import Context
+from .routes import ROUTES, Route
+
+log = structlog.get_logger()
+
+PREFIX = "eventwire."
+
+_REDIS_OPTIONS = {
+    "visibility_timeout": 300,
+    "unacked_restore_interval": 5,
+    "unacked_restore_throttle": 1,
+    "unacked_mutex_expire": 10,
+    "socket_timeout": 10,
+    "socket_connect_timeout": 5,
+    "socket_keepalive": True,
+}
+_KINDS = {
+    "memory": "memory",
+    "redis": "redis",
+    "rediss": "redis",
+    "sentinel": "redis",
+    "amqp": "amqp",
+    "amqps": "amqp",
+    "pyamqp": "amqp",
+}
+
+
+def broker_kind(settings: Settings) -> str:
+    """`memory`, `redis` or `amqp`."""
+    scheme = (settings.broker or "memory://").partition("://")[0]
+    try:
+        _ = urlsplit(settings.broker or "").port
+        return _KINDS[scheme]
+    except (KeyError, ValueError):
+        raise ConfigurationError(
+            "--broker must be a URL such as redis://localhost:6379/0 or amqp://localhost"
+        ) from None
+
+
+def thread_count(slots: int) -> int:
+    """A few more threads than model slots, so that steps without a call never leave a slot empty."""
+    return slots + max(2, slots // 8)
+
+
+class Broker:
+    """A Celery app and the context that its tasks run in. The store opens when a task or duty first needs it."""
+
+    def __init__(self, settings: Settings, store: Store | None = None, lane: str = SHARED, events: bool = True) -> None:
+        self.kind = broker_kind(settings)
+        self._settings = settings
+        self._store = store
+        self._lane = lane
+        self._context: Context | None = None
+        self._opening = threading.Lock()
+        self._complained_at = 0.0
+        # `memory://` is one broker for the whole process, and two runtimes in it must not take each other's messages.
+        self._queue_prefix = f"{PREFIX}{uuid.uuid4().hex[:8]}." if self.kind == "memory" else PREFIX
+        self._routes = {route.name: route for route in ROUTES}
+        self.app = Celery("eventwire", set_as_current=False, fixups=[])
+        self.app.conf.update(self._configuration(events))
+        self._tasks = {route.name: self._register(route) for route in ROUTES}
+
+    @property
+    def context(self) -> Context:
+        with self._opening:
+            if self._context is None:
+                store = self._store or Store(self._settings.db, self._settings.pool_size)
+                self._context = Context(self._settings, store, self.send, self._lane)
+            return self._context
+
+    def queue(self, task: str) -> str:
+        return self._queue_prefix + task
+
+    def send(self, task: str, reference: str, label: str = "", priority: int = LIVE) -> bool:
+        urgency = 6 * priority + (0 if self._routes[task].late else 3)
+        try:
+            self._tasks[task].apply_async(
+                (reference,),
+                argsrepr=label or reference,
+                kwargsrepr="{}",
+                priority=9 - urgency if self.kind == "amqp" else urgency,  # RabbitMQ counts the other way
+                headers={"urgency": urgency},
+            )
+        except Exception as error:  # each transport has its own errors, and the remedy is the same for all
+            if time.monotonic() - self._complained_at > 10:
+                self._complained_at = time.monotonic()
+                log.warning("a message was not sent; it will be sent again", task=task, reason=type(error).__name__)
+            return False
+        return True
+
+    def _register(self, route: Route) -> Any:
+        def body(reference: str) -> object:
+            return route.body(self.context, reference)
+
+        options = {"name": PREFIX + route.name, "queue": self.queue(route.name), "shared": False, "lazy": False}
+        # A task with its own threads is acknowledged as it starts, which frees its place in the prefetch.
+        acks_late = self.kind != "memory" and route.threads is None
+        decorate: Callable[[Callable[[str], object]], Any] = self.app.task(
+            **options, acks_late=acks_late, own_threads=route.threads
+        )
+        return decorate(body)
+
+    def _configuration(self, events: bool) -> dict[str, Any]:
+        memory = self.kind == "memory"
+        arguments = {"x-max-priority": 9} if self.kind == "amqp" else None
+        names = [self.queue(route.name) for route in ROUTES]
+        options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
+        return {
+            "broker_url": "memory://localhost" if memory else self._settings.broker,
+            "broker_transport_options": options | {"max_retries": 0},
+            "broker_connection_retry_on_startup": True,
+            "broker_connection_max_retries": None,
+            "broker_pool_limit": 16,
+            "accept_content": ["json"],
+            "task_serializer": "json",
+            "task_queues": [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names],
+            "task_default_queue": names[0],
+            "task_ignore_result": True,
+            "task_publish_retry": False,
+            "task_reject_on_worker_lost": True,
+            "worker_pool": "eventwire.workers.pool:TaskPool",
+            "worker_concurrency": thread_count(self._settings.concurrency),
+            # In one process the pool's own queue orders the work, so it takes every message at once.
+            "worker_prefetch_multiplier": 0 if memory else 1,
+            "worker_enable_prefetch_count_reduction": False,
+            "worker_cancel_long_running_tasks_on_connection_loss": False,
+            "worker_send_task_events": events,
+            "worker_enable_remote_control": events,
+            "worker_hijack_root_logger": False,
+            "worker_redirect_stdouts": False,
+        }

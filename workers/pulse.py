@@ -1,0 +1,106 @@
+"""A worker's background threads: its heartbeat, and the duties that it runs beside its tasks."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+import psutil
+import structlog
+
+from ..schemas.errors import StoreUnavailable
+from ..store import steps, workers
+from ..store.database import Connection
+from ..tasks.context import Context
+from .routes import Duty
+
+log = structlog.get_logger()
+
+WINDOW = 1.25
+"""Documents admitted for each thread: enough that none idles, few enough that the first results come early."""
+
+
+class Pulse:
+    def __init__(self, context: Context, threads: int, duties: Sequence[Duty]) -> None:
+        self.last_beat = 0.0
+        """On the monotonic clock; a health check can tell from it that the store answers."""
+        self._context = context
+        self._duties = [Duty("heartbeat", min(context.settings.lease / 5, 5.0), self._beat), *duties]
+        self._stopped = threading.Event()
+        self._threads: list[threading.Thread] = []
+        started_at = psutil.Process().create_time()
+        self._presence = workers.Presence(
+            context.worker, context.lane, _host(), os.getpid(), started_at, round(threads * WINDOW)
+        )
+
+    def start(self) -> None:
+        self._context.store.run(self._arrive)
+        self.last_beat = time.monotonic()
+        for duty in self._duties:
+            self._threads.append(
+                threading.Thread(target=self._repeat, args=(duty,), name=f"eventwire-{duty.name}", daemon=True)
+            )
+            self._threads[-1].start()
+
+    def stop(self) -> None:
+        """Leave, and hand back whatever is still running."""
+        self._stopped.set()
+        for thread in self._threads:
+            thread.join(2)
+        with suppress(StoreUnavailable):
+            self._context.store.run(lambda connection: workers.leave(connection, self._context.worker), patience=3)
+
+    def _arrive(self, connection: Connection) -> None:
+        """Workers that died on this host need not be waited for until their leases end."""
+        for other in workers.present(connection):
+            if other.host == self._presence.host and not _is_alive(other):
+                workers.leave(connection, other.id, crashed=True)
+        workers.announce(connection, self._presence, self._context.settings.lease)
+        steps.resend_soon(connection, self._context.lane)
+
+    def _beat(self, context: Context) -> None:
+        with context.store.transaction() as connection:
+            workers.announce(connection, self._presence, context.settings.lease)
+            steps.renew(connection, list(context.running), context.worker, context.settings.lease)
+        self.last_beat = time.monotonic()
+
+    def _repeat(self, duty: Duty) -> None:
+        healthy = True
+        while not self._stopped.is_set():
+            healthy = perform(duty, self._context, report=healthy)
+            self._stopped.wait(duty.every if healthy else min(duty.every, 1.0))
+
+
+def perform(duty: Duty, context: Context, report: bool = True) -> bool:
+    """Run a duty once. Whatever goes wrong, the next turn comes."""
+    try:
+        duty.body(context)
+    except StoreUnavailable as error:
+        if report:
+            log.warning("duty skipped", duty=duty.name, reason=str(error))
+    except Exception:
+        if report:
+            log.exception("duty failed", duty=duty.name)
+    else:
+        return True
+    return False
+
+
+def _host() -> str:
+    """Names a space of process ids: containers can share a host name and still not see each other's processes."""
+    try:
+        return f"{socket.gethostname()}/{os.stat('/proc/self/ns/pid').st_ino}"
+    except OSError:
+        return socket.gethostname()
+
+
+def _is_alive(presence: workers.Presence) -> bool:
+    try:
+        process = psutil.Process(presence.pid)
+        return abs(process.create_time() - presence.started_at) < 5 and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.Error:
+        return True

@@ -1,0 +1,56 @@
+"""From the user's settings to the recipe that is stored with the work."""
+
+import dataclasses
+from pathlib import Path
+
+import structlog
+
+from ..agents.small import REVISION
+from ..agents.templates import builtin_templates, load_templates
+from ..llm.local.catalog import DEFAULT_MODEL
+from ..schemas.errors import ConfigurationError
+from ..schemas.loading import load_schema
+from ..schemas.model import AGENTS
+from ..schemas.ontology import Schema
+from ..schemas.recipe import Recipe
+from ..schemas.settings.all import Settings
+from ..schemas.settings.method import MethodSettings
+
+log = structlog.get_logger()
+
+
+def make_recipe(settings: Settings, schema: Schema | None = None) -> Recipe:
+    """`schema`, if given, stands in for `settings.schema`."""
+    own = {agent: getattr(settings, f"{agent}_model") for agent in AGENTS}
+    local = not settings.model and not all(own.values())
+    if local and (named := [agent for agent in AGENTS if own[agent]]):
+        raise ConfigurationError(f"--{named[0]}-model needs --model too, for the other agents")
+    if settings.strategy == "embedding" and not local:
+        raise ConfigurationError("--strategy embedding runs on the local model only; leave out --model")
+    method = {field.name: getattr(settings, field.name) for field in dataclasses.fields(MethodSettings)}
+    default = _local_name(settings.local_model) if local else settings.model
+    prompts = load_templates(settings.prompts)
+    used = {name: source for name, source in prompts.items() if _is_used(name, settings.strategy, local)}
+    if unused := [name for name in prompts.keys() - used.keys() if prompts[name] != builtin_templates()[name]]:
+        log.warning("this model and strategy do not use some templates of --prompts", templates=sorted(unused))
+    return Recipe(
+        ontology=schema or load_schema(settings.schema),
+        method=MethodSettings(**method),
+        models={agent: own[agent] or default for agent in AGENTS},
+        local=local,
+        prompts=used,
+        revision=REVISION if local else 0,
+    )
+
+
+def _local_name(name: str | None) -> str:
+    folder = Path(name or "").expanduser()
+    return str(folder.resolve()) if name and folder.is_dir() else name or DEFAULT_MODEL
+
+
+def _is_used(template: str, strategy: str, local: bool) -> bool:
+    if strategy not in ("eventwire", "paper", "embedding"):
+        return template.startswith("baseline_")
+    if local:
+        return template.startswith("small_")
+    return template in ("retrieval", "planning_paper" if strategy == "paper" else "planning", "coding", "verification")
