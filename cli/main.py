@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError
-from . import doctor, export, extract, retry, show, status, submit
+from . import doctor, export, extract, feeds, retry, show, status, submit, watch, webhooks
 
 app = typer.Typer(
     help="Verified, structured events from a stream of news.",
@@ -20,11 +20,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.command()(extract.extract)
+app.command()(watch.watch)
+app.add_typer(feeds.app, name="feeds")
 app.command()(submit.submit)
 app.command()(status.status)
 app.command()(export.export)
 app.command()(show.show)
 app.command()(retry.retry)
+app.add_typer(webhooks.app, name="webhooks")
 app.command()(doctor.doctor)
 
 

@@ -84,7 +84,8 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
         print("There are no webhooks. Add one with `eventwire webhooks add URL`.", file=sys.stderr)
     for each in found:
         hook = each.webhook
-        filters = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}; confidence from {hook.min_confidence:g}"
+        kinds = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}"
+        filters = f"{kinds}; confidence from {hook.min_confidence:g}"
         state = f"{each.pending:,} waiting" + (f"; last error: {each.error}" if each.error else "")
         print(*map(plain, [f"{hook.id}  {hook.url}", f"  {filters}; key in {hook.secret_env}", f"  {state}"]), sep="\n")
 

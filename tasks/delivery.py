@@ -5,6 +5,7 @@ import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
+from threading import Event
 
 import structlog
 
@@ -13,7 +14,9 @@ from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.incident import Webhook
 from ..store import outbox
 from ..store.database import Store
+from .context import Context
 
+THREADS = 4
 ANSWER_SECONDS = 10.0
 LEASE_SECONDS = 20.0
 TURN_SECONDS = 5.0
@@ -38,13 +41,23 @@ def backoff(failures: int) -> float:
     return min(2.0 ** (failures - 1), 10.0) if failures <= 30 else min(10.0 * (failures - 29), LONGEST_WAIT)
 
 
-def due_webhooks(store: Store) -> list[str]:
-    with store.reading() as connection:
-        return outbox.due(connection)
+def send_due(context: Context) -> None:
+    """The duty: one task for each webhook that has something to send. A repeated task finds the lease taken."""
+    if not context.capacity:  # with no worker, messages would only pile up in the broker
+        return
+    with context.store.reading() as connection:
+        due = outbox.due(connection)
+    for webhook_id in due:
+        context.send("deliver", webhook_id, f"webhook {webhook_id}")
 
 
-def deliver(
-    store: Store, allow_hosts: tuple[str, ...], webhook_id: str, seconds: float = TURN_SECONDS, early: float = 0.0
+def deliver(context: Context, webhook_id: str) -> None:
+    """The task."""
+    take_turn(context.store, context.settings.allow_host, webhook_id, stopping=context.stopping)
+
+
+def take_turn(
+    store: Store, allow_hosts: tuple[str, ...], webhook_id: str, seconds: float = TURN_SECONDS, early: float = 0.0, stopping: Event | None = None
 ) -> None:
     """Send one webhook's messages, oldest first. With `early`, a pause that ends within that long is cut short."""
     sender, deadline, pause = uuid.uuid4().hex, time.monotonic() + seconds, 0.0
@@ -54,7 +67,7 @@ def deliver(
     webhook, failures = claimed
     try:
         held = True
-        while held and not pause and time.monotonic() < deadline:
+        while held and not pause and time.monotonic() < deadline and not (stopping and stopping.is_set()):
             with store.reading() as connection:
                 message = outbox.next_message(connection, webhook_id, early)
             if message is None:
@@ -80,7 +93,7 @@ def flush(store: Store, allow_hosts: tuple[str, ...]) -> None:
     if not waiting:
         return
     for webhook_id in waiting:
-        deliver(store, allow_hosts, webhook_id, FLUSH_SECONDS, early=LONGEST_WAIT)
+        take_turn(store, allow_hosts, webhook_id, FLUSH_SECONDS, early=LONGEST_WAIT)
     with store.reading() as connection:
         for each in outbox.standings(connection):
             if each.pending:

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from ..producers.feeds import tasks as feeds
+from ..tasks import delivery
 from ..tasks.context import Context
 from ..tasks.finish import finish
 from ..tasks.stages import advance
 from ..tasks.sweeping import sweep
+from .feeds import with_model
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,13 @@ ROUTES = (
     Route("code", advance, late=True),
     Route("verify", advance, late=True),
     Route("finish", finish, late=True),
+    Route("deliver", delivery.deliver, threads=delivery.THREADS),
+    Route("poll", partial(feeds.poll, with_model), threads=feeds.THREADS),
 )
 
-DUTIES = (Duty("sweep", 1.0, sweep),)
+DUTIES = (
+    Duty("sweep", 1.0, sweep),
+    Duty("webhooks", 1.0, delivery.send_due),
+    Duty("feeds", 0.5, feeds.send_due_polls),
+    Duty("stories", 60.0, feeds.expire_stories),
+)

@@ -43,10 +43,10 @@ def received(site):
 def test_each_actual_event_arrives_signed_and_once(store, receiver):
     marked = TWO + "|The [Databreach breach] was large. |{victim Initech} was not [Databreach breached]."
     incident_ids = tell(store, "a", marked)
-    assert delivery.due_webhooks(store) == ["hook"]
-    delivery.deliver(store, (receiver.host,), "hook")
+    assert store.run(outbox.due) == ["hook"]
+    delivery.take_turn(store, (receiver.host,), "hook")
     tell(store, "a", marked)
-    assert delivery.due_webhooks(store) == []
+    assert store.run(outbox.due) == []
     got = [(each["event"]["incident_id"], each["incident"]["new"]) for each in received(receiver)]
     assert got == list(zip(incident_ids, [True, True, False], strict=False))
     for visit in receiver.visits:
@@ -69,8 +69,8 @@ def test_an_outage_costs_one_request_and_loses_nothing(store, receiver):
     receiver.pages["/hook"] = Page(status=503, headers={"Retry-After": "120"})
     tell(store, "a", TWO)
     for _ in range(2):
-        delivery.deliver(store, (receiver.host,), "hook")
-    assert len(receiver.visits) == 1 and delivery.due_webhooks(store) == []
+        delivery.take_turn(store, (receiver.host,), "hook")
+    assert len(receiver.visits) == 1 and store.run(outbox.due) == []
     store.run(lambda connection: forget_history(connection, 1e12))
     assert standing(store).pending == 2 and "503" in standing(store).error
     receiver.pages["/hook"] = "ok"
@@ -90,10 +90,10 @@ def test_a_message_that_is_turned_down_does_not_hold_up_the_rest(store, receiver
 def test_a_dead_senders_webhook_is_free_when_its_lease_ends(store, receiver):
     tell(store, "a", TWO)
     store.run(lambda connection: outbox.claim(connection, "hook", "dead", 60, 0))
-    delivery.deliver(store, (receiver.host,), "hook")
+    delivery.take_turn(store, (receiver.host,), "hook")
     assert receiver.visits == []
     store.run(lambda connection: connection.execute(sql("UPDATE webhooks SET leased_until = leased_until - 61")))
-    delivery.deliver(store, (receiver.host,), "hook")
+    delivery.take_turn(store, (receiver.host,), "hook")
     assert len(received(receiver)) == 2
 
 
