@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError
-from . import doctor, export, extract, feeds, retry, show, status, submit, watch, webhooks
+from . import doctor, export, extract, feeds, retry, schema, show, status, submit, watch, webhooks
+from .eval import evaluate
 
 app = typer.Typer(
     help="Verified, structured events from a stream of news.",
@@ -28,6 +29,8 @@ app.command()(export.export)
 app.command()(show.show)
 app.command()(retry.retry)
 app.add_typer(webhooks.app, name="webhooks")
+app.add_typer(schema.app, name="schema")
+app.command("eval")(evaluate)
 app.command()(doctor.doctor)
 
 

@@ -24,8 +24,8 @@ MEANINGS = {
     "AI": "argument",
     "AC": "argument and role",
     "AI+": "argument and trigger",
-    "AC+": "argument, role and trigger",
-    "TO": "overlapping trigger and type",
+    "AC+": "argument, role, trigger",
+    "TO": "trigger overlap and type",
 }
 
 

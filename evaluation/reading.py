@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from ..schemas.document import size_error
 from ..schemas.errors import ConfigurationError, InputError
+from ..schemas.ontology import name_key
 from ..schemas.value import digest
 from ..text.decoding import decode
 from .labels import Passage
@@ -29,6 +30,13 @@ class Dataset:
 
 def read_labels(path: Path) -> Dataset:
     dataset = _read(path, predicted=False)
+    # Labels typed by hand may spell one type in several ways.
+    spellings: dict[str, str] = {}
+    for events in (events for each in dataset.passages for events in (each.events, each.unjudged)):
+        events[:] = [
+            replace(each, event_type=spellings.setdefault(name_key(each.event_type), each.event_type))
+            for each in events
+        ]
     if marked := [each for each in dataset.passages if each.marked]:
         unmarked, unjudged = len(dataset.passages) - len(marked), sum(len(each.unjudged) for each in marked)
         dataset.passages = marked

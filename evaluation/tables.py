@@ -21,12 +21,10 @@ def overview(results: Sequence[Result]) -> list[Table]:
     if len(results) == 1:
         return [overall(results[0]), *details(results[0]), *_efforts(results)]
     scores = [[each.name, *(f"{each.scores[name].f1:.1f}" for name in METRICS)] for each in results]
-    differences = [
-        [each.name, *(_difference(each.difference[name]) for name in ("TI", "TC", "AC"))] for each in results[1:]
-    ]
+    differences = [[each.name, *(_difference(each.difference[name]) for name in ("TC", "AC"))] for each in results[1:]]
     return [
         Table("F1", ["Run", *METRICS], scores),
-        Table(f"F1 less that of {results[0].name} (95% interval)", ["Run", "TI", "TC", "AC"], differences),
+        Table(f"F1 less that of {results[0].name} (95% interval)", ["Run", "TC", "AC"], differences),
         *_efforts(results),
     ]
 
@@ -36,7 +34,9 @@ def overall(result: Result) -> Table:
         [f"{name} {MEANINGS[name]}", *_rates(each), _f1(each), f"{each.matched}/{each.predicted}/{each.labelled}"]
         for name, each in result.scores.items()
     ]
-    return Table("Scores", ["Metric", "Precision", "Recall", "F1 (95% interval)", "Right/found/labels"], rows)
+    return Table(
+        "Precision (P), recall (R) and F1", ["Metric", "P", "R", "F1 (95% interval)", "Right/found/labels"], rows
+    )
 
 
 def details(result: Result) -> list[Table]:
@@ -55,10 +55,8 @@ def details(result: Result) -> list[Table]:
         for tc in [each.scores["TC"]]
     ]
     tables = [
-        Table("By type", ["Type", "Labels", "TC precision", "TC recall", "TC F1", "AC F1"], types),
-        Table(
-            "By confidence", ["--min-confidence", "Found", "TC precision", "TC recall", "TC F1", "AC F1"], thresholds
-        ),
+        Table("By type", ["Type", "Labels", "TC P", "TC R", "TC F1", "AC F1"], types),
+        Table("By confidence", ["--min-confidence", "Found", "TC P", "TC R", "TC F1", "AC F1"], thresholds),
     ]
     return [table for table in tables if table.rows]
 
@@ -92,8 +90,8 @@ def _efforts(results: Sequence[Result]) -> list[Table]:
         ]
         for each in results
     ]
-    header = ["Run", "Invented before", "Invented after", "Calls", "Tokens in", "Tokens out", "Seconds a text"]
-    return [Table("Values not in the text, before and after verification; effort", header + ["Cost"] * priced, rows)]
+    header = ["Run", "Before", "After", "Calls", "Tokens in", "Tokens out", "Seconds a text"]
+    return [Table("Invented values before and after verification, and effort", header + ["Cost"] * priced, rows)]
 
 
 def _rates(score: Score) -> list[str]:

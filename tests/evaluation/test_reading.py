@@ -92,6 +92,11 @@ def test_a_correction_needs_no_offsets(file):
     assert [TEXT[start:end] for _, (start, end) in label.arguments] == ["the mayor's aide", "Police"]
 
 
+def test_two_spellings_are_one_type(file):
+    labels = file({"text": TEXT, "events": [event(7), event(31, event_type="arrest-jail")]})
+    assert counts(labels, file({"text": TEXT, "events": [event(7), event(31)]}, name="found.jsonl"), "TC") == (2, 2, 2)
+
+
 def test_an_invented_prediction_is_wrong_and_counted(file):
     predictions = file({"text": TEXT, "events": [event(31), event(31, "took"), event(31, "kept")]}, name="found.jsonl")
     assert counts(file(WINDOW), predictions, "TI") == (3, 1, 1)
