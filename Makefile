@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint fleet drill soak bench
+
+demo: .venv/installed
+	@echo "Reading four invented articles from examples/articles.jsonl with the local model." >&2
+	@$(BIN)/eventwire extract examples/articles.jsonl --format pretty --db sqlite:///.venv/demo.db
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+fleet: .venv/installed
+	$(BIN)/python ops/fleet.py
+
+drill: .venv/installed-dev
+	$(BIN)/python ops/drill.py
+
+soak: .venv/installed-dev
+	$(BIN)/python ops/soak.py
+
+bench: .venv/installed-bench
+	$(BIN)/python -m ops.bench $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Eventwire needs Python 3.11 or newer; try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Eventwire into .venv; this takes a minute or two." >&2
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable ".[$*]"
+	@touch .venv/installed $@
