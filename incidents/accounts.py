@@ -57,6 +57,7 @@ def add(known: Account, new: Account) -> Account:
     profile = joined(known.profile, new.profile)
     update = {
         "title": _title(ours.event_type, profile, facts),
+        "about": ours.about or theirs.about,
         "confidence": max(ours.confidence, theirs.confidence),
         "occurred": _occurred(profile, facts),
         "first_reported": min(ours.first_reported, theirs.first_reported),

@@ -16,11 +16,10 @@ LOOK_BACK = 50
 DAYS_APART = 7
 """An article often dates one happening by its start, its discovery and its disclosure."""
 
-NEXT_SENTENCE = 150
-"""Characters within which a mention that shares nothing can still be a continuation."""
 SURVEY_SHARE = 0.2
 """With more generic and hypothetical mentions than this, an article surveys a subject instead of telling one story."""
 
+_SENTENCE_BREAK = re.compile(r"[.!?]\W{0,3}\s+\W?[A-ZÀ-ÞА-Я]|[。！？]")
 _MUSING = ("generic", "hypothetical")
 _ANOTHER = re.compile(
     r"\b(?:(?:another|separate|unrelated|second|similar|previous) (?:[\w-]+ ){0,2}|separately,? [^.]*)$", re.IGNORECASE
@@ -34,6 +33,8 @@ class Group:
     event_type: EventType
     events: list[Event]
     profile: Profile
+    about: "Group | None" = None
+    """For mentions that are not actual, the actual happening that they speak of."""
 
 
 def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[Group]:
@@ -41,12 +42,13 @@ def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[G
     cased = not (text[:2000].islower() or text[:2000].isupper())
     totals = Counter(event.event_type for event in events)
     musings = Counter(event.event_type for event in events if event.modality in _MUSING)
+    surveyed = {name for name, count in musings.items() if count > SURVEY_SHARE * totals[name]}
     groups: list[Group] = []
     recent: dict[tuple[str, str], list[Group]] = {}
     for event in sorted(events, key=lambda event: (event.trigger.start, event.trigger.end, event.id)):
         event_type = schema.event_type(event.event_type) or EventType(name=event.event_type)
         new = Group(event_type, [event], profile_of(event, event_type, cased))
-        survey = musings[event.event_type] > SURVEY_SHARE * totals[event.event_type]
+        survey = event.event_type in surveyed
         earlier = recent.setdefault((event.event_type, event.modality), [])
         fits = [(fit, at) for at, each in enumerate(earlier) if (fit := _fit(each, new, text, survey)) is not None]
         if fits:
@@ -57,6 +59,10 @@ def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[G
             groups.append(group := new)
         earlier.append(group)
         del earlier[:-LOOK_BACK]
+    for group in groups:
+        name, modality = group.events[0].event_type, group.events[0].modality
+        if modality != "actual":
+            group.about = _subject(group, recent.get((name, "actual"), []), text, name in surveyed)
     return groups
 
 
@@ -84,11 +90,32 @@ def _fit(group: Group, new: Group, text: str, survey: bool) -> int | None:
         return fit
     if any(namings[0][0].form == "indefinite" and named(ours, role) for role, namings in theirs.names.items()):
         return None  # "a hospital", after Acme, is someone new
-    distance = event.trigger.start - last.trigger.end
+    if musing:
+        return 0 if _sentences_apart(last, event, text) == 0 else None
     anchored = ours.days or any(named(ours, role) for role in ours.names)
-    if musing or (survey and not anchored) or _is_plural(event) != _is_plural(group.events[0]):
-        return 0 if distance <= NEXT_SENTENCE else None
+    definite = event.trigger.text.lower().startswith(("the ", "this "))
+    if (survey and not anchored and not definite) or _is_plural(event) != _is_plural(group.events[0]):
+        return 0 if _sentences_apart(last, event, text) <= 1 else None
     return 0
+
+
+def _subject(group: Group, actual: list[Group], text: str, survey: bool) -> Group | None:
+    """The actual happening that a denial, a prospect or a description is about: one it names, else the nearest."""
+    first, options = group.events[0], []
+    for each in actual:
+        if names_differ(each.profile, group.profile, group.event_type):
+            continue
+        nearest = min(each.events[-LOOK_BACK:], key=lambda event: abs(event.trigger.start - first.trigger.start))
+        shares = any(named(each.profile, role) and named(group.profile, role) for role in group.profile.names)
+        if shares or not survey or first.modality == "negated" or _sentences_apart(nearest, first, text) == 0:
+            options.append((shares, -abs(nearest.trigger.start - first.trigger.start), each))
+    return max(options, key=lambda option: option[:2])[2] if options else None
+
+
+def _sentences_apart(one: Event, other: Event, text: str) -> int:
+    """0, 1, or more."""
+    start, end = sorted((one.trigger.start, other.trigger.start))
+    return 2 if end - start > 400 else len(_SENTENCE_BREAK.findall(text, start, end + 1))
 
 
 def _is_plural(event: Event) -> bool:

@@ -67,7 +67,9 @@ def match(known: Account, new: Account, event_type: EventType) -> int:
         background = gap is None and (_is_old(known) or _is_old(new)) and not evidence
         timely = (gap or 0) <= DAYS_APART and (waited <= NEWS_DAYS or precise)
         return 10 + evidence if timely and not background else 0
-    return max(0, evidence - len(disputed)) if not gap and waited <= (NEWS_DAYS if precise else BRIEF_DAYS) else 0
+    same_day = any(days in theirs.days for days in ours.days if days[0] == days[1])
+    weight = evidence - precise + same_day - 2 * len(disputed)
+    return max(0, weight) if not gap and waited <= (NEWS_DAYS if same_day else BRIEF_DAYS) else 0
 
 
 def _compare(ours: Profile, theirs: Profile, role: Role) -> Literal["same", "alike", "different", "one-sided"] | None:

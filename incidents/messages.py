@@ -18,14 +18,14 @@ def message_body(
 ) -> str:
     """`is_new` marks the one event that opened the incident, for receivers that want one alert per incident."""
     start, end = sentence_around(text, event.trigger.start, event.trigger.end)
-    about = {"id", "schema_name", "title", "occurred", "first_reported", "sources"}
+    fields = {"id", "schema_name", "about", "title", "occurred", "first_reported", "sources"}
     return json.dumps(
         {
             "id": message_id,
             "type": "event",
             "event": event.model_dump(mode="json"),
             "sentence": {"text": text[start:end], "start": start, "end": end},
-            "incident": incident.model_dump(mode="json", include=about) | {"new": is_new},
+            "incident": incident.model_dump(mode="json", include=fields) | {"new": is_new},
             "document": {
                 "id": document.document_id,
                 "revision": document.revision,

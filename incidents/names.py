@@ -1,6 +1,7 @@
 """What an argument names, so that "retailer Acme Corp." and "Acme's customers" are one party and "the firm" is none."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from ..schemas.incident import Name
@@ -54,7 +55,11 @@ def read_identifier(phrase: str) -> Name | None:
 
 def read_name(phrase: str, cased: bool = True) -> Name | None:
     """None for a pronoun or a phrase such as "the company". `cased` says whether capitals mark names in this text."""
-    phrase = " ".join(phrase[:300].split())
+    return _read_name(" ".join(phrase[:300].split()), cased)
+
+
+@lru_cache(maxsize=4096)
+def _read_name(phrase: str, cased: bool) -> Name | None:
     if _is_common(phrase):
         return None
     phrase = _HAN_LEGAL_FORM.sub("", _ASIDE.sub(" ", phrase)).strip()

@@ -4,6 +4,9 @@ Usage: python ops/measure_incidents.py FOLDER [--split dev|test]
 
 FOLDER holds articles.jsonl, article-events.jsonl and dev.jsonl. The articles named in dev.jsonl are the ones to tune
 on; the rest are the test. The code under test sees each mention's type, trigger and arguments, never a label.
+
+`incidents` groups mentions by their incident's id, which never crosses modalities. The labelled groups do cross them,
+so `linked_incidents` also joins each denial or prospect to the incident that its `about` names.
 """
 
 import argparse
@@ -46,7 +49,7 @@ def measure(folder: Path, split: str) -> dict[str, Any]:
     schema = load_schema("casie")
     dev = {row["doc_id"] for row in rows("dev.jsonl")}
     articles = {row["id"]: row for row in rows("articles.jsonl") if (row["id"] in dev) == (split == "dev")}
-    gold, guessed, types, is_actual, judged_actual = [], [], [], [], []
+    gold, guessed, linked, types, is_actual, judged_actual = [], [], [], [], [], []
     for row in rows("article-events.jsonl"):
         if not (article := articles.get(row["id"])):
             continue
@@ -58,17 +61,20 @@ def measure(folder: Path, split: str) -> dict[str, Any]:
             event = event.model_copy(update={"modality": judge_modality(text, event.trigger)})
             events.append(resolve(event, schema.event_type(event.event_type), text, published or None))
         groups = group_mentions(events, schema, text)
-        found = {event.id: number for number, group in enumerate(groups) for event in group.events}
+        found = {event.id: group for group in groups for event in group.events}
         for event, mention in zip(events, row["events"], strict=True):
             gold.append((row["id"], mention["group"]))
-            guessed.append((row["id"], found[event.id]))
+            group = found[event.id]
+            guessed.append((row["id"], group.events[0].id))
+            linked.append((row["id"], (group.about or group).events[0].id))
             types.append((row["id"], event.event_type))
             is_actual.append(mention["realis"] == "Actual")
             judged_actual.append(event.modality == "actual")
     return {
         "articles": len(articles),
         "mentions": len(gold),
-        "grouping": b_cubed(gold, guessed),
+        "incidents": b_cubed(gold, guessed),
+        "linked_incidents": b_cubed(gold, linked),
         "all_separate": b_cubed(gold, range(len(gold))),
         "one_group_per_type": b_cubed(gold, types),
         "modality": macro_f1(is_actual, judged_actual),

@@ -25,6 +25,8 @@ class Incident(Value):
     schema_name: str
     event_type: str
     modality: Modality
+    about: str | None = None
+    """For an incident that is not actual, the id of the actual one that it denies, foresees or describes."""
     title: str
     sentence: str
     """The first sentence that stated it."""

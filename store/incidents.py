@@ -165,7 +165,10 @@ def save(connection: Connection, changed: Mapping[int, Account], changes: Iterab
             "reported": account.incident.first_reported.timestamp(),
             "day": (account.incident.first_reported - EPOCH).days,
         }
-        | {name: getattr(account.incident, name) for name in ("id", "event_type", "modality", "confidence", "sources")}
+        | {
+            name: getattr(account.incident, name)
+            for name in ("id", "event_type", "modality", "about", "confidence", "sources")
+        }
         for (number, account), change in zip(changed.items(), changes, strict=True)
     ]
     bodies = [{"number": number, "account": account.model_dump_json()} for number, account in changed.items()]

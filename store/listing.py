@@ -89,6 +89,13 @@ def get_incident(connection: Connection, incident_id: str) -> Incident | None:
     return _incident(account) if account else None
 
 
+def remarks(connection: Connection, incident_id: str, limit: int = 20) -> list[Incident]:
+    """What was denied, foreseen or said in general about an actual incident, latest first."""
+    query = select(incident_bodies.c.account).join(incidents, _BODY)
+    query = query.where(incidents.c.about == incident_id, incidents.c.sources > 0).order_by(incidents.c.number.desc())
+    return [_incident(account) for account in connection.scalars(query.limit(limit))]
+
+
 def citations(connection: Connection, incident_id: str, limit: int = 200, offset: int = 0) -> list[Citation]:
     """An incident's sources, earliest first."""
     query = (

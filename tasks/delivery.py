@@ -57,7 +57,12 @@ def deliver(context: Context, webhook_id: str) -> None:
 
 
 def take_turn(
-    store: Store, allow_hosts: tuple[str, ...], webhook_id: str, seconds: float = TURN_SECONDS, early: float = 0.0, stopping: Event | None = None
+    store: Store,
+    allow_hosts: tuple[str, ...],
+    webhook_id: str,
+    seconds: float = TURN_SECONDS,
+    early: float = 0.0,
+    stopping: Event | None = None,
 ) -> None:
     """Send one webhook's messages, oldest first. With `early`, a pause that ends within that long is cut short."""
     sender, deadline, pause = uuid.uuid4().hex, time.monotonic() + seconds, 0.0

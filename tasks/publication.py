@@ -11,7 +11,7 @@ from ..incidents.matching import NEWS_DAYS, keys_of
 from ..incidents.messages import message_body
 from ..incidents.placement import Arrival, place
 from ..schemas.event import Event
-from ..schemas.incident import Account
+from ..schemas.incident import Account, Incident
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
 from ..schemas.work import Finishing
@@ -62,21 +62,30 @@ def publish(
     merger.copy(copies, [number for number, _ in placed])
     merger.save()
 
-    outcomes = {
-        id(event): (merger.known[number].incident, opened and event is group.events[0])
+    homes = {
+        event.id: (merger.known[number].incident, opened)
         for group, (number, opened) in zip(groups, placed, strict=True)
         for event in group.events
     }
-    published = [event.model_copy(update={"incident_id": outcomes[id(event)][0].id}) for event in events]
-    messages = []
-    for webhook in outbox.all_webhooks(connection) if events else ():
-        for original, event in zip(events, published, strict=True):
-            if webhook.wants(event):
-                message_id = digest(webhook.id, finished.extraction_id, event.id)
-                body = message_body(message_id, event, *outcomes[id(original)], finished, text)
-                messages.append((message_id, webhook.id, body))
-    outbox.enqueue(connection, messages)
+    published = [event.model_copy(update={"incident_id": homes[event.id][0].id}) for event in events]
+    if published:
+        _announce(connection, finished, text, published, homes)
     return published
+
+
+def _announce(
+    connection: Connection, finished: Finishing, text: str, events: list[Event], homes: dict[str, tuple[Incident, bool]]
+) -> None:
+    messages = []
+    for webhook in outbox.all_webhooks(connection):
+        told: set[str] = set()
+        for event in filter(webhook.wants, events):
+            incident, opened = homes[event.id]
+            message_id = digest(webhook.id, finished.extraction_id, event.id)
+            body = message_body(message_id, event, incident, opened and incident.id not in told, finished, text)
+            messages.append((message_id, webhook.id, body))
+            told.add(incident.id)
+    outbox.enqueue(connection, messages)
 
 
 def forget(connection: Connection, document_ids: Sequence[str]) -> None:
@@ -151,20 +160,20 @@ class _Merger:
         ]
         told = {ids[report.incident]: report.account for report in before if report.account}
         chosen = place(arrivals, {ids[number]: account for number, account in self.known.items()}, told)
-        taken, placed = set(chosen), []
-        for account, own, incident_id, fresh in zip(accounts, keys, chosen, self._changes, strict=True):
-            if incident_id is None:
-                incident_id = account.incident.id
-                if incident_id in taken or (
-                    incident_id in numbers and self.known[numbers[incident_id]].incident.sources
-                ):
-                    incident_id = digest(incident_id, fresh)
-                taken.add(incident_id)
+        # An id that is in use stays with its incident; that of a withdrawn one is taken up again.
+        taken = {*chosen, *(ids[number] for number, account in self.known.items() if account.incident.sources)}
+        id_of: dict[int, str] = {}
+        for group, account, choice, fresh in zip(groups, accounts, chosen, self._changes, strict=True):
+            own_id = account.incident.id
+            id_of[id(group)] = choice or (digest(own_id, fresh) if own_id in taken else own_id)
+            taken.add(id_of[id(group)])
+        placed = []
+        for group, account, own, fresh in zip(groups, accounts, keys, self._changes, strict=True):
+            incident_id = id_of[id(group)]
+            account = amended(account, id=incident_id, about=id_of.get(id(group.about)))
             number = numbers.get(incident_id, fresh)
             known = self.known.get(number)
-            self._set(
-                number, add(known, account) if known and known.incident.sources else amended(account, id=incident_id)
-            )
+            self._set(number, add(known, account) if known and known.incident.sources else account)
             self._reports.append(Report(source, number, account))
             self._keys += [(key, day, number) for key, day in own]
             placed.append((number, known is None))

@@ -21,6 +21,7 @@ incidents = Table(
     Column("change", BigInteger, nullable=False, index=True, unique=True),  # its last; these commit in order
     Column("event_type", Text, nullable=False),
     Column("modality", Text, nullable=False),
+    Column("about", Text, index=True),
     Column("confidence", Double, nullable=False),
     Column("sources", Integer, nullable=False),  # zero once withdrawn
     Column("reported", Double, nullable=False),  # first

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
-from eventwire.schemas.loading import parse_schema
+from eventwire.schemas.ontology import EventType, Role, Schema
 from eventwire.store import listing
 from eventwire.store.listing import Filter
 from eventwire.tasks.publication import forget, forget_history
@@ -38,6 +38,16 @@ def test_sources_merge_with_their_conflicts_side_by_side(store):
     assert [each.document_id for each in read(store, listing.citations, first)] == ["a", "c", "b"]
 
 
+def test_a_denial_is_linked_to_the_incident_and_adds_nothing_to_it(store):
+    denials = (
+        " |{victim Acme} [Databreach lost] no {compromised_data cards}. |{victim Globex} was not [Databreach hit]."
+    )
+    acme, cards, globex = tell(store, "a", ACME + denials)
+    assert [each.id for each in read(store, listing.remarks, acme)] == [cards]
+    assert read(store, listing.get_incident, globex).about is None
+    assert "compromised_data" not in read(store, listing.get_incident, acme).facts
+
+
 def breach(victim, more=""):
     return f"Hackers [Databreach breached] {{victim {victim}}}{more}."
 
@@ -46,7 +56,8 @@ FRIDAY = " on {time 13 March 2026}"
 FLAW = "They [DiscoverVulnerability found] {cve CVE-2026-1111} in {vulnerable_system Acme Hub}."
 QUAKE = "An {hazard earthquake} [Disaster hit] {place Eastmoor} on {time Friday}, killing {killed 5}."
 DEAL = "{buyer Acme} [Acquisition bought] {acquired Globex}."
-RECALLS = parse_schema('class Recall:\n    "A recall."\n    company: List[str]\n    product: List[str]\n', name="own")
+ROLES = Role(name="company", kind="party", identifies=True), Role(name="product", identifies=True)
+RECALLS = Schema(name="own", types=(EventType(name="Recall", roles=ROLES),))
 RECALL = "{company Acme} [Recall recalled] {product toasters}."
 PAIRS = [
     (CASIE, breach("Acme"), breach("Acme's customers"), 20, True),
@@ -152,8 +163,8 @@ def test_concurrent_workers_neither_split_an_incident_nor_hide_a_change(store):
         cursor, last_round = 0, False
         while not last_round:
             last_round = done.wait(0.005)
-            for cursor, incident in read(store, listing.changes_after, cursor, 100):  # noqa: B020
-                seen[incident.title] = incident.sources
+            for change, incident in read(store, listing.changes_after, cursor, 100):
+                cursor, seen[incident.title] = change, incident.sources
 
     def write(number):
         stories = [ACME, GLOBEX][:: 1 if number % 2 else -1]

@@ -74,7 +74,38 @@ def test_any_grouping_of_digits_gives_the_same_value(value, mark):
     assert read_number(f"{value:,}".replace(",", mark)).value == value
 
 
-PIECES = "1 20 000 ٣ . , - $ € m k K İ ſ ſix million half a and one hundred quarter of 万 亿 零 两 十 多 元".split()
+PIECES = [
+    "1",
+    "20",
+    "000",
+    "٣",
+    ".",
+    ",",
+    "-",
+    "$",
+    "€",
+    "m",
+    "k",
+    "K",
+    "İ",
+    "ſ",
+    "ſix",
+    "million",
+    "half",
+    "a",
+    "and",
+    "one",
+    "hundred",
+    "quarter",
+    "of",
+    "万",
+    "亿",
+    "零",
+    "两",
+    "十",
+    "多",
+    "元",
+]
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

@@ -71,12 +71,34 @@ def test_without_a_publication_date_only_a_stated_year_counts():
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.dates(date(1990, 1, 1), date(2100, 1, 1)), st.integers(0, 6))
 def test_a_past_weekday_falls_in_the_last_seven_days(today, weekday):
-    name = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()[weekday]
+    name = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"][weekday]
     day, _ = days_of(read_time(name, today))
     assert day.weekday() == weekday and 0 <= (today - day).days < 7
 
 
-PIECES = "0 13 31 2026 - / . 年 月 日 去年 may march last next year week ago a friday yesterday".split()
+PIECES = [
+    "0",
+    "13",
+    "31",
+    "2026",
+    "-",
+    "/",
+    ".",
+    "年",
+    "月",
+    "日",
+    "去年",
+    "may",
+    "march",
+    "last",
+    "next",
+    "year",
+    "week",
+    "ago",
+    "a",
+    "friday",
+    "yesterday",
+]
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

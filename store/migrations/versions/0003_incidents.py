@@ -1,12 +1,10 @@
 """Incidents, their sources, and the outbox."""
 
-from pathlib import Path
-
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0003"
-down_revision = "0002" if any(Path(__file__).parent.glob("0002_*.py")) else "0001"
+down_revision = "0002"
 
 
 def upgrade() -> None:
@@ -69,12 +67,14 @@ def upgrade() -> None:
         sa.Column("change", sa.BigInteger(), nullable=False),
         sa.Column("event_type", sa.Text(), nullable=False),
         sa.Column("modality", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=True),
         sa.Column("confidence", sa.Double(), nullable=False),
         sa.Column("sources", sa.Integer(), nullable=False),
         sa.Column("reported", sa.Double(), nullable=False),
         sa.Column("day", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("number", name=op.f("pk_incidents")),
     )
+    op.create_index(op.f("ix_incidents_about"), "incidents", ["about"], unique=False)
     op.create_index(op.f("ix_incidents_change"), "incidents", ["change"], unique=True)
     op.create_index(op.f("ix_incidents_id"), "incidents", ["id"], unique=True)
     op.create_index(
