@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pydantic import Field
+
 from .value import Value
 
 
@@ -35,4 +37,57 @@ class Seen(Value):
     recipe_id: str = ""
     revisions: int = 0
     stored_at: float = 0.0
-    from_page: bool = False
+
+
+class Secrets(Value):
+    """What a feed's requests carry, as names of environment variables. The values are never stored."""
+
+    headers: dict[str, str] = Field(default_factory=dict)
+    parameters: dict[str, str] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Feed:
+    """A subscription and its health. Times are seconds since 1970 on the store's clock."""
+
+    id: str
+    source: str
+    """The address as it was added, fit to show. Documents carry it, so it stays when the feed moves."""
+    url: str
+    title: str | None
+    recipe_id: str
+    schema_name: str
+    own_model: bool
+    """Whether `feeds add` named the model. If not, a model given to the process that polls goes first."""
+    interval: float
+    full_text: bool
+    secrets: Secrets
+    etag: str | None
+    last_modified: str | None
+    ttl: float | None
+    epoch: int
+    next_at: float | None
+    """None once the server has said that the feed is gone."""
+    failures: int
+    """In a row."""
+    last_success: float | None
+    last_error: str | None
+    last_error_at: float | None
+
+
+@dataclass(frozen=True)
+class Telling:
+    """One version of one document's text, as the index of stories knows it."""
+
+    document_id: str
+    feed_id: str
+    carrier: str
+    """The document that holds this story's events: itself, unless it is a duplicate."""
+    newest: bool
+    exact: int
+    link: int | None
+    title: str | None
+    text: str | None
+    """None once pruned."""
+    published: float | None
+    stored_at: float

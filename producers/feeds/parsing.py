@@ -23,7 +23,7 @@ MAX_ENTRIES = 50_000
 TEASER_CHARACTERS = 1000
 """A summary this long, or marked content a third as long, is taken for the article unless it trails off."""
 
-_CLOCK_ERROR = timedelta(minutes=10)
+_CLOCK_ERROR = timedelta(minutes=5)
 _TRAILS_OFF = re.compile(
     r"(?:\.\.\.|…)[\s\])»›→]*$|(?:read (?:more|on)|continue reading|full (?:story|article)|appeared first on|"
     r"weiterlesen|mehr lesen|lire la suite|leer más|seguir leyendo|leia mais|continua a leggere|lees (?:meer|verder)|"
@@ -64,6 +64,11 @@ def parse_feed(data: bytes, where: str, *, base: str | None = None, charset: str
     if not text:
         raise NotAFeed(where, "it is empty, where a feed was expected")
     raise NotAFeed(where, "this is a web page, not a feed" if kind else "this is not RSS, Atom, RDF or JSON Feed")
+
+
+def believed(date: datetime | None) -> datetime | None:
+    """A date in the future is unknown."""
+    return date if date and date <= datetime.now(UTC) + _CLOCK_ERROR else None
 
 
 def _unpacked(data: bytes, where: str) -> bytes:
@@ -217,9 +222,7 @@ def _line(markup: str) -> str | None:
 
 
 def _date(spellings: list[str]) -> datetime | None:
-    """A date in the future is not believed."""
-    latest = datetime.now(UTC) + _CLOCK_ERROR
-    return next((date for text in spellings if (date := read_date(text.strip())) and date <= latest), None)
+    return next((date for text in spellings if (date := believed(read_date(text.strip())))), None)
 
 
 def _check_count(items: list[Any], where: str) -> None:

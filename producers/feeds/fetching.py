@@ -1,0 +1,145 @@
+"""Getting a feed, and the pages of its teasers."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from urllib.parse import quote, urldefrag, urljoin, urlsplit
+
+from ...net.client import Client, basic_login, same_site
+from ...net.errors import BadStatus, FetchError, Unreachable
+from ...net.response import Response
+from ...schemas.errors import InputError
+from ...schemas.feed import Entry, Feed
+from ...text.article import Article, read_article
+from ...text.decoding import decode
+from ...text.similarity import Wording
+from .discovery import USUAL_PATHS, feeds_in_page
+from .parsing import NotAFeed, ParsedFeed, believed, parse_feed
+
+PAGE_FAILURES = 3
+"""After this many in a row, a poll asks a site that is down or throttling for no more pages."""
+
+_ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+
+
+@dataclass(frozen=True)
+class Fetched:
+    response: Response
+    url: str
+    """Where to poll from now on."""
+    parsed: ParsedFeed | None
+    """None if the feed has not changed."""
+
+
+def fetch_feed(client: Client, feed: Feed) -> Fetched:
+    """Until a first success, an address that gives a web page is taken for a site whose feed is to be found."""
+    validators = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
+    conditions = {name: value for name, value in validators.items() if value}
+    response = _get(client, feed, feed.url, conditions)
+    if response.status == 304 and conditions:
+        return Fetched(response, feed.url, None)
+    try:
+        return _parsed(feed, feed.url, response)
+    except NotAFeed as refusal:
+        if feed.last_success is not None:
+            raise
+        page = decode(response.body, response.charset)
+        at_home = not urlsplit(feed.url).path.strip("/")
+        usual = [urljoin(response.url, path) for path in USUAL_PATHS] if at_home else []
+        for url in feeds_in_page(page, _base(response))[:5] or usual:
+            with suppress(InputError):
+                return _parsed(feed, url, _get(client, feed, url, {}))
+        raise NotAFeed(feed.source, f"{refusal.cause}, and it leads to no feed; check the address") from None
+
+
+def _get(client: Client, feed: Feed, url: str, conditions: dict[str, str]) -> Response:
+    if feed.secrets.parameters and same_site(feed.source, url):
+        pairs = (
+            f"{quote(name)}={quote(_value(feed, each), safe='')}" for name, each in feed.secrets.parameters.items()
+        )
+        url = urldefrag(url).url + ("&" if "?" in url else "?") + "&".join(pairs)
+    return client.get(url, headers={"Accept": _ACCEPT, **conditions}, secrets=_secret_headers(feed, url))
+
+
+def _parsed(feed: Feed, url: str, response: Response) -> Fetched:
+    response.raise_for_status()
+    parsed = parse_feed(response.body, feed.source, base=_base(response), charset=response.charset)
+    # A redirect may repeat a secret parameter, which must not be stored.
+    moved = None if feed.secrets.parameters else response.moved_to
+    return Fetched(response, moved or url, parsed)
+
+
+def _base(response: Response) -> str:
+    """Without the query, so that a token in it cannot pass into an entry's link."""
+    return response.url.partition("?")[0]
+
+
+def _secret_headers(feed: Feed, url: str) -> dict[str, str]:
+    """Only for the site that the user named, wherever the feed has moved or links to."""
+    if not (feed.secrets.headers and same_site(feed.source, url)):
+        return {}
+    values = {name: _value(feed, variable) for name, variable in feed.secrets.headers.items()}
+    return {
+        name: basic_login(value) if name.lower() == "authorization" and re.match(r"[^\s:]+:", value) else value
+        for name, value in values.items()
+    }
+
+
+def _value(feed: Feed, variable: str) -> str:
+    if not os.environ.get(variable):
+        raise InputError(feed.source, f"the environment variable {variable} is not set in the process that polls")
+    return os.environ[variable]
+
+
+class Pages:
+    """The article pages of one poll."""
+
+    def __init__(self, client: Client, feed: Feed) -> None:
+        self._client = client
+        self._feed = feed
+        self._failures: dict[str, int] = {}
+
+    def complete(self, entry: Entry, link: str) -> tuple[Entry, str | None]:
+        """The entry with its page's text, or as it is with a note that says why."""
+        try:
+            article = self._article(link)
+            _check(entry, article, link)
+        except InputError as error:
+            return entry, f"Only the feed's summary; the article was not read: {error.cause}."
+        if len(article.text) <= len(entry.text) and entry.text.rstrip(" .…[]") not in article.text:
+            return entry, "Only the feed's summary; the article's page says no more."
+        title, published = entry.title or article.title, entry.published or believed(article.published)
+        return replace(entry, text=article.text, title=title, published=published), None
+
+    def _article(self, link: str) -> Article:
+        host = urlsplit(link).netloc
+        if self._failures.get(host, 0) >= PAGE_FAILURES:
+            raise InputError(link, "its site is not answering")
+        try:
+            response = self._client.get_page(link, secrets=_secret_headers(self._feed, link))
+        except FetchError as error:
+            down = isinstance(error, Unreachable) or (isinstance(error, BadStatus) and error.status == 429)
+            self._failures[host] = self._failures.get(host, 0) + 1 if down else 0
+            raise
+        self._failures[host] = 0
+        if urlsplit(response.url)[2:4] in (("", ""), ("/", "")):
+            raise InputError(link, "the link leads to a home page")
+        if not re.search(r"^$|html|^text/plain$", response.media_type):
+            raise InputError(link, "the link leads to a file, not a web page")
+        article = read_article(decode(response.body, response.charset), response.url)
+        if article is None:
+            raise InputError(link, "the page has no text")
+        return article
+
+
+def _check(entry: Entry, article: Article, link: str) -> None:
+    if article.obstacle:
+        raise InputError(link, f"the link leads to {'an' if article.obstacle[0] == 'e' else 'a'} {article.obstacle}")
+    # A wall in a language that `read_article` does not know is short and shares no word with the story.
+    promised = {
+        word for word in Wording(f"{entry.title or ''} {entry.text}").words if len(word) > 4 or not word.isascii()
+    }
+    found = Wording(f"{article.title or ''} {article.text}").vocabulary
+    if len(promised) >= 6 and len(article.text) < 1500 and len(promised & found) < len(promised) / 6:
+        raise InputError(link, "the page is about something else")

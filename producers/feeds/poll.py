@@ -1,0 +1,174 @@
+"""One poll of one claimed feed: fetch, tell new from known, store, and set the next time."""
+
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from urllib.parse import urldefrag
+
+import structlog
+
+from ...net.client import Client
+from ...net.errors import BadStatus
+from ...schemas.document import size_error, storable
+from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
+from ...schemas.feed import Feed, Seen
+from ...schemas.recipe import Recipe
+from ...store import feeds
+from ...store.database import Connection, Store
+from .documents import to_document
+from .fetching import Fetched, Pages, fetch_feed
+from .identity import Match, identify, mark
+from .outcome import Outcome
+from .parsing import ParsedFeed
+from .schedule import may_revise, next_delay
+from .stories import Arrival, store_story
+
+BATCH = 20
+"""Entries in one transaction. What is ready is also stored before each wait for a page."""
+SLOW_SECONDS = 5.0
+
+# Polls have many threads, and must leave most of the store's connections to extraction.
+_WRITERS = threading.Semaphore(2)
+
+log = structlog.get_logger()
+
+
+class _ClaimLost(Exception):
+    """The feed was removed, changed or taken over during the poll."""
+
+
+class Poll:
+    def __init__(
+        self, store: Store, client: Client, feed: Feed, recipe: Callable[[], Recipe], *, lease: float, asked_at: float
+    ) -> None:
+        self._store = store
+        self._client = client
+        self._feed = feed
+        self._recipe = cache(recipe)  # most polls find nothing, and never need it
+        self._lease = lease
+        self._asked_at = asked_at
+        self._outcome = Outcome(feed)
+        self._complete = True
+        self._pending: list[tuple[Seen, Arrival | None]] = []
+        with store.reading() as connection:
+            self._started = feeds.clock(connection)
+        self._clock_offset = self._started - time.monotonic()
+
+    def run(self) -> Outcome:
+        """Whatever the feed does is recorded on it. Only `StoreUnavailable` is raised."""
+        try:
+            fetched = fetch_feed(self._client, self._feed)
+            if fetched.parsed:
+                self._take(fetched.parsed)
+            self._succeed(fetched)
+        except _ClaimLost:
+            self._outcome.warning = "another process changed or took over the feed during the poll"
+        except BadStatus as error:
+            gone = error.status == 410
+            self._fail(error.cause + ("; polling has stopped" if gone else ""), error.retry_after, gone)
+        except InputError as error:
+            self._fail(error.cause)
+        except StoreUnavailable:
+            raise
+        except ConfigurationError as error:
+            self._fail(str(error))
+        except Exception as error:
+            log.exception("poll failed unexpectedly", feed=self._feed.source)
+            self._fail(f"an unexpected {type(error).__name__}; the log has the details")
+        return self._outcome
+
+    def _take(self, parsed: ParsedFeed) -> None:
+        current = mark(parsed.entries, parsed.home)
+        columns = ("guid", "link", "title", "content")
+        digests = {column: sorted({getattr(marks, column) for marks in current} - {None}) for column in columns}
+        with self._store.reading() as connection:
+            known = feeds.recall(connection, self._feed.id, digests)
+        listed = Counter(urldefrag(marks.entry.link or "").url for marks in current)
+        pages = Pages(self._client, self._feed)
+        self._outcome.warning = parsed.damage
+        self._complete = parsed.damage is None
+        for match in identify(current, known):
+            own_link = match.marks.link is not None and listed[urldefrag(match.marks.entry.link or "").url] == 1
+            self._consider(match, pages, own_link)
+            if len(self._pending) >= BATCH:
+                self._flush()
+        self._flush()
+
+    def _consider(self, match: Match, pages: Pages, own_link: bool) -> None:
+        marks, before, entry = match.marks, match.before, match.marks.entry
+        link = entry.link if own_link and entry.teaser and self._feed.full_text else None
+        same_recipe = before is not None and before.recipe_id == self._feed.recipe_id
+        same_text = before is not None and same_recipe and before.content == marks.content
+        # Behind an unchanged teaser, only `updated` tells that the article has changed.
+        touched = bool(link and before and before.updated and entry.updated and entry.updated > before.updated)
+        if before and same_text and not touched:
+            ids = {"guid": marks.guid, "link": marks.link, "published": entry.published, "updated": entry.updated}
+            if any(getattr(before, name) != value for name, value in ids.items()):
+                self._pending.append((before.model_copy(update=ids), None))
+            return
+        if before and same_recipe and not may_revise(before, self._now()):
+            self._complete = False
+            return
+        note = None
+        if link:
+            self._flush()
+            entry, note = pages.complete(entry, link)
+        history = {"revisions": before.revisions + 1 if before else 0, "recipe_id": self._feed.recipe_id}
+        seen = marks.seen(match.key).model_copy(update={**history, "stored_at": self._now()})
+        document = to_document(entry, self._feed.source, match.key, note)
+        if too_long := size_error(self._feed.source, document.text):
+            self._outcome.warning = f"an entry was left out: {too_long.cause}"
+        elif not document.text:
+            self._outcome.warning = "an entry was left out: it has a link but neither title nor text"
+        elif same_text and note:
+            # The page may have given the whole article before, which the summary must not replace.
+            self._pending.append((seen, None))
+        else:
+            self._pending.append((seen, Arrival.of(document, self._feed.id, own_link, self._now())))
+
+    def _flush(self) -> None:
+        pending, self._pending = self._pending, []
+        if pending:
+            with _WRITERS:
+                self._outcome.stored += self._store.run(partial(self._save, pending, self._recipe()))
+
+    def _save(self, pending: list[tuple[Seen, Arrival | None]], recipe: Recipe, connection: Connection) -> Counter[str]:
+        if not feeds.renew(connection, self._feed, self._lease):
+            raise _ClaimLost
+        counts: Counter[str] = Counter()
+        for seen, arrival in pending:
+            if arrival:
+                is_duplicate = store_story(connection, arrival, recipe, self._asked_at)
+                counts["duplicate" if is_duplicate else "revised" if seen.revisions else "new"] += 1
+        feeds.remember(connection, self._feed.id, [seen for seen, _ in pending])
+        return counts
+
+    def _succeed(self, fetched: Fetched) -> None:
+        feed, headers, parsed = self._feed, fetched.response.headers, fetched.parsed
+        learned: dict[str, object] = {"url": fetched.url, "slow": self._was_slow()}
+        if parsed:
+            # Validators are kept only once every entry is stored: a 304 would hide the rest for good.
+            for column, header in (("etag", "etag"), ("last_modified", "last-modified")):
+                value = headers.get(header, "")
+                usable = self._complete and value.isascii() and value.isprintable() and len(value) <= 1000
+                learned[column] = value if usable and value else None
+            learned |= {"title": parsed.title, "ttl": parsed.ttl}
+        self._outcome.unchanged = parsed is None
+        hints = [parsed.ttl if parsed else feed.ttl, fetched.response.fresh_for, fetched.response.retry_after]
+        delay = next_delay(feed.interval, 0, hints, random.random())
+        self._store.run(lambda connection: feeds.succeed(connection, feed, delay, self._outcome.warning, learned))
+
+    def _fail(self, cause: str, retry_after: float | None = None, gone: bool = False) -> None:
+        feed, error = self._feed, storable(cause)[:500]
+        self._outcome.error = error
+        delay = None if gone else next_delay(feed.interval, feed.failures + 1, [retry_after], random.random())
+        self._store.run(lambda connection: feeds.fail(connection, feed, delay, error, self._was_slow()))
+
+    def _was_slow(self) -> bool:
+        return self._now() - self._started > SLOW_SECONDS
+
+    def _now(self) -> float:
+        return time.monotonic() + self._clock_offset

@@ -1,0 +1,148 @@
+"""Each story once: storing a feed's document as a story of its own, a copy of one, or its correction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from ...net.urls import page_key
+from ...schemas.document import Document
+from ...schemas.feed import Telling
+from ...schemas.recipe import Recipe
+from ...schemas.value import digest
+from ...schemas.work import LIVE
+from ...store import stories
+from ...store.database import Connection
+from ...store.documents import submit
+from ...text.similarity import SHORT_WORDS, Relation, Wording, compare, likeness, link_key
+from .schedule import DAY
+
+NEWS_SECONDS = 2 * DAY
+"""Short texts, and texts that differ in a number, are separate stories when published further apart than this."""
+MIN_WORDS = 12
+"""Fewer words do not show that another feed's text is the same story with another number."""
+
+_REWRITTEN = 0.15
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A document from a feed, with all that can be worked out before the store is locked."""
+
+    document: Document
+    wording: Wording
+    telling: Telling
+    keys: list[int]
+
+    @classmethod
+    def of(cls, document: Document, feed_id: str, own_link: bool, now: float) -> "Arrival":
+        """`own_link` says that no other entry of the feed has this document's link."""
+        wording = Wording(document.text, document.title)
+        telling = Telling(
+            document_id=document.id,
+            feed_id=feed_id,
+            carrier=document.id,
+            newest=True,
+            exact=wording.exact_key,
+            link=link_key(page_key(document.url)) if own_link and document.url else None,
+            title=document.title,
+            text=document.text,
+            published=document.published.timestamp() if document.published else None,
+            stored_at=now,
+        )
+        return cls(document, wording, telling, wording.index_keys())
+
+
+def store_story(connection: Connection, arrival: Arrival, recipe: Recipe, asked_at: float) -> bool:
+    """Store and queue a document unless another carries its story. Returns whether it is a duplicate.
+
+    `asked_at` is when this poll fell due: what was stored before then came before this text.
+    """
+    scope, new = digest(recipe.ontology.model_dump(mode="json", exclude_defaults=True)), arrival.telling
+    stories.lock(connection, scope)
+    own = stories.newest(connection, scope, new.document_id)
+    if own and own.text and likeness(Wording(own.text, own.title).sketch, arrival.wording.sketch) < _REWRITTEN:
+        stories.leave(connection, scope, new.document_id)
+        own = None
+    sure = [new.exact] if new.link is None else [new.exact, new.link]
+    found = stories.candidates(connection, scope, sure, arrival.keys)
+    carrier, superseded = decide(
+        arrival, own, found, asked_at, lambda story: stories.feeds_of(connection, scope, story)
+    )
+    duplicate_of = {} if carrier == new.document_id else {new.document_id: carrier}
+    (submitted,) = submit(connection, [arrival.document], recipe, priority=LIVE, duplicate_of=duplicate_of)
+    stories.add(connection, scope, replace(new, carrier=carrier), submitted, [*sure, *arrival.keys])
+    if superseded:
+        stories.hand_over(connection, scope, superseded, carrier)
+        stories.settle(connection)
+    return bool(duplicate_of)
+
+
+def decide(
+    arrival: Arrival,
+    own: Telling | None,
+    found: Sequence[Telling],
+    asked_at: float,
+    feeds_of: Callable[[str], set[str]],
+) -> tuple[str, str | None]:
+    """The document that carries the new text's story from now on, and the one that no longer does, if any.
+
+    `own` is the same document's last text.
+    """
+    new = arrival.telling
+    if own and own.exact == new.exact:
+        return own.carrier, None
+    superseded = None
+    for old in found:
+        if old.carrier == new.document_id:
+            continue
+        relation = _relation(old, arrival)
+        same_story = own is not None and own.carrier == old.carrier
+        if relation is Relation.COPY:
+            # Going back to a text that the story once had is a correction too, unless this feed never left it.
+            if same_story and own and not old.newest and old.document_id == new.document_id and _changed(own, arrival):
+                superseded = old.carrier
+                continue
+            return old.carrier, new.document_id if own and own.carrier == new.document_id else None
+        if relation is Relation.OTHER or superseded:
+            continue
+        if same_story or (_follows(old, arrival, relation, asked_at) and new.feed_id not in feeds_of(old.carrier)):
+            superseded = old.carrier
+    return new.document_id, superseded
+
+
+def _relation(old: Telling, arrival: Arrival) -> Relation:
+    new, short = arrival.telling, len(arrival.wording.words) < SHORT_WORDS
+    same_page = old.document_id == new.document_id or (old.link is not None and old.link == new.link)
+    if not same_page:
+        # A feed that repeats a notice under a new date or headline reports something new.
+        if short and old.feed_id == new.feed_id and (old.title != new.title or old.published != new.published):
+            return Relation.OTHER
+        if _apart(old, new) > (NEWS_SECONDS if short else stories.KEEP_SECONDS):
+            return Relation.OTHER
+    if old.text is None:
+        return Relation.COPY if old.exact == new.exact else Relation.OTHER
+    return compare(Wording(old.text, old.title), arrival.wording)
+
+
+def _changed(own: Telling, arrival: Arrival) -> bool:
+    return _relation(own, arrival) is not Relation.COPY
+
+
+def _follows(old: Telling, arrival: Arrival, relation: Relation, asked_at: float) -> bool:
+    """Whether another feed's text is the later one. If that cannot be told, both are extracted."""
+    new = arrival.telling
+    if old.document_id != old.carrier and relation is Relation.UPDATE:
+        return False
+    if not old.newest or (len(arrival.wording.words) < MIN_WORDS and (old.link is None or old.link != new.link)):
+        return False
+    if relation is Relation.UPDATE:
+        return True
+    if _apart(old, new) > NEWS_SECONDS:
+        return False
+    if old.published and new.published and old.published != new.published:
+        return new.published > old.published
+    return old.stored_at < asked_at
+
+
+def _apart(old: Telling, new: Telling) -> float:
+    both_dated = old.published and new.published
+    return abs((old.published or 0) - (new.published or 0)) if both_dated else abs(old.stored_at - new.stored_at)

@@ -1,0 +1,107 @@
+"""The poll task, and the duties that send it and look after the index of stories."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import structlog
+
+from ...schemas.errors import StoreUnavailable
+from ...schemas.feed import Feed
+from ...schemas.recipe import Recipe
+from ...schemas.settings.all import Settings
+from ...store import feeds, stories, workers
+from ...store.database import Store
+from ...store.recipes import load_recipe
+from ...store.status import backlog
+from ...tasks.context import Context
+from .outcome import Outcome
+
+THREADS = 256
+"""Polls at once in one process. A thread is started only when every other is waiting for a server."""
+SLOW_AT_ONCE = 128
+"""How many of them may go to feeds that were slow last time."""
+BACKLOG_STRETCH = 10
+
+RecipeChoice = Callable[[Settings, Recipe], Recipe]
+"""A feed's recipe, with the model that a process was given."""
+
+log = structlog.get_logger()
+
+
+def send_due_polls(context: Context) -> None:
+    limit = context.settings.max_backlog
+    with context.store.reading() as connection:
+        if not workers.lane_capacity(connection, context.lane):  # the messages would only pile up
+            return
+        # Polls slow down and never stop: an entry that leaves its feed unseen is lost.
+        behind = backlog(connection, at_most=limit + 1) > limit
+        due = feeds.due(connection, BACKLOG_STRETCH if behind else 1, SLOW_AT_ONCE)
+        unsettled = stories.unsettled(connection)
+    if due:
+        context.store.run(lambda connection: feeds.mark_sent(connection, due))
+    for feed_id in due:
+        if not context.send("poll", feed_id, feed_id[:12]):
+            break
+    if unsettled:
+        context.store.run(stories.settle)
+
+
+def expire_stories(context: Context) -> None:
+    context.store.run(stories.expire)
+
+
+def poll(choose: RecipeChoice, context: Context, feed_id: str) -> str:
+    """The task's body. What it returns shows in Flower."""
+    try:
+        outcome = poll_feed(context.store, context.settings, choose, feed_id)
+    except StoreUnavailable as error:
+        log.warning("a poll waits for the store", reason=str(error))
+        return "postponed"
+    if outcome is None:
+        return "skipped"
+    write = log.warning if outcome.error or outcome.warning else log.info if outcome.stored else log.debug
+    write("poll failed" if outcome.error else "feed polled", feed=outcome.feed.source, result=str(outcome))
+    return f"{urlsplit(outcome.feed.source).hostname}: {'failed' if outcome.error else replace(outcome, warning=None)}"
+
+
+def poll_feed(
+    store: Store, settings: Settings, choose: RecipeChoice, feed_id: str, asked_at: float | None = None
+) -> Outcome | None:
+    """Poll a feed if it is due and free; with `asked_at`, whether or not it is."""
+    # A worker that never polls stays without the HTTP client and the parsers.
+    from ...net.client import shared_client
+    from .poll import Poll
+
+    client = shared_client(settings.allow_host)
+    feed = store.run(lambda connection: feeds.claim(connection, feed_id, settings.lease, force=asked_at is not None))
+    if feed is None:
+        return None
+    recipe_id, own_model = feed.recipe_id, feed.own_model
+
+    def recipe() -> Recipe:
+        with store.reading() as connection:
+            stored = load_recipe(connection, recipe_id)
+        return stored if own_model else choose(settings, stored)
+
+    feed = replace(feed, full_text=feed.full_text and settings.full_text)
+    with _renewing(store, feed, settings.lease):
+        return Poll(store, client, feed, recipe, lease=settings.lease, asked_at=asked_at or feed.next_at or 0).run()
+
+
+@contextmanager
+def _renewing(store: Store, feed: Feed, lease: float) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(lease / 3):
+            with suppress(StoreUnavailable), store.transaction() as connection:
+                feeds.renew(connection, feed, lease)
+
+    threading.Thread(target=beat, name="eventwire-poll-lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

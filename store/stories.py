@@ -1,0 +1,172 @@
+"""The index of stories: which stored texts may be like a new one, and which document carries each story."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import (
+    Connection,
+    Executable,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+    union_all,
+    update,
+)
+
+from ..schemas.feed import Telling
+from ..schemas.work import LIVE, SHARED, Submitted
+from .dialect import NOW
+from .steps import finish_step_id, schedule_finish
+from .tables.core import documents, extractions, steps, texts
+from .tables.feeds import stories, story_keys
+
+PER_KEY = 20
+CANDIDATES = 8
+"""With `PER_KEY`, this bounds the work for one document whatever the store holds."""
+KEEP_SECONDS = 30 * 86_400
+
+_TELLINGS = select(
+    *stories.c["document_id", "feed_id", "carrier", "newest", "exact", "link", "title"],
+    texts.c.text,
+    *stories.c["published", "stored_at", "number"],
+).outerjoin_from(
+    stories, texts, (texts.c.document_id == stories.c.document_id) & (texts.c.revision == stories.c.revision)
+)
+_IN_SCOPE = stories.c.scope == bindparam("schema")
+_OF_DOCUMENT = _IN_SCOPE & (stories.c.document_id == bindparam("document"))
+_NEWEST = _TELLINGS.where(_OF_DOCUMENT, stories.c.newest)
+_BY_NUMBER = _TELLINGS.where(stories.c.number.in_(bindparam("numbers", expanding=True)), _IN_SCOPE)
+
+
+def lock(connection: Connection, scope: str) -> None:
+    """Until the commit, so that two feeds that bring one story at once do not both find it new."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(int(scope[:15], 16))))
+
+
+def newest(connection: Connection, scope: str, document_id: str) -> Telling | None:
+    row = connection.execute(_NEWEST, {"schema": scope, "document": document_id}).first()
+    return Telling(*row[:-1]) if row else None
+
+
+def candidates(connection: Connection, scope: str, sure: Sequence[int], keys: Sequence[int]) -> list[Telling]:
+    """The texts that share most index keys with a new one, best first. A `sure` key outweighs all others."""
+    every = _scoped(scope, [*sure, *keys])
+    votes: Counter[int] = Counter()
+    for at, number in connection.execute(_probes(len(every)), {f"key{at}": key for at, key in enumerate(every)}):
+        votes[number] += len(every) if at < len(sure) else 1
+    best = sorted(votes, key=lambda number: (-votes[number], -number))[:CANDIDATES]
+    rows = connection.execute(_BY_NUMBER, {"schema": scope, "numbers": best}) if best else []
+    return [Telling(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
+
+
+def feeds_of(connection: Connection, scope: str, carrier: str) -> set[str]:
+    """The feeds that have brought a story."""
+    return set(
+        connection.scalars(select(stories.c.feed_id).where(stories.c.scope == scope, stories.c.carrier == carrier))
+    )
+
+
+def add(connection: Connection, scope: str, telling: Telling, submitted: Submitted, keys: Sequence[int]) -> None:
+    """File a document's newest text. Its older ones stay, so that a stale copy is still known for what it is."""
+    older = update(stories).where(_OF_DOCUMENT).values(newest=False, unsettled=False, carrier=telling.carrier)
+    connection.execute(older, {"schema": scope, "document": telling.document_id})
+    revision = select(documents.c.revision).where(documents.c.id == telling.document_id).scalar_subquery()
+    row = {name: value for name, value in vars(telling).items() if name != "text"}
+    # A text that comes back keeps its old extraction, whatever `submit` was told.
+    row |= {"scope": scope, "extraction_id": submitted.extraction_id, "unsettled": not submitted.is_new}
+    number = connection.execute(insert(stories).values(revision=revision).returning(stories.c.number), row).scalar_one()
+    connection.execute(insert(story_keys), [{"key": key, "story": number} for key in set(_scoped(scope, keys))])
+
+
+def hand_over(connection: Connection, scope: str, old: str, new: str) -> None:
+    """Let another document carry a story. `settle` does the rest, once that document has its events."""
+    members = update(stories).where(stories.c.scope == scope, stories.c.carrier == old)
+    connection.execute(members.values(carrier=new, unsettled=stories.c.newest))
+
+
+def leave(connection: Connection, scope: str, document_id: str) -> None:
+    """For a document that now tells another story: its old texts are forgotten, and a duplicate takes its place."""
+    own = (stories.c.scope == scope) & (stories.c.document_id == document_id)
+    _forget(connection, list(connection.scalars(select(stories.c.number).where(own))))
+    others = select(stories.c.document_id).where(stories.c.scope == scope, stories.c.carrier == document_id)
+    if heir := connection.scalar(others.order_by(stories.c.number.desc()).limit(1)):
+        hand_over(connection, scope, document_id, heir)
+
+
+def unsettled(connection: Connection) -> list[Any]:
+    """The extractions that can now be pointed at their story's carrier, or freed from one.
+
+    A superseded text keeps its events until the correction has its own, so a failed correction withdraws nothing.
+    """
+    carrying, carried = stories.alias(), extractions.alias()
+    finished = (
+        select(carried.c.id)
+        .join_from(carrying, carried, carried.c.id == carrying.c.extraction_id)
+        .where(carrying.c.scope == stories.c.scope, carrying.c.document_id == stories.c.carrier, carrying.c.newest)
+        .where((carried.c.status + "").in_(["done", "partial"]))
+    )
+    unstarted = (extractions.c.status + "" == "queued") & extractions.c.started_at.is_(None)
+    ended = (extractions.c.status + "").not_in(["queued", "running"])
+    ready = (stories.c.carrier == stories.c.document_id) | unstarted | (ended & finished.exists())
+    query = select(*stories.c["number", "document_id", "carrier"], *extractions.c["id", "status", "duplicate_of"])
+    query = query.join_from(stories, extractions, extractions.c.id == stories.c.extraction_id)
+    return list(connection.execute(query.where(stories.c.unsettled, ready).limit(200)))
+
+
+def settle(connection: Connection) -> None:
+    for row in unsettled(connection):
+        original = None if row.carrier == row.document_id else row.carrier
+        if row.duplicate_of != original and not _point(connection, row.id, row.status, original):
+            continue
+        same = (stories.c.number == row.number) & (stories.c.carrier == row.carrier)
+        connection.execute(update(stories).where(same).values(unsettled=False))
+
+
+def expire(connection: Connection, limit: int = 500) -> None:
+    """Drop texts too old to be taken for a new story's copy, so that the index does not grow for ever."""
+    old = select(stories.c.number).where(stories.c.stored_at < NOW - KEEP_SECONDS).limit(limit)
+    _forget(connection, list(connection.scalars(old)))
+
+
+def _point(connection: Connection, extraction_id: str, status: str, original: str | None) -> bool:
+    """Make an extraction a duplicate, or queue one that was. False if a worker has just taken it."""
+    values: dict[str, Any] = {"status": "duplicate", "duplicate_of": original, "events": None, "error": None}
+    if original is None:
+        values |= {"status": "queued", "started_at": None, "finished_at": None, "lane": SHARED, "priority": LIVE}
+    unchanged = update(extractions).where(extractions.c.id == extraction_id, extractions.c.status == status)
+    if not connection.execute(unchanged.values(values)).rowcount:
+        return False
+    stale = steps.c.id == finish_step_id(extraction_id) if original else steps.c.extraction_id == extraction_id
+    connection.execute(delete(steps).where(stale))
+    if original:
+        schedule_finish(connection, extraction_id)
+    return True
+
+
+def _forget(connection: Connection, numbers: Sequence[int]) -> None:
+    if numbers:
+        connection.execute(delete(story_keys).where(story_keys.c.story.in_(numbers)))
+        connection.execute(delete(stories).where(stories.c.number.in_(numbers)))
+
+
+def _scoped(scope: str, keys: Sequence[int]) -> list[int]:
+    return [key ^ int(scope[:15], 16) for key in keys]
+
+
+@cache
+def _probes(count: int) -> Executable:
+    probes = (
+        select(literal_column(str(at)).label("probe"), story_keys.c.story)
+        .where(story_keys.c.key == bindparam(f"key{at}"))
+        .order_by(story_keys.c.story.desc())
+        .limit(PER_KEY)
+        .subquery()
+        for at in range(count)
+    )
+    return union_all(*map(select, probes))

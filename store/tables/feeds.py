@@ -1,0 +1,77 @@
+"""Feeds, the entries they have shown, and the index of stories."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import text as sql
+
+from .base import Serial, metadata
+
+feeds = Table(
+    "feeds",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("title", Text),
+    Column("recipe_id", Text, nullable=False),
+    Column("own_model", Boolean, nullable=False),
+    Column("interval", Double, nullable=False),
+    Column("full_text", Boolean, nullable=False),
+    Column("secrets", Text, nullable=False),  # names of environment variables
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("ttl", Double),
+    Column("epoch", Integer, nullable=False, server_default="0"),  # raised by each claim
+    Column("next_at", Double, index=True),
+    Column("sent_until", Double, nullable=False, server_default="0"),  # a poll task is on its way
+    Column("lease_until", Double, nullable=False, server_default="0"),
+    Column("slow", Boolean, nullable=False),  # its last poll was
+    Column("failures", Integer, nullable=False, server_default="0"),
+    Column("last_success", Double),
+    Column("last_error", Text),
+    Column("last_error_at", Double),
+)
+
+feed_entries = Table(
+    "feed_entries",
+    metadata,
+    Column("feed_id", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("guid", Text),  # this and the next three are digests
+    Column("link", Text),
+    Column("title", Text),
+    Column("content", Text, nullable=False),
+    Column("stored_at", Double, nullable=False),
+    Column("body", Text, nullable=False),
+    Index(None, "feed_id", "guid"),
+    Index(None, "feed_id", "link"),
+    Index(None, "feed_id", "title"),
+    Index(None, "feed_id", "content"),
+)
+
+stories = Table(
+    "stories",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("scope", Text, nullable=False),  # a digest of the schema
+    Column("document_id", Text, nullable=False, index=True),
+    Column("revision", Integer, nullable=False),
+    Column("extraction_id", Text, nullable=False),
+    Column("feed_id", Text, nullable=False),
+    Column("carrier", Text, nullable=False, index=True),  # the document that holds this story's events
+    Column("newest", Boolean, nullable=False),
+    Column("unsettled", Boolean, nullable=False),  # its extraction does not yet point at the carrier
+    Column("exact", BigInteger, nullable=False),
+    Column("link", BigInteger),
+    Column("title", Text),
+    Column("published", Double),
+    Column("stored_at", Double, nullable=False, index=True),
+    Index(None, "unsettled", sqlite_where=sql("unsettled = 1"), postgresql_where=sql("unsettled")),
+)
+
+story_keys = Table(
+    "story_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    Column("story", BigInteger, primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
