@@ -36,15 +36,19 @@ def backlog_age(connection: Connection, lane: str = SHARED) -> float:
     )
 
 
+def pending_steps(connection: Connection) -> dict[str, int]:
+    by_stage = select(steps.c.stage, func.count()).where(steps.c.due_at.is_not(None)).group_by(steps.c.stage)
+    return dict.fromkeys(STAGES, 0) | dict(connection.execute(by_stage).all())
+
+
 def status(connection: Connection) -> dict[str, Any]:
     """What `eventwire status --json` prints."""
     by_status = select(extractions.c.status, func.count()).where(extractions.c.newest).group_by(extractions.c.status)
-    by_stage = select(steps.c.stage, func.count()).where(steps.c.due_at.is_not(None)).group_by(steps.c.stage)
     rows = spending(connection)
     agents = sorted({row["agent"] for row in rows})
     return {
         "documents": dict.fromkeys(get_args(Status), 0) | dict(connection.execute(by_status).all()),
-        "queues": dict.fromkeys(STAGES, 0) | dict(connection.execute(by_stage).all()),
+        "queues": pending_steps(connection),
         "backlog": backlog(connection),
         "backlog_seconds": round(backlog_age(connection), 1),
         "workers": len(present(connection)),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .feeds import FeedSettings
 from .files import FileSettings
+from .fleet import FleetSettings
 from .method import MethodSettings, TaskSettings
 from .model import LimitSettings, ModelSettings
 from .monitoring import MonitoringSettings
@@ -26,5 +27,6 @@ class Settings(
     OutputSettings,
     WebSettings,
     MonitoringSettings,
+    FleetSettings,
 ):
     """Build one with `loading.load_settings`, which validates."""

@@ -1,0 +1,107 @@
+"""Flower, in a thread. It is built from Flower 2.2's internal application class."""
+
+import asyncio
+import ipaddress
+import os
+import threading
+from concurrent.futures import Future
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+import structlog
+from celery import Celery
+from flower.app import Flower
+from flower.options import default_options
+from flower.urls import settings as site_settings
+from flower.views import BaseHandler
+from tornado.ioloop import IOLoop
+from tornado.web import HTTPError
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.settings.monitoring import MonitoringSettings
+
+log = structlog.get_logger()
+
+AUTH_VARIABLE = "FLOWER_BASIC_AUTH"
+OPTIONS = {
+    "tasks_columns": "name,args,state,result,received,runtime,worker",
+    "max_tasks": 10_000,
+    "purge_offline_workers": 3600,
+}
+
+
+def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = False) -> str | None:
+    """Serve until the process ends, and return the address. Unless `required`, a busy port is only a warning."""
+    logins = flower_logins(settings)
+    options = default_options.as_dict() | OPTIONS | {"address": settings.flower_host, "port": settings.flower_port}
+    # Without a login Flower does not check where a request comes from, so any web page could stop the workers.
+    options |= {"basic_auth": logins, "read_only": not logins, "enable_events": False}
+    listening: Future[int] = Future()
+    arguments = (app, SimpleNamespace(**{name.replace("-", "_"): value for name, value in options.items()}), listening)
+    threading.Thread(target=_serve, args=arguments, name="eventwire-flower", daemon=True).start()
+    host = f"[{settings.flower_host}]" if ":" in settings.flower_host else settings.flower_host
+    try:
+        return f"http://{host}:{listening.result()}"
+    except OSError as error:
+        problem = f"Flower cannot listen on {host}:{settings.flower_port}: {error.strerror}. Change --flower-port."
+        if required:
+            raise ConfigurationError(problem) from None
+        log.warning(problem)
+        return None
+
+
+def flower_logins(settings: MonitoringSettings) -> list[str]:
+    logins = [each for each in os.environ.get(AUTH_VARIABLE, "").split(",") if each]
+    if not all(each.isascii() and all(each.partition(":")) for each in logins):
+        raise ConfigurationError(f"{AUTH_VARIABLE}: write user:password in ASCII, and put commas only between logins")
+    if not logins and not _is_loopback(settings.flower_host):
+        raise ConfigurationError(
+            f"Flower on {settings.flower_host!r} would be open to the network; set {AUTH_VARIABLE}=user:password"
+        )
+    return logins
+
+
+def _serve(app: Celery, options: SimpleNamespace, listening: "Future[int]") -> None:
+    try:
+        asyncio.set_event_loop(asyncio.new_event_loop())
+        kind = Flower if options.basic_auth else _LocalFlower
+        flower = kind(options=options, capp=app, io_loop=IOLoop.current(), **site_settings)
+        listening.set_result(flower.start_http_server())
+    except Exception as error:
+        listening.set_exception(error)
+    else:
+        flower.start()
+
+
+class _LocalFlower(Flower):  # type: ignore[misc]
+    """Flower's own switch for an API without a login also lets every other site read it."""
+
+    def find_handler(self, request: Any, **options: Any) -> Any:
+        delegate = super().find_handler(request, **options)
+        if issubclass(delegate.handler_class, BaseHandler):
+            delegate.handler_class = _local(delegate.handler_class)
+        return delegate
+
+
+@cache
+def _local(handler: Any) -> type:
+    class Local(handler):  # type: ignore[misc]
+        unauthenticated_api = True
+
+        def set_default_headers(self) -> None:
+            self.set_header("X-Content-Type-Options", "nosniff")
+
+        def prepare(self) -> Any:
+            if not _is_loopback(self.request.host_name):  # a site may point its own name at loopback
+                raise HTTPError(403, f"use localhost, or set {AUTH_VARIABLE}")
+            return super().prepare()
+
+    return Local
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
