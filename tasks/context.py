@@ -89,4 +89,10 @@ class Context:
         recipe = self.recipe(recipe_id)
         crew, model = self.models.crew(recipe)
         book = ExampleBook(recipe, crew, self.store, self.worker, self.stopping)
-        return Chain(recipe, crew, model, book.examples, book.index)
+        screen = None
+        if recipe.method.screen:
+            from ..agents.screen import Screen
+            from ..llm.local.embedder import open_embedder
+
+            screen = Screen(recipe.ontology, open_embedder(), book.examples)
+        return Chain(recipe, crew, model, book.examples, book.index, screen)
