@@ -1,6 +1,7 @@
 """Settings for reading files."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from .option import option
 
@@ -10,7 +11,5 @@ class FileSettings:
     """Files"""
 
     text_field: str | None = option(None, "The column or key that holds the text.", metavar="NAME")
-    date_order: str | None = option(
-        None, "Whether 01/02/2024 has the day or the month first.", metavar="dmy|mdy", pattern="^(dmy|mdy)$"
-    )
+    date_order: Literal["dmy", "mdy"] | None = option(None, "Whether 01/02/2024 has the day or the month first.")
     encoding: str | None = option(None, "The encoding of files that are not Unicode. Default: detect.", metavar="NAME")

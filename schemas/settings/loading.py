@@ -3,7 +3,6 @@
 import dataclasses
 import difflib
 import os
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..errors import ConfigurationError
 from .all import Settings
+from .toml import read_toml
 
 FILE = "eventwire.toml"
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
@@ -28,7 +28,7 @@ def load_settings(**given: Any) -> Settings:
     given = {name: value for name, value in given.items() if value is not None}
     _refuse_unknown(given, "")
     path = Path(os.environ.get("EVENTWIRE_CONFIG") or FILE)
-    from_file = _read_file(path) if path.is_file() or os.environ.get("EVENTWIRE_CONFIG") else {}
+    from_file = _read_file(path)
     # An argument outranks a variable, so only those keys of the file are passed that no variable sets.
     from_file = {name: value for name, value in from_file.items() if not os.environ.get(f"EVENTWIRE_{name.upper()}")}
     try:
@@ -38,7 +38,8 @@ def load_settings(**given: Any) -> Settings:
         name = str(error["loc"][0]).lower().removeprefix("eventwire_")
         origin = f"{path}: {name}" if name in from_file else f"EVENTWIRE_{name.upper()}"
         origin = f"--{name.replace('_', '-')}" if name in given else origin
-        raise ConfigurationError(f"{origin}: {error['msg'].lower()}, found {error['input']!r}") from None
+        found = "" if "://" in str(error["input"]) else f", found {error['input']!r}"  # a URL may hold a password
+        raise ConfigurationError(f"{origin}: {error['msg'].lower().removeprefix('value error, ')}{found}") from None
     return Settings(**{name: getattr(loaded, f"setting_{name}") for name in _FIELDS})
 
 
@@ -53,6 +54,8 @@ def _model() -> type[_Sources]:
         annotation = field.type
         if get_origin(annotation) is tuple:
             annotation = Annotated[annotation, NoDecode, BeforeValidator(_listed)]  # type: ignore[assignment]
+        elif annotation in (int, float, int | None, float | None):
+            annotation = Annotated[annotation, BeforeValidator(_not_a_flag)]  # type: ignore[assignment]
         # The prefix keeps names such as `schema` clear of Pydantic's own attributes.
         fields[f"setting_{name}"] = (
             annotation,
@@ -65,12 +68,18 @@ def _listed(value: Any) -> Any:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
 
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):  # Pydantic would take true for 1
+        raise ValueError("give a number")
+    return value
+
+
 def _read_file(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise ConfigurationError(f"{path}: {error}") from None
-    values = {key.replace("-", "_"): value for key, value in table.items()}
+    if not path.is_file() and not os.environ.get("EVENTWIRE_CONFIG"):
+        if Path(f"{path}.txt").is_file():
+            raise ConfigurationError(f"{path}.txt: an editor added .txt to its name; rename it to {path}")
+        return {}
+    values = read_toml(path)
     _refuse_unknown(values, f"{path}: ")
     return values
 
