@@ -9,7 +9,25 @@ from typing import Annotated
 import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError
-from . import doctor, export, extract, feeds, retry, schema, show, status, submit, watch, webhooks
+from . import (
+    doctor,
+    export,
+    extract,
+    feeds,
+    flower,
+    health,
+    prune,
+    retry,
+    scheduler,
+    schema,
+    serve,
+    show,
+    status,
+    submit,
+    watch,
+    webhooks,
+    worker,
+)
 from .eval import evaluate
 
 app = typer.Typer(
@@ -32,6 +50,12 @@ app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(schema.app, name="schema")
 app.command("eval")(evaluate)
 app.command()(doctor.doctor)
+app.command()(worker.worker)
+app.command()(scheduler.scheduler)
+app.command()(serve.serve)
+app.command()(flower.flower)
+app.command()(health.health)
+app.command()(prune.prune)
 
 
 def _print_version(asked: bool) -> None:

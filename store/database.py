@@ -1,5 +1,6 @@
 """Opening the store, and its transactions."""
 
+import re
 import sqlite3
 import tempfile
 import threading
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from sqlalchemy import Connection as Connection
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
@@ -22,6 +23,15 @@ BUSY_SECONDS = 30
 IDLE_TRANSACTION_SECONDS = 10
 """PostgreSQL ends a transaction that is silent this long, so that a frozen worker's locks do not stop the fleet."""
 
+# An error while connecting has no SQLSTATE.
+_REFUSED = re.compile(r"(no password supplied|[a-zA-Z]+ authentication failed.*|(database|role) \S+ does not exist)")
+_END_STALLED = text(
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+    " WHERE datname = current_database() AND usename = current_user AND application_name = 'eventwire'"
+    " AND state = 'active' AND wait_event_type = 'Client' AND backend_xid IS NOT NULL"
+    " AND state_change < statement_timestamp() - make_interval(secs => :seconds)"
+)
+
 
 class Store:
     """A database in the current format. Thread-safe."""
@@ -30,13 +40,23 @@ class Store:
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.url = self._resolve(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url, pool_size)
+        self.engine = (
+            _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url, max(1, pool_size - 1))
+        )
+        self._reserved = self.engine if self.is_sqlite else _postgresql_engine(self.url, 1)
+        self.lost_at: float | None = None
+        """When the database last could not be reached, on the monotonic clock."""
         # SQLite's own waiting is a sleep loop; a lock hands over at once.
         self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
         self._single = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
         try:
             migrate(self.reading, self.transaction, self.name)
-        except StoreUnavailable:
+        except StoreUnavailable as error:
+            self.close()
+            if refusal := _REFUSED.search(str(error)):
+                raise ConfigurationError(f"the store {self.name} cannot be used: {refusal[1]}. Check --db.") from None
+            raise
+        except ConfigurationError:
             self.close()
             raise
         except exc.DBAPIError as error:
@@ -55,6 +75,12 @@ class Store:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def urgently(self) -> Iterator[Connection]:
+        """Like `statement`, on a connection kept for the heartbeat: it must not queue behind blocked transactions."""
+        with self._translated(), self._writing, self._reserved.connect() as connection:
+            yield connection if self.is_sqlite else connection.execution_options(isolation_level="AUTOCOMMIT")
 
     @contextmanager
     def statement(self) -> Iterator[Connection]:
@@ -84,6 +110,7 @@ class Store:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._reserved.dispose()
         if self._scratch:
             self._scratch.cleanup()
 
@@ -102,6 +129,8 @@ class Store:
         except exc.DBAPIError as error:
             if not _is_passing(error):
                 raise
+            if getattr(error.orig, "sqlstate", None) != "40P01":  # a deadlock
+                self.lost_at = time.monotonic()
             raise StoreUnavailable(f"the store {self.name} is unavailable: {_cause(error)}") from None
 
     def _resolve(self, given: str | None) -> URL:
@@ -127,6 +156,12 @@ class Store:
         except OSError as error:
             raise ConfigurationError(f"the store {path} cannot be created: {error.strerror}. Check --db.") from None
         return url.set(database=str(path))
+
+
+def end_stalled_sessions(connection: Connection, seconds: float = IDLE_TRANSACTION_SECONDS) -> None:
+    """A client that froze in the middle of a statement holds its locks without being idle, so no timeout ends it."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(_END_STALLED, {"seconds": seconds})
 
 
 def _sqlite_engine(url: URL) -> Engine:

@@ -6,7 +6,7 @@ Rows are always locked in the order step, extraction, spend, so that workers can
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, case, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, insert, select, update
 
 from ..schemas.value import digest
 from ..schemas.work import Step, Ticket
@@ -124,8 +124,13 @@ def release(connection: Connection, worker: str, crashed: bool = False) -> None:
     connection.execute(update(steps).where(own).values(state="running" if crashed else "waiting", due_at=NOW))
 
 
-def sweep(connection: Connection, lane: str, limit: int = 500) -> list[Ticket]:
-    """Make ready whatever is overdue: a lost message, a lease that ran out, a wait that is over."""
+def hand_back(connection: Connection, worker: str) -> None:
+    """Make the steps that a worker postponed due at once, for the others."""
+    _make_due(connection, (steps.c.owner == worker) & (steps.c.state == "waiting"))
+
+
+def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = True) -> list[Ticket]:
+    """Make ready whatever is overdue: a lost message, a wait that is over, and with `leases` a lease that ran out."""
     overdue = (
         select(steps.c.id, steps.c.stage, extractions.c.priority, extractions.c.label)
         .join(extractions, extractions.c.id == steps.c.extraction_id)
@@ -135,6 +140,8 @@ def sweep(connection: Connection, lane: str, limit: int = 500) -> list[Ticket]:
         .limit(limit)
         .with_for_update(skip_locked=True, of=steps)
     )
+    if not leases:
+        overdue = overdue.where(steps.c.state != "running")
     tickets = [Ticket(*row) for row in connection.execute(overdue)]
     if tickets:
         unclaimed = steps.c.state == "ready"
@@ -153,15 +160,16 @@ def sweep(connection: Connection, lane: str, limit: int = 500) -> list[Ticket]:
     return tickets
 
 
-def resend_soon(connection: Connection, lane: str) -> None:
+def resend_soon(connection: Connection, lane: str, waiting_too: bool = False) -> None:
     """For when the lane's messages are known to be lost: its unclaimed steps become due."""
     in_lane = select(extractions.c.id).where(extractions.c.status == "running", extractions.c.lane == lane)
-    lost = select(steps.c.id).where(
-        steps.c.due_at.is_not(None), steps.c.state == "ready", steps.c.extraction_id.in_(in_lane)
-    )
-    connection.execute(
-        update(steps).where(steps.c.id.in_(lost.with_for_update(skip_locked=True))).values(due_at=NOW, resends=0)
-    )
+    states = ["ready", "waiting"] if waiting_too else ["ready"]
+    _make_due(connection, steps.c.state.in_(states) & steps.c.extraction_id.in_(in_lane))
+
+
+def _make_due(connection: Connection, condition: ColumnElement[bool]) -> None:
+    chosen = select(steps.c.id).where(steps.c.due_at.is_not(None), condition).with_for_update(skip_locked=True)
+    connection.execute(update(steps).where(steps.c.id.in_(chosen)).values(due_at=NOW, resends=0))
 
 
 def keep_reply(connection: Connection, step_id: str, request: str, reply: str) -> None:

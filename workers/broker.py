@@ -1,6 +1,5 @@
 """The Celery app: its settings, its tasks, and publishing."""
 
-import threading
 import time
 import uuid
 from collections.abc import Callable
@@ -60,30 +59,30 @@ def thread_count(slots: int) -> int:
 
 
 class Broker:
-    """A Celery app and the context that its tasks run in. The store opens when a task or duty first needs it."""
+    """A Celery app and the context that its tasks run in. The context exists once a store is given or attached."""
 
     def __init__(self, settings: Settings, store: Store | None = None, lane: str = SHARED, events: bool = True) -> None:
         self.kind = broker_kind(settings)
-        self._settings = settings
-        self._store = store
+        self.settings = settings
         self._lane = lane
-        self._context: Context | None = None
-        self._opening = threading.Lock()
         self._complained_at = 0.0
         # `memory://` is one broker for the whole process, and two runtimes in it must not take each other's messages.
         self._queue_prefix = f"{PREFIX}{uuid.uuid4().hex[:8]}." if self.kind == "memory" else PREFIX
         self._routes = {route.name: route for route in ROUTES}
         self.app = Celery("eventwire", set_as_current=False, fixups=[])
         self.app.conf.update(self._configuration(events))
+        self.app.eventwire = self  # for bootsteps and the scheduler, which are handed only the app
         self._tasks = {route.name: self._register(route) for route in ROUTES}
+        if store:
+            self.attach(store)
+        if self.kind == "redis":
+            from .redis_restart import survive_redis_restarts
 
-    @property
-    def context(self) -> Context:
-        with self._opening:
-            if self._context is None:
-                store = self._store or Store(self._settings.db, self._settings.pool_size)
-                self._context = Context(self._settings, store, self.send, self._lane)
-            return self._context
+            survive_redis_restarts()
+
+    def attach(self, store: Store) -> Context:
+        self.context = Context(self.settings, store, self.send, self._lane)
+        return self.context
 
     def queue(self, task: str) -> str:
         return self._queue_prefix + task
@@ -109,7 +108,7 @@ class Broker:
         def body(reference: str) -> object:
             return route.body(self.context, reference)
 
-        options = {"name": PREFIX + route.name, "queue": self.queue(route.name), "shared": False, "lazy": False}
+        options = {"name": PREFIX + route.name, "shared": False, "lazy": False}
         # A task with its own threads is acknowledged as it starts, which frees its place in the prefetch.
         acks_late = self.kind != "memory" and route.threads is None
         decorate: Callable[[Callable[[str], object]], Any] = self.app.task(
@@ -123,20 +122,23 @@ class Broker:
         names = [self.queue(route.name) for route in ROUTES]
         options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
         return {
-            "broker_url": "memory://localhost" if memory else self._settings.broker,
+            "broker_url": "memory://localhost" if memory else self.settings.broker,
             "broker_transport_options": options | {"max_retries": 0},
             "broker_connection_retry_on_startup": True,
             "broker_connection_max_retries": None,
             "broker_pool_limit": 16,
             "accept_content": ["json"],
             "task_serializer": "json",
+            "result_accept_content": ["json"],
             "task_queues": [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names],
+            "task_routes": {PREFIX + route.name: {"queue": self.queue(route.name)} for route in ROUTES},
+            "beat_scheduler": "eventwire.workers.scheduler:Scheduler",
             "task_default_queue": names[0],
             "task_ignore_result": True,
             "task_publish_retry": False,
             "task_reject_on_worker_lost": True,
             "worker_pool": "eventwire.workers.pool:TaskPool",
-            "worker_concurrency": thread_count(self._settings.concurrency),
+            "worker_concurrency": thread_count(self.settings.concurrency),
             # In one process the pool's own queue orders the work, so it takes every message at once.
             "worker_prefetch_multiplier": 0 if memory else 1,
             "worker_enable_prefetch_count_reduction": False,

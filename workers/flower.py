@@ -1,8 +1,6 @@
 """Flower, in a thread. It is built from Flower 2.2's internal application class."""
 
 import asyncio
-import ipaddress
-import os
 import threading
 from concurrent.futures import Future
 from functools import cache
@@ -20,15 +18,9 @@ from tornado.web import HTTPError
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.settings.monitoring import MonitoringSettings
+from .flower_options import AUTH_VARIABLE, OPTIONS, flower_logins, is_loopback
 
 log = structlog.get_logger()
-
-AUTH_VARIABLE = "FLOWER_BASIC_AUTH"
-OPTIONS = {
-    "tasks_columns": "name,args,state,result,received,runtime,worker",
-    "max_tasks": 10_000,
-    "purge_offline_workers": 3600,
-}
 
 
 def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = False) -> str | None:
@@ -49,17 +41,6 @@ def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = 
             raise ConfigurationError(problem) from None
         log.warning(problem)
         return None
-
-
-def flower_logins(settings: MonitoringSettings) -> list[str]:
-    logins = [each for each in os.environ.get(AUTH_VARIABLE, "").split(",") if each]
-    if not all(each.isascii() and all(each.partition(":")) for each in logins):
-        raise ConfigurationError(f"{AUTH_VARIABLE}: write user:password in ASCII, and put commas only between logins")
-    if not logins and not _is_loopback(settings.flower_host):
-        raise ConfigurationError(
-            f"Flower on {settings.flower_host!r} would be open to the network; set {AUTH_VARIABLE}=user:password"
-        )
-    return logins
 
 
 def _serve(app: Celery, options: SimpleNamespace, listening: "Future[int]") -> None:
@@ -93,15 +74,8 @@ def _local(handler: Any) -> type:
             self.set_header("X-Content-Type-Options", "nosniff")
 
         def prepare(self) -> Any:
-            if not _is_loopback(self.request.host_name):  # a site may point its own name at loopback
+            if not is_loopback(self.request.host_name):  # a site may point its own name at loopback
                 raise HTTPError(403, f"use localhost, or set {AUTH_VARIABLE}")
             return super().prepare()
 
     return Local
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -75,6 +75,9 @@ class TaskPool(BasePool):  # type: ignore[misc]
         work = partial(apply_target, target, args, options, callback, accept_callback)
         self._groups[name if own else ""].submit(request.get("urgency") or 0, work)
 
+    def _get_info(self) -> dict[str, Any]:
+        return {**super()._get_info(), "threads": sum(len(group.threads) for group in list(self._groups.values()))}
+
     def on_terminate(self) -> None:
         for group in self._groups.values():
             group.stop()

@@ -6,13 +6,14 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import structlog
 
 from ..schemas.errors import StoreUnavailable
 from ..store import steps, workers
-from ..store.database import Connection
+from ..store.database import Connection, end_stalled_sessions
 from ..tasks.context import Context
 from .routes import Duty
 
@@ -24,10 +25,12 @@ WINDOW = 1.25
 
 class Pulse:
     def __init__(self, context: Context, threads: int, duties: Sequence[Duty]) -> None:
-        self.last_beat = 0.0
-        """On the monotonic clock; a health check can tell from it that the store answers."""
+        self.idle = False
+        """While set, the worker adds nothing to the admission window."""
+        self._last_beat = 0.0
+        self._every = min(context.settings.lease / 5, 5.0)
         self._context = context
-        self._duties = [Duty("heartbeat", min(context.settings.lease / 5, 5.0), self._beat), *duties]
+        self._duties = [Duty("heartbeat", self._every, self._beat), *duties]
         self._stopped = threading.Event()
         self._threads: list[threading.Thread] = []
         started_at = psutil.Process().create_time()
@@ -37,12 +40,15 @@ class Pulse:
 
     def start(self) -> None:
         self._context.store.run(self._arrive)
-        self.last_beat = time.monotonic()
+        self._last_beat = time.monotonic()
         for duty in self._duties:
             self._threads.append(
                 threading.Thread(target=self._repeat, args=(duty,), name=f"eventwire-{duty.name}", daemon=True)
             )
             self._threads[-1].start()
+
+    def is_late(self) -> bool:
+        return time.monotonic() - self._last_beat > 3 * self._every
 
     def stop(self) -> None:
         """Leave, and hand back whatever is still running."""
@@ -50,7 +56,11 @@ class Pulse:
         for thread in self._threads:
             thread.join(2)
         with suppress(StoreUnavailable):
-            self._context.store.run(lambda connection: workers.leave(connection, self._context.worker), patience=3)
+            self._context.store.run(self._depart, patience=3)
+
+    def _depart(self, connection: Connection) -> None:
+        workers.leave(connection, self._context.worker)
+        steps.resend_soon(connection, self._context.lane)  # the messages that it had taken and not started
 
     def _arrive(self, connection: Connection) -> None:
         """Workers that died on this host need not be waited for until their leases end."""
@@ -58,13 +68,16 @@ class Pulse:
             if other.host == self._presence.host and not _is_alive(other):
                 workers.leave(connection, other.id, crashed=True)
         workers.announce(connection, self._presence, self._context.settings.lease)
-        steps.resend_soon(connection, self._context.lane)
+        # This worker may have the key or the budget that the waiting steps lacked.
+        steps.resend_soon(connection, self._context.lane, waiting_too=True)
 
     def _beat(self, context: Context) -> None:
-        with context.store.transaction() as connection:
-            workers.announce(connection, self._presence, context.settings.lease)
+        presence = replace(self._presence, capacity=0) if self.idle or context.stopping.is_set() else self._presence
+        with context.store.urgently() as connection:
+            workers.announce(connection, presence, context.settings.lease)
             steps.renew(connection, list(context.running), context.worker, context.settings.lease)
-        self.last_beat = time.monotonic()
+            end_stalled_sessions(connection)
+        self._last_beat = time.monotonic()
 
     def _repeat(self, duty: Duty) -> None:
         healthy = True
@@ -86,6 +99,10 @@ def perform(duty: Duty, context: Context, report: bool = True) -> bool:
     else:
         return True
     return False
+
+
+def runs_here(presence: workers.Presence) -> bool:
+    return presence.host == _host() and _is_alive(presence)
 
 
 def _host() -> str:

@@ -1,0 +1,26 @@
+"""`eventwire health`."""
+
+from ..schemas.errors import EventwireError
+from ..schemas.settings.all import Settings
+from ..schemas.settings.runtime import StoreSettings
+from .options import uses
+from .worker import PROBES
+
+
+@uses(StoreSettings, *PROBES)
+def health(settings: Settings) -> None:
+    """Exit 0 if the worker or scheduler on --metrics-port is healthy; without a port, if a worker runs on this host."""
+    from ..workers.health import ask
+
+    if problem := ask(settings) if settings.metrics_port else _missing_worker(settings):
+        raise EventwireError(f"unhealthy: {problem}")
+    print("ok")
+
+
+def _missing_worker(settings: Settings) -> str | None:
+    from ..store.database import Store
+    from ..store.workers import present
+    from ..workers.pulse import runs_here
+
+    with Store(settings.db) as store, store.reading() as connection:
+        return None if any(map(runs_here, present(connection))) else f"no worker on this host uses {store.name}"

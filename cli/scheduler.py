@@ -1,0 +1,15 @@
+"""`eventwire scheduler`."""
+
+from ..schemas.settings.all import Settings
+from ..schemas.settings.feeds import FeedSettings
+from ..schemas.settings.runtime import StoreSettings
+from .options import uses
+from .worker import PROBES
+
+
+@uses(StoreSettings, *PROBES, FeedSettings, service=True)
+def scheduler(settings: Settings) -> None:
+    """Send due polls, webhooks and overdue steps to the workers until stopped. Two at once do no harm."""
+    from ..workers.scheduler import keep_schedule
+
+    keep_schedule(settings)

@@ -1,0 +1,34 @@
+"""`eventwire worker`."""
+
+import typer
+
+from ..schemas.settings.all import Settings
+from ..schemas.settings.feeds import FeedSettings
+from ..schemas.settings.method import TaskSettings
+from ..schemas.settings.model import LimitSettings, ModelSettings
+from ..schemas.settings.runtime import StoreSettings, WorkerSettings
+from .options import uses
+
+PROBES = ("metrics_host", "metrics_port")
+
+
+@uses(
+    StoreSettings,
+    "queues",
+    *PROBES,
+    WorkerSettings,
+    ModelSettings,
+    LimitSettings,
+    FeedSettings,
+    TaskSettings,
+    service=True,
+)
+def worker(settings: Settings) -> None:
+    """Work on submitted documents, polls and webhooks until stopped.
+
+    The schema, prompts and model name come with each document; the server's address and key are this worker's own.
+    SIGTERM or Ctrl-C lets calls in flight end first.
+    """
+    from ..workers.worker import work
+
+    raise typer.Exit(work(settings))

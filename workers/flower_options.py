@@ -1,0 +1,32 @@
+"""How Flower is set up. Apart from flower.py, so that a worker does not import Flower."""
+
+import ipaddress
+import os
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.settings.monitoring import MonitoringSettings
+
+AUTH_VARIABLE = "FLOWER_BASIC_AUTH"
+OPTIONS = {
+    "tasks_columns": "name,args,state,result,received,runtime,worker",
+    "max_tasks": 10_000,
+    "purge_offline_workers": 3600,
+}
+
+
+def flower_logins(settings: MonitoringSettings) -> list[str]:
+    logins = [each for each in os.environ.get(AUTH_VARIABLE, "").split(",") if each]
+    if not all(each.isascii() and all(each.partition(":")) for each in logins):
+        raise ConfigurationError(f"{AUTH_VARIABLE}: write user:password in ASCII, and put commas only between logins")
+    if not logins and not is_loopback(settings.flower_host):
+        raise ConfigurationError(
+            f"Flower on {settings.flower_host!r} would be open to the network; set {AUTH_VARIABLE}=user:password"
+        )
+    return logins
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,132 @@
+"""The bootsteps that make a Celery worker a member of the fleet, however it was started."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+import structlog
+from celery import bootsteps
+from celery.worker.state import maybe_shutdown
+
+from ..schemas.errors import ConfigurationError, StoreUnavailable
+from ..schemas.work import STAGES
+from ..store import steps, workers
+from ..tasks.context import Context
+from ..tasks.gate import DENIED_FOR
+from .broker import Broker
+from .health import Monitor
+from .metrics import Metrics
+from .pulse import Pulse
+from .routes import DUTIES, Duty
+from .service import open_store
+
+log = structlog.get_logger()
+
+
+def enlist(broker: Broker) -> None:
+    """Make the app's workers announce themselves, keep their leases, sweep, and report their health."""
+    broker.app.steps["worker"].add(Member)
+    broker.app.steps["consumer"].add(_Connected)
+
+
+class Member(bootsteps.StartStopStep):  # type: ignore[misc]
+    def __init__(self, worker: Any, **options: Any) -> None:
+        super().__init__(worker, **options)
+        worker.member = self
+        self.consumer: Any = None
+        """Celery's, while the broker answers."""
+        self._broker: Broker = worker.app.eventwire
+        self._pulse: Pulse | None = None
+        self._stage_queues = [
+            queue
+            for name, queue in worker.app.amqp.queues.consume_from.items()
+            if name in map(self._broker.queue, STAGES)
+        ]
+        self._aside_until = 0.0
+        monitor = Monitor(self._broker.settings, self.problem)
+        self._context = self._broker.attach(open_store(self._broker.settings, maybe_shutdown))
+        monitor.metrics = Metrics(self._context.store, self._context).render
+
+    def start(self, worker: Any) -> None:
+        # Every worker sweeps, so that a dead scheduler stalls no extraction. Without a broker there is no scheduler.
+        duties = [duty for duty in DUTIES if duty.name == "sweep" or self._broker.kind == "memory"]
+        duties.append(Duty("standing", 0.5, self._stand_aside_if_unable))
+        pulse = Pulse(self._context, worker.concurrency if self._stage_queues else 0, duties)
+        while self._pulse is None:
+            maybe_shutdown()
+            with suppress(StoreUnavailable):
+                pulse.start()
+                self._pulse = pulse
+
+    def close(self, worker: Any) -> None:
+        self._context.stopping.set()
+
+    def stop(self, worker: Any) -> None:
+        worker.pool.on_stop()  # leases must be kept until the calls in flight have ended
+        self.leave()
+
+    def terminate(self, worker: Any) -> None:
+        self.leave()
+
+    def leave(self) -> None:
+        if self._pulse:
+            self._pulse.stop()
+
+    def connected(self, consumer: Any) -> None:
+        """A broker that was away may have lost its messages, and none could be sent meanwhile."""
+        self.consumer = consumer
+        with suppress(StoreUnavailable), self._context.store.statement() as connection:
+            steps.resend_soon(connection, self._context.lane)
+        log.info("worker ready", name=consumer.hostname, queues=sorted(consumer.app.amqp.queues.consume_from))
+
+    def problem(self) -> str | None:
+        if self._pulse is None or self._pulse.is_late():
+            return "the store does not answer"
+        if self._context.stopping.is_set():
+            return "stopping"
+        return None if self.consumer else "the broker does not answer"
+
+    def _stand_aside_if_unable(self, context: Context) -> None:
+        """A worker with no key, or a wrong one, fails faster than others succeed, and so would take all their work."""
+        if self._pulse is None:
+            return
+        if self._pulse.idle and time.monotonic() > self._aside_until:
+            context.obstacle, self._pulse.idle = None, False
+            self._soon(self._follow_standing)
+        if not isinstance(context.obstacle, ConfigurationError):
+            return
+        with context.store.transaction() as connection:
+            others = [each for each in workers.present(connection) if each.id != context.worker]
+            if not any(each.capacity and each.lane == context.lane for each in others):
+                return
+            steps.hand_back(connection, context.worker)
+        if not self._pulse.idle:
+            self._aside_until, self._pulse.idle = time.monotonic() + DENIED_FOR, True
+            log.warning("leaving extraction to the other workers", seconds=DENIED_FOR, reason=str(context.obstacle))
+        self._soon(self._follow_standing)
+
+    def _soon(self, action: Any) -> None:
+        """Celery's consumer belongs to the main thread."""
+        if consumer := self.consumer:
+            consumer.call_soon(action)
+
+    def _follow_standing(self) -> None:
+        if not (self.consumer and self._pulse) or self._context.stopping.is_set():
+            return
+        tasks = self.consumer.task_consumer
+        for queue in self._stage_queues:
+            if self._pulse.idle:
+                tasks.cancel_by_queue(queue.name)
+            elif not tasks.consuming_from(queue):
+                tasks.add_queue(queue)
+                tasks.consume()
+
+
+class _Connected(bootsteps.StartStopStep):  # type: ignore[misc]
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+
+    def start(self, consumer: Any) -> None:
+        consumer.controller.member.connected(consumer)
+
+    def stop(self, consumer: Any) -> None:
+        consumer.controller.member.consumer = None

@@ -1,0 +1,55 @@
+"""Celery beat, running the duties itself.
+
+As tasks they would pile up in the broker while no worker runs, and the sweep that makes up for lost messages would
+depend on a message. When things are due is in SQL, so there is no schedule file and any number may run.
+"""
+
+from datetime import timedelta
+from typing import Any
+
+import structlog
+from celery import beat
+from celery.schedules import schedule
+
+from ..schemas.settings.all import Settings
+from .broker import Broker
+from .health import Monitor
+from .metrics import Metrics
+from .pulse import perform
+from .routes import DUTIES
+from .service import open_store, require_broker
+
+log = structlog.get_logger()
+
+
+def keep_schedule(settings: Settings) -> None:
+    """Run until a signal."""
+    require_broker(settings, "the scheduler")
+    beat.Service(Broker(settings).app, max_interval=1, scheduler_cls=Scheduler).start()
+
+
+class Scheduler(beat.Scheduler):  # type: ignore[misc]
+    producer = None  # the stock one waits for the broker before the first tick
+
+    def setup_schedule(self) -> None:
+        broker: Broker = self.app.eventwire
+        self._duties = {duty.name: duty for duty in DUTIES}
+        self._failing: set[str] | None = None
+        monitor = Monitor(broker.settings, self._problem)
+        self._context = broker.attach(open_store(broker.settings))
+        monitor.metrics = Metrics(self._context.store).render
+        self._failing = set()
+        for duty in DUTIES:
+            due = self.app.now() - timedelta(seconds=duty.every)
+            self.add(name=duty.name, task=duty.name, schedule=schedule(duty.every), last_run_at=due)
+        log.info("scheduler ready", duties=list(self._duties))
+
+    def apply_entry(self, entry: Any, producer: None = None) -> None:
+        failing = self._failing or set()
+        done = perform(self._duties[entry.name], self._context, report=entry.name not in failing)
+        self._failing = failing - {entry.name} if done else failing | {entry.name}
+
+    def _problem(self) -> str | None:
+        if self._failing is None:
+            return "the store does not answer"
+        return f"failing duties: {', '.join(sorted(self._failing))}" if self._failing else None
