@@ -2,62 +2,132 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from ...schemas.local import Answer, LocalModel, Question
+from ...schemas.local import LocalModel, Question
 from ...schemas.model import Reply
 from ...schemas.ontology import EventType, Role
 from ...schemas.recipe import Recipe
-from ...text.spans import overlap
 from ...text.windows import Range, sentence_around
 from ..templates import render
 from ..values import Attempt, Window
-from .fitting import fit
+from .arguments import Filler, choose, weigh
+from .fitting import head, items, matches
 from .questions import yes_odds
 from .words import MAX_SENTENCE, spelled_out
 
-LEAST_ODDS = 0.0
+_SURE = 1.0
+"""Log odds from which a flag or a choice is stated."""
+
+Values = dict[str, list[Any]]
 
 
 @dataclass(frozen=True, slots=True)
-class _Filler:
-    role: Role
-    place: Range
-    value: int | float | None
-    odds: float
+class _Task:
+    """One event to fill in."""
+
+    event_type: EventType
+    trigger: Range
+    passage: Range
+    roles: tuple[Role, ...]
 
 
 def code(recipe: Recipe, model: LocalModel, window: Window, attempts: Sequence[Attempt]) -> Reply:
-    return Reply("\n".join(f"h{each.number} = {_call(recipe, model, window.document, each)}" for each in attempts))
+    text = window.document
+    tasks = {each.number: task for each in attempts if (task := _task(recipe, text, each))}
+    spans = dict(zip(tasks, fillers(recipe, model, text, list(tasks.values())), strict=True))
+    lines = []
+    for attempt in attempts:
+        call = "None"
+        if task := tasks.get(attempt.number):
+            values = _judgements(recipe, model, text, task)
+            values |= {each.role.name: _values(recipe, text, each) for each in choose(spans[attempt.number])}
+            name, trigger = task.event_type.name, attempt.hypothesis.trigger
+            call = f"EventObject(event_type={name!r}, trigger={trigger!r}, arguments={values!r})"
+        lines.append(f"h{attempt.number} = {call}")
+    return Reply("\n".join(lines))
 
 
-def _call(recipe: Recipe, model: LocalModel, text: str, attempt: Attempt) -> str:
-    hypothesis = attempt.hypothesis
-    event_type = recipe.ontology.event_type(hypothesis.event_type)
-    if event_type is None or any(each.code == "wrong-trigger" for each in attempt.diagnostics):
-        return "None"
-    trigger = hypothesis.places[0]
-    sentence = sentence_around(text, *trigger, MAX_SENTENCE)
-    roles = [role for role in event_type.roles if role.type not in ("bool", "choice")]
-    questions = [
-        Question(_question(recipe, event_type, role, hypothesis.trigger), text[slice(*sentence)]) for role in roles
+def _task(recipe: Recipe, text: str, attempt: Attempt) -> _Task | None:
+    """A patch leaves out the roles that failed, and reads further for a required one that was not found."""
+    faults = {each.code for each in attempt.diagnostics}
+    event_type = recipe.ontology.event_type(attempt.hypothesis.event_type)
+    if event_type is None or "wrong-trigger" in faults:
+        return None
+    trigger = attempt.hypothesis.places[0]
+    start, end = sentence_around(text, *trigger, MAX_SENTENCE)
+    if "required" in faults:
+        reach = MAX_SENTENCE // 2
+        start, end = sentence_around(text, max(0, start - reach), min(len(text), end + reach // 2), reach // 2)
+    failed = {each.role for each in attempt.diagnostics}
+    return _Task(event_type, trigger, (start, end), tuple(each for each in event_type.roles if each.name not in failed))
+
+
+def fillers(recipe: Recipe, model: LocalModel, text: str, tasks: Sequence[_Task]) -> list[list[Filler]]:
+    """Each task's possible arguments. The reader gets every question in one batch."""
+    asked = [
+        {role: _question(recipe, text, task, role) for role in task.roles if role.type not in ("bool", "choice")}
+        for task in tasks
     ]
-    fillers = []
-    for role, answers in zip(roles, model.answer("coding", questions), strict=True):
-        for answer in answers:
-            if found := fit(text, (sentence[0] + answer.start, sentence[0] + answer.end), role):
-                fillers.append(_Filler(role, *found, answer.odds))
-    chosen: dict[str, _Filler] = {}
-    for each in sorted(fillers, key=lambda each: -each.odds):
-        taken = [trigger, *(other.place for other in chosen.values())]
-        if each.role.name not in chosen and (each.odds > LEAST_ODDS or each.role.required):
-            if not any(overlap(each.place, place) for place in taken):
-                chosen[each.role.name] = each
-    arguments = {}
-    for name, each in chosen.items():
-        value = {"text": text[slice(*each.place)], "start": each.place[0]}
-        arguments[name] = [value if each.value is None else value | {"value": each.value}]
-    return f"EventObject(event_type={event_type.name!r}, trigger={hypothesis.trigger!r}, arguments={arguments!r})"
+    questions = list(dict.fromkeys(question for each in asked for question in each.values()))
+    answers = dict(zip(questions, model.answer("coding", questions), strict=True))
+    found = []
+    for task, each in zip(tasks, asked, strict=True):
+        start = task.passage[0]
+        placed = {
+            role: [((start + answer.start, start + answer.end), answer.odds) for answer in answers[question]]
+            for role, question in each.items()
+        }
+        for role in placed:
+            if role.pattern is not None:
+                # A pattern that only one phrase matches finds the value even where the reader does not.
+                alone = matches(role.pattern, text, task.passage)
+                if len(alone) == 1:
+                    placed[role] = sorted([*placed[role], (alone[0], 0.0)], key=lambda answer: -answer[1])
+        found.append(weigh(model, text, task.trigger, placed))
+    return found
 
 
-def _question(recipe: Recipe, event_type: EventType, role: Role, trigger: str) -> str:
-    return render(recipe, "small_coding", role=spelled_out(role.name), description=role.description, kind=role.kind)
+def _question(recipe: Recipe, text: str, task: _Task, role: Role) -> Question:
+    question = render(
+        recipe,
+        "small_coding",
+        role=spelled_out(role.name),
+        description=role.description.rstrip("?. "),
+        kind=role.kind,
+        event=spelled_out(task.event_type.name),
+        trigger=text[slice(*task.trigger)],
+    )
+    return Question(question, text[slice(*task.passage)])
+
+
+def _values(recipe: Recipe, text: str, filler: Filler) -> list[Any]:
+    role, places = filler.role, [filler.place]
+    if filler.value is not None:
+        return [{"text": text[slice(*filler.place)], "start": filler.place[0], "value": filler.value}]
+    if role.pattern is None and role.kind in (None, "party", "place"):
+        if role.many:
+            places = [each for each in items(text, filler.place) if each[0] < each[1]]
+        if getattr(recipe.ontology, "argument_extent", "") == "head":
+            places = [head(text, each) for each in places]
+    return [{"text": text[start:end], "start": start} for start, end in places]
+
+
+def _judgements(recipe: Recipe, model: LocalModel, text: str, task: _Task) -> Values:
+    """Flags and choices, which are judgements on the passage. An optional one is left out unless it is clear."""
+    values: Values = {}
+    for role in task.roles:
+        if role.type not in ("bool", "choice"):
+            continue
+        about = {"role": spelled_out(role.name), "description": role.description.rstrip("?. ")}
+        prompts = [
+            render(recipe, "small_choice", text=text[slice(*task.passage)], choice=spelled_out(choice), **about)
+            for choice in role.choices or ("",)
+        ]
+        odds = yes_odds(model, "coding", prompts)
+        best = max(odds)
+        if role.type == "bool" and (role.required or best > _SURE):
+            values[role.name] = [best > 0]
+        elif role.type == "choice" and (role.required or best > _SURE):
+            values[role.name] = [role.choices[odds.index(best)]]
+    return values

@@ -13,7 +13,7 @@ from .candidates import Candidate
 from .phrases import phrase_around
 from .questions import yes_odds
 from .weights import PROPOSED, SCORED, probability
-from .words import spelled_out, statement
+from .words import Word, spelled_out, statement
 
 WORTH_ASKING = 0.08
 """A candidate less likely than this is not put to the model."""
@@ -33,6 +33,9 @@ def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence
     text = window.document
     scored = [_Scored(each, probability(PROPOSED, each.features)) for each in candidates]
     scored = [each for each in scored if each.confidence >= WORTH_ASKING]
+    kin: dict[str, set[Word]] = {}
+    for each in scored:
+        kin.setdefault(each.candidate.event_type.name, set()).add(each.candidate.word)
     least = 0.0
     if recipe.method.strategy != "embedding":
         scored, least = _ask(recipe, model, text, [each.candidate for each in scored]), LEAST_CONFIDENCE
@@ -42,7 +45,7 @@ def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence
         word = each.candidate.word
         place = (word.start, word.end)
         if recipe.ontology.trigger_extent == "phrase":
-            place = phrase_around(text, each.candidate.sentence, word)
+            place = phrase_around(text, each.candidate.sentence, word, kin[each.candidate.event_type.name])
         rivals = mentions.setdefault(next((other for other in mentions if overlap(other, place)), place), [])
         if all(other.candidate.event_type is not each.candidate.event_type for _, other in rivals):
             rivals.append((place, each))
@@ -65,7 +68,7 @@ def _ask(recipe: Recipe, model: LocalModel, text: str, candidates: list[Candidat
             "small_planning",
             text=text[slice(*each.sentence)],
             trigger=each.word.text,
-            statement=statement(each.event_type),
+            event=spelled_out(each.event_type.name),
         )
         for each in candidates
     ]

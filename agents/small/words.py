@@ -52,6 +52,11 @@ def is_content(word: str) -> bool:
     return 2 < len(word) < 30 and word.isalpha() and word.lower() not in FUNCTION_WORDS
 
 
+def is_nominal(word: str) -> bool:
+    """Whether a word could be part of a noun group."""
+    return is_content(word) and not grammar.is_past(word) and not grammar.is_adverb(word)
+
+
 def content_words(text: str) -> list[str]:
     return list(dict.fromkeys(word.lower for word in words_of(text) if is_content(word.text)))
 

@@ -1,0 +1,100 @@
+"""Fetching and converting models: once, whole or not at all, and with nothing reported to anyone."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from eventwire.llm.local.catalog import Source
+from eventwire.llm.local.doctor import describe
+from eventwire.llm.local.download import ensure
+from eventwire.llm.local.model import open_local_model
+from eventwire.schemas.errors import ConfigurationError
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("eventwire.llm.local.catalog.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    path = tmp_path / "mine"
+    path.mkdir()
+    for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+        (path / name).write_text(json.dumps({"model_type": "mamba"}))
+    return path
+
+
+def test_a_model_is_converted_once_and_an_interruption_leaves_nothing(folder):
+    source, calls = Source(str(folder), "tests"), []
+
+    def interrupted(published, partial):
+        (partial / "half").touch()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ensure(source, interrupted)
+    assert not source.converted.exists()
+    with ThreadPoolExecutor(4) as pool:
+        (converted,) = set(pool.map(lambda _: ensure(source, lambda *paths: calls.append(paths)), range(4)))
+    assert len(calls) == 1
+    assert sorted(path.name for path in converted.iterdir()) == ["config.json", "tokenizer.json"]
+
+
+def test_another_architecture_is_refused_with_the_way_out(folder):
+    with pytest.raises(ConfigurationError, match=r"mamba.*--base-url"):
+        open_local_model(str(folder)).prepare()
+
+
+def test_describing_downloads_nothing(cache):
+    assert "will be downloaded on first use (3,425 MB)" in describe(None)
+    assert not cache.exists()
+
+
+def test_a_failed_download_says_what_to_do_and_nothing_is_reported(tmp_path):
+    seen = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen.append((self.path, self.headers["User-Agent"]))
+            self.send_error(404)
+
+        do_HEAD = do_GET
+
+    script = """
+import sys
+reached = set()
+sys.addaudithook(lambda event, args: reached.add(args[0]) if event == "socket.getaddrinfo" else None)
+from eventwire.llm.local.model import open_local_model
+try:
+    open_local_model("nobody/nothing").prepare()
+except Exception as error:
+    print(type(error).__name__, error)
+assert reached == {"127.0.0.1"}, reached
+assert not [name for name, module in sys.modules.items() if name.startswith("openvino_telemetry") and module]
+"""
+    home = tmp_path / "home"
+    home.mkdir()
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
+        environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(home),
+            "XDG_CACHE_HOME": str(tmp_path / "cache"),
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+        }
+        done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+        hub.shutdown()
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("ConfigurationError Cannot download the model nobody/nothing")
+    assert "run the command again" in done.stdout
+    assert seen
+    assert all(path.startswith("/nobody/nothing/") and "torch" not in agent for path, agent in seen)
+    assert not (home / "intel").exists()

@@ -1,0 +1,63 @@
+"""Real networks. The first two tests download 362 MB once; the last runs only where the default has been used."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from eventwire.llm.local import catalog
+from eventwire.llm.local.embedder import open_embedder
+from eventwire.llm.local.model import open_local_model
+from eventwire.schemas.errors import ContextOverflow
+from eventwire.schemas.local import Question
+from eventwire.schemas.model import Request, metered
+
+pytestmark = pytest.mark.local_model
+
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def test_the_chat_model_answers_follows_a_schema_and_counts():
+    model, calls = open_local_model(SMALL), []
+    form = {"type": "object", "properties": {"city": {"enum": ["Paris", "Rome"]}}, "required": ["city"]}
+    with metered(calls.append):
+        reply = model.complete(Request("coding", "Answer in JSON.", "What is the capital of France?", 30, form))
+    assert json.loads(reply.text) == {"city": "Paris"}
+    assert [(call.agent, call.model, call.prompt_tokens > 10) for call in calls] == [("coding", SMALL, True)]
+
+    # Lines with a long common opening once overwrote each other's cache.
+    pairs = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo"}
+    opening = "A list of countries and their capital cities, for use in schools.\n" * 3 + "The capital of"
+    beginnings = [f"{opening} {country} is" for country in pairs]
+    with ThreadPoolExecutor(2) as pool:
+        for replies in pool.map(lambda _: model.finish_lines("retrieval", beginnings, 3), range(2)):
+            assert [each.text.split()[0].strip(".,") for each in replies] == list(pairs.values())
+
+    with pytest.raises(ContextOverflow):
+        model.complete(Request("planning", "", "word " * 9000))
+
+
+def test_embeddings_are_cosines_whatever_their_batch():
+    texts = ["arrested", "detained", "banana", "", "word " * 2000]
+    vectors = open_embedder().embed(texts)
+    assert (vectors**2).sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
+    assert open_embedder().embed(texts[:1])[0] @ vectors[0] > 0.999
+    assert open_embedder().embed([]).shape == (0, vectors.shape[1])
+
+
+@pytest.mark.skipif(
+    not (catalog.SCORER.converted.is_dir() and catalog.READER.converted.is_dir()), reason="needs 1.3 GB of models"
+)
+def test_the_scorer_and_the_reader_understand_a_sentence():
+    model, text = open_local_model(SMALL), "Police arrested the café's owner in Port Ellery on Friday."
+    prompts = [f"{text}\n\nDoes this sentence describe {what}?" for what in ("an arrest", "a very happy wedding")]
+    arrest, wedding = model.choose("planning", prompts, ["Yes", "No"])
+    assert arrest[0] > arrest[1]
+    assert wedding[0] < wedding[1]
+    who, cost, nothing = model.answer(
+        "coding", [Question("Who was arrested?", text), Question("What did the ship cost?", text), Question("Who?", "")]
+    )
+    assert text[who[0].start : who[0].end].endswith("café's owner")
+    assert who[0].odds > 0 > cost[0].odds
+    assert nothing == []
