@@ -11,3 +11,5 @@ class WebSettings:
 
     host: str = option("127.0.0.1", "The address to listen on. Any but loopback needs a token.")
     port: int = option(8000, "The web page's port.", ge=0, le=65535)
+    token: str | None = option(None, "Required of every visitor. Set EVENTWIRE_TOKEN: other users can read a flag.")
+    flower_url: str | None = option(None, "Where the page's link to Flower leads.", metavar="URL")

@@ -1,0 +1,89 @@
+"""What the pages read beside records and incidents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from .records import EVENTS
+from .tables.core import documents, extractions
+from .tables.incidents import incidents, reports
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    """An extraction without its text."""
+
+    number: int
+    document_id: str
+    extraction_id: str
+    source: str
+    source_id: str | None
+    title: str | None
+    status: str
+    error: str | None
+    submitted_at: float
+    event_types: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Where an extraction stands among those of its document."""
+
+    document_id: str
+    recipe_id: str
+    schema_name: str
+    wanted: bool
+
+
+def headlines(connection: Connection, statuses: Sequence[str], limit: int, before: int | None = None) -> list[Headline]:
+    """Last submitted first."""
+    chosen = select(extractions.c.number).where(extractions.c.wanted).order_by(extractions.c.number.desc())
+    if statuses:
+        # Most are done, so reading from the end finds them sooner than their index does.
+        chosen = chosen.where((extractions.c.status + "" if "done" in statuses else extractions.c.status).in_(statuses))
+    if before is not None:
+        chosen = chosen.where(extractions.c.number < before)
+    query = (
+        select(*extractions.c["number", "document_id", "id"], *documents.c["source", "source_id", "title"])
+        .add_columns(*extractions.c["status", "error", "submitted_at", "events"])
+        .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
+        .where(extractions.c.number.in_(chosen.limit(limit)))
+        .order_by(extractions.c.number.desc())
+    )
+    found = []
+    for *values, events in connection.execute(query):
+        values.append([event.event_type for event in EVENTS.validate_json(events or "[]")])
+        found.append(Headline(*values))
+    return found
+
+
+def version_of(connection: Connection, extraction_id: str) -> Version | None:
+    columns = extractions.c["document_id", "recipe_id", "schema_name", "wanted"]
+    row = connection.execute(select(columns).where(extractions.c.id == extraction_id)).first()
+    return Version(*row) if row else None
+
+
+def cited_extraction(connection: Connection, document_id: str, incident_id: str) -> str | None:
+    """The version of a document that an incident's spans point into."""
+    query = select(reports.c.extraction_id).join(incidents, incidents.c.number == reports.c.incident)
+    found: str | None = connection.scalar(
+        query.where(reports.c.document_id == document_id, incidents.c.id == incident_id)
+    )
+    return found
+
+
+def incident_types(connection: Connection, limit: int) -> list[str]:
+    return list(connection.scalars(select(incidents.c.event_type).distinct().limit(limit)))
+
+
+def incident_sources(connection: Connection, limit: int) -> list[str]:
+    """The first few in order, one index probe each: DISTINCT would read every report."""
+    found: list[str] = []
+    following = select(reports.c.source).order_by(reports.c.source).limit(1)
+    while len(found) < limit:
+        source = connection.scalar(following.where(reports.c.source > found[-1]) if found else following)
+        if source is None:
+            break
+        found.append(source)
+    return found

@@ -1,0 +1,84 @@
+"""Reading incidents and their sources."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from ...schemas.incident import Fact, Incident
+from ...store import listing
+from ..queries import Cursor, Parameters, Search, issued, known_incident
+from ..site import ThisSite
+
+router = APIRouter()
+
+
+class IncidentQuery(Search, extra="forbid"):
+    limit: int = Field(100, ge=1, le=500, description="Incidents in a page, at most.")
+
+
+class IncidentPage(BaseModel):
+    items: list[Incident]
+    next_cursor: str | None = Field(description="Null on the last page.")
+    stream_cursor: str = Field(description="Follow `/stream` from the first page's to miss no later change.")
+
+
+class SourceQuery(Parameters, extra="forbid"):
+    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+    limit: int = Field(100, ge=1, le=500, description="Sources in a page, at most.")
+
+
+class Source(BaseModel):
+    """A document that reports an incident."""
+
+    document_id: str
+    source: str
+    title: str | None
+    url: str | None
+    reported: datetime
+    duplicate_of: str | None
+    facts: dict[str, list[Fact]] = Field(description="What this document alone says. Empty for a duplicate.")
+
+
+class SourcePage(BaseModel):
+    items: list[Source]
+    next_cursor: str | None = Field(description="Null on the last page.")
+
+
+@router.get("/incidents")
+def list_incidents(site: ThisSite, query: Annotated[IncidentQuery, Query()]) -> IncidentPage:
+    """Incidents, the last reported first. Withdrawn ones are left out."""
+    with site.store.reading() as connection:
+        change = listing.last_change(connection)
+        found = listing.list_incidents(connection, query.filter, query.limit + 1, issued(connection, query.cursor))
+    return IncidentPage(
+        items=[incident for _, incident in found[: query.limit]],
+        next_cursor=str(found[query.limit - 1][0]) if len(found) > query.limit else None,
+        stream_cursor=str(change),
+    )
+
+
+@router.get("/incidents/{id}")
+def get_incident(site: ThisSite, id: str) -> Incident:
+    """One incident. If `sources` is 0 it is withdrawn: no document states it any more."""
+    with site.store.reading() as connection:
+        return known_incident(connection, id)
+
+
+@router.get("/incidents/{id}/sources")
+def list_sources(site: ThisSite, id: str, query: Annotated[SourceQuery, Query()]) -> SourcePage:
+    """The documents that report an incident, earliest first."""
+    offset = int(query.cursor or 0)
+    with site.store.reading() as connection:
+        known_incident(connection, id)
+        found = listing.citations(connection, id, query.limit + 1, offset)
+    return SourcePage(
+        items=[_source(each) for each in found[: query.limit]],
+        next_cursor=str(offset + query.limit) if len(found) > query.limit else None,
+    )
+
+
+def _source(citation: listing.Citation) -> Source:
+    details = {name: getattr(citation, name) for name in Source.model_fields if name != "facts"}
+    return Source(**details, facts=citation.incident.facts if citation.incident else {})

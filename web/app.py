@@ -1,0 +1,45 @@
+"""The application: routes, guard and error handlers."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI, Security
+from fastapi.security import HTTPBearer
+from starlette.staticfiles import StaticFiles
+
+from .api import documents, incidents, operations, stream
+from .errors import HANDLED, Failure, answer
+from .guard import Guard
+from .pages import articles, reference, signing_in, status, trials
+from .pages import incidents as incident_pages
+from .rendering import STATIC
+from .site import Site
+
+
+def create_app(site: Site) -> FastAPI:
+    app = FastAPI(
+        title="Eventwire",
+        version=version("eventwire"),
+        summary="Submit documents, read records and incidents, and follow changes as they happen.",
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # FastAPI's own pages load scripts from a CDN
+        redoc_url=None,
+        redirect_slashes=False,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys(HANDLED, answer),
+    )
+    app.state.site = site
+    app.state.changes = stream.Changes(site.store)
+    app.add_middleware(Guard, token=site.settings.token)
+
+    # The guard checks the token; this only tells the OpenAPI document of it.
+    bearer = [Security(HTTPBearer(auto_error=False))] if site.settings.token else []
+    api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": Failure}})
+    for part in (documents, incidents, stream, operations):
+        api.include_router(part.router)
+    app.include_router(api)
+    app.include_router(operations.probes, include_in_schema=False)
+    for page in (incident_pages, articles, trials, status, signing_in, reference):
+        app.include_router(page.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app

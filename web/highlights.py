@@ -1,0 +1,56 @@
+"""Cutting a text wherever a span starts or ends, so that spans which overlap or cross need no nesting."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from ..schemas.event import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    start: int
+    end: int
+    kind: Literal["trigger", "argument", "sentence", "cited"]
+    label: str = ""
+    event: int | None = None
+    """The event's place in its record."""
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of text under one set of highlights."""
+
+    start: int
+    text: str
+    kinds: list[str]
+    events: list[int]
+    labels: list[str]
+    """Of the highlights that end here."""
+
+
+def highlights_of(events: Sequence[Event]) -> Iterator[Highlight]:
+    for number, event in enumerate(events):
+        yield Highlight(event.trigger.start, event.trigger.end, "trigger", event.event_type, number)
+        for role, arguments in event.arguments.items():
+            yield from (Highlight(each.start, each.end, "argument", role, number) for each in arguments)
+
+
+def cut(text: str, highlights: Iterable[Highlight], start: int, end: int) -> list[Piece]:
+    """`text[start:end]` in pieces. Offsets count code points here, and no script counts them again."""
+    opening: dict[int, list[Highlight]] = {start: []}
+    edges = {start, end}
+    for each in highlights:
+        if max(each.start, start) < min(each.end, end):
+            opening.setdefault(max(each.start, start), []).append(each)
+            edges |= {max(each.start, start), min(each.end, end)}
+    pieces: list[Piece] = []
+    active: list[Highlight] = []
+    for first, last in pairwise(sorted(edges)):
+        active = [each for each in active if each.end > first] + opening.get(first, [])
+        kinds: list[str] = sorted({each.kind for each in active})
+        events = sorted({each.event for each in active if each.event is not None})
+        labels = list(dict.fromkeys(each.label for each in active if each.label and each.end == last))
+        pieces.append(Piece(first, text[first:last], kinds, events, labels))
+    return pieces

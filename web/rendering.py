@@ -1,0 +1,86 @@
+"""Templates, and the filters that word their values. Everything is escaped: no template uses `safe`."""
+
+import re
+import zlib
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from ..net.urls import web_link
+from ..schemas.event import Argument
+
+STATIC = Path(__file__).parent / "static"
+HUES = 8
+
+_UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    def here(**changes: object) -> str:
+        """This page with some parameters changed, or removed by None."""
+        kept = [(name, value) for name, value in request.query_params.multi_items() if name not in changes]
+        return "?" + urlencode([*kept, *((name, value) for name, value in changes.items() if value is not None)])
+
+    shared = {"site": request.app.state.site, "path": request.scope["path"], "here": here}
+    return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(shared | values), status)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    size, unit = next((each for each in _UNITS if seconds >= 2 * each[0]), _UNITS[-1])
+    return counted(max(0, round(seconds / size)), unit)
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b} {value.year}"
+
+
+def moment(value: datetime | float) -> str:
+    when = value if isinstance(value, datetime) else datetime.fromtimestamp(value, UTC)
+    return f"{day(when)}, {when:%H:%M} UTC"
+
+
+def source_name(source: str) -> str:
+    """A feed's host, or a file's name."""
+    link = web_link(source)
+    return (urlsplit(link).hostname if link else re.split(r"[/\\]", source)[-1]) or source
+
+
+def resolved(argument: Argument) -> str:
+    """An argument's typed value, if it says more than its text."""
+    value = argument.value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    number = int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e18 else value
+    shown = f"{number:,}" if isinstance(number, int | float) else number or ""
+    shown = f"{shown} {argument.currency or ''}".strip()
+    return "" if argument.text in (shown, str(number)) else shown
+
+
+def clipped(text: str, length: int = 200) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {each.__name__: each for each in (counted, duration, day, moment, source_name, resolved, clipped)}
+_TEMPLATES.filters |= {
+    "web_link": lambda url: web_link(url or ""),
+    "number": lambda value: f"{value:,}",
+    "money": lambda value: f"{value:,.2f}" if value >= 1 or not value else f"{value:.4f}",
+    "spaced": lambda name: re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).strip(),
+    "hue": lambda name: f"hue-{zlib.crc32(name.encode()) % HUES}",
+}
