@@ -165,7 +165,8 @@ class _Sentence:
             return "negated"
         if self.word(head) in english.ENTAILING or (self.word(to + 1) == "have" and english.is_past(self.word(to + 2))):
             outer = self.verb(head)
-            return "actual" if outer == "generic" and self.word(to + 1) == "have" else outer
+            under_way = self.word(to + 1) == "have" or self.word(head).startswith("continu")
+            return "actual" if outer == "generic" and under_way else outer
         if not english.INTENDING.intersection(self.words[max(0, to - 3) : to]):
             for at in range(head, max(self.clause_start(to), to - 12) - 1, -1):
                 if self.word(at) in english.MEANS:
@@ -305,7 +306,7 @@ class _Sentence:
 
     def habitual(self, at: int) -> bool:
         """A present tense states a habit, unless it is a headline's or the sentence is about something particular."""
-        if english.HABITUAL.intersection(self.words):
+        if english.HABITUAL.intersection(self.words[self.clause_start(at) : at + 4]):
             return True
         if self.headline or english.NOW.intersection(self.words) or self.narrates():
             return False

@@ -9,7 +9,7 @@ from ..schemas.ontology import EventType
 from .matching import contradicts, match
 
 _MATCHED, _CONTINUED, _NEWLY_MATCHED = range(3)
-_COMPARED = 50  # earlier accounts for each new one, so that revising a book is not quadratic
+_COMPARED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +26,16 @@ def place(arrivals: Sequence[Arrival], known: Mapping[str, Account], before: Map
 
     `before` is what the document's last version said, by incident; `known` no longer counts those accounts.
     """
-    by_type: dict[str, dict[str, Account]] = {}
+    # Earlier accounts are looked up, not scanned, so that revising a book is not quadratic.
+    earlier: dict[tuple[str, ...], list[str]] = {}
     for incident_id, account in before.items():
-        by_type.setdefault(account.incident.event_type, {})[incident_id] = account
-    offers = [
-        (rank, -at, incident_id)
-        for at, arrival in enumerate(arrivals)
-        for rank, incident_id in _offers(arrival, known, by_type.get(arrival.account.incident.event_type, {}))
-    ]
+        for handle in _handles(account):
+            earlier.setdefault(handle, []).append(incident_id)
+    offers = []
+    for at, arrival in enumerate(arrivals):
+        found = (key for handle in _handles(arrival.account) for key in earlier.get(handle, ()))
+        likely = {key: before[key] for key in islice(found, _COMPARED)}
+        offers += [(rank, -at, incident_id) for rank, incident_id in _offers(arrival, known, likely)]
     chosen: list[str | None] = [None] * len(arrivals)
     taken: set[str] = set()
     for _, at, incident_id in sorted(offers, reverse=True):
@@ -43,14 +45,20 @@ def place(arrivals: Sequence[Arrival], known: Mapping[str, Account], before: Map
     return chosen
 
 
+def _handles(account: Account) -> list[tuple[str, ...]]:
+    """From the most particular to the least: the sentence, the title, the type."""
+    incident = account.incident
+    kind = incident.event_type, incident.modality
+    return [(*kind, incident.sentence), (*kind, incident.title), kind]
+
+
 def _offers(
     arrival: Arrival, known: Mapping[str, Account], before: Mapping[str, Account]
 ) -> list[tuple[tuple[float, ...], str]]:
     new, event_type = arrival.account, arrival.event_type
-    unchanged = [key for key, old in before.items() if old.incident.sentence == new.incident.sentence]
     continued = {
         key: _resemblance(before[key], new)
-        for key in [*unchanged[:_COMPARED], *islice(before, _COMPARED)]
+        for key in before
         if not contradicts(before[key], new, event_type)
         and not (known[key].incident.sources and contradicts(known[key], new, event_type))
     }

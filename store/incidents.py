@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     bindparam,
     delete,
+    func,
     insert,
     literal_column,
     null,
@@ -21,6 +22,7 @@ from sqlalchemy import (
 )
 
 from ..schemas.incident import Account
+from .database import IDLE_TRANSACTION_SECONDS
 from .dialect import chunks, insert_new, upsert
 from .search import index_words
 from .tables.incidents import (
@@ -88,6 +90,13 @@ _INSERT_REPORTS = insert(reports)
 
 def has_published(connection: Connection, document_id: str, schema_name: str) -> bool:
     return bool(connection.scalar(_PUBLISHED_OR_COPY, {"document": document_id, "schema": schema_name}))
+
+
+def allow_pause(connection: Connection, seconds: int) -> None:
+    """Let this transaction be silent for longer than the store's usual limit."""
+    if connection.dialect.name == "postgresql":
+        limit = f"{IDLE_TRANSACTION_SECONDS + seconds}s"
+        connection.execute(select(func.set_config("idle_in_transaction_session_timeout", limit, True)))
 
 
 def reserve(connection: Connection, count: int) -> range:

@@ -19,6 +19,7 @@ from ..store import incidents, outbox
 from ..store.database import Connection
 from ..store.incidents import Report, Source
 
+_MANY_EVENTS = 200  # merging a book takes longer than PostgreSQL lets a transaction be silent
 _YEAR_1000 = -30_610_224_000
 
 
@@ -32,6 +33,8 @@ def publish(
     speaks = events or finished.duplicate_of
     if not finished.wanted or not (speaks or incidents.has_published(connection, finished.document_id, schema.name)):
         return list(events)
+    if len(events) > _MANY_EVENTS:
+        incidents.allow_pause(connection, len(events) // 20)
     groups = [] if finished.duplicate_of else group_mentions(events, schema, text)
     now = time.time()
     stated = finished.published.timestamp() if finished.published else None

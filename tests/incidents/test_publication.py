@@ -128,6 +128,13 @@ def test_a_retraction_withdraws_and_a_restoration_revives(store, marked):
     assert tell(store, "a", marked) == [first]
 
 
+def test_a_long_document_keeps_every_id_through_a_revision(store):
+    marked = "|".join(breach(f"Firm{number}") + " " for number in range(210))
+    first = tell(store, "a", marked)
+    assert len(set(first)) == 210
+    assert tell(store, "a", marked.replace("Hackers", "Thieves")) == first
+
+
 def test_a_superseded_extraction_publishes_nothing(store):
     assert tell(store, "a", ACME, wanted=False) == [None]
     assert titles(store) == []
