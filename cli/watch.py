@@ -6,6 +6,7 @@ import typer
 
 from ..schemas.settings.all import Settings
 from ..schemas.settings.model import LimitSettings
+from ..schemas.settings.monitoring import MonitoringSettings
 from ..schemas.settings.output import OutputSettings
 from ..schemas.settings.runtime import WorkerSettings
 from ..schemas.settings.web import WebSettings
@@ -13,7 +14,7 @@ from .feeds import HOW_TO_FOLLOW, Headers, Parameters
 from .options import uses
 
 
-@uses(*HOW_TO_FOLLOW, "max_backlog", OutputSettings, LimitSettings, WorkerSettings, WebSettings, "flower_port")
+@uses(*HOW_TO_FOLLOW, "max_backlog", OutputSettings, LimitSettings, WorkerSettings, WebSettings, MonitoringSettings)
 def watch(
     context: typer.Context,
     settings: Settings,

@@ -26,9 +26,13 @@ from ..schemas.value import digest
 from ..store import feeds, records
 from ..store.database import Store
 from ..store.recipes import load_recipe
+from ..web.access import check_exposure
+from ..web.server import WebServer
 from ..workers.feeds import with_model
+from ..workers.flower import start_flower
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
+from ..workers.service import open_store
 from .feeds import cautions, terms_of, warn_of_unused_schema
 from .output import format_for, opened, write
 from .terminal import console, counted, plain
@@ -45,32 +49,34 @@ def run(
         raise ConfigurationError("--header and --param belong to a feed; name the feed too")
     if not typed:
         warn_of_unused_schema(context)
+    check_exposure(settings.host, settings.token)
     terms = terms_of(context, settings, read_secrets(headers, parameters), pin_model=False)
     try:
         urls = [read_address(each) for each in typed]
     except InputError as error:
         raise ConfigurationError(str(error)) from None
     finished: queue.SimpleQueue[str] = queue.SimpleQueue()
-    with ExitStack() as running:
-        store = running.enter_context(Store(settings.db, settings.pool_size))
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        store = running.enter_context(open_store(settings))
         for url in urls:
             _subscribe(store, url, terms, settings)
         count, recipes = _recipes(store, settings)
-        if not all(recipe.local for recipe in recipes or [terms.recipe]):
+        local = all(recipe.local for recipe in recipes or [terms.recipe])
+        if not local:
             endpoint_address(settings.base_url)
         out = running.enter_context(_output(settings))
-        local = all(recipe.local for recipe in recipes or [terms.recipe])
         runtime = Runtime(settings, store, service=True, events=True, local=local)
         for recipe in recipes:
             if recipe.local:
                 runtime.context.models.local(recipe).prepare()
         runtime.context.on_finished.append(finished.put)
         store.run(feeds.resend_soon)
-        places = _serve(running, settings, store, runtime)
+        app = runtime.broker.app
+        flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
+        web = running.enter_context(WebServer(settings, store, terms.recipe, flower, runtime.context))
         running.enter_context(runtime)
-        _announce(count, places)
-        with suppress(KeyboardInterrupt):
-            write(_records(store, finished), settings, out)
+        _announce(count, {"Web": web.url, **({"Flower": flower} if flower else {})})
+        write(_records(store, finished), settings, out)
 
 
 def _subscribe(store: Store, address: str, terms: Terms, settings: Settings) -> None:
@@ -113,10 +119,6 @@ def _output(settings: Settings) -> AbstractContextManager[TextIO]:
     if file.buffer.read(1) != b"\n":  # the last run was killed within a line
         file.write("\n")
     return file
-
-
-def _serve(running: ExitStack, settings: Settings, store: Store, runtime: Runtime) -> dict[str, str]:
-    return {}
 
 
 def _announce(count: int, places: dict[str, str]) -> None:

@@ -1,6 +1,6 @@
 """The index of stories: which stored texts may be like a new one, and which document carries each story."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -55,11 +55,13 @@ def newest(connection: Connection, scope: str, document_id: str) -> Telling | No
 
 
 def candidates(connection: Connection, scope: str, sure: Sequence[int], keys: Sequence[int]) -> list[Telling]:
-    """The texts that share most index keys with a new one, best first. A `sure` key outweighs all others."""
+    """The texts that share most with a new one, best first. A key counts for more the fewer texts have it."""
     every = _scoped(scope, [*sure, *keys])
-    votes: Counter[int] = Counter()
-    for at, number in connection.execute(_probes(len(every)), {f"key{at}": key for at, key in enumerate(every)}):
-        votes[number] += len(every) if at < len(sure) else 1
+    hits = connection.execute(_probes(len(every)), {f"key{at}": key for at, key in enumerate(every)}).all()
+    crowds = Counter(at for at, _ in hits)
+    votes: defaultdict[int, float] = defaultdict(float)
+    for at, number in hits:
+        votes[number] += len(every) if at < len(sure) else 1 / crowds[at] ** 2
     best = sorted(votes, key=lambda number: (-votes[number], -number))[:CANDIDATES]
     rows = connection.execute(_BY_NUMBER, {"schema": scope, "numbers": best}) if best else []
     return [Telling(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]

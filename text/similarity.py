@@ -15,8 +15,9 @@ from hashlib import blake2b
 
 import regex
 
-# Stored sketches and index keys depend on these three, on `_TOKEN` and on `_key`.
+# Stored sketches and index keys depend on these, on `_TOKEN` and on `_key`.
 BANDS, ROWS = 16, 3
+NAME_KEYS = 10
 MAX_WORDS = 5000
 
 SHORT_WORDS = 40
@@ -119,9 +120,16 @@ class Wording:
         return _key("exact", self.words, self.headline if len(self.words) < SHORT_WORDS else ())
 
     def index_keys(self) -> list[int]:
-        """Similar texts share some of these. The first two single out one story among thousands from a template."""
+        """Similar texts share some of these.
+
+        Thousands of texts from one template share most bands, so the first names, each with the word before it, are
+        keys too.
+        """
         bands = (_key("band", band, self.sketch[band * ROWS : (band + 1) * ROWS]) for band in range(BANDS))
-        return [self.exact_key, _key("names", self.names), *bands]
+        words = ["", *("#" if _is_number(word) else word for word in self.words[:MAX_WORDS])]
+        named = (at for at, token in enumerate(self.tokens[:MAX_WORDS]) if _may_be_name(token))
+        pairs = list(dict.fromkeys((words[at], words[at + 1]) for at in named))[:NAME_KEYS]
+        return [_key("names", self.names), *bands, *(_key("name", pair) for pair in pairs)]
 
 
 def likeness(one: Sequence[int], other: Sequence[int]) -> float:

@@ -20,6 +20,7 @@ from .parsing import NotAFeed, ParsedFeed, believed, parse_feed
 PAGE_FAILURES = 3
 """After this many in a row, a poll asks a site that is down or throttling for no more pages."""
 
+_FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".json")
 _ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 
 
@@ -42,7 +43,8 @@ def fetch_feed(client: Client, feed: Feed) -> Fetched:
     try:
         return _parsed(feed, feed.url, response)
     except NotAFeed as refusal:
-        if feed.last_success is not None:
+        # An error page in a feed's place may well announce the site's other feeds.
+        if feed.last_success is not None or urlsplit(feed.url).path.endswith(_FEED_SUFFIXES):
             raise
         page = decode(response.body, response.charset)
         at_home = not urlsplit(feed.url).path.strip("/")

@@ -90,23 +90,23 @@ def decide(
     new = arrival.telling
     if own and own.exact == new.exact:
         return own.carrier, None
-    superseded = None
-    for old in found:
-        if old.carrier == new.document_id:
+    related = [(old, _relation(old, arrival)) for old in found if old.carrier != new.document_id]
+    copied = [old for old, relation in related if relation is Relation.COPY]
+    # A feed that goes back to a figure it once gave is correcting itself. Any other old text is a stale copy.
+    reverts = any(old.document_id == new.document_id and not old.newest for old in copied)
+    current = [old for old in copied if old.newest and old.document_id == old.carrier]
+    if own and reverts and not current and _relation(own, arrival) is not Relation.COPY:
+        return new.document_id, own.carrier
+    if copied:
+        return (current or copied)[0].carrier, new.document_id if own and own.carrier == new.document_id else None
+    for old, relation in related:
+        if relation is Relation.OTHER:
             continue
-        relation = _relation(old, arrival)
-        same_story = own is not None and own.carrier == old.carrier
-        if relation is Relation.COPY:
-            # Going back to a text that the story once had is a correction too, unless this feed never left it.
-            if same_story and own and not old.newest and old.document_id == new.document_id and _changed(own, arrival):
-                superseded = old.carrier
-                continue
-            return old.carrier, new.document_id if own and own.carrier == new.document_id else None
-        if relation is Relation.OTHER or superseded:
-            continue
-        if same_story or (_follows(old, arrival, relation, asked_at) and new.feed_id not in feeds_of(old.carrier)):
-            superseded = old.carrier
-    return new.document_id, superseded
+        if own and own.carrier == old.carrier:
+            return new.document_id, old.carrier
+        if _follows(old, arrival, relation, asked_at) and new.feed_id not in feeds_of(old.carrier):
+            return new.document_id, old.carrier
+    return new.document_id, None
 
 
 def _relation(old: Telling, arrival: Arrival) -> Relation:
@@ -121,10 +121,6 @@ def _relation(old: Telling, arrival: Arrival) -> Relation:
     if old.text is None:
         return Relation.COPY if old.exact == new.exact else Relation.OTHER
     return compare(Wording(old.text, old.title), arrival.wording)
-
-
-def _changed(own: Telling, arrival: Arrival) -> bool:
-    return _relation(own, arrival) is not Relation.COPY
 
 
 def _follows(old: Telling, arrival: Arrival, relation: Relation, asked_at: float) -> bool:

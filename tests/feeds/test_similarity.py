@@ -103,4 +103,4 @@ def test_headlines_tell_stock_texts_apart():
 
 
 def test_stored_keys_never_change():
-    assert Wording(STORY).index_keys()[:3] == [-7016940383437393331, -374608560032408217, -6641501206659718694]
+    assert Wording(STORY).exact_key + sum(Wording(STORY).index_keys()) == 11468897314480875931

@@ -1,11 +1,15 @@
 """A web site on loopback whose pages a test sets, and feeds to put on it."""
 
+import json
+import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.sax.saxutils import escape
+
+from support.model_server import script
 
 
 @dataclass
@@ -92,3 +96,23 @@ def item(text, title=None, guid=None, link=None, date=None):
 
 def rss(*items, head=""):
     return f'<?xml version="1.0"?><rss version="2.0"><channel><title>News</title>{head}{"".join(items)}</channel></rss>'
+
+
+def breach(firm="Norvane", count=500):
+    """One template, which `breach_model` reads."""
+    return (
+        f"Intruders stole {count} customer files from {firm} on Friday, the company said. It found the breach during a "
+        "routine audit and has told the regulator. Names and postal addresses were taken, but payment details were "
+        "held on another system. Everyone affected will get a letter this week."
+    )
+
+
+def breach_model():
+    """A `respond` function that finds the one event of a `breach`."""
+
+    def code(asked):
+        count, firm = re.search(r"stole (\S+) customer files from (\w+)", asked.text).groups()
+        return f"Databreach(mention='stole', victim=[{firm!r}], number_of_data=[{count!r}])"
+
+    plan = json.dumps([{"trigger": "stole", "event_type": "Databreach", "confidence": 0.9, "rationale": "It says so."}])
+    return script(planning=lambda asked: plan if " stole " in asked.text else "[]", coding=code)
