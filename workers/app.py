@@ -13,10 +13,8 @@ from .broker import Broker
 from .flower_options import OPTIONS, flower_logins
 from .logs import configure_logs
 from .membership import enlist
-from .service import require_broker
 
-_settings = load_settings()
-require_broker(_settings, "Celery's own command")
+_settings = load_settings(broker=os.environ.get("CELERY_BROKER_URL") or None)  # where Celery puts its -b
 _broker = Broker(_settings)
 enlist(_broker)
 app = _broker.app

@@ -58,6 +58,24 @@ def thread_count(slots: int) -> int:
     return slots + max(2, slots // 8)
 
 
+class _App(Celery):  # type: ignore[misc]
+    """Deaf to `CELERY_*` variables, which outrank an app's own settings and may be meant for a host program."""
+
+    def __init__(self, configuration: dict[str, Any]) -> None:
+        super().__init__("eventwire", loader="app", set_as_current=False, fixups=[], config_source=configuration)
+        self.backend_cls = "disabled"
+        self._address = configuration["broker_url"]
+
+    def connection_for_read(self, url: str | None = None, **options: Any) -> Any:
+        return super().connection_for_read(url or self._address, **options)
+
+    def connection_for_write(self, url: str | None = None, **options: Any) -> Any:
+        return super().connection_for_write(url or self._address, **options)
+
+    def connection(self, hostname: str | None = None, *arguments: Any, **options: Any) -> Any:
+        return super().connection(hostname or self._address, *arguments, **options)
+
+
 class Broker:
     """A Celery app and the context that its tasks run in. The context exists once a store is given or attached."""
 
@@ -69,8 +87,7 @@ class Broker:
         # `memory://` is one broker for the whole process, and two runtimes in it must not take each other's messages.
         self._queue_prefix = f"{PREFIX}{uuid.uuid4().hex[:8]}." if self.kind == "memory" else PREFIX
         self._routes = {route.name: route for route in ROUTES}
-        self.app = Celery("eventwire", set_as_current=False, fixups=[])
-        self.app.conf.update(self._configuration(events))
+        self.app = _App(self._configuration(events))
         self.app.eventwire = self  # for bootsteps and the scheduler, which are handed only the app
         self._tasks = {route.name: self._register(route) for route in ROUTES}
         if store:

@@ -32,6 +32,8 @@ def enlist(broker: Broker) -> None:
 class Member(bootsteps.StartStopStep):  # type: ignore[misc]
     def __init__(self, worker: Any, **options: Any) -> None:
         super().__init__(worker, **options)
+        if worker.pool_cls.__module__ == "celery.concurrency.prefork":
+            raise ConfigurationError("a forked child's leases would not be renewed; leave out --pool, and add workers")
         worker.member = self
         self.consumer: Any = None
         """Celery's, while the broker answers."""

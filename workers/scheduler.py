@@ -24,7 +24,6 @@ log = structlog.get_logger()
 
 def keep_schedule(settings: Settings) -> None:
     """Run until a signal."""
-    require_broker(settings, "the scheduler")
     beat.Service(Broker(settings).app, max_interval=1, scheduler_cls=Scheduler).start()
 
 
@@ -33,6 +32,7 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
 
     def setup_schedule(self) -> None:
         broker: Broker = self.app.eventwire
+        require_broker(broker.settings, "the scheduler")
         self._duties = {duty.name: duty for duty in DUTIES}
         self._failing: set[str] | None = None
         monitor = Monitor(broker.settings, self._problem)
