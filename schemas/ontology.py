@@ -60,6 +60,8 @@ class Schema(Value):
     description: str = ""
     trigger_extent: Literal["word", "phrase"] = "word"
     """Whether a trigger is one word (`accessed`) or its whole verb or noun group (`have been accessed`)."""
+    argument_extent: Literal["phrase", "head"] = "phrase"
+    """Whether an argument is its whole noun group (`the armed rebels`) or only the name or head noun (`rebels`)."""
     types: tuple[EventType, ...]
 
     def event_type(self, name: str) -> EventType | None:

@@ -3,6 +3,7 @@
 import json
 
 from .ontology import EventType, Role, Schema
+from .reading.drafts import EXTENTS
 from .reading.kinds import identifying, infer_kind
 
 _IMPORTS = "from dataclasses import dataclass, field\nfrom typing import List, Literal, Optional"
@@ -21,8 +22,8 @@ def class_source(event_type: EventType) -> str:
 def schema_source(schema: Schema) -> str:
     """A whole Python file that loads as the same schema: the starting point for a user's own."""
     parts = [f"{_docstring(schema.description)}\n\n{_IMPORTS}" if schema.description else _IMPORTS]
-    if schema.trigger_extent != "word":
-        parts[0] += f"\n\ntrigger_extent = {_string(schema.trigger_extent)}"
+    for name, value in schema.model_dump(include=set(EXTENTS), exclude_defaults=True).items():
+        parts[0] += f"\n\n{name} = {_string(value)}"
     names = {each.name for each in schema.types}
     # A parent that is itself a type would lend its roles a second time, so only groups are written as bases.
     groups = dict.fromkeys(each.parent for each in schema.types if each.parent and each.parent not in names)

@@ -43,6 +43,7 @@ class _Interview:
             f"baseline_{step}",
             text=fenced(self.window.text),
             phrases=self.recipe.ontology.trigger_extent == "phrase",
+            heads=self.recipe.ontology.argument_extent == "head",
             **values,
         )
         return self.model.complete(Request(agent, system, user, tokens, form)).text

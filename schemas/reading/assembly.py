@@ -20,8 +20,9 @@ _MAX_REPEATS = 100_000
 
 
 def assemble(draft: SchemaDraft) -> Schema:
-    if draft.trigger_extent not in ("word", "phrase"):
-        raise fault(draft.where, f"trigger_extent is {quoted(draft.trigger_extent)}; use word or phrase")
+    for name, (value, where) in draft.extents.items():
+        if value not in (allowed := get_args(Schema.model_fields[name].annotation)):
+            raise fault(where, f"{name} is {quoted(value)}; use {' or '.join(allowed)}")
     _at_most(len(draft.types), drafts.MAX_TYPES, "event types", draft.where)
     _distinct(draft.types, "event type")
     inherited = {base for each in draft.types for base in each.bases}
@@ -38,7 +39,7 @@ def assemble(draft: SchemaDraft) -> Schema:
         {
             "name": _text(draft.name, draft.where),
             "description": _text(draft.description, draft.where),
-            "trigger_extent": draft.trigger_extent,
+            **{name: value for name, (value, _) in draft.extents.items()},
             "types": types,
         }
     )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from ..ontology import name_key
 from .annotations import read_type
-from .drafts import RoleDraft, SchemaDraft, TypeDraft, fault, quoted, suggestion
+from .drafts import EXTENTS, RoleDraft, SchemaDraft, TypeDraft, fault, quoted, suggestion
 from .nodes import Node
 
-_SCHEMA_KEYS = ("name", "description", "trigger_extent", "types")
+_SCHEMA_KEYS = ("name", "description", *EXTENTS, "types")
 _TYPE_KEYS = ("name", "description", "mention", "parent", "abstract", "roles", "examples", "counter_examples")
 _ROLE_KEYS = ("name", "description", "type", "choices", "many", "required", "pattern", "kind", "identifies")
 _SYNONYMS = {
@@ -35,8 +35,7 @@ def read_data(root: Node, name: str) -> SchemaDraft:
         keys = _keys(root, _SCHEMA_KEYS)
         draft.name = _text(keys.get("name")) or name
         draft.description = _text(keys.get("description"))
-        if extent := keys.get("trigger_extent"):
-            draft.trigger_extent, draft.where = _text(extent), extent.where
+        draft.extents = {key: (_text(keys[key]), keys[key].where) for key in EXTENTS if key in keys}
         root = keys.get("types", Node(None, root.where))
     draft.types = [_type(*entry) for entry in _entries(root, "event type")]
     return draft

@@ -18,6 +18,8 @@ MAX_PATTERN = 500
 MAX_DEPTH = 20
 MAX_NODES = 200_000
 
+EXTENTS = ("trigger_extent", "argument_extent")
+
 
 @dataclass
 class RoleDraft:
@@ -54,7 +56,8 @@ class SchemaDraft:
     name: str
     where: str
     description: str = ""
-    trigger_extent: str = "word"
+    extents: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Those of `EXTENTS` that are set, each with its value and its place."""
     types: list[TypeDraft] = field(default_factory=list)
 
 

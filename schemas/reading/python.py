@@ -8,7 +8,7 @@ import textwrap
 import tokenize
 
 from .annotations import Scope, last_name, parse_python
-from .drafts import RoleDraft, SchemaDraft, TypeDraft, fault, quoted
+from .drafts import EXTENTS, RoleDraft, SchemaDraft, TypeDraft, fault, quoted
 
 FRAMEWORK_BASES = {"object", "BaseModel", "ABC", "Generic", "TypedDict", "NamedTuple", "Protocol"}
 _ENUM_BASES = {"Enum", "StrEnum", "IntEnum"}
@@ -106,9 +106,9 @@ class _Reader:
         classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
         for node in module.body:
             target, value = _assignment(node)
-            if target.lower() == "trigger_extent" and value:
-                draft.where = self._where(node)
-                draft.trigger_extent = str(self._scope.literal(value, draft.where))
+            if target.lower() in EXTENTS and value:
+                where = self._where(node)
+                draft.extents[target.lower()] = str(self._scope.literal(value, where)), where
             elif target and value:
                 self._scope.aliases[target] = value
         for node in (inner for outer in classes for inner in (outer, *outer.body)):

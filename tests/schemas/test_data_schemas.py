@@ -57,6 +57,14 @@ def test_other_layouts(text):
     assert parse(text) == parse("types:\n  Sale:\n    roles:\n      buyer:\n      price:")
 
 
+def test_extents():
+    schema = parse("trigger_extent: phrase\nargument_extent: head\ntypes: [Sale]")
+    assert (schema.trigger_extent, schema.argument_extent) == ("phrase", "head")
+    assert parse("TRIGGER_EXTENT = 'phrase'\nargument_extent = 'head'\nclass Sale: ...", "python") == schema
+    with pytest.raises(SchemaError, match=r"mine\.yaml:2: argument_extent is 'word'; use phrase or head"):
+        parse("types: [Sale]\nargument_extent: word")
+
+
 def test_json_with_tabs_and_escapes():
     data = {"types": {"减持": {"description": "Shares \U0001f4c9 a/b", "roles": ["sub-org"]}}}
     assert parse(json.dumps(data, indent="\t"), "json").types == schema_from_data(data).types
