@@ -1,5 +1,6 @@
 """Tying each value that a model wrote to the span of the document that supports it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from .values import Window
 REACH = 2000
 """Characters around the window, and at the document's opening, in which an argument may match loosely."""
 
+_ENGLISH = re.compile(r"\b(?:[Tt]he|and|of|with|from)\b")
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -104,16 +106,21 @@ class Ground:
     def _number(self, places: list[Range], written: Written, trigger: Range) -> Argument | str:
         stated = [number for number in self._numbers if number.value == written.value]
         if places and written.text:
-            numbers = find_numbers(written.text)
-            if numbers and all(number.value != written.value for number in numbers):
-                return f"does not say {written.value}"
-            if not numbers and _digits(written.text) != _digits(str(written.value)) and _digits(written.text):
+            if not self._may_say(written.text, written.value):
                 return f"does not say {written.value}"
         elif written.text is not None and not (stated and read_number(written.text)):
             return "is not in the text"
         else:
             places = [(number.start, number.end) for number in stated] or self.finder.find(str(written.value))
         return self._argument(places, written, trigger, written.value) if places else "is not a number in the text"
+
+    def _may_say(self, words: str, value: float) -> bool:
+        if numbers := find_numbers(words):
+            return any(number.value == value for number in numbers)
+        if _digits(words):
+            return _digits(words) == _digits(str(value))
+        # "A worker" is one; and number words are known in English only, so in other text the model is believed.
+        return value == 1 or not _ENGLISH.search(self.document, self.window.start, self.window.end)
 
     def _argument(self, places: list[Range], written: Written, trigger: Range, value: Any) -> Argument:
         given = [place for place in places if place[0] == written.start]

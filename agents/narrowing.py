@@ -9,7 +9,8 @@ from ..schemas.ontology import Schema
 from .values import Examples
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[\u3040-\u9fff]{1,2}|[^\W\d_]+")
-_SUFFIX = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$")
+_SUFFIX = re.compile(r"(?<=...)(?:ied|ies|ing|ed|es|s|e|y)$")
+_DOUBLED = re.compile(r"(.)\1$")
 
 
 class TypeIndex:
@@ -39,4 +40,6 @@ class TypeIndex:
 
 
 def _stems(*texts: str) -> set[str]:
-    return {_SUFFIX.sub("", word.lower())[:6] for text in texts for word in set(_WORD.findall(text))}
+    return {
+        _DOUBLED.sub(r"\1", _SUFFIX.sub("", word.lower()))[:6] for text in texts for word in set(_WORD.findall(text))
+    }

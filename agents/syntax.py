@@ -206,7 +206,7 @@ def _literal(node: ast.expr, depth: int) -> Any:
             names = [key.value if isinstance(key, ast.Constant) else None for key in keys]
             if all(isinstance(name, str) for name in names):
                 return {name: _literal(value, depth + 1) for name, value in zip(names, values, strict=True)}
-    raise _NotLiteral(f"a {type(node).__name__} expression")
+    raise _NotLiteral(f"an expression ({type(node).__name__})")
 
 
 def _source(node: ast.expr) -> str:

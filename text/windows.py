@@ -8,6 +8,8 @@ Range = tuple[int, int]
 
 _LINE = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 _SENTENCE_END = re.compile(r"[.!?…؟।]+[\"'”’»)\]]*\s+|[。！？]+[」』”’）]*|\n")
+# sentencex 1.0 reads "May.", "man." and "ill." as abbreviations wherever they stand.
+_MISSED_END = re.compile(r" (?:May|[a-z]{3,})\.( +)(?=[A-Z][a-z])")
 _SPACE = re.compile(r"\s+")
 
 
@@ -21,6 +23,9 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Range]:
             at = text.find(piece, position, paragraph.end()) if piece else -1
             if at >= 0:
                 position = at + len(piece)
+                for gap in _MISSED_END.finditer(text, at, position) if ". " in piece else ():
+                    found.append((at, gap.start(1)))
+                    at = gap.end()
                 found.append((at, position))
     return found
 

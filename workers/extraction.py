@@ -20,6 +20,7 @@ from ..schemas.work import SHARED
 from ..store import extractions, records, steps, workers
 from ..store.database import Connection, Store
 from ..tasks.context import StepReport
+from ..tasks.delivery import flush
 from .broker import broker_kind
 from .intake import Input, take_in
 from .runtime import Runtime
@@ -127,6 +128,8 @@ class Extraction:
             if not head and isinstance(ended, BaseException):
                 raise ended
             if not head and ended:
+                if self.runtime:  # no service may be there to send this run's webhook messages
+                    flush(self.store, self._settings.allow_host)
                 return
             ready = self._ready(head)
             for item in ready:
