@@ -1,5 +1,7 @@
 """The repository root is the package, which takes one link and one build entry per folder."""
 
+import re
+import runpy
 import tomllib
 from pathlib import Path
 
@@ -17,3 +19,19 @@ def test_every_package_is_built_and_linked():
 
 def test_the_public_names_resolve():
     assert [getattr(eventwire, name).__name__ for name in eventwire.__all__] == eventwire.__all__
+
+
+def test_the_settings_page_is_current():
+    script = runpy.run_path(str(ROOT / "ops/settings_page.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run ops/settings_page.py"
+
+
+def test_links_between_docs_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("ops/*.md")]
+    links = [
+        (page, link)
+        for page in pages
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
