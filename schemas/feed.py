@@ -76,6 +76,15 @@ class Feed:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """The right to poll a feed once."""
+
+    feed: Feed
+    lease: float
+    at: float
+
+
+@dataclass(frozen=True)
 class Telling:
     """One version of one document's text, as the index of stories knows it."""
 

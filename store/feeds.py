@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, or_, select, update
+from sqlalchemy import Connection, Double, bindparam, delete, func, or_, select, update
 
-from ..schemas.feed import Feed, Secrets, Seen
+from ..schemas.feed import Claim, Feed, Secrets, Seen
 from .dialect import NOW, chunks, insert_new, upsert
 from .tables.core import recipes
 from .tables.feeds import feed_entries, feeds
@@ -20,18 +20,51 @@ _FEEDS = select(
     *(feeds.c[field.name] for field in fields(Feed) if field.name != "schema_name"), recipes.c.schema_name
 ).join_from(feeds, recipes, recipes.c.id == feeds.c.recipe_id)
 
+# The statements of every poll are built once: building one costs more than running it.
+_THIS = feeds.c.id == bindparam("feed")
+_ONE = _FEEDS.add_columns(NOW).where(_THIS)
+_FREE = (feeds.c.sent_until <= NOW) & (feeds.c.lease_until <= NOW)
+_DUE = (
+    select(feeds.c.id)
+    .where(feeds.c.next_at <= NOW, _FREE, feeds.c.slow == bindparam("were_slow"))
+    .where((feeds.c.next_at + bindparam("extra", type_=Double) * feeds.c.interval <= NOW) | (feeds.c.epoch == 0))
+    .order_by(feeds.c.next_at)
+    .limit(bindparam("room"))
+)
+_SLOW_UNDER_WAY = select(func.count()).where(feeds.c.next_at <= NOW, feeds.c.slow, ~_FREE)
+_SENT = update(feeds).where(feeds.c.id.in_(bindparam("ids", expanding=True))).values(sent_until=NOW + RESEND_AFTER)
+_TAKE = update(feeds).where(_THIS).values(epoch=feeds.c.epoch + 1, lease_until=NOW + bindparam("lease"), sent_until=0)
+_CLAIM = _TAKE.where(feeds.c.next_at <= NOW, feeds.c.lease_until <= NOW)
+_CLAIMED = update(feeds).where(_THIS, feeds.c.epoch == bindparam("claimed"))
+_RENEW = _CLAIMED.values(lease_until=NOW + bindparam("lease"))
+# Raising the epoch keeps a late heartbeat from renewing the lease.
+_END = _CLAIMED.values(next_at=NOW + bindparam("delay", type_=Double), lease_until=0, epoch=feeds.c.epoch + 1)
+_SUCCEED = _END.values(failures=0, last_success=NOW)
+_WARN = _SUCCEED.values(last_error_at=NOW)
+_FAIL = _END.values(failures=feeds.c.failures + 1, last_error_at=NOW)
+_RECALL = {
+    column: select(feed_entries.c.key, feed_entries.c.body)
+    .where(
+        feed_entries.c.feed_id == bindparam("feed"), feed_entries.c[column].in_(bindparam("digests", expanding=True))
+    )
+    .order_by(feed_entries.c.stored_at.desc())
+    .limit(RECALLED)
+    for column in ("guid", "link", "title", "content")
+}
+
 
 def clock(connection: Connection) -> float:
     return float(connection.execute(select(NOW)).scalar_one())
 
 
 def all_feeds(connection: Connection) -> list[Feed]:
-    return _read(connection, _FEEDS.order_by(feeds.c.source, feeds.c.id))
+    return [_feed(row) for row in connection.execute(_FEEDS.order_by(feeds.c.source, feeds.c.id))]
 
 
 def find(connection: Connection, feed_id: str, url: str) -> Feed | None:
     """The feed that was added under this id, or has since moved to this address."""
-    return next(iter(_read(connection, _FEEDS.where(or_(feeds.c.id == feed_id, feeds.c.url == url)))), None)
+    row = connection.execute(_FEEDS.where(or_(feeds.c.id == feed_id, feeds.c.url == url))).first()
+    return _feed(row) if row else None
 
 
 def add(connection: Connection, feed_id: str, values: Mapping[str, Any]) -> None:
@@ -57,17 +90,13 @@ def entry_counts(connection: Connection) -> dict[str, int]:
 
 def due(connection: Connection, stretch: float, slow_at_once: int, limit: int = 200) -> list[str]:
     """Feeds whose poll should be sent now, if each interval lasts `stretch` times as long."""
-    late = (feeds.c.next_at + (stretch - 1) * feeds.c.interval <= NOW) | (feeds.c.epoch == 0)
-    free = (feeds.c.sent_until <= NOW) & (feeds.c.lease_until <= NOW)
-    ready = select(feeds.c.id).where(feeds.c.next_at <= NOW, late, free).order_by(feeds.c.next_at)
-    under_way = select(func.count()).where(feeds.c.next_at <= NOW, feeds.c.slow, ~free)
-    room = max(0, slow_at_once - connection.execute(under_way).scalar_one())
-    quick = connection.scalars(ready.where(~feeds.c.slow).limit(limit)).all()
-    return [*quick, *connection.scalars(ready.where(feeds.c.slow).limit(room))]
+    room = max(0, slow_at_once - connection.execute(_SLOW_UNDER_WAY).scalar_one())
+    quick = connection.scalars(_DUE, {"extra": stretch - 1, "were_slow": False, "room": limit}).all()
+    return [*quick, *connection.scalars(_DUE, {"extra": stretch - 1, "were_slow": True, "room": room})]
 
 
 def mark_sent(connection: Connection, feed_ids: Sequence[str]) -> None:
-    connection.execute(update(feeds).where(feeds.c.id.in_(feed_ids)).values(sent_until=NOW + RESEND_AFTER))
+    connection.execute(_SENT, {"ids": feed_ids})
 
 
 def resend_soon(connection: Connection) -> None:
@@ -75,41 +104,40 @@ def resend_soon(connection: Connection) -> None:
     connection.execute(update(feeds).where(feeds.c.sent_until > NOW).values(sent_until=0))
 
 
-def claim(connection: Connection, feed_id: str, lease: float, force: bool = False) -> Feed | None:
+def claim(connection: Connection, feed_id: str, lease: float, force: bool = False) -> Claim | None:
     """None when the feed is taken, removed or not due: a repeated message is harmless. `force` takes it over."""
-    claiming = update(feeds).where(feeds.c.id == feed_id)
-    if not force:
-        claiming = claiming.where(feeds.c.next_at <= NOW, feeds.c.lease_until <= NOW)
-    if not connection.execute(claiming.values(epoch=feeds.c.epoch + 1, lease_until=NOW + lease, sent_until=0)).rowcount:
+    if not connection.execute(_TAKE if force else _CLAIM, {"feed": feed_id, "lease": lease}).rowcount:
         return None
-    return _read(connection, _FEEDS.where(feeds.c.id == feed_id))[0]
+    row = connection.execute(_ONE, {"feed": feed_id}).one()
+    return Claim(_feed(row), lease, row[-1])
 
 
-def renew(connection: Connection, feed: Feed, lease: float) -> bool:
+def renew(connection: Connection, claim: Claim) -> bool:
     """False if the claim is lost. Otherwise the feed's row stays locked until the commit."""
-    return _update_claimed(connection, feed, {"lease_until": NOW + lease})
+    return connection.execute(_RENEW, {**_whose(claim), "lease": claim.lease}).rowcount == 1
 
 
-def succeed(connection: Connection, feed: Feed, delay: float, warning: str | None, learned: Mapping[str, Any]) -> None:
-    """`learned` holds the validators, and whatever else the poll told about the feed."""
-    noted = {"last_error": warning, "last_error_at": NOW} if warning else {}
-    _end(connection, feed, delay, {"failures": 0, "last_success": NOW, **noted, **learned})
+def succeed(
+    connection: Connection, claim: Claim, delay: float, warning: str | None, learned: Mapping[str, Any]
+) -> None:
+    """`learned` holds the validators, and whatever else the poll told about the feed, by column."""
+    noted = {"last_error": warning} if warning else {}
+    connection.execute(_WARN if warning else _SUCCEED, {**_whose(claim), "delay": delay, **noted, **learned})
 
 
-def fail(connection: Connection, feed: Feed, delay: float | None, error: str, slow: bool) -> None:
+def fail(connection: Connection, claim: Claim, delay: float | None, error: str, slow: bool) -> None:
     """Without a delay the feed is not polled again."""
-    noted = {"last_error": error, "last_error_at": NOW}
-    _end(connection, feed, delay, {"failures": feeds.c.failures + 1, "slow": slow, **noted})
+    connection.execute(_FAIL, {**_whose(claim), "delay": delay, "last_error": error, "slow": slow})
 
 
 def recall(connection: Connection, feed_id: str, marks: Mapping[str, Sequence[str]]) -> list[Seen]:
     """The feed's entries that have any of these digests, by column, newest first."""
-    own = select(feed_entries.c.key, feed_entries.c.body).where(feed_entries.c.feed_id == feed_id)
-    bodies: dict[str, str] = {}
-    for column, digests in marks.items():
-        for chunk in chunks(digests):
-            found = own.where(feed_entries.c[column].in_(chunk)).order_by(feed_entries.c.stored_at.desc())
-            bodies |= {row.key: row.body for row in connection.execute(found.limit(RECALLED))}
+    bodies = {
+        row.key: row.body
+        for column, digests in marks.items()
+        for chunk in chunks(digests)
+        for row in connection.execute(_RECALL[column], {"feed": feed_id, "digests": chunk})
+    }
     return sorted(map(Seen.model_validate_json, bodies.values()), key=lambda seen: -seen.stored_at)
 
 
@@ -127,17 +155,10 @@ def remember(connection: Connection, feed_id: str, entries: Sequence[Seen]) -> N
         connection.execute(replacing, rows)
 
 
-def _end(connection: Connection, feed: Feed, delay: float | None, values: Mapping[str, Any]) -> None:
-    # Raising the epoch keeps a late heartbeat from renewing the lease.
-    ended = {"next_at": None if delay is None else NOW + delay, "lease_until": 0, "epoch": feeds.c.epoch + 1}
-    _update_claimed(connection, feed, {**values, **ended})
+def _whose(claim: Claim) -> dict[str, object]:
+    return {"feed": claim.feed.id, "claimed": claim.feed.epoch}
 
 
-def _update_claimed(connection: Connection, feed: Feed, values: Mapping[str, Any]) -> bool:
-    claimed = update(feeds).where(feeds.c.id == feed.id, feeds.c.epoch == feed.epoch)
-    return connection.execute(claimed.values(**values)).rowcount == 1
-
-
-def _read(connection: Connection, query: Any) -> list[Feed]:
-    rows = connection.execute(query).mappings()
-    return [Feed(**{**row, "secrets": Secrets.model_validate_json(row["secrets"])}) for row in rows]
+def _feed(row: Any) -> Feed:
+    values = {field.name: getattr(row, field.name) for field in fields(Feed)}
+    return Feed(**values | {"secrets": Secrets.model_validate_json(row.secrets)})

@@ -106,19 +106,7 @@ def unsettled(connection: Connection) -> list[Any]:
 
     A superseded text keeps its events until the correction has its own, so a failed correction withdraws nothing.
     """
-    carrying, carried = stories.alias(), extractions.alias()
-    finished = (
-        select(carried.c.id)
-        .join_from(carrying, carried, carried.c.id == carrying.c.extraction_id)
-        .where(carrying.c.scope == stories.c.scope, carrying.c.document_id == stories.c.carrier, carrying.c.newest)
-        .where((carried.c.status + "").in_(["done", "partial"]))
-    )
-    unstarted = (extractions.c.status + "" == "queued") & extractions.c.started_at.is_(None)
-    ended = (extractions.c.status + "").not_in(["queued", "running"])
-    ready = (stories.c.carrier == stories.c.document_id) | unstarted | (ended & finished.exists())
-    query = select(*stories.c["number", "document_id", "carrier"], *extractions.c["id", "status", "duplicate_of"])
-    query = query.join_from(stories, extractions, extractions.c.id == stories.c.extraction_id)
-    return list(connection.execute(query.where(stories.c.unsettled, ready).limit(200)))
+    return list(connection.execute(_settleable()))
 
 
 def settle(connection: Connection) -> None:
@@ -159,6 +147,23 @@ def _forget(connection: Connection, numbers: Sequence[int]) -> None:
 
 def _scoped(scope: str, keys: Sequence[int]) -> list[int]:
     return [key ^ int(scope[:15], 16) for key in keys]
+
+
+@cache
+def _settleable() -> Executable:
+    carrying, carried = stories.alias(), extractions.alias()
+    finished = (
+        select(carried.c.id)
+        .join_from(carrying, carried, carried.c.id == carrying.c.extraction_id)
+        .where(carrying.c.scope == stories.c.scope, carrying.c.document_id == stories.c.carrier, carrying.c.newest)
+        .where((carried.c.status + "").in_(["done", "partial"]))
+    )
+    unstarted = (extractions.c.status + "" == "queued") & extractions.c.started_at.is_(None)
+    ended = (extractions.c.status + "").not_in(["queued", "running"])
+    ready = (stories.c.carrier == stories.c.document_id) | unstarted | (ended & finished.exists())
+    query = select(*stories.c["number", "document_id", "carrier"], *extractions.c["id", "status", "duplicate_of"])
+    query = query.join_from(stories, extractions, extractions.c.id == stories.c.extraction_id)
+    return query.where(stories.c.unsettled, ready).limit(200)
 
 
 @cache

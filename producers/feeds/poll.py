@@ -1,7 +1,6 @@
 """One poll of one claimed feed: fetch, tell new from known, store, and set the next time."""
 
 import random
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from ...net.client import Client
 from ...net.errors import BadStatus
 from ...schemas.document import size_error, storable
 from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
-from ...schemas.feed import Feed, Seen
+from ...schemas.feed import Claim, Seen
 from ...schemas.recipe import Recipe
 from ...store import feeds
 from ...store.database import Connection, Store
@@ -25,13 +24,11 @@ from .outcome import Outcome
 from .parsing import ParsedFeed
 from .schedule import may_revise, next_delay
 from .stories import Arrival, store_story
+from .turns import in_turn
 
 BATCH = 20
 """Entries in one transaction. What is ready is also stored before each wait for a page."""
 SLOW_SECONDS = 5.0
-
-# Polls have many threads, and must leave most of the store's connections to extraction.
-_WRITERS = threading.Semaphore(2)
 
 log = structlog.get_logger()
 
@@ -42,20 +39,18 @@ class _ClaimLost(Exception):
 
 class Poll:
     def __init__(
-        self, store: Store, client: Client, feed: Feed, recipe: Callable[[], Recipe], *, lease: float, asked_at: float
+        self, store: Store, client: Client, claim: Claim, recipe: Callable[[], Recipe], asked_at: float
     ) -> None:
         self._store = store
         self._client = client
-        self._feed = feed
+        self._claim = claim
+        self._feed = claim.feed
         self._recipe = cache(recipe)  # most polls find nothing, and never need it
-        self._lease = lease
         self._asked_at = asked_at
-        self._outcome = Outcome(feed)
+        self._outcome = Outcome(claim.feed)
         self._complete = True
         self._pending: list[tuple[Seen, Arrival | None]] = []
-        with store.reading() as connection:
-            self._started = feeds.clock(connection)
-        self._clock_offset = self._started - time.monotonic()
+        self._clock_offset = claim.at - time.monotonic()
 
     def run(self) -> Outcome:
         """Whatever the feed does is recorded on it. Only `StoreUnavailable` is raised."""
@@ -132,11 +127,10 @@ class Poll:
     def _flush(self) -> None:
         pending, self._pending = self._pending, []
         if pending:
-            with _WRITERS:
-                self._outcome.stored += self._store.run(partial(self._save, pending, self._recipe()))
+            self._outcome.stored += in_turn(self._store, partial(self._save, pending, self._recipe()))
 
     def _save(self, pending: list[tuple[Seen, Arrival | None]], recipe: Recipe, connection: Connection) -> Counter[str]:
-        if not feeds.renew(connection, self._feed, self._lease):
+        if not feeds.renew(connection, self._claim):
             raise _ClaimLost
         counts: Counter[str] = Counter()
         for seen, arrival in pending:
@@ -159,16 +153,19 @@ class Poll:
         self._outcome.unchanged = parsed is None
         hints = [parsed.ttl if parsed else feed.ttl, fetched.response.fresh_for, fetched.response.retry_after]
         delay = next_delay(feed.interval, 0, hints, random.random())
-        self._store.run(lambda connection: feeds.succeed(connection, feed, delay, self._outcome.warning, learned))
+        in_turn(
+            self._store,
+            lambda connection: feeds.succeed(connection, self._claim, delay, self._outcome.warning, learned),
+        )
 
     def _fail(self, cause: str, retry_after: float | None = None, gone: bool = False) -> None:
         feed, error = self._feed, storable(cause)[:500]
         self._outcome.error = error
         delay = None if gone else next_delay(feed.interval, feed.failures + 1, [retry_after], random.random())
-        self._store.run(lambda connection: feeds.fail(connection, feed, delay, error, self._was_slow()))
+        in_turn(self._store, lambda connection: feeds.fail(connection, self._claim, delay, error, self._was_slow()))
 
     def _was_slow(self) -> bool:
-        return self._now() - self._started > SLOW_SECONDS
+        return self._now() - self._claim.at > SLOW_SECONDS
 
     def _now(self) -> float:
         return time.monotonic() + self._clock_offset

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import structlog
 
 from ...schemas.errors import StoreUnavailable
-from ...schemas.feed import Feed
+from ...schemas.feed import Claim
 from ...schemas.recipe import Recipe
 from ...schemas.settings.all import Settings
 from ...store import feeds, stories, workers
@@ -18,6 +18,7 @@ from ...store.recipes import load_recipe
 from ...store.status import backlog
 from ...tasks.context import Context
 from .outcome import Outcome
+from .turns import in_turn
 
 THREADS = 256
 """Polls at once in one process. A thread is started only when every other is waiting for a server."""
@@ -76,29 +77,28 @@ def poll_feed(
     from .poll import Poll
 
     client = shared_client(settings.allow_host)
-    feed = store.run(lambda connection: feeds.claim(connection, feed_id, settings.lease, force=asked_at is not None))
-    if feed is None:
+    claim = in_turn(store, lambda connection: feeds.claim(connection, feed_id, settings.lease, asked_at is not None))
+    if claim is None:
         return None
-    recipe_id, own_model = feed.recipe_id, feed.own_model
+    feed = replace(claim.feed, full_text=claim.feed.full_text and settings.full_text)
 
     def recipe() -> Recipe:
         with store.reading() as connection:
-            stored = load_recipe(connection, recipe_id)
-        return stored if own_model else choose(settings, stored)
+            stored = load_recipe(connection, feed.recipe_id)
+        return stored if feed.own_model else choose(settings, stored)
 
-    feed = replace(feed, full_text=feed.full_text and settings.full_text)
-    with _renewing(store, feed, settings.lease):
-        return Poll(store, client, feed, recipe, lease=settings.lease, asked_at=asked_at or feed.next_at or 0).run()
+    with _renewing(store, claim):
+        return Poll(store, client, replace(claim, feed=feed), recipe, asked_at or feed.next_at or 0).run()
 
 
 @contextmanager
-def _renewing(store: Store, feed: Feed, lease: float) -> Iterator[None]:
+def _renewing(store: Store, claim: Claim) -> Iterator[None]:
     ended = threading.Event()
 
     def beat() -> None:
-        while not ended.wait(lease / 3):
+        while not ended.wait(claim.lease / 3):
             with suppress(StoreUnavailable), store.transaction() as connection:
-                feeds.renew(connection, feed, lease)
+                feeds.renew(connection, claim)
 
     threading.Thread(target=beat, name="eventwire-poll-lease", daemon=True).start()
     try:

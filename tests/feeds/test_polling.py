@@ -48,7 +48,7 @@ def test_a_stale_claim_writes_nothing(desk):
         first = feeds.claim(connection, feed_id, lease=-1)
         second = feeds.claim(connection, feed_id, lease=60)
         assert feeds.claim(connection, feed_id, lease=60) is None
-        assert (feeds.renew(connection, first, 60), feeds.renew(connection, second, 60)) == (False, True)
+        assert (feeds.renew(connection, first), feeds.renew(connection, second)) == (False, True)
         feeds.fail(connection, first, 1, "late", slow=False)
     assert desk.health()[0]["last_error"] is None
 
