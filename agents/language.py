@@ -48,6 +48,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = regex.compile(r"[^\P{Letter}\p{Latin}]")
 
 _ENGLISH_SHARE = 0.1
+_UNSHARED_SHARE = 0.03
+"""The least share of English function words in a sentence, and of those outside `_SHARED` in a whole text."""
 _PASSAGE = 100
 """Letters in a row with no sign of English that make a passage, and not a heading or a list of names."""
 
@@ -62,11 +64,12 @@ def is_foreign(text: str) -> bool:
 
 def is_partly_foreign(sentences: Sequence[str]) -> bool:
     """Whether any part may be in another language. When in doubt, as with a bare headline, it may."""
-    total = doubtful = run = 0
+    total = doubtful = run = count = unshared = 0
     for sentence in sentences:
         words = _WORD.findall(sentence.lower())
         letters = sum(map(len, words))
-        total += letters
+        total, count = total + letters, count + len(words)
+        unshared += sum(word in _ENGLISH and word not in _SHARED for word in words)
         foreign = sum(word in grammar.FOREIGN for word in words)
         if _english(words) - foreign >= max(1, _ENGLISH_SHARE * len(words)):
             run = 0
@@ -74,7 +77,7 @@ def is_partly_foreign(sentences: Sequence[str]) -> bool:
             run, doubtful = run + letters, doubtful + letters
         if run >= _PASSAGE or ((foreign or not sentence.isascii()) and is_foreign(sentence)):
             return True
-    return 2 * doubtful > total
+    return 2 * doubtful > total or unshared < _UNSHARED_SHARE * count
 
 
 def _english(words: Sequence[str]) -> float:
