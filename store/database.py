@@ -167,7 +167,13 @@ def end_stalled_sessions(connection: Connection, seconds: float = IDLE_TRANSACTI
 def _sqlite_engine(url: URL) -> Engine:
     arguments = {"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
     engine = create_engine(
-        url, connect_args=arguments, pool_size=4, max_overflow=-1, pool_use_lifo=True, hide_parameters=True
+        url,
+        connect_args=arguments,
+        pool_size=4,
+        max_overflow=-1,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        insertmanyvalues_page_size=50,  # sqlite3 caches a statement for each batch size, and long ones are large
     )
 
     @event.listens_for(engine, "connect")

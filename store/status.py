@@ -57,7 +57,15 @@ def status(connection: Connection) -> dict[str, Any]:
         "cost_today": round(spent_today(connection), 9),
         "agents": {agent: _sums([row for row in rows if row["agent"] == agent]) for agent in agents},
         "paused": {each.model: each.reason for each in pauses(connection) if each.seconds > 0},
+        "postponed": _postponed(connection),
     }
+
+
+def _postponed(connection: Connection) -> dict[str, int]:
+    """The commonest reasons for which steps wait, such as a spent budget or a wrong key."""
+    waiting = steps.c.due_at.is_not(None) & (steps.c.state == "waiting") & steps.c.error.is_not(None)
+    reasons = select(steps.c.error, func.count()).where(waiting).group_by(steps.c.error)
+    return dict(connection.execute(reasons.order_by(func.count().desc()).limit(3)).all())
 
 
 def _sums(rows: list[dict[str, Any]]) -> dict[str, float]:

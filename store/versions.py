@@ -1,5 +1,6 @@
 """Bringing a store to this release's format."""
 
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..schemas.errors import ConfigurationError
 VERSION_TABLE = "eventwire_version"
 MIGRATIONS = Path(__file__).parent / "migrations"
 _LOCK = 0x6576_7477  # any number that other applications are unlikely to use
+_ALEMBIC = threading.Lock()  # its context is a global of the process
 
 Opener = Callable[[], AbstractContextManager[Connection]]
 
@@ -32,6 +34,11 @@ def migrate(reading: Opener, transaction: Opener, name: str) -> None:
     with reading() as connection:
         if _is_current(connection, name):
             return
+    with _ALEMBIC:
+        _upgrade(transaction, name)
+
+
+def _upgrade(transaction: Opener, name: str) -> None:
     from alembic import command
     from alembic.config import Config
 

@@ -1,7 +1,6 @@
 """Several workers on one store and one model. Each is a `Runtime`, with its own gate and connections."""
 
 import threading
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -10,6 +9,7 @@ from sqlalchemy import text
 from eventwire.schemas.work import LIVE, SHARED
 from eventwire.store import extractions, ledger, steps
 from eventwire.store.database import Store
+from eventwire.store.status import status
 from eventwire.tasks.claims import MAX_CRASHES
 from eventwire.workers.runtime import Runtime
 from support.fleet import backlog, configured, stored, submit_articles, until, wrong
@@ -68,13 +68,13 @@ def test_a_429_to_one_worker_pauses_another_and_both_recover(join, store, model)
 
 def test_a_spent_budget_pauses_work_and_the_next_day_resumes_it(join, store, model):
     settings = {"prompt_price": 1000, "daily_budget": 8, "concurrency": 1}
-    submit_articles(store, configured(model), ARTICLES[:6])
+    submit_articles(store, configured(model), ARTICLES)
     workers = [join(**settings), join(**settings)]
-    until(lambda: all(each.context.obstacle or not each.context.running for each in workers))
     until(lambda: any("budget of 8 is spent" in str(each.context.obstacle) for each in workers))
-    time.sleep(0.5)
+    until(lambda: not any(each.context.running for each in workers))
     costs = [len(each.prompt) // 4 / 1000 for each in model.requests]
-    assert sum(costs[:-2]) < 8 <= sum(costs)  # each worker may have had one call in flight
+    assert sum(costs[:-6]) < 8 <= sum(costs)  # each of six threads may have had a step in flight
+    assert "budget of 8" in " ".join(store.run(status)["postponed"])
     assert backlog(store) and not [each for each in stored(store).values() if each.error]
 
     def next_day():
@@ -84,7 +84,7 @@ def test_a_spent_budget_pauses_work_and_the_next_day_resumes_it(join, store, mod
         return not backlog(store)
 
     until(next_day)
-    assert not wrong(store, ARTICLES[:6])
+    assert not wrong(store, ARTICLES)
 
 
 def test_a_live_document_overtakes_a_backfill(join, store, model):

@@ -3,6 +3,7 @@
 import json
 import signal
 import threading
+from urllib.parse import urlsplit
 
 import httpx2
 import pytest
@@ -111,6 +112,8 @@ def test_celerys_own_commands_work_and_the_key_stays_with_its_worker(fleet, mode
     dump = " ".join(str(value) for table in rows for row in table for value in row)
     assert "application/json" in traffic and "pickle" not in traffic and "Freight" in dump
     assert KEY not in traffic + dump + page + processes.log() and model.url not in traffic + dump
+    for url in (redis_url, postgres_url):
+        assert urlsplit(url).password not in page + flower.get("/broker", auth=("a", "b")).text + processes.log()
     assert not list(processes.folder.glob("celerybeat*"))
     worker.terminate()
     assert worker.wait(30) == 0 and not present(store)

@@ -25,7 +25,7 @@ def until(condition, seconds=60):
     return found
 
 
-def configured(model, **settings):
+def configured(model, /, **settings):
     return load_settings(**{"schema": "casie", "model": "m", "base_url": model.url, **settings})
 
 

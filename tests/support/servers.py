@@ -5,6 +5,7 @@ They share nothing with a server that the machine already runs, so they may be k
 
 import os
 import pwd
+import secrets
 import shutil
 import signal
 import socket
@@ -46,6 +47,10 @@ class Server:
         self.folder = Path(folder or tempfile.mkdtemp(prefix="eventwire-"))
         self.folder.mkdir(parents=True, exist_ok=True)
         self.process = None
+        self.folder.chmod(0o700)
+        if not (self.folder / "password").exists():
+            (self.folder / "password").write_text(secrets.token_hex(16))
+        self.password = (self.folder / "password").read_text()
 
     def start(self):
         with (self.folder / "log").open("ab") as log:
@@ -82,15 +87,17 @@ class Redis(Server):
 
     @property
     def url(self):
-        return f"redis://127.0.0.1:{self.port}/0"
+        return f"redis://:{self.password}@127.0.0.1:{self.port}/0"
 
     def launch(self, **options):
-        command = [_program("redis-server", "redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
-        return subprocess.Popen([*command, "--save", ""], **options)
+        (self.folder / "redis.conf").write_text(
+            f'bind 127.0.0.1\nport {self.port}\nsave ""\nrequirepass {self.password}'
+        )
+        return subprocess.Popen([_program("redis-server", "redis-server"), "redis.conf"], **options)
 
     def answers(self):
         try:
-            with redis.Redis("127.0.0.1", self.port, retry=None) as client:
+            with redis.Redis("127.0.0.1", self.port, password=self.password, retry=None) as client:
                 return client.ping()
         except redis.RedisError:
             return False
@@ -107,17 +114,19 @@ class Postgres(Server):
 
     @property
     def url(self):
-        return f"postgresql://eventwire@127.0.0.1:{self.port}/postgres"
+        return f"postgresql://eventwire:{self.password}@127.0.0.1:{self.port}/postgres"
 
     def launch(self, **options):
         places = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
         server = Path(_program("postgres", "postgresql", *places))
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+            for path in (self.folder, self.folder / "password"):
+                os.chown(path, nobody.pw_uid, nobody.pw_gid)
             options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         if not (self.folder / "data").exists():
-            create = ["-D", "data", "-U", "eventwire", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
+            create = ["-D", "data", "-U", "eventwire", "--encoding=UTF8", "--locale=C", "--no-sync"]
+            create += ["--auth=scram-sha-256", "--pwfile=password"]
             subprocess.run([server.with_name("initdb"), *create], check=True, **options)
         settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", f"fsync={self._fsync}"]
         command = [server, "-D", "data", "-p", str(self.port), *(f"--{each}" for each in settings)]

@@ -11,14 +11,18 @@ from eventwire.store.database import Store
 from support.servers import NotInstalled, Postgres, RabbitMQ, Redis
 
 
+def unavailable(reason):
+    """Skip a test for want of a program; in CI that is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @contextmanager
 def started(server):
-    """Skips the test if the server is not installed; in CI that is a failure."""
     with ExitStack() as stack:
         try:
             stack.enter_context(server)
         except NotInstalled as error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+            unavailable(str(error))
         yield server
 
 

@@ -1,0 +1,91 @@
+import importlib
+import pkgutil
+import subprocess
+import sys
+
+import psycopg
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from eventwire.schemas.errors import ConfigurationError, StoreUnavailable
+from eventwire.store import tables
+from eventwire.store.database import Store, end_stalled_sessions
+from eventwire.store.tables.base import metadata
+from eventwire.store.versions import VERSION_TABLE, known_versions, stored_version
+from support.fleet import until
+from support.servers import free_port
+
+OPEN_ON_CUE = """
+import sys, alembic.command
+from eventwire.store.database import Store
+print(flush=True)
+Store(input())
+"""
+
+
+def test_migrations_build_exactly_the_tables(store):
+    for module in pkgutil.iter_modules(tables.__path__, f"{tables.__name__}."):
+        importlib.import_module(module.name)
+
+    def is_declared(name, kind, _):
+        return kind != "table" or not name.startswith("incident_search")  # each database has its own text search
+
+    options = {"version_table": VERSION_TABLE, "include_name": is_declared, "compare_server_default": True}
+    with store.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+
+
+def test_processes_may_all_start_at_once_on_an_empty_database(db_url):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    processes = [subprocess.Popen([sys.executable, "-c", OPEN_ON_CUE], **pipes) for _ in range(3)]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        print(db_url, file=process.stdin, flush=True)
+    assert [(process.communicate()[1], process.returncode) for process in processes] == [("", 0)] * 3
+    with Store(db_url) as store, store.reading() as connection:
+        assert stored_version(connection) == known_versions()[-1]
+
+
+def test_a_store_from_a_newer_release_is_refused(store, db_url):
+    store.run(lambda connection: connection.execute(text(f"UPDATE {VERSION_TABLE} SET version_num = '9999'")))
+    with pytest.raises(ConfigurationError, match=r"newer release of Eventwire \(format 9999"):
+        Store(db_url)
+
+
+def test_a_wrong_login_or_name_is_not_waited_for_and_no_password_is_shown(postgres_url):
+    with pytest.raises(ConfigurationError, match="password authentication failed") as refusal:
+        Store(postgres_url.replace("@", "mistyped@"))
+    assert "mistyped" not in str(refusal.value)
+    with pytest.raises(ConfigurationError, match="does not exist"):
+        Store(postgres_url + "x")
+    with pytest.raises(StoreUnavailable) as refusal:
+        Store(f"postgresql://name:hidden@127.0.0.1:{free_port()}/x?password=hidden")
+    assert "hidden" not in str(refusal.value)
+
+
+def test_the_heartbeat_has_a_connection_when_the_pool_is_used_up(postgres_url):
+    with Store(postgres_url, pool_size=2) as store, store.transaction(), store.urgently() as connection:
+        assert connection.scalar(text("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()")) == 2
+
+
+def test_a_client_frozen_inside_a_statement_loses_its_locks(postgres_url):
+    with Store(postgres_url) as store:
+        frozen = psycopg.connect(postgres_url, application_name="eventwire")
+        frozen.execute("INSERT INTO gates (model) VALUES ('m')")
+        frozen.pgconn.enter_pipeline_mode()  # as `executemany` does
+        frozen.pgconn.send_query_params(b"SELECT 1", None)
+        frozen.pgconn.send_flush_request()
+        frozen.pgconn.flush()
+
+        def is_gone(seconds):
+            with store.urgently() as connection:
+                end_stalled_sessions(connection, seconds)
+                return not connection.scalar(text(f"SELECT count(*) FROM pg_locks WHERE pid = {pid}"))
+
+        pid = frozen.info.backend_pid
+        assert not is_gone(60)
+        until(lambda: is_gone(0.01), 5)
+        frozen.close()
