@@ -85,7 +85,7 @@ def list_(settings: Settings, as_json: AsJson = False) -> None:
         print(json.dumps([_health(feed, counts.get(feed.id, 0)) for feed in listed]))
     elif listed:
         header = ["Id", "Feed", "Schema", "Documents", "Last success", "Next poll", "Last error"]
-        print_table(console(), "", header, (_row(feed, counts.get(feed.id, 0)) for feed in listed))
+        print_table(console(), "", header, [_row(feed, counts.get(feed.id, 0)) for feed in listed])
     else:
         _say("No feeds yet. Add one with `eventwire feeds add ADDRESS`.")
 

@@ -70,7 +70,7 @@ def run(
             if recipe.local:
                 runtime.context.models.local(recipe).prepare()
         runtime.context.on_finished.append(finished.put)
-        store.run(feeds.resend_soon)
+        store.run(feeds.wake)
         app = runtime.broker.app
         flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
         web = running.enter_context(WebServer(settings, store, terms.recipe, flower, runtime.context))
@@ -109,15 +109,16 @@ def _output(settings: Settings) -> AbstractContextManager[TextIO]:
     if settings.output in (None, "-") or not path.is_file() or not path.stat().st_size:
         return opened(settings)
     try:
-        file = path.open("a+", encoding="utf-8", errors="replace", newline="", buffering=1)
+        file = path.open("a", encoding="utf-8", newline="", buffering=1)
     except OSError as error:
         raise ConfigurationError(f"-o {path}: {error.strerror}") from None
     if (chosen := format_for(settings, file)) in ("csv", "stix"):
         file.close()
         raise ConfigurationError(f"-o {path} exists, and {chosen} cannot be added to; choose another name, or jsonl")
-    file.buffer.seek(-1, os.SEEK_END)
-    if file.buffer.read(1) != b"\n":  # the last run was killed within a line
-        file.write("\n")
+    with path.open("rb") as earlier:
+        earlier.seek(-1, os.SEEK_END)
+        if earlier.read(1) != b"\n":  # the last run was killed within a line
+            file.write("\n")
     return file
 
 

@@ -68,7 +68,7 @@ class Publisher:
         if self.kind == "teaser":
             self.site.pages[path] = f"<html><body><article><p>{text}</p></article></body></html>"
             text = text[:60] + "…"
-        self.items[story.firm] = item(text, f"{story.firm} is hacked", story.firm, path, formatdate(story.published))
+        self.items[story.firm] = item(text, f"{story.firm} is hacked", story.firm, path, formatdate())
         self.items = dict(list(self.items.items())[-KEPT:])
         self.version += 1
 
@@ -121,10 +121,11 @@ def told(text):
     return firm, int(count)
 
 
-def publish_one(chance, publishers, stories):
+def publish_one(chance, publishers, stories, printed):
     """Mostly a new story from one template; sometimes another feed's copy, or a corrected figure."""
     steady = [each for each in publishers if each.kind == "steady"]
     old = [story for story in list(stories.values())[-200:-60] if story.kind == "steady" and len(story.feeds) == 1]
+    old = [story for story in old if story.firm in printed]
     roll = chance.random()
     if old and roll < 0.15:
         story = chance.choice(old)
@@ -197,7 +198,7 @@ def main():
                 watcher.kill()
                 killed_at = time.time()
                 watcher.start()
-            published[publish_one(chance, publishers, stories)] += 1
+            published[publish_one(chance, publishers, stories, watcher.printed)] += 1
             memory[int(elapsed // 60) + 1] = round(psutil.Process(watcher.process.pid).memory_info().rss / 1e6)
             load.append(os.getloadavg()[0])
             time.sleep(chance.expovariate(options.rate))

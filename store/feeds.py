@@ -99,8 +99,10 @@ def mark_sent(connection: Connection, feed_ids: Sequence[str]) -> None:
     connection.execute(_SENT, {"ids": feed_ids})
 
 
-def resend_soon(connection: Connection) -> None:
-    """For when messages are known to be lost."""
+def wake(connection: Connection) -> None:
+    """For a process that starts with an empty broker: poll now, except where a server or a back-off says to wait."""
+    unhurried = (feeds.c.failures == 0) & (feeds.c.next_at <= feeds.c.last_success + 1.11 * feeds.c.interval)
+    connection.execute(update(feeds).where(feeds.c.next_at > NOW, unhurried).values(next_at=NOW))
     connection.execute(update(feeds).where(feeds.c.sent_until > NOW).values(sent_until=0))
 
 

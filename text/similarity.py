@@ -28,11 +28,11 @@ LEAD_WORDS = 20
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
 _TOKEN = regex.compile(
-    rf"{_LETTER}++(?:[-_]?\d[\d.-]*(?<=\d){_LETTER}*+)*+|\d{{1,3}}(?:[ ,.'’]\d{{3}})++(?!\d)(?:[.,]\d++)?"
-    rf"|\d++(?:[.,:]\d++)*+|[{_UNSPACED}\p{{Sc}}%]",
+    rf"{_LETTER}++(?:[-_]?\d[\d.-]*(?<=\d){_LETTER}*+)*+|\d{{1,3}}(?:[ ,.'’]\d{{3}}){{1,8}}+(?!\d)(?:[.,]\d++)?"
+    rf"|\d++(?:[.,:]\d++){{0,8}}+|(?<![\p{{Cased}}\d)%-])[-−](?=[\d\p{{Sc}}])|[{_UNSPACED}\p{{Sc}}%]",
     regex.V1,
 )
-_GROUPING = regex.compile(r"(?<=^[1-9]\d{0,2}(?:[ ,.'’]\d{3})*)[ ,.'’](?=\d{3}(?!\d))")
+_GROUPING = regex.compile(r"(?<=^[1-9]\d{0,2}(?:[ ,.'’]\d{3}){0,8})[ ,.'’](?=\d{3}(?!\d))")
 _NUMERALS = """
 one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
 eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion
@@ -42,7 +42,7 @@ milliards dos tres cuatro cinco seis siete ocho nueve diez cien mil millones mil
 три четыре пять шесть семь восемь девять десять сто тысяч тысячи миллион миллионов млн млрд 二 三 四 五 六 七 八 九 十
 百 千 万 萬 亿 億 两
 """
-_NUMBER_WORDS = frozenset(_NUMERALS.split())
+_NUMBER_WORDS = frozenset([*_NUMERALS.split(), "-", "−"])
 _DENIALS = "not no never t cannot denied denies nicht kein keine nie pas jamais non não nunca niet не нет 不 未 没 لا"
 _NEGATIONS = frozenset(_DENIALS.split())
 _HEDGES = "about almost approximately around at estimated fewer least less more nearly over roughly some than to up"
@@ -53,6 +53,7 @@ _CREDIT = regex.compile(
     r"\b(?:(?:reporting|editing|edited|writing|written|distributed|provided) by|copyright|rights reserved|"
     r"(?:first|originally) (?:appeared|published)|appeared (?:first|originally)|republished|reprinted|syndicated|"
     r"with permission|read (?:more|on|the full)|continue reading|subscribe|sign up for|newsletter|follow (?:us|our)|"
+    r"this (?:article|story|post)|our (?:app|site|website|coverage)|stay tuned|staff (?:writer|reporter)|more from|"
     r"share this|click here|contributed to this|for more (?:news|stories|updates))\b"
     r"|^(?:by|via|source|photo|quelle|fuente|fonte|источник|来 源|责 任 编 辑)\b"
 )
@@ -204,11 +205,17 @@ def _common(one: list[str], other: list[str]) -> int:
 def _is_credit(text: Wording, span: range) -> bool:
     """Whether these words are a byline or a footer, at either end of the text. No words at all count too."""
     at_an_end = span.start <= 3 or span.stop >= len(text.words) - 3
+    figures = [
+        word for word in text.words[span.start : span.stop] if word[0].isdigit() and len(word) != 4
+    ]  # a day, at most
     # Two credits may open with the same words, which then lie before the run that differs.
     openings = range(max(0, span.start - 2), span.start + 1) if span.start > 3 else [span.start]
     runs = (text.words[start : span.stop] for start in openings)
     return not span or (
-        at_an_end and len(span) <= 60 and any(run[1:] and _CREDIT.search(" ".join(run)) for run in runs)
+        at_an_end
+        and len(span) <= 60
+        and not figures[1:]
+        and any(run[1:] and _CREDIT.search(" ".join(run)) for run in runs)
     )
 
 
@@ -222,7 +229,8 @@ def _matters(text: Wording, span: range, other: Wording) -> bool:
     """Whether these words say something that the other text does not."""
     for at in span:
         word = text.words[at]
-        prominent = at < LEAD_WORDS or len(text.words) < SHORT_WORDS or word in text.headline
+        by_a_number = any(map(_is_number, text.words[max(0, at - 1) : at + 3]))  # its unit, or which way it went
+        prominent = by_a_number or at < LEAD_WORDS or len(text.words) < SHORT_WORDS or word in text.headline
         if word in _NEGATIONS or _may_be_name(text.tokens[at]):
             return True
         if prominent and word not in other.vocabulary and word not in _FILLERS:

@@ -30,6 +30,12 @@ BATCH = 20
 """Entries in one transaction. What is ready is also stored before each wait for a page."""
 SLOW_SECONDS = 5.0
 
+_ADVICE = {
+    401: "; give a login with --header Authorization=VARIABLE",
+    404: "; check the address",
+    410: "; polling has stopped until the feed is added again",
+}
+
 log = structlog.get_logger()
 
 
@@ -62,8 +68,7 @@ class Poll:
         except _ClaimLost:
             self._outcome.warning = "another process changed or took over the feed during the poll"
         except BadStatus as error:
-            gone = error.status == 410
-            self._fail(error.cause + ("; polling has stopped" if gone else ""), error.retry_after, gone)
+            self._fail(error.cause + _ADVICE.get(error.status, ""), error.retry_after, gone=error.status == 410)
         except InputError as error:
             self._fail(error.cause)
         except StoreUnavailable:

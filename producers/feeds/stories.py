@@ -20,6 +20,9 @@ NEWS_SECONDS = 2 * DAY
 MIN_WORDS = 12
 """Fewer words do not show that another feed's text is the same story with another number."""
 
+MAX_CHARACTERS = 200_000
+"""Longer texts are copies only word for word: comparing them would hold the store's lock too long."""
+
 _REWRITTEN = 0.15
 
 
@@ -59,7 +62,11 @@ def store_story(connection: Connection, arrival: Arrival, recipe: Recipe, asked_
     scope, new = digest(recipe.ontology.model_dump(mode="json", exclude_defaults=True)), arrival.telling
     stories.lock(connection, scope)
     own = stories.newest(connection, scope, new.document_id)
-    if own and own.text and likeness(Wording(own.text, own.title).sketch, arrival.wording.sketch) < _REWRITTEN:
+    if (
+        own
+        and own.text
+        and likeness(Wording(own.text[:MAX_CHARACTERS], own.title).sketch, arrival.wording.sketch) < _REWRITTEN
+    ):
         stories.leave(connection, scope, new.document_id)
         own = None
     sure = [new.exact] if new.link is None else [new.exact, new.link]
@@ -118,7 +125,7 @@ def _relation(old: Telling, arrival: Arrival) -> Relation:
             return Relation.OTHER
         if _apart(old, new) > (NEWS_SECONDS if short else stories.KEEP_SECONDS):
             return Relation.OTHER
-    if old.text is None:
+    if old.text is None or max(len(old.text), len(new.text or "")) > MAX_CHARACTERS:
         return Relation.COPY if old.exact == new.exact else Relation.OTHER
     return compare(Wording(old.text, old.title), arrival.wording)
 
@@ -134,9 +141,8 @@ def _follows(old: Telling, arrival: Arrival, relation: Relation, asked_at: float
         return True
     if _apart(old, new) > NEWS_SECONDS:
         return False
-    if old.published and new.published and old.published != new.published:
-        return new.published > old.published
-    return old.stored_at < asked_at
+    # A date alone is not enough: a slow feed may put a later date on the stale figure.
+    return old.stored_at < asked_at and not (old.published and new.published and new.published < old.published)
 
 
 def _apart(old: Telling, new: Telling) -> float:

@@ -104,5 +104,6 @@ def _merged(stored: Recipe, terms: Terms) -> Recipe:
     base = stored if same_model and not given & {"prompts", "strategy"} else new
     parts = {name: getattr(base, name) for name in Recipe.model_fields}
     parts["ontology"] = new.ontology if "schema" in given else stored.ontology
-    parts["method"] = dataclasses.replace(stored.method, **method | {"strategy": base.method.strategy})
+    method["strategy"] = base.method.strategy
+    parts["method"] = dataclasses.replace(stored.method, **method)
     return Recipe(**parts)

@@ -41,6 +41,8 @@ def send_due_polls(context: Context) -> None:
         behind = backlog(connection, at_most=limit + 1) > limit
         due = feeds.due(connection, BACKLOG_STRETCH if behind else 1, SLOW_AT_ONCE)
         unsettled = stories.unsettled(connection)
+    if behind and due:
+        log.warning("polling less often until the backlog is under --max-backlog", feeds=len(due), limit=limit)
     if due:
         context.store.run(lambda connection: feeds.mark_sent(connection, due))
     for feed_id in due:
@@ -80,7 +82,8 @@ def poll_feed(
     claim = in_turn(store, lambda connection: feeds.claim(connection, feed_id, settings.lease, asked_at is not None))
     if claim is None:
         return None
-    feed = replace(claim.feed, full_text=claim.feed.full_text and settings.full_text)
+    interval = settings.interval if claim.feed.interval == Settings.interval else claim.feed.interval
+    feed = replace(claim.feed, interval=interval, full_text=claim.feed.full_text and settings.full_text)
 
     def recipe() -> Recipe:
         with store.reading() as connection:

@@ -51,7 +51,7 @@ def test_two_credit_lines_and_two_spellings_of_a_number():
 
 
 @pytest.mark.parametrize("text", [STORY, SHORT, CHINESE, ARABIC, RUSSIAN])
-@pytest.mark.parametrize("number", ["5,000", "5.00", "500 million", "eleven"])
+@pytest.mark.parametrize("number", ["5,000", "5.00", "500 million", "-500", "eleven"])
 def test_a_changed_number_is_a_correction(text, number):
     assert relation(text, text.replace("500", number)) is Relation.CORRECTION
 
@@ -81,6 +81,8 @@ def test_new_facts_are_an_update():
         (STORY, "Tuesday", "Friday"),
         (STORY, "were taken", "were not taken"),
         (STORY, "stole", "deleted"),
+        (f"{STORY} It cost $2m.", "2m", "2k"),
+        (f"{STORY} Sales rose by 4%.", "rose", "fell"),
         (SHORT, "customer", "patient"),
         (CHINESE, "诺凡", "凯德"),
         (ARABIC, "نورفان", "كيلدر"),
