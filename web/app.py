@@ -11,11 +11,12 @@ from .errors import HANDLED, Failure, answer
 from .guard import Guard
 from .pages import articles, reference, signing_in, status, trials
 from .pages import incidents as incident_pages
-from .rendering import STATIC
+from .rendering import STATIC, compile_templates
 from .site import Site
 
 
 def create_app(site: Site) -> FastAPI:
+    compile_templates()
     app = FastAPI(
         title="Eventwire",
         version=version("eventwire"),

@@ -13,9 +13,10 @@ from starlette.responses import HTMLResponse
 
 from ..net.urls import web_link
 from ..schemas.event import Argument
+from ..schemas.ontology import Schema
 
 STATIC = Path(__file__).parent / "static"
-HUES = 8
+HUES = 12
 
 _UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
@@ -28,6 +29,12 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
 
     shared = {"site": request.app.state.site, "path": request.scope["path"], "here": here}
     return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(shared | values), status)
+
+
+def compile_templates() -> None:
+    """At the start, so that no first visit waits for it and an upgrade on disk does not reach a running server."""
+    for name in _TEMPLATES.list_templates():
+        _TEMPLATES.get_template(name)
 
 
 def counted(number: int, noun: str) -> str:
@@ -43,9 +50,14 @@ def day(value: date) -> str:
     return f"{value.day} {value:%b} {value.year}"
 
 
+def clock(value: datetime) -> str:
+    """Empty at midnight, which stands for an article that gave only its day."""
+    return f"{value:%H:%M}" if value.hour or value.minute else ""
+
+
 def moment(value: datetime | float) -> str:
     when = value if isinstance(value, datetime) else datetime.fromtimestamp(value, UTC)
-    return f"{day(when)}, {when:%H:%M} UTC"
+    return f"{day(when)}, {clock(when)} UTC" if clock(when) else day(when)
 
 
 def source_name(source: str) -> str:
@@ -65,6 +77,13 @@ def resolved(argument: Argument) -> str:
     return "" if argument.text in (shown, str(number)) else shown
 
 
+def hue(event_type: str, schema: Schema) -> str:
+    """A class for its colour. The server's own types go round the wheel in long steps, so that they differ most."""
+    names = [each.name for each in schema.types]
+    place = names.index(event_type) if event_type in names else zlib.crc32(event_type.encode())
+    return f"hue-{5 * place % HUES}"
+
+
 def clipped(text: str, length: int = 200) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
@@ -72,15 +91,17 @@ def clipped(text: str, length: int = 200) -> str:
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {each.__name__: each for each in (counted, duration, day, moment, source_name, resolved, clipped)}
+_TEMPLATES.filters |= {
+    each.__name__: each for each in (counted, duration, day, clock, moment, source_name, resolved, clipped, hue)
+}
 _TEMPLATES.filters |= {
     "web_link": lambda url: web_link(url or ""),
     "number": lambda value: f"{value:,}",
     "money": lambda value: f"{value:,.2f}" if value >= 1 or not value else f"{value:.4f}",
     "spaced": lambda name: re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).strip(),
-    "hue": lambda name: f"hue-{zlib.crc32(name.encode()) % HUES}",
 }

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import threading
+import time
 from typing import Self
 
 import structlog
@@ -72,7 +73,7 @@ class WebServer:
     def wait(self) -> None:
         """Until the command is interrupted."""
         while self._thread.is_alive():
-            self._thread.join(1)
+            time.sleep(1)  # in Python 3.11 an interrupted join makes the next join return at once
 
 
 def _listen(host: str, port: int, strict_port: bool) -> socket.socket:

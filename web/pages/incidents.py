@@ -74,8 +74,11 @@ def incident_page(site: ThisSite, request: Request, incident_id: str, skip: Offs
     with site.store.reading() as connection:
         incident = known_incident(connection, incident_id)
         citations = listing.citations(connection, incident_id, PAGE, skip)
+        remarks = listing.remarks(connection, incident_id)
+        about = listing.get_incident(connection, incident.about) if incident.about else None
     more = skip + PAGE if skip + PAGE < incident.sources else None
-    return render(request, "incident", incident=incident, citations=citations, skip=skip, more=more)
+    related = [about] if about else remarks
+    return render(request, "incident", incident=incident, citations=citations, related=related, skip=skip, more=more)
 
 
 def _source_choices(connection: Connection) -> dict[str, str]:

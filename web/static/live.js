@@ -8,6 +8,7 @@ const title = document.title;
 const arrivals = document.getElementById("arrivals");
 const live = () => document.getElementById("live");
 const rows = (region) => [...region.querySelectorAll("[data-row]")];
+const identity = (control) => control.id || control.getAttribute("href") || control.tagName;
 
 let shown = live()?.outerHTML;
 let version = live()?.dataset.version;
@@ -21,12 +22,13 @@ function newRows(region) {
 
 function show(region) {
   const old = live();
-  const focused = old.contains(document.activeElement) && document.activeElement.id;
+  const focused = old.contains(document.activeElement) && identity(document.activeElement);
   shown = region.outerHTML;
   for (const row of newRows(region)) row.classList.add("fresh");
   for (const open of old.querySelectorAll("details[open][id]")) region.querySelector(`#${open.id}`)?.setAttribute("open", "");
   old.replaceWith(region);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const controls = [...region.querySelectorAll("a, button, summary")];
+  if (focused) controls.find((each) => identity(each) === focused)?.focus({ preventScroll: true });
   announce(null);
 }
 
@@ -45,10 +47,9 @@ function announce(region) {
 function offer(region) {
   const selection = getSelection();
   const selecting = !selection.isCollapsed && live().contains(selection.anchorNode);
-  const tabbing = live().querySelector(":focus-visible:not([id])");
   const reading = arrivals && (document.hidden || scrollY > 80) && newRows(region).length;
   if (region.outerHTML === shown) announce(null);
-  else if (reading || ((selecting || tabbing) && region.dataset.every)) announce(region);
+  else if (reading || (selecting && region.dataset.every)) announce(region);
   else show(region);
 }
 

@@ -1,0 +1,34 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from eventwire.store.database import Store
+from support.web import Served
+
+
+@pytest.fixture
+def serve(model):
+    """Serve a store on loopback. Documents are extracted only if `working`, by the `model` server."""
+    with ExitStack() as stack:
+        yield lambda store, **settings: stack.enter_context(Served(store, model, **settings))
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    with Store(f"sqlite:///{tmp_path}/web.db") as store:
+        yield store
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH; `apt-get install chromium`")
+    from playwright.sync_api import sync_playwright
+
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=offline)
+        yield launched
+        launched.close()

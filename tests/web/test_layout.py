@@ -1,0 +1,57 @@
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from eventwire.schemas.event import Argument
+from eventwire.web.chart import MAX_BARS, chart_of
+from eventwire.web.highlights import Highlight, cut
+from eventwire.web.rendering import resolved
+
+
+def test_each_character_is_under_exactly_its_own_highlights():
+    rng = random.Random(0)
+    for _ in range(300):
+        text = "".join(rng.choices("ab <&😀𝒳é\n", k=rng.randrange(40)))
+        spans = [sorted(rng.choices(range(len(text) + 1), k=2)) for _ in range(rng.randrange(8))]
+        start, end = sorted(rng.choices(range(len(text) + 1), k=2))
+        pieces = cut(text, [Highlight(*span, "argument", f"r{n}", n) for n, span in enumerate(spans)], start, end)
+        assert "".join(piece.text for piece in pieces) == text[start:end]
+        for piece in pieces:
+            last = piece.start + len(piece.text)
+            for at in range(piece.start, last):
+                assert piece.events == [n for n, span in enumerate(spans) if span[0] <= at < span[1]]
+            assert set(piece.labels) == {f"r{n}" for n in piece.events if spans[n][1] == last}
+
+
+def test_a_chart_counts_each_incident_once_over_any_span_of_days():
+    rng = random.Random(0)
+    for span in (1, 14, 91, 92, 93, 640, 645, 2780, 2820, 34_000, 700_000) * 10:
+        last = date(2026, 3, 16) - timedelta(rng.randrange(400))
+        counts = {last - timedelta(rng.randrange(span)): rng.randrange(1, 9) for _ in range(60)}
+        chart = chart_of(counts)
+        assert len(chart.bars) <= MAX_BARS
+        assert chart.earlier + sum(bar.incidents for bar in chart.bars) == sum(counts.values())
+        for bar in chart.bars:
+            assert bar.incidents == sum(count for day, count in counts.items() if bar.first <= day <= bar.last)
+
+
+def test_one_misdated_article_does_not_flatten_the_chart():
+    chart = chart_of({date(1970, 1, 1): 1, date(2026, 3, 1): 60, date(2026, 3, 16): 40})
+    assert (chart.unit, len(chart.bars), chart.earlier, chart.peak) == ("day", 16, 1, 60)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "currency", "shown"),
+    [
+        ("$2 million", 2e6, "USD", "2,000,000 USD"),
+        ("none", 0, None, "0"),
+        ("48,000", 48000, None, ""),
+        ("2026", 2026, None, ""),
+        ("unpaid", False, None, "no"),
+        ("Friday", "2026-03-13", None, "2026-03-13"),
+        ("Acme", None, None, ""),
+    ],
+)
+def test_a_value_is_shown_when_it_adds_to_its_text(text, value, currency, shown):
+    assert resolved(Argument(text=text, start=0, end=len(text), value=value, currency=currency)) == shown
