@@ -193,7 +193,7 @@ def _changes(old: list[str], new: list[str]) -> list[tuple[range, range]] | None
     if max(len(old), len(new)) > MAX_WORDS:
         return None
     # Without `autojunk` a long text of few distinct words takes minutes.
-    steps = SequenceMatcher(None, old, new, autojunk=len(new) > 500).get_opcodes()
+    steps = SequenceMatcher(None, old, new, autojunk=len(new) > min(500, 5 * len(set(new)))).get_opcodes()
     return [(range(head + a, head + b), range(head + c, head + d)) for kind, a, b, c, d in steps if kind != "equal"]
 
 

@@ -27,9 +27,13 @@ _TEXT_FIELD = re.compile(
     rf"((?>{_CDATA}|[^<]+|.)*?)(?:</\2\s*>|(?=</(?:item|entry|channel)\s*>)|\Z)",
     re.I | re.S,
 )
+_OPEN_CDATA = re.compile(
+    r"<([\w:]++)[^<>]*+>\s*+<!\[CDATA\[(?:[^<\]]++|(?!\]\]>|<!\[CDATA\[|</\1>).)*+"
+    r"(?=</\1>(?:[^<\]]++|(?!\]\]>|<!\[CDATA\[).)*+(?!\]\]>))"
+)
 _LESS_THAN = re.compile(rf"{_CDATA}|<|\]\]>", re.S)
 _ENTRY_EDGE = re.compile(
-    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?)(?:\w+:)?(?:item|entry)(?=[\s>])", re.I | re.S
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--(?:(?!<!--).)*?-->|<(/?)(?:\w+:)?(?:item|entry)(?=[\s>])", re.I | re.S
 )
 _PREFIXES = {
     "purl.org/rss/1.0/modules/content": "content",
@@ -74,6 +78,7 @@ def mend(text: str, where: str) -> str:
         return f"&amp;{name};"
 
     body = _MAYBE_HALF.sub(lambda match: html.unescape(match[0]), _join_surrogates(text[start:]))
+    body = _OPEN_CDATA.sub(r"\g<0>]]>", body)  # left open, it would swallow the entries after it
     return _FORBIDDEN.sub(" ", _REFERENCE.sub(reference, body))
 
 
@@ -97,6 +102,8 @@ def salvage(mended: str) -> tuple[Element | None, list[Element | None]]:
     for start, end in spans:
         root = None if end is None else _recover(opening + mended[start:end])
         entries.append(root[0] if root is not None and len(root) else None)
+    if spans and re.search(r"</(?:item|entry)\s*>", mended[spans[-1][1] or len(mended) :][8:], re.I):
+        entries.append(None)  # something left open has hidden the rest
     return _recover(head), entries
 
 

@@ -36,6 +36,7 @@ def atom(entry):
         ("Bell\x07 and&#0;&#11; null", "Bell and� null"),
         ("It&#146;s &#55357;&#56832;", "It’s 😀"),
         ("Ends ]]> early", "Ends ]]> early"),
+        ("<![CDATA[Left <b>open</b>", "Left open"),
         ("<b>Crossed <i>tags</b></i>", "Crossed tags"),
     ],
 )
@@ -56,6 +57,7 @@ def test_a_broken_entry_is_read_and_spares_the_next(description, text):
         rss(SECOND).replace("</item>", ""),
         rss(SECOND).replace("item>", "ITEM>"),
         rss(SECOND).replace("description", "content:encoded"),
+        rss(SECOND, head="<!-- left open"),
         rss(SECOND, head="<image><url>a<b</url>"),
         rss(SECOND).replace("?>", '?><!DOCTYPE rss [<!ENTITY m "mill">]>').replace("The mill", "The &m;"),
         rss(SECOND).replace("<rss", '<rss xmlns="http://backend.userland.com/rss2"'),
@@ -83,6 +85,12 @@ def test_one_entry_in_many_wrappings(feed):
 def test_encodings(text, encoding, declared):
     feed = "\n" + rss(item(text)).replace("?>", f' encoding="{declared}"?>')
     assert entries(feed, encoding)[0].text == text
+
+
+def test_an_open_cdata_section_does_not_end_in_the_next_entry():
+    first, second = "<![CDATA[One", "<![CDATA[Two]]>"
+    feed = rss(*(f"<item><description>{text}</description></item>" for text in (first, second)))
+    assert [entry.text for entry in entries(feed)] == ["One", "Two"]
 
 
 def test_a_cut_feed_keeps_its_whole_entries_and_says_so():
