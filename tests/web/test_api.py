@@ -1,5 +1,6 @@
 import json
 import threading
+import weakref
 from contextlib import ExitStack
 from itertools import islice
 
@@ -12,6 +13,7 @@ from eventwire.store.records import newest_extraction
 from eventwire.web.api import documents, stream
 from support.labels import invented_article, signature
 from support.stories import tell
+from support.web import eventually
 
 RECALL = {"name": "recalls", "types": {"Recall": {"description": "A product is withdrawn.", "roles": {"maker": "who"}}}}
 
@@ -139,8 +141,9 @@ def test_the_stream_resumes_without_a_gap(serve, store, monkeypatch):
         assert incidents_in(messages, 1)[0]["data"]["id"] == ransom
 
 
-def test_waiting_clients_hold_no_thread_or_connection(serve, store):
-    web = serve(store)
+def test_waiting_clients_hold_no_thread_or_connection_and_leave_nothing(serve, store, monkeypatch):
+    web, messages, open_streams = serve(store), stream._messages, weakref.WeakSet()
+    monkeypatch.setattr(stream, "_messages", lambda *given: open_streams.add(made := messages(*given)) or made)
     with ExitStack() as stack:
         # More than the 40 threads that serve requests, and than the pool's 8 connections.
         streams = [stack.enter_context(web.stream()) for _ in range(50)]
@@ -148,6 +151,8 @@ def test_waiting_clients_hold_no_thread_or_connection(serve, store):
         made = breach(store, "Belcor")
         assert {incidents_in(each, 1)[0]["data"]["id"] for each in streams} == {made}
         assert sum(thread.name.startswith("AnyIO") for thread in threading.enumerate()) < 10
+        assert len(open_streams) == 50
+    eventually(lambda: not any(each.ag_frame for each in list(open_streams)))
 
 
 def test_an_outage_is_a_503_and_the_stream_outlasts_it(serve, sqlite, monkeypatch):

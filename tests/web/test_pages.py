@@ -89,6 +89,24 @@ def test_a_trial_reaches_no_incident_webhook_or_export_and_is_paid_for_once(serv
         assert outbox.standings(connection)[0].pending == 0
 
 
+def test_a_wrong_key_is_named_where_the_visitor_waits(serve, sqlite, model):
+    model.respond = lambda asked: error(401, "Incorrect API key")
+    client = serve(sqlite, working=True).client
+    address = client.post("/try", data={"text": "Belcor was breached."}).headers["location"]
+    eventually(lambda: re.search("Postponed: .*key", client.get(address).text))
+    assert re.search("(postponed|paused): .*key", client.get("/status").text)
+
+
+def test_dates_at_the_ends_of_the_calendar_break_nothing(serve, sqlite):
+    web, labelled = serve(sqlite, working=True), invented_article(0)
+    web.teach(labelled)
+    for day in ("0001-01-01", "9999-12-31"):
+        assert 'class="card event"' in tried(web, text=labelled["text"], published=day)
+        for published in (f"{day}T00:00:00+14:00", f"{day}T23:59:00-12:00"):
+            answer = web.client.post("/api/v1/documents", json={"text": labelled["text"], "published": published})
+            assert answer.status_code == 422
+
+
 def test_a_pasted_schema_is_never_run(serve, sqlite, tmp_path):
     web = serve(sqlite)
     definition = (

@@ -11,7 +11,6 @@ from ...schemas.errors import InputError, SchemaError
 from ...schemas.loading import parse_schema
 from ...schemas.source import schema_source
 from ...schemas.work import SHARED
-from ...store.gates import pauses
 from ...store.recipes import load_recipe
 from ...store.trials import SOURCE, submit_trial
 from ...store.workers import lane_capacity
@@ -64,7 +63,6 @@ def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response
         reading = read(connection, extraction_id)
         schema = load_recipe(connection, reading.version.recipe_id).ontology
         idle = not lane_capacity(connection, SHARED)
-        paused = [each for each in pauses(connection) if each.seconds > 0]
     record = reading.record
     if record.source != SOURCE:
         raise HTTPException(404, "No trial is stored at this address.")
@@ -75,7 +73,7 @@ def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response
         definition="" if named else schema_source(schema),
         published=record.published and record.published.date(),
     )
-    return _page(request, trial, reading=reading, idle=idle, paused=paused)
+    return _page(request, trial, reading=reading, idle=idle)
 
 
 def _page(request: Request, trial: Trial, status: int = 200, **values: object) -> Response:
