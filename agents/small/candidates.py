@@ -10,6 +10,7 @@ from ...schemas.ontology import EventType
 from ...text.windows import Range
 from .. import grammar
 from ..values import Examples, Window
+from .phrases import is_verb
 from .words import Word, content_words, is_content, passages, spelled_out, stem, words_of
 
 _NEAR = 0.55
@@ -42,6 +43,7 @@ class _Profile:
         self.defining_vectors = lexicon.vectors(self.defining)
         self.cue_stems = {stem(cue) for cue in self.cues}
         self.defining_stems = {stem(word) for word in self.defining}
+        self.role_stems = {stem(word) for role in event_type.roles for word in spelled_out(role.name).split()}
         self.centre = _direction(self.cue_vectors)
         definition = f"{name}: {event_type.description}"
         self.topic = _direction(lexicon.embedder.embed([definition, *examples.sentences, *event_type.examples]))
@@ -102,11 +104,11 @@ class Proposer:
                         "is_cue": stems[row] in profile.cue_stems,
                         "definition": to_definition[row],
                         "in_definition": stems[row] in profile.defining_stems,
+                        "is_role": stems[row] in profile.role_stems and not is_verb(words, content[row]),
                         "happening": vectors[row] @ happening,
                         "topic": topics[number, column],
                         "topic_behind": topics[number].max() - topics[number, column],
                         "context": around[column],
-                        "context_behind": around.max() - around[column],
                     } | _form(words, content[row])
                     cue = profile.cues[int(to_cues[row].argmax())]
                     numbers = {name: float(value) for name, value in features.items()}
@@ -132,14 +134,14 @@ def _form(words: list[Word], at: int) -> dict[str, bool]:
     word = words[at].lower
     before = words[at - 1].lower if at else ""
     after = words[at + 1].lower if at + 1 < len(words) else ""
-    past = grammar.is_past(word)
-    modifies = is_content(after) and not grammar.is_past(after) and not grammar.is_adverb(after)
     verb = before in grammar.VERB_GROUP or before in grammar.PRONOUNS
     return {
-        "past": past,
+        "past": grammar.is_past(word),
         "verb": verb,
         "object": after in grammar.DETERMINERS,
-        "modifier": (modifies or after == "-") and not verb and (not past or before in grammar.ADJECTIVAL),
+        "adjective": grammar.is_past(word)
+        and before in grammar.DETERMINERS | grammar.PREPOSITIONS
+        and before != "that",
         "doer": word.endswith(("er", "ers", "or", "ors", "ist", "ists", "ant", "ants")) and not verb,
         "name": at > 0 and words[at].text[0].isupper(),
     }

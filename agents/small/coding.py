@@ -84,7 +84,7 @@ def fillers(recipe: Recipe, model: LocalModel, text: str, tasks: Sequence[_Task]
                 alone = matches(role.pattern, text, task.passage)
                 if len(alone) == 1:
                     placed[role] = sorted([*placed[role], (alone[0], 0.0)], key=lambda answer: -answer[1])
-        found.append(weigh(model, text, task.trigger, placed))
+        found.append(weigh(model, text, task.trigger, task.passage, placed))
     return found
 
 
@@ -108,7 +108,7 @@ def _values(recipe: Recipe, text: str, filler: Filler) -> list[Any]:
     if role.pattern is None and role.kind in (None, "party", "place"):
         if role.many:
             places = [each for each in items(text, filler.place) if each[0] < each[1]]
-        if getattr(recipe.ontology, "argument_extent", "") == "head":
+        if recipe.ontology.argument_extent == "head":
             places = [head(text, each) for each in places]
     return [{"text": text[start:end], "start": start} for start, end in places]
 

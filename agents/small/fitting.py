@@ -28,7 +28,7 @@ _NOT_IN_LISTS = grammar.PREPOSITIONS | grammar.VERB_GROUP | {"between", "who", "
 _MARKS = frozenset(",.;:!?-–—\"“”'‘’(")
 _LOOSE_START = (grammar.PREPOSITIONS - {"over", "under", "about"}) | {"to", "and", "or", ")"}
 _LOOSE_END = (grammar.PHRASE_ENDS | grammar.DETERMINERS) - grammar.PRONOUNS - {")"}
-_TITLES = frozenset("president minister secretary senator governor mayor general chief leader king queen".split())
+_TITLES = ("president", "minister", "secretary", "senator", "governor", "mayor", "general", "chief", "king", "queen")
 _NUMBER_REACH = 40
 
 

@@ -12,12 +12,12 @@ from ..values import Hypothesis, Mention, Plan, Window
 from .candidates import Candidate
 from .phrases import phrase_around
 from .questions import yes_odds
-from .weights import PROPOSED, SCORED, probability
+from .weights import PROPOSED, SCORED, log_odds, probability
 from .words import Word, spelled_out, statement
 
 WORTH_ASKING = 0.08
 """A candidate less likely than this is not put to the model."""
-LEAST_CONFIDENCE = 0.2
+LEAST_CONFIDENCE = 0.26
 _MAX_NOTES = 20
 
 
@@ -73,7 +73,7 @@ def _ask(recipe: Recipe, model: LocalModel, text: str, candidates: list[Candidat
         for each in candidates
     ]
     return [
-        _Scored(each, probability(SCORED, each.features | {"yes": yes}), yes)
+        _Scored(each, probability(SCORED, {"proposed": log_odds(PROPOSED, each.features), "yes": yes}), yes)
         for each, yes in zip(candidates, yes_odds(model, "planning", prompts), strict=True)
     ]
 

@@ -10,14 +10,11 @@ from .. import grammar
 MAX_SENTENCE = 600
 """Characters. A longer sentence, such as a table or a list without full stops, is read in pieces."""
 
-FUNCTION_WORDS = (
-    grammar.PHRASE_ENDS
-    | grammar.DETERMINERS
-    | frozenset(
-        "someone something somebody anyone one other others them him itself themselves there here what also all both "
-        "either more most many much very just only then now out off down between among within upon".split()
-    )
+_EMPTY = (
+    "someone something somebody anyone one other others them him itself themselves there here what also all both "
+    "either more most many much very just only then now out off down between among within upon per"
 )
+FUNCTION_WORDS = grammar.PHRASE_ENDS | grammar.DETERMINERS | frozenset(_EMPTY.split())
 
 _TOKEN = re.compile(r"\w+(?:['’]\w+)?|\S")
 _NAME_PARTS = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")

@@ -1,4 +1,5 @@
 description: General news. Type and role names are those of ACE 2005, in TextEE's form.
+argument_extent: head
 types:
   Acquit:
     parent: JusticeEvent
@@ -68,7 +69,7 @@ types:
     description: A person dies or is killed. Any death counts, by murder, execution, suicide, accident or illness.
     roles:
       victim: {description: who dies, kind: party, identifies: true}
-      agent: {description: who kills, kind: party}
+      agent: {description: who the killer is, kind: party}
       instrument: {description: the weapon or means, kind: none}
       person: {description: another person involved in the death, kind: party}
       place: {description: where it happens, kind: place}
@@ -221,11 +222,11 @@ types:
     parent: MovementEvent
     description: People or goods travel or are moved from one place to another. They may leave, arrive, return, flee, visit a place or be sent there.
     roles:
-      artifact: {description: who or what moves or is moved, kind: none, identifies: true}
-      agent: {description: who does the moving, kind: party}
+      artifact: {description: who travels or is moved, kind: none, identifies: true}
+      agent: {description: who sends or carries them, kind: party}
       vehicle: {description: the vehicle used, kind: none}
-      origin: {description: where the journey starts, kind: place}
-      destination: {description: where the journey ends, kind: place}
+      origin: {description: where they come from, kind: place}
+      destination: {description: where they go to, kind: place}
       victim: {description: who is harmed on the way, kind: party}
       place: {description: where it happens, kind: place}
   TrialHearing:

@@ -6,14 +6,14 @@ types:
     description: An attacker steals, leaks or accesses private data. The system is hacked, breached or compromised, and the data may be exposed, copied or published.
     roles:
       attacker: &attacker {description: who carried out the attack, kind: party}
-      victim: &victim {description: "the person, organisation or system that was attacked", kind: party, identifies: true}
-      compromised_data: the kind of data that was stolen or exposed
+      victim: &victim {description: "who was attacked or targeted", kind: party, identifies: true}
+      compromised_data: what data or information was stolen or exposed
       number_of_data: {description: how many records or files were affected, kind: count}
       number_of_victim: {description: how many people or organisations were affected, kind: count}
       attack_pattern: &pattern how the attack was carried out
-      tool: &tool the malware, file or website that the attacker used
+      tool: &tool what malware, email, file or website the attacker used
       purpose: &purpose what the attacker wanted to achieve
-      damage_amount: &damage {description: the money that the victim lost, kind: amount}
+      damage_amount: &damage {description: how much money the victim lost, kind: amount}
       place: &place {description: where it happened, kind: place}
       time: &time {description: when it happened, kind: time}
   Phishing:
@@ -22,7 +22,7 @@ types:
     roles:
       attacker: *attacker
       victim: *victim
-      trusted_entity: the person, organisation or thing that the attacker imitates
+      trusted_entity: who or what the attacker pretends to be
       attack_pattern: *pattern
       tool: *tool
       purpose: *purpose
@@ -35,8 +35,8 @@ types:
     roles:
       attacker: *attacker
       victim: *victim
-      price: {description: the ransom that was demanded or paid, kind: amount}
-      payment_method: how the ransom is to be paid
+      price: {description: how much ransom was demanded or paid, kind: amount}
+      payment_method: what currency or payment method the ransom is paid in
       attack_pattern: *pattern
       tool: *tool
       damage_amount: *damage
@@ -46,21 +46,21 @@ types:
     parent: VulnerabilityRelatedEvent
     description: Someone discovers, reports or discloses a security vulnerability. It also counts when a flaw is revealed to affect a product, or to be exploitable.
     roles:
-      discoverer: {description: who found or reported the weakness, kind: party}
-      vulnerability: &weakness the words that name the weakness
-      cve: &cve {description: the CVE identifier of the weakness, kind: identifier, identifies: true}
-      vulnerable_system: &system {description: the product or device that has the weakness, identifies: true}
-      vulnerable_system_version: &version the versions that have the weakness
+      discoverer: {description: who found or reported it, kind: party}
+      vulnerability: &weakness what vulnerability, flaw, bug or issue it is
+      cve: &cve {description: the CVE identifier of the vulnerability, kind: identifier, identifies: true}
+      vulnerable_system: &system {description: "what software, product or device is affected", identifies: true}
+      vulnerable_system_version: &version which versions are affected
       vulnerable_system_owner: {description: who makes or owns the affected product, kind: party}
-      capabilities: what the weakness lets an attacker do
+      capabilities: what the vulnerability lets an attacker do
       supported_platform: &platform the operating system or platform that the product runs on
       time: *time
   PatchVulnerability:
     parent: VulnerabilityRelatedEvent
     description: A vendor fixes a security vulnerability or releases a patch or update. It also counts when the flaw is addressed or resolved, or users install the update.
     roles:
-      releaser: {description: who released the fix, kind: party}
-      patch: the words that name the fix or update
+      releaser: {description: who fixed it or released the patch, kind: party}
+      patch: what patch, fix or update was released
       patch_number: {description: the version or number of the fix, kind: identifier}
       vulnerability: *weakness
       cve: *cve

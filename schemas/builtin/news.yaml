@@ -1,17 +1,17 @@
 description: Twelve everyday kinds of news.
 types:
   Attack:
-    description: Someone uses physical violence or weapons against people or property, as in a shooting, bombing or air strike.
+    description: Someone attacks people or places with physical violence. A shooting, stabbing, bombing or air strike counts.
     roles:
       attacker: {description: who attacked, kind: party}
-      target: {description: who or what was attacked, identifies: true, kind: none}
-      weapon: the weapon used
-      killed: &killed {description: how many people died, kind: count}
-      injured: &injured {description: how many people were hurt, kind: count}
+      target: {description: what the target of the attack was, identifies: true, kind: none}
+      weapon: what weapon was used
+      killed: &killed {description: how many people were killed, kind: count}
+      injured: &injured {description: how many people were injured, kind: count}
       place: &site {description: where it happened, kind: place, identifies: true}
       time: &time {description: when it happened, kind: time}
   Protest:
-    description: People gather, march or go on strike to demand or oppose something.
+    description: People protest, march or go on strike. A rally, demonstration or walkout counts.
     roles:
       protesters: {description: who protested, kind: party}
       cause: what they demand or oppose
@@ -19,78 +19,78 @@ types:
       place: *site
       time: *time
   Arrest:
-    description: Police or another authority take a person into custody.
+    description: Police or another authority arrest or detain a person.
     roles:
       suspect: {description: who was arrested, kind: party, identifies: true}
       authority: {description: who made the arrest, kind: party}
-      offence: the crime that the person is suspected of
+      offence: what crime the person is suspected of
       place: &place {description: where it happened, kind: place}
       time: *time
   Lawsuit:
-    description: Someone sues or brings a legal case against a person or organisation.
+    description: Someone sues or files a lawsuit against a person or organisation.
     roles:
       plaintiff: {description: who sues, kind: party, identifies: true}
       defendant: {description: who is sued, kind: party, identifies: true}
       claim: what the defendant is said to have done
-      damages: {description: the money sought, kind: amount}
-      court: {description: the court that hears the case, kind: party}
+      damages: {description: how much money is sought, kind: amount}
+      court: {description: which court hears the case, kind: party}
       time: *time
   Acquisition:
-    description: A company buys, takes over or merges with another company, or agrees to.
+    description: A company buys, acquires or merges with another company. An agreed takeover counts.
     roles:
       buyer: {description: who buys, kind: party, identifies: true}
-      acquired: {description: the company that is bought, kind: party, identifies: true}
+      acquired: {description: which company is bought, kind: party, identifies: true}
       seller: {description: who sells it, kind: party}
-      price: {description: the money paid, kind: amount}
+      price: {description: how much money is paid, kind: amount}
       time: *time
   Funding:
     description: A company or project raises money from investors.
     roles:
-      company: {description: who raises the money, kind: party, identifies: true}
-      investor: {description: who provides the money, kind: party}
-      amount: {description: the money raised, kind: amount}
+      company: {description: which company has raised money, kind: party, identifies: true}
+      investor: {description: which investors the money came from, kind: party}
+      amount: {description: how much money is raised, kind: amount}
       time: *time
   Layoff:
-    description: An employer cuts jobs or dismisses a group of workers.
+    description: An employer cuts jobs, lays off workers or makes them redundant.
     roles:
-      company: {description: the employer that cuts the jobs, kind: party, identifies: true}
+      company: {description: which company laid off workers or cut jobs, kind: party, identifies: true}
       jobs: {description: how many jobs are cut, kind: count}
       place: *place
       time: *time
   Bankruptcy:
-    description: A company declares that it cannot pay its debts, or files for protection from its creditors.
+    description: A company goes bankrupt or becomes insolvent. Filing for protection from creditors counts.
     roles:
       company: {description: who is bankrupt, kind: party, identifies: true}
-      debt: {description: the money owed, kind: amount}
+      debt: {description: how much money is owed, kind: amount}
       time: *time
   LeadershipChange:
-    description: A person is appointed to a leading post, or resigns or is removed from one.
+    description: A leader is appointed, resigns or is dismissed. A chief executive, minister or other head is named, replaced or steps down.
     roles:
-      person: {description: who takes or leaves the post, kind: party, identifies: true}
-      position: the title of the post
-      organization: {description: the company or body that the post belongs to, kind: party, identifies: true}
+      person: {description: who resigned or was appointed, kind: party, identifies: true}
+      position: what the job title is
+      organization: {description: which company or body it is, kind: party, identifies: true}
       time: *time
   Election:
-    description: Voters choose a person or party for public office.
+    description: A person or party is elected to public office. Winning an election counts.
     roles:
       winner: {description: who was elected, kind: party, identifies: true}
-      office: the office that was voted on
+      office: what office the winner was elected to
       place: *site
       time: *time
   Disaster:
-    description: An earthquake, flood, storm, fire, crash or other large accident causes harm.
+    description: An earthquake, flood, storm, fire, explosion or crash causes harm.
     roles:
-      hazard: the kind or name of the disaster
+      hazard: what kind of disaster it was
       killed: *killed
       injured: *injured
       damage: what was destroyed or damaged
       place: *site
       time: *time
   Cyberattack:
-    description: Hackers break into, disrupt or steal data from computer systems.
+    description: Hackers attack or breach computer systems, or steal data from them.
     roles:
       attacker: {description: who carried out the attack, kind: party}
-      victim: {description: who was attacked, kind: party, identifies: true}
-      data: the data that was stolen or locked
-      ransom: {description: the money demanded, kind: amount}
+      victim: {description: who was hacked or stolen from, kind: party, identifies: true}
+      data: what data was stolen or locked
+      ransom: {description: how much money was demanded, kind: amount}
       time: *time
