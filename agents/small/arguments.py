@@ -15,7 +15,10 @@ from .weights import ARGUMENT, probability
 from .words import spelled_out, words_of
 
 LEAST_LIKELY = 0.17
-_CLEAR_YES, _CLEAR_NO = 4.0, -7.0
+_CLEAR_YES, _CLEAR_NO, _HOPELESS = 4.0, -7.0, -15.0
+"""The reader's log odds."""
+_ALIKE = 0.3
+"""A span this much like its role's name ("the buyers") needs no support from the reader."""
 _KEPT = 4
 """The reader's answers that are weighed for each role."""
 
@@ -34,8 +37,10 @@ class Filler:
 
     @property
     def likelihood(self) -> float:
-        """The weights' estimate, or enough to be chosen where the reader has no doubt: it knows more fields."""
+        """The weights' estimate, unless the reader has no doubt: it knows more fields than they were fitted on."""
         evidence = self.features
+        if evidence["support"] < _HOPELESS and evidence["name"] < _ALIKE and not is_checkable(self.role):
+            return 0.0
         estimate = probability(ARGUMENT, evidence)
         undisputed = evidence["inexact"] == evidence["behind"] == evidence["rival"] == 0
         return max(estimate, LEAST_LIKELY) if undisputed and evidence["support"] > _CLEAR_YES else estimate

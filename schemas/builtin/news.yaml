@@ -46,8 +46,8 @@ types:
   Funding:
     description: A company or project raises money from investors.
     roles:
-      company: {description: which company has raised money, kind: party, identifies: true}
-      investor: {description: which investors the money came from, kind: party}
+      company: {description: who received the funding, kind: party, identifies: true}
+      investor: {description: who invested, kind: party}
       amount: {description: how much money is raised, kind: amount}
       time: *time
   Layoff:
@@ -90,7 +90,7 @@ types:
     description: Hackers attack or breach computer systems, or steal data from them.
     roles:
       attacker: {description: who carried out the attack, kind: party}
-      victim: {description: who was hacked or stolen from, kind: party, identifies: true}
+      victim: {description: which organisation was hacked, kind: party, identifies: true}
       data: what data was stolen or locked
       ransom: {description: how much money was demanded, kind: amount}
       time: *time

@@ -67,7 +67,7 @@ class Scripted:
                 for asked, words in self.answers.items()
                 if asked in question.text.lower() and (at := question.passage.find(words)) >= 0
             ]
-            + [Answer(0, 0, -12.0)]
+            + [Answer(0, 0, -20.0)]
             for question in questions
         ]
 
