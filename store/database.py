@@ -5,6 +5,7 @@ import sqlite3
 import tempfile
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -25,12 +26,17 @@ IDLE_TRANSACTION_SECONDS = 10
 
 # An error while connecting has no SQLSTATE.
 _REFUSED = re.compile(r"(no password supplied|[a-zA-Z]+ authentication failed.*|(database|role) \S+ does not exist)")
-_END_STALLED = text(
-    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-    " WHERE datname = current_database() AND usename = current_user AND application_name = 'eventwire'"
-    " AND state = 'active' AND wait_event_type = 'Client' AND backend_xid IS NOT NULL"
-    " AND state_change < statement_timestamp() - make_interval(secs => :seconds)"
-)
+_END_STALLED = text("""
+    WITH sessions AS (
+        SELECT * FROM pg_stat_activity
+        WHERE datname = current_database() AND usename = current_user AND application_name LIKE 'eventwire %'
+    )
+    SELECT pg_terminate_backend(pid) FROM sessions WHERE xact_start IS NOT NULL AND application_name IN (
+        SELECT application_name FROM sessions GROUP BY application_name
+        HAVING max(query_start) < statement_timestamp() - make_interval(secs => :seconds)
+            AND bool_or(wait_event_type = 'Client' AND backend_xid IS NOT NULL)
+    )
+""")
 
 
 class Store:
@@ -40,10 +46,12 @@ class Store:
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.url = self._resolve(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = (
-            _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url, max(1, pool_size - 1))
-        )
-        self._reserved = self.engine if self.is_sqlite else _postgresql_engine(self.url, 1)
+        if self.is_sqlite:
+            self.engine = self._reserved = _sqlite_engine(self.url)
+        else:
+            client = f"eventwire {uuid.uuid4().hex[:12]}"
+            self.engine = _postgresql_engine(self.url, client, max(1, pool_size - 1))
+            self._reserved = _postgresql_engine(self.url, client, 1)
         self.lost_at: float | None = None
         """When the database last could not be reached, on the monotonic clock."""
         # SQLite's own waiting is a sleep loop; a lock hands over at once.
@@ -159,7 +167,11 @@ class Store:
 
 
 def end_stalled_sessions(connection: Connection, seconds: float = IDLE_TRANSACTION_SECONDS) -> None:
-    """A client that froze in the middle of a statement holds its locks without being idle, so no timeout ends it."""
+    """End every transaction of a process that holds locks and has been silent on all its connections.
+
+    The server's own timeout is not enough. It misses a client that froze in the middle of a statement, and a frozen
+    worker's other transactions are waiting for the same lock, each to hold it for a whole timeout in turn.
+    """
     if connection.dialect.name == "postgresql":
         connection.execute(_END_STALLED, {"seconds": seconds})
 
@@ -191,12 +203,12 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgresql_engine(url: URL, pool_size: int) -> Engine:
+def _postgresql_engine(url: URL, client: str, pool_size: int) -> Engine:
     defaults = {
         "connect_timeout": 10,
         "keepalives_idle": 30,
         "tcp_user_timeout": 30_000,
-        "application_name": "eventwire",
+        "application_name": client,
     }
     arguments = {key: value for key, value in defaults.items() if key not in url.query}
     engine = create_engine(url, connect_args=arguments, pool_size=pool_size, max_overflow=0, hide_parameters=True)

@@ -2,6 +2,8 @@ import importlib
 import pkgutil
 import subprocess
 import sys
+import time
+from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
@@ -71,21 +73,27 @@ def test_the_heartbeat_has_a_connection_when_the_pool_is_used_up(postgres_url):
         assert connection.scalar(text("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()")) == 2
 
 
-def test_a_client_frozen_inside_a_statement_loses_its_locks(postgres_url):
-    with Store(postgres_url) as store:
-        frozen = psycopg.connect(postgres_url, application_name="eventwire")
-        frozen.execute("INSERT INTO gates (model) VALUES ('m')")
-        frozen.pgconn.enter_pipeline_mode()  # as `executemany` does
-        frozen.pgconn.send_query_params(b"SELECT 1", None)
-        frozen.pgconn.send_flush_request()
-        frozen.pgconn.flush()
+def test_a_frozen_process_loses_all_its_transactions_at_once(postgres_url):
+    insert = b"INSERT INTO gates (model) VALUES ('m')"
+    with Store(postgres_url) as store, ExitStack() as stack:
+        holder, waiter, bystander = (
+            stack.enter_context(closing(psycopg.connect(postgres_url, application_name=f"eventwire {name}")))
+            for name in ("frozen", "frozen", "blocked")
+        )
+        pids = [each.info.backend_pid for each in (holder, waiter, bystander)]
+        holder.execute(insert)
+        holder.pgconn.enter_pipeline_mode()  # as `executemany` does: the server does not count this as idle
+        holder.pgconn.send_query_params(b"SELECT 1", None)
+        holder.pgconn.send_flush_request()
+        waiter.pgconn.send_query(b"BEGIN; " + insert)
+        bystander.pgconn.send_query(insert)
 
-        def is_gone(seconds):
+        def left_after(seconds):
             with store.urgently() as connection:
                 end_stalled_sessions(connection, seconds)
-                return not connection.scalar(text(f"SELECT count(*) FROM pg_locks WHERE pid = {pid}"))
+                return set(connection.scalars(text("SELECT pid FROM pg_stat_activity"))) & set(pids)
 
-        pid = frozen.info.backend_pid
-        assert not is_gone(60)
-        until(lambda: is_gone(0.01), 5)
-        frozen.close()
+        time.sleep(0.5)
+        assert left_after(60) == set(pids)
+        left_after(0.1)
+        until(lambda: left_after(60) == {pids[2]}, 5)
