@@ -30,12 +30,16 @@ from ..web.access import check_exposure
 from ..web.server import WebServer
 from ..workers.feeds import with_model
 from ..workers.flower import start_flower
+from ..workers.flower_options import OPTIONS as FLOWER_OPTIONS
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
 from ..workers.service import open_store
 from .feeds import cautions, terms_of, warn_of_unused_schema
 from .output import format_for, opened, write
 from .terminal import console, counted, plain
+
+FLOWER_TASKS = 2000
+"""Flower keeps about 7 KB for each task that it remembers, here in the same process as the work."""
 
 log = structlog.get_logger()
 
@@ -72,6 +76,7 @@ def run(
         runtime.context.on_finished.append(finished.put)
         store.run(feeds.wake)
         app = runtime.broker.app
+        FLOWER_OPTIONS["max_tasks"] = FLOWER_TASKS
         flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
         web = running.enter_context(WebServer(settings, store, terms.recipe, flower, runtime.context))
         running.enter_context(runtime)

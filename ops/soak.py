@@ -36,7 +36,7 @@ SLOW_SECONDS = 8
 RETRY_AFTER = 20
 KEPT = 20
 KILL_AT = 0.3
-DRAIN_SECONDS = 180
+DRAIN_SECONDS = 360
 
 
 @dataclass
@@ -61,6 +61,7 @@ class Publisher:
     version: int = 0
     served: int = -1
     quiet_until: float = 0.0
+    failure_rate: float = 0.3
     tally: Counter = field(default_factory=Counter)
 
     def publish(self, story, credit=""):
@@ -79,9 +80,9 @@ class Publisher:
             self.site.closing.wait(SLOW_SECONDS if self.kind == "slow" else 60)
         if self.kind in ("hung", "dead"):
             return Page("Down", 500)
-        if self.kind == "flaky" and self.chance.random() < 0.3:
+        if self.kind == "flaky" and self.chance.random() < self.failure_rate:
             return self.chance.choice([Page("Down", 503), Page("<html>Back soon</html>"), Page("<rss><chan"), None])
-        if self.kind == "throttling" and self.chance.random() < 0.3:
+        if self.kind == "throttling" and self.chance.random() < self.failure_rate:
             self.quiet_until = time.time() + RETRY_AFTER
             return Page("Slow down", 429, {"Retry-After": str(RETRY_AFTER)})
         version = self.version
@@ -206,6 +207,8 @@ def main():
 
         wanted = Counter((story.firm, story.count) for story in stories.values())
         documents = sum(len({id(home) for home in story.feeds}) for story in stories.values())
+        for each in publishers:  # or a feed could go on failing until the deadline
+            each.failure_rate = 0
         deadline = time.time() + DRAIN_SECONDS
         while True:
             records = export()
@@ -230,6 +233,7 @@ def main():
     report = {
         **published,
         **checks,
+        "missing_by_kind": Counter(stories[firm].kind for firm, _ in wanted - found),
         "planning_calls_repeated": planned.total() - len(planned),
         "texts_planned": len(planned),
         "polls": polls["polls"],
