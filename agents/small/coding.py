@@ -8,6 +8,7 @@ from ...schemas.local import LocalModel, Question
 from ...schemas.model import Reply
 from ...schemas.ontology import EventType, Role
 from ...schemas.recipe import Recipe
+from ...text.spans import Finder
 from ...text.windows import Range, sentence_around
 from ..templates import render
 from ..values import Attempt, Window
@@ -17,7 +18,7 @@ from .questions import yes_odds
 from .words import MAX_SENTENCE, spelled_out
 
 _SURE = 1.0
-"""Log odds from which a flag or a choice is stated."""
+"""Log odds that make an answer clear."""
 
 Values = dict[str, list[Any]]
 
@@ -115,19 +116,19 @@ def _values(recipe: Recipe, text: str, filler: Filler) -> list[Any]:
 
 def _judgements(recipe: Recipe, model: LocalModel, text: str, task: _Task) -> Values:
     """Flags and choices, which are judgements on the passage. An optional one is left out unless it is clear."""
+    passage = text[slice(*task.passage)]
     values: Values = {}
     for role in task.roles:
         if role.type not in ("bool", "choice"):
             continue
-        about = {"role": spelled_out(role.name), "description": role.description.rstrip("?. ")}
-        prompts = [
-            render(recipe, "small_choice", text=text[slice(*task.passage)], choice=spelled_out(choice), **about)
-            for choice in role.choices or ("",)
-        ]
-        odds = yes_odds(model, "coding", prompts)
-        best = max(odds)
-        if role.type == "bool" and (role.required or best > _SURE):
-            values[role.name] = [best > 0]
-        elif role.type == "choice" and (role.required or best > _SURE):
-            values[role.name] = [role.choices[odds.index(best)]]
+        named = [choice for choice in role.choices if Finder(passage).find(spelled_out(choice))]
+        about = {"text": passage, "role": spelled_out(role.name), "description": role.description.rstrip("?. ")}
+        choices = named or role.choices or ("",)
+        prompts = [render(recipe, "small_choice", choice=spelled_out(choice), **about) for choice in choices]
+        (best, choice), *rest = sorted(zip(yes_odds(model, "coding", prompts), choices, strict=True), reverse=True)
+        if role.type == "bool":
+            if role.required or best > _SURE:
+                values[role.name] = [best > 0]
+        elif role.required or (best > -_SURE and all(best - odds > _SURE / 2 for odds, _ in rest)):
+            values[role.name] = [choice]
     return values

@@ -28,8 +28,9 @@ class Scorer:
         if not prompts:
             return scores
         vocabulary, network = self.part.get()
-        firsts = [vocabulary.encode(option, _MAX_TOKENS)[0] for option in options]
-        rows = [vocabulary.encode(prompt, _MAX_TOKENS) for prompt in prompts]
+        firsts = [vocabulary.encode(option)[0] for option in options]
+        # The question is at the end, so a prompt that is too long loses its beginning.
+        rows = [vocabulary.encode(prompt)[-_MAX_TOKENS:] for prompt in prompts]
         for index, output in network.run(rows):
             scores[index] = output[firsts]
         report_call(Call(agent, self.part.name, sum(map(len, rows)), len(rows)))

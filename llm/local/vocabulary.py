@@ -11,10 +11,10 @@ class Vocabulary:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
 
-    def encode(self, text: str, limit: int) -> list[int]:
+    def encode(self, text: str, limit: int | None = None) -> list[int]:
         """With the model's opening and closing tokens. Past `limit` tokens, the end of the text is left out."""
         ids = self._tokenizer.encode(text, encode_special_tokens=True, padding=None, truncation=None).ids
-        return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
+        return ids if limit is None or len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
 
     def pieces(self, text: str, *, markup: bool = False) -> list[int]:
         """The text's own tokens. Only in `markup` does the name of a control token become that token."""
