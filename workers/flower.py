@@ -29,6 +29,8 @@ def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = 
     options = default_options.as_dict() | OPTIONS | {"address": settings.flower_host, "port": settings.flower_port}
     # Without a login Flower does not check where a request comes from, so any web page could stop the workers.
     options |= {"basic_auth": logins, "read_only": not logins, "enable_events": False}
+    if not required:  # a task takes about 7 kB, and this process has other work
+        options["max_tasks"] = 2000
     listening: Future[int] = Future()
     arguments = (app, SimpleNamespace(**{name.replace("-", "_"): value for name, value in options.items()}), listening)
     threading.Thread(target=_serve, args=arguments, name="eventwire-flower", daemon=True).start()
