@@ -1,5 +1,6 @@
 """The work of `eventwire watch`, apart so that `--help` need not import it."""
 
+import logging
 import os
 import queue
 import sys
@@ -76,6 +77,8 @@ def run(
         runtime.context.on_finished.append(finished.put)
         store.run(feeds.wake)
         app = runtime.broker.app
+        # Flower starts first, so as to miss no task, and would warn that no worker answers it yet.
+        logging.getLogger("flower.inspector").setLevel(logging.ERROR)
         FLOWER_OPTIONS["max_tasks"] = FLOWER_TASKS
         flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
         web = running.enter_context(WebServer(settings, store, terms.recipe, flower, runtime.context))

@@ -7,7 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from eventwire.store import feeds
+from eventwire.producers.feeds.tasks import send_due_polls
+from eventwire.schemas.settings.loading import load_settings
+from eventwire.schemas.work import SHARED as SHARED_LANE
+from eventwire.store import feeds, workers
+from eventwire.tasks.context import Context
 from support.labels import SHARED
 from support.site import Page, Site, breach, item, rss
 
@@ -65,6 +69,20 @@ def test_which_feeds_are_due(desk):
         assert (due[0], len(due)) == (quick, 2)
         feeds.mark_sent(connection, due)
         assert feeds.due(connection, stretch=1, slow_at_once=1) == []
+
+
+def test_a_start_wakes_only_feeds_that_no_server_asked_to_wait_and_a_backlog_slows_them(desk):
+    desk.add("/free", rss(FIRE, STRIKE))
+    desk.add("/throttled", Page(status=429, headers={"Retry-After": "100"}))
+    desk.add("/ttl", rss(head="<ttl>60</ttl>"))
+    desk.poll()
+    with desk.store.transaction() as connection:
+        feeds.wake(connection)
+        workers.announce(connection, workers.Presence("w", SHARED_LANE, "host", 1, 0, 10), 60)
+    sent = []
+    for limit, expected in ((1, []), (2, [desk.health()[0]["id"]])):
+        send_due_polls(Context(load_settings(max_backlog=limit), desk.store, lambda *message: sent.append(message[1])))
+        assert sent == expected
 
 
 @sqlite_only
