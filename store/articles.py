@@ -73,8 +73,9 @@ def cited_extraction(connection: Connection, document_id: str, incident_id: str)
     return found
 
 
-def incident_types(connection: Connection, limit: int) -> list[str]:
-    return list(connection.scalars(select(incidents.c.event_type).distinct().limit(limit)))
+def incident_types(connection: Connection, after: int) -> set[str]:
+    """Of the incidents made after a change."""
+    return set(connection.scalars(select(incidents.c.event_type).where(incidents.c.number > after).distinct()))
 
 
 def incident_sources(connection: Connection, limit: int) -> list[str]:

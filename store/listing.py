@@ -118,7 +118,7 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
 
 def _filtered(connection: Connection, query: Query, wanted: Filter) -> Query:
     if wanted.words.strip():
-        query = query.where(matches(connection.dialect.name, wanted.words))
+        query = query.where(matches(connection, wanted.words))
     if wanted.types:
         query = query.where(incidents.c.event_type.in_(wanted.types))
     if wanted.modalities:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from sqlalchemy import ColumnElement, Connection, cast, false, literal, literal_column, select, text
+from sqlalchemy import ColumnElement, Connection, any_, cast, false, func, literal, literal_column, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 
 from ..schemas.incident import Incident
@@ -12,6 +12,8 @@ from .tables.incidents import incident_search, incidents
 
 MAX_INDEXED, MAX_ASKED = 600, 12
 """Different words for one incident, and in one query."""
+COMMON = 30_000
+"""A query with more matches than this is planned differently."""
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]{{1,60}}")
 _WRITE = {
@@ -32,20 +34,27 @@ def index_words(connection: Connection, changed: Mapping[int, Incident]) -> None
     connection.execute(_WRITE[connection.dialect.name], rows)
 
 
-def matches(dialect: str, query: str) -> ColumnElement[bool]:
+def matches(connection: Connection, query: str) -> ColumnElement[bool]:
     """The incidents that hold every word. The last may be the start of one, unless it is a number or very short."""
     words = _words(query[:500])[:MAX_ASKED]
     if not words:
         return false()
     prefix = len(words[-1]) > 2 and not words[-1].isdigit()
-    if dialect == "sqlite":
+    sqlite = connection.dialect.name == "sqlite"
+    if sqlite:
         condition = literal_column("incident_search").op("MATCH")(
             " ".join(f'"{word}"' for word in words) + "*" * prefix
         )
     else:
         asked = " & ".join(f"'{word}'" for word in words) + ":*" * prefix
-        condition = incident_search.c.words.op("@@")(cast(literal(asked), TSQUERY))
-    return incidents.c.number.in_(select(incident_search.c.rowid).where(condition))
+        # As a literal, so that a plan prepared for one word is not used for another.
+        condition = incident_search.c.words.op("@@")(cast(literal(asked, literal_execute=True), TSQUERY))
+    found = select(incident_search.c.rowid).where(condition)
+    # Rare words are best fetched match by match, and common ones by walking the listing's index. Left to itself,
+    # SQLite always does the first, and PostgreSQL does the second for any prefix.
+    if connection.scalar(found.limit(1).offset(COMMON)) is not None:
+        return (incidents.c.number + 0).in_(found)
+    return incidents.c.number.in_(found) if sqlite else incidents.c.number == any_(func.array(found.scalar_subquery()))
 
 
 def _words(phrase: str) -> list[str]:

@@ -27,10 +27,12 @@ def create_app(site: Site) -> FastAPI:
         redirect_slashes=False,
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers=dict.fromkeys(HANDLED, answer),
     )
+    for failure in HANDLED:
+        app.add_exception_handler(failure, answer)
     app.state.site = site
     app.state.changes = stream.Changes(site.store)
+    app.state.types = incident_pages.StoredTypes()
     app.add_middleware(Guard, token=site.settings.token)
 
     # The guard checks the token; this only tells the OpenAPI document of it.

@@ -3,9 +3,11 @@ import json
 import re
 import time
 
+import pytest
+
 from eventwire.evaluation.reading import read_labels
 from eventwire.schemas.incident import Webhook
-from eventwire.store import feeds, outbox, pruning
+from eventwire.store import feeds, outbox, pruning, search
 from eventwire.store.records import newest_extraction
 from eventwire.web.pages import incidents, reading
 from support.labels import invented_article
@@ -147,6 +149,19 @@ def test_the_list_shows_actual_incidents_in_pages_and_keeps_its_filters(serve, s
     assert client.get("/", headers=known).status_code == 204
     tell(store, "Belcor", "It was all a mistake.")
     assert "<h1>2 incidents" in client.get("/", headers=known).text
+
+
+@pytest.mark.parametrize("common", [0, 100])
+def test_search_finds_the_same_whether_a_word_counts_as_common_or_rare(serve, store, monkeypatch, common):
+    monkeypatch.setattr(search, "COMMON", common)
+    client = serve(store).client
+    for firm in ("Belcor Bank", "Dunfen Bank", "Galhol Freight"):
+        tell(store, firm, f"{{victim {firm}}} was [Databreach breached].")
+    for words, firms in {"bank": ["Dunfen", "Belcor"], "breached gal": ["Galhol"], "bank's 100%": []}.items():
+        page = client.get("/", params={"q": words}).text
+        assert re.findall(r"(\w+) \w+ was breached", page) == firms and f"<h1>{len(firms)} incident" in page
+    tell(store, "r", "A gang [Ransom extorted] {victim Ostpra Bank}.")
+    assert re.findall('<option value="([A-Z]\\w+)"', client.get("/").text) == ["Databreach", "Ransom"]
 
 
 def test_status_shows_the_health_of_feeds_and_webhooks_but_not_their_secrets(serve, store):

@@ -27,6 +27,20 @@ MAX_BACKLOG = 1000
 """Counting the backlog stops here."""
 
 
+class StoredTypes:
+    """The event types that have incidents. Finding them reads every incident, so each is read only once."""
+
+    def __init__(self) -> None:
+        self._known: tuple[int, frozenset[str]] = 0, frozenset()
+
+    def as_of(self, connection: Connection, change: int) -> frozenset[str]:
+        seen, types = self._known
+        if change != seen:
+            types |= incident_types(connection, seen)
+            self._known = change, types
+        return types
+
+
 class ListQuery(Search):
     modality: list[Modality] = Field(["actual"], max_length=4)
 
@@ -44,7 +58,7 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
             return Response(status_code=204)
         found = listing.list_incidents(connection, wanted, PAGE + 1, issued(connection, query.cursor))
         counts = listing.count_by_day(connection, wanted)
-        types = incident_types(connection, 1000)
+        types = request.app.state.types.as_of(connection, change)
         sources = _source_choices(connection)
     if query.source:
         sources.setdefault(query.source, source_name(query.source))

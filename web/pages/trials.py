@@ -51,7 +51,7 @@ def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()
         schema = parse_schema(trial.definition) if own else site.named_schema(trial.choice or site.schema_names[0])
     except (InputError, SchemaError) as error:
         return _page(request, trial, 422, problem=storable(str(error)))
-    published = trial.published and datetime.combine(trial.published, time(12), UTC)
+    published = datetime.combine(trial.published, time(12), UTC) if trial.published else None
     recipe = site.recipe_for(schema)
     extraction_id = site.store.run(lambda connection: submit_trial(connection, text, published, recipe), patience=5)
     return RedirectResponse(f"/try/{extraction_id}#result", 303)
