@@ -1,6 +1,7 @@
 """Flower, in a thread. It is built from Flower 2.2's internal application class."""
 
 import asyncio
+import logging
 import threading
 from concurrent.futures import Future
 from functools import cache
@@ -31,6 +32,7 @@ def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = 
     options |= {"basic_auth": logins, "read_only": not logins, "enable_events": False}
     if not required:  # a task takes about 7 kB, and this process has other work
         options["max_tasks"] = 2000
+    logging.getLogger("flower.inspector").setLevel(logging.ERROR)  # it warns four times when no worker is up yet
     listening: Future[int] = Future()
     arguments = (app, SimpleNamespace(**{name.replace("-", "_"): value for name, value in options.items()}), listening)
     threading.Thread(target=_serve, args=arguments, name="eventwire-flower", daemon=True).start()

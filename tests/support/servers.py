@@ -59,8 +59,11 @@ class Server:
         deadline = time.monotonic() + 120
         while not self.answers():
             if self.process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"{type(self).__name__} did not start:\n{(self.folder / 'log').read_text()[-2000:]}")
+                raise self.failure()
             time.sleep(0.05)
+
+    def failure(self):
+        return RuntimeError(f"{type(self).__name__} did not start:\n{(self.folder / 'log').read_text()[-2000:]}")
 
     def stop(self):
         if self.process:
@@ -127,7 +130,8 @@ class Postgres(Server):
         if not (self.folder / "data").exists():
             create = ["-D", "data", "-U", "eventwire", "--encoding=UTF8", "--locale=C", "--no-sync"]
             create += ["--auth=scram-sha-256", "--pwfile=password"]
-            subprocess.run([server.with_name("initdb"), *create], check=True, **options)
+            if subprocess.run([server.with_name("initdb"), *create], **options).returncode:
+                raise self.failure()
         settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", f"fsync={self._fsync}"]
         command = [server, "-D", "data", "-p", str(self.port), *(f"--{each}" for each in settings)]
         return subprocess.Popen(command, **options)
