@@ -4,10 +4,11 @@ A sentence matches a type when two of its words lie, on average, near the type's
 did no better on development data, and costs ten times as much, because a word needs embedding only once.
 """
 
+import math
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +22,10 @@ from .values import Examples, Window
 
 THRESHOLD = 0.3
 """A cosine under all-MiniLM-L6-v2. docs/performance.md says how it was chosen."""
+
+PER_DOUBLING = 0.01
+MAX_DOUBLINGS = 5
+"""The threshold rises with a window's sentences, each of which is one more chance to match by accident."""
 
 EXAMPLE_MARGIN = 0.05
 """How much nearer a sentence must be to match through examples, which also hold incidental words: a day, a town."""
@@ -114,9 +119,10 @@ def _example_groups(event_type: EventType, written: Examples) -> list[list[str]]
     return [group for group in (*([each] for each in event_type.examples), generated) if group]
 
 
-def _matches(sentences: Iterable[set[str]], scores: Mapping[str, Floats]) -> bool:
+def _matches(sentences: Sequence[set[str]], scores: Mapping[str, Floats]) -> bool:
+    least = THRESHOLD + PER_DOUBLING * min(MAX_DOUBLINGS, math.log2(len(sentences) or 1))
     for words in sentences:
         rows = [scores[word] for word in words if word in scores]
-        if rows and len(rows) >= min(2, len(words)) and np.sort(rows, axis=0)[-2:].mean(axis=0).max() >= THRESHOLD:
+        if rows and len(rows) >= min(2, len(words)) and np.sort(rows, axis=0)[-2:].mean(axis=0).max() >= least:
             return True
     return False

@@ -1,5 +1,6 @@
 """What the screen keeps and skips, from definitions alone, and what it costs."""
 
+import itertools
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,7 +30,13 @@ def screen(session: Session) -> Iterator[Line]:
         mix = corpus.news_mix(split, 50 if session.quick else None)
         yield _kept(f"`casie` on the news mix, {split}", casie, [(row["text"], len(row["events"])) for row in mix])
         if corpus.IS_REAL:
-            yield _kept(f"`casie` on single CASIE sentences, {split}", casie, list(_labelled_sentences(split)))
+            alone = list(_labelled_sentences(split))
+            yield _kept(f"`casie` on single CASIE sentences, {split}", casie, alone)
+            around = itertools.cycle(
+                row["text"] for row in mix if not row["events"] and not _passes(casie, row["text"])
+            )
+            buried = [(f"{next(around)}\n\n{text}", count) for text, count in alone]
+            yield _kept(f"`casie` on each of those after an article that it skips, {split}", casie, buried)
             rows = corpus.sentences(split)
             yield _kept(f"`ace05` on M2E2 sentences, {split}", ace05, [_counted(row) for row in rows])
             yield _kept(f"`news` on M2E2 sentences, {split}", news, [_counted(row, _IN_NEWS) for row in rows])
