@@ -164,6 +164,14 @@ def test_search_finds_the_same_whether_a_word_counts_as_common_or_rare(serve, st
     assert re.findall('<option value="([A-Z]\\w+)"', client.get("/").text) == ["Databreach", "Ransom"]
 
 
+def test_an_incident_and_its_denial_lead_to_each_other(serve, sqlite):
+    client = serve(sqlite).client
+    told = "{victim Belcor} was [Databreach breached]. |{victim Belcor} said that files were not [Databreach stolen]."
+    actual, denial = tell(sqlite, "a", told)
+    for one, other in ((actual, denial), (denial, actual)):
+        assert f'href="/incidents/{other}"' in client.get(f"/incidents/{one}").text
+
+
 def test_status_shows_the_health_of_feeds_and_webhooks_but_not_their_secrets(serve, store):
     web = serve(store, flower_url="http://127.0.0.1:5555")
     web.client.post("/api/v1/documents", json={"text": "Waiting."})
