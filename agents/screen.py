@@ -20,11 +20,11 @@ from .language import is_foreign, is_partly_foreign
 from .small.words import FUNCTION_WORDS, is_content, passages, spelled_out
 from .values import Examples, Window
 
-THRESHOLD = 0.3
+THRESHOLD = 0.22
 """A cosine under all-MiniLM-L6-v2. docs/performance.md says how it was chosen."""
 
-PER_DOUBLING = 0.01
-MAX_DOUBLINGS = 5
+PER_DOUBLING = 0.03
+MAX_DOUBLINGS = 4
 """The threshold rises with a window's sentences, each of which is one more chance to match by accident."""
 
 EXAMPLE_MARGIN = 0.05

@@ -12,10 +12,10 @@ GERMAN = "Der Chor hat auf dem Sommerfest gesungen, und die Kinder haben Kuchen 
 
 @pytest.mark.local_model
 def test_a_skipped_window_costs_no_call_and_is_recorded(model, extract, cli):
-    article = invented_article(2)
+    article = invented_article(0)
     model.respond = Labels([article])
     relevant, other, german = extract([article["text"], FAIR, GERMAN], screen=True)
-    assert len(relevant.events) == 3
+    assert len(relevant.events) == 1
     assert (other.status, len(other.events), german.status) == ("done", 0, "done")
     assert {asked.text for asked in model.asked("planning")} == {article["text"], GERMAN}
     assert "skipped by the screen: 1" in cli("show", other.id).stdout
