@@ -23,6 +23,7 @@ from ..text.windows import windows
 from .crew import Crew
 from .loop import decide
 from .narrowing import TypeIndex
+from .replies import shown
 from .unverified import publish_unverified
 from .values import Attempt, Examples, Mention, Plan, Window
 from .verification import verify
@@ -140,7 +141,7 @@ class Chain:
         window = Window(document, job.start, job.end)
         tally: Counter[str] = Counter()
         events: list[Event] = []
-        successors, trace, unreadable = [], [], []
+        successors, trace, problem = [], [], None
         for attempt, verdict in verify(
             self.recipe, self.crew, window, job.attempts, Reply(job.code, job.truncated), tally
         ):
@@ -150,15 +151,15 @@ class Chain:
                 successors.append(_coding(job, decision.next))
             tally[decision.action] += 1
             tally.update({f"failed {each.check}" for each in verdict.diagnostics})
-            if decision.action == "give up" and job.truncated and not decision.events:
-                unreadable.append(attempt.hypothesis.trigger)
+            if decision.action == "give up" and not decision.events and not verdict.declined:
+                problem = problem or _unanswered(job, attempt)
             diagnostics = [str(each) for each in verdict.diagnostics]
             trace.append(_named(attempt) | {"action": decision.action, "diagnostics": diagnostics})
         return Outcome(
             trace={"verdicts": trace},
             events=tuple(events),
             successors=tuple(successors),
-            problem=f"the coding reply for {unreadable[0]!r} was cut off" if unreadable else None,
+            problem=problem,
             tally=+tally,
         )
 
@@ -189,6 +190,16 @@ def _one_per_type(plan: Plan, limit: int) -> list[Mention]:
     )
     names = dict.fromkeys(each.event_type for each in hypotheses)
     return [Mention(hypotheses=tuple(each for each in hypotheses if each.event_type == name)[:limit]) for name in names]
+
+
+def _unanswered(job: Job, attempt: Attempt) -> str | None:
+    """Code that fails is a result. A reply that is cut off, or is a refusal in prose, says nothing about the text."""
+    trigger = shown(attempt.hypothesis.trigger)
+    if job.truncated:
+        return f"the coding reply for {trigger} was cut off"
+    if attempt.hypothesis.places and len(job.code.split()) > 3 and not set(job.code) & set("(=#{"):
+        return f"the coder wrote no code for {trigger}: {shown(job.code)}"
+    return None
 
 
 def _coding(job: Job, *attempts: Attempt) -> Job:

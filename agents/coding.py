@@ -47,6 +47,7 @@ def _ask(recipe: Recipe, model: Model, window: Window, attempts: Sequence[Attemp
     system, user = render_messages(
         recipe,
         "coding",
+        schema=recipe.ontology,
         definitions=[class_source(each).strip() for each in recipe.ontology.types if each.name in needed],
         earlier=fenced(earlier),
         text=fenced(window.text),

@@ -78,12 +78,10 @@ class _Reader:
             return places
         before, bracket, rest = quote.partition("[[")
         inside, _, after = rest.partition("]]")
-        whole = before + inside + after
-        if (
-            len(places) == 1
-            and whole in self._window.document[max(0, places[0][0] - len(whole)) : places[0][1] + len(whole)]
-        ):
-            return places
+        whole, document = before + inside + after, self._window.document
+        exact = [at for at in places if at[0] >= len(before) and document.startswith(whole, at[0] - len(before))]
+        if bracket and exact:
+            return exact
         # The quote may show that the trigger was meant in another case than the model spelt it.
         places = sorted({*places, *self._finder.loose(trigger)})
         if not bracket or fold(inside) != fold(trigger):

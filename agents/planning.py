@@ -50,13 +50,23 @@ def _ask(recipe: Recipe, model: Model, window: Window, names: Sequence[str], **v
         system, user = render_messages(recipe, "planning_paper" if paper else "planning", fault=fault, **values)
         reply = model.complete(Request("planning", system, user, room, form))
         found = read_items(reply.text, lambda item: isinstance(item, dict) and "trigger" in item)
+        earlier = best
         if found:
             mentions, notes = read_mentions(found[0], window, recipe)
-            if not best or len(mentions) >= len(best.mentions) or found[1]:
-                best = Plan(mentions=mentions, notes=notes, truncated=reply.truncated or not found[1])
-        if reply.truncated or (found and found[1]):
+            plan = Plan(mentions=mentions, notes=notes, truncated=reply.truncated or not found[1])
+            best = plan if not best or len(mentions) >= len(best.mentions) or not (notes or plan.truncated) else best
+        if reply.truncated:
             return best or Plan(truncated=True)
-        fault = f"it is not the JSON that was asked for; it begins {shown(reply.text)}"
+        if not (best and found and found[1]):
+            fault = f"it is not the JSON that was asked for; it begins {shown(reply.text)}"
+        elif best.notes and not earlier:
+            fault = "; ".join(best.notes[:5])
+        else:
+            return (
+                best.model_copy(update={"notes": tuple(dict.fromkeys((*earlier.notes, *best.notes)))})
+                if earlier
+                else best
+            )
     if best:
         return best
     raise DocumentFailure(f"the planning reply could not be read in {method.attempts} attempts: {fault}")

@@ -1,5 +1,6 @@
 """The `eventwire` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -77,6 +78,8 @@ def _root(
 
 def main() -> None:
     """Exit codes: 0 all done, 1 some document or input failed, 2 wrong usage or configuration, 130 interrupted."""
+    # At the default threshold, collections that find nothing take a tenth of start-up and of a busy worker's time.
+    gc.set_threshold(20_000, 20, 20)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     code: object = 0

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from contextlib import closing
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -46,9 +47,10 @@ class Endpoint:
         self._timeout = timeout
         self._errors = (openai.APIConnectionError, httpx2.HTTPError)
         self._timeouts = (openai.APITimeoutError, httpx2.TimeoutException)
+        self._response_type = httpx2.Response
         self._status_error = openai.APIStatusError
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=connections)
-        self._client = openai.OpenAI(
+        self._client: Any = openai.OpenAI(
             base_url=address,
             api_key=self._key or "none",
             max_retries=0,
@@ -60,9 +62,16 @@ class Endpoint:
         deadline = time.monotonic() + self._timeout
         content = bytearray()
         try:
-            with self._client.chat.completions.with_streaming_response.create(
-                model=model, messages=[], extra_body=body, extra_headers={"X-Eventwire-Agent": agent}
-            ) as response:
+            # `chat.completions.create` spends as long checking and typing the body as the exchange itself takes.
+            options = {"headers": {"X-Eventwire-Agent": agent}, "security": {"bearer_auth": True}}
+            response = self._client.post(
+                "/chat/completions",
+                cast_to=self._response_type,
+                body={"model": model, **body},
+                options=options,
+                stream=True,
+            )
+            with closing(response):
                 # The SDK's timeout is per read, which a server that drips never trips.
                 for chunk in response.iter_bytes():
                     content += chunk

@@ -84,7 +84,7 @@ class Finder:
 
 def fold(value: str) -> str:
     """The form in which two spellings of one span are equal."""
-    return _fold(value, 0)[0]
+    return value.lower() if value.isascii() and value.isalnum() else _fold(value, 0)[0]
 
 
 def overlap(one: Range, other: Range) -> bool:

@@ -127,6 +127,18 @@ def test_no_answer_fails_that_document_alone(model, extract, answer, named):
     assert named in bad.error
 
 
+def test_a_coder_that_refuses_in_prose_is_no_empty_result(model, extract):
+    model.respond = script(planning=PLAN, coding="I'm sorry, I can't help with that.")
+    (record,) = extract(T)
+    assert (record.status, "I'm sorry" in record.error) == ("failed", True)
+
+
+def test_a_plan_with_an_unknown_type_is_asked_for_again(model, extract):
+    model.respond = script(planning=[json.dumps([planned(event_type="Heist")]), PLAN], coding=CODE)
+    assert len(extract(T)[0].events) == 1
+    assert "unknown event type 'Heist'" in model.asked("planning")[1].user
+
+
 def test_offsets_count_code_points(model, extract):
     model.respond = script(planning=json.dumps([planned("窃取")]), coding=coded("窃取", victim=["银行"]))
     plain, astral = (
