@@ -27,6 +27,8 @@ _OPENINGS: dict[RoleKind, re.Pattern[str]] = {
 _MONEY = re.compile(r"\b(money|paid|pay|price|cost|raised|dollars?|euros?|usd|eur|currency|fined?|funding|worth)\b")
 # Reports of one happening name these differently or name different ones, so they cannot tell incidents apart.
 _BYSTANDERS = {"regulator", "authority", "agency", "court", "prosecutor", "investor", "attacker", "perpetrator"}
+# One party's two recalls, approvals or lawsuits are two incidents.
+_OBJECTS = {"product", "drug", "device", "vessel", "ship", "flight", "bill", "law", "defendant", "target", "victim"}
 
 
 def infer_kind(name: str, role_type: RoleType, description: str) -> RoleKind | None:
@@ -38,9 +40,12 @@ def infer_kind(name: str, role_type: RoleType, description: str) -> RoleKind | N
 
 
 def identifying(kinds: dict[str, RoleKind | None]) -> set[str]:
-    """The roles that tell incidents apart: every identifier, and the first party, which is usually the subject."""
+    """The roles that tell incidents apart: every identifier, the first party, and the thing or party acted on."""
     parties = [name for name, kind in kinds.items() if kind == "party" and _words(name)[-1] not in _BYSTANDERS]
-    return {name for name, kind in kinds.items() if kind == "identifier"} | set(parties[:1])
+    objects = {
+        name for name in kinds if _words(name)[-1].removesuffix("s") in _OBJECTS and kinds[name] in (None, "party")
+    }
+    return {name for name, kind in kinds.items() if kind == "identifier"} | set(parties[:1]) | objects
 
 
 def _words(name: str) -> list[str]:

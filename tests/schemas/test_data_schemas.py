@@ -95,7 +95,7 @@ def test_declared_identity_switches_inference_off():
         roles = {"regulator": "", "company": "", "product": product}
         return [each.name for each in schema_from_data({"A": {"roles": roles}}).types[0].roles if each.identifies]
 
-    assert identifying() == ["company"]
+    assert identifying() == ["company", "product"]
     assert identifying(identifies=True) == ["product"]
 
 

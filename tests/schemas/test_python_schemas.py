@@ -29,7 +29,7 @@ def test_docstrings_and_comments_are_the_definitions():
     assert recall.description == "A maker or regulator withdraws a product from sale."
     assert [(each.name, each.type, each.kind, each.identifies, each.required) for each in recall.roles] == [
         ("company", "text", "party", True, False),
-        ("product", "text", None, False, False),
+        ("product", "text", None, True, False),
         ("units", "int", "count", False, False),
     ]
     assert recall.role("units").description == "how many"
