@@ -35,6 +35,7 @@ def status(settings: Settings, as_json: AsJson = False) -> None:
         **{f"  {agent}": f"{usage['calls']:,}" for agent, usage in found["agents"].items()},
         "Tokens": f"{found['prompt_tokens']:,} prompt, {found['completion_tokens']:,} completion",
         "Cost": f"{found['cost']:,.4f} ({found['cost_today']:,.4f} today)",
+        **{f"Waiting ({count:,})": reason for reason, count in found["postponed"].items()},
         **{f"Paused {model}": reason for model, reason in found["paused"].items()},
     }
     for name, value in rows.items():

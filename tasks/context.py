@@ -21,6 +21,10 @@ from .gate import Gate
 from .models import Models
 from .prices import Prices
 
+KEPT_CHARACTERS = 3_000_000
+_OVERHEAD = 2000
+"""Charged for each kept text, so that short ones are bounded in number too."""
+
 
 class Sender(Protocol):
     def __call__(self, task: str, reference: str, label: str = "", priority: int = LIVE) -> bool:
@@ -63,6 +67,9 @@ class Context:
         self.prices = Prices(settings)
         self.gate = Gate(store, settings, self.stopping)
         self.models = Models(settings, self.gate)
+        self._subjects: dict[str, Subject] = {}
+        self._kept = 0
+        self._keeping = threading.Lock()
         self._building = threading.Lock()
         self._chain = lru_cache(maxsize=32)(self._build_chain)
         self.recipe = lru_cache(maxsize=64)(self._load_recipe)
@@ -74,8 +81,17 @@ class Context:
                 return
 
     def subject(self, extraction_id: str) -> Subject:
+        """Every step of a document needs its text, so the latest are kept."""
+        if subject := self._subjects.get(extraction_id):
+            return subject
         with self.store.reading() as connection:
-            return extractions.subject(connection, extraction_id)
+            subject = extractions.subject(connection, extraction_id)
+        with self._keeping:
+            self._kept += 0 if extraction_id in self._subjects else len(subject.text) + _OVERHEAD
+            self._subjects[extraction_id] = subject
+            while self._kept > KEPT_CHARACTERS and len(self._subjects) > 1:
+                self._kept -= len(self._subjects.pop(next(iter(self._subjects))).text) + _OVERHEAD
+        return subject
 
     def chain(self, recipe_id: str) -> Chain:
         with self._building:
@@ -89,10 +105,4 @@ class Context:
         recipe = self.recipe(recipe_id)
         crew, model = self.models.crew(recipe)
         book = ExampleBook(recipe, crew, self.store, self.worker, self.stopping)
-        screen = None
-        if recipe.method.screen:
-            from ..agents.screen import Screen
-            from ..llm.local.embedder import open_embedder
-
-            screen = Screen(recipe.ontology, open_embedder(), book.examples)
-        return Chain(recipe, crew, model, book.examples, book.index, screen)
+        return Chain(recipe, crew, model, book.examples, book.index, self.models.screen(recipe, book.examples))

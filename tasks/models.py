@@ -1,9 +1,11 @@
 """The models of this process, opened when a recipe first needs them."""
 
 import threading
+from collections.abc import Callable, Mapping
 
 from ..agents.chat import ChatCrew
 from ..agents.crew import Crew
+from ..agents.values import Examples, Window
 from ..llm.endpoint import Endpoint
 from ..llm.remote import Habits, RemoteModel
 from ..schemas.local import LocalModel
@@ -33,6 +35,23 @@ class Models:
         from ..llm.local.model import open_local_model
 
         return open_local_model(recipe.models["planning"])
+
+    def screen(self, recipe: Recipe, examples: Callable[[], Mapping[str, Examples]]) -> Callable[[Window], bool] | None:
+        if not recipe.method.screen:
+            return None
+        from ..agents.screen import Screen
+        from ..llm.local.embedder import open_embedder
+
+        return Screen(recipe.ontology, open_embedder(), examples)
+
+    def prepare(self, recipe: Recipe) -> None:
+        """Download what the recipe needs, with a progress bar, before any step waits for it."""
+        if recipe.local:
+            self.local(recipe).prepare()
+        elif recipe.method.screen:
+            from ..llm.local.embedder import open_embedder
+
+            open_embedder().part.prepare()
 
     def crew(self, recipe: Recipe) -> tuple[Crew, Model]:
         if recipe.local:

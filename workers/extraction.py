@@ -84,8 +84,8 @@ class Extraction:
         if not self._on_fleet and not recipe.local:
             endpoint_address(self._settings.base_url)
         self._start(recipe.local)
-        if self.runtime and recipe.local:
-            self.runtime.context.models.local(recipe).prepare()
+        if self.runtime:
+            self.runtime.context.models.prepare(recipe)
 
     @property
     def _lane(self) -> str:
@@ -187,6 +187,6 @@ class Extraction:
     def _adopt(self, ids: list[str]) -> None:
         def adopt(connection: Connection) -> None:
             if extractions.adopt(connection, ids, self._lane):
-                steps.resend_soon(connection, self._lane)
+                steps.resend_soon(connection, self._lane, waiting_too=True)
 
         self.store.run(adopt)
