@@ -7,18 +7,21 @@ from ...schemas.local import LocalModel
 from ...schemas.recipe import Recipe
 from ...text.spans import overlap
 from ...text.windows import Range
+from .. import grammar
 from ..templates import render
 from ..values import Hypothesis, Mention, Plan, Window
 from .candidates import Candidate
 from .phrases import phrase_around
 from .questions import yes_odds
 from .weights import PROPOSED, SCORED, log_odds, probability
-from .words import Word, spelled_out, statement
+from .words import Word, spelled_out, statement, words_of
 
 WORTH_ASKING = 0.08
 """A candidate less likely than this is not put to the model."""
 LEAST_CONFIDENCE = 0.26
 _MAX_NOTES = 20
+_NEAR = 5
+_BREAKS = grammar.CLAUSE_OPENERS | {"and", "or"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +44,14 @@ def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence
         scored, least = _ask(recipe, model, text, [each.candidate for each in scored]), LEAST_CONFIDENCE
     scored.sort(key=lambda each: -each.confidence)
     mentions: dict[Range, list[tuple[Range, _Scored]]] = {}
-    for each in (each for each in scored if each.confidence >= least):
+    likely = [each for each in scored if each.confidence >= least]
+    for rank, each in enumerate(likely):
         word = each.candidate.word
         place = (word.start, word.end)
         if recipe.ontology.trigger_extent == "phrase":
             place = phrase_around(text, each.candidate.sentence, word, kin[each.candidate.event_type.name])
+        elif any(_same_mention(text, each.candidate, better.candidate) for better in likely[:rank]):
+            continue
         rivals = mentions.setdefault(next((other for other in mentions if overlap(other, place)), place), [])
         if all(other.candidate.event_type is not each.candidate.event_type for _, other in rivals):
             rivals.append((place, each))
@@ -59,6 +65,14 @@ def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence
         mentions=tuple(Mention(hypotheses=tuple(_hypothesis(recipe, text, *pair) for pair in each)) for each in ranked),
         notes=tuple(notes[:_MAX_NOTES]),
     )
+
+
+def _same_mention(text: str, one: Candidate, other: Candidate) -> bool:
+    """Whether two words of one short clause suggest the same event, as in "police arrested" or "filed a lawsuit"."""
+    if one.sentence != other.sentence or one.event_type is not other.event_type:
+        return False
+    between = words_of(text, min(one.word.end, other.word.end), max(one.word.start, other.word.start))
+    return len(between) <= _NEAR and not any(word.lower in _BREAKS for word in between)
 
 
 def _ask(recipe: Recipe, model: LocalModel, text: str, candidates: list[Candidate]) -> list[_Scored]:

@@ -1,7 +1,7 @@
 description: Twelve everyday kinds of news.
 types:
   Attack:
-    description: Someone attacks people or places with physical violence. A shooting, stabbing, bombing or air strike counts.
+    description: Someone is attacked with weapons or physical violence. A shooting, stabbing, bombing or airstrike counts.
     roles:
       attacker: {description: who attacked, kind: party}
       target: {description: what the target of the attack was, identifies: true, kind: none}
@@ -11,7 +11,7 @@ types:
       place: &site {description: where it happened, kind: place, identifies: true}
       time: &time {description: when it happened, kind: time}
   Protest:
-    description: People protest, march or go on strike. A rally, demonstration or walkout counts.
+    description: A crowd protests, marches or goes on strike. A rally, demonstration or walkout counts.
     roles:
       protesters: {description: who protested, kind: party}
       cause: what they demand or oppose
@@ -19,7 +19,7 @@ types:
       place: *site
       time: *time
   Arrest:
-    description: Police or another authority arrest or detain a person.
+    description: Someone is arrested or detained.
     roles:
       suspect: {description: who was arrested, kind: party, identifies: true}
       authority: {description: who made the arrest, kind: party}
@@ -51,7 +51,7 @@ types:
       amount: {description: how much money is raised, kind: amount}
       time: *time
   Layoff:
-    description: An employer cuts jobs, lays off workers or makes them redundant.
+    description: An employer cuts jobs or lays off workers. Staff are laid off or made redundant.
     roles:
       company: {description: which company laid off workers or cut jobs, kind: party, identifies: true}
       jobs: {description: how many jobs are cut, kind: count}
@@ -87,7 +87,7 @@ types:
       place: *site
       time: *time
   Cyberattack:
-    description: Hackers attack or breach computer systems, or steal data from them.
+    description: Computer systems are hacked or breached, or data is stolen from them. Someone stole records or used ransomware.
     roles:
       attacker: {description: who carried out the attack, kind: party}
       victim: {description: which organisation was hacked, kind: party, identifies: true}

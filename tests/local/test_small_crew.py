@@ -147,6 +147,11 @@ def test_the_scorer_decides_and_the_embedding_baseline_never_asks():
     assert model.prompts == []
 
 
+def test_words_of_one_clause_are_one_mention():
+    events = run(Scripted(), "Norvale recalled kettles in a recall, and Tessel recalled vans.")
+    assert sorted(event.trigger.start for event in events) == [8, 49]
+
+
 def test_the_judge_refuses_what_the_planner_accepted():
     model = Scripted(no=["say that a maker recalls"])
     assert run(model) == []
