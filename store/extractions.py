@@ -21,7 +21,7 @@ _RUNNING = (
     .group_by(extractions.c.priority)
 )
 _NEXT = (
-    select(extractions.c["id", "priority", "label", "started_at"])
+    select(*extractions.c["id", "priority", "label", "started_at"])
     .where(extractions.c.status == "queued", _IN_LANE, extractions.c.priority <= bindparam("lowest"))
     .order_by(extractions.c.priority, extractions.c.number)
     .limit(bindparam("room"))
@@ -34,7 +34,7 @@ _SUBJECT = (
     .where(_THIS)
 )
 _FINISHING = (
-    select(extractions.c["id", "document_id"], documents.c["source", "title", "url", "published"])
+    select(*extractions.c["id", "document_id"], *documents.c["source", "title", "url", "published"])
     .add_columns(*extractions.c["revision", "duplicate_of", "wanted", "lane"])
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .where(_THIS)

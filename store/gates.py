@@ -53,7 +53,7 @@ def reserve(connection: Connection, model: str, request_seconds: float, token_se
     connection.execute(insert_new(connection, gates), {"model": model})
     this = gates.c.model == model
     requests, tokens = connection.execute(
-        select(gates.c["requests_until", "tokens_until"]).where(this).with_for_update()
+        select(*gates.c["requests_until", "tokens_until"]).where(this).with_for_update()
     ).one()
     now: float = connection.execute(select(NOW)).scalar_one()
     start = max(now, requests if request_seconds else 0, tokens if token_seconds else 0)

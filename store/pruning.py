@@ -18,7 +18,7 @@ def seconds_ago(connection: Connection, seconds: float) -> float:
 
 def old_documents(connection: Connection, before: float, after: int, limit: int) -> list[tuple[int, str]]:
     """Documents with an old extraction, each with the cursor that follows it. `remove` looks closer."""
-    query = select(extractions.c["number", "document_id"]).where(extractions.c.number > after, before > _ENDED_AT)
+    query = select(*extractions.c["number", "document_id"]).where(extractions.c.number > after, before > _ENDED_AT)
     return [(number, key) for number, key in connection.execute(query.order_by(extractions.c.number).limit(limit))]
 
 

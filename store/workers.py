@@ -39,4 +39,4 @@ def lane_capacity(connection: Connection, lane: str) -> int:
 
 def present(connection: Connection) -> list[Presence]:
     columns = workers.c["id", "lane", "host", "pid", "started_at", "capacity"]
-    return [Presence(*row) for row in connection.execute(select(columns).where(workers.c.expires_at > NOW))]
+    return [Presence(*row) for row in connection.execute(select(*columns).where(workers.c.expires_at > NOW))]

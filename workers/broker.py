@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import structlog
 from celery import Celery
-from kombu import Exchange, Queue
+from kombu.entity import Exchange, Queue
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.settings.all import Settings
@@ -137,6 +137,7 @@ class Broker:
         memory = self.kind == "memory"
         arguments = {"x-max-priority": 9} if self.kind == "amqp" else None
         names = [self.queue(route.name) for route in ROUTES]
+        queues = [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names]  # type: ignore[no-untyped-call]
         options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
         return {
             "broker_url": "memory://localhost" if memory else self.settings.broker,
@@ -147,7 +148,7 @@ class Broker:
             "accept_content": ["json"],
             "task_serializer": "json",
             "result_accept_content": ["json"],
-            "task_queues": [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names],
+            "task_queues": queues,
             "task_routes": {PREFIX + route.name: {"queue": self.queue(route.name)} for route in ROUTES},
             "beat_scheduler": "eventwire.workers.scheduler:Scheduler",
             "task_default_queue": names[0],

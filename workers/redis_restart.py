@@ -13,11 +13,12 @@ from kombu.transport.redis import Channel
 
 @cache
 def survive_redis_restarts() -> None:
-    original = Channel._connparams
+    patched: Any = Channel
+    original = patched._connparams
 
     def connection_parameters(channel: Any, *arguments: Any, **options: Any) -> Any:
         if channel.connection is None or channel.connection.client is None:
             raise redis.ConnectionError("the channel is closed")
         return original(channel, *arguments, **options)
 
-    Channel._connparams = connection_parameters
+    patched._connparams = connection_parameters

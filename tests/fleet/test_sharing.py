@@ -40,7 +40,7 @@ def join(postgres_url, model):
 
 @pytest.mark.parametrize("limit", ["requests", "tokens"])
 def test_three_workers_together_keep_a_limit(limit, join, store, model):
-    per_second = {"requests": 20, "tokens": 30_000}[limit]
+    per_second = {"requests": 12, "tokens": 8000}[limit]
     submit_articles(store, configured(model), ARTICLES)
     for _ in range(3):
         join(**{f"{limit}_per_minute": 60 * per_second}, concurrency=2)
