@@ -71,7 +71,7 @@ def _values(reply: str) -> Iterator[tuple[Any, bool]]:
 
 
 def _leading_items(text: str, position: int) -> tuple[list[Any], int]:
-    items = []
+    items: list[Any] = []
     while True:
         gap = _NEXT_ITEM.match(text, position)
         position = gap.end() if gap else position

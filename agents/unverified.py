@@ -20,6 +20,7 @@ def publish_unverified(
 ) -> tuple[tuple[Event, ...], Counter[str]]:
     """A baseline's events for a window. What has no span or no role is left out, and counted."""
     ground = Ground(window)
+    pairs: list[tuple[Hypothesis, dict[str, list[str]]]]
     if recipe.method.strategy == "embedding":
         pairs = [(mention.hypotheses[0], {}) for mention in crew.plan(window, examples).mentions]
     else:

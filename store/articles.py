@@ -60,7 +60,7 @@ def headlines(connection: Connection, statuses: Sequence[str], limit: int, befor
 
 def version_of(connection: Connection, extraction_id: str) -> Version | None:
     columns = extractions.c["document_id", "recipe_id", "schema_name", "wanted"]
-    row = connection.execute(select(columns).where(extractions.c.id == extraction_id)).first()
+    row = connection.execute(select(*columns).where(extractions.c.id == extraction_id)).first()
     return Version(*row) if row else None
 
 

@@ -99,7 +99,7 @@ class _Submission:
         stored = {row["id"]: row for row in self._connection.execute(locked).mappings()}
         columns = extractions.c["id", "newest", "wanted", "status", "revision", "duplicate_of"]
         states = self._connection.execute(
-            select(columns).where(extractions.c.document_id.in_(ids)).with_for_update(key_share=True)
+            select(*columns).where(extractions.c.document_id.in_(ids)).with_for_update(key_share=True)
         )
         return stored, {state.id: state for state in states}
 

@@ -163,4 +163,5 @@ def _whose(claim: Claim) -> dict[str, object]:
 
 def _feed(row: Any) -> Feed:
     values = {field.name: getattr(row, field.name) for field in fields(Feed)}
-    return Feed(**values | {"secrets": Secrets.model_validate_json(row.secrets)})
+    values["secrets"] = Secrets.model_validate_json(row.secrets)
+    return Feed(**values)

@@ -229,15 +229,15 @@ def withdrawn(connection: Connection, before: float, limit: int = 5000) -> list[
 
 def remove(connection: Connection, numbers: Sequence[int]) -> None:
     owners = (
-        incidents.c.number,
-        incident_bodies.c.number,
-        incident_search.c.rowid,
-        incident_keys.c.incident,
-        reports.c.incident,
+        (incidents, "number"),
+        (incident_bodies, "number"),
+        (incident_search, "rowid"),
+        (incident_keys, "incident"),
+        (reports, "incident"),
     )
     for chunk in chunks(numbers):
-        for column in owners:
-            connection.execute(delete(column.table).where(column.in_(chunk)))
+        for table, column in owners:
+            connection.execute(delete(table).where(table.c[column].in_(chunk)))
 
 
 @cache

@@ -16,7 +16,7 @@ _DUE = select(webhooks.c.id).where(
     webhooks.c.paused_until <= NOW, webhooks.c.leased_until <= NOW, _WAITING.where(deliveries.c.due_at <= NOW).exists()
 )
 _NEXT = (
-    select(deliveries.c["id", "attempts", "body"])
+    select(*deliveries.c["id", "attempts", "body"])
     .where(deliveries.c.webhook_id == bindparam("webhook"), _PENDING, deliveries.c.due_at <= NOW + bindparam("early"))
     .order_by(deliveries.c.due_at, deliveries.c.number)
     .limit(1)

@@ -135,7 +135,7 @@ def newest_extraction(connection: Connection, document_id: str) -> str | None:
 
 def trace_of(connection: Connection, extraction_id: str) -> list[dict[str, Any]]:
     """An extraction's steps in order: `stage`, `state`, `error`, and what the stage wrote (see `agents/chain.py`)."""
-    query = select(steps.c["id", "stage", "state", "error", "outcome"]).where(steps.c.extraction_id == extraction_id)
+    query = select(*steps.c["id", "stage", "state", "error", "outcome"]).where(steps.c.extraction_id == extraction_id)
     return [
         {"step": row.id, "stage": row.stage, "state": row.state, "error": row.error}
         | (json.loads(row.outcome).get("trace", {}) if row.outcome else {})

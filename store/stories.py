@@ -63,7 +63,9 @@ def candidates(connection: Connection, scope: str, sure: Sequence[int], keys: Se
     for at, number in hits:
         votes[number] += len(every) if at < len(sure) else 1 / crowds[at] ** 2
     best = sorted(votes, key=lambda number: (-votes[number], -number))[:CANDIDATES]
-    rows = connection.execute(_BY_NUMBER, {"schema": scope, "numbers": best}) if best else []
+    if not best:
+        return []
+    rows = connection.execute(_BY_NUMBER, {"schema": scope, "numbers": best})
     return [Telling(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
 
 

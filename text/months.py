@@ -30,9 +30,9 @@ def months_named(text: str) -> set[int | None]:
 @lru_cache(maxsize=1024)
 def _months(words: tuple[str, ...]) -> frozenset[int | None]:
     if all(word in _ENGLISH for word in words):
-        named = {_ENGLISH[word] for word in words} - {None}
-        if len(named) < 2:
-            return frozenset(named or {None})
+        english = {_ENGLISH[word] for word in words} - {None}
+        if len(english) < 2:
+            return frozenset(english or {None})
     found: set[int | None] = set()
     for months, others in _languages():
         if all(word in months or word in others for word in words):

@@ -126,13 +126,15 @@ def _numeric(phrase: str, today: date | None, tense: Tense) -> str | None:
     if not dates:
         steps = [number - 3 for name, number in _HAN_DAYS.items() if name in phrase]
         return (today + timedelta(steps[0])).isoformat() if today and steps else None
-    written, relative, month, day = dates[0].groups()
+    written, relative, *digits = dates[0].groups()
     if len(dates) > 1 or not (written or today) or re.search("同年|当年|次年|[一二三四五六七八九〇零]年", phrase):
         return None
-    month, day = month and int(month), day and int(day)
+    month, day = (int(each) if each else None for each in digits)
     if written or not today:
         return _written(int(written), month, day)
-    return _written(today.year + _HAN_YEARS[relative], month, day) if relative else _nearest(month, day, today, tense)
+    if relative:
+        return _written(today.year + _HAN_YEARS[relative], month, day)
+    return _nearest(month, day, today, tense) if month else None
 
 
 def _worded(phrase: str, today: date | None, tense: Tense) -> str | None:

@@ -53,9 +53,9 @@ def _model() -> type[_Sources]:
     for name, field in _FIELDS.items():
         annotation = field.type
         if get_origin(annotation) is tuple:
-            annotation = Annotated[annotation, NoDecode, BeforeValidator(_listed)]  # type: ignore[assignment]
+            annotation = Annotated[annotation, NoDecode, BeforeValidator(_listed)]
         elif annotation in (int, float, int | None, float | None):
-            annotation = Annotated[annotation, BeforeValidator(_not_a_flag)]  # type: ignore[assignment]
+            annotation = Annotated[annotation, BeforeValidator(_not_a_flag)]
         # The prefix keeps names such as `schema` clear of Pydantic's own attributes.
         fields[f"setting_{name}"] = (
             annotation,
