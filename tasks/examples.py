@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property
@@ -59,12 +59,12 @@ class ExampleBook:
                 writing = [
                     pool.submit(copy_context().run, self._write, key, types[key]) for key in types if key not in stored
                 ]
-                try:
-                    wrote = [future.result() for future in writing]
-                except BaseException:
-                    pool.shutdown(cancel_futures=True)
-                    raise
-            if not all(wrote) and self._stopping.wait(0.1):
+                wait(writing, return_when=FIRST_EXCEPTION)
+                pool.shutdown(cancel_futures=True)
+            if errors := [error for each in writing if not each.cancelled() and (error := each.exception())]:
+                # A failed call pauses the others, and their pause would hide its cause.
+                raise min(errors, key=lambda error: isinstance(error, Postponed))
+            if not all(each.result() for each in writing) and self._stopping.wait(0.1):
                 raise Postponed("the worker is stopping", 0)
 
     def _write(self, key: str, event_type: EventType) -> bool:
@@ -84,8 +84,7 @@ class ExampleBook:
     def _key(self, event_type: EventType) -> str:
         """Only what the examples depend on, so that editing one type or another setting keeps the rest."""
         recipe = self._recipe
-        prompts = {name: source for name, source in recipe.prompts.items() if recipe.local or name == "retrieval"}
+        prompt = recipe.prompts.get("small_retrieval" if recipe.local else "retrieval")
         count = 0 if recipe.local else recipe.method.hypotheses
         definition = event_type.model_dump(mode="json", exclude_defaults=True)
-        context = recipe.ontology.description if recipe.local else ""
-        return digest(definition, context, recipe.models["retrieval"], prompts, count, recipe.revision)
+        return digest(definition, recipe.models["retrieval"], prompt, count, recipe.revision)

@@ -31,8 +31,9 @@ def test_a_change_is_new_work_and_undoing_it_is_not(model, extract, tmp_path, ch
     model.respond = Labels(ARTICLES)
     (first,) = extract(TEXT)
     extract(TEXT, **change)
+    planned = len(model.asked("planning"))
     (again,) = extract(TEXT, concurrency=3)
-    assert len(model.asked("planning")) == 2
+    assert len(model.asked("planning")) == planned > 1
     assert again.events == first.events != []
 
 
