@@ -110,6 +110,7 @@ class Proposer:
                         "topic_behind": topics[number].max() - topics[number, column],
                         "context": around[column],
                     } | _form(words, content[row])
+                    features["doer"] = features["doer"] and not features["is_cue"]  # "transfer" names no person
                     cue = profile.cues[int(to_cues[row].argmax())]
                     numbers = {name: float(value) for name, value in features.items()}
                     found.append(Candidate(words[content[row]], place, profile.event_type, cue, numbers))
@@ -123,10 +124,14 @@ class Proposer:
 
 
 def _shown_cues(event_type: EventType, examples: Examples, lexicon: Lexicon) -> list[str]:
-    """From each of the user's examples, the word most like the type: its trigger, presumably."""
+    """From each of the user's examples, the word and the verb most like the type: one is its trigger, presumably."""
     centre = _direction(lexicon.vectors([spelled_out(event_type.name), *examples.cues]))
-    each = [words for sentence in event_type.examples if (words := content_words(sentence))]
-    return [words[int((lexicon.vectors(words) @ centre).argmax())] for words in each]
+    groups = []
+    for sentence in event_type.examples:
+        words = words_of(sentence)
+        verbs = [word.lower for at, word in enumerate(words) if is_content(word.text) and is_verb(words, at)]
+        groups += [content_words(sentence), verbs]
+    return [group[int((lexicon.vectors(group) @ centre).argmax())] for group in groups if group]
 
 
 def _form(words: list[Word], at: int) -> dict[str, bool]:

@@ -15,6 +15,7 @@ from ..values import Attempt, Window
 from .arguments import Filler, choose, weigh
 from .fitting import head, items, matches
 from .questions import yes_odds
+from .seconding import seconded
 from .words import MAX_SENTENCE, spelled_out
 
 _SURE = 1.0
@@ -24,7 +25,7 @@ Values = dict[str, list[Any]]
 
 
 @dataclass(frozen=True, slots=True)
-class _Task:
+class Task:
     """One event to fill in."""
 
     event_type: EventType
@@ -42,14 +43,14 @@ def code(recipe: Recipe, model: LocalModel, window: Window, attempts: Sequence[A
         call = "None"
         if task := tasks.get(attempt.number):
             values = _judgements(recipe, model, text, task)
-            values |= {each.role.name: _values(recipe, text, each) for each in choose(spans[attempt.number])}
+            values |= {each.role.name: values_of(recipe, text, each) for each in choose(spans[attempt.number])}
             name, trigger = task.event_type.name, attempt.hypothesis.trigger
             call = f"EventObject(event_type={name!r}, trigger={trigger!r}, arguments={values!r})"
         lines.append(f"h{attempt.number} = {call}")
     return Reply("\n".join(lines))
 
 
-def _task(recipe: Recipe, text: str, attempt: Attempt) -> _Task | None:
+def _task(recipe: Recipe, text: str, attempt: Attempt) -> Task | None:
     """A patch leaves out the roles that failed, and reads further for a required one that was not found."""
     faults = {each.code for each in attempt.diagnostics}
     event_type = recipe.ontology.event_type(attempt.hypothesis.event_type)
@@ -61,10 +62,10 @@ def _task(recipe: Recipe, text: str, attempt: Attempt) -> _Task | None:
         reach = MAX_SENTENCE // 2
         start, end = sentence_around(text, max(0, start - reach), min(len(text), end + reach // 2), reach // 2)
     failed = {each.role for each in attempt.diagnostics}
-    return _Task(event_type, trigger, (start, end), tuple(each for each in event_type.roles if each.name not in failed))
+    return Task(event_type, trigger, (start, end), tuple(each for each in event_type.roles if each.name not in failed))
 
 
-def fillers(recipe: Recipe, model: LocalModel, text: str, tasks: Sequence[_Task]) -> list[list[Filler]]:
+def fillers(recipe: Recipe, model: LocalModel, text: str, tasks: Sequence[Task]) -> list[list[Filler]]:
     """Each task's possible arguments. The reader gets every question in one batch."""
     asked = [
         {role: _question(recipe, text, task, role) for role in task.roles if role.type not in ("bool", "choice")}
@@ -86,10 +87,19 @@ def fillers(recipe: Recipe, model: LocalModel, text: str, tasks: Sequence[_Task]
                 if len(alone) == 1:
                     placed[role] = sorted([*placed[role], (alone[0], 0.0)], key=lambda answer: -answer[1])
         found.append(weigh(model, text, task.trigger, task.passage, placed))
-    return found
+    prompts = [
+        {role: _prompt(recipe, text, task, question) for role, question in each.items()}
+        for task, each in zip(tasks, asked, strict=True)
+    ]
+    return seconded(model, text, found, prompts)
 
 
-def _question(recipe: Recipe, text: str, task: _Task, role: Role) -> Question:
+def _prompt(recipe: Recipe, text: str, task: Task, question: Question) -> str:
+    about = {"trigger": text[slice(*task.trigger)], "event": spelled_out(task.event_type.name)}
+    return render(recipe, "small_answer", text=question.passage, question=question.text, **about)
+
+
+def _question(recipe: Recipe, text: str, task: Task, role: Role) -> Question:
     question = render(
         recipe,
         "small_coding",
@@ -102,7 +112,7 @@ def _question(recipe: Recipe, text: str, task: _Task, role: Role) -> Question:
     return Question(question, text[slice(*task.passage)])
 
 
-def _values(recipe: Recipe, text: str, filler: Filler) -> list[Any]:
+def values_of(recipe: Recipe, text: str, filler: Filler) -> list[Any]:
     role, places = filler.role, [filler.place]
     if filler.value is not None:
         return [{"text": text[slice(*filler.place)], "start": filler.place[0], "value": filler.value}]
@@ -114,7 +124,7 @@ def _values(recipe: Recipe, text: str, filler: Filler) -> list[Any]:
     return [{"text": text[start:end], "start": start} for start, end in places]
 
 
-def _judgements(recipe: Recipe, model: LocalModel, text: str, task: _Task) -> Values:
+def _judgements(recipe: Recipe, model: LocalModel, text: str, task: Task) -> Values:
     """Flags and choices, which are judgements on the passage. An optional one is left out unless it is clear."""
     passage = text[slice(*task.passage)]
     values: Values = {}

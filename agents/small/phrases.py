@@ -7,6 +7,7 @@ from .. import grammar
 from .words import FUNCTION_WORDS, Word, is_nominal, words_of
 
 _ARTICLES = ("a", "an", "the", "this")
+_PARTICLES = ("off", "out", "down", "up", "away")
 _AUXILIARIES = grammar.BE | grammar.HAVE
 
 
@@ -16,6 +17,14 @@ def phrase_around(text: str, sentence: Range, word: Word, kin: Container[Word]) 
     at = words.index(word)
     first, last = _verb_group(words, at, kin) if is_verb(words, at) else _noun_group(words, at, kin)
     return words[first].start, words[last].end
+
+
+def with_particle(text: str, sentence: Range, word: Word) -> Range:
+    """A trigger word, with the particle that completes it: "laid off", "stepped down"."""
+    words = words_of(text, *sentence)
+    at = words.index(word)
+    completed = _lower(words, at + 1) in _PARTICLES and _lower(words, at + 2) not in ("of", "to", "-")
+    return word.start, words[at + (completed and is_verb(words, at))].end
 
 
 def _lower(words: list[Word], at: int) -> str:

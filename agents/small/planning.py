@@ -1,5 +1,6 @@
 """Planning: score the proposed triggers, and rank each mention's hypotheses."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,14 +12,14 @@ from .. import grammar
 from ..templates import render
 from ..values import Hypothesis, Mention, Plan, Window
 from .candidates import Candidate
-from .phrases import phrase_around
+from .phrases import phrase_around, with_particle
 from .questions import yes_odds
 from .weights import PROPOSED, SCORED, log_odds, probability
 from .words import Word, spelled_out, statement, words_of
 
-WORTH_ASKING = 0.08
+WORTH_ASKING = 0.06
 """A candidate less likely than this is not put to the model."""
-LEAST_CONFIDENCE = 0.26
+LEAST_CONFIDENCE = 0.23
 _MAX_NOTES = 20
 _NEAR = 5
 _BREAKS = grammar.CLAUSE_OPENERS | {"and", "or"}
@@ -47,7 +48,7 @@ def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence
     likely = [each for each in scored if each.confidence >= least]
     for rank, each in enumerate(likely):
         word = each.candidate.word
-        place = (word.start, word.end)
+        place = with_particle(text, each.candidate.sentence, word)
         if recipe.ontology.trigger_extent == "phrase":
             place = phrase_around(text, each.candidate.sentence, word, kin[each.candidate.event_type.name])
         elif any(_same_mention(text, each.candidate, better.candidate) for better in likely[:rank]):
@@ -76,19 +77,37 @@ def _same_mention(text: str, one: Candidate, other: Candidate) -> bool:
 
 
 def _ask(recipe: Recipe, model: LocalModel, text: str, candidates: list[Candidate]) -> list[_Scored]:
+    return [
+        _Scored(each, probability(SCORED, features), features["means"])
+        for each, features in zip(candidates, evidence(recipe, model, text, candidates), strict=True)
+    ]
+
+
+def evidence(recipe: Recipe, model: LocalModel, text: str, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    """What decides each candidate's confidence. The model is asked twice: by the type's name, and by its definition."""
     prompts = [
         render(
             recipe,
-            "small_planning",
+            template,
             text=text[slice(*each.sentence)],
             trigger=each.word.text,
             event=spelled_out(each.event_type.name),
+            statement=statement(each.event_type),
         )
         for each in candidates
+        for template in ("small_planning", "small_meaning")
     ]
+    odds = yes_odds(model, "planning", prompts)
+    likely = [(each, probability(PROPOSED, each.features)) for each in candidates]
+
+    def echoes(one: Candidate) -> float:
+        """How much the window's other sentences speak of the same type: news tells its event more than once."""
+        others = (p for each, p in likely if each.event_type is one.event_type and each.sentence != one.sentence)
+        return math.log1p(sum(others))
+
     return [
-        _Scored(each, probability(SCORED, {"proposed": log_odds(PROPOSED, each.features), "yes": yes}), yes)
-        for each, yes in zip(candidates, yes_odds(model, "planning", prompts), strict=True)
+        {"proposed": log_odds(PROPOSED, each.features), "yes": yes, "means": means, "echoes": echoes(each)}
+        for each, yes, means in zip(candidates, odds[::2], odds[1::2], strict=True)
     ]
 
 

@@ -1,58 +1,60 @@
 """How much each piece of evidence counts, as log odds. The empty name is the intercept.
 
-These are logistic regressions on development data, as docs/accuracy.md describes. No weight names a word, type or role.
+`ops/fit_weights.py` fits them on development data, as docs/accuracy.md describes. No weight names a word, type or role.
 """
 
 import math
 from collections.abc import Mapping
 
 PROPOSED = {
-    "": -6.96,
-    "cue": 0.93,
-    "cues": 2.23,
-    "cues_behind": -4.08,
-    "definition": 0.79,
-    "in_definition": 1.17,
-    "is_role": -0.54,
-    "happening": 0.82,
-    "topic": 4.02,
-    "topic_behind": -3.05,
-    "context": 0.9,
-    "past": 1.23,
-    "verb": 0.71,
-    "object": 0.55,
-    "adjective": -2.14,
-    "doer": -0.76,
-    "name": -1.89,
+    "": -7.94,
+    "cue": 2.43,
+    "cues": 3.21,
+    "cues_behind": -2.56,
+    "definition": 1.25,
+    "in_definition": 0.6,
+    "is_role": -0.94,
+    "happening": 0.25,
+    "topic": 2.55,
+    "topic_behind": -2.41,
+    "context": 1.38,
+    "past": 0.64,
+    "verb": 0.46,
+    "object": -0.01,
+    "adjective": -2.77,
+    "doer": -0.48,
+    "name": -3.36,
 }
 """A trigger, before the model is asked. `candidates.py` computes the evidence."""
 
-SCORED = {"": -0.43, "proposed": 0.78, "yes": 0.47}
-"""A trigger's confidence, from the log odds above and the model's."""
+SCORED = {"": -0.96, "proposed": 0.65, "yes": 0.3, "means": 0.37, "echoes": 0.16}
+"""A trigger's confidence, from the log odds above and the model's. `planning.py` computes the evidence."""
 
 ARGUMENT = {
-    "": 0.21,
-    "support": 0.04,
-    "inexact": -0.16,
-    "behind": -0.29,
-    "rival": -0.05,
-    "meaning": 0.69,
-    "meaning_behind": -3.39,
-    "name": 0.84,
-    "name_behind": -4.01,
-    "distance": -0.63,
-    "clauses": -0.61,
-    "group": 0.63,
-    "late_role": -0.51,
-    "length": -0.24,
-    "breaks": -0.57,
-    "party": 0.17,
-    "place": -1.48,
-    "named_place": 1.05,
-    "cut_start": -0.32,
-    "cut_end": -0.53,
+    "": 1.21,
+    "support": 0.02,
+    "inexact": -0.2,
+    "behind": -0.26,
+    "rival": -0.03,
+    "meaning": 0.01,
+    "meaning_behind": -2.77,
+    "name": 0.66,
+    "name_behind": -1.96,
+    "distance": -0.68,
+    "clauses": -0.62,
+    "group": 0.94,
+    "late_role": -0.64,
+    "length": -0.31,
+    "breaks": -0.45,
+    "party": -0.04,
+    "place": -1.59,
+    "named_place": 1.08,
+    "cut_start": -0.37,
+    "cut_end": -0.56,
+    "seconded": 0.19,
+    "seconded_rival": -0.29,
 }
-"""A span in a role. `arguments.py` computes the evidence."""
+"""A span in a role. `arguments.py` and `seconding.py` compute the evidence."""
 
 
 def log_odds(weights: Mapping[str, float], features: Mapping[str, float]) -> float:

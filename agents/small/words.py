@@ -16,7 +16,7 @@ _EMPTY = (
 )
 FUNCTION_WORDS = grammar.PHRASE_ENDS | grammar.DETERMINERS | frozenset(_EMPTY.split())
 
-_TOKEN = re.compile(r"\w+(?:['’]\w+)?|\S")
+_TOKEN = re.compile(r"\d+(?:[,.:]\d+)+\w*|\w+(?:['’]\w+)?|\S")
 _NAME_PARTS = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?:ations?|ions?|ments?|ings?|ies|ied|ed|es|als?|ery|e|y|(?<!s)s)$")
 

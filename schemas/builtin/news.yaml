@@ -65,6 +65,7 @@ types:
       time: *time
   LeadershipChange:
     description: A leader is appointed, resigns or is dismissed. A chief executive, minister or other head is named, replaced or steps down.
+    examples: [The minister resigned after the vote., The board ousted its chairman.]
     roles:
       person: {description: who resigned or was appointed, kind: party, identifies: true}
       position: what the job title is
