@@ -16,7 +16,9 @@ def write_examples(recipe: Recipe, model: LocalModel, event_type: EventType) -> 
         "title": spelled_out(event_type.name).title(),
         "definition": " ".join(event_type.description.split())[:MAX_SENTENCE],
     }
-    beginnings = [render(recipe, "small_retrieval", field=field, **entry) for field in ("Verbs", "Nouns", "Example")]
+    beginnings = [
+        render(recipe, "small_retrieval", field=field, **entry) for field in ("Verbs", "Nouns", "Kinds", "Example")
+    ]
     *lists, example = model.finish_lines("retrieval", beginnings, _MAX_TOKENS)
     cues: dict[str, None] = {}
     for reply in lists:

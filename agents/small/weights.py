@@ -7,27 +7,27 @@ import math
 from collections.abc import Mapping
 
 PROPOSED = {
-    "": -7.94,
-    "cue": 2.43,
-    "cues": 3.21,
-    "cues_behind": -2.56,
-    "definition": 1.25,
+    "": -7.74,
+    "cue": 2.52,
+    "cues": 3.05,
+    "cues_behind": -3.27,
+    "definition": 1.06,
     "in_definition": 0.6,
-    "is_role": -0.94,
-    "happening": 0.25,
-    "topic": 2.55,
-    "topic_behind": -2.41,
-    "context": 1.38,
-    "past": 0.64,
-    "verb": 0.46,
-    "object": -0.01,
-    "adjective": -2.77,
-    "doer": -0.48,
-    "name": -3.36,
+    "is_role": -0.95,
+    "happening": 0.3,
+    "topic": 2.66,
+    "topic_behind": -2.53,
+    "context": 1.26,
+    "past": 0.65,
+    "verb": 0.45,
+    "object": -0.04,
+    "adjective": -2.75,
+    "doer": -0.54,
+    "name": -3.35,
 }
 """A trigger, before the model is asked. `candidates.py` computes the evidence."""
 
-SCORED = {"": -0.96, "proposed": 0.65, "yes": 0.3, "means": 0.37, "echoes": 0.16}
+SCORED = {"": -1.0, "proposed": 0.61, "yes": 0.35, "means": 0.33, "echoes": 0.19}
 """A trigger's confidence, from the log odds above and the model's. `planning.py` computes the evidence."""
 
 ARGUMENT = {

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from eventwire.agents.chain import Chain, Job
 from eventwire.agents.small.crew import SmallCrew
 from eventwire.agents.small.fitting import fit, head, items
-from eventwire.agents.small.phrases import phrase_around
+from eventwire.agents.small.phrases import phrase_around, with_particle
 from eventwire.agents.small.words import MAX_SENTENCE, content_words, stem, words_of
 from eventwire.agents.values import Examples
 from eventwire.schemas.loading import load_schema, parse_schema
@@ -39,13 +39,15 @@ TEXT = "Norvale recalled 1,200 kettles and toasters of batch B-17, sold at $19.5
 class Scripted:
     """Embeds a text as its bag of stems, says yes unless told otherwise, and answers from a table."""
 
-    def __init__(self, answers=None, no=()):
+    def __init__(self, answers=None, no=(), seconds=None):
+        self.seconds = seconds or {}
         self.answers = answers or {}
         self.no = no
         self.prompts = []
 
     def finish_lines(self, agent, beginnings, max_tokens):
-        return [Reply(" recalled, recalled, the, withdr", True), Reply(" Recall."), Reply(" A maker recalled toys.")]
+        lists = [Reply(" recalled, recalled, the, withdr", True), Reply(" Recall."), Reply(" buyback")]
+        return [*lists, Reply(" A maker recalled toys.")]
 
     def embed(self, texts):
         def vector(text):
@@ -57,8 +59,14 @@ class Scripted:
 
     def choose(self, agent, prompts, options):
         self.prompts += prompts
+        if "Yes" not in options:
+            return np.array([[self._odds(prompt, option) for option in options] for prompt in prompts], np.float32)
         noes = [any(words in prompt for words in self.no) for prompt in prompts]
         return np.array([[-9, -9, 0, 0] if no else [0, 0, -4, -4] for no in noes], np.float32).reshape(-1, 4)
+
+    def _odds(self, prompt, option):
+        favoured = [words for asked, words in self.seconds.items() if asked in prompt]
+        return -2 if not favoured else 0 if option in favoured else -20
 
     def answer(self, agent, questions):
         return [
@@ -99,7 +107,7 @@ def test_examples_are_checked():
     schema = parse_schema(RECALL)
     crew = SmallCrew(Recipe(ontology=schema, models={}, prompts={}), Scripted())
     assert crew.write_examples(schema.types[0]) == Examples(
-        sentences=("A maker recalled toys.",), cues=("recalled", "recall")
+        sentences=("A maker recalled toys.",), cues=("recalled", "recall", "buyback")
     )
 
 
@@ -233,3 +241,38 @@ def test_heads_and_lists():
     assert cut(head, "the coastal Port Ellery") == ["Port Ellery"]
     assert cut(items, "names, addresses, and card numbers") == ["names", "addresses", "card numbers"]
     assert cut(items, "the Ministry of Trade and Industry") == ["the Ministry of Trade and Industry"]
+
+
+def test_a_number_is_one_word_and_ends_no_clause():
+    assert [each.text for each in words_of("48,000 at $19.50, by 10:30")] == [
+        "48,000",
+        "at",
+        "$",
+        "19.50",
+        ",",
+        "by",
+        "10:30",
+    ]
+    (event,) = run(Scripted(), "Norvale recalled 48,000 recall notices.")
+    assert event.trigger.text == "recalled"
+
+
+@pytest.mark.parametrize(
+    ("text", "trigger"),
+    [
+        ("Norvale laid off its staff.", "laid off"),
+        ("Norvale laid out of habit.", "laid"),
+        ("Norvale laid off-white tiles.", "laid"),
+        ("Norvale laid", "laid"),
+    ],
+)
+def test_a_verb_takes_its_particle(text, trigger):
+    assert text[slice(*with_particle(text, (0, len(text)), words_of(text)[1]))] == trigger
+
+
+@pytest.mark.parametrize("company", ["Norvale", "Tidewell"])
+def test_the_scorer_settles_what_the_reader_cannot(company):
+    model = Scripted({"who recalls": "Norvale", "recalls it": "Tidewell"}, seconds={"Who recalls": company})
+    schema = "types: {Recall: {description: A maker recalls a product., roles: {company: who recalls it}}}"
+    (event,) = run(model, "Norvale recalled Tidewell.", schema)
+    assert values(event) == {"company": [company]}
