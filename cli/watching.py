@@ -1,6 +1,5 @@
 """The work of `eventwire watch`, apart so that `--help` need not import it."""
 
-import logging
 import os
 import queue
 import sys
@@ -31,16 +30,12 @@ from ..web.access import check_exposure
 from ..web.server import WebServer
 from ..workers.feeds import with_model
 from ..workers.flower import start_flower
-from ..workers.flower_options import OPTIONS as FLOWER_OPTIONS
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
 from ..workers.service import open_store
 from .feeds import cautions, terms_of, warn_of_unused_schema
 from .output import format_for, opened, write
 from .terminal import console, counted, plain
-
-FLOWER_TASKS = 2000
-"""Flower keeps about 7 KB for each task that it remembers, here in the same process as the work."""
 
 log = structlog.get_logger()
 
@@ -72,14 +67,11 @@ def run(
         out = running.enter_context(_output(settings))
         runtime = Runtime(settings, store, service=True, events=True, local=local)
         for recipe in recipes:
-            if recipe.local:
-                runtime.context.models.local(recipe).prepare()
+            runtime.context.models.prepare(recipe)
         runtime.context.on_finished.append(finished.put)
         store.run(feeds.wake)
         app = runtime.broker.app
-        # Flower starts first, so as to miss no task, and would warn that no worker answers it yet.
-        logging.getLogger("flower.inspector").setLevel(logging.ERROR)
-        FLOWER_OPTIONS["max_tasks"] = FLOWER_TASKS
+        # Flower starts first, so as to miss no task.
         flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
         web = running.enter_context(WebServer(settings, store, terms.recipe, flower, runtime.context))
         running.enter_context(runtime)
