@@ -55,7 +55,7 @@ def broker_kind(settings: Settings) -> str:
 
 def thread_count(slots: int) -> int:
     """A few more threads than model slots, so that steps without a call never leave a slot empty."""
-    return slots + max(2, slots // 8)
+    return slots + max(2, slots // 4)
 
 
 class _App(Celery):  # type: ignore[misc]

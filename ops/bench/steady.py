@@ -13,7 +13,7 @@ from .systems import extract, fleet
 
 LATENCY = 1.0
 WORKER_SLOTS = 16
-WARM_UP = 2.0
+WARM_UP = 8.0
 """Seconds from the first coding call to the start of the measurement."""
 
 
@@ -58,7 +58,7 @@ def _cores(rates: tuple[Rate, ...]) -> Line:
 
 
 def _supply(session: Session, latency: float) -> list[corpus.Article]:
-    return corpus.repeated(session.size(600, 400) if latency else session.size(3000, 1500))
+    return corpus.repeated(session.size(900, 400) if latency else session.size(3000, 1500))
 
 
 def _one_process(session: Session, slots: int, latency: float) -> Rate:
@@ -84,11 +84,11 @@ def _fleet(session: Session, workers: int, latency: float) -> Rate:
 
 def _watch(session: Session, model: Model, process: Process, pids: dict[str, list[int]], supply: int) -> Rate:
     process.until(lambda: any(call.agent == "coding" for call in model.calls()), every=0.2)
-    time.sleep(WARM_UP)
+    time.sleep(WARM_UP / session.size(1, 4))
     pids = pids | {"simulated model": [model.pid]}
     before = {name: cpu_seconds(*each) for name, each in pids.items()}
     start = time.monotonic()
-    time.sleep(session.size(5, 2))
+    time.sleep(session.size(8, 2))
     end = time.monotonic()
     cores = {name: (cpu_seconds(*each) - before[name]) / (end - start) for name, each in pids.items()}
     calls = model.calls()
