@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from sqlalchemy import ColumnElement, Connection, any_, cast, false, func, literal, literal_column, select, text
+from sqlalchemy import ColumnElement, Connection, Select, any_, cast, false, func, literal, literal_column, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 
 from ..schemas.incident import Incident
@@ -41,20 +41,25 @@ def matches(connection: Connection, query: str) -> ColumnElement[bool]:
         return false()
     prefix = len(words[-1]) > 2 and not words[-1].isdigit()
     sqlite = connection.dialect.name == "sqlite"
+    found = _holding(words, prefix, sqlite)
+    # SQLite counts whole words as it goes, but gathers all of a prefix's matches first.
+    probes = [_holding(words, False, sqlite), found] if sqlite and prefix else [found]
+    # Rare words are best fetched match by match, and common ones by walking the listing's index. Left to itself,
+    # SQLite always does the first, and PostgreSQL does the second for any prefix.
+    if any(connection.scalar(probe.limit(1).offset(COMMON)) is not None for probe in probes):
+        return (incidents.c.number + 0).in_(found)
+    return incidents.c.number.in_(found) if sqlite else incidents.c.number == any_(func.array(found.scalar_subquery()))
+
+
+def _holding(words: list[str], prefix: bool, sqlite: bool) -> Select[int]:
     if sqlite:
-        condition = literal_column("incident_search").op("MATCH")(
-            " ".join(f'"{word}"' for word in words) + "*" * prefix
-        )
+        asked = " ".join(f'"{word}"' for word in words) + "*" * prefix
+        condition = literal_column("incident_search").op("MATCH")(asked)
     else:
         asked = " & ".join(f"'{word}'" for word in words) + ":*" * prefix
         # As a literal, so that a plan prepared for one word is not used for another.
         condition = incident_search.c.words.op("@@")(cast(literal(asked, literal_execute=True), TSQUERY))
-    found = select(incident_search.c.rowid).where(condition)
-    # Rare words are best fetched match by match, and common ones by walking the listing's index. Left to itself,
-    # SQLite always does the first, and PostgreSQL does the second for any prefix.
-    if connection.scalar(found.limit(1).offset(COMMON)) is not None:
-        return (incidents.c.number + 0).in_(found)
-    return incidents.c.number.in_(found) if sqlite else incidents.c.number == any_(func.array(found.scalar_subquery()))
+    return select(incident_search.c.rowid).where(condition)
 
 
 def _words(phrase: str) -> list[str]:
