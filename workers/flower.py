@@ -1,6 +1,7 @@
 """Flower, in a thread. It is built from Flower 2.2's internal application class."""
 
 import asyncio
+import gc
 import logging
 import threading
 from concurrent.futures import Future
@@ -33,6 +34,8 @@ def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = 
     if not required:  # a task takes about 7 kB, and this process has other work
         options["max_tasks"] = 2000
     logging.getLogger("flower.inspector").setLevel(logging.ERROR)  # it warns four times when no worker is up yet
+    # The tasks that Flower forgets are old and refer to themselves, so only a full collection frees them.
+    gc.set_threshold(gc.get_threshold()[0], 1, 1)
     listening: Future[int] = Future()
     arguments = (app, SimpleNamespace(**{name.replace("-", "_"): value for name, value in options.items()}), listening)
     threading.Thread(target=_serve, args=arguments, name="eventwire-flower", daemon=True).start()
