@@ -63,7 +63,7 @@ class ExampleBook:
                 pool.shutdown(cancel_futures=True)
             if errors := [error for each in writing if not each.cancelled() and (error := each.exception())]:
                 # A failed call pauses the others, and their pause would hide its cause.
-                raise min(errors, key=lambda error: isinstance(error, Postponed))
+                raise min(errors, key=lambda error: type(error) is Postponed)
             if not all(each.result() for each in writing) and self._stopping.wait(0.1):
                 raise Postponed("the worker is stopping", 0)
 
