@@ -17,8 +17,8 @@ from pydantic import Field
 from ..schemas.errors import ContextOverflow
 from ..schemas.event import Event
 from ..schemas.model import Model, Reply
-from ..schemas.recipe import Recipe
 from ..schemas.value import Value
+from ..settings.snapshot import Recipe
 from ..text.windows import windows
 from .crew import Crew
 from .loop import decide

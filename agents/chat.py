@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..schemas.model import Model, Reply
 from ..schemas.ontology import EventType
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from . import coding, judging, planning, retrieval
 from .values import Attempt, Claim, Examples, Plan, Window
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..schemas.errors import ContextOverflow
 from ..schemas.model import Model, Reply, Request
-from ..schemas.recipe import Recipe
 from ..schemas.source import class_source
+from ..settings.snapshot import Recipe
 from ..text.windows import windows
 from .quoting import fenced, marked, quoted
 from .templates import render_messages

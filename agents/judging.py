@@ -7,7 +7,7 @@ from typing import Any
 from ..schemas.document import storable
 from ..schemas.errors import ContextOverflow, DocumentFailure
 from ..schemas.model import Model, Request
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from ..text.windows import sentence_around
 from .quoting import quoted
 from .replies import read_items, shown

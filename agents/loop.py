@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..schemas.event import Event
-from ..schemas.settings.method import MethodSettings
+from ..settings.method import MethodSettings
 from .values import Attempt, Diagnostic
 
 Action = Literal["accept", "patch", "fallback", "salvage", "give up"]

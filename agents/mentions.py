@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from ..schemas.document import storable
 from ..schemas.event import Modality
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from ..text.spans import Finder, fold, overlap
 from ..text.windows import Range
 from .replies import shown

@@ -6,8 +6,8 @@ from typing import Any, get_args
 from ..schemas.errors import DocumentFailure
 from ..schemas.event import Modality
 from ..schemas.model import Model, Request
-from ..schemas.recipe import Recipe
 from ..schemas.source import class_source
+from ..settings.snapshot import Recipe
 from .mentions import read_mentions
 from .quoting import fenced
 from .replies import read_items, shown

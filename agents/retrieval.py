@@ -5,8 +5,8 @@ import re
 from ..schemas.errors import DocumentFailure
 from ..schemas.model import Model, Request
 from ..schemas.ontology import EventType
-from ..schemas.recipe import Recipe
 from ..schemas.source import class_source
+from ..settings.snapshot import Recipe
 from ..text.spans import fold
 from .templates import render_messages
 from .values import Examples

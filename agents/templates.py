@@ -8,7 +8,7 @@ from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from ..text.decoding import decode
 
 # Templates are stored with the work and rendered by any worker, hence the sandbox.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ..schemas.event import Event
 from ..schemas.model import Model
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from .binding import bind
 from .checks import check
 from .crew import Crew

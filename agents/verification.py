@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..schemas.event import Event
 from ..schemas.model import Reply
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from ..text.spans import fold
 from .binding import Bound, bind
 from .checks import Checked, check

@@ -2,10 +2,10 @@
 
 import typer
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import TaskSettings
-from ..schemas.settings.model import ModelSettings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.method import TaskSettings
+from ..settings.model import ModelSettings
+from ..settings.runtime import StoreSettings
 from .options import uses
 
 

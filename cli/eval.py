@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 import typer
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import MethodSettings, TaskSettings
-from ..schemas.settings.model import LimitSettings, ModelSettings
-from ..schemas.settings.runtime import StoreSettings, WorkerSettings
+from ..settings.all import Settings
+from ..settings.method import MethodSettings, TaskSettings
+from ..settings.model import LimitSettings, ModelSettings
+from ..settings.runtime import StoreSettings, WorkerSettings
 from .options import uses
 from .status import AsJson
 
 if TYPE_CHECKING:
     from ..evaluation.naming import Wanted
     from ..evaluation.reading import Dataset
-    from ..schemas.recipe import Recipe
+    from ..settings.snapshot import Recipe
 
 Labels = Annotated[Path, typer.Argument(metavar="FILE", help="TextEE's JSON Lines, or corrected or marked records.")]
 Types = Annotated[
@@ -116,7 +116,7 @@ def _recipes(settings: Settings, compare: list[str], wanted: "Wanted | None", la
     from ..evaluation.comparisons import variants
     from ..evaluation.naming import check_coverage, restrict
     from ..schemas.loading import load_schema
-    from ..workers.recipes import make_recipe
+    from ..tasks.snapshots import make_recipe
 
     schema = load_schema(settings.schema)
     schema = restrict(schema, wanted) if wanted else schema

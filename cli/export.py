@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, get_args
 import typer
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.output import OutputSettings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.output import OutputSettings
+from ..settings.runtime import StoreSettings
 from .options import uses
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.files import FileSettings
-from ..schemas.settings.method import MethodSettings, TaskSettings
-from ..schemas.settings.model import LimitSettings, ModelSettings
-from ..schemas.settings.output import OutputSettings
-from ..schemas.settings.runtime import StoreSettings, SubmitSettings, WorkerSettings
+from ..settings.all import Settings
+from ..settings.files import FileSettings
+from ..settings.method import MethodSettings, TaskSettings
+from ..settings.model import LimitSettings, ModelSettings
+from ..settings.output import OutputSettings
+from ..settings.runtime import StoreSettings, SubmitSettings, WorkerSettings
 from .options import uses
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, URLs, or - for standard input.")]
@@ -33,8 +33,8 @@ def extract(inputs: Inputs, settings: Settings) -> None:
     Running the same command again resumes it, and repeats no finished model call.
     """
     from ..producers.inputs import read_inputs
+    from ..tasks.snapshots import make_recipe
     from ..workers.extraction import Extraction
-    from ..workers.recipes import make_recipe
     from .output import opened
     from .report import follow
 

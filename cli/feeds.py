@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..schemas.errors import InputError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import MethodSettings, TaskSettings
-from ..schemas.settings.model import ModelSettings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.method import MethodSettings, TaskSettings
+from ..settings.model import ModelSettings
+from ..settings.runtime import StoreSettings
 from .options import uses
 from .status import AsJson
 
@@ -143,8 +143,8 @@ def poll(context: typer.Context, settings: Settings) -> None:
 def terms_of(context: typer.Context, settings: Settings, secrets: "Secrets", pin_model: bool = True) -> "Terms":
     from ..net.addresses import AllowList
     from ..producers.feeds.subscriptions import Terms
+    from ..tasks.snapshots import make_recipe
     from ..workers.feeds import names_model
-    from ..workers.recipes import make_recipe
 
     def chosen(name: str) -> bool:
         return context.params.get(name) not in (None, [], ()) or getattr(settings, name) != getattr(Settings, name)

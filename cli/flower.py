@@ -4,9 +4,9 @@ import sys
 import time
 from contextlib import suppress
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.monitoring import MonitoringSettings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.monitoring import MonitoringSettings
+from ..settings.runtime import StoreSettings
 from .options import uses
 
 
@@ -15,7 +15,7 @@ def flower(settings: Settings) -> None:
     """Show the fleet's workers and tasks in Flower."""
     from ..workers.broker import Broker
     from ..workers.flower import start_flower
-    from ..workers.service import require_broker
+    from ..workers.startup import require_broker
 
     require_broker(settings, "Flower")
     print(f"Flower: {start_flower(Broker(settings).app, settings, required=True)}", file=sys.stderr, flush=True)

@@ -1,8 +1,8 @@
 """`eventwire health`."""
 
 from ..schemas.errors import EventwireError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.runtime import StoreSettings
 from .options import uses
 from .worker import PROBES
 
@@ -20,7 +20,7 @@ def health(settings: Settings) -> None:
 def _missing_worker(settings: Settings) -> str | None:
     from ..store.database import Store
     from ..store.workers import present
-    from ..workers.pulse import runs_here
+    from ..workers.heartbeat import runs_here
 
     with Store(settings.db) as store, store.reading() as connection:
         return None if any(map(runs_here, present(connection))) else f"no worker on this host uses {store.name}"

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Optional, get_args, get_origin
 
 import typer
 
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
 
@@ -25,7 +25,7 @@ def uses(*groups: type | str, service: bool = False) -> Callable[[Command], Comm
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**values: Any) -> None:
-            from ..schemas.settings.loading import load_settings
+            from ..settings.loading import load_settings
             from ..workers.logs import configure_logs
 
             given = {name: values.pop(name) for name in names}

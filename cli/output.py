@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from ..incidents.formats import write_records
+from ..delivery.formats import write_records
 from ..schemas.errors import ConfigurationError
 from ..schemas.record import Record
-from ..schemas.settings.output import Format, OutputSettings
+from ..settings.output import Format, OutputSettings
 from .terminal import console, print_record
 
 

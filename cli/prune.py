@@ -3,8 +3,8 @@
 import sys
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.runtime import StoreSettings
 from .options import uses
 
 

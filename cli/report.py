@@ -17,7 +17,7 @@ from rich.table import Table
 
 from ..schemas.errors import EventwireError, InputError
 from ..schemas.record import Record
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 from ..workers.extraction import Extraction, Result
 from .output import write
 from .terminal import complain, console, counted

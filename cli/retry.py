@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import TaskSettings
-from ..schemas.settings.model import LimitSettings, ModelSettings
-from ..schemas.settings.output import OutputSettings
-from ..schemas.settings.runtime import StoreSettings, WorkerSettings
+from ..settings.all import Settings
+from ..settings.method import TaskSettings
+from ..settings.model import LimitSettings, ModelSettings
+from ..settings.output import OutputSettings
+from ..settings.runtime import StoreSettings, WorkerSettings
 from .options import uses
 from .show import document_id
 

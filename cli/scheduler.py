@@ -1,8 +1,8 @@
 """`eventwire scheduler`."""
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.feeds import FeedSettings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.feeds import FeedSettings
+from ..settings.runtime import StoreSettings
 from .options import uses
 from .worker import PROBES
 

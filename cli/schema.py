@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..schemas.settings.output import OutputSettings
+from ..settings.output import OutputSettings
 from .status import AsJson
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def check(source: Source = None, flag: Flag = None) -> None:
 
 def _load(source: str | None) -> "Schema":
     from ..schemas.loading import load_schema
-    from ..schemas.settings.loading import load_settings
+    from ..settings.loading import load_settings
 
     return load_schema(source or load_settings().schema)
 

@@ -3,11 +3,11 @@
 import sys
 from contextlib import ExitStack, suppress
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import MethodSettings, TaskSettings
-from ..schemas.settings.model import LimitSettings, ModelSettings
-from ..schemas.settings.runtime import StoreSettings, WorkerSettings
-from ..schemas.settings.web import WebSettings
+from ..settings.all import Settings
+from ..settings.method import MethodSettings, TaskSettings
+from ..settings.model import LimitSettings, ModelSettings
+from ..settings.runtime import StoreSettings, WorkerSettings
+from ..settings.web import WebSettings
 from .options import uses
 
 
@@ -30,12 +30,12 @@ def serve(settings: Settings) -> None:
     import structlog
 
     from ..llm.endpoint import endpoint_address
+    from ..tasks.snapshots import make_recipe
     from ..web.access import check_exposure
     from ..web.server import WebServer
     from ..workers.broker import broker_kind
-    from ..workers.recipes import make_recipe
     from ..workers.runtime import Runtime
-    from ..workers.service import open_store
+    from ..workers.startup import open_store
 
     check_exposure(settings.host, settings.token)
     recipe = make_recipe(settings)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..schemas.errors import InputError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.runtime import StoreSettings
 from .options import uses
 from .status import AsJson
 

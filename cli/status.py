@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.runtime import StoreSettings
+from ..settings.all import Settings
+from ..settings.runtime import StoreSettings
 from .options import uses
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..schemas.errors import InputError
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 from .extract import WHAT_TO_READ, Inputs
 from .options import uses
 
@@ -15,8 +15,8 @@ def submit(inputs: Inputs, settings: Settings) -> None:
     """Store documents for the workers, then return."""
     from ..producers.inputs import read_inputs
     from ..store.database import Store
+    from ..tasks.snapshots import make_recipe
     from ..workers.intake import take_in
-    from ..workers.recipes import make_recipe
     from .report import report_input_error
     from .terminal import counted, plain
 

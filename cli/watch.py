@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.model import LimitSettings
-from ..schemas.settings.monitoring import MonitoringSettings
-from ..schemas.settings.output import OutputSettings
-from ..schemas.settings.runtime import WorkerSettings
-from ..schemas.settings.web import WebSettings
+from ..settings.all import Settings
+from ..settings.model import LimitSettings
+from ..settings.monitoring import MonitoringSettings
+from ..settings.output import OutputSettings
+from ..settings.runtime import WorkerSettings
+from ..settings.web import WebSettings
 from .feeds import HOW_TO_FOLLOW, Headers, Parameters
 from .options import uses
 

@@ -19,20 +19,20 @@ from ..net.urls import redact, split_login
 from ..producers.feeds.subscriptions import Terms, read_address, read_secrets, subscribe
 from ..schemas.errors import ConfigurationError, InputError, StoreUnavailable
 from ..schemas.feed import Secrets
-from ..schemas.recipe import Recipe
 from ..schemas.record import Record
-from ..schemas.settings.all import Settings
 from ..schemas.value import digest
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from ..store import feeds, records
 from ..store.database import Store
-from ..store.recipes import load_recipe
+from ..store.snapshots import load_recipe
 from ..web.access import check_exposure
 from ..web.server import WebServer
 from ..workers.feeds import with_model
 from ..workers.flower import start_flower
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
-from ..workers.service import open_store
+from ..workers.startup import open_store
 from .feeds import cautions, terms_of, warn_of_unused_schema
 from .output import format_for, opened, write
 from .terminal import console, counted, plain

@@ -9,7 +9,7 @@ from typing import Annotated, get_args
 import typer
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 from .options import uses
 
 app = typer.Typer(help="Send events to other systems as they are found.", no_args_is_help=True)
@@ -38,7 +38,7 @@ def add(
 
     A loopback or private address also needs --allow-host on the command that extracts.
     """
-    from ..incidents.messages import signing_key
+    from ..delivery.messages import signing_key
     from ..schemas.event import Modality
     from ..schemas.incident import Webhook
     from ..schemas.value import digest

@@ -2,11 +2,11 @@
 
 import typer
 
-from ..schemas.settings.all import Settings
-from ..schemas.settings.feeds import FeedSettings
-from ..schemas.settings.method import TaskSettings
-from ..schemas.settings.model import LimitSettings, ModelSettings
-from ..schemas.settings.runtime import StoreSettings, WorkerSettings
+from ..settings.all import Settings
+from ..settings.feeds import FeedSettings
+from ..settings.method import TaskSettings
+from ..settings.model import LimitSettings, ModelSettings
+from ..settings.runtime import StoreSettings, WorkerSettings
 from .options import uses
 
 PROBES = ("metrics_host", "metrics_port")

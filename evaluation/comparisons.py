@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import Ablation, Strategy
+from ..settings.all import Settings
+from ..settings.method import Ablation, Strategy
 
 _STRATEGIES: tuple[str, ...] = get_args(Strategy)
 _METHODS = ("eventwire", "paper")

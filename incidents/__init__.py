@@ -1,1 +1,1 @@
-"""From mentions to incidents, and the export formats."""
+"""From mentions to incidents. Pure: nothing here reads the store."""

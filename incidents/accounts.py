@@ -10,9 +10,9 @@ from ..schemas.value import digest
 from ..text.times import days_of
 from ..text.windows import sentence_around
 from ..text.words import plain
+from .features import joined
 from .grouping import Group
 from .names import read_name
-from .profiles import joined
 
 MAX_FACTS = 30
 """Different values kept for one role of an incident. The events keep them all."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from ..schemas.event import Event
 from ..schemas.incident import Profile
 from ..schemas.ontology import EventType, Schema
+from .features import compare_details, days_apart, is_coded, joined, named, names_differ, profile_of
 from .names import likeness
-from .profiles import compare_details, days_apart, is_coded, joined, named, names_differ, profile_of
 
 LOOK_BACK = 50
 """A mention is compared with this many of the latest groups of its type, so that a book costs no more per mention."""

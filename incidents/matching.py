@@ -5,9 +5,9 @@ from typing import Literal
 from ..schemas.incident import Account, Profile
 from ..schemas.ontology import EventType, Role
 from ..schemas.value import digest
+from .features import compare_details, days_apart, named, names_differ
 from .grouping import DAYS_APART
 from .names import likeness
-from .profiles import compare_details, days_apart, named, names_differ
 
 NEWS_DAYS = 30
 """How long after the first report a party's name alone still points to the same incident."""

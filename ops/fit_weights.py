@@ -26,11 +26,11 @@ from eventwire.evaluation.pairing import role_key
 from eventwire.llm.local.model import open_local_model
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.local import LocalModel
-from eventwire.schemas.recipe import Recipe
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
+from eventwire.settings.snapshot import Recipe
+from eventwire.tasks.snapshots import make_recipe
 from eventwire.text.spans import overlap
 from eventwire.text.windows import sentence_around
-from eventwire.workers.recipes import make_recipe
 
 OWN = Path(__file__).with_name("fitting")
 POSITIVES = 150

@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/settings.md"
 

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError
-from ..schemas.settings.all import Settings
 from ..schemas.value import digest
+from ..settings.all import Settings
 from .files.origin import Origin, Result
 from .files.reading import read_bytes
 from .files.stream import blocks_of

@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from ..schemas.document import Document
-from ..schemas.recipe import Recipe
 from ..schemas.value import digest
 from ..schemas.work import BULK, SHARED, Submitted
+from ..settings.snapshot import Recipe
 from .dialect import NOW, chunks, insert_new
-from .recipes import save_recipe
+from .snapshots import save_recipe
 from .steps import finish_step_id, schedule_finish
 from .tables.core import documents, extractions, steps, texts
 

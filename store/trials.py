@@ -5,9 +5,9 @@ from datetime import datetime
 from sqlalchemy import Connection, update
 
 from ..schemas.document import Document
-from ..schemas.recipe import Recipe
 from ..schemas.value import digest
 from ..schemas.work import LIVE
+from ..settings.snapshot import Recipe
 from .documents import submit
 from .extractions import replay
 from .tables.core import extractions

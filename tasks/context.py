@@ -8,18 +8,18 @@ from functools import lru_cache
 from typing import Protocol
 
 from ..agents.chain import Chain
+from ..llm.prices import Prices
 from ..schemas.errors import EventwireError
 from ..schemas.model import Call
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
 from ..schemas.work import LIVE, SHARED, Subject, Ticket
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from ..store import extractions
 from ..store.database import Store
-from ..store.recipes import load_recipe
+from ..store.snapshots import load_recipe
 from .examples import ExampleBook
 from .gate import Gate
 from .models import Models
-from .prices import Prices
 
 KEPT_CHARACTERS = 3_000_000
 _OVERHEAD = 2000

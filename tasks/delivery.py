@@ -9,7 +9,7 @@ from threading import Event
 
 import structlog
 
-from ..incidents.messages import signed_headers, signing_key
+from ..delivery.messages import signed_headers, signing_key
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.incident import Webhook
 from ..store import outbox

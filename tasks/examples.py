@@ -12,8 +12,8 @@ from ..agents.narrowing import TypeIndex
 from ..agents.values import Examples
 from ..schemas.errors import Postponed, StoreUnavailable
 from ..schemas.ontology import EventType
-from ..schemas.recipe import Recipe
 from ..schemas.value import digest
+from ..settings.snapshot import Recipe
 from ..store.database import Store
 from ..store.examples import abandon_examples, claim_examples, save_examples, stored_examples
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import structlog
 
 from ..schemas.errors import ModelDenied, ModelThrottled, ModelUnavailable, Postponed, StoreUnavailable
-from ..schemas.settings.model import LimitSettings
+from ..settings.model import LimitSettings
 from ..store import gates
 from ..store.database import Store
 from ..store.ledger import spent_today

@@ -10,8 +10,8 @@ from ..llm.endpoint import Endpoint
 from ..llm.remote import Habits, RemoteModel
 from ..schemas.local import LocalModel
 from ..schemas.model import Limiter, Model
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from .journal import Journaled
 
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from ..delivery.messages import message_body
 from ..incidents.accounts import account_of, add, add_copy, amended, recount
 from ..incidents.grouping import Group, group_mentions
 from ..incidents.matching import NEWS_DAYS, keys_of
-from ..incidents.messages import message_body
 from ..incidents.placement import Arrival, place
 from ..schemas.event import Event
 from ..schemas.incident import Account, Incident

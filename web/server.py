@@ -11,8 +11,8 @@ import structlog
 import uvicorn
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from ..store.database import Store
 from ..tasks.context import Context
 from ..workers.metrics import Metrics

@@ -9,8 +9,8 @@ from fastapi import Depends, Request
 from ..schemas.errors import SchemaError
 from ..schemas.loading import builtin_names, load_schema
 from ..schemas.ontology import Schema
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from ..store.database import Store
 from ..workers.metrics import Metrics
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from celery import signals
 
-from ..schemas.settings.loading import load_settings
+from ..settings.loading import load_settings
 from .broker import Broker
 from .flower_options import OPTIONS, flower_logins
 from .logs import configure_logs

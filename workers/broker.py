@@ -11,8 +11,8 @@ from celery import Celery
 from kombu.entity import Exchange, Queue
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
 from ..schemas.work import LIVE, SHARED
+from ..settings.all import Settings
 from ..store.database import Store
 from ..tasks.context import Context
 from .routes import ROUTES, Route

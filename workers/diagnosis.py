@@ -9,11 +9,11 @@ from ..llm.remote import RemoteModel
 from ..schemas.errors import ConfigurationError, EventwireError, ModelUnavailable, StoreUnavailable
 from ..schemas.loading import load_schema
 from ..schemas.ontology import Schema
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 from ..store.database import Store
 from ..store.workers import present
+from ..tasks.snapshots import make_recipe
 from .broker import Broker, broker_kind
-from .recipes import make_recipe
 
 
 @dataclass(frozen=True, slots=True)

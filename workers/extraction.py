@@ -13,10 +13,10 @@ import structlog
 
 from ..llm.endpoint import endpoint_address
 from ..schemas.errors import InputError, ModelUnavailable, StoreUnavailable
-from ..schemas.recipe import Recipe
 from ..schemas.record import Record
-from ..schemas.settings.all import Settings
 from ..schemas.work import SHARED
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from ..store import extractions, records, steps, workers
 from ..store.database import Connection, Store
 from ..tasks.context import StepReport

@@ -3,9 +3,9 @@
 import dataclasses
 
 from ..schemas.model import AGENTS
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
-from .recipes import make_recipe
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
+from ..tasks.snapshots import make_recipe
 
 
 def names_model(settings: Settings) -> bool:

@@ -19,7 +19,7 @@ from tornado.ioloop import IOLoop
 from tornado.web import HTTPError
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.monitoring import MonitoringSettings
+from ..settings.monitoring import MonitoringSettings
 from .flower_options import AUTH_VARIABLE, OPTIONS, flower_logins, is_loopback
 
 log = structlog.get_logger()

@@ -4,7 +4,7 @@ import ipaddress
 import os
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.monitoring import MonitoringSettings
+from ..settings.monitoring import MonitoringSettings
 
 AUTH_VARIABLE = "FLOWER_BASIC_AUTH"
 OPTIONS = {

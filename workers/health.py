@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.fleet import FleetSettings
+from ..settings.fleet import FleetSettings
 
 Problem = Callable[[], str | None]
 """What is wrong with the process, if anything."""

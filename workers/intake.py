@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
 from ..schemas.work import BULK, LIVE, SHARED, Submitted
+from ..settings.all import Settings
+from ..settings.snapshot import Recipe
 from ..store.database import Store
 from ..store.documents import submit
 

@@ -10,11 +10,11 @@ from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
 from ..schemas.loading import load_schema
 from ..schemas.record import Record
-from ..schemas.settings.loading import load_settings
 from ..schemas.value import digest
+from ..settings.loading import load_settings
+from ..tasks.snapshots import make_recipe
 from .extraction import Extraction, Result
 from .logs import log_through_stdlib
-from .recipes import make_recipe
 
 SOURCE = "python"
 

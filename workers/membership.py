@@ -15,10 +15,10 @@ from ..tasks.context import Context
 from ..tasks.gate import DENIED_FOR
 from .broker import Broker
 from .health import Monitor
+from .heartbeat import Pulse
 from .metrics import Metrics
-from .pulse import Pulse
 from .routes import DUTIES, Duty
-from .service import open_store
+from .startup import open_store
 
 log = structlog.get_logger()
 

@@ -7,12 +7,12 @@ from typing import Self
 
 from kombu.transport.memory import Channel
 
-from ..schemas.settings.all import Settings
 from ..schemas.work import SHARED
+from ..settings.all import Settings
 from ..store.database import Store
 from ..tasks.sweeping import sweep
 from .broker import Broker, thread_count
-from .pulse import Pulse
+from .heartbeat import Pulse
 from .routes import DUTIES, ROUTES, Duty
 
 SWEEP_EVERY = 0.25

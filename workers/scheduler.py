@@ -11,13 +11,13 @@ import structlog
 from celery import beat
 from celery.schedules import schedule
 
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 from .broker import Broker
 from .health import Monitor
+from .heartbeat import perform
 from .metrics import Metrics
-from .pulse import perform
 from .routes import DUTIES
-from .service import open_store, require_broker
+from .startup import open_store, require_broker
 
 log = structlog.get_logger()
 

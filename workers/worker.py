@@ -10,13 +10,13 @@ from celery.app.trace import setup_worker_optimizations
 from celery.worker import state
 
 from ..llm.endpoint import endpoint_address
+from ..llm.prices import Prices
 from ..schemas.errors import ConfigurationError
-from ..schemas.settings.all import Settings
-from ..tasks.prices import Prices
+from ..settings.all import Settings
 from .broker import PREFIX, Broker, broker_kind
 from .membership import enlist
 from .routes import ROUTES
-from .service import require_broker
+from .startup import require_broker
 
 log = structlog.get_logger()
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from ...schemas.model import Agent, Model, Request
 from ...schemas.ontology import EventType, Role
-from ...schemas.recipe import Recipe
 from ...schemas.source import class_source
+from ...settings.snapshot import Recipe
 from ..quoting import fenced, quoted
 from ..templates import render_messages
 from ..values import Proposal, Window

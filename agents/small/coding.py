@@ -7,7 +7,7 @@ from typing import Any
 from ...schemas.local import LocalModel, Question
 from ...schemas.model import Reply
 from ...schemas.ontology import EventType, Role
-from ...schemas.recipe import Recipe
+from ...settings.snapshot import Recipe
 from ...text.spans import Finder
 from ...text.windows import Range, sentence_around
 from ..templates import render

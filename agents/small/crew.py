@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from ...schemas.local import LocalModel
 from ...schemas.model import Reply
 from ...schemas.ontology import EventType
-from ...schemas.recipe import Recipe
+from ...settings.snapshot import Recipe
 from ..values import Attempt, Claim, Examples, Plan, Window
 from . import coding, judging, planning
 from .candidates import Proposer

@@ -2,7 +2,7 @@
 
 from ...schemas.local import LocalModel
 from ...schemas.ontology import EventType
-from ...schemas.recipe import Recipe
+from ...settings.snapshot import Recipe
 from ..retrieval import checked_examples
 from ..templates import render
 from ..values import Examples

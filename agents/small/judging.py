@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...schemas.local import LocalModel
 from ...schemas.ontology import EventType
-from ...schemas.recipe import Recipe
+from ...settings.snapshot import Recipe
 from ...text.windows import sentence_around
 from ..templates import render
 from ..values import Claim, Window

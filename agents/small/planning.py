@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...schemas.local import LocalModel
-from ...schemas.recipe import Recipe
+from ...settings.snapshot import Recipe
 from ...text.spans import overlap
 from ...text.windows import Range
 from .. import grammar

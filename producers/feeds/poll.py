@@ -14,7 +14,7 @@ from ...net.errors import BadStatus
 from ...schemas.document import size_error, storable
 from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
 from ...schemas.feed import Claim, Seen
-from ...schemas.recipe import Recipe
+from ...settings.snapshot import Recipe
 from ...store import feeds
 from ...store.database import Connection, Store
 from .documents import to_document

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from ...net.urls import page_key
 from ...schemas.document import Document
 from ...schemas.feed import Telling
-from ...schemas.recipe import Recipe
 from ...schemas.value import digest
 from ...schemas.work import LIVE
+from ...settings.snapshot import Recipe
 from ...store import stories
 from ...store.database import Connection
 from ...store.documents import submit

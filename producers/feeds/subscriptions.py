@@ -11,11 +11,11 @@ from ...net.client import check_url
 from ...net.urls import redact, split_login
 from ...schemas.errors import ConfigurationError, InputError
 from ...schemas.feed import Feed, Secrets
-from ...schemas.recipe import Recipe
 from ...schemas.value import digest
+from ...settings.snapshot import Recipe
 from ...store import feeds
 from ...store.database import Connection
-from ...store.recipes import load_recipe, save_recipe
+from ...store.snapshots import load_recipe, save_recipe
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ import structlog
 
 from ...schemas.errors import StoreUnavailable
 from ...schemas.feed import Claim
-from ...schemas.recipe import Recipe
-from ...schemas.settings.all import Settings
+from ...settings.all import Settings
+from ...settings.snapshot import Recipe
 from ...store import feeds, stories, workers
 from ...store.database import Store
-from ...store.recipes import load_recipe
+from ...store.snapshots import load_recipe
 from ...store.status import backlog
 from ...tasks.context import Context
 from .outcome import Outcome

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 
 from ...schemas.errors import InputError
-from ...schemas.settings.files import FileSettings
+from ...settings.files import FileSettings
 from ...text.decoding import decode
 from . import limits
 from .delimited import delimited_rows

@@ -9,7 +9,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from ...schemas.document import Document, size_error
-from ...schemas.settings.files import FileSettings
+from ...settings.files import FileSettings
 from ...text.dates import date_order, read_date
 from . import limits
 from .fields import fields_of, no_text_field

@@ -5,8 +5,8 @@ from eventwire.agents.values import Proposal, Window
 from eventwire.schemas.errors import DocumentFailure
 from eventwire.schemas.loading import schema_from_data
 from eventwire.schemas.model import Reply
-from eventwire.schemas.recipe import Recipe
-from eventwire.schemas.settings.method import MethodSettings
+from eventwire.settings.method import MethodSettings
+from eventwire.settings.snapshot import Recipe
 
 TEXT = "Acme sold Bolt."
 SCHEMA = schema_from_data(

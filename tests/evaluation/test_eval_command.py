@@ -6,7 +6,7 @@ import typer
 
 from eventwire.cli import eval as command
 from eventwire.schemas.errors import ConfigurationError
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
 from support.labels import Labels, invented_article
 from support.model_server import error
 

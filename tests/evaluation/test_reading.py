@@ -12,7 +12,7 @@ from eventwire.evaluation.reading import read_labels, read_predictions, sample
 from eventwire.evaluation.scoring import score
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.schemas.loading import load_schema
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
 
 TEXT = "Police held two men, and later held the mayor's aide"
 WINDOW = {

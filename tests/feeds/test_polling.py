@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from eventwire.producers.feeds.tasks import send_due_polls
-from eventwire.schemas.settings.loading import load_settings
 from eventwire.schemas.work import SHARED as SHARED_LANE
+from eventwire.settings.loading import load_settings
 from eventwire.store import feeds, workers
 from eventwire.tasks.context import Context
 from support.labels import SHARED

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import delete, func, select, update
 
 from eventwire.producers.feeds import stories as placing
-from eventwire.schemas.settings.loading import load_settings
+from eventwire.settings.loading import load_settings
 from eventwire.store import listing, stories
 from eventwire.store.tables.core import extractions, steps, texts
 from eventwire.store.tables.feeds import stories as story_rows

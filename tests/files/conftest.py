@@ -2,7 +2,7 @@ import pytest
 
 from eventwire.producers.inputs import read_inputs
 from eventwire.schemas.errors import InputError
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
 
 
 class Read:

@@ -9,7 +9,7 @@ import pytest
 from eventwire.producers.files import limits
 from eventwire.producers.inputs import read_inputs
 from eventwire.schemas.errors import ConfigurationError
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
 from support.site import Page, Site, item
 
 STORY = "Intruders copied the records of 5,000 customers from Café Nord on Friday, the company said."

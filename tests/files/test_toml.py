@@ -1,7 +1,7 @@
 import pytest
 
 from eventwire.schemas.errors import ConfigurationError
-from eventwire.schemas.settings.loading import load_settings
+from eventwire.settings.loading import load_settings
 
 TOML = '# Desk\nschema = "schémas/recall.py"\nconcurrency = 8\nfull_text = false\nallow_host = ["a", "b"]\n'
 

@@ -12,7 +12,7 @@ import typer
 import yaml
 
 from eventwire.cli.main import app
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
 from eventwire.store.database import Store
 from eventwire.tasks.context import Context
 from eventwire.workers.metrics import Metrics

@@ -9,7 +9,7 @@ import httpx2
 import pytest
 import redis
 
-from eventwire.schemas.settings.loading import load_settings
+from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
 from eventwire.workers.health import ask
 from support.fleet import Processes, backlog, configured, present, read_metrics, submit_articles, until, wrong

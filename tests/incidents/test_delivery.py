@@ -5,7 +5,7 @@ import json
 import pytest
 from sqlalchemy import text as sql
 
-from eventwire.incidents.messages import signing_key
+from eventwire.delivery.messages import signing_key
 from eventwire.schemas.incident import Webhook
 from eventwire.store import outbox
 from eventwire.tasks import delivery

@@ -5,7 +5,7 @@ import json
 import pytest
 import stix2
 
-from eventwire.incidents.formats import COLUMNS, write_records
+from eventwire.delivery.formats import COLUMNS, write_records
 from eventwire.schemas.record import Record
 from support.stories import CASIE, MONDAY, NEWS, story
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from eventwire.cli.webhooks import app
 from eventwire.schemas.errors import ConfigurationError
-from eventwire.schemas.settings.loading import load_settings
+from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
 from eventwire.workers.runtime import Runtime
 from support.labels import Labels, invented_article, write_inputs

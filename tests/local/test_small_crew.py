@@ -17,8 +17,8 @@ from eventwire.schemas.loading import load_schema, parse_schema
 from eventwire.schemas.local import Answer
 from eventwire.schemas.model import Reply
 from eventwire.schemas.ontology import Role
-from eventwire.schemas.recipe import Recipe
-from eventwire.schemas.settings.method import MethodSettings
+from eventwire.settings.method import MethodSettings
+from eventwire.settings.snapshot import Recipe
 
 RECALL = r"""
 types:

@@ -10,10 +10,10 @@ from pathlib import Path
 from prometheus_client.parser import text_string_to_metric_families
 
 from eventwire.schemas.document import Document
-from eventwire.schemas.settings.loading import load_settings
 from eventwire.schemas.work import BULK
+from eventwire.settings.loading import load_settings
 from eventwire.store import documents, records, status, workers
-from eventwire.workers.recipes import make_recipe
+from eventwire.tasks.snapshots import make_recipe
 from support.labels import signature
 
 

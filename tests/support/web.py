@@ -6,9 +6,9 @@ from contextlib import ExitStack, contextmanager
 
 import httpx2
 
-from eventwire.schemas.settings.all import Settings
+from eventwire.settings.all import Settings
+from eventwire.tasks.snapshots import make_recipe
 from eventwire.web.server import WebServer
-from eventwire.workers.recipes import make_recipe
 from eventwire.workers.runtime import Runtime
 from support.labels import Labels
 from support.stories import story

@@ -8,8 +8,8 @@ import pytest
 
 from eventwire.schemas.errors import StoreUnavailable
 from eventwire.store.articles import version_of
-from eventwire.store.recipes import load_recipe
 from eventwire.store.records import newest_extraction
+from eventwire.store.snapshots import load_recipe
 from eventwire.web.api import documents, stream
 from support.labels import invented_article, signature
 from support.stories import tell

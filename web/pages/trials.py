@@ -11,7 +11,7 @@ from ...schemas.errors import InputError, SchemaError
 from ...schemas.loading import parse_schema
 from ...schemas.source import schema_source
 from ...schemas.work import SHARED
-from ...store.recipes import load_recipe
+from ...store.snapshots import load_recipe
 from ...store.trials import SOURCE, submit_trial
 from ...store.workers import lane_capacity
 from ..queries import Parameters

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from ..errors import ConfigurationError
+from ..schemas.errors import ConfigurationError
 
 MAX_BYTES = 1024 * 1024
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import structlog
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
-from ..schemas.settings.all import Settings
+from ..settings.all import Settings
 from ..store.database import Store
 from .broker import broker_kind
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from ..schemas.recipe import Recipe
+from ..settings.snapshot import Recipe
 from .dialect import insert_new
 from .tables.core import recipes
 

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from .model import Agent
-from .ontology import Schema
-from .settings.method import MethodSettings
-from .value import Value, digest
+from ..schemas.model import Agent
+from ..schemas.ontology import Schema
+from ..schemas.value import Value, digest
+from .method import MethodSettings
 
 
 class Recipe(Value):

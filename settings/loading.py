@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_origin
 from pydantic import BeforeValidator, Field, ValidationError, create_model
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from ..errors import ConfigurationError
+from ..schemas.errors import ConfigurationError
 from .all import Settings
 from .toml import read_toml
 

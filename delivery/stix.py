@@ -10,10 +10,10 @@ from typing import Any, TextIO
 
 import structlog
 
+from ..incidents.names import read_name
 from ..schemas.event import Event
 from ..schemas.record import Record
 from ..text.windows import sentence_around
-from .names import read_name
 
 Object = dict[str, Any]
 

@@ -12,9 +12,9 @@ from ..schemas.errors import ConfigurationError
 from ..schemas.loading import load_schema
 from ..schemas.model import AGENTS
 from ..schemas.ontology import Schema
-from ..schemas.recipe import Recipe
-from ..schemas.settings.all import Settings
-from ..schemas.settings.method import MethodSettings
+from ..settings.all import Settings
+from ..settings.method import MethodSettings
+from ..settings.snapshot import Recipe
 
 log = structlog.get_logger()
 

@@ -4,7 +4,7 @@ import re
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.model import Call
-from ..schemas.settings.model import LimitSettings
+from ..settings.model import LimitSettings
 
 _PRICE = re.compile(r"(.+)=(\d+(?:\.\d+)?)/(\d+(?:\.\d+)?)")
 
