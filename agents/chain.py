@@ -18,7 +18,7 @@ from ..schemas.errors import ContextOverflow
 from ..schemas.event import Event
 from ..schemas.model import Model, Reply
 from ..schemas.value import Value
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.windows import windows
 from .crew import Crew
 from .loop import decide
@@ -62,9 +62,9 @@ class Outcome(Value):
 
 @dataclass(frozen=True)
 class Chain:
-    """The four stages for one recipe."""
+    """The four stages for one snapshot."""
 
-    recipe: Recipe
+    snapshot: Snapshot
     crew: Crew
     model: Model
     examples: Callable[[], Mapping[str, Examples]]
@@ -74,13 +74,13 @@ class Chain:
     """Whether a window may hold an event."""
 
     def retrieve(self, document: str, job: Job) -> Outcome:
-        method, schema = self.recipe.method, self.recipe.ontology
+        method, schema = self.snapshot.method, self.snapshot.ontology
         found = [Window(document, start, end) for start, end in windows(document, method.window_size)]
         if found:
             self.examples()
         kept = [window for window in found if self.screen is None or self.screen(window)]
         # The local planner compares words with every type, and the paper asks about each in turn.
-        narrows = len(schema.types) > method.max_types and method.strategy == "eventwire" and not self.recipe.local
+        narrows = len(schema.types) > method.max_types and method.strategy == "eventwire" and not self.snapshot.local
         jobs = tuple(
             Job(
                 stage="plan",
@@ -97,11 +97,11 @@ class Chain:
 
     def plan(self, document: str, job: Job) -> Outcome:
         window = Window(document, job.start, job.end)
-        method = self.recipe.method
+        method = self.snapshot.method
         examples = {name: each for name, each in self.examples().items() if job.types is None or name in job.types}
         try:
             if method.strategy not in ("eventwire", "paper"):
-                events, tally = publish_unverified(self.recipe, self.crew, self.model, window, examples)
+                events, tally = publish_unverified(self.snapshot, self.crew, self.model, window, examples)
                 return Outcome(events=events, tally=tally)
             plan = self.crew.plan(window, examples)
         except ContextOverflow as error:
@@ -137,13 +137,13 @@ class Chain:
         )
 
     def verify(self, document: str, job: Job) -> Outcome:
-        method = self.recipe.method
+        method = self.snapshot.method
         window = Window(document, job.start, job.end)
         tally: Counter[str] = Counter()
         events: list[Event] = []
         successors, trace, problem = [], [], None
         for attempt, verdict in verify(
-            self.recipe, self.crew, window, job.attempts, Reply(job.code, job.truncated), tally
+            self.snapshot, self.crew, window, job.attempts, Reply(job.code, job.truncated), tally
         ):
             decision = decide(attempt, verdict, method)
             events += decision.events
@@ -164,7 +164,7 @@ class Chain:
         )
 
     def _confident(self, mentions: list[Mention]) -> list[Mention]:
-        method = self.recipe.method
+        method = self.snapshot.method
         limit = 1 if "verification" in method.without else method.hypotheses
         ranked = [
             tuple(each for each in mention.hypotheses if each.confidence >= method.min_confidence)

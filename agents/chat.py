@@ -5,24 +5,24 @@ from dataclasses import dataclass
 
 from ..schemas.model import Model, Reply
 from ..schemas.ontology import EventType
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from . import coding, judging, planning, retrieval
 from .values import Attempt, Claim, Examples, Plan, Window
 
 
 @dataclass(frozen=True)
 class ChatCrew:
-    recipe: Recipe
+    snapshot: Snapshot
     model: Model
 
     def write_examples(self, event_type: EventType) -> Examples:
-        return retrieval.write_examples(self.recipe, self.model, event_type)
+        return retrieval.write_examples(self.snapshot, self.model, event_type)
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan:
-        return planning.plan(self.recipe, self.model, window, examples)
+        return planning.plan(self.snapshot, self.model, window, examples)
 
     def code(self, window: Window, attempts: Sequence[Attempt]) -> Reply:
-        return coding.code(self.recipe, self.model, window, attempts)
+        return coding.code(self.snapshot, self.model, window, attempts)
 
     def judge(self, window: Window, claims: Sequence[Claim]) -> list[str | None]:
-        return judging.judge(self.recipe, self.model, window, claims)
+        return judging.judge(self.snapshot, self.model, window, claims)

@@ -6,7 +6,7 @@ from typing import Any
 from ..schemas.errors import ContextOverflow
 from ..schemas.model import Model, Reply, Request
 from ..schemas.source import class_source
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.windows import windows
 from .quoting import fenced, marked, quoted
 from .templates import render_messages
@@ -17,38 +17,38 @@ EARLIER = 700
 SMALLEST_REACH = 150
 
 
-def code(recipe: Recipe, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
+def code(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
     try:
-        return _ask(recipe, model, window, attempts, _earlier(window))
+        return _ask(snapshot, model, window, attempts, _earlier(window))
     except ContextOverflow:
-        return _ask_with_less(recipe, model, window, attempts)
+        return _ask_with_less(snapshot, model, window, attempts)
 
 
-def _ask_with_less(recipe: Recipe, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
+def _ask_with_less(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
     """Halve the batch, and then the text around the trigger, until the prompt fits."""
     if len(attempts) > 1:
         middle = len(attempts) // 2
-        halves = [code(recipe, model, window, half) for half in (attempts[:middle], attempts[middle:])]
+        halves = [code(snapshot, model, window, half) for half in (attempts[:middle], attempts[middle:])]
         return Reply("\n".join(half.text for half in halves), any(half.truncated for half in halves))
     start, end = next(iter(attempts[0].hypothesis.places), (window.start, window.start))
     reach = len(window.text) // 4
     while True:
         near = Window(window.document, max(window.start, start - reach), min(window.end, end + reach))
         try:
-            return _ask(recipe, model, near, attempts, "")
+            return _ask(snapshot, model, near, attempts, "")
         except ContextOverflow:
             if reach < SMALLEST_REACH:
                 raise
             reach //= 2
 
 
-def _ask(recipe: Recipe, model: Model, window: Window, attempts: Sequence[Attempt], earlier: str) -> Reply:
+def _ask(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt], earlier: str) -> Reply:
     needed = {attempt.hypothesis.event_type for attempt in attempts}
     system, user = render_messages(
-        recipe,
+        snapshot,
         "coding",
-        schema=recipe.ontology,
-        definitions=[class_source(each).strip() for each in recipe.ontology.types if each.name in needed],
+        schema=snapshot.ontology,
+        definitions=[class_source(each).strip() for each in snapshot.ontology.types if each.name in needed],
         earlier=fenced(earlier),
         text=fenced(window.text),
         hypotheses=[_describe(attempt, window) for attempt in attempts],

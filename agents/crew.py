@@ -12,7 +12,7 @@ from .values import Attempt, Claim, Examples, Plan, Window
 
 
 class Crew(Protocol):
-    """Built once per recipe and shared between threads."""
+    """Built once per snapshot and shared between threads."""
 
     def write_examples(self, event_type: EventType) -> Examples:
         """Retrieval. Called once per event type and model; the result is stored."""

@@ -7,7 +7,7 @@ from typing import Any
 from ..schemas.document import storable
 from ..schemas.errors import ContextOverflow, DocumentFailure
 from ..schemas.model import Model, Request
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.windows import sentence_around
 from .quoting import quoted
 from .replies import read_items, shown
@@ -27,35 +27,35 @@ _NUMBER_KEYS = ("hypothesis", "number", "index", "id")
 _MESSAGE_KEYS = ("error", "message", "reason")
 
 
-def judge(recipe: Recipe, model: Model, window: Window, claims: Sequence[Claim]) -> list[str | None]:
+def judge(snapshot: Snapshot, model: Model, window: Window, claims: Sequence[Claim]) -> list[str | None]:
     try:
-        errors = _ask(recipe, model, window, claims)
+        errors = _ask(snapshot, model, window, claims)
     except ContextOverflow:
         if len(claims) == 1:
             raise
         middle = len(claims) // 2
-        return [*judge(recipe, model, window, claims[:middle]), *judge(recipe, model, window, claims[middle:])]
+        return [*judge(snapshot, model, window, claims[:middle]), *judge(snapshot, model, window, claims[middle:])]
     if len(claims) == 1:
         return [errors[0][1] if errors else None]
     if any(number is None or not 1 <= number <= len(claims) for number, _ in errors):
-        return [judge(recipe, model, window, [claim])[0] for claim in claims]
+        return [judge(snapshot, model, window, [claim])[0] for claim in claims]
     by_number = dict(errors)
     return [by_number.get(number) for number in range(1, len(claims) + 1)]
 
 
-def _ask(recipe: Recipe, model: Model, window: Window, claims: Sequence[Claim]) -> list[tuple[int | None, str]]:
+def _ask(snapshot: Snapshot, model: Model, window: Window, claims: Sequence[Claim]) -> list[tuple[int | None, str]]:
     needed = {claim.event_type for claim in claims}
-    types = [each for each in recipe.ontology.types if each.name in needed]
+    types = [each for each in snapshot.ontology.types if each.name in needed]
     hypotheses = [_describe(claim, window.document) for claim in claims]
     fault = ""
-    for _ in range(recipe.method.attempts):
-        system, user = render_messages(recipe, "verification", types=types, hypotheses=hypotheses, fault=fault)
+    for _ in range(snapshot.method.attempts):
+        system, user = render_messages(snapshot, "verification", types=types, hypotheses=hypotheses, fault=fault)
         reply = model.complete(Request("verification", system, user, 200 + 50 * len(claims), _FORM))
         found = read_items(reply.text, _is_error)
         if found and found[1]:
             return [_read_error(item) for item in found[0] if _is_error(item)]
         fault = f"it is not a whole JSON list of errors; it begins {shown(reply.text)}"
-    raise DocumentFailure(f"the verification reply could not be read in {recipe.method.attempts} attempts: {fault}")
+    raise DocumentFailure(f"the verification reply could not be read in {snapshot.method.attempts} attempts: {fault}")
 
 
 def _describe(claim: Claim, document: str) -> dict[str, str]:

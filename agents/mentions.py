@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from ..schemas.document import storable
 from ..schemas.event import Modality
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.spans import Finder, fold, overlap
 from ..text.windows import Range
 from .replies import shown
@@ -16,9 +16,9 @@ MAX_PLACES = 200
 MAX_TRIGGER = 300
 
 
-def read_mentions(items: list[Any], window: Window, recipe: Recipe) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
+def read_mentions(items: list[Any], window: Window, snapshot: Snapshot) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
     """The mentions in text order, whatever order the reply had, and notes on what was set aside."""
-    reader = _Reader(window, recipe)
+    reader = _Reader(window, snapshot)
     if len(items) > MAX_MENTIONS:
         reader.notes.append(f"only the first {MAX_MENTIONS} of {len(items)} items were read")
     groups: list[list[Hypothesis]] = []
@@ -28,16 +28,16 @@ def read_mentions(items: list[Any], window: Window, recipe: Recipe) -> tuple[tup
             groups.append(reader.rich(item))
         elif hypothesis := reader.hypothesis(item):
             plain.append(hypothesis)
-    mentions = [_ranked(group, recipe.method.hypotheses) for group in [*groups, *_group_plain(plain)] if group]
+    mentions = [_ranked(group, snapshot.method.hypotheses) for group in [*groups, *_group_plain(plain)] if group]
     mentions.sort(key=lambda mention: _text_order(mention.hypotheses[0]))
     return tuple(_spread(mentions)), tuple(reader.notes)
 
 
 class _Reader:
-    def __init__(self, window: Window, recipe: Recipe) -> None:
+    def __init__(self, window: Window, snapshot: Snapshot) -> None:
         self.notes: list[str] = []
         self._window = window
-        self._recipe = recipe
+        self._snapshot = snapshot
         self._finder = Finder(window.document, window.start, window.end)
 
     def rich(self, item: dict[str, Any]) -> list[Hypothesis]:
@@ -56,12 +56,12 @@ class _Reader:
             self.notes.append(f"set aside {shown(item)}: it has no usable trigger")
             return None
         name = item.get("event_type", item.get("type"))
-        event_type = self._recipe.ontology.event_type(name) if isinstance(name, str) else None
+        event_type = self._snapshot.ontology.event_type(name) if isinstance(name, str) else None
         if event_type is None:
             self.notes.append(f"set aside trigger {shown(trigger)}: unknown event type {shown(name)}")
             return None
         trigger = storable(trigger.strip().removeprefix("[[").removesuffix("]]"))
-        rationale = item.get("rationale") if "rationales" not in self._recipe.method.without else None
+        rationale = item.get("rationale") if "rationales" not in self._snapshot.method.without else None
         modality: Any = str(item.get("modality")).strip().lower()
         return Hypothesis(
             trigger=trigger,

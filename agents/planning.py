@@ -7,7 +7,7 @@ from ..schemas.errors import DocumentFailure
 from ..schemas.event import Modality
 from ..schemas.model import Model, Request
 from ..schemas.source import class_source
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from .mentions import read_mentions
 from .quoting import fenced
 from .replies import read_items, shown
@@ -18,13 +18,13 @@ MAX_OTHER_TYPES = 100
 """Types that retrieval did not pick are still offered by name, up to this many."""
 
 
-def plan(recipe: Recipe, model: Model, window: Window, examples: Mapping[str, Examples]) -> Plan:
-    schema = recipe.ontology
+def plan(snapshot: Snapshot, model: Model, window: Window, examples: Mapping[str, Examples]) -> Plan:
+    schema = snapshot.ontology
     types = [each for each in schema.types if each.name in examples]
     sentences = {each.name: [*each.examples, *examples[each.name].sentences] for each in types}
-    if recipe.method.strategy == "paper":
+    if snapshot.method.strategy == "paper":
         plans = [
-            _ask(recipe, model, window, [each.name], definition=class_source(each), examples=sentences[each.name])
+            _ask(snapshot, model, window, [each.name], definition=class_source(each), examples=sentences[each.name])
             for each in types
         ]
         return Plan(
@@ -34,11 +34,11 @@ def plan(recipe: Recipe, model: Model, window: Window, examples: Mapping[str, Ex
         )
     others = [each.name for each in schema.types if each.name not in examples][:MAX_OTHER_TYPES]
     names = [*sentences, *others]
-    return _ask(recipe, model, window, names, schema=schema, types=types, examples=sentences, other_types=others)
+    return _ask(snapshot, model, window, names, schema=schema, types=types, examples=sentences, other_types=others)
 
 
-def _ask(recipe: Recipe, model: Model, window: Window, names: Sequence[str], **values: Any) -> Plan:
-    method = recipe.method
+def _ask(snapshot: Snapshot, model: Model, window: Window, names: Sequence[str], **values: Any) -> Plan:
+    method = snapshot.method
     paper = method.strategy == "paper"
     rationales = "rationales" not in method.without
     values |= {"text": fenced(window.text), "hypotheses": method.hypotheses, "rationales": rationales}
@@ -47,12 +47,12 @@ def _ask(recipe: Recipe, model: Model, window: Window, names: Sequence[str], **v
     fault = ""
     best: Plan | None = None
     for _ in range(method.attempts):
-        system, user = render_messages(recipe, "planning_paper" if paper else "planning", fault=fault, **values)
+        system, user = render_messages(snapshot, "planning_paper" if paper else "planning", fault=fault, **values)
         reply = model.complete(Request("planning", system, user, room, form))
         found = read_items(reply.text, lambda item: isinstance(item, dict) and "trigger" in item)
         earlier = best
         if found:
-            mentions, notes = read_mentions(found[0], window, recipe)
+            mentions, notes = read_mentions(found[0], window, snapshot)
             plan = Plan(mentions=mentions, notes=notes, truncated=reply.truncated or not found[1])
             best = plan if not best or len(mentions) >= len(best.mentions) or not (notes or plan.truncated) else best
         if reply.truncated:

@@ -6,7 +6,7 @@ from ..schemas.errors import DocumentFailure
 from ..schemas.model import Model, Request
 from ..schemas.ontology import EventType
 from ..schemas.source import class_source
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.spans import fold
 from .templates import render_messages
 from .values import Examples
@@ -16,10 +16,10 @@ _CUE = re.compile(r"\[\[(.{1,60}?)\]\]")
 _LENGTHS = range(8, 401)
 
 
-def write_examples(recipe: Recipe, model: Model, event_type: EventType) -> Examples:
+def write_examples(snapshot: Snapshot, model: Model, event_type: EventType) -> Examples:
     """Up to k checked sentences. Examples only help: a model that writes none stops no document."""
-    count = recipe.method.hypotheses
-    system, user = render_messages(recipe, "retrieval", count=count, definition=class_source(event_type))
+    count = snapshot.method.hypotheses
+    system, user = render_messages(snapshot, "retrieval", count=count, definition=class_source(event_type))
     try:
         reply = model.complete(Request("retrieval", system, user, max_tokens=200 + 100 * count))
     except DocumentFailure:

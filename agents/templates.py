@@ -8,7 +8,7 @@ from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ..schemas.errors import ConfigurationError
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.decoding import decode
 
 # Templates are stored with the work and rendered by any worker, hence the sandbox.
@@ -39,13 +39,13 @@ def load_templates(folder: str | None) -> dict[str, str]:
     return templates
 
 
-def render(recipe: Recipe, name: str, **values: Any) -> str:
-    return _render(name, _template(recipe, name), values)
+def render(snapshot: Snapshot, name: str, **values: Any) -> str:
+    return _render(name, _template(snapshot, name), values)
 
 
-def render_messages(recipe: Recipe, name: str, **values: Any) -> tuple[str, str]:
+def render_messages(snapshot: Snapshot, name: str, **values: Any) -> tuple[str, str]:
     """A template's `system` and `user` blocks. One without blocks is all user message."""
-    template = _template(recipe, name)
+    template = _template(snapshot, name)
     if "user" not in template.blocks:
         return "", _render(name, template, values)
     system = _render(name, template, values, "system") if "system" in template.blocks else ""
@@ -61,8 +61,8 @@ def _render(name: str, template: Template, values: dict[str, Any], block: str | 
         raise ConfigurationError(f"the prompt template {name!r} cannot be filled: {error}") from error
 
 
-def _template(recipe: Recipe, name: str) -> Template:
-    return _compile(recipe.prompts.get(name) or builtin_templates()[name])
+def _template(snapshot: Snapshot, name: str) -> Template:
+    return _compile(snapshot.prompts.get(name) or builtin_templates()[name])
 
 
 @lru_cache(maxsize=128)

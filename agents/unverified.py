@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ..schemas.event import Event
 from ..schemas.model import Model
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from .binding import bind
 from .checks import check
 from .crew import Crew
@@ -16,19 +16,19 @@ from .values import Attempt, Examples, Hypothesis, Mention, Window
 
 
 def publish_unverified(
-    recipe: Recipe, crew: Crew, model: Model, window: Window, examples: Mapping[str, Examples]
+    snapshot: Snapshot, crew: Crew, model: Model, window: Window, examples: Mapping[str, Examples]
 ) -> tuple[tuple[Event, ...], Counter[str]]:
     """A baseline's events for a window. What has no span or no role is left out, and counted."""
     ground = Ground(window)
     pairs: list[tuple[Hypothesis, dict[str, list[str]]]]
-    if recipe.method.strategy == "embedding":
+    if snapshot.method.strategy == "embedding":
         pairs = [(mention.hypotheses[0], {}) for mention in crew.plan(window, examples).mentions]
     else:
         from .baselines.strategies import run_baseline
 
         pairs = []
-        for each in run_baseline(recipe, model, window):
-            known = recipe.ontology.event_type(each.event_type)
+        for each in run_baseline(snapshot, model, window):
+            known = snapshot.ontology.event_type(each.event_type)
             name = known.name if known else each.event_type
             places = tuple(ground.finder.find(each.trigger))
             pairs.append(
@@ -42,8 +42,8 @@ def publish_unverified(
     events = []
     tally: Counter[str] = Counter()
     for number, (bound,) in bind(attempts, calls, ground).items():
-        checked = check(bound, attempts[number].hypothesis, None, recipe.ontology, ground)
+        checked = check(bound, attempts[number].hypothesis, None, snapshot.ontology, ground)
         tally.update(proposed=checked.proposed, invented=checked.invented)
-        if (event := checked.event) and event.confidence >= recipe.method.min_confidence:
+        if (event := checked.event) and event.confidence >= snapshot.method.min_confidence:
             events.append(event.model_copy(update={"modality": judge_modality(window.document, event.trigger)}))
     return tuple(events), +tally

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..schemas.event import Event
 from ..schemas.model import Reply
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..text.spans import fold
 from .binding import Bound, bind
 from .checks import Checked, check
@@ -22,15 +22,15 @@ MAX_DIAGNOSTICS = 12
 
 
 def verify(
-    recipe: Recipe, crew: Crew, window: Window, attempts: Sequence[Attempt], reply: Reply, tally: Counter[str]
+    snapshot: Snapshot, crew: Crew, window: Window, attempts: Sequence[Attempt], reply: Reply, tally: Counter[str]
 ) -> list[tuple[Attempt, Verdict]]:
     """Each attempt, with what it has learnt, and its verdict. At most one question goes to the model."""
-    without = recipe.method.without
+    without = snapshot.method.without
     ground = Ground(window)
     program = parse_program(reply.text)
     bound = bind(attempts, program.constructions, ground)
     faults = [] if "structural" in without or "verification" in without else program.faults
-    results = {attempt.number: _check(recipe, attempt, bound[attempt.number], faults, ground) for attempt in attempts}
+    results = {attempt.number: _check(snapshot, attempt, bound[attempt.number], faults, ground) for attempt in attempts}
     judged = {key: reason for attempt in attempts for key, reason in attempt.judged.items()}
     if "verification" not in without:
         claims = {claim.key: claim for each in results.values() for claim in _claims(each) if claim.key not in judged}
@@ -59,26 +59,26 @@ def verify(
 
 
 def _check(
-    recipe: Recipe, attempt: Attempt, calls: list[Bound], faults: list[Diagnostic], ground: Ground
+    snapshot: Snapshot, attempt: Attempt, calls: list[Bound], faults: list[Diagnostic], ground: Ground
 ) -> list[Checked]:
     calls = [each for each in calls if not each.construction.declined]
     # Beside a call of the hypothesis's own type, one of an alternative's type is a second event on the trigger.
     mention = attempt.mention if len(calls) > 1 else None
-    results = [check(each, attempt.hypothesis, mention, recipe.ontology, ground) for each in calls]
+    results = [check(each, attempt.hypothesis, mention, snapshot.ontology, ground) for each in calls]
     if any(each.event for each in results):
         results = [each for each in results if not any(fault.code == "event-type" for fault in each.diagnostics)]
     for each in results:
         if faults:
             each.event = None
             each.diagnostics[:0] = faults
-        elif each.event and all(_overlooked(recipe, diagnostic) for diagnostic in each.diagnostics):
+        elif each.event and all(_overlooked(snapshot, diagnostic) for diagnostic in each.diagnostics):
             each.diagnostics.clear()
     return results
 
 
-def _overlooked(recipe: Recipe, diagnostic: Diagnostic) -> bool:
+def _overlooked(snapshot: Snapshot, diagnostic: Diagnostic) -> bool:
     """Whether the method lacks the check. The value is still left out, since it has no span or no role."""
-    method = recipe.method
+    method = snapshot.method
     if "verification" in method.without or diagnostic.check in method.without:
         return True
     return method.strategy == "paper" and diagnostic.code == "not-in-text"

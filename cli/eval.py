@@ -18,7 +18,7 @@ from .status import AsJson
 if TYPE_CHECKING:
     from ..evaluation.naming import Wanted
     from ..evaluation.reading import Dataset
-    from ..settings.snapshot import Recipe
+    from ..settings.snapshot import Snapshot
 
 Labels = Annotated[Path, typer.Argument(metavar="FILE", help="TextEE's JSON Lines, or corrected or marked records.")]
 Types = Annotated[
@@ -81,19 +81,19 @@ def evaluate(
             naming.keep_types(dataset, wanted)
         for error in dataset.errors:
             report_input_error(error)
-    recipes = {} if found else _recipes(settings, compare or [], wanted, labels)
-    saved = {name: save / f"{name}.jsonl" for name in recipes if save}
+    snapshots = {} if found else _snapshots(settings, compare or [], wanted, labels)
+    saved = {name: save / f"{name}.jsonl" for name in snapshots if save}
     inputs = [file, *(predictions or []), Path(settings.schema), Path(types or "")]
     _check_outputs(
         [report, Path(settings.output) if settings.output not in (None, "-") else None, *saved.values()], inputs
     )
 
-    for name, recipe in recipes.items():
-        found[name] = _predict(settings, recipe, labels, name, saved.get(name))
+    for name, snapshot in snapshots.items():
+        found[name] = _predict(settings, snapshot, labels, name, saved.get(name))
     runs = [pair(labels, dataset, name, settings.min_confidence) for name, dataset in found.items()]
     results = score(runs, seed)
     unreadable = sum(len(each.errors) for each in (labels, *found.values()))
-    notes = [*_provenance(recipes), *labels.notes, *tables.warnings(results)]
+    notes = [*_provenance(snapshots), *labels.notes, *tables.warnings(results)]
     notes += [f"Unreadable rows, left out: {unreadable}."] * bool(unreadable)
 
     if report:
@@ -112,19 +112,21 @@ def evaluate(
         raise typer.Exit(1)
 
 
-def _recipes(settings: Settings, compare: list[str], wanted: "Wanted | None", labels: "Dataset") -> dict[str, "Recipe"]:
+def _snapshots(
+    settings: Settings, compare: list[str], wanted: "Wanted | None", labels: "Dataset"
+) -> dict[str, "Snapshot"]:
     from ..evaluation.comparisons import variants
     from ..evaluation.naming import check_coverage, restrict
     from ..schemas.loading import load_schema
-    from ..tasks.snapshots import make_recipe
+    from ..tasks.snapshots import make_snapshot
 
     schema = load_schema(settings.schema)
     schema = restrict(schema, wanted) if wanted else schema
     check_coverage(labels, schema)
-    return {name: make_recipe(each, schema) for name, each in variants(settings, compare).items()}
+    return {name: make_snapshot(each, schema) for name, each in variants(settings, compare).items()}
 
 
-def _predict(settings: Settings, recipe: "Recipe", labels: "Dataset", name: str, saved: Path | None) -> "Dataset":
+def _predict(settings: Settings, snapshot: "Snapshot", labels: "Dataset", name: str, saved: Path | None) -> "Dataset":
     import io
 
     from ..evaluation.predictions import collect, evaluation_store
@@ -138,18 +140,18 @@ def _predict(settings: Settings, recipe: "Recipe", labels: "Dataset", name: str,
     predictions = Dataset(name)
     settings = replace(settings, db=evaluation_store(settings), format="jsonl")
     with Extraction(settings) as extraction, ExitStack() as files:
-        results = extraction.run([each.document for each in labels.passages], recipe)
+        results = extraction.run([each.document for each in labels.passages], snapshot)
         out = files.enter_context(_writing(saved)) if saved else None
         with suppress(typer.Exit):  # failed texts are scored too, and decide the exit code later
             follow(extraction, collect(results, predictions, out), settings, io.StringIO())
     return predictions
 
 
-def _provenance(recipes: dict[str, "Recipe"]) -> list[str]:
+def _provenance(snapshots: dict[str, "Snapshot"]) -> list[str]:
     return [
-        f"Schema: {recipe.ontology.name}. Types: {len(recipe.ontology.types)}. "
-        f"Model: {', '.join(dict.fromkeys(recipe.models.values()))}."
-        for recipe in list(recipes.values())[:1]
+        f"Schema: {snapshot.ontology.name}. Types: {len(snapshot.ontology.types)}. "
+        f"Model: {', '.join(dict.fromkeys(snapshot.models.values()))}."
+        for snapshot in list(snapshots.values())[:1]
     ]
 
 

@@ -33,13 +33,13 @@ def extract(inputs: Inputs, settings: Settings) -> None:
     Running the same command again resumes it, and repeats no finished model call.
     """
     from ..producers.inputs import read_inputs
-    from ..tasks.snapshots import make_recipe
+    from ..tasks.snapshots import make_snapshot
     from ..workers.extraction import Extraction
     from .output import opened
     from .report import follow
 
-    recipe = make_recipe(settings)
+    snapshot = make_snapshot(settings)
     with Extraction(settings) as extraction:
-        extraction.start(recipe)
+        extraction.start(snapshot)
         with opened(settings, inputs) as out:
-            follow(extraction, extraction.run(read_inputs(inputs, settings), recipe), settings, out)
+            follow(extraction, extraction.run(read_inputs(inputs, settings), snapshot), settings, out)

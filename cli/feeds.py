@@ -143,7 +143,7 @@ def poll(context: typer.Context, settings: Settings) -> None:
 def terms_of(context: typer.Context, settings: Settings, secrets: "Secrets", pin_model: bool = True) -> "Terms":
     from ..net.addresses import AllowList
     from ..producers.feeds.subscriptions import Terms
-    from ..tasks.snapshots import make_recipe
+    from ..tasks.snapshots import make_snapshot
     from ..workers.feeds import names_model
 
     def chosen(name: str) -> bool:
@@ -153,10 +153,10 @@ def terms_of(context: typer.Context, settings: Settings, secrets: "Secrets", pin
     given = {name for name in ("interval", "full_text") if chosen(name)}
     given |= {"secrets"} if secrets.headers or secrets.parameters else set()
     given |= {"own_model"} if names_model(settings) else set()
-    recipe = {field.name for group in (TaskSettings, MethodSettings) for field in dataclasses.fields(group)}
-    given |= set(filter(chosen, recipe))
+    snapshot = {field.name for group in (TaskSettings, MethodSettings) for field in dataclasses.fields(group)}
+    given |= set(filter(chosen, snapshot))
     own_model = pin_model and names_model(settings)
-    return Terms(make_recipe(settings), own_model, settings.interval, settings.full_text, secrets, given)
+    return Terms(make_snapshot(settings), own_model, settings.interval, settings.full_text, secrets, given)
 
 
 def warn_of_unused_schema(context: typer.Context) -> None:

@@ -30,7 +30,7 @@ def serve(settings: Settings) -> None:
     import structlog
 
     from ..llm.endpoint import endpoint_address
-    from ..tasks.snapshots import make_recipe
+    from ..tasks.snapshots import make_snapshot
     from ..web.access import check_exposure
     from ..web.server import WebServer
     from ..workers.broker import broker_kind
@@ -38,15 +38,15 @@ def serve(settings: Settings) -> None:
     from ..workers.startup import open_store
 
     check_exposure(settings.host, settings.token)
-    recipe = make_recipe(settings)
+    snapshot = make_snapshot(settings)
     alone = broker_kind(settings) == "memory"
-    if alone and not recipe.local:
+    if alone and not snapshot.local:
         endpoint_address(settings.base_url)
     with suppress(KeyboardInterrupt), ExitStack() as running:
         store = running.enter_context(open_store(settings))
-        runtime = Runtime(settings, store, service=True, local=recipe.local) if alone else None
+        runtime = Runtime(settings, store, service=True, local=snapshot.local) if alone else None
         context = runtime.context if runtime else None
-        web = running.enter_context(WebServer(settings, store, recipe, context=context, strict_port=True))
+        web = running.enter_context(WebServer(settings, store, snapshot, context=context, strict_port=True))
         if runtime:
             running.enter_context(runtime)
         if sys.stderr.isatty():

@@ -22,10 +22,10 @@ from ..schemas.feed import Secrets
 from ..schemas.record import Record
 from ..schemas.value import digest
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store import feeds, records
 from ..store.database import Store
-from ..store.snapshots import load_recipe
+from ..store.snapshots import load_snapshot
 from ..web.access import check_exposure
 from ..web.server import WebServer
 from ..workers.feeds import with_model
@@ -60,20 +60,20 @@ def run(
         store = running.enter_context(open_store(settings))
         for url in urls:
             _subscribe(store, url, terms, settings)
-        count, recipes = _recipes(store, settings)
-        local = all(recipe.local for recipe in recipes or [terms.recipe])
+        count, snapshots = _snapshots(store, settings)
+        local = all(snapshot.local for snapshot in snapshots or [terms.snapshot])
         if not local:
             endpoint_address(settings.base_url)
         out = running.enter_context(_output(settings))
         runtime = Runtime(settings, store, service=True, events=True, local=local)
-        for recipe in recipes:
-            runtime.context.models.prepare(recipe)
+        for snapshot in snapshots:
+            runtime.context.models.prepare(snapshot)
         runtime.context.on_finished.append(finished.put)
         store.run(feeds.wake)
         app = runtime.broker.app
         # Flower starts first, so as to miss no task.
         flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
-        web = running.enter_context(WebServer(settings, store, terms.recipe, flower, runtime.context))
+        web = running.enter_context(WebServer(settings, store, terms.snapshot, flower, runtime.context))
         running.enter_context(runtime)
         _announce(count, {"Web": web.url, **({"Flower": flower} if flower else {})})
         write(_records(store, finished), settings, out)
@@ -94,13 +94,13 @@ def _subscribe(store: Store, address: str, terms: Terms, settings: Settings) -> 
         log.warning(caution, feed=redact(url))
 
 
-def _recipes(store: Store, settings: Settings) -> tuple[int, list[Recipe]]:
-    """The number of feeds, and the recipes that their documents will get."""
+def _snapshots(store: Store, settings: Settings) -> tuple[int, list[Snapshot]]:
+    """The number of feeds, and the snapshots that their documents will get."""
     with store.reading() as connection:
         listed = feeds.all_feeds(connection)
-        kinds = {(feed.recipe_id, feed.own_model) for feed in listed}
-        stored = [(load_recipe(connection, recipe_id), own_model) for recipe_id, own_model in kinds]
-    return len(listed), [recipe if own_model else with_model(settings, recipe) for recipe, own_model in stored]
+        kinds = {(feed.snapshot_id, feed.own_model) for feed in listed}
+        stored = [(load_snapshot(connection, snapshot_id), own_model) for snapshot_id, own_model in kinds]
+    return len(listed), [snapshot if own_model else with_model(settings, snapshot) for snapshot, own_model in stored]
 
 
 def _output(settings: Settings) -> AbstractContextManager[TextIO]:

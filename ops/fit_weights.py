@@ -27,8 +27,8 @@ from eventwire.llm.local.model import open_local_model
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.local import LocalModel
 from eventwire.settings.all import Settings
-from eventwire.settings.snapshot import Recipe
-from eventwire.tasks.snapshots import make_recipe
+from eventwire.settings.snapshot import Snapshot
+from eventwire.tasks.snapshots import make_snapshot
 from eventwire.text.spans import overlap
 from eventwire.text.windows import sentence_around
 
@@ -42,7 +42,7 @@ PENALTY = 0.3
 @dataclass(frozen=True)
 class Source:
     group: str
-    recipe: Recipe
+    snapshot: Snapshot
     passages: list[Passage]
 
 
@@ -73,7 +73,7 @@ def source(group: str, path: Path, schema_name: str, size: int = sys.maxsize) ->
     for passage in dataset.passages:
         known = ((each, naming.same_name(each.event_type, names)) for each in passage.events)
         passage.events = [replace(each, event_type=name) for each, name in known if name]
-    return Source(group, make_recipe(Settings(), schema), dataset.passages)
+    return Source(group, make_snapshot(Settings(), schema), dataset.passages)
 
 
 def fit(rows: Sequence[Row], names: Sequence[str]) -> dict[str, float]:
@@ -92,8 +92,8 @@ def fit(rows: Sequence[Row], names: Sequence[str]) -> dict[str, float]:
 
 
 def proposals(model: LocalModel, each: Source) -> Iterator[tuple[Source, Passage, list[Candidate]]]:
-    types, proposer = each.recipe.ontology.types, Proposer(model)
-    examples = {event_type.name: write_examples(each.recipe, model, event_type) for event_type in types}
+    types, proposer = each.snapshot.ontology.types, Proposer(model)
+    examples = {event_type.name: write_examples(each.snapshot, model, event_type) for event_type in types}
     for passage in each.passages:
         yield each, passage, proposer.propose(Window(passage.text, 0, len(passage.text)), types, examples)
 
@@ -114,22 +114,22 @@ def fit_triggers(model: LocalModel, data: Sequence[Source]) -> None:
     rows = []
     for each, passage, found in proposed:
         asked = [one for one in found if weights.probability(weights.PROPOSED, one.features) >= planning.WORTH_ASKING]
-        evidence = planning.evidence(each.recipe, model, passage.text, asked)
+        evidence = planning.evidence(each.snapshot, model, passage.text, asked)
         rows += [Row(each.group, row, is_trigger(passage, one)) for one, row in zip(asked, evidence, strict=True)]
     weights.SCORED.update(fit(rows, list(weights.SCORED)))
 
 
 def argument_rows(model: LocalModel, each: Source, passage: Passage) -> Iterator[Row]:
     """The possible arguments of the labelled triggers."""
-    text, types = passage.text, {event_type.name: event_type for event_type in each.recipe.ontology.types}
+    text, types = passage.text, {event_type.name: event_type for event_type in each.snapshot.ontology.types}
     tasks = []
     for event in passage.events:
         event_type, trigger = types[event.event_type], passage.characters(event.trigger)
         tasks.append(coding.Task(event_type, trigger, sentence_around(text, *trigger, MAX_SENTENCE), event_type.roles))
-    for event, fillers in zip(passage.events, coding.fillers(each.recipe, model, text, tasks), strict=True):
+    for event, fillers in zip(passage.events, coding.fillers(each.snapshot, model, text, tasks), strict=True):
         labelled = {(role_key(role), place) for role, place in event.arguments}
         for filler in fillers:
-            values = coding.values_of(each.recipe, text, filler)
+            values = coding.values_of(each.snapshot, text, filler)
             places = [passage.units((value["start"], value["start"] + len(value["text"]))) for value in values]
             yield Row(each.group, filler.features, any((role_key(filler.role.name), at) in labelled for at in places))
 

@@ -19,7 +19,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from filelock import FileLock, Timeout  # noqa: E402
 
 from eventwire.schemas.errors import ConfigurationError  # noqa: E402
-from eventwire.settings.loading import load_settings
+from eventwire.settings.loading import load_settings  # noqa: E402
 from support.servers import NotInstalled, Postgres, Redis, free_port  # noqa: E402
 
 

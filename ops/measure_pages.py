@@ -83,7 +83,7 @@ def load(connection: Connection, numbers: range, total: int) -> None:
                 "id": extraction,
                 "document_id": key,
                 "revision": 1,
-                "recipe_id": "",
+                "snapshot_id": "",
                 "schema_name": "casie",
                 "label": firm,
             }

@@ -34,7 +34,7 @@ class Seen(Value):
     updated: datetime | None
     sketch: tuple[int, ...]
     names: tuple[int, ...]
-    recipe_id: str = ""
+    snapshot_id: str = ""
     revisions: int = 0
     stored_at: float = 0.0
 
@@ -55,7 +55,7 @@ class Feed:
     """The address as it was added, fit to show. Documents carry it, so it stays when the feed moves."""
     url: str
     title: str | None
-    recipe_id: str
+    snapshot_id: str
     schema_name: str
     own_model: bool
     """Whether `feeds add` named the model. If not, a model given to the process that polls goes first."""

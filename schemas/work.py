@@ -41,7 +41,7 @@ class Subject:
     """What an extraction's steps work on. It never changes."""
 
     document_id: str
-    recipe_id: str
+    snapshot_id: str
     text: str
 
 
@@ -58,7 +58,7 @@ class Finishing:
     revision: int
     duplicate_of: str | None
     wanted: bool
-    """False once a newer text or recipe has superseded it."""
+    """False once a newer text or snapshot has superseded it."""
     lane: str
 
 
@@ -69,4 +69,4 @@ class Submitted:
     document_id: str
     extraction_id: str
     is_new: bool
-    """False if this text was already stored with this recipe."""
+    """False if this text was already stored with this snapshot."""

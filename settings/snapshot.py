@@ -8,7 +8,7 @@ from ..schemas.value import Value, digest
 from .method import MethodSettings
 
 
-class Recipe(Value):
+class Snapshot(Value):
     """Schema, prompts, model names and method settings. Never an endpoint or a key."""
 
     ontology: Schema

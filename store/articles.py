@@ -31,7 +31,7 @@ class Version:
     """Where an extraction stands among those of its document."""
 
     document_id: str
-    recipe_id: str
+    snapshot_id: str
     schema_name: str
     wanted: bool
 
@@ -59,7 +59,7 @@ def headlines(connection: Connection, statuses: Sequence[str], limit: int, befor
 
 
 def version_of(connection: Connection, extraction_id: str) -> Version | None:
-    columns = extractions.c["document_id", "recipe_id", "schema_name", "wanted"]
+    columns = extractions.c["document_id", "snapshot_id", "schema_name", "wanted"]
     row = connection.execute(select(*columns).where(extractions.c.id == extraction_id)).first()
     return Version(*row) if row else None
 

@@ -10,9 +10,9 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from ..schemas.document import Document
 from ..schemas.value import digest
 from ..schemas.work import BULK, SHARED, Submitted
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from .dialect import NOW, chunks, insert_new
-from .snapshots import save_recipe
+from .snapshots import save_snapshot
 from .steps import finish_step_id, schedule_finish
 from .tables.core import documents, extractions, steps, texts
 
@@ -23,7 +23,7 @@ _NOT_FOR_LABELS = re.compile(r"[^\w .,:#/()'’-]+")
 def submit(
     connection: Connection,
     batch: Sequence[Document],
-    recipe: Recipe,
+    snapshot: Snapshot,
     *,
     priority: int = BULK,
     lane: str = SHARED,
@@ -36,8 +36,8 @@ def submit(
     carries its story: it is stored and not extracted, and any events that it had are withdrawn. A pruned
     document that comes again unchanged is only recognised, unless `redo_pruned`.
     """
-    save_recipe(connection, recipe)
-    submission = _Submission(connection, recipe, priority, lane, duplicate_of or {}, redo_pruned)
+    save_snapshot(connection, snapshot)
+    submission = _Submission(connection, snapshot, priority, lane, duplicate_of or {}, redo_pruned)
     return [submitted for chunk in chunks(batch) for submitted in submission.add(chunk)]
 
 
@@ -45,14 +45,14 @@ class _Submission:
     def __init__(
         self,
         connection: Connection,
-        recipe: Recipe,
+        snapshot: Snapshot,
         priority: int,
         lane: str,
         duplicate_of: Mapping[str, str],
         redo_pruned: bool,
     ) -> None:
         self._connection = connection
-        self._recipe = recipe
+        self._snapshot = snapshot
         self._priority = priority
         self._lane = lane
         self._duplicate_of = duplicate_of
@@ -106,7 +106,7 @@ class _Submission:
     def _change(
         self, row: dict[str, Any], document: Document, before: Any, state: Row[*tuple[Any, ...]] | None
     ) -> bool:
-        """A known document with another text, other details or another recipe. Returns whether that is new work."""
+        """A known document with another text, other details or another snapshot. Returns whether that is new work."""
         execute = self._connection.execute
         own = extractions.c.document_id == row["id"]
         revised = before["digest"] != row["digest"]
@@ -121,7 +121,7 @@ class _Submission:
         execute(
             insert_new(self._connection, texts), {"document_id": row["id"], "revision": revision, "text": document.text}
         )
-        same_schema = own & (extractions.c.schema_name == self._recipe.ontology.name)
+        same_schema = own & (extractions.c.schema_name == self._snapshot.ontology.name)
         others = extractions.c.id != self._extraction_id(row)
         execute(update(extractions).where(own, extractions.c.newest).values(newest=False))
         execute(update(extractions).where(same_schema, others, extractions.c.wanted).values(wanted=False))
@@ -172,8 +172,8 @@ class _Submission:
             for row, revision in items
         ]
         shared = {
-            "recipe_id": self._recipe.id,
-            "schema_name": self._recipe.ontology.name,
+            "snapshot_id": self._snapshot.id,
+            "schema_name": self._snapshot.ontology.name,
             "newest": True,
             "wanted": True,
         }
@@ -184,7 +184,7 @@ class _Submission:
                 schedule_finish(self._connection, row["id"])
 
     def _extraction_id(self, row: dict[str, Any]) -> str:
-        return digest(row["id"], row["digest"], self._recipe.id)
+        return digest(row["id"], row["digest"], self._snapshot.id)
 
 
 def _row(document: Document) -> dict[str, Any]:

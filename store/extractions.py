@@ -29,7 +29,7 @@ _NEXT = (
 )
 _START = update(extractions).where(_THIS).values(status="running", started_at=NOW, pending=bindparam("unfinished"))
 _SUBJECT = (
-    select(extractions.c.document_id, extractions.c.recipe_id, texts.c.text)
+    select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text)
     .join(texts, TEXT_OF_EXTRACTION)
     .where(_THIS)
 )

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Double, bindparam, delete, func, or_, select,
 
 from ..schemas.feed import Claim, Feed, Secrets, Seen
 from .dialect import NOW, chunks, insert_new, upsert
-from .tables.core import recipes
+from .tables.core import snapshots
 from .tables.feeds import feed_entries, feeds
 
 RESEND_AFTER = 20.0
@@ -17,8 +17,8 @@ RECALLED = 5000
 """Entries read for each lookup, newest first. Only a feed that gives them all one id or title has more."""
 
 _FEEDS = select(
-    *(feeds.c[field.name] for field in fields(Feed) if field.name != "schema_name"), recipes.c.schema_name
-).join_from(feeds, recipes, recipes.c.id == feeds.c.recipe_id)
+    *(feeds.c[field.name] for field in fields(Feed) if field.name != "schema_name"), snapshots.c.schema_name
+).join_from(feeds, snapshots, snapshots.c.id == feeds.c.snapshot_id)
 
 # The statements of every poll are built once: building one costs more than running it.
 _THIS = feeds.c.id == bindparam("feed")

@@ -1,18 +1,18 @@
-"""Stored recipes."""
+"""Stored snapshots."""
 
 from sqlalchemy import Connection, select
 
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from .dialect import insert_new
-from .tables.core import recipes
+from .tables.core import snapshots
 
 
-def save_recipe(connection: Connection, recipe: Recipe) -> None:
-    if connection.scalar(select(recipes.c.id).where(recipes.c.id == recipe.id)) is None:
-        row = {"id": recipe.id, "schema_name": recipe.ontology.name, "body": recipe.model_dump_json()}
-        connection.execute(insert_new(connection, recipes), row)
+def save_snapshot(connection: Connection, snapshot: Snapshot) -> None:
+    if connection.scalar(select(snapshots.c.id).where(snapshots.c.id == snapshot.id)) is None:
+        row = {"id": snapshot.id, "schema_name": snapshot.ontology.name, "body": snapshot.model_dump_json()}
+        connection.execute(insert_new(connection, snapshots), row)
 
 
-def load_recipe(connection: Connection, recipe_id: str) -> Recipe:
-    body = connection.execute(select(recipes.c.body).where(recipes.c.id == recipe_id)).scalar_one()
-    return Recipe.model_validate_json(body)
+def load_snapshot(connection: Connection, snapshot_id: str) -> Snapshot:
+    body = connection.execute(select(snapshots.c.body).where(snapshots.c.id == snapshot_id)).scalar_one()
+    return Snapshot.model_validate_json(body)

@@ -130,7 +130,7 @@ def _answers_others(context: Context, subject: Subject, journal: Journal, starte
     if context.gate.last_success > started:
         return True
     with suppress(EventwireError):
-        context.models.remote(context.recipe(subject.recipe_id)).probe(
+        context.models.remote(context.snapshot(subject.snapshot_id)).probe(
             journal.calls[-1].agent if journal.calls else "planning"
         )
         return True

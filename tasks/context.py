@@ -13,10 +13,10 @@ from ..schemas.errors import EventwireError
 from ..schemas.model import Call
 from ..schemas.work import LIVE, SHARED, Subject, Ticket
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store import extractions
 from ..store.database import Store
-from ..store.snapshots import load_recipe
+from ..store.snapshots import load_snapshot
 from .examples import ExampleBook
 from .gate import Gate
 from .models import Models
@@ -72,7 +72,7 @@ class Context:
         self._keeping = threading.Lock()
         self._building = threading.Lock()
         self._chain = lru_cache(maxsize=32)(self._build_chain)
-        self.recipe = lru_cache(maxsize=64)(self._load_recipe)
+        self.snapshot = lru_cache(maxsize=64)(self._load_snapshot)
 
     def publish(self, tickets: Iterable[Ticket]) -> None:
         """Send committed steps. What is not sent is found by the sweeper."""
@@ -93,16 +93,16 @@ class Context:
                 self._kept -= len(self._subjects.pop(next(iter(self._subjects))).text) + _OVERHEAD
         return subject
 
-    def chain(self, recipe_id: str) -> Chain:
+    def chain(self, snapshot_id: str) -> Chain:
         with self._building:
-            return self._chain(recipe_id)
+            return self._chain(snapshot_id)
 
-    def _load_recipe(self, recipe_id: str) -> Recipe:
+    def _load_snapshot(self, snapshot_id: str) -> Snapshot:
         with self.store.reading() as connection:
-            return load_recipe(connection, recipe_id)
+            return load_snapshot(connection, snapshot_id)
 
-    def _build_chain(self, recipe_id: str) -> Chain:
-        recipe = self.recipe(recipe_id)
-        crew, model = self.models.crew(recipe)
-        book = ExampleBook(recipe, crew, self.store, self.worker, self.stopping)
-        return Chain(recipe, crew, model, book.examples, book.index, self.models.screen(recipe, book.examples))
+    def _build_chain(self, snapshot_id: str) -> Chain:
+        snapshot = self.snapshot(snapshot_id)
+        crew, model = self.models.crew(snapshot)
+        book = ExampleBook(snapshot, crew, self.store, self.worker, self.stopping)
+        return Chain(snapshot, crew, model, book.examples, book.index, self.models.screen(snapshot, book.examples))

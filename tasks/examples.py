@@ -1,4 +1,4 @@
-"""Getting a recipe's examples: read from the store, or written once while other workers wait."""
+"""Getting a snapshot's examples: read from the store, or written once while other workers wait."""
 
 import threading
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from ..agents.values import Examples
 from ..schemas.errors import Postponed, StoreUnavailable
 from ..schemas.ontology import EventType
 from ..schemas.value import digest
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store.database import Store
 from ..store.examples import abandon_examples, claim_examples, save_examples, stored_examples
 
@@ -22,17 +22,17 @@ WRITERS = 16
 
 
 class ExampleBook:
-    def __init__(self, recipe: Recipe, crew: Crew, store: Store, worker: str, stopping: threading.Event) -> None:
-        self._recipe = recipe
+    def __init__(self, snapshot: Snapshot, crew: Crew, store: Store, worker: str, stopping: threading.Event) -> None:
+        self._snapshot = snapshot
         self._crew = crew
         self._store = store
         self._worker = worker
         self._stopping = stopping
         self._lock = threading.Lock()
         self._examples: dict[str, Examples] | None = None
-        method = recipe.method
+        method = snapshot.method
         if "retrieval" in method.without or method.strategy not in ("eventwire", "paper", "embedding"):
-            self._examples = {each.name: Examples() for each in recipe.ontology.types}
+            self._examples = {each.name: Examples() for each in snapshot.ontology.types}
 
     def examples(self) -> Mapping[str, Examples]:
         with self._lock:
@@ -45,17 +45,17 @@ class ExampleBook:
 
     @cached_property
     def _index(self) -> TypeIndex:
-        return TypeIndex(self._recipe.ontology, self.examples())
+        return TypeIndex(self._snapshot.ontology, self.examples())
 
     def _gather(self) -> dict[str, Examples]:
-        types = {self._key(each): each for each in self._recipe.ontology.types}
+        types = {self._key(each): each for each in self._snapshot.ontology.types}
         while True:
             with self._store.reading() as connection:
                 stored = stored_examples(connection, list(types))
             if len(stored) == len(types):
                 return {each.name: Examples.model_validate_json(stored[key]) for key, each in types.items()}
             # A local model has the cores to itself, and each type that it finishes is safe from Ctrl-C.
-            with ThreadPoolExecutor(1 if self._recipe.local else WRITERS) as pool:
+            with ThreadPoolExecutor(1 if self._snapshot.local else WRITERS) as pool:
                 writing = [
                     pool.submit(copy_context().run, self._write, key, types[key]) for key in types if key not in stored
                 ]
@@ -83,8 +83,8 @@ class ExampleBook:
 
     def _key(self, event_type: EventType) -> str:
         """Only what the examples depend on, so that editing one type or another setting keeps the rest."""
-        recipe = self._recipe
-        prompt = recipe.prompts.get("small_retrieval" if recipe.local else "retrieval")
-        count = 0 if recipe.local else recipe.method.hypotheses
+        snapshot = self._snapshot
+        prompt = snapshot.prompts.get("small_retrieval" if snapshot.local else "retrieval")
+        count = 0 if snapshot.local else snapshot.method.hypotheses
         definition = event_type.model_dump(mode="json", exclude_defaults=True)
-        return digest(definition, recipe.models["retrieval"], prompt, count, recipe.revision)
+        return digest(definition, snapshot.models["retrieval"], prompt, count, snapshot.revision)

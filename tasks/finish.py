@@ -25,7 +25,7 @@ def finish(context: Context, step_id: str) -> str:
 
 
 def _finish(context: Context, step: Step, subject: Subject, _: Journal) -> tuple[str, dict[str, int]]:
-    schema = context.recipe(subject.recipe_id).ontology
+    schema = context.snapshot(subject.snapshot_id).ontology
     with context.store.reading() as connection:
         endings = extractions.endings(connection, step.extraction_id)
     outcomes = [Outcome.model_validate_json(outcome) for outcome, _ in endings if outcome]

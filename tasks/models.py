@@ -1,4 +1,4 @@
-"""The models of this process, opened when a recipe first needs them."""
+"""The models of this process, opened when a snapshot first needs them."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from ..llm.remote import Habits, RemoteModel
 from ..schemas.local import LocalModel
 from ..schemas.model import Limiter, Model
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from .journal import Journaled
 
 
@@ -23,44 +23,46 @@ class Models:
         self._endpoint: Endpoint | None = None
         self._habits: dict[str, Habits] = {}
 
-    def remote(self, recipe: Recipe) -> RemoteModel:
+    def remote(self, snapshot: Snapshot) -> RemoteModel:
         with self._lock:
             if self._endpoint is None:
                 self._endpoint = Endpoint(
                     self._settings.base_url, self._settings.model_timeout, self._settings.concurrency
                 )
-        return RemoteModel(self._endpoint, recipe.models, self._limiter, self._habits)
+        return RemoteModel(self._endpoint, snapshot.models, self._limiter, self._habits)
 
-    def local(self, recipe: Recipe) -> LocalModel:
+    def local(self, snapshot: Snapshot) -> LocalModel:
         from ..llm.local.model import open_local_model
 
-        return open_local_model(recipe.models["planning"])
+        return open_local_model(snapshot.models["planning"])
 
-    def screen(self, recipe: Recipe, examples: Callable[[], Mapping[str, Examples]]) -> Callable[[Window], bool] | None:
-        if not recipe.method.screen:
+    def screen(
+        self, snapshot: Snapshot, examples: Callable[[], Mapping[str, Examples]]
+    ) -> Callable[[Window], bool] | None:
+        if not snapshot.method.screen:
             return None
         from ..agents.screen import Screen
         from ..llm.local.embedder import open_embedder
 
-        return Screen(recipe.ontology, open_embedder(), examples)
+        return Screen(snapshot.ontology, open_embedder(), examples)
 
-    def prepare(self, recipe: Recipe) -> None:
-        """Download what the recipe needs, with a progress bar, before any step waits for it."""
-        if recipe.local:
-            self.local(recipe).prepare()
-        elif recipe.method.screen:
+    def prepare(self, snapshot: Snapshot) -> None:
+        """Download what the snapshot needs, with a progress bar, before any step waits for it."""
+        if snapshot.local:
+            self.local(snapshot).prepare()
+        elif snapshot.method.screen:
             from ..llm.local.embedder import open_embedder
 
             open_embedder().part.prepare()
 
-    def crew(self, recipe: Recipe) -> tuple[Crew, Model]:
-        if recipe.local:
+    def crew(self, snapshot: Snapshot) -> tuple[Crew, Model]:
+        if snapshot.local:
             from ..agents.small.crew import SmallCrew
 
-            local = self.local(recipe)
-            return SmallCrew(recipe, local), local
-        model = Journaled(self.remote(recipe))
-        return ChatCrew(recipe, model), model
+            local = self.local(snapshot)
+            return SmallCrew(snapshot, local), local
+        model = Journaled(self.remote(snapshot))
+        return ChatCrew(snapshot, model), model
 
     def close(self) -> None:
         if self._endpoint:

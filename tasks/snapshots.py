@@ -1,4 +1,4 @@
-"""From the user's settings to the recipe that is stored with the work."""
+"""From the user's settings to the snapshot that is stored with the work."""
 
 import dataclasses
 from pathlib import Path
@@ -14,12 +14,12 @@ from ..schemas.model import AGENTS
 from ..schemas.ontology import Schema
 from ..settings.all import Settings
 from ..settings.method import MethodSettings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 
 log = structlog.get_logger()
 
 
-def make_recipe(settings: Settings, schema: Schema | None = None) -> Recipe:
+def make_snapshot(settings: Settings, schema: Schema | None = None) -> Snapshot:
     """`schema`, if given, stands in for `settings.schema`."""
     own = {agent: getattr(settings, f"{agent}_model") for agent in AGENTS}
     local = not settings.model and not all(own.values())
@@ -33,7 +33,7 @@ def make_recipe(settings: Settings, schema: Schema | None = None) -> Recipe:
     used = {name: source for name, source in prompts.items() if _is_used(name, settings.strategy, local)}
     if unused := [name for name in prompts.keys() - used.keys() if prompts[name] != builtin_templates()[name]]:
         log.warning("this model and strategy do not use some templates of --prompts", templates=sorted(unused))
-    return Recipe(
+    return Snapshot(
         ontology=schema or load_schema(settings.schema),
         method=MethodSettings(**method),
         models={agent: own[agent] or default for agent in AGENTS},

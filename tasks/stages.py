@@ -21,7 +21,7 @@ def advance(context: Context, step_id: str) -> str:
 def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -> tuple[str, dict[str, int]]:
     started = time.monotonic()
     job = Job.model_validate_json(step.job) if step.job else _FIRST_JOB
-    chain = context.chain(subject.recipe_id)
+    chain = context.chain(subject.snapshot_id)
     stage = {"retrieve": chain.retrieve, "plan": chain.plan, "code": chain.code, "verify": chain.verify}[job.stage]
     outcome = stage(subject.text, job)
     window = {"window": [job.start, job.end]} if step.job else {}

@@ -12,7 +12,7 @@ import uvicorn
 
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store.database import Store
 from ..tasks.context import Context
 from ..workers.metrics import Metrics
@@ -35,13 +35,13 @@ class WebServer:
         self,
         settings: Settings,
         store: Store,
-        recipe: Recipe,
+        snapshot: Snapshot,
         flower_url: str | None = None,
         context: Context | None = None,
         strict_port: bool = False,
     ) -> None:
         check_exposure(settings.host, settings.token)
-        self._site = Site(settings, store, recipe, Metrics(store, context), settings.flower_url or flower_url)
+        self._site = Site(settings, store, snapshot, Metrics(store, context), settings.flower_url or flower_url)
         config = uvicorn.Config(
             create_app(self._site),
             log_config=None,

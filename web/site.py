@@ -10,7 +10,7 @@ from ..schemas.errors import SchemaError
 from ..schemas.loading import builtin_names, load_schema
 from ..schemas.ontology import Schema
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store.database import Store
 from ..workers.metrics import Metrics
 
@@ -19,7 +19,7 @@ from ..workers.metrics import Metrics
 class Site:
     settings: Settings
     store: Store
-    recipe: Recipe
+    snapshot: Snapshot
     metrics: Metrics
     flower_url: str | None
     stopping: threading.Event = field(default_factory=threading.Event)
@@ -27,19 +27,19 @@ class Site:
     @property
     def schema_names(self) -> list[str]:
         """The server's own first."""
-        return list(dict.fromkeys([self.recipe.ontology.name, *builtin_names()]))
+        return list(dict.fromkeys([self.snapshot.ontology.name, *builtin_names()]))
 
     def named_schema(self, name: str) -> Schema:
         """A name from a request never reaches the file system."""
-        if name == self.recipe.ontology.name:
-            return self.recipe.ontology
+        if name == self.snapshot.ontology.name:
+            return self.snapshot.ontology
         if name.lower() in builtin_names():
             return load_schema(name)
         raise SchemaError(f"there is no schema named {name[:80]!r}; name one of {', '.join(self.schema_names)}")
 
-    def recipe_for(self, schema: Schema) -> Recipe:
+    def snapshot_for(self, schema: Schema) -> Snapshot:
         """A visitor chooses the schema, and never the model, the prompts or the method."""
-        return Recipe(**{name: getattr(self.recipe, name) for name in Recipe.model_fields} | {"ontology": schema})
+        return Snapshot(**{name: getattr(self.snapshot, name) for name in Snapshot.model_fields} | {"ontology": schema})
 
 
 async def _site(request: Request) -> Site:

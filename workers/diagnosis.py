@@ -12,7 +12,7 @@ from ..schemas.ontology import Schema
 from ..settings.all import Settings
 from ..store.database import Store
 from ..store.workers import present
-from ..tasks.snapshots import make_recipe
+from ..tasks.snapshots import make_snapshot
 from .broker import Broker, broker_kind
 
 
@@ -72,14 +72,14 @@ def _broker(settings: Settings) -> str:
 
 
 def _model(settings: Settings) -> str:
-    recipe = make_recipe(settings, Schema(name="none", types=()))
-    if recipe.local:
+    snapshot = make_snapshot(settings, Schema(name="none", types=()))
+    if snapshot.local:
         from ..llm.local.doctor import describe
 
         return describe(settings.local_model)
     endpoint = Endpoint(settings.base_url, min(settings.model_timeout, 30), 1)
-    model = RemoteModel(endpoint, recipe.models, _NoLimits(), {})
-    agents = {name: agent for agent, name in recipe.models.items()}
+    model = RemoteModel(endpoint, snapshot.models, _NoLimits(), {})
+    agents = {name: agent for agent, name in snapshot.models.items()}
     for agent in agents.values():
         model.probe(agent)
     return f"{endpoint.name} answers as {', '.join(agents)}"

@@ -16,7 +16,7 @@ from ..schemas.errors import InputError, ModelUnavailable, StoreUnavailable
 from ..schemas.record import Record
 from ..schemas.work import SHARED
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store import extractions, records, steps, workers
 from ..store.database import Connection, Store
 from ..tasks.context import StepReport
@@ -40,7 +40,7 @@ class Result:
 
 
 class Extraction:
-    """Use it in a `with` block. Whenever it stops, the same documents and recipe resume from there."""
+    """Use it in a `with` block. Whenever it stops, the same documents and snapshot resume from there."""
 
     def __init__(self, settings: Settings, store: Store | None = None) -> None:
         self.submitted = 0
@@ -63,11 +63,11 @@ class Extraction:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def run(self, inputs: Iterable[Input], recipe: Recipe) -> Iterator[Result | InputError]:
+    def run(self, inputs: Iterable[Input], snapshot: Snapshot) -> Iterator[Result | InputError]:
         """One result for each input, in order. Raises what only the user can mend, such as a wrong key."""
-        self.start(recipe)
+        self.start(snapshot)
         self._intake_ended = False
-        threading.Thread(target=self._take_in, args=(inputs, recipe), name="eventwire-intake", daemon=True).start()
+        threading.Thread(target=self._take_in, args=(inputs, snapshot), name="eventwire-intake", daemon=True).start()
         return self._results()
 
     def replay(self, document_ids: Sequence[str] | None) -> Iterator[Result | InputError]:
@@ -79,13 +79,13 @@ class Extraction:
         self._intake_ended = True
         return self._results()
 
-    def start(self, recipe: Recipe) -> None:
+    def start(self, snapshot: Snapshot) -> None:
         """Check the model's configuration and download what is missing, so that those faults come first."""
-        if not self._on_fleet and not recipe.local:
+        if not self._on_fleet and not snapshot.local:
             endpoint_address(self._settings.base_url)
-        self._start(recipe.local)
+        self._start(snapshot.local)
         if self.runtime:
-            self.runtime.context.models.prepare(recipe)
+            self.runtime.context.models.prepare(snapshot)
 
     @property
     def _lane(self) -> str:
@@ -101,9 +101,9 @@ class Extraction:
         if report.stage == "finish":
             self._progress.set()
 
-    def _take_in(self, inputs: Iterable[Input], recipe: Recipe) -> None:
+    def _take_in(self, inputs: Iterable[Input], snapshot: Snapshot) -> None:
         try:
-            for batch in take_in(inputs, self.store, recipe, self._settings, self._lane, redo_pruned=True):
+            for batch in take_in(inputs, self.store, snapshot, self._settings, self._lane, redo_pruned=True):
                 if known := [
                     item.extraction_id for item in batch if not isinstance(item, InputError) and not item.is_new
                 ]:

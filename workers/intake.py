@@ -9,7 +9,7 @@ from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
 from ..schemas.work import BULK, LIVE, SHARED, Submitted
 from ..settings.all import Settings
-from ..settings.snapshot import Recipe
+from ..settings.snapshot import Snapshot
 from ..store.database import Store
 from ..store.documents import submit
 
@@ -24,7 +24,7 @@ Input = Document | InputError
 def take_in(
     inputs: Iterable[Input],
     store: Store,
-    recipe: Recipe,
+    snapshot: Snapshot,
     settings: Settings,
     lane: str = SHARED,
     redo_pruned: bool = False,
@@ -35,17 +35,19 @@ def take_in(
         documents = [item for item in batch if isinstance(item, Document)]
         count += len(documents)
         live = settings.priority == "live" or (settings.priority is None and count <= LIVE_UP_TO)
-        stored = iter(_store(store, documents, recipe, LIVE if live else BULK, lane, redo_pruned))
+        stored = iter(_store(store, documents, snapshot, LIVE if live else BULK, lane, redo_pruned))
         yield [next(stored) if isinstance(item, Document) else item for item in batch]
 
 
 def _store(
-    store: Store, documents: list[Document], recipe: Recipe, priority: int, lane: str, redo_pruned: bool
+    store: Store, documents: list[Document], snapshot: Snapshot, priority: int, lane: str, redo_pruned: bool
 ) -> list[Submitted]:
     if not documents:
         return []
     return store.run(
-        lambda connection: submit(connection, documents, recipe, priority=priority, lane=lane, redo_pruned=redo_pruned)
+        lambda connection: submit(
+            connection, documents, snapshot, priority=priority, lane=lane, redo_pruned=redo_pruned
+        )
     )
 
 

@@ -12,7 +12,7 @@ from ..schemas.loading import load_schema
 from ..schemas.record import Record
 from ..schemas.value import digest
 from ..settings.loading import load_settings
-from ..tasks.snapshots import make_recipe
+from ..tasks.snapshots import make_snapshot
 from .extraction import Extraction, Result
 from .logs import log_through_stdlib
 
@@ -37,10 +37,10 @@ def extract(
     log_through_stdlib()
     given = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in settings.items()}
     loaded = load_settings(model=model, **given)
-    recipe = make_recipe(loaded, None if schema is None else load_schema(schema))
+    snapshot = make_snapshot(loaded, None if schema is None else load_schema(schema))
     items = [texts] if isinstance(texts, str | Mapping) else texts
     with Extraction(loaded) as extraction:
-        results = extraction.run(_documents(items), recipe)
+        results = extraction.run(_documents(items), snapshot)
         return [each.record if isinstance(each, Result) else _refused(each) for each in results]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from ...schemas.model import Agent, Model, Request
 from ...schemas.ontology import EventType, Role
 from ...schemas.source import class_source
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ..quoting import fenced, quoted
 from ..templates import render_messages
 from ..values import Proposal, Window
@@ -17,20 +17,20 @@ MAX_EVENTS = 60
 CHARACTERS_PER_EVENT = 100
 
 
-def run_baseline(recipe: Recipe, model: Model, window: Window) -> list[Proposal]:
+def run_baseline(snapshot: Snapshot, model: Model, window: Window) -> list[Proposal]:
     """Raises `DocumentFailure` when the reply that should list the events is unreadable."""
-    return _STRATEGIES[recipe.method.strategy](_Interview(recipe, model, window))
+    return _STRATEGIES[snapshot.method.strategy](_Interview(snapshot, model, window))
 
 
 @dataclass(frozen=True)
 class _Interview:
-    recipe: Recipe
+    snapshot: Snapshot
     model: Model
     window: Window
 
     @property
     def types(self) -> tuple[EventType, ...]:
-        return self.recipe.ontology.types
+        return self.snapshot.ontology.types
 
     @property
     def most(self) -> int:
@@ -39,11 +39,11 @@ class _Interview:
 
     def ask(self, agent: Agent, step: str, tokens: int, form: Mapping[str, Any] | None, **values: Any) -> str:
         system, user = render_messages(
-            self.recipe,
+            self.snapshot,
             f"baseline_{step}",
             text=fenced(self.window.text),
-            phrases=self.recipe.ontology.trigger_extent == "phrase",
-            heads=self.recipe.ontology.argument_extent == "head",
+            phrases=self.snapshot.ontology.trigger_extent == "phrase",
+            heads=self.snapshot.ontology.argument_extent == "head",
             **values,
         )
         return self.model.complete(Request(agent, system, user, tokens, form)).text
@@ -70,7 +70,7 @@ def _decompose(interview: _Interview) -> list[Proposal]:
 
 
 def _with_arguments(interview: _Interview, proposal: Proposal) -> Proposal:
-    event_type = interview.recipe.ontology.event_type(proposal.event_type)
+    event_type = interview.snapshot.ontology.event_type(proposal.event_type)
     if event_type is None or not event_type.roles:
         return proposal
     tokens = 100 + 40 * len(event_type.roles)
@@ -84,7 +84,7 @@ def _chatie(interview: _Interview) -> list[Proposal]:
     """Ask which types occur, then each type's triggers, then each role, one question to a turn."""
     form = forms.names([each.name for each in interview.types], interview.most)
     reply = interview.ask("planning", "types", 50 + 10 * interview.most, form, types=interview.types)
-    named = (interview.recipe.ontology.event_type(name) for name in answers.type_names(reply, interview.types))
+    named = (interview.snapshot.ontology.event_type(name) for name in answers.type_names(reply, interview.types))
     proposals = []
     for event_type in dict.fromkeys(filter(None, named)):
         reply = interview.ask(

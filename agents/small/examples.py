@@ -2,7 +2,7 @@
 
 from ...schemas.local import LocalModel
 from ...schemas.ontology import EventType
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ..retrieval import checked_examples
 from ..templates import render
 from ..values import Examples
@@ -11,13 +11,13 @@ from .words import MAX_SENTENCE, content_words, spelled_out
 _MAX_TOKENS = 28
 
 
-def write_examples(recipe: Recipe, model: LocalModel, event_type: EventType) -> Examples:
+def write_examples(snapshot: Snapshot, model: LocalModel, event_type: EventType) -> Examples:
     entry = {
         "title": spelled_out(event_type.name).title(),
         "definition": " ".join(event_type.description.split())[:MAX_SENTENCE],
     }
     beginnings = [
-        render(recipe, "small_retrieval", field=field, **entry) for field in ("Verbs", "Nouns", "Kinds", "Example")
+        render(snapshot, "small_retrieval", field=field, **entry) for field in ("Verbs", "Nouns", "Kinds", "Example")
     ]
     *lists, example = model.finish_lines("retrieval", beginnings, _MAX_TOKENS)
     cues: dict[str, None] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...schemas.local import LocalModel
 from ...schemas.ontology import EventType
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ...text.windows import sentence_around
 from ..templates import render
 from ..values import Claim, Window
@@ -16,11 +16,11 @@ CLEAR_NO = -2.5
 _ALIKE = 0.5
 
 
-def judge(recipe: Recipe, model: LocalModel, window: Window, claims: Sequence[Claim]) -> list[str | None]:
-    types = {each.name: each for each in recipe.ontology.types}
+def judge(snapshot: Snapshot, model: LocalModel, window: Window, claims: Sequence[Claim]) -> list[str | None]:
+    types = {each.name: each for each in snapshot.ontology.types}
     places = [sentence_around(window.document, each.trigger.start, each.trigger.end, MAX_SENTENCE) for each in claims]
     pairs = [(window.document[slice(*at)], types[each.event_type]) for at, each in zip(places, claims, strict=True)]
-    prompts = [render(recipe, "small_verification", text=text, statement=statement(each)) for text, each in pairs]
+    prompts = [render(snapshot, "small_verification", text=text, statement=statement(each)) for text, each in pairs]
     return [
         f"the sentence does not say that {statement(each)}" if odds < CLEAR_NO else _counter_example(model, text, each)
         for (text, each), odds in zip(pairs, yes_odds(model, "verification", prompts), strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...schemas.local import LocalModel
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ...text.spans import overlap
 from ...text.windows import Range
 from .. import grammar
@@ -33,7 +33,7 @@ class _Scored:
     """The model's log odds, if it was asked."""
 
 
-def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence[Candidate]) -> Plan:
+def plan(snapshot: Snapshot, model: LocalModel, window: Window, candidates: Sequence[Candidate]) -> Plan:
     text = window.document
     scored = [_Scored(each, probability(PROPOSED, each.features)) for each in candidates]
     scored = [each for each in scored if each.confidence >= WORTH_ASKING]
@@ -41,29 +41,31 @@ def plan(recipe: Recipe, model: LocalModel, window: Window, candidates: Sequence
     for each in scored:
         kin.setdefault(each.candidate.event_type.name, set()).add(each.candidate.word)
     least = 0.0
-    if recipe.method.strategy != "embedding":
-        scored, least = _ask(recipe, model, text, [each.candidate for each in scored]), LEAST_CONFIDENCE
+    if snapshot.method.strategy != "embedding":
+        scored, least = _ask(snapshot, model, text, [each.candidate for each in scored]), LEAST_CONFIDENCE
     scored.sort(key=lambda each: -each.confidence)
     mentions: dict[Range, list[tuple[Range, _Scored]]] = {}
     likely = [each for each in scored if each.confidence >= least]
     for rank, each in enumerate(likely):
         word = each.candidate.word
         place = with_particle(text, each.candidate.sentence, word)
-        if recipe.ontology.trigger_extent == "phrase":
+        if snapshot.ontology.trigger_extent == "phrase":
             place = phrase_around(text, each.candidate.sentence, word, kin[each.candidate.event_type.name])
         elif any(_same_mention(text, each.candidate, better.candidate) for better in likely[:rank]):
             continue
         rivals = mentions.setdefault(next((other for other in mentions if overlap(other, place)), place), [])
         if all(other.candidate.event_type is not each.candidate.event_type for _, other in rivals):
             rivals.append((place, each))
-    ranked = [mentions[place][: recipe.method.hypotheses] for place in sorted(mentions)]
+    ranked = [mentions[place][: snapshot.method.hypotheses] for place in sorted(mentions)]
     notes = [
         f"set aside {each.candidate.word.text!r} as {each.candidate.event_type.name}: confidence {each.confidence:.2f}"
         for each in scored
         if each.confidence < least
     ]
     return Plan(
-        mentions=tuple(Mention(hypotheses=tuple(_hypothesis(recipe, text, *pair) for pair in each)) for each in ranked),
+        mentions=tuple(
+            Mention(hypotheses=tuple(_hypothesis(snapshot, text, *pair) for pair in each)) for each in ranked
+        ),
         notes=tuple(notes[:_MAX_NOTES]),
     )
 
@@ -76,18 +78,20 @@ def _same_mention(text: str, one: Candidate, other: Candidate) -> bool:
     return len(between) <= _NEAR and not any(word.lower in _BREAKS for word in between)
 
 
-def _ask(recipe: Recipe, model: LocalModel, text: str, candidates: list[Candidate]) -> list[_Scored]:
+def _ask(snapshot: Snapshot, model: LocalModel, text: str, candidates: list[Candidate]) -> list[_Scored]:
     return [
         _Scored(each, probability(SCORED, features), features["means"])
-        for each, features in zip(candidates, evidence(recipe, model, text, candidates), strict=True)
+        for each, features in zip(candidates, evidence(snapshot, model, text, candidates), strict=True)
     ]
 
 
-def evidence(recipe: Recipe, model: LocalModel, text: str, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+def evidence(
+    snapshot: Snapshot, model: LocalModel, text: str, candidates: Sequence[Candidate]
+) -> list[dict[str, float]]:
     """What decides each candidate's confidence. The model is asked twice: by the type's name, and by its definition."""
     prompts = [
         render(
-            recipe,
+            snapshot,
             template,
             text=text[slice(*each.sentence)],
             trigger=each.word.text,
@@ -111,12 +115,12 @@ def evidence(recipe: Recipe, model: LocalModel, text: str, candidates: Sequence[
     ]
 
 
-def _hypothesis(recipe: Recipe, text: str, place: Range, scored: _Scored) -> Hypothesis:
+def _hypothesis(snapshot: Snapshot, text: str, place: Range, scored: _Scored) -> Hypothesis:
     return Hypothesis(
         trigger=text[slice(*place)],
         event_type=scored.candidate.event_type.name,
         confidence=round(scored.confidence, 3),
-        rationale="" if "rationales" in recipe.method.without else _rationale(scored),
+        rationale="" if "rationales" in snapshot.method.without else _rationale(scored),
         places=(place,),
     )
 

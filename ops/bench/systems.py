@@ -18,7 +18,7 @@ from support.servers import Postgres, Redis
 from .corpus import Article
 from .processes import Model, Process, Unmeasurable, eventwire
 
-RECIPE = ("--schema", "casie", "--model", "simulated")
+SNAPSHOT = ("--schema", "casie", "--model", "simulated")
 
 _EXAMPLES = {
     "Databreach": ("Intruders stole payroll files from Belcor Freight.", "stole", "victim", "Belcor Freight"),
@@ -33,7 +33,7 @@ def extract(folder: Path, articles: list[Article], model: Model, *options: objec
     """`eventwire extract` on SQLite, with the model's slots."""
     inputs = write_inputs(folder / "articles.jsonl", articles)
     settings = ("--base-url", model.url, "--concurrency", model.slots, "--db", folder / "store.db")
-    return eventwire(folder / "extract", "extract", inputs, *RECIPE, *settings, *options)
+    return eventwire(folder / "extract", "extract", inputs, *SNAPSHOT, *settings, *options)
 
 
 def langextract(folder: Path, articles: list[Article], model: Model, tuning: str) -> Process:
@@ -75,7 +75,7 @@ class Fleet:
 
     def submit(self, articles: list[Article], name: str = "articles") -> None:
         inputs = write_inputs(self.folder / f"{name}.jsonl", articles)
-        with eventwire(self.folder / "submit", "submit", inputs, *RECIPE, "--db", self.db) as command:
+        with eventwire(self.folder / "submit", "submit", inputs, *SNAPSHOT, "--db", self.db) as command:
             command.finish()
 
     def ask(self, query: str) -> Any:

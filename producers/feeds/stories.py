@@ -8,7 +8,7 @@ from ...schemas.document import Document
 from ...schemas.feed import Telling
 from ...schemas.value import digest
 from ...schemas.work import LIVE
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ...store import stories
 from ...store.database import Connection
 from ...store.documents import submit
@@ -54,12 +54,12 @@ class Arrival:
         return cls(document, wording, telling, wording.index_keys())
 
 
-def store_story(connection: Connection, arrival: Arrival, recipe: Recipe, asked_at: float) -> bool:
+def store_story(connection: Connection, arrival: Arrival, snapshot: Snapshot, asked_at: float) -> bool:
     """Store and queue a document unless another carries its story. Returns whether it is a duplicate.
 
     `asked_at` is when this poll fell due: what was stored before then came before this text.
     """
-    scope, new = digest(recipe.ontology.model_dump(mode="json", exclude_defaults=True)), arrival.telling
+    scope, new = digest(snapshot.ontology.model_dump(mode="json", exclude_defaults=True)), arrival.telling
     stories.lock(connection, scope)
     own = stories.newest(connection, scope, new.document_id)
     if (
@@ -75,7 +75,7 @@ def store_story(connection: Connection, arrival: Arrival, recipe: Recipe, asked_
         arrival, own, found, asked_at, lambda story: stories.feeds_of(connection, scope, story)
     )
     duplicate_of = {} if carrier == new.document_id else {new.document_id: carrier}
-    (submitted,) = submit(connection, [arrival.document], recipe, priority=LIVE, duplicate_of=duplicate_of)
+    (submitted,) = submit(connection, [arrival.document], snapshot, priority=LIVE, duplicate_of=duplicate_of)
     stories.add(connection, scope, replace(new, carrier=carrier), submitted, [*sure, *arrival.keys])
     if superseded:
         stories.hand_over(connection, scope, superseded, carrier)

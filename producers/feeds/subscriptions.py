@@ -12,23 +12,23 @@ from ...net.urls import redact, split_login
 from ...schemas.errors import ConfigurationError, InputError
 from ...schemas.feed import Feed, Secrets
 from ...schemas.value import digest
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ...store import feeds
 from ...store.database import Connection
-from ...store.snapshots import load_recipe, save_recipe
+from ...store.snapshots import load_snapshot, save_snapshot
 
 
 @dataclass(frozen=True)
 class Terms:
     """How a feed is to be followed."""
 
-    recipe: Recipe
+    snapshot: Snapshot
     own_model: bool
     interval: float
     full_text: bool
     secrets: Secrets
     given: Collection[str]
-    """The fields above and the recipe's settings that the user chose. A feed that exists keeps the others."""
+    """The fields above and the snapshot's settings that the user chose. A feed that exists keeps the others."""
 
 
 def read_address(typed: str) -> str:
@@ -74,10 +74,10 @@ def named(name: str, listed: Sequence[Feed]) -> list[Feed]:
 def subscribe(connection: Connection, url: str, terms: Terms) -> str:
     """Returns `added`, `changed` or `kept`."""
     feed = feeds.find(connection, digest(url), url)
-    recipe = _merged(load_recipe(connection, feed.recipe_id), terms) if feed else terms.recipe
-    save_recipe(connection, recipe)
+    snapshot = _merged(load_snapshot(connection, feed.snapshot_id), terms) if feed else terms.snapshot
+    save_snapshot(connection, snapshot)
     values = {
-        "recipe_id": recipe.id,
+        "snapshot_id": snapshot.id,
         "own_model": terms.own_model,
         "interval": terms.interval,
         "full_text": terms.full_text,
@@ -88,7 +88,7 @@ def subscribe(connection: Connection, url: str, terms: Terms) -> str:
         return "added"
     stored = vars(feed) | {"secrets": feed.secrets.model_dump_json()}
     changes = {
-        name: values[name] for name in values.keys() & {*terms.given, "recipe_id"} if stored[name] != values[name]
+        name: values[name] for name in values.keys() & {*terms.given, "snapshot_id"} if stored[name] != values[name]
     }
     if not changes and feed.next_at is not None:
         return "kept"
@@ -96,14 +96,14 @@ def subscribe(connection: Connection, url: str, terms: Terms) -> str:
     return "changed"
 
 
-def _merged(stored: Recipe, terms: Terms) -> Recipe:
-    """The stored recipe with the parts that the user chose anew. Templates go with the model and the strategy."""
-    new, given = terms.recipe, set(terms.given)
+def _merged(stored: Snapshot, terms: Terms) -> Snapshot:
+    """The stored snapshot with the parts that the user chose anew. Templates go with the model and the strategy."""
+    new, given = terms.snapshot, set(terms.given)
     method = {name: value for name, value in dataclasses.asdict(new.method).items() if name in given}
     same_model = "own_model" not in given or (new.models, new.local) == (stored.models, stored.local)
     base = stored if same_model and not given & {"prompts", "strategy"} else new
-    parts = {name: getattr(base, name) for name in Recipe.model_fields}
+    parts = {name: getattr(base, name) for name in Snapshot.model_fields}
     parts["ontology"] = new.ontology if "schema" in given else stored.ontology
     method["strategy"] = base.method.strategy
     parts["method"] = dataclasses.replace(stored.method, **method)
-    return Recipe(**parts)
+    return Snapshot(**parts)

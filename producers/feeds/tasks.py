@@ -11,10 +11,10 @@ import structlog
 from ...schemas.errors import StoreUnavailable
 from ...schemas.feed import Claim
 from ...settings.all import Settings
-from ...settings.snapshot import Recipe
+from ...settings.snapshot import Snapshot
 from ...store import feeds, stories, workers
 from ...store.database import Store
-from ...store.snapshots import load_recipe
+from ...store.snapshots import load_snapshot
 from ...store.status import backlog
 from ...tasks.context import Context
 from .outcome import Outcome
@@ -26,8 +26,8 @@ SLOW_AT_ONCE = 128
 """How many of them may go to feeds that were slow last time."""
 BACKLOG_STRETCH = 10
 
-RecipeChoice = Callable[[Settings, Recipe], Recipe]
-"""A feed's recipe, with the model that a process was given."""
+SnapshotChoice = Callable[[Settings, Snapshot], Snapshot]
+"""A feed's snapshot, with the model that a process was given."""
 
 log = structlog.get_logger()
 
@@ -56,7 +56,7 @@ def expire_stories(context: Context) -> None:
     context.store.run(stories.expire)
 
 
-def poll(choose: RecipeChoice, context: Context, feed_id: str) -> str:
+def poll(choose: SnapshotChoice, context: Context, feed_id: str) -> str:
     """The task's body. What it returns shows in Flower."""
     try:
         outcome = poll_feed(context.store, context.settings, choose, feed_id)
@@ -71,7 +71,7 @@ def poll(choose: RecipeChoice, context: Context, feed_id: str) -> str:
 
 
 def poll_feed(
-    store: Store, settings: Settings, choose: RecipeChoice, feed_id: str, asked_at: float | None = None
+    store: Store, settings: Settings, choose: SnapshotChoice, feed_id: str, asked_at: float | None = None
 ) -> Outcome | None:
     """Poll a feed if it is due and free; with `asked_at`, whether or not it is."""
     # A worker that never polls stays without the HTTP client and the parsers.
@@ -85,13 +85,13 @@ def poll_feed(
     interval = settings.interval if claim.feed.interval == Settings.interval else claim.feed.interval
     feed = replace(claim.feed, interval=interval, full_text=claim.feed.full_text and settings.full_text)
 
-    def recipe() -> Recipe:
+    def snapshot() -> Snapshot:
         with store.reading() as connection:
-            stored = load_recipe(connection, feed.recipe_id)
+            stored = load_snapshot(connection, feed.snapshot_id)
         return stored if feed.own_model else choose(settings, stored)
 
     with _renewing(store, claim):
-        return Poll(store, client, replace(claim, feed=feed), recipe, asked_at or feed.next_at or 0).run()
+        return Poll(store, client, replace(claim, feed=feed), snapshot, asked_at or feed.next_at or 0).run()
 
 
 @contextmanager

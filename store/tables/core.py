@@ -5,7 +5,7 @@ from sqlalchemy import text as sql
 
 from .base import Serial, metadata
 
-recipes = Table(
+snapshots = Table(
     "recipes",
     metadata,
     Column("id", Text, primary_key=True),
@@ -44,7 +44,7 @@ extractions = Table(
     Column("id", Text, nullable=False, index=True, unique=True),
     Column("document_id", Text, nullable=False, index=True),
     Column("revision", Integer, nullable=False),
-    Column("recipe_id", Text, nullable=False),
+    Column("recipe_id", Text, key="snapshot_id", nullable=False),
     Column("schema_name", Text, nullable=False),
     Column("newest", Boolean, nullable=False),  # the document's last submitted
     Column("wanted", Boolean, nullable=False),  # the document's last submitted under this schema name

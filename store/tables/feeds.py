@@ -12,7 +12,7 @@ feeds = Table(
     Column("source", Text, nullable=False),
     Column("url", Text, nullable=False),
     Column("title", Text),
-    Column("recipe_id", Text, nullable=False),
+    Column("recipe_id", Text, key="snapshot_id", nullable=False),
     Column("own_model", Boolean, nullable=False),
     Column("interval", Double, nullable=False),
     Column("full_text", Boolean, nullable=False),

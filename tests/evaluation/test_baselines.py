@@ -6,7 +6,7 @@ from eventwire.schemas.errors import DocumentFailure
 from eventwire.schemas.loading import schema_from_data
 from eventwire.schemas.model import Reply
 from eventwire.settings.method import MethodSettings
-from eventwire.settings.snapshot import Recipe
+from eventwire.settings.snapshot import Snapshot
 
 TEXT = "Acme sold Bolt."
 SCHEMA = schema_from_data(
@@ -26,8 +26,8 @@ class Scripted:
 
 
 def run(strategy, model):
-    recipe = Recipe(ontology=SCHEMA, method=MethodSettings(strategy=strategy), models={}, prompts={})
-    return run_baseline(recipe, model, Window(TEXT, 0, len(TEXT)))
+    snapshot = Snapshot(ontology=SCHEMA, method=MethodSettings(strategy=strategy), models={}, prompts={})
+    return run_baseline(snapshot, model, Window(TEXT, 0, len(TEXT)))
 
 
 EVENT = '"trigger": "sold", "event_type": "Sale"'

@@ -18,7 +18,7 @@ from eventwire.schemas.local import Answer
 from eventwire.schemas.model import Reply
 from eventwire.schemas.ontology import Role
 from eventwire.settings.method import MethodSettings
-from eventwire.settings.snapshot import Recipe
+from eventwire.settings.snapshot import Snapshot
 
 RECALL = r"""
 types:
@@ -82,11 +82,13 @@ class Scripted:
 
 def run(model, text=TEXT, schema=RECALL, prompts=None, **method):
     ontology = parse_schema(schema) if isinstance(schema, str) else schema
-    recipe = Recipe(ontology=ontology, method=MethodSettings(**method), models={}, local=True, prompts=prompts or {})
-    crew = SmallCrew(recipe, model)
-    written = "retrieval" not in recipe.method.without
+    snapshot = Snapshot(
+        ontology=ontology, method=MethodSettings(**method), models={}, local=True, prompts=prompts or {}
+    )
+    crew = SmallCrew(snapshot, model)
+    written = "retrieval" not in snapshot.method.without
     examples = {each.name: crew.write_examples(each) if written else Examples() for each in ontology.types}
-    chain = Chain(recipe, crew, model, lambda: examples, None)
+    chain = Chain(snapshot, crew, model, lambda: examples, None)
     jobs, events = [Job(stage="retrieve")], []
     while jobs:
         job = jobs.pop()
@@ -105,7 +107,7 @@ def values(event):
 
 def test_examples_are_checked():
     schema = parse_schema(RECALL)
-    crew = SmallCrew(Recipe(ontology=schema, models={}, prompts={}), Scripted())
+    crew = SmallCrew(Snapshot(ontology=schema, models={}, prompts={}), Scripted())
     assert crew.write_examples(schema.types[0]) == Examples(
         sentences=("A maker recalled toys.",), cues=("recalled", "recall", "buyback")
     )

@@ -13,7 +13,7 @@ from eventwire.schemas.document import Document
 from eventwire.schemas.work import BULK
 from eventwire.settings.loading import load_settings
 from eventwire.store import documents, records, status, workers
-from eventwire.tasks.snapshots import make_recipe
+from eventwire.tasks.snapshots import make_snapshot
 from support.labels import signature
 
 
@@ -31,8 +31,8 @@ def configured(model, /, **settings):
 
 def submit_articles(store, settings, articles, priority=BULK):
     batch = [Document(source="news", source_id=row["id"], text=row["text"]) for row in articles]
-    recipe = make_recipe(settings)
-    return store.run(lambda connection: documents.submit(connection, batch, recipe, priority=priority))
+    snapshot = make_snapshot(settings)
+    return store.run(lambda connection: documents.submit(connection, batch, snapshot, priority=priority))
 
 
 def backlog(store):

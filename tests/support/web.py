@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import httpx2
 
 from eventwire.settings.all import Settings
-from eventwire.tasks.snapshots import make_recipe
+from eventwire.tasks.snapshots import make_snapshot
 from eventwire.web.server import WebServer
 from eventwire.workers.runtime import Runtime
 from support.labels import Labels
@@ -31,8 +31,8 @@ class Served:
         self._articles = []
 
     def __enter__(self):
-        self.recipe = make_recipe(self.settings)
-        self.url = self._stack.enter_context(WebServer(self.settings, self.store, self.recipe)).url
+        self.snapshot = make_snapshot(self.settings)
+        self.url = self._stack.enter_context(WebServer(self.settings, self.store, self.snapshot)).url
         self.client = self._stack.enter_context(httpx2.Client(base_url=self.url, trust_env=False, timeout=30))
         if self._working:
             self._stack.enter_context(Runtime(self.settings, self.store, service=True))

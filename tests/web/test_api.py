@@ -9,7 +9,7 @@ import pytest
 from eventwire.schemas.errors import StoreUnavailable
 from eventwire.store.articles import version_of
 from eventwire.store.records import newest_extraction
-from eventwire.store.snapshots import load_recipe
+from eventwire.store.snapshots import load_snapshot
 from eventwire.web.api import documents, stream
 from support.labels import invented_article, signature
 from support.stories import tell
@@ -92,8 +92,10 @@ def test_a_schema_is_a_known_name_or_data_and_never_a_file(serve, sqlite, tmp_pa
     for schema, first_type in ((None, "Databreach"), ("news", "Attack"), (RECALL, "Recall")):
         record_id = post(schema=schema).json()["id"]
         with sqlite.reading() as connection:
-            recipe = load_recipe(connection, version_of(connection, newest_extraction(connection, record_id)).recipe_id)
-        assert (recipe.ontology.types[0].name, recipe.models) == (first_type, web.recipe.models)
+            snapshot = load_snapshot(
+                connection, version_of(connection, newest_extraction(connection, record_id)).snapshot_id
+            )
+        assert (snapshot.ontology.types[0].name, snapshot.models) == (first_type, web.snapshot.models)
     for schema in ("own.yaml", str(tmp_path / "own.yaml"), "../builtin/news", "class A:\n  mention: str", {"types": 3}):
         assert post(schema=schema).status_code == 422
     assert post(model="other").json()["error"]["message"] == "model: There is no such field"

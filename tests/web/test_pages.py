@@ -176,7 +176,7 @@ def test_status_shows_the_health_of_feeds_and_webhooks_but_not_their_secrets(ser
     web = serve(store, flower_url="http://127.0.0.1:5555")
     web.client.post("/api/v1/documents", json={"text": "Waiting."})
     feed = {"source": "https://coast.example/rss?key=***", "url": "https://coast.example/rss?key=hush", "secrets": "{}"}
-    feed |= {"recipe_id": web.recipe.id, "own_model": False, "interval": 300, "full_text": True}
+    feed |= {"snapshot_id": web.snapshot.id, "own_model": False, "interval": 300, "full_text": True}
     with store.transaction() as connection:
         feeds.add(connection, "feed", feed)
         feeds.fail(connection, feeds.claim(connection, "feed", 30), 600, "it answered <503>", slow=False)

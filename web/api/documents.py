@@ -147,9 +147,9 @@ def get_record(site: ThisSite, id: str) -> Record:
 
 
 def _store(site: Site, envelope: Envelope, articles: list[Article]) -> list[Receipt]:
-    recipe, given = site.recipe, envelope.ontology
+    snapshot, given = site.snapshot, envelope.ontology
     if given is not None:
-        recipe = site.recipe_for(site.named_schema(given) if isinstance(given, str) else schema_from_data(given))
+        snapshot = site.snapshot_for(site.named_schema(given) if isinstance(given, str) else schema_from_data(given))
     # The prefix keeps a client from revising a feed's or a file's documents.
     source = f"api:{envelope.source}"
     documents = [
@@ -159,5 +159,5 @@ def _store(site: Site, envelope: Envelope, articles: list[Article]) -> list[Rece
         for each in articles
     ]
     priority = LIVE if len(documents) <= LIVE_UP_TO else BULK
-    stored = site.store.run(lambda connection: submit(connection, documents, recipe, priority=priority), patience=5)
+    stored = site.store.run(lambda connection: submit(connection, documents, snapshot, priority=priority), patience=5)
     return [Receipt(id=each.document_id, new=each.is_new) for each in stored]

@@ -11,7 +11,7 @@ from ...schemas.errors import InputError, SchemaError
 from ...schemas.loading import parse_schema
 from ...schemas.source import schema_source
 from ...schemas.work import SHARED
-from ...store.snapshots import load_recipe
+from ...store.snapshots import load_snapshot
 from ...store.trials import SOURCE, submit_trial
 from ...store.workers import lane_capacity
 from ..queries import Parameters
@@ -52,8 +52,8 @@ def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()
     except (InputError, SchemaError) as error:
         return _page(request, trial, 422, problem=storable(str(error)))
     published = datetime.combine(trial.published, time(12), UTC) if trial.published else None
-    recipe = site.recipe_for(schema)
-    extraction_id = site.store.run(lambda connection: submit_trial(connection, text, published, recipe), patience=5)
+    snapshot = site.snapshot_for(schema)
+    extraction_id = site.store.run(lambda connection: submit_trial(connection, text, published, snapshot), patience=5)
     return RedirectResponse(f"/try/{extraction_id}#result", 303)
 
 
@@ -61,7 +61,7 @@ def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()
 def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response:
     with site.store.reading() as connection:
         reading = read(connection, extraction_id)
-        schema = load_recipe(connection, reading.version.recipe_id).ontology
+        schema = load_snapshot(connection, reading.version.snapshot_id).ontology
         idle = not lane_capacity(connection, SHARED)
     record = reading.record
     if record.source != SOURCE:
