@@ -42,7 +42,7 @@ def backoff(failures: int) -> float:
 
 
 def send_due(context: Context) -> None:
-    """The duty: one task for each webhook that has something to send. A repeated task finds the lease taken."""
+    """The periodic job: one task for each webhook that has something to send. A repeated task finds the lease taken."""
     if not context.capacity:  # with no worker, messages would only pile up in the broker
         return
     with context.store.reading() as connection:

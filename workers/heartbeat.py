@@ -1,4 +1,4 @@
-"""A worker's background threads: its heartbeat, and the duties that it runs beside its tasks."""
+"""A worker's background threads: its heartbeat, and the periodic jobs that it runs beside its tasks."""
 
 import os
 import socket
@@ -15,7 +15,7 @@ from ..schemas.errors import StoreUnavailable
 from ..store import steps, workers
 from ..store.database import Connection, end_stalled_sessions
 from ..tasks.context import Context
-from .routes import Duty
+from .routes import PeriodicJob
 
 log = structlog.get_logger()
 
@@ -23,14 +23,14 @@ WINDOW = 1.25
 """Documents admitted for each thread: enough that none idles, few enough that the first results come early."""
 
 
-class Pulse:
-    def __init__(self, context: Context, threads: int, duties: Sequence[Duty]) -> None:
+class Heartbeat:
+    def __init__(self, context: Context, threads: int, jobs: Sequence[PeriodicJob]) -> None:
         self.idle = False
         """While set, the worker adds nothing to the admission window."""
         self._last_beat = 0.0
         self._every = min(context.settings.lease / 5, 5.0)
         self._context = context
-        self._duties = [Duty("heartbeat", self._every, self._beat), *duties]
+        self._jobs = [PeriodicJob("heartbeat", self._every, self._beat), *jobs]
         self._stopped = threading.Event()
         self._threads: list[threading.Thread] = []
         started_at = psutil.Process().create_time()
@@ -41,9 +41,9 @@ class Pulse:
     def start(self) -> None:
         self._context.store.run(self._arrive)
         self._last_beat = time.monotonic()
-        for duty in self._duties:
+        for job in self._jobs:
             self._threads.append(
-                threading.Thread(target=self._repeat, args=(duty,), name=f"eventwire-{duty.name}", daemon=True)
+                threading.Thread(target=self._repeat, args=(job,), name=f"eventwire-{job.name}", daemon=True)
             )
             self._threads[-1].start()
 
@@ -79,23 +79,23 @@ class Pulse:
             end_stalled_sessions(connection)
         self._last_beat = time.monotonic()
 
-    def _repeat(self, duty: Duty) -> None:
+    def _repeat(self, job: PeriodicJob) -> None:
         healthy = True
         while not self._stopped.is_set():
-            healthy = perform(duty, self._context, report=healthy)
-            self._stopped.wait(duty.every if healthy else min(duty.every, 1.0))
+            healthy = perform(job, self._context, report=healthy)
+            self._stopped.wait(job.every if healthy else min(job.every, 1.0))
 
 
-def perform(duty: Duty, context: Context, report: bool = True) -> bool:
-    """Run a duty once. Whatever goes wrong, the next turn comes."""
+def perform(job: PeriodicJob, context: Context, report: bool = True) -> bool:
+    """Run a periodic job once. Whatever goes wrong, the next turn comes."""
     try:
-        duty.body(context)
+        job.body(context)
     except StoreUnavailable as error:
         if report:
-            log.warning("duty skipped", duty=duty.name, reason=str(error))
+            log.warning("periodic job skipped", job=job.name, reason=str(error))
     except Exception:
         if report:
-            log.exception("duty failed", duty=duty.name)
+            log.exception("periodic job failed", job=job.name)
     else:
         return True
     return False

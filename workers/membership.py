@@ -15,9 +15,9 @@ from ..tasks.context import Context
 from ..tasks.gate import DENIED_FOR
 from .broker import Broker
 from .health import Monitor
-from .heartbeat import Pulse
+from .heartbeat import Heartbeat
 from .metrics import Metrics
-from .routes import DUTIES, Duty
+from .routes import PERIODIC_JOBS, PeriodicJob
 from .startup import open_store
 
 log = structlog.get_logger()
@@ -38,7 +38,7 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
         self.consumer: Any = None
         """Celery's, while the broker answers."""
         self._broker: Broker = worker.app.eventwire
-        self._pulse: Pulse | None = None
+        self._heartbeat: Heartbeat | None = None
         self._stage_queues = [
             queue
             for name, queue in worker.app.amqp.queues.consume_from.items()
@@ -51,14 +51,14 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
 
     def start(self, worker: Any) -> None:
         # Every worker sweeps, so that a dead scheduler stalls no extraction. Without a broker there is no scheduler.
-        duties = [duty for duty in DUTIES if duty.name == "sweep" or self._broker.kind == "memory"]
-        duties.append(Duty("standing", 0.5, self._stand_aside_if_unable))
-        pulse = Pulse(self._context, worker.concurrency if self._stage_queues else 0, duties)
-        while self._pulse is None:
+        jobs = [job for job in PERIODIC_JOBS if job.name == "sweep" or self._broker.kind == "memory"]
+        jobs.append(PeriodicJob("standing", 0.5, self._stand_aside_if_unable))
+        heartbeat = Heartbeat(self._context, worker.concurrency if self._stage_queues else 0, jobs)
+        while self._heartbeat is None:
             maybe_shutdown()
             with suppress(StoreUnavailable):
-                pulse.start()
-                self._pulse = pulse
+                heartbeat.start()
+                self._heartbeat = heartbeat
 
     def close(self, worker: Any) -> None:
         self._context.stopping.set()
@@ -71,8 +71,8 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
         self.leave()
 
     def leave(self) -> None:
-        if self._pulse:
-            self._pulse.stop()
+        if self._heartbeat:
+            self._heartbeat.stop()
 
     def connected(self, consumer: Any) -> None:
         """A broker that was away may have lost its messages, and none could be sent meanwhile."""
@@ -82,7 +82,7 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
         log.info("worker ready", name=consumer.hostname, queues=sorted(consumer.app.amqp.queues.consume_from))
 
     def problem(self) -> str | None:
-        if self._pulse is None or self._pulse.is_late():
+        if self._heartbeat is None or self._heartbeat.is_late():
             return "the store does not answer"
         if self._context.stopping.is_set():
             return "stopping"
@@ -90,10 +90,10 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
 
     def _stand_aside_if_unable(self, context: Context) -> None:
         """A worker with no key, or a wrong one, fails faster than others succeed, and so would take all their work."""
-        if self._pulse is None:
+        if self._heartbeat is None:
             return
-        if self._pulse.idle and time.monotonic() > self._aside_until:
-            context.obstacle, self._pulse.idle = None, False
+        if self._heartbeat.idle and time.monotonic() > self._aside_until:
+            context.obstacle, self._heartbeat.idle = None, False
             self._soon(self._follow_standing)
         if not isinstance(context.obstacle, ConfigurationError):
             return
@@ -102,8 +102,8 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
             if not any(each.capacity and each.lane == context.lane for each in others):
                 return
             steps.hand_back(connection, context.worker)
-        if not self._pulse.idle:
-            self._aside_until, self._pulse.idle = time.monotonic() + DENIED_FOR, True
+        if not self._heartbeat.idle:
+            self._aside_until, self._heartbeat.idle = time.monotonic() + DENIED_FOR, True
             log.warning("leaving extraction to the other workers", seconds=DENIED_FOR, reason=str(context.obstacle))
         self._soon(self._follow_standing)
 
@@ -113,11 +113,11 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
             consumer.call_soon(action)
 
     def _follow_standing(self) -> None:
-        if not (self.consumer and self._pulse) or self._context.stopping.is_set():
+        if not (self.consumer and self._heartbeat) or self._context.stopping.is_set():
             return
         tasks = self.consumer.task_consumer
         for queue in self._stage_queues:
-            if self._pulse.idle:
+            if self._heartbeat.idle:
                 tasks.cancel_by_queue(queue.name)
             elif not tasks.consuming_from(queue):
                 tasks.add_queue(queue)

@@ -1,4 +1,4 @@
-"""Every task and every periodic duty. A task's name is also its queue's."""
+"""Every task and every periodic job. A task's name is also its queue's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Duty:
+class PeriodicJob:
     """Run by the scheduler, or inside a one-process service. It must be quick, and harmless if two run at once."""
 
     name: str
@@ -43,9 +43,9 @@ ROUTES = (
     Route("poll", partial(feeds.poll, with_model), threads=feeds.THREADS),
 )
 
-DUTIES = (
-    Duty("sweep", 1.0, sweep),
-    Duty("webhooks", 1.0, delivery.send_due),
-    Duty("feeds", 0.5, feeds.send_due_polls),
-    Duty("stories", 60.0, feeds.expire_stories),
+PERIODIC_JOBS = (
+    PeriodicJob("sweep", 1.0, sweep),
+    PeriodicJob("webhooks", 1.0, delivery.send_due),
+    PeriodicJob("feeds", 0.5, feeds.send_due_polls),
+    PeriodicJob("stories", 60.0, feeds.expire_stories),
 )

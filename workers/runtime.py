@@ -12,8 +12,8 @@ from ..settings.all import Settings
 from ..store.database import Store
 from ..tasks.sweeping import sweep
 from .broker import Broker, thread_count
-from .heartbeat import Pulse
-from .routes import DUTIES, ROUTES, Duty
+from .heartbeat import Heartbeat
+from .routes import PERIODIC_JOBS, ROUTES, PeriodicJob
 
 SWEEP_EVERY = 0.25
 LOCAL_THREADS = 2
@@ -23,7 +23,7 @@ LOCAL_THREADS = 2
 class Runtime:
     """Use it in a `with` block. Leaving the block hands back unfinished steps and does not wait for model calls.
 
-    A `service` works on everything that is submitted and runs every duty. Otherwise it has a lane of its own.
+    A `service` works on everything that is submitted and runs every periodic job. Otherwise it has a lane of its own.
     `events` are what Flower reads; `local` says that the work is for the local model.
     """
 
@@ -34,8 +34,11 @@ class Runtime:
         self.broker = Broker(replace(settings, broker=None), store, lane, events)
         self.context = self.broker.context
         self._threads = LOCAL_THREADS if local else thread_count(settings.concurrency)
-        duties = [Duty("sweep", SWEEP_EVERY, sweep), *(duty for duty in DUTIES if service and duty.name != "sweep")]
-        self.pulse = Pulse(self.context, self._threads, duties)
+        jobs = [
+            PeriodicJob("sweep", SWEEP_EVERY, sweep),
+            *(job for job in PERIODIC_JOBS if service and job.name != "sweep"),
+        ]
+        self.heartbeat = Heartbeat(self.context, self._threads, jobs)
         self._worker = self.broker.app.WorkController(
             hostname=f"eventwire@{self.context.worker[:8]}",
             concurrency=self._threads,
@@ -46,13 +49,13 @@ class Runtime:
         self._thread = threading.Thread(target=self._worker.start, name="eventwire-worker", daemon=True)
 
     def __enter__(self) -> Self:
-        self.pulse.start()
+        self.heartbeat.start()
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.context.stopping.set()
-        self.pulse.stop()
+        self.heartbeat.stop()
         # Celery takes up to two seconds to notice, which no caller should wait for.
         threading.Thread(target=self._dismantle, name="eventwire-stop", daemon=True).start()
 

@@ -1,4 +1,4 @@
-"""The poll task, and the duties that send it and look after the index of stories."""
+"""The poll task, and the periodic jobs that send it and look after the index of stories."""
 
 import threading
 from collections.abc import Callable, Iterator
