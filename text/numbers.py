@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from .english import numerals
+
 MAX_DIGITS = 30
 """A longer run of digits is a code, not a quantity."""
 
@@ -28,14 +30,6 @@ def _any_of(words: Iterable[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
 
 
-_ONES = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SMALL = {word: n for n, word in enumerate(_ONES.split())} | {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
-_ENGLISH_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
-_ENGLISH_SCALES |= {"billion": 10**9, "trillion": 10**12}
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _SHORT_SCALES = {"mn": 10**6, "mln": 10**6, "mm": 10**6, "bn": 10**9, "bln": 10**9, "tn": 10**12, "trn": 10**12}
 # The languages of these words write the decimal mark as a comma.
@@ -52,7 +46,7 @@ _COMMA_SCALES = {
         }
     ).items()
 }
-_SCALES = _ENGLISH_SCALES | _LETTER_SCALES | _SHORT_SCALES | _COMMA_SCALES | {"lakhs": 10**5, "crores": 10**7}
+_SCALES = numerals.SCALES | _LETTER_SCALES | _SHORT_SCALES | _COMMA_SCALES | {"lakhs": 10**5, "crores": 10**7}
 
 _CODES = "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD INR RUB KRW BRL MXN ZAR SEK NOK DKK PLN UAH AED BTC ETH XMR USDT"
 # "?" marks money whose currency the sign or word does not settle.
@@ -105,8 +99,8 @@ _HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "
 _HAN = "".join(_HAN_DIGITS | _HAN_SCALES)
 _LETTER = r"[A-Za-zÀ-ɏЀ-ӿ]"
 _DIGITS = r"(?:\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d))+|\d+)(?:[.,]\d+)*"
-_WORD = rf"(?:{_any_of(_SMALL | _ENGLISH_SCALES)})\b"
-_SCALE_WORD = rf"(?:{_any_of(_ENGLISH_SCALES)})\b"
+_WORD = rf"(?:{_any_of(numerals.SMALL | numerals.SCALES)})\b"
+_SCALE_WORD = rf"(?:{_any_of(numerals.SCALES)})\b"
 _BODY = re.compile(
     rf"(?P<han>(?:(?:{_DIGITS})[ 余多]?)?[{_HAN}](?:[{_HAN}]|[余多](?=[万亿])|{_DIGITS})*)"
     rf"|(?P<digits>{_DIGITS}|(?<![\w.])\.\d+)"
@@ -166,7 +160,7 @@ def _read(text: str, match: re.Match[str], floor: int, limit: int) -> Number | N
     elif _VAGUE_BEFORE.search(text, max(0, start - 12), start) or _PART_AFTER.match(text, end):
         return None
     else:
-        value = _from_han(match["han"]) if match["han"] else _from_words(match["words"])
+        value = _from_han(match["han"]) if match["han"] else numerals.from_words(match["words"])
     if value is None:
         return None
     currency = _MONEY[sign[1].casefold()] if sign and sign[1].casefold() in _MONEY else None
@@ -197,8 +191,8 @@ def _scaled(text: str, digits: str, end: int, limit: int, money: bool) -> tuple[
             return None, end  # metres, bytes or tonnes, as likely as not
     value = _from_digits(digits, "," if word in _COMMA_SCALES else ".")
     factor, end = _SCALES[word], scale.end()
-    if (more := _SCALE.match(text, end, limit)) and _ENGLISH_SCALES.get(more["word"].casefold(), 0) > factor:
-        factor, end = factor * _ENGLISH_SCALES[more["word"].casefold()], more.end()
+    if (more := _SCALE.match(text, end, limit)) and numerals.SCALES.get(more["word"].casefold(), 0) > factor:
+        factor, end = factor * numerals.SCALES[more["word"].casefold()], more.end()
     return None if value is None else value * factor, end
 
 
@@ -221,31 +215,6 @@ def _from_digits(digits: str, decimal_mark: str | None = None) -> Decimal | None
     if len(set(marks[: len(groups) - 1])) > 1 or not 0 < sizes[0] <= 3 or sizes[-1] != 3:
         return None
     return Decimal(f"{''.join(groups)}.{fraction or 0}") if indian or set(sizes[1:]) == {3} else None
-
-
-def _from_words(phrase: str) -> Decimal | None:
-    words = [word for word in re.split(r"[ -]", phrase.casefold()) if word not in ("and", "of")]
-    total, current, last = Decimal(0), Decimal(0), 0
-    for index, word in enumerate(words):
-        if word in ("half", "quarter"):
-            part = Decimal("0.5" if word == "half" else "0.25")
-            current += part * (last if index > 1 and words[index - 2] in _ENGLISH_SCALES else 1)
-        elif word == "a":
-            current += 1 if index == 0 and words[1] in _ENGLISH_SCALES else 0
-        elif word in _SMALL:
-            if index and words[index - 1] in _SMALL and not (last >= 20 and _SMALL[word] < 10):
-                return None  # "nineteen eighty", "two three"
-            last = _SMALL[word]
-            current += last
-        elif word not in _ENGLISH_SCALES or not (current or total):
-            return None
-        else:
-            last = _ENGLISH_SCALES[word]
-            if last <= 100:
-                current *= last
-            else:
-                total, current = (total + current) * last if total < last else total + current * last, Decimal(0)
-    return total + current
 
 
 def _from_han(phrase: str) -> Decimal | None:

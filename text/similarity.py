@@ -15,6 +15,8 @@ from hashlib import blake2b
 
 import regex
 
+from .english.fillers import FILLERS, QUALIFIERS
+
 # Stored sketches and index keys depend on these, on `_TOKEN` and on `_key`.
 BANDS, ROWS = 16, 3
 NAME_KEYS = 10
@@ -45,10 +47,6 @@ milliards dos tres cuatro cinco seis siete ocho nueve diez cien mil millones mil
 _NUMBER_WORDS = frozenset([*_NUMERALS.split(), "-", "−"])
 _DENIALS = "not no never t cannot denied denies nicht kein keine nie pas jamais non não nunca niet не нет 不 未 没 لا"
 _NEGATIONS = frozenset(_DENIALS.split())
-_HEDGES = "about almost approximately around at estimated fewer least less more nearly over roughly some than to up"
-_QUALIFIERS = frozenset(_HEDGES.split())
-_ASIDES = "said says stated told announced reported confirmed added according that has have also company firm a an the"
-_FILLERS = frozenset(_ASIDES.split())
 _CREDIT = regex.compile(
     r"\b(?:(?:reporting|editing|edited|writing|written|distributed|provided) by|copyright|rights reserved|"
     r"(?:first|originally) (?:appeared|published)|appeared (?:first|originally)|republished|reprinted|syndicated|"
@@ -159,7 +157,7 @@ def compare(old: Wording, new: Wording) -> Relation:
             continue
         if not (gone and come) and (_is_dateline(old, removed) if gone else _is_dateline(new, added)):
             continue
-        if _numbers(gone) != _numbers(come) and all(map(_is_number, (gone | come) - _QUALIFIERS)):
+        if _numbers(gone) != _numbers(come) and all(map(_is_number, (gone | come) - QUALIFIERS)):
             if _is_label(old, removed) and _is_label(new, added):
                 return Relation.OTHER
             numbers.append((gone, come))
@@ -233,7 +231,7 @@ def _matters(text: Wording, span: range, other: Wording) -> bool:
         prominent = by_a_number or at < LEAD_WORDS or len(text.words) < SHORT_WORDS or word in text.headline
         if word in _NEGATIONS or _may_be_name(text.tokens[at]):
             return True
-        if prominent and word not in other.vocabulary and word not in _FILLERS:
+        if prominent and word not in other.vocabulary and word not in FILLERS:
             return True
     return False
 
@@ -250,7 +248,7 @@ def _turns_meaning(text: Wording, span: range) -> bool:
 def _is_label(text: Wording, span: range) -> bool:
     """Whether a number names something, as in "Flight 370" or "March 3", and counts nothing."""
     before = text.tokens[span.start - 1] if span and span.start else ""
-    return before.istitle() and len(before) > 3 and before.lower() not in _QUALIFIERS
+    return before.istitle() and len(before) > 3 and before.lower() not in QUALIFIERS
 
 
 def _headlines_differ(old: Wording, new: Wording, corrected: list[tuple[set[str], set[str]]]) -> bool:

@@ -1,0 +1,1 @@
+"""Rules and word lists that hold for English only."""
