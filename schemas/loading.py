@@ -13,7 +13,8 @@ from .ontology import Schema
 from .reading.assembly import assemble
 from .reading.classes import read_classes
 from .reading.data import read_data
-from .reading.drafts import MAX_BYTES, fault, quoted
+from .reading.limits import MAX_BYTES
+from .reading.messages import error_at, quoted
 from .reading.nodes import from_data, from_json, from_yaml
 from .reading.python import read_python
 
@@ -52,12 +53,12 @@ def load_schema(source: SchemaSource) -> Schema:
 def parse_schema(text: str, language: Language | None = None, name: str = "schema") -> Schema:
     """A schema from its source. `name` stands for the file in errors; without a language, the text decides."""
     if len(text) > MAX_BYTES:
-        raise fault(name, f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
+        raise error_at(name, f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     # Text pasted from a web page or a chat. The fence's line stays, so that line numbers do.
     text = _FENCE.sub("", text).replace("\xa0", " ")
     if "\x00" in text:
-        raise fault(name, "this is not a text file; a schema is Python, YAML or JSON")
+        raise error_at(name, "this is not a text file; a schema is Python, YAML or JSON")
     stem = Path(name).stem
     if language == "python" or (language is None and _CLASS.search(text)):
         return assemble(read_python(text, stem, name))
@@ -81,9 +82,9 @@ def _file(path: Path) -> Schema:
     except (OSError, ValueError) as error:
         cause = "no such file" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", error)
         advice = f"name a Python or YAML file, or a built-in schema ({', '.join(builtin_names())})"
-        raise fault(f"schema {quoted(path.name) if len(str(path)) > 500 else path}", f"{cause}; {advice}") from None
+        raise error_at(f"schema {quoted(path.name) if len(str(path)) > 500 else path}", f"{cause}; {advice}") from None
     if len(raw) > MAX_BYTES:
-        raise fault(str(path), f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
+        raise error_at(str(path), f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
     return parse_schema(_decode(raw, str(path)), _LANGUAGES.get(path.suffix.lower()), str(path))
 
 
@@ -102,4 +103,4 @@ def _decode(raw: bytes, file: str) -> str:
         # Western text has accents here and there; a run of them is another script in some other code page.
         if encoding != "cp1252" or not re.search(r"[^\x00-\x7f]{4}", text):
             return text
-    raise fault(file, "its encoding is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    raise error_at(file, "its encoding is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")

@@ -3,8 +3,8 @@
 import json
 
 from .ontology import EventType, Role, Schema
-from .reading.drafts import EXTENTS
 from .reading.kinds import identifying, infer_kind
+from .reading.specs import EXTENTS
 
 _IMPORTS = "from dataclasses import dataclass, field\nfrom typing import List, Literal, Optional"
 

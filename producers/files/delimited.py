@@ -44,7 +44,7 @@ def delimited_rows(lines: Iterator[str | None], text_field: str | None) -> Itera
         failure = error
     layout = _layout(top, text_field)
     if layout is None:
-        split = max(([_split(line, separator) for _, line in _filled(top)] for separator in _SEPARATORS), key=_width)
+        split = max(([_split(line, separator) for _, line in _nonempty(top)] for separator in _SEPARATORS), key=_width)
         raise failure or Unreadable(no_header(split, text_field))
     below = islice(enumerate(chain(top, lines), 1), layout.line + 1, None)
     yield from table_rows(layout.header, _records(below, layout))
@@ -56,7 +56,7 @@ def looks_delimited(head: str, text_field: str | None) -> bool:
     """Whether a text with no telling extension begins with a header and rows, and is not prose with commas."""
     lines = head.split("\n")[:HEADER_ROWS]
     layout = _layout(lines, text_field)
-    if layout is None or len(_filled(lines[: layout.line])) > 5:
+    if layout is None or len(_nonempty(lines[: layout.line])) > 5:
         return False
     names = layout.header.names
     if len(names) == 1:
@@ -72,7 +72,7 @@ def _width(rows: list[list[str]]) -> int:
     return len(rows[0]) + min(map(len, rows[-3:])) if rows else 0
 
 
-def _filled(lines: Iterable[str | None]) -> list[tuple[int, str]]:
+def _nonempty(lines: Iterable[str | None]) -> list[tuple[int, str]]:
     return [(at, line) for at, line in enumerate(lines) if line and line.strip(_SEPARATORS + ' "')][:HEADER_ROWS]
 
 
@@ -81,7 +81,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _layout(lines: Iterable[str | None], text_field: str | None) -> _Layout | None:
-    filled = _filled(lines)
+    filled = _nonempty(lines)
     found = []
     for separator in _SEPARATORS:
         if header := find_header([_split(line, separator) for _, line in filled], text_field):

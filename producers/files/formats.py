@@ -43,7 +43,7 @@ def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
     """Consumes nothing, and waits for no more than the first sound row of JSON Lines."""
     if _begins_with_row(stream):
         return "json lines"
-    head = stream.look(HEAD_BYTES)[:HEAD_BYTES]
+    head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
     if not head.strip(_LEADING):
         return "text"
     for signature, found in _SIGNATURES.items():
@@ -61,7 +61,7 @@ def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
 
 
 def _begins_with_row(stream: Stream) -> bool:
-    while stream.look_further():
+    while stream.peek_more():
         head = stream.head.lstrip(_LEADING)
         *lines, _ = head.split(b"\n", 5)
         if (head and not head.startswith(b"{")) or len(stream.head) > _FIRST_ROW_BYTES:

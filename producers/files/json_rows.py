@@ -24,10 +24,10 @@ def line_rows(lines: Iterable[str | None], text_field: str | None) -> Iterator[R
         # Joined files leave byte order marks, RFC 7464 leaves separators, and a list cut into lines leaves commas.
         line = line and line.strip(" \t\ufeff\x1a\x1e\0,\xa0")
         if line != "" and not (line and line.startswith(NOT_ROWS)):
-            yield from written_rows(line, f"line {number}", text_field)
+            yield from raw_json_rows(line, f"line {number}", text_field)
 
 
-def written_rows(written: str | None, place: str, text_field: str | None) -> Iterator[Row]:
+def raw_json_rows(written: str | None, place: str, text_field: str | None) -> Iterator[Row]:
     """The rows of one value as it was written. None stands for a value past the limit."""
     try:
         value = parse(written)
@@ -47,7 +47,7 @@ def parse(written: str | None) -> Any:
         try:
             return _DECODER.decode(written)
         except json.JSONDecodeError:
-            return _mended(written)
+            return _parse_leniently(written)
     except json.JSONDecodeError as error:
         near = written[max(0, error.pos - 15) : error.pos + 15]
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
@@ -58,7 +58,7 @@ def parse(written: str | None) -> Any:
         raise ValueError("a number has too many digits; write it as a string") from None
 
 
-def _mended(written: str) -> Any:
+def _parse_leniently(written: str) -> Any:
     """Allows a comma after a last member, and the objects that joining files without a last line end puts together."""
     written = _TRAILING_COMMA.sub(lambda found: found[1] or " ", written)
     value, end = _DECODER.raw_decode(written)

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import limits
 from .fields import is_collection
-from .json_rows import WRAPPER_DEPTH, holds_text, parse, value_rows, written_rows
+from .json_rows import WRAPPER_DEPTH, holds_text, parse, raw_json_rows, value_rows
 from .limits import Unreadable
 from .rows import Row
 
@@ -42,7 +42,7 @@ def _list_rows(scanner: "_Scanner", text_field: str | None) -> Iterator[Row]:
     while scanner.peek_inside() != "]":
         number += 1
         place = f"{scanner.place}, item {number}"
-        yield from written_rows(scanner.take(), place, text_field)
+        yield from raw_json_rows(scanner.take(), place, text_field)
     scanner.step()
 
 

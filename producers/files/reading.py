@@ -12,7 +12,7 @@ from .formats import Format, format_of
 from .json_rows import line_rows
 from .json_scanner import json_rows
 from .limits import Unreadable
-from .origin import Origin, Result, kept_apart
+from .origin import Origin, Result, with_distinct_keys
 from .pdf import read_pdf
 from .prose import read_page, read_text
 from .rows import read_rows
@@ -33,7 +33,7 @@ def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) 
             stream = Stream(gunzip(stream))
         else:
             raise Unreadable(f"it is compressed more than {limits.GZIP_LAYERS} times over; unpack it first")
-        for result in kept_apart(_read(stream, found, origin, settings), origin):
+        for result in with_distinct_keys(_read(stream, found, origin, settings), origin):
             empty = False
             yield result
         if empty:
@@ -52,7 +52,7 @@ def _whole_text(data: bytes, encoding: str | None, origin: Origin) -> str:
     if not encoding:
         return decode(data, origin.charset)
     stream = Stream([data])
-    stream.look_further()
+    stream.peek_more()
     return "".join(text_of(stream, encoding))
 
 
@@ -64,12 +64,12 @@ def _read(stream: Stream, found: Format, origin: Origin, settings: FileSettings)
         case "text":
             yield read_text(text, origin)
         case "html":
-            page = stream.whole("the page", limits.PAGE_BYTES)
+            page = stream.read_all("the page", limits.PAGE_BYTES)
             yield read_page(_whole_text(page, encoding, origin), origin)
         case "feed":
             from ..feeds.documents import read_feed
 
-            data = stream.whole("the feed", limits.PAGE_BYTES)
+            data = stream.read_all("the feed", limits.PAGE_BYTES)
             data = _whole_text(data, encoding, origin).encode()
             yield from read_feed(data, origin.source, base=origin.url)
         case "json lines":

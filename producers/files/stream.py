@@ -24,7 +24,7 @@ class Stream:
         self._failure: Unreadable | None = None
         self.head = b""
 
-    def look_further(self) -> bool:
+    def peek_more(self) -> bool:
         """Add the next block to `head`. False at the end."""
         try:
             block = next(self._blocks, b"")
@@ -35,8 +35,8 @@ class Stream:
         self.head += block
         return bool(block)
 
-    def look(self, size: int) -> bytes:
-        while len(self.head) < size and self.look_further():
+    def peek(self, size: int) -> bytes:
+        while len(self.head) < size and self.peek_more():
             pass
         return self.head
 
@@ -47,7 +47,7 @@ class Stream:
         if self._failure:
             raise self._failure
 
-    def whole(self, what: str, limit: int) -> bytes:
+    def read_all(self, what: str, limit: int) -> bytes:
         buffer = io.BytesIO()
         self._copy(buffer, what, limit)
         return buffer.getvalue()

@@ -1,1 +1,1 @@
-"""Python, YAML and live classes become drafts; `assembly` checks a draft and makes it a schema."""
+"""Python, YAML and live classes become specs; `assembly` checks a spec and makes it a schema."""

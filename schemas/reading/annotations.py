@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..ontology import RoleType
-from .drafts import MAX_DEPTH, MAX_TEXT, RoleDraft, fault, quoted
+from .limits import MAX_DEPTH, MAX_TEXT
+from .messages import error_at, quoted
+from .specs import RoleSpec
 
 SCALARS: dict[str, RoleType] = {
     **dict.fromkeys(("str", "text", "string", "strictstr", "constr", "any", "httpurl", "anyurl", "emailstr"), "text"),
@@ -34,7 +36,7 @@ def last_name(node: ast.expr) -> str:
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
 
-def set_scalar(role: RoleDraft, name: str) -> bool:
+def set_scalar(role: RoleSpec, name: str) -> bool:
     """Give the role the type with this name, if there is one."""
     if name.lower() in DATES:
         role.type, role.kind = "text", role.kind or "time"
@@ -45,13 +47,13 @@ def set_scalar(role: RoleDraft, name: str) -> bool:
     return True
 
 
-def set_list(role: RoleDraft) -> None:
+def set_list(role: RoleSpec) -> None:
     if role.many:
-        raise fault(role.where, f"role {quoted(role.name)} is a list of lists; use one flat list")
+        raise error_at(role.where, f"role {quoted(role.name)} is a list of lists; use one flat list")
     role.many = True
 
 
-def set_union(role: RoleDraft, members: list[RoleDraft]) -> None:
+def set_union(role: RoleSpec, members: list[RoleSpec]) -> None:
     """`int | float` is a float, `str | list[str]` a list, and `int | str` text, which can hold either."""
     types = {member.type for member in members}
     role.type = types.pop() if len(types) == 1 else "float" if types == {"int", "float"} else "text"
@@ -68,7 +70,7 @@ def set_union(role: RoleDraft, members: list[RoleDraft]) -> None:
         role.identifies = member.identifies if role.identifies is None else role.identifies
 
 
-def set_options(role: RoleDraft, options: Mapping[str, object]) -> None:
+def set_options(role: RoleSpec, options: Mapping[str, object]) -> None:
     """Apply what `Field(...)`, `json_schema_extra` or a dataclass field's `metadata` says."""
     for key, value in options.items():
         if value is None or key not in _OPTIONS:
@@ -80,7 +82,7 @@ def set_options(role: RoleDraft, options: Mapping[str, object]) -> None:
             role.nullable = role.nullable or (key == "required" and not value)
         else:
             expected = "True or False" if key in ("identifies", "required") else "a string"
-            raise fault(role.where, f"{key} of role {quoted(role.name)} must be {expected}")
+            raise error_at(role.where, f"{key} of role {quoted(role.name)} must be {expected}")
 
 
 @dataclass
@@ -92,11 +94,11 @@ class Scope:
     classes: set[str] = field(default_factory=set)
     _steps: int = 0
 
-    def read(self, role: RoleDraft, node: ast.expr, depth: int = 0) -> None:
+    def read(self, role: RoleSpec, node: ast.expr, depth: int = 0) -> None:
         """Fill the role from its annotation."""
         self._steps = self._steps + 1 if depth else 0
         if depth > MAX_DEPTH or self._steps > 10 * MAX_DEPTH:
-            raise fault(role.where, f"the type of role {quoted(role.name)} is nested deeper than {MAX_DEPTH} levels")
+            raise error_at(role.where, f"the type of role {quoted(role.name)} is nested deeper than {MAX_DEPTH} levels")
         name = last_name(node)
         inner = _parameters(node)
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -114,7 +116,7 @@ class Scope:
             role.nullable = role.nullable or name.lower() != "union"
             self._union(role, inner, depth)
         elif name == "Literal" and inner:
-            values = [self.literal(each, role.where) for each in inner]
+            values = [self.literal(choice, role.where) for choice in inner]
             role.type, role.choices = "choice", [str(value) for value in values if value is not None]
             role.nullable = role.nullable or None in values
         elif name in ("Annotated", "Required", "Final") and inner:
@@ -125,21 +127,23 @@ class Scope:
                 elif self.read_default(role, extra) and last_name(extra) == "Field":
                     role.nullable = True
         elif name in self.classes:
-            raise fault(role.where, f"role {quoted(role.name)} holds the class {name}; make each of its fields a role")
+            raise error_at(
+                role.where, f"role {quoted(role.name)} holds the class {name}; make each of its fields a role"
+            )
         elif name.lower() in LISTS:
             set_list(role)
             self._union(role, inner or [ast.Name("str")], depth)
         elif not set_scalar(role, name):
             written = quoted(name or ast.unparse(node))
-            raise fault(role.where, f"role {quoted(role.name)} has the unknown type {written}; {SUPPORTED}")
+            raise error_at(role.where, f"role {quoted(role.name)} has the unknown type {written}; {SUPPORTED}")
         if isinstance(node, ast.Call):
             self.read_default(role, node)
 
-    def read_default(self, role: RoleDraft, node: ast.expr) -> bool:
+    def read_default(self, role: RoleSpec, node: ast.expr) -> bool:
         """Take the options of a `Field(...)` or `field(...)`, and say whether the role has a default."""
         if not isinstance(node, ast.Call):
             return not _is(node, ...)
-        has_default = last_name(node) not in ("Field", "field") or any(not _is(each, ...) for each in node.args)
+        has_default = last_name(node) not in ("Field", "field") or any(not _is(argument, ...) for argument in node.args)
         for keyword in node.keywords:
             if keyword.arg in ("default", "default_factory"):
                 has_default = not _is(keyword.value, ...)
@@ -157,34 +161,36 @@ class Scope:
         if isinstance(node, ast.Call) and last_name(node) == "compile" and len(node.args) == 1 and not node.keywords:
             node = node.args[0]
         if isinstance(node, ast.Call) and last_name(node) == "dict" and not node.args:
-            node = ast.Dict([ast.Constant(each.arg) for each in node.keywords], [each.value for each in node.keywords])
+            node = ast.Dict([ast.Constant(pair.arg) for pair in node.keywords], [pair.value for pair in node.keywords])
         try:
             return ast.literal_eval(node)
         except (ValueError, TypeError):
             cause = f"{quoted(ast.unparse(node))} would have to be run, and a schema file never is; write its value"
-            raise fault(where, cause) from None
+            raise error_at(where, cause) from None
 
-    def _union(self, role: RoleDraft, nodes: list[ast.expr], depth: int) -> None:
+    def _union(self, role: RoleSpec, nodes: list[ast.expr], depth: int) -> None:
         members = []
         for node in nodes:
             if _is(node, None):
                 role.nullable = True
             elif not _is(node, ...):
-                members.append(RoleDraft(role.name, role.where))
+                members.append(RoleSpec(role.name, role.where))
                 self.read(members[-1], node, depth + 1)
         set_union(role, members)
 
 
-def read_type(role: RoleDraft, text: str) -> None:
+def read_type(role: RoleSpec, text: str) -> None:
     """Fill the role from a type written as text, such as `list[int]`."""
     Scope().read(role, ast.Constant(text))
 
 
-def _expression(role: RoleDraft, text: str) -> ast.expr:
+def _expression(role: RoleSpec, text: str) -> ast.expr:
     try:
         tree = parse_python(text.strip()[:MAX_TEXT], "eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise fault(role.where, f"role {quoted(role.name)} has the unknown type {quoted(text)}; {SUPPORTED}") from None
+        raise error_at(
+            role.where, f"role {quoted(role.name)} has the unknown type {quoted(text)}; {SUPPORTED}"
+        ) from None
     assert isinstance(tree, ast.Expression)
     return tree.body
 

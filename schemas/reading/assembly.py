@@ -1,4 +1,4 @@
-"""Checks a draft, whatever it was written in, and makes it a schema."""
+"""Checks a spec, whatever it was written in, and makes it a schema."""
 
 import math
 import re
@@ -9,123 +9,126 @@ import regex
 
 from ..document import storable
 from ..ontology import EventType, Role, RoleKind, Schema, name_key
-from . import drafts
-from .drafts import RoleDraft, SchemaDraft, TypeDraft, fault, quoted, suggestion
+from . import limits
 from .kinds import identifying, infer_kind
+from .messages import error_at, quoted, suggestion
 from .names import role_name, type_name
+from .specs import RoleSpec, SchemaSpec, TypeSpec
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _REPEAT = re.compile(r"\{\s*(\d+)")
 _MAX_REPEATS = 100_000
 
 
-def assemble(draft: SchemaDraft) -> Schema:
-    for name, (value, where) in draft.extents.items():
+def assemble(spec: SchemaSpec) -> Schema:
+    for name, (value, where) in spec.extents.items():
         if value not in (allowed := get_args(Schema.model_fields[name].annotation)):
-            raise fault(where, f"{name} is {quoted(value)}; use {' or '.join(allowed)}")
-    _at_most(len(draft.types), drafts.MAX_TYPES, "event types", draft.where)
-    _distinct(draft.types, "event type")
-    inherited = {base for each in draft.types for base in each.bases}
-    lineage = _Lineage(draft.types)
+            raise error_at(where, f"{name} is {quoted(value)}; use {' or '.join(allowed)}")
+    _at_most(len(spec.types), limits.MAX_TYPES, "event types", spec.where)
+    _distinct(spec.types, "event type")
+    inherited = {base for type_spec in spec.types for base in type_spec.bases}
+    inheritance = _Inheritance(spec.types)
     types = [
-        _event_type(each, lineage.roles(each))
-        for each in draft.types
-        if not (each.name in inherited if each.abstract is None else each.abstract)
+        _event_type(type_spec, inheritance.roles(type_spec))
+        for type_spec in spec.types
+        if not (type_spec.name in inherited if type_spec.abstract is None else type_spec.abstract)
     ]
     if not types:
-        raise fault(draft.where, "it defines no event type; `eventwire schema show news` prints an example")
-    _at_most(sum(len(each.model_dump_json()) for each in types), 4 * drafts.MAX_BYTES, "characters", draft.where)
+        raise error_at(spec.where, "it defines no event type; `eventwire schema show news` prints an example")
+    _at_most(
+        sum(len(event_type.model_dump_json()) for event_type in types), 4 * limits.MAX_BYTES, "characters", spec.where
+    )
     return Schema.model_validate(
         {
-            "name": _text(draft.name, draft.where),
-            "description": _text(draft.description, draft.where),
-            **{name: value for name, (value, _) in draft.extents.items()},
+            "name": _text(spec.name, spec.where),
+            "description": _text(spec.description, spec.where),
+            **{name: value for name, (value, _) in spec.extents.items()},
             "types": types,
         }
     )
 
 
-class _Lineage:
+class _Inheritance:
     """Each type's roles, with those that it inherits first."""
 
-    def __init__(self, types: list[TypeDraft]) -> None:
-        self._types = {each.name: each for each in types}
-        self._roles: dict[str, list[RoleDraft]] = {}
+    def __init__(self, types: list[TypeSpec]) -> None:
+        self._types = {spec.name: spec for spec in types}
+        self._roles: dict[str, list[RoleSpec]] = {}
 
-    def roles(self, draft: TypeDraft, heirs: tuple[str, ...] = ()) -> list[RoleDraft]:
-        if draft.name in heirs:
-            raise fault(draft.where, f"{quoted(draft.name)} inherits from itself")
-        _at_most(len(heirs), drafts.MAX_DEPTH, "levels of inheritance", draft.where)
-        if draft.name not in self._roles:
-            _distinct(draft.roles, "role")
-            roles: list[RoleDraft] = []
-            for base in reversed(draft.bases):
+    def roles(self, spec: TypeSpec, subtypes: tuple[str, ...] = ()) -> list[RoleSpec]:
+        if spec.name in subtypes:
+            raise error_at(spec.where, f"{quoted(spec.name)} inherits from itself")
+        _at_most(len(subtypes), limits.MAX_DEPTH, "levels of inheritance", spec.where)
+        if spec.name not in self._roles:
+            _distinct(spec.roles, "role")
+            roles: list[RoleSpec] = []
+            for base in reversed(spec.bases):
                 if base in self._types:
-                    roles += self.roles(self._types[base], (*heirs, draft.name))
-            merged = list({_key(role.name): role for role in roles + draft.roles}.values())
-            _at_most(len(merged), drafts.MAX_ROLES, "roles", draft.where)
-            self._roles[draft.name] = merged
-        return self._roles[draft.name]
+                    roles += self.roles(self._types[base], (*subtypes, spec.name))
+            merged = list({_key(role.name): role for role in roles + spec.roles}.values())
+            _at_most(len(merged), limits.MAX_ROLES, "roles", spec.where)
+            self._roles[spec.name] = merged
+        return self._roles[spec.name]
 
 
-def _event_type(draft: TypeDraft, role_drafts: list[RoleDraft]) -> EventType:
-    roles = [_role(each) for each in role_drafts]
-    if not any(each.identifies for each in role_drafts):
-        open_roles = [role for role, each in zip(roles, role_drafts, strict=True) if each.identifies is None]
+def _event_type(spec: TypeSpec, role_specs: list[RoleSpec]) -> EventType:
+    roles = [_role(role) for role in role_specs]
+    if not any(role.identifies for role in role_specs):
+        open_roles = [role for role, written in zip(roles, role_specs, strict=True) if written.identifies is None]
         chosen = identifying({role.name: role.kind for role in open_roles})
         roles = [role.model_copy(update={"identifies": role.name in chosen}) for role in roles]
-    _at_most(max(len(draft.examples), len(draft.counter_examples)), drafts.MAX_EXAMPLES, "examples", draft.where)
+    _at_most(max(len(spec.examples), len(spec.counter_examples)), limits.MAX_EXAMPLES, "examples", spec.where)
     return EventType(
-        name=type_name(draft.name, draft.where),
-        description=_text(draft.description, draft.where),
-        mention=_text(draft.mention, draft.where),
-        parent=type_name(draft.bases[0], draft.where) if draft.bases else None,
+        name=type_name(spec.name, spec.where),
+        description=_text(spec.description, spec.where),
+        mention=_text(spec.mention, spec.where),
+        parent=type_name(spec.bases[0], spec.where) if spec.bases else None,
         roles=tuple(roles),
-        examples=_texts(draft.examples, draft.where),
-        counter_examples=_texts(draft.counter_examples, draft.where),
+        examples=_texts(spec.examples, spec.where),
+        counter_examples=_texts(spec.counter_examples, spec.where),
     )
 
 
-def _role(draft: RoleDraft) -> Role:
-    name, description = role_name(draft.name, draft.where), _text(draft.description, draft.where)
-    _at_most(len(draft.choices), drafts.MAX_CHOICES, "choices", draft.where)
-    choices = _texts(draft.choices, draft.where)
-    if draft.type == "choice" and not choices:
-        raise fault(draft.where, f"role {name!r} is a choice with nothing to choose from; list its choices")
-    if choices and draft.type != "choice":
-        raise fault(draft.where, f"role {name!r} has choices, so its type cannot be {draft.type}; leave the type out")
-    if draft.pattern is not None:
-        _check_pattern(draft, draft.pattern)
+def _role(spec: RoleSpec) -> Role:
+    name, description = role_name(spec.name, spec.where), _text(spec.description, spec.where)
+    _at_most(len(spec.choices), limits.MAX_CHOICES, "choices", spec.where)
+    choices = _texts(spec.choices, spec.where)
+    if spec.type == "choice" and not choices:
+        raise error_at(spec.where, f"role {name!r} is a choice with nothing to choose from; list its choices")
+    if choices and spec.type != "choice":
+        raise error_at(spec.where, f"role {name!r} has choices, so its type cannot be {spec.type}; leave the type out")
+    if spec.pattern is not None:
+        _check_pattern(spec, spec.pattern)
     kinds = (*get_args(RoleKind), "none")
-    if draft.kind is not None and draft.kind not in kinds:
-        raise fault(draft.where, f"unknown kind {quoted(draft.kind)}; {suggestion(draft.kind, kinds)}")
-    kind = draft.kind or infer_kind(name, draft.type, description)
+    if spec.kind is not None and spec.kind not in kinds:
+        raise error_at(spec.where, f"unknown kind {quoted(spec.kind)}; {suggestion(spec.kind, kinds)}")
+    kind = spec.kind or infer_kind(name, spec.type, description)
     return Role(
         name=name,
         description=description,
-        type=draft.type,
+        type=spec.type,
         choices=choices,
-        many=draft.many,
-        required=draft.required,
-        pattern=draft.pattern,
+        many=spec.many,
+        required=spec.required,
+        pattern=spec.pattern,
         kind=None if kind == "none" else cast(RoleKind | None, kind),
-        identifies=bool(draft.identifies),
+        identifies=bool(spec.identifies),
     )
 
 
-def _check_pattern(draft: RoleDraft, pattern: str) -> None:
-    if draft.type != "text":
-        raise fault(draft.where, f"role {quoted(draft.name)} is of type {draft.type}; only text can have a pattern")
-    _at_most(len(pattern), drafts.MAX_PATTERN, "characters in a pattern", draft.where)
+def _check_pattern(spec: RoleSpec, pattern: str) -> None:
+    if spec.type != "text":
+        raise error_at(spec.where, f"role {quoted(spec.name)} is of type {spec.type}; only text can have a pattern")
+    _at_most(len(pattern), limits.MAX_PATTERN, "characters in a pattern", spec.where)
     if not pattern or storable(pattern) != pattern:
-        raise fault(draft.where, f"the pattern {quoted(pattern)} can match no value; mend it or leave it out")
+        raise error_at(spec.where, f"the pattern {quoted(pattern)} can match no value; mend it or leave it out")
     try:
         # `regex` unrolls counted repeats when it compiles, so nested ones can take all memory.
         if _unrolled(pattern) > _MAX_REPEATS:
-            raise fault(draft.where, f"the pattern repeats more than {_MAX_REPEATS:,} times; use + or *")
+            raise error_at(spec.where, f"the pattern repeats more than {_MAX_REPEATS:,} times; use + or *")
         regex.compile(pattern)
     except (regex.error, RecursionError, ValueError, KeyError, OverflowError) as error:
-        raise fault(draft.where, f"the pattern {quoted(pattern)} is not a regular expression: {error}") from None
+        raise error_at(spec.where, f"the pattern {quoted(pattern)} is not a regular expression: {error}") from None
 
 
 def _unrolled(pattern: str) -> int:
@@ -141,13 +144,13 @@ def _key(name: str) -> str:
     return name_key(name) or name
 
 
-def _distinct(parts: Iterable[RoleDraft | TypeDraft], what: str) -> None:
-    seen: dict[str, RoleDraft | TypeDraft] = {}
+def _distinct(parts: Iterable[RoleSpec | TypeSpec], what: str) -> None:
+    seen: dict[str, RoleSpec | TypeSpec] = {}
     for part in parts:
         first = seen.setdefault(_key(type_name(part.name, part.where)), part)
         if first is not part:
             cause = f"the {what} {quoted(part.name)} repeats {quoted(first.name)} ({first.where}); rename one"
-            raise fault(part.where, cause)
+            raise error_at(part.where, cause)
 
 
 def _texts(texts: list[str], where: str) -> tuple[str, ...]:
@@ -157,10 +160,10 @@ def _texts(texts: list[str], where: str) -> tuple[str, ...]:
 def _text(text: str, where: str) -> str:
     """One line of printable text, so that layout and line ends never make a schema new work."""
     text = " ".join(_CONTROL.sub(" ", storable(text)).split())
-    _at_most(len(text), drafts.MAX_TEXT, "characters in one definition or example", where)
+    _at_most(len(text), limits.MAX_TEXT, "characters in one definition or example", where)
     return text
 
 
 def _at_most(count: int, limit: int, what: str, where: str) -> None:
     if count > limit:
-        raise fault(where, f"{count:,} {what}, and the limit is {limit:,}; shorten or split the schema")
+        raise error_at(where, f"{count:,} {what}, and the limit is {limit:,}; shorten or split the schema")

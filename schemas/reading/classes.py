@@ -12,41 +12,42 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from .annotations import LISTS, SUPPORTED, read_type, set_list, set_options, set_scalar, set_union
-from .drafts import RoleDraft, SchemaDraft, TypeDraft, fault, quoted
+from .messages import error_at, quoted
 from .python import ATTRIBUTES, FRAMEWORK_BASES, add_field, field_notes, set_attribute
+from .specs import RoleSpec, SchemaSpec, TypeSpec
 
 
-def read_classes(classes: Sequence[object]) -> SchemaDraft:
-    drafts = []
-    for each in classes:
-        if not isinstance(each, type):
-            raise fault("schema", f"{quoted(repr(each))} is not a class; pass dataclasses or Pydantic models")
-        drafts.append(_type(each))
-    return SchemaDraft("custom", "schema", types=drafts)
+def read_classes(classes: Sequence[object]) -> SchemaSpec:
+    specs = []
+    for cls in classes:
+        if not isinstance(cls, type):
+            raise error_at("schema", f"{quoted(repr(cls))} is not a class; pass dataclasses or Pydantic models")
+        specs.append(_type(cls))
+    return SchemaSpec("custom", "schema", types=specs)
 
 
-def _type(cls: type) -> TypeDraft:
+def _type(cls: type) -> TypeSpec:
     where = f"class {cls.__qualname__}"
     description = vars(cls).get("__doc__") or ""
     if description.startswith(f"{cls.__name__}("):  # what @dataclass writes when there is no docstring
         description = ""
     bases = [base.__name__ for base in cls.__bases__ if base.__name__ not in (*FRAMEWORK_BASES, "dict", "tuple")]
-    draft = TypeDraft(cls.__name__, where, description, bases=bases, abstract=False)
+    spec = TypeSpec(cls.__name__, where, description, bases=bases, abstract=False)
     notes = {name: note for owner in reversed(cls.__mro__) for name, note in _notes(owner).items()}
     fields = _fields(cls)
     for name in ATTRIBUTES[:2]:
         default = fields[name][1] if name in fields else vars(cls).get(name)
         default = default.default if isinstance(default, FieldInfo | dataclasses.Field) else default
         if default and (name not in fields or isinstance(default, list | tuple)):
-            set_attribute(draft, name, default, where)
+            set_attribute(spec, name, default, where)
             fields.pop(name, None)
     for name, (annotation, default) in fields.items():
-        role = RoleDraft(name, f"{where}, field {name}")
+        role = RoleSpec(name, f"{where}, field {name}")
         _read(role, annotation)
         has_default = _read_default(role, default)
         role.description = role.description or notes.get(name, "")
-        add_field(draft, role, has_default, list(fields))
-    return draft
+        add_field(spec, role, has_default, list(fields))
+    return spec
 
 
 def _notes(cls: type) -> dict[str, str]:
@@ -66,7 +67,7 @@ def _fields(cls: type) -> dict[str, tuple[Any, Any]]:
         hints = typing.get_type_hints(cls, include_extras=True)
     except NameError:  # postponed annotations that name something local to a function
         hints = {name: hint for owner in reversed(cls.__mro__) for name, hint in inspect.get_annotations(owner).items()}
-    described = {each.name: each for each in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else {}
+    described = {field.name: field for field in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else {}
     return {
         name: (hint, described.get(name, getattr(cls, name, dataclasses.MISSING)))
         for name, hint in hints.items()
@@ -74,7 +75,7 @@ def _fields(cls: type) -> dict[str, tuple[Any, Any]]:
     }
 
 
-def _read(role: RoleDraft, annotation: Any) -> None:
+def _read(role: RoleSpec, annotation: Any) -> None:
     origin, inner = typing.get_origin(annotation), typing.get_args(annotation)
     name = getattr(origin or annotation, "__name__", str(annotation))
     if isinstance(annotation, str | typing.ForwardRef):
@@ -89,33 +90,36 @@ def _read(role: RoleDraft, annotation: Any) -> None:
             else:
                 _read_constraint(role, extra)
     elif origin is Literal:
-        role.type, role.choices = "choice", [str(getattr(each, "value", each)) for each in inner if each is not None]
+        role.type, role.choices = (
+            "choice",
+            [str(getattr(choice, "value", choice)) for choice in inner if choice is not None],
+        )
         role.nullable = role.nullable or None in inner
     elif origin in (Union, types.UnionType):
         _union(role, inner)
     elif isinstance(annotation, enum.EnumType):
         members: list[enum.Enum] = list(annotation)
         role.type = "choice"
-        role.choices = [each.value if isinstance(each.value, str) else each.name.lower() for each in members]
+        role.choices = [member.value if isinstance(member.value, str) else member.name.lower() for member in members]
     elif name.lower() in LISTS:
         set_list(role)
         _union(role, inner or (str,))
     elif not set_scalar(role, name):
-        raise fault(role.where, f"role {quoted(role.name)} has the unknown type {quoted(name)}; {SUPPORTED}")
+        raise error_at(role.where, f"role {quoted(role.name)} has the unknown type {quoted(name)}; {SUPPORTED}")
 
 
-def _union(role: RoleDraft, annotations: tuple[Any, ...]) -> None:
+def _union(role: RoleSpec, annotations: tuple[Any, ...]) -> None:
     members = []
     for annotation in annotations:
         if annotation is types.NoneType:
             role.nullable = True
         elif annotation is not ...:
-            members.append(RoleDraft(role.name, role.where))
+            members.append(RoleSpec(role.name, role.where))
             _read(members[-1], annotation)
     set_union(role, members)
 
 
-def _read_default(role: RoleDraft, default: Any) -> bool:
+def _read_default(role: RoleSpec, default: Any) -> bool:
     if isinstance(default, dataclasses.Field):
         set_options(role, default.metadata)
         return _read_default(role, default.default) or default.default_factory is not dataclasses.MISSING
@@ -128,7 +132,7 @@ def _read_default(role: RoleDraft, default: Any) -> bool:
     return default is not dataclasses.MISSING
 
 
-def _read_constraint(role: RoleDraft, constraint: object) -> None:
+def _read_constraint(role: RoleSpec, constraint: object) -> None:
     pattern = getattr(constraint, "pattern", None)
     length = getattr(constraint, "min_length", None)
     set_options(role, {"pattern": getattr(pattern, "pattern", pattern), "min_length": length})

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from ..ontology import name_key
 from .annotations import read_type
-from .drafts import EXTENTS, RoleDraft, SchemaDraft, TypeDraft, fault, quoted, suggestion
+from .messages import error_at, quoted, suggestion
 from .nodes import Node
+from .specs import EXTENTS, RoleSpec, SchemaSpec, TypeSpec
 
 _SCHEMA_KEYS = ("name", "description", *EXTENTS, "types")
 _TYPE_KEYS = ("name", "description", "mention", "parent", "abstract", "roles", "examples", "counter_examples")
@@ -25,28 +26,28 @@ _TYPE_ALONE = re.compile(
 )
 
 
-def read_data(root: Node, name: str) -> SchemaDraft:
-    draft = SchemaDraft(name, root.where)
+def read_data(root: Node, name: str) -> SchemaSpec:
+    spec = SchemaSpec(name, root.where)
     if isinstance(root.value, str):
-        raise fault(root.where, "expected `types:` with the event types under it, and found plain text")
+        raise error_at(root.where, "expected `types:` with the event types under it, and found plain text")
     if isinstance(root.value, dict) and any(_known(key, _SCHEMA_KEYS) for key in root.value):
         if "roles" in root.value:
-            raise fault(root.value["roles"].where, "roles belong to an event type; put the types under `types:`")
+            raise error_at(root.value["roles"].where, "roles belong to an event type; put the types under `types:`")
         keys = _keys(root, _SCHEMA_KEYS)
-        draft.name = _text(keys.get("name")) or name
-        draft.description = _text(keys.get("description"))
-        draft.extents = {key: (_text(keys[key]), keys[key].where) for key in EXTENTS if key in keys}
+        spec.name = _text(keys.get("name")) or name
+        spec.description = _text(keys.get("description"))
+        spec.extents = {key: (_text(keys[key]), keys[key].where) for key in EXTENTS if key in keys}
         root = keys.get("types", Node(None, root.where))
-    draft.types = [_type(*entry) for entry in _entries(root, "event type")]
-    return draft
+    spec.types = [_type(*entry) for entry in _entries(root, "event type")]
+    return spec
 
 
-def _type(name: str, node: Node) -> TypeDraft:
+def _type(name: str, node: Node) -> TypeSpec:
     if isinstance(node.value, list):
         node = Node({"roles": node}, node.where)
     keys = _keys(node, _TYPE_KEYS)
     parent = _text(keys.get("parent"))
-    return TypeDraft(
+    return TypeSpec(
         name,
         node.where,
         _text(keys.get("description")),
@@ -59,13 +60,13 @@ def _type(name: str, node: Node) -> TypeDraft:
     )
 
 
-def _role(name: str, node: Node) -> RoleDraft:
+def _role(name: str, node: Node) -> RoleSpec:
     if isinstance(node.value, list):
         node = Node({"choices": node}, node.where)
     elif isinstance(node.value, str) and _TYPE_ALONE.fullmatch(node.value):
         node = Node({"type": node}, node.where)
     keys = _keys(node, _ROLE_KEYS)
-    role = RoleDraft(name, node.where, _text(keys.get("description")))
+    role = RoleSpec(name, node.where, _text(keys.get("description")))
     written = _text(keys.get("type"))
     if written and written.lower() not in ("choice", "enum"):
         role.where = keys["type"].where
@@ -89,7 +90,7 @@ def _entries(node: Node | None, what: str) -> Iterator[tuple[str, Node]]:
     if node is None or node.value is None:
         return
     if isinstance(node.value, str):
-        raise fault(node.where, f"expected one {what} to a line, indented, and found {quoted(node.value)}")
+        raise error_at(node.where, f"expected one {what} to a line, indented, and found {quoted(node.value)}")
     if isinstance(node.value, dict):
         yield from node.value.items()
         return
@@ -101,12 +102,12 @@ def _entries(node: Node | None, what: str) -> Iterator[tuple[str, Node]]:
         elif isinstance(item.value, dict) and len(item.value) == 1:
             yield from item.value.items()
         else:
-            raise fault(item.where, f"this {what} has no name; add `name:`")
+            raise error_at(item.where, f"this {what} has no name; add `name:`")
 
 
 def _known(key: str, allowed: tuple[str, ...]) -> str | None:
     wanted = name_key(_SYNONYMS.get(name_key(key), key))
-    return next((each for each in allowed if name_key(each) == wanted), None)
+    return next((proper for proper in allowed if name_key(proper) == wanted), None)
 
 
 def _keys(node: Node, allowed: tuple[str, ...]) -> dict[str, Node]:
@@ -116,9 +117,9 @@ def _keys(node: Node, allowed: tuple[str, ...]) -> dict[str, Node]:
     found: dict[str, Node] = {}
     for key, child in node.value.items():
         if (proper := _known(key, allowed)) is None:
-            raise fault(child.where, f"unknown key {quoted(key)}; {suggestion(key, allowed)}")
+            raise error_at(child.where, f"unknown key {quoted(key)}; {suggestion(key, allowed)}")
         if found.setdefault(proper, child) is not child:
-            raise fault(child.where, f"{quoted(key)} repeats the key at {found[proper].where}; remove one")
+            raise error_at(child.where, f"{quoted(key)} repeats the key at {found[proper].where}; remove one")
     return found
 
 
@@ -126,13 +127,13 @@ def _text(node: Node | None) -> str:
     if node is None or node.value is None:
         return ""
     if not isinstance(node.value, str):
-        raise fault(node.where, "expected text; put it in quotes if it holds `: ` or starts with a bracket")
+        raise error_at(node.where, "expected text; put it in quotes if it holds `: ` or starts with a bracket")
     return node.value
 
 
 def _texts(node: Node | None) -> list[str]:
     if node is not None and isinstance(node.value, list):
-        return [_text(each) for each in node.value]
+        return [_text(item) for item in node.value]
     return [text] if (text := _text(node)) else []
 
 
@@ -140,5 +141,5 @@ def _flag(node: Node | None) -> bool | None:
     if node is None or not (text := _text(node)):
         return None
     if text.lower() not in _FLAGS:
-        raise fault(node.where, f"expected true or false, and found {quoted(text)}")
+        raise error_at(node.where, f"expected true or false, and found {quoted(text)}")
     return _FLAGS[text.lower()]

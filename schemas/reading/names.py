@@ -5,7 +5,8 @@ import unicodedata
 
 import regex
 
-from .drafts import MAX_NAME, fault, quoted
+from .limits import MAX_NAME
+from .messages import error_at, quoted
 
 # Generated code uses these for the event itself.
 _RESERVED_ROLES = {"mention", "trigger", "modality", "event_type", "arguments"}
@@ -30,7 +31,7 @@ def type_name(written: str, where: str) -> str:
 
 def _normal(written: str, where: str) -> str:
     if len(written) > MAX_NAME:
-        raise fault(where, f"the name {quoted(written)} is longer than {MAX_NAME} characters; shorten it")
+        raise error_at(where, f"the name {quoted(written)} is longer than {MAX_NAME} characters; shorten it")
     # Python's parser does the same to identifiers, so generated code could never spell another form.
     return unicodedata.normalize("NFKC", written)
 
@@ -38,5 +39,7 @@ def _normal(written: str, where: str) -> str:
 def _usable(name: str, written: str, where: str, reserved: set[str]) -> str:
     name = unicodedata.normalize("NFKC", name)
     if not name.isidentifier() or not _WORD.search(name):
-        raise fault(where, f"{quoted(written)} cannot be a name: start it with a letter, then use letters and digits")
+        raise error_at(
+            where, f"{quoted(written)} cannot be a name: start it with a letter, then use letters and digits"
+        )
     return name + "_" if keyword.iskeyword(name) or name in reserved else name

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import yaml
 
-from .drafts import MAX_DEPTH, MAX_NODES, fault, quoted
+from .limits import MAX_DEPTH, MAX_NODES
+from .messages import error_at, quoted
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = re.compile(r"^[ \t]+(?=\S)", re.MULTILINE)
@@ -34,10 +35,10 @@ def from_yaml(text: str, file: str) -> Node:
         advice = "check the indentation, and quote text that holds `: ` (a pattern in 'single quotes')"
         if "\t" in "".join(_INDENT.findall("".join(text.split("\n")[line - 1 : line]))):
             advice = "indent this line with spaces, as the others are, not with a tab"
-        raise fault(f"{file}:{line}", f"this is not valid YAML: {error.problem}; {advice}") from None
+        raise error_at(f"{file}:{line}", f"this is not valid YAML: {error.problem}; {advice}") from None
     except (yaml.YAMLError, UnicodeError):
         line = next((number for number, row in enumerate(text.split("\n"), 1) if not row.expandtabs().isprintable()), 1)
-        raise fault(f"{file}:{line}", "this is not valid YAML: it holds a control character; remove it") from None
+        raise error_at(f"{file}:{line}", "this is not valid YAML: it holds a control character; remove it") from None
 
 
 def _spaced(text: str) -> str:
@@ -52,9 +53,9 @@ def from_json(text: str, file: str) -> Node:
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        raise fault(f"{file}:{error.lineno}", f"this is not valid JSON: {error.msg}") from None
+        raise error_at(f"{file}:{error.lineno}", f"this is not valid JSON: {error.msg}") from None
     except RecursionError:
-        raise fault(file, f"it is nested deeper than {MAX_DEPTH} levels") from None
+        raise error_at(file, f"it is nested deeper than {MAX_DEPTH} levels") from None
     # YAML's parser gives line numbers, and reads JSON once tabs and surrogate escapes are gone.
     plain = _JSON_STRING.sub(lambda string: json.dumps(json.loads(string[0]), ensure_ascii=False), text)
     return from_yaml(plain.replace("\t", " "), file)
@@ -62,20 +63,20 @@ def from_json(text: str, file: str) -> Node:
 
 def from_data(data: object, where: str, depth: int = 0) -> Node:
     if depth > MAX_DEPTH:
-        raise fault(where, f"it is nested deeper than {MAX_DEPTH} levels")
+        raise error_at(where, f"it is nested deeper than {MAX_DEPTH} levels")
     if isinstance(data, Mapping):
-        return _sized({str(key): from_data(each, f"{where}.{key}", depth + 1) for key, each in data.items()}, where)
+        return _sized({str(key): from_data(item, f"{where}.{key}", depth + 1) for key, item in data.items()}, where)
     if isinstance(data, list | tuple):
-        return _sized([from_data(each, f"{where}[{index}]", depth + 1) for index, each in enumerate(data)], where)
+        return _sized([from_data(item, f"{where}[{index}]", depth + 1) for index, item in enumerate(data)], where)
     if data is None or isinstance(data, str | int | float):
         return Node(None if data is None else str(data), where)
-    raise fault(where, f"a {type(data).__name__} is not data; use text, numbers, lists and mappings")
+    raise error_at(where, f"a {type(data).__name__} is not data; use text, numbers, lists and mappings")
 
 
 def _sized(value: list[Node] | dict[str, Node], where: str) -> Node:
-    size = 1 + sum(each.size for each in (value.values() if isinstance(value, dict) else value))
+    size = 1 + sum(child.size for child in (value.values() if isinstance(value, dict) else value))
     if size > MAX_NODES:
-        raise fault(where, f"it has more than {MAX_NODES:,} values, counting each use of an alias; shorten it")
+        raise error_at(where, f"it has more than {MAX_NODES:,} values, counting each use of an alias; shorten it")
     return Node(value, where, size)
 
 
@@ -91,17 +92,17 @@ class _Composer:
         roots = [self._node(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
         roots = [root for root in roots if root.value is not None]
         if len(roots) > 1:
-            raise fault(roots[1].where, "a second YAML document starts here; keep all event types in one")
+            raise error_at(roots[1].where, "a second YAML document starts here; keep all event types in one")
         return roots[0] if roots else Node(None, self._file)
 
     def _node(self, event: yaml.Event, depth: int) -> Node:
         assert isinstance(event, yaml.NodeEvent) and event.start_mark
         where = f"{self._file}:{event.start_mark.line + 1}"
         if depth > MAX_DEPTH:
-            raise fault(where, f"it is nested deeper than {MAX_DEPTH} levels")
+            raise error_at(where, f"it is nested deeper than {MAX_DEPTH} levels")
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise fault(where, f"the alias *{event.anchor} has no anchor before it")
+                raise error_at(where, f"the alias *{event.anchor} has no anchor before it")
             return self._anchors[event.anchor]
         if isinstance(event, yaml.ScalarEvent):
             node = Node(None if not event.style and event.value in _NULLS else event.value, where)
@@ -123,14 +124,14 @@ class _Composer:
         children = self._children(depth)
         for key, child in zip(children, children, strict=True):
             if not isinstance(key.value, str):
-                raise fault(key.where, "a key must be a name")
+                raise error_at(key.where, "a key must be a name")
             if key.value in own:
-                raise fault(key.where, f"{quoted(key.value)} repeats the key at {own[key.value].where}; remove one")
+                raise error_at(key.where, f"{quoted(key.value)} repeats the key at {own[key.value].where}; remove one")
             if key.value != "<<":
                 own[key.value] = Node(child.value, key.where, child.size)
                 continue
             for source in reversed(child.value) if isinstance(child.value, list) else [child]:
                 if not isinstance(source.value, dict):
-                    raise fault(key.where, "`<<` merges mappings only")
+                    raise error_at(key.where, "`<<` merges mappings only")
                 merged |= source.value
         return merged | own

@@ -8,55 +8,56 @@ import textwrap
 import tokenize
 
 from .annotations import Scope, last_name, parse_python
-from .drafts import EXTENTS, RoleDraft, SchemaDraft, TypeDraft, fault, quoted
+from .messages import error_at, quoted
+from .specs import EXTENTS, RoleSpec, SchemaSpec, TypeSpec
 
 FRAMEWORK_BASES = {"object", "BaseModel", "ABC", "Generic", "TypedDict", "NamedTuple", "Protocol"}
 _ENUM_BASES = {"Enum", "StrEnum", "IntEnum"}
 _DIRECTIVE = re.compile(r"#\s*(noqa\b|type:\s*ignore|pyright:|pylint:|fmt:|ruff:).*")
 
 
-def read_python(source: str, name: str, file: str) -> SchemaDraft:
+def read_python(source: str, name: str, file: str) -> SchemaSpec:
     source = textwrap.dedent(source)
     try:
         module = parse_python(source)
         assert isinstance(module, ast.Module)
         return _Reader(source, file).schema(module, name)
     except SyntaxError as error:
-        raise fault(f"{file}:{error.lineno or 1}", f"this is not valid Python: {error.msg}") from None
+        raise error_at(f"{file}:{error.lineno or 1}", f"this is not valid Python: {error.msg}") from None
     except (RecursionError, MemoryError):
-        raise fault(file, "an expression is nested too deeply for Python's parser; simplify it") from None
+        raise error_at(file, "an expression is nested too deeply for Python's parser; simplify it") from None
     except (ValueError, tokenize.TokenError) as error:
-        raise fault(file, f"this is not valid Python: {error}") from None
+        raise error_at(file, f"this is not valid Python: {error}") from None
 
 
 def field_notes(source: str) -> dict[str, str]:
     """The comment or docstring of each field of the one class in `source`."""
     source = f"if True:\n{source}" if source[:1].isspace() else source
-    node = next(each for each in ast.walk(parse_python(source)) if isinstance(each, ast.ClassDef))
+    node = next(node for node in ast.walk(parse_python(source)) if isinstance(node, ast.ClassDef))
     return _Comments(source).of_fields(node)
 
 
-def add_field(draft: TypeDraft, role: RoleDraft, has_default: bool, names: list[str]) -> None:
+def add_field(spec: TypeSpec, role: RoleSpec, has_default: bool, names: list[str]) -> None:
     """Add a class's field as a role, unless it stands for the trigger or the type's own name."""
     is_trigger = role.name == "trigger" and "mention" not in names and not role.many
     if role.type == "text" and (role.name == "mention" or is_trigger):
-        draft.mention = role.description
+        spec.mention = role.description
     elif not (role.name == "event_type" and (role.type == "text" or len(role.choices) == 1)):
         role.required = role.required or not (role.many or role.nullable or has_default)
-        draft.roles.append(role)
+        spec.roles.append(role)
 
 
-def set_attribute(draft: TypeDraft, name: str, value: object, where: str) -> None:
+def set_attribute(spec: TypeSpec, name: str, value: object, where: str) -> None:
     """Apply `examples`, `counter_examples` or `abstract`."""
     if name == "abstract":
         if not isinstance(value, bool):
-            raise fault(where, "abstract must be True or False")
-        draft.abstract = value
+            raise error_at(where, "abstract must be True or False")
+        spec.abstract = value
         return
     sentences = [value] if isinstance(value, str) else value
-    if not isinstance(sentences, list | tuple) or not all(isinstance(each, str) for each in sentences):
-        raise fault(where, f"{name} must be a list of sentences")
-    setattr(draft, name, list(sentences))
+    if not isinstance(sentences, list | tuple) or not all(isinstance(sentence, str) for sentence in sentences):
+        raise error_at(where, f"{name} must be a list of sentences")
+    setattr(spec, name, list(sentences))
 
 
 ATTRIBUTES = ("examples", "counter_examples", "abstract")
@@ -101,14 +102,14 @@ class _Reader:
         self._comments = _Comments(source)
         self._scope = Scope()
 
-    def schema(self, module: ast.Module, name: str) -> SchemaDraft:
-        draft = SchemaDraft(name, self._file, ast.get_docstring(module) or "")
+    def schema(self, module: ast.Module, name: str) -> SchemaSpec:
+        spec = SchemaSpec(name, self._file, ast.get_docstring(module) or "")
         classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
         for node in module.body:
             target, value = _assignment(node)
             if target.lower() in EXTENTS and value:
                 where = self._where(node)
-                draft.extents[target.lower()] = str(self._scope.literal(value, where)), where
+                spec.extents[target.lower()] = str(self._scope.literal(value, where)), where
             elif target and value:
                 self._scope.aliases[target] = value
         for node in (inner for outer in classes for inner in (outer, *outer.body)):
@@ -116,12 +117,12 @@ class _Reader:
                 self._scope.enums[node.name] = self._choices(node)
         events = [node for node in classes if not _is_enum(node)]
         self._scope.classes = {node.name for node in events}
-        draft.types = [self._type(node) for node in events]
-        return draft
+        spec.types = [self._type(node) for node in events]
+        return spec
 
-    def _type(self, node: ast.ClassDef) -> TypeDraft:
+    def _type(self, node: ast.ClassDef) -> TypeSpec:
         first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-        draft = TypeDraft(
+        spec = TypeSpec(
             node.name,
             self._where(node),
             ast.get_docstring(node) or self._comments.above(first_line, node),
@@ -137,16 +138,16 @@ class _Reader:
             if not name or name.startswith("_") or name == "model_config":
                 continue
             if name in ATTRIBUTES and value and (not is_field or getattr(value, "elts", None)):
-                set_attribute(draft, name, self._scope.literal(value, where), where)
+                set_attribute(spec, name, self._scope.literal(value, where), where)
             elif annotation is None:
-                raise fault(where, f"the field {quoted(name)} has no type; write `{name}: List[str]`")
+                raise error_at(where, f"the field {quoted(name)} has no type; write `{name}: List[str]`")
             elif is_field:
-                role = RoleDraft(name, where)
+                role = RoleSpec(name, where)
                 self._scope.read(role, annotation)
                 has_default = value is not None and self._scope.read_default(role, value)
                 role.description = role.description or notes[name]
-                add_field(draft, role, has_default, list(notes))
-        return draft
+                add_field(spec, role, has_default, list(notes))
+        return spec
 
     def _choices(self, node: ast.ClassDef) -> list[str]:
         members = [_assignment(statement) for statement in node.body]
