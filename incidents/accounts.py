@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import reduce
 
 from ..schemas.event import Argument
-from ..schemas.incident import Account, Fact, Incident, Profile
+from ..schemas.incident import Account, Fact, Features, Incident
 from ..schemas.value import digest
 from ..text.times import days_of
 from ..text.windows import sentence_around
@@ -32,20 +32,20 @@ def account_of(group: Group, schema_name: str, document_id: str, text: str, repo
     listed = {role: list(values.values()) for role, values in facts.items()}
     start, end = sentence_around(text, first.trigger.start, first.trigger.end, MAX_SENTENCE // 2)
     incident = Incident(
-        id=digest("incident", schema_name, document_id, first.id, first.modality, group.profile.model_dump()),
+        id=digest("incident", schema_name, document_id, first.id, first.modality, group.features.model_dump()),
         schema_name=schema_name,
         event_type=first.event_type,
         modality=first.modality,
-        title=_title(first.event_type, group.profile, listed),
+        title=_title(first.event_type, group.features, listed),
         sentence=" ".join(text[start:end].split())[: MAX_SENTENCE + 100],
         confidence=max(event.confidence for event in group.events),
-        occurred=_occurred(group.profile, listed),
+        occurred=_occurred(group.features, listed),
         first_reported=reported,
         last_reported=reported,
         mentions=len(group.events),
         facts=listed,
     )
-    return Account(incident=incident, profile=group.profile)
+    return Account(incident=incident, features=group.features)
 
 
 def add(known: Account, new: Account) -> Account:
@@ -54,19 +54,19 @@ def add(known: Account, new: Account) -> Account:
     facts = {
         role: _tally([*ours.facts.get(role, []), *theirs.facts.get(role, [])]) for role in ours.facts | theirs.facts
     }
-    profile = joined(known.profile, new.profile)
+    features = joined(known.features, new.features)
     update = {
-        "title": _title(ours.event_type, profile, facts),
+        "title": _title(ours.event_type, features, facts),
         "about": ours.about or theirs.about,
         "confidence": max(ours.confidence, theirs.confidence),
-        "occurred": _occurred(profile, facts),
+        "occurred": _occurred(features, facts),
         "first_reported": min(ours.first_reported, theirs.first_reported),
         "last_reported": max(ours.last_reported, theirs.last_reported),
         "sources": ours.sources + theirs.sources,
         "mentions": ours.mentions + theirs.mentions,
         "facts": facts,
     }
-    return Account(incident=ours.model_copy(update=update), profile=profile)
+    return Account(incident=ours.model_copy(update=update), features=features)
 
 
 def add_copy(known: Account, reported: datetime) -> Account:
@@ -85,7 +85,7 @@ def recount(known: Account, sources: Sequence[Account | datetime]) -> Account:
 
 
 def amended(account: Account, **changes: object) -> Account:
-    return Account(incident=account.incident.model_copy(update=changes), profile=account.profile)
+    return Account(incident=account.incident.model_copy(update=changes), features=account.features)
 
 
 def _sameness(argument: Argument) -> object:
@@ -106,20 +106,20 @@ def _tally(facts: Iterable[Fact]) -> list[Fact]:
     return sorted(tally.values(), key=lambda fact: -fact.sources)[:MAX_FACTS]
 
 
-def _title(event_type: str, profile: Profile, facts: dict[str, list[Fact]]) -> str:
+def _title(event_type: str, features: Features, facts: dict[str, list[Fact]]) -> str:
     subjects: list[str] = []
-    for role in profile.names:
+    for role in features.names:
         names = [(name, fact) for fact in facts.get(role, []) if (name := read_name(fact.text))]
         best = sorted(names, key=lambda pair: (pair[0].form != "proper", not pair[0].named))
         subjects += [" ".join(fact.text.split())[:80] for _, fact in best[:1]]
     return f"{event_type}: {', '.join(subjects)}" if subjects else event_type
 
 
-def _occurred(profile: Profile, facts: dict[str, list[Fact]]) -> str | None:
+def _occurred(features: Features, facts: dict[str, list[Fact]]) -> str | None:
     times = [
         (-fact.sources, span[1] - span[0], fact.value)
         for values in facts.values()
         for fact in values
         if isinstance(fact.value, str) and (span := days_of(fact.value))
     ]
-    return min(times)[2] if times and profile.days else None
+    return min(times)[2] if times and features.days else None

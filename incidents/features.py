@@ -1,10 +1,10 @@
-"""What a mention says about who, what and when, and whether two such profiles can be one happening."""
+"""What a mention says about who, what and when, and whether two mentions can be one happening."""
 
 from collections.abc import Iterable
 from typing import TypeVar
 
 from ..schemas.event import Argument, Event
-from ..schemas.incident import Name, Profile
+from ..schemas.incident import Features, Name
 from ..schemas.ontology import EventType, Role
 from ..text.times import days_of
 from ..text.words import plain
@@ -16,7 +16,7 @@ MAX_VALUES = 16
 """Kept for each role, so that comparing costs the same however many sources an incident has."""
 
 
-def profile_of(event: Event, event_type: EventType, cased: bool) -> Profile:
+def features_of(event: Event, event_type: EventType, cased: bool) -> Features:
     names: dict[str, list[tuple[Name, ...]]] = {}
     details: dict[str, list[str]] = {}
     days: list[tuple[int, int]] = []
@@ -30,7 +30,7 @@ def profile_of(event: Event, event_type: EventType, cased: bool) -> Profile:
             names[role.name] = [_most_telling(found)]
         elif found and role.kind != "time":
             details[role.name] = [" ".join(name.words) for name in found]
-    return Profile(names=names, details=details, days=days)
+    return Features(names=names, details=details, days=days)
 
 
 def _name_of(argument: Argument, role: Role, cased: bool) -> Name | None:
@@ -41,8 +41,8 @@ def _name_of(argument: Argument, role: Role, cased: bool) -> Name | None:
     return read_identifier(argument.text) if role.kind == "identifier" else read_name(argument.text, cased)
 
 
-def joined(one: Profile, other: Profile) -> Profile:
-    return Profile(
+def joined(one: Features, other: Features) -> Features:
+    return Features(
         names={role: _few(one.names.get(role, []) + other.names.get(role, [])) for role in one.names | other.names},
         details={
             role: _few(one.details.get(role, []) + other.details.get(role, [])) for role in one.details | other.details
@@ -51,9 +51,9 @@ def joined(one: Profile, other: Profile) -> Profile:
     )
 
 
-def named(profile: Profile, role: str) -> list[Name]:
+def named(features: Features, role: str) -> list[Name]:
     """The fullest names in a role: with "Delta Dental" there, "Delta" adds nothing."""
-    names = _few(name for naming in profile.names.get(role, []) for name in naming if name.named)
+    names = _few(name for naming in features.names.get(role, []) for name in naming if name.named)
     return [
         name
         for name in names
@@ -61,7 +61,7 @@ def named(profile: Profile, role: str) -> list[Name]:
     ]
 
 
-def names_differ(one: Profile, other: Profile, event_type: EventType) -> bool:
+def names_differ(one: Features, other: Features, event_type: EventType) -> bool:
     """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
     return any(
         _differ(ours, theirs, role, one.names[role.name] + other.names[role.name])
@@ -81,7 +81,7 @@ def is_coded(event_type: EventType) -> bool:
     return any(role.identifies and role.kind == "identifier" for role in event_type.roles)
 
 
-def compare_details(one: Profile, other: Profile, event_type: EventType) -> tuple[list[Role], list[Role]]:
+def compare_details(one: Features, other: Features, event_type: EventType) -> tuple[list[Role], list[Role]]:
     """The roles that agree and those that do not. Sources differ on figures all the time, so that is no dispute."""
     shared, disputed = [], []
     for role in event_type.roles:
@@ -93,7 +93,7 @@ def compare_details(one: Profile, other: Profile, event_type: EventType) -> tupl
     return shared, disputed
 
 
-def days_apart(one: Profile, other: Profile) -> int | None:
+def days_apart(one: Features, other: Features) -> int | None:
     """Zero if the times overlap; None unless both give one."""
     gaps = [max(0, a[0] - b[1], b[0] - a[1]) for a in one.days for b in other.days]
     return min(gaps, default=None)

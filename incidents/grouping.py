@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..schemas.event import Event
-from ..schemas.incident import Profile
+from ..schemas.incident import Features
 from ..schemas.ontology import EventType, Schema
-from .features import compare_details, days_apart, is_coded, joined, named, names_differ, profile_of
+from .features import compare_details, days_apart, features_of, is_coded, joined, named, names_differ
 from .names import likeness
 
 LOOK_BACK = 50
@@ -32,7 +32,7 @@ class Group:
 
     event_type: EventType
     events: list[Event]
-    profile: Profile
+    features: Features
     about: "Group | None" = None
     """For mentions that are not actual, the actual happening that they speak of."""
 
@@ -47,14 +47,14 @@ def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[G
     recent: dict[tuple[str, str], list[Group]] = {}
     for event in sorted(events, key=lambda event: (event.trigger.start, event.trigger.end, event.id)):
         event_type = schema.event_type(event.event_type) or EventType(name=event.event_type)
-        new = Group(event_type, [event], profile_of(event, event_type, cased))
+        new = Group(event_type, [event], features_of(event, event_type, cased))
         survey = event.event_type in surveyed
         earlier = recent.setdefault((event.event_type, event.modality), [])
         fits = [(fit, at) for at, each in enumerate(earlier) if (fit := _fit(each, new, text, survey)) is not None]
         if fits:
             group = earlier.pop(max(fits)[1])
             group.events.append(event)
-            group.profile = joined(group.profile, new.profile)
+            group.features = joined(group.features, new.features)
         else:
             groups.append(group := new)
         earlier.append(group)
@@ -68,7 +68,7 @@ def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[G
 
 def _fit(group: Group, new: Group, text: str, survey: bool) -> int | None:
     """How much a mention shares with a group, or None if it does not belong there."""
-    ours, theirs, last, event = group.profile, new.profile, group.events[-1], new.events[0]
+    ours, theirs, last, event = group.features, new.features, group.events[-1], new.events[0]
     gap = days_apart(ours, theirs)
     if ((gap or 0) > DAYS_APART and not is_coded(group.event_type)) or names_differ(ours, theirs, group.event_type):
         return None
@@ -103,10 +103,10 @@ def _subject(group: Group, actual: list[Group], text: str, survey: bool) -> Grou
     """The actual happening that a denial, a prospect or a description is about: one it names, else the nearest."""
     first, options = group.events[0], []
     for each in actual:
-        if names_differ(each.profile, group.profile, group.event_type):
+        if names_differ(each.features, group.features, group.event_type):
             continue
         nearest = min(each.events[-LOOK_BACK:], key=lambda event: abs(event.trigger.start - first.trigger.start))
-        shares = any(named(each.profile, role) and named(group.profile, role) for role in group.profile.names)
+        shares = any(named(each.features, role) and named(group.features, role) for role in group.features.names)
         if shares or not survey or first.modality == "negated" or _sentences_apart(nearest, first, text) == 0:
             options.append((shares, -abs(nearest.trigger.start - first.trigger.start), each))
     return max(options, key=lambda option: option[:2])[2] if options else None

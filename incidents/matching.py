@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..schemas.incident import Account, Profile
+from ..schemas.incident import Account, Features
 from ..schemas.ontology import EventType, Role
 from ..schemas.value import digest
 from .features import compare_details, days_apart, named, names_differ
@@ -21,14 +21,14 @@ ANY_DAY = 0
 
 def keys_of(account: Account, event_type: EventType) -> list[tuple[str, int]]:
     """Keys with the day that each is filed under. A candidate shares a key, filed within `NEWS_DAYS`."""
-    incident, profile = account.incident, account.profile
+    incident, features = account.incident, account.features
     if incident.modality == "generic":
         return []
     reported = incident.first_reported.toordinal()
-    dated = [first for first, last in profile.days[:1] if last - first <= 31 and abs(first - reported) > DAYS_APART]
+    dated = [first for first, last in features.days[:1] if last - first <= 31 and abs(first - reported) > DAYS_APART]
     keys: dict[tuple[str, str], list[int]] = {}
     for role in sorted(event_type.roles, key=lambda role: (role.kind != "identifier", role.kind != "party")):
-        for name in named(profile, role.name):
+        for name in named(features, role.name):
             days = [ANY_DAY] if role.kind == "identifier" else [reported, *dated]
             # The first word finds "Northwind" for "Northwind Traders"; the whole name is not lost among its namesakes.
             keys |= {(role.name, "=" + "".join(name.words)): days}
@@ -42,14 +42,14 @@ def contradicts(known: Account, new: Account, event_type: EventType) -> bool:
     ours, theirs = known.incident, new.incident
     if (ours.schema_name, ours.event_type, ours.modality) != (theirs.schema_name, theirs.event_type, theirs.modality):
         return True
-    return names_differ(known.profile, new.profile, event_type)
+    return names_differ(known.features, new.features, event_type)
 
 
 def match(known: Account, new: Account, event_type: EventType) -> int:
     """The weight of evidence that two accounts are of one incident. Zero means that they stay apart."""
     if contradicts(known, new, event_type) or new.incident.modality == "generic":
         return 0
-    ours, theirs = known.profile, new.profile
+    ours, theirs = known.features, new.features
     verdicts = [(role.kind, _compare(ours, theirs, role)) for role in event_type.roles if role.identifies]
     agreed = sum(verdict in ("same", "alike") for _, verdict in verdicts)
     shared, disputed = compare_details(ours, theirs, event_type)
@@ -72,7 +72,7 @@ def match(known: Account, new: Account, event_type: EventType) -> int:
     return max(0, weight) if not gap and waited <= (NEWS_DAYS if same_day else BRIEF_DAYS) else 0
 
 
-def _compare(ours: Profile, theirs: Profile, role: Role) -> Literal["same", "alike", "different", "one-sided"] | None:
+def _compare(ours: Features, theirs: Features, role: Role) -> Literal["same", "alike", "different", "one-sided"] | None:
     here, there = named(ours, role.name), named(theirs, role.name)
     if here and there:
         pairs = [(likeness(one.words, other.words), one.form, other.form) for one in here for other in there]
@@ -87,17 +87,17 @@ def _compare(ours: Profile, theirs: Profile, role: Role) -> Literal["same", "ali
     return "one-sided" if here or there else None
 
 
-def _descriptions(profile: Profile, role: str) -> set[str]:
-    return {word for naming in profile.names.get(role, []) for name in naming for word in name.words}
+def _descriptions(features: Features, role: str) -> set[str]:
+    return {word for naming in features.names.get(role, []) for name in naming for word in name.words}
 
 
 def _too_early(account: Account, other: Account) -> bool:
     """Whether one was reported as a fact before the other had happened."""
-    starts = [first for first, _ in other.profile.days]
+    starts = [first for first, _ in other.features.days]
     reported = account.incident.first_reported.toordinal()
     return account.incident.modality == "actual" and bool(starts) and reported + 1 < min(starts)
 
 
 def _is_old(account: Account) -> bool:
-    ends = [last for _, last in account.profile.days]
+    ends = [last for _, last in account.features.days]
     return bool(ends) and account.incident.first_reported.toordinal() - max(ends) > OLD_DAYS

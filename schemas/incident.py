@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from .event import Argument, Event, Modality
 from .ontology import name_key
@@ -56,7 +56,7 @@ class Name(NamedTuple):
         return self.form in ("proper", "owner")
 
 
-class Profile(Value):
+class Features(Value):
     """What merging compares."""
 
     names: dict[str, list[tuple[Name, ...]]] = Field(default_factory=dict)
@@ -68,10 +68,12 @@ class Profile(Value):
 
 
 class Account(Value):
-    """An incident with its profile: as one document tells it, or as all of them do."""
+    """An incident with its features: as one document tells it, or as all of them do."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     incident: Incident
-    profile: Profile
+    features: Features = Field(alias="profile")  # its key in stored accounts
 
 
 class Webhook(Value):
