@@ -6,7 +6,7 @@ from datetime import datetime
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
-from .resolution import resolve
+from .normalization import normalize
 
 _Filling = frozenset[tuple[str, int, int, str]]
 
@@ -27,7 +27,7 @@ def assemble(
             if event_type and not is_remnant:
                 spans = [(role, [each.text for each in values]) for role, values in sorted(event.arguments.items())]
                 identity = digest(document_id, schema.name, key, event.trigger.text, sorted(filling), spans)
-                final.append(resolve(event.model_copy(update={"id": identity}), event_type, text, published))
+                final.append(normalize(event.model_copy(update={"id": identity}), event_type, text, published))
     return final
 
 

@@ -20,13 +20,13 @@ from ..schemas.model import Model, Reply
 from ..schemas.value import Value
 from ..settings.snapshot import Snapshot
 from ..text.windows import windows
-from .crew import Crew
 from .loop import decide
-from .narrowing import TypeIndex
-from .replies import shown
-from .unverified import publish_unverified
+from .prompting.replies import shown
+from .retrieval.narrowing import TypeIndex
+from .strategies.base import Crew
+from .strategies.baselines.unverified import publish_unverified
 from .values import Attempt, Examples, Mention, Plan, Window
-from .verification import verify
+from .verification.agent import verify
 
 Stage = Literal["retrieve", "plan", "code", "verify"]
 
@@ -145,16 +145,16 @@ class Chain:
         for attempt, verdict in verify(
             self.snapshot, self.crew, window, job.attempts, Reply(job.code, job.truncated), tally
         ):
-            decision = decide(attempt, verdict, method)
-            events += decision.events
-            if decision.next:
-                successors.append(_coding(job, decision.next))
-            tally[decision.action] += 1
+            move = decide(attempt, verdict, method)
+            events += move.events
+            if move.next:
+                successors.append(_coding(job, move.next))
+            tally[move.action] += 1
             tally.update({f"failed {each.check}" for each in verdict.diagnostics})
-            if decision.action == "give up" and not decision.events and not verdict.declined:
+            if move.action == "give up" and not move.events and not verdict.declined:
                 problem = problem or _unanswered(job, attempt)
             diagnostics = [str(each) for each in verdict.diagnostics]
-            trace.append(_named(attempt) | {"action": decision.action, "diagnostics": diagnostics})
+            trace.append(_named(attempt) | {"action": move.action, "diagnostics": diagnostics})
         return Outcome(
             trace={"verdicts": trace},
             events=tuple(events),

@@ -24,16 +24,16 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class Move:
     action: Action
     events: tuple[Event, ...] = ()
     next: Attempt | None = None
 
 
-def decide(attempt: Attempt, verdict: Verdict, method: MethodSettings) -> Decision:
+def decide(attempt: Attempt, verdict: Verdict, method: MethodSettings) -> Move:
     """Accept, patch, try the next hypothesis, publish what is left, or give up."""
     if not verdict.diagnostics:
-        return Decision("accept", verdict.passed)
+        return Move("accept", verdict.passed)
     paper = method.strategy == "paper"
     salvage = () if paper else _better(attempt, verdict)
     repeats = verdict.code == attempt.last_code and not paper
@@ -41,12 +41,12 @@ def decide(attempt: Attempt, verdict: Verdict, method: MethodSettings) -> Decisi
     if may_patch and not repeats and not verdict.declined:
         changes = {"count": attempt.count + 1, "last_code": verdict.code, "diagnostics": verdict.diagnostics}
         changes |= {"salvage": salvage, "answered": attempt.answered or bool(verdict.passed)}
-        return Decision("patch", verdict.passed, attempt.model_copy(update=changes))
+        return Move("patch", verdict.passed, attempt.model_copy(update=changes))
     # Once one of a trigger's events is accepted, its hypothesis was right and the others are not tried.
     if attempt.rank + 1 < len(attempt.mention.hypotheses) and not (attempt.answered or verdict.passed):
         changes = {"rank": attempt.rank + 1, "count": 1, "last_code": None, "diagnostics": (), "salvage": salvage}
-        return Decision("fallback", (), attempt.model_copy(update=changes))
-    return Decision("salvage" if salvage else "give up", (*verdict.passed, *salvage))
+        return Move("fallback", (), attempt.model_copy(update=changes))
+    return Move("salvage" if salvage else "give up", (*verdict.passed, *salvage))
 
 
 def _better(attempt: Attempt, verdict: Verdict) -> tuple[Event, ...]:

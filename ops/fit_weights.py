@@ -1,4 +1,4 @@
-"""Fit the weights of `agents/small/weights.py` on development data, and print them.
+"""Fit the weights of `agents/strategies/local/weights.py` on development data, and print them.
 
 Usage: python ops/fit_weights.py [FILE:SCHEMA[:SAMPLE] ...]
 
@@ -15,10 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from eventwire.agents.small import coding, planning, weights
-from eventwire.agents.small.candidates import Candidate, Proposer
-from eventwire.agents.small.examples import write_examples
-from eventwire.agents.small.words import MAX_SENTENCE
+from eventwire.agents.strategies.local import coding, planning, weights
+from eventwire.agents.strategies.local.candidates import Candidate, Proposer
+from eventwire.agents.strategies.local.examples import write_examples
 from eventwire.agents.values import Window
 from eventwire.evaluation import naming, reading
 from eventwire.evaluation.labels import Passage
@@ -29,6 +28,7 @@ from eventwire.schemas.local import LocalModel
 from eventwire.settings.all import Settings
 from eventwire.settings.snapshot import Snapshot
 from eventwire.tasks.snapshots import make_snapshot
+from eventwire.text.english.words import MAX_SENTENCE
 from eventwire.text.spans import overlap
 from eventwire.text.windows import sentence_around
 

@@ -17,11 +17,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from eventwire.agents.modality import judge_modality
-from eventwire.agents.resolution import resolve
+from eventwire.agents.normalization import normalize
 from eventwire.incidents.grouping import group_mentions
 from eventwire.schemas.event import Event
 from eventwire.schemas.loading import load_schema
+from eventwire.text.english.modality import judge_modality
 
 
 def b_cubed(gold: Sequence[Hashable], guessed: Sequence[Hashable]) -> dict[str, float]:
@@ -58,8 +58,8 @@ def measure(folder: Path, split: str) -> dict[str, Any]:
         for number, mention in enumerate(row["events"]):
             shown = {key: mention[key] for key in ("event_type", "trigger", "arguments")}
             event = Event(id=str(number), confidence=1, **shown)
-            event = event.model_copy(update={"modality": judge_modality(text, event.trigger)})
-            events.append(resolve(event, schema.event_type(event.event_type), text, published or None))
+            event = event.model_copy(update={"modality": judge_modality(text, event.trigger.start, event.trigger.end)})
+            events.append(normalize(event, schema.event_type(event.event_type), text, published or None))
         groups = group_mentions(events, schema, text)
         found = {event.id: group for group in groups for event in group.events}
         for event, mention in zip(events, row["events"], strict=True):

@@ -7,8 +7,8 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property
 
-from ..agents.crew import Crew
-from ..agents.narrowing import TypeIndex
+from ..agents.retrieval.narrowing import TypeIndex
+from ..agents.strategies.base import Crew
 from ..agents.values import Examples
 from ..schemas.errors import Postponed, StoreUnavailable
 from ..schemas.ontology import EventType

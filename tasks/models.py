@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable, Mapping
 
-from ..agents.chat import ChatCrew
-from ..agents.crew import Crew
+from ..agents.strategies.base import Crew
+from ..agents.strategies.remote import ChatCrew
 from ..agents.values import Examples, Window
 from ..llm.endpoint import Endpoint
 from ..llm.remote import Habits, RemoteModel
@@ -41,7 +41,7 @@ class Models:
     ) -> Callable[[Window], bool] | None:
         if not snapshot.method.screen:
             return None
-        from ..agents.screen import Screen
+        from ..agents.retrieval.screen import Screen
         from ..llm.local.embedder import open_embedder
 
         return Screen(snapshot.ontology, open_embedder(), examples)
@@ -57,7 +57,7 @@ class Models:
 
     def crew(self, snapshot: Snapshot) -> tuple[Crew, Model]:
         if snapshot.local:
-            from ..agents.small.crew import SmallCrew
+            from ..agents.strategies.local.crew import SmallCrew
 
             local = self.local(snapshot)
             return SmallCrew(snapshot, local), local

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import structlog
 
-from ..agents.small import REVISION
-from ..agents.templates import builtin_templates, load_templates
+from ..agents.prompting.templates import builtin_templates, load_templates
+from ..agents.strategies.local import REVISION
 from ..llm.local.catalog import DEFAULT_MODEL
 from ..schemas.errors import ConfigurationError
 from ..schemas.loading import load_schema

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 
-from eventwire.agents.screen import Screen
+from eventwire.agents.retrieval.screen import Screen
 from eventwire.agents.values import Examples, Window
 from eventwire.llm.local.embedder import open_embedder
 from eventwire.schemas.loading import load_schema

@@ -1,7 +1,6 @@
 import pytest
 
-from eventwire.agents.modality import judge_modality
-from eventwire.schemas.event import Span
+from eventwire.text.english.modality import judge_modality
 
 CASES = {
     "actual": """
@@ -102,9 +101,9 @@ CASES = {
 def test_grammar_decides(marked, modality):
     start, end = marked.index("["), marked.index("]") - 1
     text = marked.replace("[", "").replace("]", "")
-    assert judge_modality(text, Span(text=text[start:end], start=start, end=end)) == modality
+    assert judge_modality(text, start, end) == modality
 
 
 def test_a_long_chain_of_verbs_is_judged_without_running_out_of_stack():
     text = "to manage " * 2000 + "to steal"
-    assert judge_modality(text, Span(text="steal", start=len(text) - 5, end=len(text))) in CASES
+    assert judge_modality(text, len(text) - 5, len(text)) in CASES

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventwire.agents.replies import read_items
-from eventwire.agents.syntax import parse_program
+from eventwire.agents.prompting.replies import read_items
+from eventwire.agents.verification.syntax import parse_program
 from eventwire.text.spans import Finder, fold
 from eventwire.text.windows import sentences, windows
 

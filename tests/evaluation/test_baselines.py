@@ -1,6 +1,6 @@
 import pytest
 
-from eventwire.agents.baselines.strategies import run_baseline
+from eventwire.agents.strategies.baselines.methods import run_baseline
 from eventwire.agents.values import Proposal, Window
 from eventwire.schemas.errors import DocumentFailure
 from eventwire.schemas.loading import schema_from_data

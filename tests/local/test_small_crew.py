@@ -8,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventwire.agents.chain import Chain, Job
-from eventwire.agents.small.crew import SmallCrew
-from eventwire.agents.small.fitting import fit, head, items
-from eventwire.agents.small.phrases import phrase_around, with_particle
-from eventwire.agents.small.words import MAX_SENTENCE, content_words, stem, words_of
+from eventwire.agents.strategies.local.crew import SmallCrew
+from eventwire.agents.strategies.local.fitting import fit, head, items
+from eventwire.agents.strategies.local.phrases import phrase_around, with_particle
 from eventwire.agents.values import Examples
 from eventwire.schemas.loading import load_schema, parse_schema
 from eventwire.schemas.local import Answer
@@ -19,6 +18,7 @@ from eventwire.schemas.model import Reply
 from eventwire.schemas.ontology import Role
 from eventwire.settings.method import MethodSettings
 from eventwire.settings.snapshot import Snapshot
+from eventwire.text.english.words import MAX_SENTENCE, content_words, stem, words_of
 
 RECALL = r"""
 types:

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from eventwire.agents import screen
-from eventwire.agents.screen import Screen
+from eventwire.agents.retrieval import screen
+from eventwire.agents.retrieval.screen import Screen
 from eventwire.agents.values import Examples, Window
 from eventwire.schemas.ontology import EventType, Schema
 

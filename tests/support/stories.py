@@ -3,13 +3,13 @@
 import re
 from datetime import UTC, datetime
 
-from eventwire.agents.modality import judge_modality
-from eventwire.agents.resolution import resolve
+from eventwire.agents.normalization import normalize
 from eventwire.schemas.event import Argument, Event, Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.value import digest
 from eventwire.schemas.work import SHARED, Finishing
 from eventwire.tasks.publication import publish
+from eventwire.text.english.modality import judge_modality
 
 CASIE, NEWS = load_schema("casie"), load_schema("news")
 MONDAY = datetime(2026, 3, 16, 9, tzinfo=UTC)
@@ -40,9 +40,9 @@ def story(marked, schema=CASIE, published=MONDAY):
             trigger=trigger,
             arguments=arguments,
             confidence=0.9,
-            modality=judge_modality(text, trigger),
+            modality=judge_modality(text, trigger.start, trigger.end),
         )
-        events.append(resolve(event, schema.event_type(name), text, published))
+        events.append(normalize(event, schema.event_type(name), text, published))
     return text, events
 
 

@@ -1,0 +1,1 @@
+"""The coding agent: Python that builds each hypothesis's event."""

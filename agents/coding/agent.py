@@ -1,0 +1,77 @@
+"""The coding agent: writes the Python that builds each hypothesis's event."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...schemas.errors import ContextOverflow
+from ...schemas.model import Model, Reply, Request
+from ...schemas.source import class_source
+from ...settings.snapshot import Snapshot
+from ...text.windows import windows
+from ..prompting.quoting import fenced, marked, quoted
+from ..prompting.templates import render_messages
+from ..values import Attempt, Window
+
+EARLIER = 700
+"""Characters shown of the document's opening, and of what precedes the window: that is where names are given."""
+SMALLEST_REACH = 150
+
+
+def code(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
+    try:
+        return _ask(snapshot, model, window, attempts, _earlier(window))
+    except ContextOverflow:
+        return _ask_with_less(snapshot, model, window, attempts)
+
+
+def _ask_with_less(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
+    """Halve the batch, and then the text around the trigger, until the prompt fits."""
+    if len(attempts) > 1:
+        middle = len(attempts) // 2
+        halves = [code(snapshot, model, window, half) for half in (attempts[:middle], attempts[middle:])]
+        return Reply("\n".join(half.text for half in halves), any(half.truncated for half in halves))
+    start, end = next(iter(attempts[0].hypothesis.places), (window.start, window.start))
+    reach = len(window.text) // 4
+    while True:
+        near = Window(window.document, max(window.start, start - reach), min(window.end, end + reach))
+        try:
+            return _ask(snapshot, model, near, attempts, "")
+        except ContextOverflow:
+            if reach < SMALLEST_REACH:
+                raise
+            reach //= 2
+
+
+def _ask(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt], earlier: str) -> Reply:
+    needed = {attempt.hypothesis.event_type for attempt in attempts}
+    system, user = render_messages(
+        snapshot,
+        "coding",
+        schema=snapshot.ontology,
+        definitions=[class_source(each).strip() for each in snapshot.ontology.types if each.name in needed],
+        earlier=fenced(earlier),
+        text=fenced(window.text),
+        hypotheses=[_describe(attempt, window) for attempt in attempts],
+    )
+    return model.complete(Request("coding", system, user, max_tokens=300 + 150 * len(attempts)))
+
+
+def _describe(attempt: Attempt, window: Window) -> dict[str, Any]:
+    hypothesis = attempt.hypothesis
+    return {
+        "number": attempt.number,
+        "event_type": hypothesis.event_type,
+        "trigger": quoted(hypothesis.trigger),
+        "quote": marked(window.document, hypothesis.places[0]) if len(hypothesis.places) == 1 else "",
+        "rationale": " ".join(hypothesis.rationale.split()),
+        "last_code": attempt.last_code,
+        "diagnostics": [str(diagnostic) for diagnostic in attempt.diagnostics],
+    }
+
+
+def _earlier(window: Window) -> str:
+    document, start = window.document, window.start
+    if start <= 2 * EARLIER:
+        return document[:start].strip()
+    opening = next(iter(windows(document, EARLIER, 0, EARLIER + 1)), (0, 0))
+    return f"{document[opening[0] : opening[1]].strip()}\n[…]\n{document[start - EARLIER : start].strip()}"

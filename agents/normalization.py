@@ -1,0 +1,64 @@
+"""Values for the times, amounts and counts among an event's arguments."""
+
+import re
+from datetime import date, datetime
+
+from ..schemas.event import Argument, Event
+from ..schemas.ontology import EventType, Role
+from ..text.english.modality import clause_before
+from ..text.numbers import find_numbers, read_number
+from ..text.times import MAX_LENGTH, Tense, read_time
+
+_FUTURE = re.compile(
+    r"\b(?:will|shall|won['’]t|going to|upcoming|(?:due|scheduled|slated|planned|expected|set) (?:to|for|on|in)"
+    r"|(?:plans?|intends?|expects?|aims?|hopes?|is|are) to|is due|wird|werden)\b|['’]ll\b|将|拟",
+    re.IGNORECASE,
+)
+_STEP_BEFORE = re.compile(r"\b(?:last|next|this|past|coming|before|until|between|every) $", re.IGNORECASE)
+_YEAR_AFTER = re.compile(r",? (?:of )?(?:(?:19|20)\d\d\b(?![,.]\d| [a-z]+s\b)|(?:last|next|this) (?:year|week)\b)")
+_NOT_COUNTED = re.compile(r"\s?(?:[%％]|per ?cent|(?:[kmgtp]i?b|[a-z]*bytes?)\b)", re.IGNORECASE)
+
+
+def normalize(event: Event, event_type: EventType, text: str, published: datetime | None) -> Event:
+    """Fill `value` and `currency` where the text settles them. `published` keeps the publisher's own offset."""
+    today = published.date() if published else None
+    arguments = dict(event.arguments)
+    for name, values in event.arguments.items():
+        role = event_type.role(name)
+        if role and role.kind == "time" and role.type == "text":
+            arguments[name] = [_with_time(argument, event, text, today) for argument in values]
+        elif role and role.kind in ("amount", "count"):
+            arguments[name] = [_with_number(argument, role, text) for argument in values]
+    return event if arguments == event.arguments else event.model_copy(update={"arguments": arguments})
+
+
+def _with_time(argument: Argument, event: Event, text: str, today: date | None) -> Argument:
+    # A span often stops short of the words that place it: "[March] last year", "last [Friday]".
+    before = _STEP_BEFORE.search(text, max(0, argument.start - 8), argument.start)
+    after = _YEAR_AFTER.match(text, argument.end)
+    phrase = text[before.start() if before else argument.start : after.end() if after else argument.end]
+    value = read_time(phrase, today, _tense(text, argument, event))
+    return argument if value is None else argument.model_copy(update={"value": value})
+
+
+def _tense(text: str, argument: Argument, event: Event) -> Tense:
+    """In "said on Monday that it will patch it on Friday", Monday is past and Friday is to come."""
+    lead = clause_before(text, argument.start)
+    if len(lead.split()) <= 2 and argument.start < event.trigger.start:
+        lead = text[argument.end : min(event.trigger.end, argument.end + MAX_LENGTH)]
+        lead = re.split(r"\b(?:said|announced|that)\b", lead)[0]
+    future = [match.end() for match in _FUTURE.finditer(lead)]
+    return "future" if future and not re.search(r"\b(?:that|which|who|was|were|had)\b", lead[future[-1] :]) else "past"
+
+
+def _with_number(argument: Argument, role: Role, text: str) -> Argument:
+    if len(argument.text) > MAX_LENGTH or not read_number(argument.text):
+        return argument
+    # Read in place, since the span may be the "4.5" of "$4.5 million" or the "one" of "no one".
+    nearby = find_numbers(text, max(0, argument.start - 12), min(len(text), argument.end + 30))
+    inside = [number for number in nearby if number.start < argument.end and number.end > argument.start]
+    if len(inside) != 1 or _NOT_COUNTED.match(text, inside[0].end):
+        return argument
+    currency = inside[0].currency if role.kind == "amount" else None
+    value = inside[0].value if role.type == "text" else argument.value
+    return argument.model_copy(update={"value": value, "currency": currency})

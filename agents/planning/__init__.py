@@ -1,0 +1,1 @@
+"""The planning agent: the mentions in a window, each with ranked hypotheses."""

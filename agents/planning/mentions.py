@@ -1,0 +1,163 @@
+"""From the items of a planning reply to mentions, each with ranked hypotheses placed in the text."""
+
+import math
+from typing import Any, get_args
+
+from ...schemas.document import storable
+from ...schemas.event import Modality
+from ...settings.snapshot import Snapshot
+from ...text.spans import Finder, fold, overlap
+from ...text.windows import Range
+from ..prompting.replies import shown
+from ..values import Hypothesis, Mention, Window
+
+MAX_MENTIONS = 500
+MAX_PLACES = 200
+MAX_TRIGGER = 300
+
+
+def read_mentions(items: list[Any], window: Window, snapshot: Snapshot) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
+    """The mentions in text order, whatever order the reply had, and notes on what was set aside."""
+    reader = _Reader(window, snapshot)
+    if len(items) > MAX_MENTIONS:
+        reader.notes.append(f"only the first {MAX_MENTIONS} of {len(items)} items were read")
+    groups: list[list[Hypothesis]] = []
+    plain: list[Hypothesis] = []
+    for item in items[:MAX_MENTIONS]:
+        if isinstance(item, dict) and ("quote" in item or "alternatives" in item):
+            groups.append(reader.rich(item))
+        elif hypothesis := reader.hypothesis(item):
+            plain.append(hypothesis)
+    mentions = [_ranked(group, snapshot.method.hypotheses) for group in [*groups, *_group_plain(plain)] if group]
+    mentions.sort(key=lambda mention: _text_order(mention.hypotheses[0]))
+    return tuple(_spread(mentions)), tuple(reader.notes)
+
+
+class _Reader:
+    def __init__(self, window: Window, snapshot: Snapshot) -> None:
+        self.notes: list[str] = []
+        self._window = window
+        self._snapshot = snapshot
+        self._finder = Finder(window.document, window.start, window.end)
+
+    def rich(self, item: dict[str, Any]) -> list[Hypothesis]:
+        others = item.get("alternatives")
+        shared = {key: item.get(key) for key in ("quote", "modality", "rationale", "trigger", "event_type")}
+        items = (
+            [item, *(shared | other for other in others if isinstance(other, dict))]
+            if isinstance(others, list)
+            else [item]
+        )
+        return [hypothesis for each in items[:20] if (hypothesis := self.hypothesis(each))]
+
+    def hypothesis(self, item: Any) -> Hypothesis | None:
+        trigger = item.get("trigger") if isinstance(item, dict) else None
+        if not isinstance(trigger, str) or not trigger.strip() or len(trigger) > MAX_TRIGGER:
+            self.notes.append(f"set aside {shown(item)}: it has no usable trigger")
+            return None
+        name = item.get("event_type", item.get("type"))
+        event_type = self._snapshot.ontology.event_type(name) if isinstance(name, str) else None
+        if event_type is None:
+            self.notes.append(f"set aside trigger {shown(trigger)}: unknown event type {shown(name)}")
+            return None
+        trigger = storable(trigger.strip().removeprefix("[[").removesuffix("]]"))
+        rationale = item.get("rationale") if "rationales" not in self._snapshot.method.without else None
+        modality: Any = str(item.get("modality")).strip().lower()
+        return Hypothesis(
+            trigger=trigger,
+            event_type=event_type.name,
+            confidence=_confidence(item.get("confidence")),
+            rationale=storable(rationale[:500]) if isinstance(rationale, str) else "",
+            modality=modality if modality in get_args(Modality) else None,
+            places=tuple(self._places(trigger, item.get("quote"))[:MAX_PLACES]),
+        )
+
+    def _places(self, trigger: str, quote: Any) -> list[Range]:
+        places = self._finder.find(trigger)
+        if not places or not isinstance(quote, str):
+            return places
+        before, bracket, rest = quote.partition("[[")
+        inside, _, after = rest.partition("]]")
+        whole, document = before + inside + after, self._window.document
+        exact = [at for at in places if at[0] >= len(before) and document.startswith(whole, at[0] - len(before))]
+        if bracket and exact:
+            return exact
+        # The quote may show that the trigger was meant in another case than the model spelt it.
+        places = sorted({*places, *self._finder.loose(trigger)})
+        if not bracket or fold(inside) != fold(trigger):
+            quoted = self._finder.find(whole)
+            return [place for place in places if any(overlap(place, each) for each in quoted)] or places
+        scores = [self._agreement(place, before, after) for place in places]
+        best = max(scores)
+        return [place for place, score in zip(places, scores, strict=True) if score == best]
+
+    def _agreement(self, place: Range, before: str, after: str) -> int:
+        """How many characters of the quote agree with the text, going outward from the place."""
+        document = self._window.document
+        left = fold(document[max(0, place[0] - 2 * len(before)) : place[0]])
+        right = fold(document[place[1] : place[1] + 2 * len(after)])
+        return _shared_prefix(left[::-1], fold(before)[::-1]) + _shared_prefix(right, fold(after))
+
+
+def _shared_prefix(one: str, other: str) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _confidence(value: Any) -> float:
+    try:
+        number = float(value.rstrip("% ") if isinstance(value, str) else value)
+    except (TypeError, ValueError, OverflowError):
+        return 0.5
+    if not math.isfinite(number):
+        return 0.5
+    return min(1.0, max(0.0, number / 100 if number > 1.5 else number))
+
+
+def _group_plain(hypotheses: list[Hypothesis]) -> list[list[Hypothesis]]:
+    """A plain reply gives no places: a hypothesis is an alternative when it has nowhere of its own to stand."""
+    groups: list[tuple[Range | None, list[Hypothesis]]] = []
+    for each in sorted(hypotheses, key=lambda each: (len(each.places), -each.confidence, _text_order(each))):
+        held = [place for place, _ in groups if place]
+        free = next((place for place in each.places if not any(overlap(place, other) for other in held)), None)
+        if free:
+            groups.append((free, [each]))
+            continue
+        rivals = [group for place, group in groups if place and any(overlap(place, own) for own in each.places)]
+        if not each.places:
+            rivals = [group for place, group in groups if not place and fold(group[0].trigger) == fold(each.trigger)]
+        # Two types with the same confidence are not ranked against each other: the trigger carries both.
+        ranked = [
+            group
+            for group in rivals
+            if group[0].confidence != each.confidence or group[0].event_type == each.event_type
+        ]
+        if ranked:
+            ranked[0].append(each)
+        else:
+            groups.append((each.places[0] if each.places else None, [each]))
+    return [group for _, group in groups]
+
+
+def _ranked(group: list[Hypothesis], limit: int) -> Mention:
+    unique: dict[tuple[str, str], Hypothesis] = {}
+    for each in sorted(group, key=lambda each: (not each.places, -each.confidence)):
+        unique.setdefault((fold(each.trigger), each.event_type), each)
+    return Mention(hypotheses=tuple(unique.values())[:limit])
+
+
+def _text_order(hypothesis: Hypothesis) -> tuple[float, str, str, float]:
+    start = hypothesis.places[0][0] if hypothesis.places else math.inf
+    return start, hypothesis.trigger, hypothesis.event_type, -hypothesis.confidence
+
+
+def _spread(mentions: list[Mention]) -> list[Mention]:
+    """Keep no more mentions of one trigger and type than it has places. The coder splits a shared trigger."""
+    counts: dict[tuple[object, ...], int] = {}
+    kept = []
+    for mention in mentions:
+        best = mention.hypotheses[0]
+        key = (best.places or best.trigger, best.event_type)
+        counts[key] = counts.get(key, 0) + 1
+        if counts[key] <= max(1, len(best.places)):
+            kept.append(mention)
+    return kept

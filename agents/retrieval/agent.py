@@ -1,0 +1,44 @@
+"""The retrieval agent: writes examples of an event type from its definition alone."""
+
+import re
+
+from ...schemas.errors import DocumentFailure
+from ...schemas.model import Model, Request
+from ...schemas.ontology import EventType
+from ...schemas.source import class_source
+from ...settings.snapshot import Snapshot
+from ...text.spans import fold
+from ..prompting.templates import render_messages
+from ..values import Examples
+
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)]|Example\s*\d*:)\s*")
+_CUE = re.compile(r"\[\[(.{1,60}?)\]\]")
+_LENGTHS = range(8, 401)
+
+
+def write_examples(snapshot: Snapshot, model: Model, event_type: EventType) -> Examples:
+    """Up to k checked sentences. Examples only help: a model that writes none stops no document."""
+    count = snapshot.method.hypotheses
+    system, user = render_messages(snapshot, "retrieval", count=count, definition=class_source(event_type))
+    try:
+        reply = model.complete(Request("retrieval", system, user, max_tokens=200 + 100 * count))
+    except DocumentFailure:
+        return Examples()
+    lines = reply.text.splitlines()
+    return checked_examples(lines[:-1] if reply.truncated else lines, event_type, count)
+
+
+def checked_examples(lines: list[str], event_type: EventType, count: int) -> Examples:
+    """Keep the lines that are new sentences: no headings, code, repeats or counter-examples."""
+    seen = {fold(text) for text in (*event_type.examples, *event_type.counter_examples, event_type.description)}
+    sentences: list[str] = []
+    cues: dict[str, None] = {}
+    for line in lines:
+        line = _BULLET.sub("", line).strip().strip('",')
+        sentence = _CUE.sub(r"\1", line)
+        is_prose = len(sentence) in _LENGTHS and sentence[0] not in "`#{[<" and sentence[-1] not in ":{["
+        if is_prose and fold(sentence) not in seen and len(sentences) < count:
+            seen.add(fold(sentence))
+            sentences.append(sentence)
+            cues |= dict.fromkeys(cue.lower() for cue in _CUE.findall(line))
+    return Examples(sentences=tuple(sentences), cues=tuple(cues))

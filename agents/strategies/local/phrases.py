@@ -1,0 +1,109 @@
+"""Verb and noun groups, found from closed word classes and endings."""
+
+from collections.abc import Container
+
+from ....text.english import grammar
+from ....text.english.words import FUNCTION_WORDS, Word, is_nominal, words_of
+from ....text.windows import Range
+
+_ARTICLES = ("a", "an", "the", "this")
+_PARTICLES = ("off", "out", "down", "up", "away")
+_AUXILIARIES = grammar.BE | grammar.HAVE
+
+
+def phrase_around(text: str, sentence: Range, word: Word, kin: Container[Word]) -> Range:
+    """A trigger word's whole group. A verb takes in an object that suggests the same event, one of its `kin`."""
+    words = words_of(text, *sentence)
+    at = words.index(word)
+    first, last = _verb_group(words, at, kin) if is_verb(words, at) else _noun_group(words, at, kin)
+    return words[first].start, words[last].end
+
+
+def with_particle(text: str, sentence: Range, word: Word) -> Range:
+    """A trigger word, with the particle that completes it: "laid off", "stepped down"."""
+    words = words_of(text, *sentence)
+    at = words.index(word)
+    completed = _lower(words, at + 1) in _PARTICLES and _lower(words, at + 2) not in ("of", "to", "-")
+    return word.start, words[at + (completed and is_verb(words, at))].end
+
+
+def _lower(words: list[Word], at: int) -> str:
+    return words[at].lower if 0 <= at < len(words) else ""
+
+
+def is_verb(words: list[Word], at: int) -> bool:
+    word, before, after = (_lower(words, at + step) for step in (0, -1, 1))
+    if grammar.is_past(word):
+        return True
+    if before in grammar.DETERMINERS - {"that"}:
+        return False
+    if before in grammar.VERB_GROUP | grammar.PRONOUNS | {"that", "which", "who"} or grammar.is_adverb(before):
+        return not (word.endswith("ing") and before == "to")
+    return after in grammar.DETERMINERS - {"that"} or after == "as"
+
+
+def _verb_group(words: list[Word], at: int, kin: Container[Word]) -> tuple[int, int]:
+    first = back = at
+    while (word := _lower(words, back - 1)) in _AUXILIARIES or word == "not" or grammar.is_adverb(word):
+        back -= 1
+        if word in _AUXILIARIES:
+            first = back
+    if _lower(words, at + 1) == "as":
+        return first, at + 1
+    noun = at + 1 + (_lower(words, at + 1) in _ARTICLES)
+    if not grammar.is_past(words[at].lower) and noun < len(words) and words[noun] in kin:
+        return first, noun
+    return first, at
+
+
+def _noun_group(words: list[Word], at: int, kin: Container[Word]) -> tuple[int, int]:
+    after = _lower(words, at + 1)
+    compound = is_nominal(after) and not after.endswith("ing") and not _is_plural(words[at].text)
+    last = at + (compound and not is_verb(words, at + 1))
+    first = at
+    before = _lower(words, at - 1)
+    if last == at and is_nominal(before) and not before.endswith("s"):
+        first -= 1
+    first -= _lower(words, first - 1) in _ARTICLES
+    if first and words[first - 1] in kin and is_verb(words, first - 1):
+        first -= 1
+    return first, last
+
+
+def noun_groups(text: str, passage: Range, trigger: Range) -> list[Range]:
+    """The simple noun groups around a trigger, each with its article: "the old kettles", but not "of Norvale"."""
+    words = words_of(text, *passage)
+    groups: list[list[Word]] = [[]]
+    for at, word in enumerate(words):
+        group = groups[-1]
+        if trigger[0] <= word.start < trigger[1]:
+            groups.append([])
+        elif word.lower in grammar.DETERMINERS - {"that"}:
+            groups.append([word])
+        elif not _continues(words, at, group):
+            groups.append([])
+        elif group and _is_plural(group[-1].text) and group[-1].end < word.start:
+            groups.append([word])
+        else:
+            group.append(word)
+    return [(each[0].start, each[-1].end) for each in groups if each and each[-1].lower not in grammar.DETERMINERS]
+
+
+def _continues(words: list[Word], at: int, group: list[Word]) -> bool:
+    word = words[at]
+    joined_left = bool(group) and group[-1].end == word.start
+    if not word.text[0].isalnum():
+        joined_right = at + 1 < len(words) and words[at + 1].start == word.end
+        return joined_right and (word.text in "$€£" or (joined_left and word.text in "-./,"))
+    if joined_left or not word.text.islower():
+        return joined_left or word.lower not in FUNCTION_WORDS or word.text.isupper()
+    if word.lower in FUNCTION_WORDS or grammar.is_adverb(word.lower):
+        return False
+    if grammar.is_past(word.lower) or word.lower.endswith("ing"):
+        return len(group) == 1 and group[0].lower in grammar.DETERMINERS
+    before, after = _lower(words, at - 1), _lower(words, at + 1)
+    return before not in grammar.MODALS | grammar.PRONOUNS | {"which", "who"} and after not in ("a", "an", "the")
+
+
+def _is_plural(word: str) -> bool:
+    return word.islower() and word.endswith("s") and not word.endswith(("ss", "us", "'s", "’s", "is", "its"))

@@ -1,0 +1,1 @@
+"""The verification agent: the structural, type, grounding and semantic checks."""
