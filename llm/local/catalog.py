@@ -13,14 +13,15 @@ DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _FORMAT = 1
 """Raise it when a converter's output changes, so that old conversions are not read."""
 
-_MEGABYTES = {
-    DEFAULT_MODEL: 3425,
-    "HuggingFaceTB/SmolLM2-360M-Instruct": 726,
-    "HuggingFaceTB/SmolLM2-135M-Instruct": 271,
-    "sentence-transformers/all-MiniLM-L6-v2": 91,
-    "google/flan-t5-base": 993,
-    "deepset/tinyroberta-squad2": 328,
+_PINNED = {
+    DEFAULT_MODEL: ("31b70e2e869a7173562077fd711b654946d38674", 3425),
+    "HuggingFaceTB/SmolLM2-360M-Instruct": ("a10cc1512eabd3dde888204e902eca88bddb4951", 726),
+    "HuggingFaceTB/SmolLM2-135M-Instruct": ("12fd25f77366fa6b3b4b768ec3050bf629380bac", 271),
+    "sentence-transformers/all-MiniLM-L6-v2": ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91),
+    "google/flan-t5-base": ("7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 993),
+    "deepset/tinyroberta-squad2": ("12b287c9df677e28b07f0a023850dba68c997dbf", 328),
 }
+"""The hub commit that was measured, and its megabytes. Raise `_FORMAT` with a commit that changes a model's files."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +39,13 @@ class Source:
         return path.resolve() if path.is_dir() else None
 
     @property
+    def revision(self) -> str | None:
+        """The hub commit that is fetched. None for a folder, and for a name of the user's own, which gets `main`."""
+        return _PINNED[self.name][0] if self.name in _PINNED else None
+
+    @property
     def megabytes(self) -> int | None:
-        return _MEGABYTES.get(self.name)
+        return _PINNED[self.name][1] if self.name in _PINNED else None
 
     @property
     def converted(self) -> Path:
@@ -60,3 +66,8 @@ READER = Source("deepset/tinyroberta-squad2", "finds arguments", ("config.json",
 def writer(name: str | None) -> Source:
     """The chat model, which is the one that `--local-model` names."""
     return Source(name or DEFAULT_MODEL, "writes examples", ("config.json", "tokenizer.json", "tokenizer_config.json"))
+
+
+def sources(name: str | None) -> tuple[Source, ...]:
+    """Every network behind the local model of this name, each with its `name`, `revision` and `purpose`."""
+    return writer(name), EMBEDDER, SCORER, READER

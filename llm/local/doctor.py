@@ -6,7 +6,7 @@ from . import catalog
 def describe(name: str | None) -> str:
     """A line for each network. Requests nothing and loads nothing."""
     lines = []
-    for source in (catalog.writer(name), catalog.EMBEDDER, catalog.SCORER, catalog.READER):
+    for source in catalog.sources(name):
         if source.converted.is_dir():
             state = f"ready in {source.converted}"
         elif source.folder:

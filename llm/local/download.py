@@ -65,7 +65,7 @@ def _download(source: Source) -> Path:
     constants.HF_HUB_DISABLE_TELEMETRY = True
 
     def fetch(name: str) -> Path:
-        return Path(hf_hub_download(source.name, name))
+        return Path(hf_hub_download(source.name, name, revision=source.revision))
 
     size = f"{source.megabytes:,} MB" if source.megabytes else "size below"
     print(f"Downloading {source.name} ({size}), which {source.purpose}, to {constants.HF_HUB_CACHE}.", file=sys.stderr)

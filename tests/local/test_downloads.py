@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from eventwire.llm.local.catalog import Source
+from eventwire.llm.local.catalog import Source, sources
 from eventwire.llm.local.doctor import describe
 from eventwire.llm.local.download import ensure
 from eventwire.llm.local.model import open_local_model
@@ -98,3 +98,20 @@ assert not [name for name, module in sys.modules.items() if name.startswith("ope
     assert seen
     assert all(path.startswith("/nobody/nothing/") and "torch" not in agent for path, agent in seen)
     assert not (home / "intel").exists()
+
+
+def test_every_default_network_is_fetched_at_a_pinned_commit(monkeypatch, folder):
+    asked = []
+
+    def download(name, file, revision):
+        asked.append(revision)
+        return folder / file
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    for source in sources(None):
+        for name in source.files:
+            (folder / name).touch()
+        ensure(source, lambda *_: None)
+        assert len(source.revision) == 40
+        assert set(asked) == {source.revision}
+        asked.clear()
