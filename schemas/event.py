@@ -22,6 +22,8 @@ class Argument(Span):
 
     value: bool | int | float | str | None = Field(default=None, exclude_if=lambda value: value is None)
     currency: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    refers_to: Span | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The name that a description such as "the company" means, where the model said so."""
 
 
 class Event(Value):
@@ -34,6 +36,8 @@ class Event(Value):
     confidence: float
     rationale: str = ""
     modality: Modality = "actual"
+    happening: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """`WINDOW:LABEL`, where the model said which mentions in a window are one happening."""
     incident_id: str | None = None
     dropped: list[str] = Field(default_factory=list, exclude_if=lambda value: not value)
     """Why arguments were left out, when no attempt got them right."""
