@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from ..schemas.errors import ConfigurationError, ModelUnavailable
 from ..schemas.model import Agent
+from ..schemas.value import digest
 from .completion import Completion, read_completion
 from .failures import classify, scrubbed
 
@@ -41,6 +42,7 @@ class Endpoint:
         address = endpoint_address(base_url)
         parts = urlsplit(address)
         self.name = f"the model server at {parts.netloc.rpartition('@')[2]}"
+        self.server = digest(parts.hostname, parts.port, parts.path)[:16]
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise ConfigurationError("OPENAI_API_KEY holds a character that no key has; copy it again")

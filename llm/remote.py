@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import structlog
 
 from ..schemas.errors import ContextOverflow, DocumentFailure, EventwireError, ModelDenied, Postponed
-from ..schemas.model import Agent, Call, Limiter, Reply, Request, report_call
+from ..schemas.model import Agent, Call, Limiter, ModelId, Reply, Request, report_call
 from .completion import Completion, estimate_tokens
 from .dialect import Dialect
 from .endpoint import Endpoint
@@ -85,7 +85,10 @@ class RemoteModel:
     def _call(self, name: str, request: Request, dialect: Dialect, max_tokens: int) -> Completion:
         estimate = estimate_tokens(request.system) + estimate_tokens(request.user)
         used = 0
-        with self._limiter.permit(name, estimate + max_tokens):
+        model = ModelId(name, self._endpoint.server)
+        follows_up = request is _PROBE or max_tokens != request.max_tokens
+        call = None if follows_up else hash((request.system, request.user))
+        with self._limiter.permit(model, estimate + max_tokens, call):
             try:
                 completion = self._endpoint.exchange(request.agent, name, dialect.body(request, max_tokens))
                 prompt = completion.prompt_tokens or estimate
@@ -96,7 +99,7 @@ class RemoteModel:
                 report_call(Call(request.agent, name, error=_error_class(error)))
                 raise
             finally:
-                self._limiter.settle(name, used - estimate - max_tokens)
+                self._limiter.settle(model, used - estimate - max_tokens)
         return completion
 
     def _with_more_room(self, name: str, request: Request, cut: Completion) -> Completion:
@@ -114,7 +117,10 @@ class RemoteModel:
         try:
             self._negotiate(name, _PROBE, _PROBE.max_tokens)
         except Rejected:
-            raise ModelDenied(f"{error}. {advice(error.status)}") from None
+            denial = ModelDenied(f"{error}. {advice(error.status)}")
+            denial.model = ModelId(name, self._endpoint.server)
+            self._limiter.deny(denial.model, str(denial))
+            raise denial from None
 
     def _check_prompt_was_read(self, name: str, request: Request, completion: Completion) -> None:
         habits, count = self._habits[name], completion.prompt_tokens

@@ -1,5 +1,7 @@
 """Errors, by what the caller does next: stop, skip one input, reschedule, or fail one document."""
 
+from .model import ModelId
+
 
 class EventwireError(Exception):
     """The base of every error that Eventwire raises on purpose. Its message is written for the user."""
@@ -32,6 +34,8 @@ class Postponed(EventwireError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+        self.model: ModelId | None = None
+        """The model that the step waits for, if it waits for one."""
 
 
 class ModelUnavailable(Postponed):

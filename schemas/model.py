@@ -1,9 +1,10 @@
 """What the agents need of a model, and how its calls are counted."""
 
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 Agent = Literal["retrieval", "planning", "coding", "verification"]
@@ -36,13 +37,41 @@ class Model(Protocol):
     def complete(self, request: Request) -> Reply: ...
 
 
+@dataclass(frozen=True, slots=True)
+class ModelId:
+    """A remote model. The same name on another server is another model."""
+
+    name: str
+    server: str
+    """A digest of the server's address, which is itself never stored."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}\n{self.server}"
+
+
+@dataclass(eq=False, slots=True)
+class Flight:
+    """A call that has been let through. Times are on the monotonic clock."""
+
+    started_at: float = field(default_factory=time.monotonic)
+    heard_at: float = field(default_factory=time.monotonic)
+    """The last sign that the server is working on it."""
+
+
 class Limiter(Protocol):
     """Decides when a remote call may start."""
 
-    def permit(self, model: str, tokens: int) -> AbstractContextManager[None]:
-        """Wait for a turn, or raise `Postponed`. The call's error, if any, passes through the block."""
+    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> AbstractContextManager[Flight]:
+        """Wait for a turn, or raise `Postponed`. The call's error, if any, passes through the block.
 
-    def settle(self, model: str, tokens: int) -> None:
+        `call` keeps a postponed call's place in the line. Without it, the call follows up another and goes first.
+        """
+
+    def deny(self, model: ModelId, reason: str) -> None:
+        """The model refuses every call."""
+
+    def settle(self, model: ModelId, tokens: int) -> None:
         """The call used this many tokens more than it asked for (or fewer, if negative)."""
 
 

@@ -104,7 +104,9 @@ def _set_back(
         context.last_setback = reason
         delay = max(delay, error.retry_after or 0)
         doubted = step.setbacks >= DOUBT_AFTER and not isinstance(error, ModelThrottled)
-        strike = doubted and _answers_others(context, subject, journal, started)
+        strike = doubted and (
+            context.gate.has_answered(error.model, started) or _answers_probe(context, subject, journal)
+        )
         log.info("step rescheduled", reason=reason, seconds=round(delay, 1))
     elif isinstance(error, Postponed | StoreUnavailable):
         setback, delay = False, getattr(error, "retry_after", None) or 0
@@ -125,10 +127,8 @@ def _set_back(
     return "postponed"
 
 
-def _answers_others(context: Context, subject: Subject, journal: Journal, started: float) -> bool:
+def _answers_probe(context: Context, subject: Subject, journal: Journal) -> bool:
     """Whether the fault is this step's own. In an outage, no document is to blame."""
-    if context.gate.last_success > started:
-        return True
     with suppress(EventwireError):
         context.models.remote(context.snapshot(subject.snapshot_id)).probe(
             journal.calls[-1].agent if journal.calls else "planning"

@@ -65,7 +65,14 @@ class Context:
         self.on_finished: list[Callable[[str], None]] = []
         """Called with an extraction's id, after its commit."""
         self.prices = Prices(settings)
-        self.gate = Gate(store, settings, self.stopping)
+        self.gate = Gate(
+            store,
+            self.stopping,
+            concurrency=settings.concurrency,
+            requests_per_minute=settings.requests_per_minute,
+            tokens_per_minute=settings.tokens_per_minute,
+            daily_budget=settings.daily_budget,
+        )
         self.models = Models(settings, self.gate)
         self._subjects: dict[str, Subject] = {}
         self._kept = 0

@@ -1,6 +1,6 @@
 """Checking that the schema, the store, the broker and the model can be used."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from ..llm.endpoint import Endpoint
 from ..llm.remote import RemoteModel
 from ..schemas.errors import ConfigurationError, EventwireError, ModelUnavailable, StoreUnavailable
 from ..schemas.loading import load_schema
+from ..schemas.model import Flight, ModelId
 from ..schemas.ontology import Schema
 from ..settings.all import Settings
 from ..store.database import Store
@@ -24,10 +25,13 @@ class Finding:
 
 
 class _NoLimits:
-    def permit(self, model: str, tokens: int) -> AbstractContextManager[None]:
-        return nullcontext()
+    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> AbstractContextManager[Flight]:
+        return nullcontext(Flight())
 
-    def settle(self, model: str, tokens: int) -> None:
+    def deny(self, model: ModelId, reason: str) -> None:
+        pass
+
+    def settle(self, model: ModelId, tokens: int) -> None:
         pass
 
 

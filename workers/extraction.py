@@ -168,11 +168,11 @@ class Extraction:
         if self.runtime is None:
             return
         context = self.runtime.context
-        failing_since = context.gate.failing_since
         if context.obstacle and not context.running:
             raise context.obstacle
-        if failing_since and time.monotonic() - failing_since > self._settings.patience:
-            raise ModelUnavailable(f"no answer for {self._settings.patience:g} s (--patience): {context.last_setback}")
+        for health in context.gate.health().values():
+            if health.failing_since and time.monotonic() - health.failing_since > self._settings.patience:
+                raise ModelUnavailable(f"no answer for {self._settings.patience:g} s (--patience): {health.failure}")
 
     def _rescue(self, ids: list[str]) -> None:
         """The work may belong to another command that has since stopped, or to a fleet with no worker."""
