@@ -9,23 +9,22 @@ Nothing here knows about queues or storage: a stage takes a job and returns an o
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from pydantic import Field
 
 from ..schemas.errors import ContextOverflow
 from ..schemas.event import Event
 from ..schemas.model import Model, Reply
+from ..schemas.trace import AttemptTrace, HypothesisTrace, Trace, VerdictTrace
 from ..schemas.value import Value
-from ..settings.snapshot import Snapshot
 from ..text.windows import windows
 from .loop import decide
 from .prompting.replies import shown
 from .retrieval.narrowing import TypeIndex
-from .strategies.base import Crew
-from .strategies.baselines.unverified import publish_unverified
-from .values import Attempt, Examples, Mention, Plan, Window
+from .strategies.base import Agents, Strategy
+from .values import Attempt, Examples, Hypothesis, Mention, Plan, Unverified, Window
 from .verification.agent import verify
 
 Stage = Literal["retrieve", "plan", "code", "verify"]
@@ -48,11 +47,15 @@ class Job(Value):
     code: str = ""
     truncated: bool = False
 
+    @property
+    def window(self) -> tuple[int, int]:
+        return self.start, self.end
+
 
 class Outcome(Value):
     """One step's result."""
 
-    trace: dict[str, Any] = Field(default_factory=dict)
+    trace: Trace = Trace()
     events: tuple[Event, ...] = ()
     successors: tuple[Job, ...] = Field(default=(), exclude=True)
     problem: str | None = None
@@ -64,113 +67,109 @@ class Outcome(Value):
 class Chain:
     """The four stages for one snapshot."""
 
-    snapshot: Snapshot
-    crew: Crew
-    model: Model
+    strategy: Strategy
+    agents: Agents
     examples: Callable[[], Mapping[str, Examples]]
     """Every type's stored examples, written first if need be."""
     index: Callable[[], TypeIndex]
     screen: Callable[[Window], bool] | None = None
     """Whether a window may hold an event."""
 
+    def through(self, wrap: Callable[[Model], Model]) -> "Chain":
+        """The same chain, sending one step's prompts through `wrap(model)`. Examples are no step's own."""
+        return replace(self, agents=self.agents.through(wrap))
+
+    def run(self, document: str, job: Job) -> Outcome:
+        stages = {"retrieve": self.retrieve, "plan": self.plan, "code": self.code, "verify": self.verify}
+        return stages[job.stage](document, job)
+
     def retrieve(self, document: str, job: Job) -> Outcome:
-        method, schema = self.snapshot.method, self.snapshot.ontology
-        found = [Window(document, start, end) for start, end in windows(document, method.window_size)]
+        size = self.strategy.snapshot.method.window_size
+        found = [Window(document, start, end) for start, end in windows(document, size)]
         if found:
             self.examples()
-        kept = [window for window in found if self.screen is None or self.screen(window)]
-        # The local planner compares words with every type, and the paper asks about each in turn.
-        narrows = len(schema.types) > method.max_types and method.strategy == "eventwire" and not self.snapshot.local
-        jobs = tuple(
-            Job(
-                stage="plan",
-                start=window.start,
-                end=window.end,
-                types=tuple(self.index().ranked(window.text)[: method.max_types]) if narrows else None,
-            )
-            for window in kept
+        jobs, skipped = [], []
+        for window in found:
+            if self.screen is None or self.screen(window):
+                jobs.append(Job(stage="plan", start=window.start, end=window.end, types=self._likely_types(window)))
+            else:
+                skipped.append((window.start, window.end))
+        return Outcome(
+            trace=Trace(windows=len(found), skipped=tuple(skipped)),
+            successors=tuple(jobs),
+            tally=+Counter(windows=len(found), skipped=len(skipped)),
         )
-        starts = {window.start for window in kept}
-        skipped = [[window.start, window.end] for window in found if window.start not in starts]
-        trace = {"windows": len(found), "skipped": skipped}
-        return Outcome(trace=trace, successors=jobs, tally=+Counter(windows=len(found), skipped=len(skipped)))
 
     def plan(self, document: str, job: Job) -> Outcome:
         window = Window(document, job.start, job.end)
-        method = self.snapshot.method
-        examples = {name: each for name, each in self.examples().items() if job.types is None or name in job.types}
+        examples = {name: found for name, found in self.examples().items() if job.types is None or name in job.types}
         try:
-            if method.strategy not in ("eventwire", "paper"):
-                events, tally = publish_unverified(self.snapshot, self.crew, self.model, window, examples)
-                return Outcome(events=events, tally=tally)
-            plan = self.crew.plan(window, examples)
+            plan = self.agents.plan(window, examples)
         except ContextOverflow as error:
             if split := self._split(document, job, str(error)):
                 return split
             raise
-        if (
-            plan.truncated
-            and job.splits < MAX_SPLITS_FOR_ROOM
-            and (split := self._split(document, job, "the reply was cut off"))
-        ):
+        if isinstance(plan, Unverified):
+            return Outcome(trace=Trace(window=job.window), events=plan.events, tally=plan.tally)
+        may_split = plan.truncated and job.splits < MAX_SPLITS_FOR_ROOM
+        if may_split and (split := self._split(document, job, "the reply was cut off")):
             return split
-        paper = method.strategy == "paper"
-        mentions = _one_per_type(plan, method.hypotheses) if paper else list(plan.mentions)
-        attempts = [
-            Attempt(number=number, mention=mention) for number, mention in enumerate(self._confident(mentions), 1)
-        ]
-        size = 1 if paper else method.batch_size
+        mentions = self._worth_trying(plan)
+        attempts = [Attempt(number=number, mention=mention) for number, mention in enumerate(mentions, 1)]
+        size = self.strategy.rules.batch_size
+        traced = tuple(tuple(map(_traced_hypothesis, mention.hypotheses)) for mention in mentions)
         return Outcome(
-            trace={
-                "mentions": [each.mention.model_dump(mode="json")["hypotheses"] for each in attempts],
-                "notes": plan.notes,
-            },
+            trace=Trace(window=job.window, mentions=traced, notes=plan.notes),
             successors=tuple(_coding(job, *attempts[at : at + size]) for at in range(0, len(attempts), size)),
             problem="the planning reply was cut off, so events may be missing" if plan.truncated else None,
         )
 
     def code(self, document: str, job: Job) -> Outcome:
-        reply = self.crew.code(Window(document, job.start, job.end), job.attempts)
+        reply = self.agents.code(Window(document, job.start, job.end), job.attempts)
         following = job.model_copy(update={"stage": "verify", "code": reply.text, "truncated": reply.truncated})
-        return Outcome(
-            trace={"attempts": [_named(each) for each in job.attempts], "code": reply.text}, successors=(following,)
-        )
+        trace = Trace(window=job.window, attempts=tuple(map(_traced_attempt, job.attempts)), code=reply.text)
+        return Outcome(trace=trace, successors=(following,))
 
     def verify(self, document: str, job: Job) -> Outcome:
-        method = self.snapshot.method
+        schema, rules = self.strategy.snapshot.ontology, self.strategy.rules
         window = Window(document, job.start, job.end)
+        reply = Reply(job.code, job.truncated)
         tally: Counter[str] = Counter()
         events: list[Event] = []
-        successors, trace, problem = [], [], None
-        for attempt, verdict in verify(
-            self.snapshot, self.crew, window, job.attempts, Reply(job.code, job.truncated), tally
-        ):
-            move = decide(attempt, verdict, method)
+        successors, verdicts, problem = [], [], None
+        for attempt, verdict in verify(schema, rules, self.agents.judge, window, job.attempts, reply, tally):
+            move = decide(attempt, verdict, rules)
             events += move.events
             if move.next:
                 successors.append(_coding(job, move.next))
             tally[move.action] += 1
-            tally.update({f"failed {each.check}" for each in verdict.diagnostics})
+            tally.update({f"failed {diagnostic.check}" for diagnostic in verdict.diagnostics})
             if move.action == "give up" and not move.events and not verdict.declined:
                 problem = problem or _unanswered(job, attempt)
-            diagnostics = [str(each) for each in verdict.diagnostics]
-            trace.append(_named(attempt) | {"action": move.action, "diagnostics": diagnostics})
+            diagnostics = tuple(map(str, verdict.diagnostics))
+            verdicts.append(VerdictTrace(**vars(_traced_attempt(attempt)), action=move.action, diagnostics=diagnostics))
         return Outcome(
-            trace={"verdicts": trace},
+            trace=Trace(window=job.window, verdicts=tuple(verdicts)),
             events=tuple(events),
             successors=tuple(successors),
             problem=problem,
             tally=+tally,
         )
 
-    def _confident(self, mentions: list[Mention]) -> list[Mention]:
-        method = self.snapshot.method
-        limit = 1 if "verification" in method.without else method.hypotheses
-        ranked = [
-            tuple(each for each in mention.hypotheses if each.confidence >= method.min_confidence)
-            for mention in mentions
-        ]
-        return [Mention(hypotheses=hypotheses[:limit]) for hypotheses in ranked if hypotheses]
+    def _likely_types(self, window: Window) -> tuple[str, ...] | None:
+        snapshot = self.strategy.snapshot
+        if not self.strategy.narrows_types or len(snapshot.ontology.types) <= snapshot.method.max_types:
+            return None
+        return tuple(self.index().ranked(window.text)[: snapshot.method.max_types])
+
+    def _worth_trying(self, plan: Plan) -> list[Mention]:
+        rules = self.strategy.rules
+        kept = []
+        for mention in _one_per_type(plan) if rules.one_event_per_type else plan.mentions:
+            confident = [guess for guess in mention.hypotheses if guess.confidence >= rules.min_confidence]
+            if confident:
+                kept.append(Mention(hypotheses=tuple(confident[: rules.hypotheses])))
+        return kept
 
     def _split(self, document: str, job: Job, reason: str) -> Outcome | None:
         length = job.end - job.start
@@ -180,16 +179,17 @@ class Chain:
         jobs = tuple(
             job.model_copy(update={"start": start, "end": end, "splits": job.splits + 1}) for start, end in parts
         )
-        return Outcome(trace={"notes": [f"split into {len(jobs)} smaller windows: {reason}"]}, successors=jobs)
+        note = f"split into {len(jobs)} smaller windows: {reason}"
+        return Outcome(trace=Trace(window=job.window, notes=(note,)), successors=jobs)
 
 
-def _one_per_type(plan: Plan, limit: int) -> list[Mention]:
-    """The paper's form: one event for each type, from its k best hypotheses anywhere in the text."""
-    hypotheses = sorted(
-        (each for mention in plan.mentions for each in mention.hypotheses), key=lambda each: -each.confidence
-    )
-    names = dict.fromkeys(each.event_type for each in hypotheses)
-    return [Mention(hypotheses=tuple(each for each in hypotheses if each.event_type == name)[:limit]) for name in names]
+def _one_per_type(plan: Plan) -> list[Mention]:
+    """The paper's form: one event for each type, from its best hypotheses anywhere in the text."""
+    hypotheses = [hypothesis for mention in plan.mentions for hypothesis in mention.hypotheses]
+    by_type: dict[str, list[Hypothesis]] = {}
+    for hypothesis in sorted(hypotheses, key=lambda hypothesis: -hypothesis.confidence):
+        by_type.setdefault(hypothesis.event_type, []).append(hypothesis)
+    return [Mention(hypotheses=tuple(ranked)) for ranked in by_type.values()]
 
 
 def _unanswered(job: Job, attempt: Attempt) -> str | None:
@@ -206,12 +206,15 @@ def _coding(job: Job, *attempts: Attempt) -> Job:
     return Job(stage="code", start=job.start, end=job.end, attempts=attempts)
 
 
-def _named(attempt: Attempt) -> dict[str, Any]:
-    hypothesis = attempt.hypothesis
-    return {
-        "mention": attempt.number,
-        "hypothesis": attempt.rank + 1,
-        "attempt": attempt.count,
-        "trigger": hypothesis.trigger,
-        "event_type": hypothesis.event_type,
-    }
+def _traced_hypothesis(hypothesis: Hypothesis) -> HypothesisTrace:
+    return HypothesisTrace(**{name: getattr(hypothesis, name) for name in HypothesisTrace.model_fields})
+
+
+def _traced_attempt(attempt: Attempt) -> AttemptTrace:
+    return AttemptTrace(
+        mention=attempt.number,
+        hypothesis=attempt.rank + 1,
+        attempt=attempt.count,
+        trigger=attempt.hypothesis.trigger,
+        event_type=attempt.hypothesis.event_type,
+    )

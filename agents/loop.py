@@ -1,13 +1,11 @@
 """The two loops, as one pure function."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from ..schemas.event import Event
-from ..settings.method import MethodSettings
+from ..schemas.trace import Action
+from .rules import Rules
 from .values import Attempt, Diagnostic
-
-Action = Literal["accept", "patch", "fallback", "salvage", "give up"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,25 +23,26 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Move:
+    """What follows from a verdict: events to keep, and perhaps another attempt."""
+
     action: Action
     events: tuple[Event, ...] = ()
     next: Attempt | None = None
 
 
-def decide(attempt: Attempt, verdict: Verdict, method: MethodSettings) -> Move:
+def decide(attempt: Attempt, verdict: Verdict, rules: Rules) -> Move:
     """Accept, patch, try the next hypothesis, publish what is left, or give up."""
     if not verdict.diagnostics:
         return Move("accept", verdict.passed)
-    paper = method.strategy == "paper"
-    salvage = () if paper else _better(attempt, verdict)
-    repeats = verdict.code == attempt.last_code and not paper
-    may_patch = attempt.count < method.attempts and "verification" not in method.without
-    if may_patch and not repeats and not verdict.declined:
+    salvage = _better(attempt, verdict) if rules.salvages else ()
+    answered = attempt.answered or bool(verdict.passed)
+    repeats = rules.stops_on_repeat and verdict.code == attempt.last_code
+    if attempt.count < rules.attempts and not repeats and not verdict.declined:
         changes = {"count": attempt.count + 1, "last_code": verdict.code, "diagnostics": verdict.diagnostics}
-        changes |= {"salvage": salvage, "answered": attempt.answered or bool(verdict.passed)}
+        changes |= {"salvage": salvage, "answered": answered}
         return Move("patch", verdict.passed, attempt.model_copy(update=changes))
     # Once one of a trigger's events is accepted, its hypothesis was right and the others are not tried.
-    if attempt.rank + 1 < len(attempt.mention.hypotheses) and not (attempt.answered or verdict.passed):
+    if attempt.rank + 1 < len(attempt.mention.hypotheses) and not answered:
         changes = {"rank": attempt.rank + 1, "count": 1, "last_code": None, "diagnostics": (), "salvage": salvage}
         return Move("fallback", (), attempt.model_copy(update=changes))
     return Move("salvage" if salvage else "give up", (*verdict.passed, *salvage))

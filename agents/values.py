@@ -60,6 +60,13 @@ class Plan(Value):
     truncated: bool = False
 
 
+class Unverified(Value):
+    """A baseline's answer for a window: events with spans, which no check sends back."""
+
+    events: tuple[Event, ...] = ()
+    tally: dict[str, int] = Field(default_factory=dict)
+
+
 class Diagnostic(Value):
     """One failed check, in words that a coder can act on."""
 

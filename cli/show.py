@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..schemas.errors import InputError
+from ..schemas.trace import AttemptTrace, StepTrace
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
 from .options import uses
@@ -40,7 +41,8 @@ def show(
         usage = records.usage_by_agent(connection, extraction_id)
     if as_json:
         agents = {agent: each.model_dump() for agent, each in usage.items()}
-        print(json.dumps(record.model_dump(mode="json") | {"trace": trace, "usage_by_agent": agents}))
+        steps = [step.as_json() for step in trace]
+        print(json.dumps(record.model_dump(mode="json") | {"trace": steps, "usage_by_agent": agents}))
         return
     out = console()
     print_record(out, record)
@@ -65,29 +67,27 @@ def document_id(connection: "Connection", reference: str) -> str:
     return found[0][0]
 
 
-def _lines(step: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    window = f"  characters {step['window'][0]} to {step['window'][1]}" if "window" in step else ""
-    yield step["stage"] + window + ("" if step["state"] == "done" else f"  ({step['state']})"), "bold"
-    if step["error"]:
-        yield f"  {step['error']}", "red"
-    if "windows" in step:
-        yield f"  windows: {step['windows']}, skipped by the screen: {len(step['skipped'])}", ""
-    for number, hypotheses in enumerate(step.get("mentions", ()), 1):
-        for rank, each in enumerate(hypotheses):
+def _lines(step: StepTrace) -> Iterator[tuple[str, str]]:
+    """Each line with its style."""
+    window = f"  characters {step.window[0]} to {step.window[1]}" if step.window else ""
+    yield step.stage + window + ("" if step.state == "done" else f"  ({step.state})"), "bold"
+    if step.error:
+        yield f"  {step.error}", "red"
+    if step.windows is not None:
+        yield f"  windows: {step.windows}, skipped by the screen: {len(step.skipped or ())}", ""
+    for number, hypotheses in enumerate(step.mentions or (), 1):
+        for rank, guess in enumerate(hypotheses):
             name = "or" if rank else f"h{number}"
-            yield (
-                f'  {name:<4}{each["event_type"]} "{each["trigger"]}" {each["confidence"]:.2f}  {each["rationale"]}',
-                "",
-            )
-    yield from ((f"  {note}", "yellow") for note in step.get("notes", ()))
-    for each in step.get("attempts", ()):
-        if each["attempt"] > 1 or each["hypothesis"] > 1:
-            yield f"  {'patch' if each['attempt'] > 1 else 'fallback'} for {_named(each)}", "yellow"
-    yield from ((f"  {line}", "cyan") for line in step.get("code", "").splitlines())
-    for each in step.get("verdicts", ()):
-        yield f"  {_named(each)}: {each['action']}", _ACTION_STYLES.get(each["action"], "yellow")
-        yield from ((f"    {diagnostic}", "red") for diagnostic in each["diagnostics"])
+            yield f'  {name:<4}{guess.event_type} "{guess.trigger}" {guess.confidence:.2f}  {guess.rationale}', ""
+    yield from ((f"  {note}", "yellow") for note in step.notes or ())
+    for attempt in step.attempts or ():
+        if attempt.retry:
+            yield f"  {attempt.retry} for {_named(attempt)}", "yellow"
+    yield from ((f"  {line}", "cyan") for line in (step.code or "").splitlines())
+    for verdict in step.verdicts or ():
+        yield f"  {_named(verdict)}: {verdict.action}", _ACTION_STYLES.get(verdict.action, "yellow")
+        yield from ((f"    {diagnostic}", "red") for diagnostic in verdict.diagnostics)
 
 
-def _named(attempt: dict[str, Any]) -> str:
-    return f"h{attempt['mention']}, hypothesis {attempt['hypothesis']}, attempt {attempt['attempt']}"
+def _named(attempt: AttemptTrace) -> str:
+    return f"h{attempt.mention}, hypothesis {attempt.hypothesis}, attempt {attempt.attempt}"

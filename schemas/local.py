@@ -16,6 +16,9 @@ Floats: TypeAlias = "NDArray[np.float32]"
 class Embedder(Protocol):
     """Thread-safe."""
 
+    def prepare(self) -> None:
+        """Download and convert whatever is missing. Raises ConfigurationError, saying what to do."""
+
     def embed(self, texts: Sequence[str]) -> Floats:
         """One row of length 1 for each text, so that a dot product is a cosine. A long text is cut short."""
 
@@ -40,9 +43,6 @@ class Answer:
 
 class LocalModel(Model, Embedder, Protocol):
     """Thread-safe. Each part is loaded when it is first used."""
-
-    def prepare(self) -> None:
-        """Download and convert whatever is missing. Raises ConfigurationError, saying what to do."""
 
     def finish_lines(self, agent: Agent, beginnings: Sequence[str], max_tokens: int) -> list[Reply]:
         """How the last line of each text goes on. A small model follows a pattern better than an instruction."""

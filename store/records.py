@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, func, select
 
 from ..schemas.event import Event
 from ..schemas.record import FINISHED, Record, Usage
+from ..schemas.trace import StepTrace
 from .dialect import chunks
 from .extractions import TEXT_OF_EXTRACTION
 from .tables.core import calls, documents, extractions, steps, texts
@@ -133,14 +134,14 @@ def newest_extraction(connection: Connection, document_id: str) -> str | None:
     return found
 
 
-def trace_of(connection: Connection, extraction_id: str) -> list[dict[str, Any]]:
-    """An extraction's steps in order: `stage`, `state`, `error`, and what the stage wrote (see `agents/chain.py`)."""
+def trace_of(connection: Connection, extraction_id: str) -> list[StepTrace]:
+    """An extraction's steps in order."""
     query = select(*steps.c["id", "stage", "state", "error", "outcome"]).where(steps.c.extraction_id == extraction_id)
-    return [
-        {"step": row.id, "stage": row.stage, "state": row.state, "error": row.error}
-        | (json.loads(row.outcome).get("trace", {}) if row.outcome else {})
-        for row in connection.execute(query.order_by(steps.c.created_at, steps.c.finished_at, steps.c.id))
-    ]
+    traces = []
+    for row in connection.execute(query.order_by(steps.c.created_at, steps.c.finished_at, steps.c.id)):
+        written = json.loads(row.outcome).get("trace", {}) if row.outcome else {}
+        traces.append(StepTrace(step=row.id, stage=row.stage, state=row.state, error=row.error, **written))
+    return traces
 
 
 def usage_by_agent(connection: Connection, extraction_id: str) -> dict[str, Usage]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from ..agents.chain import Chain
+from ..agents.strategies.choice import strategy_for
 from ..llm.prices import Prices
 from ..schemas.errors import EventwireError
 from ..schemas.model import Call
@@ -110,6 +111,7 @@ class Context:
 
     def _build_chain(self, snapshot_id: str) -> Chain:
         snapshot = self.snapshot(snapshot_id)
-        crew, model = self.models.crew(snapshot)
-        book = ExampleBook(snapshot, crew, self.store, self.worker, self.stopping)
-        return Chain(snapshot, crew, model, book.examples, book.index, self.models.screen(snapshot, book.examples))
+        strategy = strategy_for(snapshot)
+        agents = strategy.open(self.models)
+        book = ExampleBook(strategy, agents, self.store, self.worker, self.stopping)
+        return Chain(strategy, agents, book.examples, book.index, self.models.screen(snapshot, book.examples))

@@ -8,12 +8,10 @@ from contextvars import copy_context
 from functools import cached_property
 
 from ..agents.retrieval.narrowing import TypeIndex
-from ..agents.strategies.base import Crew
+from ..agents.strategies.base import Agents, Strategy
 from ..agents.values import Examples
 from ..schemas.errors import Postponed, StoreUnavailable
 from ..schemas.ontology import EventType
-from ..schemas.value import digest
-from ..settings.snapshot import Snapshot
 from ..store.database import Store
 from ..store.examples import abandon_examples, claim_examples, save_examples, stored_examples
 
@@ -22,17 +20,19 @@ WRITERS = 16
 
 
 class ExampleBook:
-    def __init__(self, snapshot: Snapshot, crew: Crew, store: Store, worker: str, stopping: threading.Event) -> None:
-        self._snapshot = snapshot
-        self._crew = crew
+    def __init__(
+        self, strategy: Strategy, agents: Agents, store: Store, worker: str, stopping: threading.Event
+    ) -> None:
+        self._strategy = strategy
+        self._schema = strategy.snapshot.ontology
+        self._agents = agents
         self._store = store
         self._worker = worker
         self._stopping = stopping
         self._lock = threading.Lock()
         self._examples: dict[str, Examples] | None = None
-        method = snapshot.method
-        if "retrieval" in method.without or method.strategy not in ("eventwire", "paper", "embedding"):
-            self._examples = {each.name: Examples() for each in snapshot.ontology.types}
+        if not strategy.writes_examples:
+            self._examples = {event_type.name: Examples() for event_type in self._schema.types}
 
     def examples(self) -> Mapping[str, Examples]:
         with self._lock:
@@ -45,17 +45,17 @@ class ExampleBook:
 
     @cached_property
     def _index(self) -> TypeIndex:
-        return TypeIndex(self._snapshot.ontology, self.examples())
+        return TypeIndex(self._schema, self.examples())
 
     def _gather(self) -> dict[str, Examples]:
-        types = {self._key(each): each for each in self._snapshot.ontology.types}
+        types = {self._strategy.examples_key(each): each for each in self._schema.types}
         while True:
             with self._store.reading() as connection:
                 stored = stored_examples(connection, list(types))
             if len(stored) == len(types):
                 return {each.name: Examples.model_validate_json(stored[key]) for key, each in types.items()}
             # A local model has the cores to itself, and each type that it finishes is safe from Ctrl-C.
-            with ThreadPoolExecutor(1 if self._snapshot.local else WRITERS) as pool:
+            with ThreadPoolExecutor(1 if self._strategy.in_process else WRITERS) as pool:
                 writing = [
                     pool.submit(copy_context().run, self._write, key, types[key]) for key in types if key not in stored
                 ]
@@ -73,18 +73,10 @@ class ExampleBook:
         ):
             return False
         try:
-            body = self._crew.write_examples(event_type).model_dump_json()
+            body = self._agents.write_examples(event_type).model_dump_json()
             self._store.run(lambda connection: save_examples(connection, key, body))
         except BaseException:
             with suppress(StoreUnavailable):
                 self._store.run(lambda connection: abandon_examples(connection, key, self._worker))
             raise
         return True
-
-    def _key(self, event_type: EventType) -> str:
-        """Only what the examples depend on, so that editing one type or another setting keeps the rest."""
-        snapshot = self._snapshot
-        prompt = snapshot.prompts.get("small_retrieval" if snapshot.local else "retrieval")
-        count = 0 if snapshot.local else snapshot.method.hypotheses
-        definition = event_type.model_dump(mode="json", exclude_defaults=True)
-        return digest(definition, snapshot.models["retrieval"], prompt, count, snapshot.revision)

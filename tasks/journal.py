@@ -2,9 +2,8 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from ..schemas.model import Call, Model, Reply, Request, metered
@@ -12,8 +11,6 @@ from ..schemas.value import digest
 from ..schemas.work import Step
 from ..store import ledger, steps
 from ..store.database import Connection, Store
-
-_current: ContextVar["Journal | None"] = ContextVar("journal", default=None)
 
 
 class Journal:
@@ -32,14 +29,12 @@ class Journal:
                 self._kept = steps.kept_replies(connection, step.id)
             self.has_kept = bool(self._kept)
 
-    @contextmanager
-    def open(self) -> Iterator[None]:
-        token = _current.set(self)
-        try:
-            with metered(self._count):
-                yield
-        finally:
-            _current.reset(token)
+    def open(self) -> AbstractContextManager[None]:
+        """Count the calls made inside the block."""
+        return metered(self._count)
+
+    def wrap(self, model: Model) -> Model:
+        return _Journaled(self, model)
 
     def complete(self, model: Model, request: Request) -> Reply:
         if self._kept and (kept := self._kept.pop(_key(request), None)):
@@ -65,17 +60,12 @@ class Journal:
 
 
 @dataclass(frozen=True)
-class Journaled:
-    """A model whose calls go through the running step's journal."""
-
+class _Journaled:
+    journal: Journal
     model: Model
 
     def complete(self, request: Request) -> Reply:
-        journal = _current.get()
-        # Examples have a table of their own.
-        if journal is None or request.agent == "retrieval":
-            return self.model.complete(request)
-        return journal.complete(self.model, request)
+        return self.journal.complete(self.model, request)
 
 
 def _key(request: Request) -> str:

@@ -3,16 +3,14 @@
 import threading
 from collections.abc import Callable, Mapping
 
-from ..agents.strategies.base import Crew
-from ..agents.strategies.remote import ChatCrew
+from ..agents.strategies.choice import strategy_for
 from ..agents.values import Examples, Window
 from ..llm.endpoint import Endpoint
 from ..llm.remote import Habits, RemoteModel
-from ..schemas.local import LocalModel
-from ..schemas.model import Limiter, Model
+from ..schemas.local import Embedder, LocalModel
+from ..schemas.model import Limiter
 from ..settings.all import Settings
 from ..settings.snapshot import Snapshot
-from .journal import Journaled
 
 
 class Models:
@@ -36,33 +34,23 @@ class Models:
 
         return open_local_model(snapshot.models["planning"])
 
+    def embedder(self) -> Embedder:
+        from ..llm.local.embedder import open_embedder
+
+        return open_embedder()
+
     def screen(
         self, snapshot: Snapshot, examples: Callable[[], Mapping[str, Examples]]
     ) -> Callable[[Window], bool] | None:
         if not snapshot.method.screen:
             return None
         from ..agents.retrieval.screen import Screen
-        from ..llm.local.embedder import open_embedder
 
-        return Screen(snapshot.ontology, open_embedder(), examples)
+        return Screen(snapshot.ontology, self.embedder(), examples)
 
     def prepare(self, snapshot: Snapshot) -> None:
         """Download what the snapshot needs, with a progress bar, before any step waits for it."""
-        if snapshot.local:
-            self.local(snapshot).prepare()
-        elif snapshot.method.screen:
-            from ..llm.local.embedder import open_embedder
-
-            open_embedder().part.prepare()
-
-    def crew(self, snapshot: Snapshot) -> tuple[Crew, Model]:
-        if snapshot.local:
-            from ..agents.strategies.local.crew import SmallCrew
-
-            local = self.local(snapshot)
-            return SmallCrew(snapshot, local), local
-        model = Journaled(self.remote(snapshot))
-        return ChatCrew(snapshot, model), model
+        strategy_for(snapshot).prepare(self)
 
     def close(self) -> None:
         if self._endpoint:

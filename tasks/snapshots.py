@@ -6,6 +6,7 @@ from pathlib import Path
 import structlog
 
 from ..agents.prompting.templates import builtin_templates, load_templates
+from ..agents.strategies.choice import strategy_for
 from ..agents.strategies.local import REVISION
 from ..llm.local.catalog import DEFAULT_MODEL
 from ..schemas.errors import ConfigurationError
@@ -25,32 +26,23 @@ def make_snapshot(settings: Settings, schema: Schema | None = None) -> Snapshot:
     local = not settings.model and not all(own.values())
     if local and (named := [agent for agent in AGENTS if own[agent]]):
         raise ConfigurationError(f"--{named[0]}-model needs --model too, for the other agents")
-    if settings.strategy == "embedding" and not local:
-        raise ConfigurationError("--strategy embedding runs on the local model only; leave out --model")
     method = {field.name: getattr(settings, field.name) for field in dataclasses.fields(MethodSettings)}
     default = _local_name(settings.local_model) if local else settings.model
-    prompts = load_templates(settings.prompts)
-    used = {name: source for name, source in prompts.items() if _is_used(name, settings.strategy, local)}
-    if unused := [name for name in prompts.keys() - used.keys() if prompts[name] != builtin_templates()[name]]:
-        log.warning("this model and strategy do not use some templates of --prompts", templates=sorted(unused))
-    return Snapshot(
+    snapshot = Snapshot(
         ontology=schema or load_schema(settings.schema),
         method=MethodSettings(**method),
         models={agent: own[agent] or default for agent in AGENTS},
         local=local,
-        prompts=used,
+        prompts={},
         revision=REVISION if local else 0,
     )
+    prompts = load_templates(settings.prompts)
+    used = {name: prompts[name] for name in strategy_for(snapshot).templates}
+    if unused := [name for name in prompts.keys() - used.keys() if prompts[name] != builtin_templates()[name]]:
+        log.warning("this model and strategy do not use some templates of --prompts", templates=sorted(unused))
+    return snapshot.model_copy(update={"prompts": used})
 
 
 def _local_name(name: str | None) -> str:
     folder = Path(name or "").expanduser()
     return str(folder.resolve()) if name and folder.is_dir() else name or DEFAULT_MODEL
-
-
-def _is_used(template: str, strategy: str, local: bool) -> bool:
-    if strategy not in ("eventwire", "paper", "embedding"):
-        return template.startswith("baseline_")
-    if local:
-        return template.startswith("small_")
-    return template in ("retrieval", "planning_paper" if strategy == "paper" else "planning", "coding", "verification")

@@ -2,7 +2,7 @@
 
 import time
 
-from ..agents.chain import Job, Outcome
+from ..agents.chain import Job
 from ..schemas.work import Step, Subject, Ticket
 from ..store import ledger, steps
 from ..store.database import Connection
@@ -21,13 +21,9 @@ def advance(context: Context, step_id: str) -> str:
 def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -> tuple[str, dict[str, int]]:
     started = time.monotonic()
     job = Job.model_validate_json(step.job) if step.job else _FIRST_JOB
-    chain = context.chain(subject.snapshot_id)
-    stage = {"retrieve": chain.retrieve, "plan": chain.plan, "code": chain.code, "verify": chain.verify}[job.stage]
-    outcome = stage(subject.text, job)
-    window = {"window": [job.start, job.end]} if step.job else {}
+    outcome = context.chain(subject.snapshot_id).through(journal.wrap).run(subject.text, job)
     tally = outcome.tally | {"milliseconds": round(1000 * (time.monotonic() - started))}
-    stored = Outcome(trace=window | outcome.trace, events=outcome.events, problem=outcome.problem, tally=tally)
-    result = stored.model_dump_json(exclude_defaults=True)
+    result = outcome.model_copy(update={"tally": tally}).model_dump_json(exclude_defaults=True)
     successors = [(each.stage, each.model_dump_json(exclude_defaults=True)) for each in outcome.successors]
 
     def commit(connection: Connection) -> list[Ticket] | None:

@@ -7,10 +7,10 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from ..agents.loop import Action
 from ..agents.values import Check
 from ..schemas.errors import StoreUnavailable
 from ..schemas.record import FINISHED
+from ..schemas.trace import Action
 from ..schemas.work import STAGES
 from ..store import gates, ledger, status, workers
 from ..store.database import Connection, Store

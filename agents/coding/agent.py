@@ -19,7 +19,7 @@ SMALLEST_REACH = 150
 
 def code(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
     try:
-        return _ask(snapshot, model, window, attempts, _earlier(window))
+        return model.complete(request(snapshot, window, attempts, _earlier(window)))
     except ContextOverflow:
         return _ask_with_less(snapshot, model, window, attempts)
 
@@ -35,14 +35,14 @@ def _ask_with_less(snapshot: Snapshot, model: Model, window: Window, attempts: S
     while True:
         near = Window(window.document, max(window.start, start - reach), min(window.end, end + reach))
         try:
-            return _ask(snapshot, model, near, attempts, "")
+            return model.complete(request(snapshot, near, attempts))
         except ContextOverflow:
             if reach < SMALLEST_REACH:
                 raise
             reach //= 2
 
 
-def _ask(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt], earlier: str) -> Reply:
+def request(snapshot: Snapshot, window: Window, attempts: Sequence[Attempt], earlier: str = "") -> Request:
     needed = {attempt.hypothesis.event_type for attempt in attempts}
     system, user = render_messages(
         snapshot,
@@ -53,7 +53,7 @@ def _ask(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[At
         text=fenced(window.text),
         hypotheses=[_describe(attempt, window) for attempt in attempts],
     )
-    return model.complete(Request("coding", system, user, max_tokens=300 + 150 * len(attempts)))
+    return Request("coding", system, user, max_tokens=300 + 150 * len(attempts))
 
 
 def _describe(attempt: Attempt, window: Window) -> dict[str, Any]:

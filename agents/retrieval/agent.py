@@ -18,14 +18,18 @@ _LENGTHS = range(8, 401)
 
 def write_examples(snapshot: Snapshot, model: Model, event_type: EventType) -> Examples:
     """Up to k checked sentences. Examples only help: a model that writes none stops no document."""
-    count = snapshot.method.hypotheses
-    system, user = render_messages(snapshot, "retrieval", count=count, definition=class_source(event_type))
     try:
-        reply = model.complete(Request("retrieval", system, user, max_tokens=200 + 100 * count))
+        reply = model.complete(request(snapshot, event_type))
     except DocumentFailure:
         return Examples()
     lines = reply.text.splitlines()
-    return checked_examples(lines[:-1] if reply.truncated else lines, event_type, count)
+    return checked_examples(lines[:-1] if reply.truncated else lines, event_type, snapshot.method.hypotheses)
+
+
+def request(snapshot: Snapshot, event_type: EventType) -> Request:
+    count = snapshot.method.hypotheses
+    system, user = render_messages(snapshot, "retrieval", count=count, definition=class_source(event_type))
+    return Request("retrieval", system, user, max_tokens=200 + 100 * count)
 
 
 def checked_examples(lines: list[str], event_type: EventType, count: int) -> Examples:

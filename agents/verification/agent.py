@@ -1,16 +1,16 @@
 """The verification agent: the semantic, type and structural checks on a coding reply."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...schemas.event import Event
 from ...schemas.model import Reply
-from ...settings.snapshot import Snapshot
+from ...schemas.ontology import Schema
 from ...text.english.modality import judge_modality
 from ...text.spans import fold
 from ..loop import Verdict
 from ..prompting.replies import shown
-from ..strategies.base import Crew
+from ..rules import Rules
 from ..values import Attempt, Claim, Diagnostic, Window
 from .binding import Bound, bind
 from .checks import Checked, check
@@ -20,22 +20,31 @@ from .syntax import parse_program
 MAX_DIAGNOSTICS = 12
 """For one attempt."""
 
+Judge = Callable[[Window, Sequence[Claim]], list[str | None]]
+
 
 def verify(
-    snapshot: Snapshot, crew: Crew, window: Window, attempts: Sequence[Attempt], reply: Reply, tally: Counter[str]
+    schema: Schema,
+    rules: Rules,
+    judge: Judge,
+    window: Window,
+    attempts: Sequence[Attempt],
+    reply: Reply,
+    tally: Counter[str],
 ) -> list[tuple[Attempt, Verdict]]:
     """Each attempt, with what it has learnt, and its verdict. At most one question goes to the model."""
-    without = snapshot.method.without
     ground = Ground(window)
     program = parse_program(reply.text)
     bound = bind(attempts, program.constructions, ground)
-    faults = [] if "structural" in without or "verification" in without else program.faults
-    results = {attempt.number: _check(snapshot, attempt, bound[attempt.number], faults, ground) for attempt in attempts}
+    faults = program.faults if rules.checks_structure else []
+    results = {
+        attempt.number: _check(schema, rules, attempt, bound[attempt.number], faults, ground) for attempt in attempts
+    }
     judged = {key: reason for attempt in attempts for key, reason in attempt.judged.items()}
-    if "verification" not in without:
+    if rules.verifies:
         claims = {claim.key: claim for each in results.values() for claim in _claims(each) if claim.key not in judged}
         if claims:
-            judged |= zip(claims, crew.judge(window, list(claims.values())), strict=True)
+            judged |= zip(claims, judge(window, list(claims.values())), strict=True)
     accepted: dict[str, list[str]] = {}
     verdicts = []
     for attempt in attempts:
@@ -59,29 +68,28 @@ def verify(
 
 
 def _check(
-    snapshot: Snapshot, attempt: Attempt, calls: list[Bound], faults: list[Diagnostic], ground: Ground
+    schema: Schema, rules: Rules, attempt: Attempt, calls: list[Bound], faults: list[Diagnostic], ground: Ground
 ) -> list[Checked]:
     calls = [each for each in calls if not each.construction.declined]
     # Beside a call of the hypothesis's own type, one of an alternative's type is a second event on the trigger.
     mention = attempt.mention if len(calls) > 1 else None
-    results = [check(each, attempt.hypothesis, mention, snapshot.ontology, ground) for each in calls]
+    results = [check(each, attempt.hypothesis, mention, schema, ground) for each in calls]
     if any(each.event for each in results):
         results = [each for each in results if not any(fault.code == "event-type" for fault in each.diagnostics)]
     for each in results:
         if faults:
             each.event = None
             each.diagnostics[:0] = faults
-        elif each.event and all(_overlooked(snapshot, diagnostic) for diagnostic in each.diagnostics):
+        elif each.event and all(_overlooked(rules, diagnostic) for diagnostic in each.diagnostics):
             each.diagnostics.clear()
     return results
 
 
-def _overlooked(snapshot: Snapshot, diagnostic: Diagnostic) -> bool:
+def _overlooked(rules: Rules, diagnostic: Diagnostic) -> bool:
     """Whether the method lacks the check. The value is still left out, since it has no span or no role."""
-    method = snapshot.method
-    if "verification" in method.without or diagnostic.check in method.without:
+    if not rules.verifies or (diagnostic.check == "structural" and not rules.checks_structure):
         return True
-    return method.strategy == "paper" and diagnostic.code == "not-in-text"
+    return diagnostic.code == "not-in-text" and not rules.patches_invented_values
 
 
 def _claims(results: list[Checked]) -> list[Claim]:

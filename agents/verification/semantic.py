@@ -43,14 +43,18 @@ def judge(snapshot: Snapshot, model: Model, window: Window, claims: Sequence[Cla
     return [by_number.get(number) for number in range(1, len(claims) + 1)]
 
 
-def _ask(snapshot: Snapshot, model: Model, window: Window, claims: Sequence[Claim]) -> list[tuple[int | None, str]]:
+def request(snapshot: Snapshot, window: Window, claims: Sequence[Claim], fault: str = "") -> Request:
     needed = {claim.event_type for claim in claims}
-    types = [each for each in snapshot.ontology.types if each.name in needed]
+    types = [event_type for event_type in snapshot.ontology.types if event_type.name in needed]
     hypotheses = [_describe(claim, window.document) for claim in claims]
+    system, user = render_messages(snapshot, "verification", types=types, hypotheses=hypotheses, fault=fault)
+    return Request("verification", system, user, 200 + 50 * len(claims), _FORM)
+
+
+def _ask(snapshot: Snapshot, model: Model, window: Window, claims: Sequence[Claim]) -> list[tuple[int | None, str]]:
     fault = ""
     for _ in range(snapshot.method.attempts):
-        system, user = render_messages(snapshot, "verification", types=types, hypotheses=hypotheses, fault=fault)
-        reply = model.complete(Request("verification", system, user, 200 + 50 * len(claims), _FORM))
+        reply = model.complete(request(snapshot, window, claims, fault))
         found = read_items(reply.text, _is_error)
         if found and found[1]:
             return [_read_error(item) for item in found[0] if _is_error(item)]

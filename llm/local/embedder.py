@@ -25,6 +25,9 @@ class LocalEmbedder:
     def __init__(self) -> None:
         self.part = Part(EMBEDDER, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
 
+    def prepare(self) -> None:
+        self.part.prepare()
+
     def embed(self, texts: Sequence[str]) -> Floats:
         vocabulary, network = self.part.get()
         vectors = np.zeros((len(texts), _WIDTH), np.float32)

@@ -1,6 +1,7 @@
-"""The small crew through the real chain, on a model whose every answer is scripted."""
+"""The small agents through the real chain, on a model whose every answer is scripted."""
 
 import zlib
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventwire.agents.chain import Chain, Job
-from eventwire.agents.strategies.local.crew import SmallCrew
+from eventwire.agents.strategies.choice import strategy_for
+from eventwire.agents.strategies.local.agents import LocalAgents
 from eventwire.agents.strategies.local.fitting import fit, head, items
 from eventwire.agents.strategies.local.phrases import phrase_around, with_particle
 from eventwire.agents.values import Examples
@@ -85,10 +87,11 @@ def run(model, text=TEXT, schema=RECALL, prompts=None, **method):
     snapshot = Snapshot(
         ontology=ontology, method=MethodSettings(**method), models={}, local=True, prompts=prompts or {}
     )
-    crew = SmallCrew(snapshot, model)
+    strategy = strategy_for(snapshot)
+    agents = strategy.open(SimpleNamespace(local=lambda _: model))
     written = "retrieval" not in snapshot.method.without
-    examples = {each.name: crew.write_examples(each) if written else Examples() for each in ontology.types}
-    chain = Chain(snapshot, crew, model, lambda: examples, None)
+    examples = {each.name: agents.write_examples(each) if written else Examples() for each in ontology.types}
+    chain = Chain(strategy, agents, lambda: examples, None)
     jobs, events = [Job(stage="retrieve")], []
     while jobs:
         job = jobs.pop()
@@ -107,8 +110,8 @@ def values(event):
 
 def test_examples_are_checked():
     schema = parse_schema(RECALL)
-    crew = SmallCrew(Snapshot(ontology=schema, models={}, prompts={}), Scripted())
-    assert crew.write_examples(schema.types[0]) == Examples(
+    agents = LocalAgents(Snapshot(ontology=schema, models={}, prompts={}), Scripted())
+    assert agents.write_examples(schema.types[0]) == Examples(
         sentences=("A maker recalled toys.",), cues=("recalled", "recall", "buyback")
     )
 

@@ -1,12 +1,12 @@
 """An extraction laid out for reading: its text in highlighted pieces, its events and its trace."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from fastapi import HTTPException
 
 from ...schemas.event import Event
 from ...schemas.record import FINISHED, Record, Usage
+from ...schemas.trace import StepTrace
 from ...store import records
 from ...store.articles import Version, version_of
 from ...store.database import Connection
@@ -30,7 +30,7 @@ class Reading:
     """Those whose triggers are in this part, each with its place in the record."""
     part: int
     parts: int
-    trace: list[dict[str, Any]]
+    trace: list[StepTrace]
     steps: int
     usage: dict[str, Usage]
 

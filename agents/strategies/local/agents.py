@@ -3,10 +3,10 @@
 Such a model cannot list a text's events, but it can tell whether one word states one, and point at an answer.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ....schemas.local import LocalModel
-from ....schemas.model import Reply
+from ....schemas.model import Model, Reply
 from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ...values import Attempt, Claim, Examples, Plan, Window
@@ -15,8 +15,8 @@ from .candidates import Proposer
 from .examples import write_examples
 
 
-class SmallCrew:
-    """Implements `Crew`."""
+class LocalAgents:
+    """Implements `Agents`."""
 
     def __init__(self, snapshot: Snapshot, model: LocalModel) -> None:
         self._snapshot = snapshot
@@ -35,3 +35,7 @@ class SmallCrew:
 
     def judge(self, window: Window, claims: Sequence[Claim]) -> list[str | None]:
         return judging.judge(self._snapshot, self._model, window, claims)
+
+    def through(self, wrap: Callable[[Model], Model]) -> "LocalAgents":
+        """They send no prompts: a local step costs nothing to repeat."""
+        return self
