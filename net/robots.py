@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from protego import Protego
 
+from ..text.decoding import decode
 from .errors import Refused
 from .response import Response
 
@@ -50,4 +51,4 @@ class Robots:
         # RFC 9309: a missing file allows everything, and a failing server allows nothing.
         if response.status >= 500:
             response.raise_for_status()
-        return Protego.parse(response.body.decode("utf-8-sig", "replace") if response.status == 200 else "")
+        return Protego.parse(decode(response.body) if response.status == 200 else "")

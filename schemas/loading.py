@@ -1,14 +1,13 @@
 """Schemas from built-in names, files, text, data and classes. No schema file is ever imported or run."""
 
-import codecs
 import os
 import re
-import tokenize
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from ..text.decoding import decode
 from .ontology import Schema
 from .reading.assembly import assemble
 from .reading.classes import read_classes
@@ -25,12 +24,6 @@ _BUILTIN = Path(__file__).parent / "builtin"
 _LANGUAGES: dict[str, Language] = {".py": "python", ".yaml": "yaml", ".yml": "yaml", ".json": "json"}
 _CLASS = re.compile(r"^[ \t]*class \w+.*:", re.MULTILINE)
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def builtin_names() -> list[str]:
@@ -85,22 +78,4 @@ def _file(path: Path) -> Schema:
         raise error_at(f"schema {quoted(path.name) if len(str(path)) > 500 else path}", f"{cause}; {advice}") from None
     if len(raw) > MAX_BYTES:
         raise error_at(str(path), f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
-    return parse_schema(_decode(raw, str(path)), _LANGUAGES.get(path.suffix.lower()), str(path))
-
-
-def _decode(raw: bytes, file: str) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if raw.startswith(mark)][:1]
-    if not encodings and b"\x00" in raw[:2]:
-        encodings = ["utf-16-le" if raw[0] else "utf-16-be"]
-    declared = [
-        found[1] for line in raw.split(b"\n")[:2] if (found := tokenize.cookie_re.match(line.decode("latin-1")))
-    ]
-    for encoding in encodings or ["utf-8", *declared, "cp1252"]:
-        try:
-            text = raw.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-        # Western text has accents here and there; a run of them is another script in some other code page.
-        if encoding != "cp1252" or not re.search(r"[^\x00-\x7f]{4}", text):
-            return text
-    raise error_at(file, "its encoding is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return parse_schema(decode(raw), _LANGUAGES.get(path.suffix.lower()), str(path))

@@ -1,12 +1,12 @@
 """`eventwire.toml` as editors save it and people paste it. No message quotes a value: it may hold a password."""
 
-import json
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from ..schemas.errors import ConfigurationError
+from ..text.decoding import decode
 
 MAX_BYTES = 1024 * 1024
 
@@ -53,14 +53,7 @@ def _text(path: Path) -> str:
         raise ConfigurationError(f"{path}: it cannot be opened ({error.strerror})") from None
     if len(data) > MAX_BYTES:
         raise ConfigurationError(f"{path}: it is larger than the limit of {MAX_BYTES:,} bytes")
-    try:
-        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
-    except UnicodeError:
-        text = data.decode("cp1252", "replace")
-    # Western text has accents here and there; a run of them is another script in some other code page.
-    if re.search(r"(?m)^[^#\n]*?(?:[^\x00-\x7f]{3}|\ufffd)", text):
-        raise ConfigurationError(f"{path}: its encoding is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return text
+    return decode(data)
 
 
 def _unwrapped(table: dict[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """RSS, Atom, RDF and JSON Feed to entries."""
 
+import io
 import json
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from ...schemas.feed import Entry
 from ...text.dates import read_date
 from ...text.decoding import decode
 from ...text.markup import html_to_text
+from ..compression import GZIP_MAGIC, gunzip
 from . import xml
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -72,11 +73,10 @@ def believed(date: datetime | None) -> datetime | None:
 
 
 def _unpacked(data: bytes, where: str) -> bytes:
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = zlib.decompressobj(31).decompress(data, MAX_BYTES + 1)
-        except zlib.error:
-            raise InputError(where, "its gzip compression is damaged") from None
+    if data.startswith(GZIP_MAGIC):
+        blocks, data = gunzip(io.BytesIO(data), where), b""
+        while len(data) <= MAX_BYTES and (block := next(blocks, b"")):
+            data += block
     if len(data) > MAX_BYTES:
         raise InputError(where, f"it is larger than the limit of {MAX_BYTES >> 20} MiB for a feed")
     return data

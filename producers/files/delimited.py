@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from ...schemas.errors import InputError
 from . import limits
 from .json_rows import LONG_ROW
 from .limits import Unreadable
@@ -40,7 +41,7 @@ def delimited_rows(lines: Iterator[str | None], text_field: str | None) -> Itera
             size += len(top[-1] or "")
     except StopIteration:
         pass
-    except Unreadable as error:
+    except (Unreadable, InputError) as error:
         failure = error
     layout = _layout(top, text_field)
     if layout is None:

@@ -3,11 +3,12 @@
 import re
 from typing import Literal
 
-from ...text.decoding import decode, wide_encoding
+from ...text.decoding import decode
+from ..compression import GZIP_MAGIC
 from .delimited import looks_delimited
 from .json_rows import NOT_ROWS, parse
 from .limits import Unreadable
-from .stream import GZIP_MAGIC, Stream
+from .stream import Stream
 
 Format = Literal["gzip", "pdf", "workbook", "json lines", "json", "feed", "html", "delimited", "text"]
 
@@ -54,10 +55,10 @@ def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
     for pattern, cause in _REFUSED.items():
         if re.match(pattern, head, re.S):
             raise Unreadable(cause)
-    text = decode(head) if wide_encoding(head) else head.decode("utf-8-sig", "replace")
+    text = decode(head)
     if len(_CONTROL.findall(text.rstrip("\0"))) > max(2, len(text) // 50):
         raise Unreadable("this is a binary file of no known format; save it as text, CSV or JSON Lines")
-    return _text_format(re.sub("\r\n?", "\n", decode(head)).lstrip("\ufeff\x1e \t\n"), suffix, text_field)
+    return _text_format(re.sub("\r\n?", "\n", text).lstrip("\ufeff\x1e \t\n"), suffix, text_field)
 
 
 def _begins_with_row(stream: Stream) -> bool:

@@ -8,9 +8,6 @@ ROW_VALUES = 1_000_000
 PAGE_BYTES = 20 * MEGABYTE
 """An HTML page or a feed, which is parsed whole."""
 
-EXPANSION = 500
-"""Compressed data may grow this many times, once it is past `EXPANSION_FREE_BYTES`."""
-EXPANSION_FREE_BYTES = 32 * MEGABYTE
 GZIP_LAYERS = 2
 
 BINARY_BYTES = 200 * MEGABYTE

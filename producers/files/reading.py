@@ -1,11 +1,12 @@
 """One input's bytes to its documents."""
 
-import codecs
 from collections.abc import Iterable, Iterator
+from typing import IO, cast
 
 from ...schemas.errors import InputError
 from ...settings.files import FileSettings
 from ...text.decoding import decode
+from ..compression import gunzip
 from . import limits
 from .delimited import delimited_rows
 from .formats import Format, format_of
@@ -16,7 +17,7 @@ from .origin import Origin, Result, with_distinct_keys
 from .pdf import read_pdf
 from .prose import read_page, read_text
 from .rows import read_rows
-from .stream import Stream, gunzip, lines_of, text_of
+from .stream import Stream, lines_of, text_of
 from .workbook import workbook_rows
 
 
@@ -30,7 +31,7 @@ def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) 
         for _ in range(limits.GZIP_LAYERS + 1):
             if (found := format_of(stream, suffix, settings.text_field)) != "gzip":
                 break
-            stream = Stream(gunzip(stream))
+            stream = Stream(gunzip(cast(IO[bytes], stream), origin.name))
         else:
             raise Unreadable(f"it is compressed more than {limits.GZIP_LAYERS} times over; unpack it first")
         for result in with_distinct_keys(_read(stream, found, origin, settings), origin):
@@ -48,29 +49,21 @@ def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) 
         yield origin.error(f"it cannot be read as {found or 'a file'} ({error!r:.200}); save or fetch it again")
 
 
-def _whole_text(data: bytes, encoding: str | None, origin: Origin) -> str:
-    if not encoding:
-        return decode(data, origin.charset)
-    stream = Stream([data])
-    stream.peek_more()
-    return "".join(text_of(stream, encoding))
-
-
 def _read(stream: Stream, found: Format, origin: Origin, settings: FileSettings) -> Iterator[Result]:
     field = settings.text_field
-    encoding = settings.encoding and codecs.lookup(settings.encoding).name
-    text = text_of(stream, encoding, origin.charset)
+    encoding = settings.encoding
+    text = text_of(stream, origin, encoding)
     match found:
         case "text":
             yield read_text(text, origin)
         case "html":
             page = stream.read_all("the page", limits.PAGE_BYTES)
-            yield read_page(_whole_text(page, encoding, origin), origin)
+            yield read_page(decode(page, origin.charset, encoding=encoding), origin)
         case "feed":
             from ..feeds.documents import read_feed
 
             data = stream.read_all("the feed", limits.PAGE_BYTES)
-            data = _whole_text(data, encoding, origin).encode()
+            data = decode(data, origin.charset, encoding=encoding).encode()
             yield from read_feed(data, origin.source, base=origin.url)
         case "json lines":
             yield from read_rows(line_rows(lines_of(text), field), origin, settings, live=origin.piped)

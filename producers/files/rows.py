@@ -9,6 +9,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from ...schemas.document import Document, size_error
+from ...schemas.errors import InputError
 from ...settings.files import FileSettings
 from ...text.dates import date_order, read_date
 from . import limits
@@ -145,8 +146,8 @@ def _with_date_order(rows: Iterator[Row], settings: FileSettings, live: bool) ->
                     note_order(later)
                     if orders:
                         break
-            except Unreadable as failure:
-                pickle.dump(Row("", str(failure)), waiting)
+            except (Unreadable, InputError) as failure:
+                pickle.dump(Row("", getattr(failure, "cause", str(failure))), waiting)
             end = waiting.tell()
             waiting.seek(0)
             while waiting.tell() < end:

@@ -2,18 +2,22 @@
 
 import codecs
 import io
-import zlib
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
-from ...text.decoding import as_utf8, decode, legacy_encoding, wide_encoding
+from ...schemas.errors import InputError
+from ...text.decoding import encoding_of
 from . import limits
-from .limits import Unreadable, too_large
+from .limits import too_large
+from .origin import Origin
+
+_log = logging.getLogger(__name__)
 
 BLOCK = 256 * 1024
-GZIP_MAGIC = b"\x1f\x8b"
 
 
 class Stream:
@@ -21,14 +25,15 @@ class Stream:
 
     def __init__(self, blocks: Iterable[bytes]) -> None:
         self._blocks = iter(blocks)
-        self._failure: Unreadable | None = None
+        self._failure: InputError | None = None
+        self._position = 0
         self.head = b""
 
     def peek_more(self) -> bool:
         """Add the next block to `head`. False at the end."""
         try:
             block = next(self._blocks, b"")
-        except Unreadable as failure:
+        except InputError as failure:
             if not self.head:
                 raise
             self._failure, block = failure, b""  # what came before the damage is still read
@@ -39,6 +44,14 @@ class Stream:
         while len(self.head) < size and self.peek_more():
             pass
         return self.head
+
+    def read(self, size: int) -> bytes:
+        data, self.head = self.peek(min(size, 2))[:size], self.head[size:]
+        self._position += len(data)
+        return data
+
+    def tell(self) -> int:
+        return self._position
 
     def __iter__(self) -> Iterator[bytes]:
         head, self.head = self.head, b""
@@ -72,77 +85,28 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: read(BLOCK), b"")
 
 
-def gunzip(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """The content of every member, within the limit on expansion."""
-    member = zlib.decompressobj(wbits=31)
-    taken = given = 0
-    for block in blocks:
-        taken += len(block)
-        while block := block.lstrip(b"\0") if member.eof else block:
-            if member.eof:
-                member = zlib.decompressobj(wbits=31)
-            try:
-                data = member.decompress(block, BLOCK)
-            except zlib.error as error:
-                raise Unreadable("the gzip data is damaged, and the rest was not read; fetch it again") from error
-            block = member.unused_data if member.eof else member.unconsumed_tail
-            given += len(data)
-            if given > max(limits.EXPANSION_FREE_BYTES, (taken - len(block)) * limits.EXPANSION):
-                raise Unreadable(f"the gzip data expands more than {limits.EXPANSION} times; unpack it yourself")
-            if data:
-                yield data
-    if rest := member.flush():
-        yield rest
-    if not member.eof:
-        raise Unreadable("the gzip data is cut short, and the rest was not read; fetch it again")
-
-
-def text_of(stream: Stream, encoding: str | None, declared: str | None = None) -> Iterator[str]:
+def text_of(stream: Stream, origin: Origin, encoding: str | None) -> Iterator[str]:
     """Decoded pieces in which every line ends with a line feed."""
-    wide = wide_encoding(stream.head) or (encoding if encoding and encoding.startswith(("utf-16", "utf-32")) else None)
-    pieces = codecs.iterdecode(stream, wide, "replace") if wide else _narrow_text(stream, encoding, declared)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for piece in pieces:
+    for piece in _decoded(iter(stream), origin, encoding):
         if text := newlines.decode(piece.replace("\r\r\n", "\n")):
             yield text
     if text := newlines.decode("", final=True):
         yield text
 
 
-def _narrow_text(stream: Stream, encoding: str | None, declared: str | None) -> Iterator[str]:
-    """Each piece is tried as UTF-8, since a file may turn out not to be only on its last line."""
-    for data in _whole_characters(stream):
-        if data.isascii():
-            yield decode(data)
+def _decoded(blocks: Iterator[bytes], origin: Origin, encoding: str | None) -> Iterator[str]:
+    """The first block that is more than ASCII settles the encoding."""
+    for block in blocks:
+        if not block.isascii() and not block.endswith((b"\n", b"\n\0")):
+            block += next(blocks, b"")  # it may have ended inside its only other character
+        found = encoding_of(block, origin.charset, encoding=encoding)
+        if found == "ascii":
+            yield block.decode()
             continue
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            if encoding or (mended := as_utf8(data)) is None:
-                encoding = encoding or legacy_encoding(data, declared)
-                mended = data.decode(encoding, "replace")
-            text = mended
-        yield text
-
-
-def _whole_characters(stream: Stream) -> Iterator[bytes]:
-    rest, first = b"", True
-    for block in stream:
-        data = rest + block
-        if first and len(data) >= len(codecs.BOM_UTF8):
-            first = False
-            while data.startswith(codecs.BOM_UTF8):
-                data = data.removeprefix(codecs.BOM_UTF8)
-        cut = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
-        if not cut and len(data) >= BLOCK:
-            cut = data.rfind(b" ") + 1 or _last_character(data)
-        rest = data[cut:]
-        yield data[:cut]
-    yield rest
-
-
-def _last_character(data: bytes) -> int:
-    return next((at for at in range(len(data) - 1, len(data) - 5, -1) if data[at] & 0xC0 != 0x80), len(data))
+        if not encoding and not found.startswith("utf"):
+            _log.warning("%s", origin.error(f"it is not UTF-8 and is read as {found}; --encoding names another"))
+        yield from codecs.iterdecode(chain([block], blocks), found, "replace")
 
 
 def lines_of(pieces: Iterable[str]) -> Iterator[str | None]:

@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import IO, Any
 
+from .. import compression
 from . import limits
 from .limits import Unreadable, too_large
 from .rows import Row
@@ -52,8 +53,8 @@ def _check_archive(file: IO[bytes]) -> None:
         raise Unreadable(next(causes, "a zip archive cannot be read; unpack it and give the folder"))
     # zipfile stops at the size that a part declares, so these sizes hold.
     size = sum(part.file_size for part in parts)
-    if size > max(limits.EXPANSION_FREE_BYTES, limits.EXPANSION * sum(part.compress_size for part in parts)):
-        raise Unreadable(f"the workbook expands more than {limits.EXPANSION} times; save it as CSV")
+    if size > max(compression.FREE_BYTES, compression.MAX_EXPANSION * sum(part.compress_size for part in parts)):
+        raise Unreadable(f"the workbook expands more than {compression.MAX_EXPANSION} times; save it as CSV")
     if size > limits.SHEET_BYTES:
         raise too_large("the unpacked workbook", limits.SHEET_BYTES)
     tables = (part for part in parts if not part.filename.startswith(("xl/worksheets/", "xl/media/")))

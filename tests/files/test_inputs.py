@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from eventwire.producers.files import limits
+from eventwire.producers import compression
 from eventwire.producers.inputs import read_inputs
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.settings.all import Settings
@@ -90,7 +90,7 @@ def test_gzip_members_damage_and_expansion(read, monkeypatch):
     for damaged, cause in ((two[:12], "cut short"), (b"rubbish", "damaged")):
         found = read("a.gz", one + damaged)
         assert found.texts == ["a"] and cause in found.error
-    monkeypatch.setattr(limits, "EXPANSION_FREE_BYTES", 100_000)
+    monkeypatch.setattr(compression, "FREE_BYTES", 100_000)
     assert "expands more than 500 times" in read("a.gz", gzip.compress(b"a" * 3_000_000)).error
 
 

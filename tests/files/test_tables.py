@@ -7,6 +7,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
+from eventwire.producers import compression
 from eventwire.producers.files import limits
 
 TEXTS = ['Café Nord lost 5,000 records; it said "no".', "Two lines:\nthe mayor’s reply."]
@@ -146,7 +147,7 @@ def test_a_workbooks_own_types(read):
 
 def test_a_damaged_or_swollen_workbook_is_refused(read, monkeypatch):
     assert "cannot be read as workbook" in read("a.xlsx", workbook(One=ROWS)[:-100]).error
-    monkeypatch.setattr(limits, "EXPANSION_FREE_BYTES", 1000)
+    monkeypatch.setattr(compression, "FREE_BYTES", 1000)
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 2_000_000)

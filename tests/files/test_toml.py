@@ -56,7 +56,6 @@ def test_every_way_of_saving_gives_the_same_settings(load, content):
         ("concurrency = 0", "concurrency.*greater than or equal to 1"),
         ("broker = ['redis://desk:s3cret@cache']", "broker"),
         ("date_order = 'ymd'", "date_order.*dmy"),
-        ("schema = 'схема.py'", "save it as UTF-8"),
     ],
 )
 def test_a_fault_is_named_with_its_remedy(load, line, cause):

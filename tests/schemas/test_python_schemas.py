@@ -127,11 +127,10 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
     assert load_schema(str(path)) == parse(RECALL)
 
 
-def test_another_code_page_is_refused_unless_declared(tmp_path):
+def test_another_code_page_is_read(tmp_path):
     path = tmp_path / "mine.py"
     path.write_bytes('class Отзыв:\n    """Отзыв товара."""\n'.encode("cp1251"))
-    with pytest.raises(SchemaError, match="save it as UTF-8"):
-        load_schema(path)
+    assert load_schema(path).types[0].name == "Отзыв"
     path.write_bytes(b"# coding: cp1251\n" + path.read_bytes())
     assert load_schema(path).types[0].name == "Отзыв"
 

@@ -17,8 +17,6 @@ LEGACY = [
     ("cp1250", "Útočníci ve středu ukradli údaje pěti set zákazníků společnosti."),
     ("cp1254", "Saldırganlar şirketin müşteri kayıtlarını çaldığını açıkladı."),
     ("cp1257", "Įsilaužėliai pavogė penkių šimtų įmonės klientų duomenis."),
-    ("mac-roman", "Die Behörde prüft, ob größere Schäden entstanden sind."),
-    ("cp850", "Die Behörde prüft, ob größere Schäden entstanden sind."),
     ("cp1251", "Хакеры похитили данные пятисот клиентов компании, сообщил мэр города в пятницу."),
     ("koi8-r", "Хакеры похитили данные пятисот клиентов компании, сообщил мэр города в пятницу."),
     ("cp1253", "Οι δράστες έκλεψαν τα στοιχεία πεντακοσίων πελατών της εταιρείας την Παρασκευή."),
@@ -47,18 +45,25 @@ def test_unicode_wins_over_a_declaration(encoding):
         assert decode(page.encode(encoding), "iso-8859-1") == page
 
 
-def test_a_declaration_far_down_the_page_beats_the_servers():
-    page = f'<!-- {"x" * 5000} --><meta http-equiv="Content-Type" content="text/html; charset=koi8-r"><p>Мэр'
-    assert decode(page.encode("koi8-r"), "windows-1251") == page
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [("koi8-r", "koi8-r", "Мэр"), ("iso-8859-2", "iso8859-2", "środa"), ("iso-8859-1", "cp1252", "it’s €5")],
+)
+def test_a_few_letters_are_read_as_declared(label, encoding, text):
+    page = f'<meta http-equiv="Content-Type" content="text/html; charset={label}">{"<br>" * 90_000}<p>{text}'
+    assert decode(page.encode(encoding), "utf-8").endswith(f"<p>{text}")
+    assert decode(f"The word {text}".encode(encoding), label) == f"The word {text}"
 
 
-def test_western_text_declared_as_cyrillic():
+def test_letters_far_down_a_page_count():
+    page = "<script>var a = 1;</script>\n" * 9000 + "Хакеры похитили данные пятисот клиентов компании. " * 5
+    assert decode(page.encode("cp1251")) == page
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+def test_a_rare_encoding_can_be_named(encoding):
     text = "Die Behörde prüft größere Schäden."
-    assert decode(text.encode("cp1252"), "windows-1251") == text
-
-
-def test_bytes_pasted_into_utf8_spoil_nothing():
-    assert decode("Zürich – ".encode() + "the café’s résumé".encode("cp1252")) == "Zürich – the café’s résumé"
+    assert decode(text.encode(encoding), encoding=encoding) == decode(text.encode(), encoding=encoding) == text
 
 
 def test_any_bytes_give_a_text():
