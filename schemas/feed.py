@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from .value import Value
 
@@ -34,7 +34,7 @@ class Seen(Value):
     updated: datetime | None
     sketch: tuple[int, ...]
     names: tuple[int, ...]
-    snapshot_id: str = ""
+    snapshot_id: str = Field("", validation_alias=AliasChoices("snapshot_id", "recipe_id"))
     revisions: int = 0
     stored_at: float = 0.0
 
