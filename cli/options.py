@@ -59,7 +59,7 @@ def _parameter(name: str) -> inspect.Parameter:
     elif get_origin(kind) is tuple:
         metavar = metavar or "|".join(get_args(get_args(kind)[0])) or None
         kind = list[str]
-    owner = next(each for each in Settings.__mro__[1:] if name in vars(each).get("__annotations__", {}))
+    owner = next(group for group in Settings.__mro__[1:] if name in inspect.get_annotations(group))
     default = field.default
     option = typer.Option(
         flag,
