@@ -1,7 +1,7 @@
 """Addresses as text: what may be shown, and when two name the same page. Standard library only."""
 
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 MAX_LENGTH = 8192
 
@@ -21,6 +21,11 @@ _TRACKING = re.compile(
 _CHANNEL = re.compile(
     r"(?:ref|src|source|from|via|feed|rss|partner|emc)=(?:rss|atom|feed|twitter|newsletter)[\w.-]*", re.IGNORECASE
 )
+# A path that only forwards. Share buttons, archives and translators name another address too, but are not it.
+_FORWARDS = re.compile(
+    r"/(?:url|l\.php|redir(?:ect)?|out|away|(?:api)?click|ck|link|go|r)(?:\.\w{3,4})?/?$|\.safelinks\.[\w.]+/$", re.I
+)
+_DESTINATIONS = ("url", "q", "u", "to", "target", "dest", "destination", "redirect")
 
 
 def split_login(url: str) -> tuple[str, str | None]:
@@ -54,6 +59,18 @@ def web_link(link: str, base: str | None = None) -> str | None:
     path = re.sub(r";jsessionid=[^/]*", "", parts.path, flags=re.IGNORECASE)
     url = parts._replace(path=path, query="&".join(kept), fragment=fragment).geturl()
     return url if len(url) <= MAX_LENGTH else None
+
+
+def unwrapped(link: str) -> str:
+    """The address that an alert service's redirect link names, such as `/url?url=https://...`; else the link itself."""
+    for _ in range(3):
+        parts = urlsplit(link)
+        parameters = dict(parse_qsl(parts.query)) if _FORWARDS.search(parts.netloc + parts.path) else {}
+        destination = next(filter(None, (web_link(parameters.get(name, "")) for name in _DESTINATIONS)), None)
+        if destination is None:
+            break
+        link = destination
+    return link
 
 
 def page_key(link: str) -> str:

@@ -20,6 +20,8 @@ class Entry:
     updated: datetime | None = None
     teaser: bool = False
     """Whether the article's page is likely to say more."""
+    as_first_read: "Entry | None" = None
+    """What version 1 of the reader made of it, where that differs. Older stores remember it by this."""
 
 
 class Seen(Value):
@@ -37,6 +39,10 @@ class Seen(Value):
     snapshot_id: str = Field("", validation_alias=AliasChoices("snapshot_id", "recipe_id"))
     revisions: int = 0
     stored_at: float = 0.0
+    reader: int = 1
+    """The version of the reader whose text the digests are of."""
+    page_failures: int = 0
+    """How often in a row its article's page has failed for a reason that may pass."""
 
 
 class Secrets(Value):

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from .body import article_lines, rendered
 from .dates import read_date
-from .markup import html_to_text, without_crowded_tags
+from .markup import html_to_text, one_line, plain_to_text, without_crowded_tags
 from .obstacles import Obstacle, obstacle_in
 
 # trafilatura 2.4 imports this for its downloader, which is never used.
@@ -22,8 +23,14 @@ _PUBLISHED = (
     "//meta[contains('|pubdate|publishdate|publish-date|date|dc.date|dc.date.issued|dcterms.issued|parsely-pub-date|',"
     " concat('|', translate(@name, 'DCPI', 'dcpi'), '|'))]/@content",
     "//time[@pubdate]/@datetime",
+    "//meta[@property='og:published_time' or @property='og:article:published_time' or @name='sailthru.date'"
+    " or @name='citation_publication_date' or @name='publication_date' or @name='dcterms.created']/@content",
+    "//*[@itemprop='datePublished']/@title",
+    "//*[@itemprop='datePublished']/text()",
     "//article[count(//article) = 1]//time[count(//article//time) = 1]/@datetime",
 )
+# The hAtom and h-entry classes of Blogger and WordPress. Lists of other posts have them too.
+_MARKED_PUBLISHED = "//*[self::abbr or self::time or self::span][contains(concat(@class, ' '), 'published ')]"
 _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{6,60})"')
 
 
@@ -39,7 +46,6 @@ class Article:
 
 def read_article(html: str, url: str | None = None) -> Article | None:
     """The page's main text, or None if it has no text at all. Nothing is fetched."""
-    import trafilatura
     from lxml import etree
     from lxml import html as lxml_html
 
@@ -50,12 +56,9 @@ def read_article(html: str, url: str | None = None) -> Article | None:
         page = lxml_html.document_fromstring(without_crowded_tags(html).encode(errors="replace"), parser)
     except etree.LxmlError:
         return None
-    title, published, standfirst = _title(page), _published(page), _standfirst(page)
-    try:
-        extracted = trafilatura.extract(page, url=url, include_comments=False)
-    except RecursionError:  # tags that are never closed
-        extracted = None
-    text = _with_standfirst(extracted, standfirst, title) if extracted else html_to_text(html)
+    (title, headline), published = _title(page), _published(page)
+    descriptions = page.xpath("//meta[@name='description' or @property='og:description']/@content")
+    text = "\n".join(article_lines(page, headline, descriptions, url)) or html_to_text(html)
     if not text:
         return None
     obstacle = obstacle_in(title or "", text, dated=published is not None)
@@ -63,18 +66,25 @@ def read_article(html: str, url: str | None = None) -> Article | None:
     return Article(re.sub(r"\s*\n\s*", "\n\n", text), title, published, obstacle)
 
 
-def _title(page: Any) -> str | None:
-    def texts(path: str) -> list[str]:
-        found = (node if isinstance(node, str) else node.text_content() for node in page.xpath(path))
-        return [text for raw in found if (text := " ".join(raw.split()))]
-
-    stated = texts("//meta[@property='og:title']/@content") + texts("//title[not(ancestor::svg)]")
-    headings = texts("//h1")
+def _title(page: Any) -> tuple[str | None, Any]:
+    """The article's title, and the element that shows it, if any."""
+    declared = page.xpath("//meta[@property='og:title']/@content") + page.xpath("//title[not(ancestor::svg)]/text()")
+    stated = [title for text in declared if (title := one_line(plain_to_text(text)))]
+    headings = [
+        (text, element)
+        for element in page.xpath("//h1")[:20] + page.xpath("//h2 | //h3")[:50]
+        if (text := one_line("\n".join(line.text for line in rendered(element))))
+    ]
     # The heading is the title without the site's name, unless it is the site's name.
-    for heading in headings:
-        if any(heading in title and len(heading) > len(title) / 2.5 for title in stated):
-            return heading
-    return next((html_to_text(title) for title in stated + headings), None)
+    for text, element in headings:
+        if any(text in title and len(text) > len(title) / 2.5 for title in stated):
+            return text, element
+    main_headings = [(text, element) for text, element in headings if element.tag == "h1"]
+    shown, headline = next(
+        (heading for heading in main_headings if heading[1].xpath("ancestor::article | ancestor::main")),
+        main_headings[0] if main_headings else (None, None),
+    )
+    return stated[0] if stated else shown, headline
 
 
 def _published(page: Any) -> datetime | None:
@@ -82,19 +92,7 @@ def _published(page: Any) -> datetime | None:
     linked = _LINKED_DATE.findall(" ".join(page.xpath("//script[@type='application/ld+json']/text()")))
     first, *others = ([str(value) for value in page.xpath(path)[:1]] for path in _PUBLISHED)
     candidates = [*first, *linked[:1], *(value for values in others for value in values)]
+    marked = {node.get("datetime") or node.get("title") or node.text for node in page.xpath(_MARKED_PUBLISHED)}
+    if len(marked) == 1:
+        candidates += marked
     return next(filter(None, map(read_date, candidates)), None)
-
-
-def _standfirst(page: Any) -> str | None:
-    """The paragraph that the page also gives as its description. It often stands outside the article's body."""
-    described = page.xpath("//meta[@name='description' or @property='og:description']/@content")
-    openings = tuple(opening for text in described if len(opening := " ".join(text.split())[:60]) == 60)
-    paragraphs = (" ".join(node.text_content().split()) for node in page.xpath("(//h1)[1]/following::p[position()<4]"))
-    return next((text for text in paragraphs if text.startswith(openings)), None)
-
-
-def _with_standfirst(text: str, standfirst: str | None, title: str | None) -> str:
-    if not standfirst or "".join(standfirst.split())[:40] in "".join(text.split()):
-        return text
-    first, _, rest = text.partition("\n")
-    return f"{first}\n{standfirst}\n{rest}".rstrip() if first == title else f"{standfirst}\n{text}"

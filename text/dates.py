@@ -5,7 +5,7 @@ import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from .months import months_named
+from .months import months_named, without_weekday
 
 MAX_LENGTH = 120
 
@@ -102,7 +102,7 @@ def _read(value: object, day_first: bool | None) -> datetime | None:
         text = f"{before} {after}"
     else:
         zone, text = _named_zone(text)
-    day = _day(text, day_first)
+    day = _day(text, day_first) or _day(without_weekday(text), day_first)
     if day is None:
         return None
     moment = datetime.combine(day, time(), zone) + clock

@@ -2,21 +2,18 @@
 
 import html
 import re
+from collections.abc import Callable
 from html.entities import html5
+from typing import Any
 
-_PARAGRAPHS = {
-    "address", "article", "aside", "blockquote", "body", "center", "details", "dl", "fieldset", "figcaption", "figure",
-    "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "main", "nav", "ol", "p", "pre", "section",
-    "summary", "table", "ul",
-}  # fmt: skip
-_LINES = {"br", "caption", "dd", "div", "dt", "li", "option", "tr"}
-_CELLS = {"td", "th", "img"}
-_HIDDEN = {"audio", "canvas", "head", "iframe", "noscript", "script", "select", "style", "svg", "template", "video"}
+from .characters import mended
+from .rendering import CELLS, DIVIDER, LINES, PARAGRAPHS, UNSEEN, Renderer
+
 _INLINE = (
     "a|abbr|b|bdi|big|button|cite|code|del|em|embed|font|html|i|input|ins|kbd|label|link|mark|meta|object|picture|q|s|"
     "small|source|span|strike|strong|sub|sup|tbody|tfoot|thead|time|title|tt|u|wbr"
 )
-_NAMES = "|".join([*sorted(_PARAGRAPHS | _LINES | _CELLS | _HIDDEN), _INLINE])
+_NAMES = "|".join([*sorted(PARAGRAPHS | LINES | CELLS | UNSEEN | {"img"}), _INLINE])
 # What proves a text to be markup. "a <b and c> d" and "a <script> tag" do not.
 _TAG = re.compile(
     rf"</[a-z][\w:-]*\s*>|<(?:p|br|hr|li|div|html|body)\s*/?>|<(?:{_NAMES})\s+[\w:-]+\s*=[^<>]*+>|<!--|<!doctype\s",
@@ -28,12 +25,32 @@ _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _FALSE_TAG = re.compile(r"<(?=[A-Za-z][^<>=]*+(?:<|$)|[\w.+-]++@|https?:)")  # "a <b", "<desk@example.org>"
 _CROWDED_TAG = re.compile(r"""(<[A-Za-z]\w*+)(?:[\s/]*+[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+){1000,}+""")
-_SPACES = re.compile(r"[^\S\n]+")
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+_OPENING = re.compile(r"<([A-Za-z][\w:-]*+)((?:\s[^<>]*+)?)(?<!/)>")
+_CLOSING = re.compile(r"</([A-Za-z][\w:-]*+)\s*>")
+_NEEDS_NO_CLOSING = re.compile("p|br|hr|li|dd|dt|tr|td|th|wbr", re.I)
+_KNOWN = re.compile(_NAMES, re.I)
+_NAMES_A_FILE = re.compile(r"""(?:src|href)\s*=\s*["']?[^\s"'>]*[/.]""", re.I)
 
 
 def html_to_text(markup: str) -> str:
     """The words that a reader would see, with a blank line between paragraphs. Plain text keeps its `<` and `&`."""
+    return _tidied(without_markup(markup, _render, protect=_escape_mentioned_tags))
+
+
+def plain_to_text(text: str) -> str:
+    """Text that its publisher calls plain. A tag in it is one that it speaks of, unless tags enclose all of it."""
+    if _TAG.match(text.lstrip()) and text.rstrip().endswith(">"):
+        return html_to_text(text)
+    return _tidied(_unescape(text))
+
+
+def one_line(text: str) -> str:
+    """Lines joined by spaces, except where that would make one number of two."""
+    return " ".join(re.sub(r"(?<=\d)\n+(?=\d)", DIVIDER, text).split())
+
+
+def without_markup(markup: str, render: Callable[[str], str], protect: Callable[[str], str] = str) -> str:
+    """Undo each layer of escaping, and `render` the tags if there are any."""
     text = _CDATA.sub("", markup) if "<![CDATA[" in markup else markup
     for _ in range(2):
         if _ESCAPED_TAG.search(text) and not _TAG.search(text):
@@ -41,19 +58,47 @@ def html_to_text(markup: str) -> str:
             # One lone "&lt;script&gt;" is an article about the tag, not markup.
             if _LITERAL_CLOSE.search(_unescape(unescaped)) or _TAG.match(_unescape(unescaped).lstrip()):
                 text = unescaped
-    if _TAG.search(text):
-        text = _render(text)
-        if _LITERAL_CLOSE.search(text) and text.lstrip().startswith("<") and not re.search("<(pre|code)", markup, re.I):
-            text = _render(text)
-    else:
-        text = _unescape(text)
-    lines = (_SPACES.sub(" ", line).strip() for line in _CONTROLS.sub("", _unescape(text)).splitlines())
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    text = protect(text)
+    if not _TAG.search(text):
+        return _unescape(_unescape(text))
+    text = render(text)
+    if _LITERAL_CLOSE.search(text) and text.lstrip().startswith("<") and not re.search("<(pre|code)", markup, re.I):
+        text = render(text)
+    return _unescape(text)
+
+
+def parse_into(target: Any, markup: str) -> Any:
+    """Feed the markup to a parser target, and return what the target makes of it."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=target, encoding="utf-8", no_network=True, huge_tree=True)
+    parser.feed(f"<html><body>{without_crowded_tags(_FALSE_TAG.sub('&lt;', markup))}".encode(errors="ignore"))
+    return parser.close()
 
 
 def without_crowded_tags(markup: str) -> str:
     """Strip the attributes of a tag that has a thousand: libxml2 compares each with all the others."""
     return _CROWDED_TAG.sub(r"\1", markup)
+
+
+def _escape_mentioned_tags(markup: str) -> str:
+    """In "fixes an <iframe src=x> flaw", the tag is a word of the sentence. Parsed, it would swallow the rest."""
+    closed = {name.lower() for name in _CLOSING.findall(markup)}
+
+    def escaped_if_mentioned(tag: re.Match[str]) -> str:
+        name, attributes = tag.groups()
+        if name.lower() in closed or _NEEDS_NO_CLOSING.fullmatch(name):
+            return tag[0]
+        before, after = markup[max(0, tag.start() - 2) : tag.start()], markup[tag.end() : tag.end() + 2]
+        if not _KNOWN.fullmatch(name) and not attributes:
+            mentioned = not before.endswith(">")  # "List<String>", "/home/<user>/"
+        elif name.lower() in ("img", "a", "source") and _NAMES_A_FILE.search(attributes):
+            mentioned = False
+        else:
+            mentioned = bool(re.match(r" \w|[,.;:)'\"”’]|$", after)) and not before.endswith((">", "> "))
+        return f"&lt;{tag[0][1:]}" if mentioned else tag[0]
+
+    return _OPENING.sub(escaped_if_mentioned, markup)
 
 
 def _unescape(text: str) -> str:
@@ -62,44 +107,11 @@ def _unescape(text: str) -> str:
 
 
 def _render(markup: str) -> str:
-    from lxml import etree
-
-    parser = etree.HTMLParser(target=_Page(), encoding="utf-8", no_network=True, huge_tree=True)
-    markup = without_crowded_tags(_FALSE_TAG.sub("&lt;", _CONTROLS.sub("", markup)))
-    parser.feed(f"<html><body>{markup}".encode())
-    return str(parser.close())
+    lines = parse_into(Renderer(hide_blocks=True), markup.replace("\x00", "\u200b"))
+    return "".join(("\n\n" if line.opens_paragraph else "\n") + line.text for line in lines)
 
 
-class _Page:
-    """A parser target: it builds no tree, so nesting costs nothing."""
-
-    def __init__(self) -> None:
-        self._parts: list[str] = []
-        self._breaks = self._hidden = self._preformatted = 0
-
-    def start(self, tag: str, attributes: object) -> None:
-        if tag == "br":
-            self._breaks = min(2, self._breaks + 1)
-        self._edge(tag, 1)
-
-    def end(self, tag: str) -> None:
-        self._edge(tag, -1)
-
-    def _edge(self, tag: str, step: int) -> None:
-        self._hidden += step * (tag in _HIDDEN or tag == "title")
-        self._preformatted += step * (tag == "pre")
-        self._breaks = max(self._breaks, 2 if tag in _PARAGRAPHS else int(tag in _LINES))
-        if tag in _CELLS:
-            self._parts.append(" ")
-
-    def data(self, text: str) -> None:
-        if self._hidden or (self._breaks and text.isspace()):
-            return
-        if not self._preformatted:
-            # Blog software leaves blank lines between paragraphs that have no tags.
-            text = "\n\n".join(part.replace("\n", " ") for part in re.split(r"(?<=\S)\n\n(?=\S)", text))
-        self._parts += ["\n" * self._breaks, text]
-        self._breaks = 0
-
-    def close(self) -> str:
-        return "".join(self._parts)
+def _tidied(text: str) -> str:
+    # Not `splitlines`: U+0085 is the second half of a broken "Å" more often than a line's end.
+    lines = map(mended, re.split("\r\n|[\n\r\u2028\u2029]", text))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

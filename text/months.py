@@ -3,6 +3,7 @@
 Only its word lists are used: its parser takes the first language that fits, and fills in what a date leaves out.
 """
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 
@@ -25,6 +26,21 @@ _FILLERS = {
 def months_named(text: str) -> set[int | None]:
     """The month that the words of `text` name, in each language that knows all of them. None stands for no month."""
     return set(_months(_words(text)))
+
+
+def without_weekday(text: str) -> str:
+    """A date without the weekday at either end, which feeds often translate while the month stays English."""
+    pieces = re.split(r"(?<=[^\W\d]\.)\s|[,،]|(?<=[^\W\d])\s(?=\d)", text.strip(" ,-"), maxsplit=1)
+    if len(pieces) == 2 and _is_weekday(pieces[0]):
+        return pieces[1]
+    rest, _, last = text.strip(" ,-").rpartition(" ")
+    return rest if _is_weekday(last) else text
+
+
+def _is_weekday(text: str) -> bool:
+    words = _words(text)
+    has_digits = any(character.isdigit() for character in text)
+    return bool(words) and not has_digits and any(others.issuperset(words) for _, others in _languages())
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-"""Finding feeds: in a site's page, and in an OPML list."""
+"""Finding addresses: a page's feeds, where a page forwards to, and the feeds of an OPML list."""
 
 import html
 import re
@@ -12,11 +12,14 @@ from . import xml
 USUAL_PATHS = ("/feed", "/rss.xml", "/feed.xml", "/atom.xml", "/index.xml", "/rss", "/feed.json")
 
 _TAG = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(link|base|a|outline)\s((?:=\s*"[^"]{0,2000}"|=\s*'[^']{0,2000}'|[^<>])*+)>?""", re.I | re.S
+    r"""<!--.*?(?:-->|\Z)|<(link|base|a|meta|outline)\s((?:=\s*"[^"]{0,2000}"|=\s*'[^']{0,2000}'|[^<>])*+)>?""",
+    re.I | re.S,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 _FEED_TYPE = re.compile(r"application/(?:rss\+xml|atom\+xml|rdf\+xml|feed\+json)|(?:text|application)/xml")
 _FEED_LINK = re.compile(r"(?:/(?:feed|rss|atom)(?:\.xml|\.json|/)?|\.rss|\.atom)$", re.I)
+_REFRESH = re.compile(r"""\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+_SCRIPTED = re.compile(r"""\blocation(?:(?:\.href)? ?= ?|\.(?:replace|assign)\( ?)["']([^"'\s]+)["']\s*[);<\n}]""")
 
 
 def feeds_in_page(page: str, url: str) -> list[str]:
@@ -36,6 +39,14 @@ def feeds_in_page(page: str, url: str) -> list[str]:
             about_comments = re.search("comment|kommentar|comentari", f"{link} {attributes.get('title')}", re.I)
             (comments if about_comments else announced).append(link)
     return list(dict.fromkeys([*announced, *linked, *comments]))
+
+
+def forwards_to(page: str, url: str) -> str | None:
+    """Where a page sends a browser within seconds, by a `refresh` or by a script that names the address outright."""
+    refreshes = (tag.get("content", "") for _, tag in _tags(page) if tag.get("http-equiv", "").lower() == "refresh")
+    addresses = [found[1] for content in refreshes if (found := _REFRESH.match(content))]
+    addresses += [address.replace("\\/", "/") for address in _SCRIPTED.findall(page) if "\\u" not in address]
+    return next((link for address in addresses if (link := web_link(address, url)) and link != url), None)
 
 
 def read_opml(data: bytes, where: str) -> list[str]:

@@ -3,8 +3,9 @@
 from ...schemas.document import Document, size_error
 from ...schemas.errors import InputError
 from ...schemas.feed import Entry
+from .entries import TEASER_CHARACTERS
 from .identity import file_keys, mark
-from .parsing import TEASER_CHARACTERS, parse_feed
+from .parsing import parse_feed
 
 
 def to_document(entry: Entry, source: str, key: str, note: str | None = None) -> Document:

@@ -9,17 +9,22 @@ from urllib.parse import quote, urldefrag, urljoin, urlsplit
 from ...net.client import Client, basic_login, same_site
 from ...net.errors import BadStatus, FetchError, Unreachable
 from ...net.response import Response
+from ...net.urls import unwrapped, web_link
 from ...schemas.errors import InputError
 from ...schemas.feed import Entry, Feed
 from ...text.article import Article, read_article
 from ...text.decoding import decode
 from ...text.similarity import Wording
-from .discovery import USUAL_PATHS, feeds_in_page
-from .parsing import NotAFeed, ParsedFeed, believed, parse_feed
+from .discovery import USUAL_PATHS, feeds_in_page, forwards_to
+from .entries import believed
+from .parsing import NotAFeed, ParsedFeed, parse_feed
 
 PAGE_FAILURES = 3
 """After this many in a row, a poll asks a site that is down or throttling for no more pages."""
+FORWARDS = 3
+"""Pages in a row that may forward to another, each within the client's own limits."""
 
+_NOTICE_CHARACTERS = 300
 _FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".json")
 _ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 
@@ -58,7 +63,8 @@ def fetch_feed(client: Client, feed: Feed) -> Fetched:
 def _get(client: Client, feed: Feed, url: str, conditions: dict[str, str]) -> Response:
     if feed.secrets.parameters and same_site(feed.source, url):
         pairs = (
-            f"{quote(name)}={quote(_value(feed, each), safe='')}" for name, each in feed.secrets.parameters.items()
+            f"{quote(name)}={quote(_value(feed, variable), safe='')}"
+            for name, variable in feed.secrets.parameters.items()
         )
         url = urldefrag(url).url + ("&" if "?" in url else "?") + "&".join(pairs)
     return client.get(url, headers={"Accept": _ACCEPT, **conditions}, secrets=_secret_headers(feed, url))
@@ -105,16 +111,35 @@ class Pages:
     def complete(self, entry: Entry, link: str) -> tuple[Entry, str | None]:
         """The entry with its page's text, or as it is with a note that says why."""
         try:
-            article = self._article(link)
+            article, address = self._article(link)
             _check(entry, article, link)
         except InputError as error:
             return entry, f"Only the feed's summary; the article was not read: {error.cause}."
         if len(article.text) <= len(entry.text) and entry.text.rstrip(" .…[]") not in article.text:
             return entry, "Only the feed's summary; the article's page says no more."
         title, published = entry.title or article.title, entry.published or believed(article.published)
-        return replace(entry, text=article.text, title=title, published=published), None
+        return replace(entry, text=article.text, title=title, published=published, link=address), None
 
-    def _article(self, link: str) -> Article:
+    def _article(self, link: str) -> tuple[Article, str]:
+        """The article and its own address, through pages that only forward. Each step passes the client's guards."""
+        for _ in range(FORWARDS + 1):
+            response = self._get(link)
+            if not re.search(r"^$|html|^text/plain$", response.media_type):
+                raise InputError(link, "the link leads to a file, not a web page")
+            page = decode(response.body, response.charset)
+            article = read_article(page, response.url)
+            is_notice = article is None or (len(article.text) < _NOTICE_CHARACTERS and not article.obstacle)
+            if is_notice and (onward := forwards_to(page, response.url)):
+                link = unwrapped(onward)
+                continue
+            if urlsplit(response.url)[2:4] in (("", ""), ("/", "")):
+                raise InputError(link, "the link leads to a home page")
+            if article is None:
+                raise InputError(link, "the page has no text")
+            return article, link if same_site(link, response.url) else web_link(response.url) or link
+        raise InputError(link, f"the link is forwarded more than {FORWARDS} times")
+
+    def _get(self, link: str) -> Response:
         host = urlsplit(link).netloc
         if self._failures.get(host, 0) >= PAGE_FAILURES:
             raise InputError(link, "its site is not answering")
@@ -125,14 +150,7 @@ class Pages:
             self._failures[host] = self._failures.get(host, 0) + 1 if down else 0
             raise
         self._failures[host] = 0
-        if urlsplit(response.url)[2:4] in (("", ""), ("/", "")):
-            raise InputError(link, "the link leads to a home page")
-        if not re.search(r"^$|html|^text/plain$", response.media_type):
-            raise InputError(link, "the link leads to a file, not a web page")
-        article = read_article(decode(response.body, response.charset), response.url)
-        if article is None:
-            raise InputError(link, "the page has no text")
-        return article
+        return response
 
 
 def _check(entry: Entry, article: Article, link: str) -> None:

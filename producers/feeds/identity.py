@@ -15,6 +15,9 @@ from ...schemas.feed import Entry, Seen
 from ...schemas.value import digest
 from ...text.similarity import Wording, likeness
 
+READER = 2
+"""The version of the rules by which markup becomes an entry's text."""
+
 _ALIKE = 0.35
 _MAX_NAMES = 200
 
@@ -28,6 +31,7 @@ class Marks:
     link: str | None
     title: str | None
     content: str
+    as_first_read: "Marks | None" = None
 
     @cached_property
     def wording(self) -> Wording:
@@ -44,6 +48,7 @@ class Marks:
             updated=self.entry.updated,
             sketch=self.wording.sketch,
             names=self.wording.names[:_MAX_NAMES],
+            reader=READER,
         )
 
 
@@ -59,17 +64,7 @@ def mark(entries: Sequence[Entry], home: str | None = None) -> list[Marks]:
     """Each entry's digests. An entry that the feed lists twice is kept once, in its newest version."""
     listed: dict[object, Marks] = {}
     for entry in entries:
-        page = page_key(entry.link) if entry.link else None
-        at_home = page is not None and (not re.search("[/?#]", page) or (home is not None and page == page_key(home)))
-        guid = entry.guid and (page_key(link) if (link := web_link(entry.guid)) else entry.guid)
-        marks = Marks(
-            entry,
-            guid=digest(guid) if guid else None,
-            link=digest(page) if page and not at_home else None,
-            # A corrected figure often stands in the headline too.
-            title=digest(re.sub(r"\d[\d,.]*", "#", entry.title.casefold())) if entry.title else None,
-            content=digest(entry.title, entry.text.split(), None if entry.text or entry.title else page),
-        )
+        marks = _marks(entry, home)
         versioned = marks.guid and marks.link and entry.title and entry.updated
         twin = (marks.guid, marks.link, entry.title if versioned else marks.content, marks.guid or entry.published)
         first = listed.setdefault(twin, marks).entry
@@ -78,8 +73,31 @@ def mark(entries: Sequence[Entry], home: str | None = None) -> list[Marks]:
     return list(listed.values())
 
 
+def _marks(entry: Entry, home: str | None) -> Marks:
+    page = page_key(entry.link) if entry.link else None
+    at_home = page is not None and (not re.search("[/?#]", page) or (home is not None and page == page_key(home)))
+    guid = entry.guid and (page_key(link) if (link := web_link(entry.guid)) else entry.guid)
+    return Marks(
+        entry,
+        guid=digest(guid) if guid else None,
+        link=digest(page) if page and not at_home else None,
+        # A corrected figure often stands in the headline too.
+        title=digest(re.sub(r"\d[\d,.]*", "#", entry.title.casefold())) if entry.title else None,
+        content=digest(entry.title, entry.text.split(), None if entry.text or entry.title else page),
+        as_first_read=_marks(entry.as_first_read, home) if entry.as_first_read else None,
+    )
+
+
+def digests_to_recall(current: Sequence[Marks]) -> dict[str, list[str]]:
+    """By column, the digests under which the store may remember these entries."""
+    versions = [*current, *(marks.as_first_read for marks in current if marks.as_first_read)]
+    columns = ("guid", "link", "title", "content")
+    return {column: sorted({getattr(marks, column) for marks in versions} - {None}) for column in columns}
+
+
 def identify(current: Sequence[Marks], known: Sequence[Seen]) -> list[Match]:
     """Pair a poll's entries with remembered ones, in the feed's order. `known` is newest first."""
+    known = _as_now_read(known, current)
     shared = {
         value
         for group in (current, known)
@@ -140,8 +158,23 @@ def identify(current: Sequence[Marks], known: Sequence[Seen]) -> list[Match]:
 
 def file_keys(current: Sequence[Marks]) -> list[str]:
     """Keys for a feed that is read from a file, with no memory: the guid, else the link, else the content."""
+    current = [marks.as_first_read or marks for marks in current]  # a document's id must outlast the reader
     counts = Counter(value for marks in current for value in {marks.guid, marks.link})
     return [next((v for v in (m.guid, m.link) if v and counts[v] == 1), _new_key(m)) for m in current]
+
+
+def _as_now_read(known: Sequence[Seen], current: Sequence[Marks]) -> list[Seen]:
+    """The remembered entries, with today's digests for those that differ only because the reader has changed."""
+    reread = [(marks, marks.as_first_read) for marks in current if marks.as_first_read]
+    readings = {first.content: marks for marks, first in reread}
+    links = {first.link: marks.link for marks, first in reread}
+    updated = []
+    for old in known:
+        changes: dict[str, object] = {"link": links.get(old.link, old.link)}
+        if marks := readings.get(old.content):
+            changes |= marks.seen(old.key).model_dump(include={"title", "content", "sketch", "names"})
+        updated.append(old if old.reader >= READER else old.model_copy(update=changes))
+    return updated
 
 
 def _new_key(marks: Marks) -> str:

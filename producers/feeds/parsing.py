@@ -6,31 +6,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ...net.urls import web_link
 from ...schemas.document import storable
 from ...schemas.errors import InputError
 from ...schemas.feed import Entry
-from ...text.dates import read_date
 from ...text.decoding import decode
-from ...text.markup import html_to_text
 from ..compression import GZIP_MAGIC, gunzip
 from . import xml
+from .entries import Written, make_entry, title_of
 
 MAX_BYTES = 64 * 1024 * 1024
 MAX_ENTRIES = 50_000
-TEASER_CHARACTERS = 1000
-"""A summary this long, or marked content a third as long, is taken for the article unless it trails off."""
 
-_CLOCK_ERROR = timedelta(minutes=5)
-_TRAILS_OFF = re.compile(
-    r"(?:\.\.\.|…)[\s\])»›→]*$|(?:read (?:more|on)|continue reading|full (?:story|article)|appeared first on|"
-    r"weiterlesen|mehr lesen|lire la suite|leer más|seguir leyendo|leia mais|continua a leggere|lees (?:meer|verder)|"
-    r"читать далее|続きを読む|阅读全文)[^\n]{0,120}$",
-    re.IGNORECASE,
-)
 _CONTENT = ("content:encoded", "content", "yandex:full-text", "full-text", "fulltext", "body", "xhtml:body")
 _SUMMARY = ("description", "summary", "dc:description", "media:description", "itunes:summary", "itunes:subtitle")
 _PUBLISHED = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "created", "date")
@@ -67,11 +56,6 @@ def parse_feed(data: bytes, where: str, *, base: str | None = None, charset: str
     raise NotAFeed(where, "this is a web page, not a feed" if kind else "this is not RSS, Atom, RDF or JSON Feed")
 
 
-def believed(date: datetime | None) -> datetime | None:
-    """A date in the future is unknown."""
-    return date if date and date <= datetime.now(UTC) + _CLOCK_ERROR else None
-
-
 def _unpacked(data: bytes, where: str) -> bytes:
     if data.startswith(GZIP_MAGIC):
         blocks, data = gunzip(io.BytesIO(data), where), b""
@@ -93,19 +77,19 @@ def _json_feed(text: str, where: str, base: str | None) -> ParsedFeed:
     _check_count(items, where)
     home = web_link(_scalar(feed.get("home_page_url")), base)
     entries = (_json_entry(item, base or home) for item in items if isinstance(item, dict))
-    return ParsedFeed([entry for entry in entries if entry], _line(_scalar(feed.get("title"))), home)
+    return ParsedFeed([entry for entry in entries if entry], title_of(Written(_scalar(feed.get("title")))), home)
 
 
 def _json_entry(item: dict[str, Any], base: str | None) -> Entry | None:
     def field(name: str) -> str:
         return _scalar(item.get(name))
 
-    return _entry(
+    return make_entry(
         guid=field("id"),
         link=web_link(field("url"), base) or web_link(field("external_url"), base) or web_link(field("id")),
-        title=field("title"),
-        contents=[field("content_html"), field("content_text")],
-        summaries=[field("summary")],
+        title=Written(field("title")),
+        contents=[Written(field("content_html")), Written(field("content_text"), "plain")],
+        summaries=[Written(field("summary"))],
         published=[field("date_published")],
         updated=[field("date_modified")],
     )
@@ -122,7 +106,7 @@ def _xml_feed(mended: str, where: str, base: str | None) -> ParsedFeed:
     root = xml.parse(mended)
     if root is None:
         root, items = xml.salvage(mended)
-        if not items and not re.search(r"</(?:rss|feed|rdf:RDF)\s*>", mended, re.IGNORECASE):
+        if not items and not re.search(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", mended, re.IGNORECASE):
             raise InputError(where, "the feed is cut off before its first entry")
     else:
         items = [node for node in root.iter() if xml.name_of(node) in ("item", "entry")]
@@ -137,7 +121,7 @@ def _xml_feed(mended: str, where: str, base: str | None) -> ParsedFeed:
         raise InputError(where, "the feed is cut off inside its first entry")
     return ParsedFeed(
         entries,
-        title=_line("".join(_texts(head, ["title"])[:1])),
+        title=title_of(next(iter(_written(head, ["title"])), Written(""))),
         home=home,
         ttl=60.0 * int(ttl) if re.fullmatch("[0-9]{1,9}", ttl) else None,
         damage=f"the feed is cut off inside entry {len(items)}; those before it were read" if damaged else None,
@@ -157,6 +141,15 @@ def _texts(fields: dict[str, list[xml.Element]], names: Iterable[str]) -> list[s
     return [text for name in names for node in fields.get(name, []) if (text := xml.markup_of(node)).strip()]
 
 
+def _written(fields: dict[str, list[xml.Element]], names: Iterable[str]) -> list[Written]:
+    found = []
+    for node in (node for name in names for node in fields.get(name, [])):
+        plain = node.get("type", "").lower() in ("text", "text/plain", "plain") and not len(node)
+        if (content := xml.markup_of(node)).strip():
+            found.append(Written(content, "plain" if plain else "html", base64=node.get("mode") == "base64"))
+    return found
+
+
 def _xml_entry(item: xml.Element, base: str | None) -> Entry | None:
     fields = _fields(item)
     about = [value for name, value in item.items() if name.endswith("about")]
@@ -164,12 +157,12 @@ def _xml_entry(item: xml.Element, base: str | None) -> Entry | None:
     permalink = all(value.lower() != "false" for node in fields.get("guid", []) for value in node.values())
     for name in _CONTENT:
         fields[name] = [node for node in fields.get(name, []) if _is_text(node.get("type", "text"))]
-    return _entry(
+    return make_entry(
         guid=guid,
         link=_link(fields, base) or (web_link(guid) if permalink else None),
-        title=next(iter(_texts(fields, ["title", "dc:title", "media:title"])), ""),
-        contents=_texts(fields, _CONTENT),
-        summaries=_texts(fields, _SUMMARY),
+        title=next(iter(_written(fields, ["title", "dc:title", "media:title"])), Written("")),
+        contents=_written(fields, _CONTENT),
+        summaries=_written(fields, _SUMMARY),
         published=_texts(fields, _PUBLISHED),
         updated=_texts(fields, _UPDATED),
     )
@@ -187,42 +180,6 @@ def _link(fields: dict[str, list[xml.Element]], base: str | None) -> str | None:
             if link := web_link((node.get("href") or node.text or "").replace("&amp;", "&"), start):
                 return link
     return None
-
-
-def _entry(
-    *,
-    guid: str,
-    link: str | None,
-    title: str,
-    contents: list[str],
-    summaries: list[str],
-    published: list[str],
-    updated: list[str],
-) -> Entry | None:
-    content = max(map(html_to_text, contents), key=len, default="")
-    summary = next(filter(None, map(html_to_text, summaries)), "")
-    text, headline = max(content, summary, key=len), _line(title)
-    if not (text or headline or link):
-        return None
-    whole = len(text) >= TEASER_CHARACTERS or len(content) >= TEASER_CHARACTERS / 3 or len(content) > len(summary) > 0
-    changed = _date(updated)
-    return Entry(
-        text=text,
-        guid=guid.strip() or None,
-        link=link,
-        title=headline,
-        published=_date(published) or changed,
-        updated=changed,
-        teaser=not whole or bool(_TRAILS_OFF.search(text[-200:])),
-    )
-
-
-def _line(markup: str) -> str | None:
-    return " ".join(html_to_text(markup).split())[:1000] or None
-
-
-def _date(spellings: list[str]) -> datetime | None:
-    return next((date for text in spellings if (date := believed(read_date(text.strip())))), None)
 
 
 def _check_count(items: list[Any], where: str) -> None:

@@ -20,11 +20,13 @@ _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<((?:[\w.-]{1,30}:)?(?:rss|feed|RDF|opml|
 _DECLARED = re.compile(r"""<!ENTITY\s+(%\s+)?([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)')?""")
 _CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _REFERENCE = re.compile(rf"{_CDATA}|&(?:(#[0-9]{{1,7}}|#[xX][0-9a-fA-F]{{1,6}}|[A-Za-z_][\w.-]{{0,40}});)?", re.S)
+_NAMED_REFERENCE = re.compile(rf"{_CDATA}|&(lt|gt|amp|quot|apos);", re.S)
 _MAYBE_HALF = re.compile(r"&#(?:0{0,9}5[5-7][0-9]{3}|[xX]0{0,9}[dD][0-9a-fA-F]{3});")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TEXT_FIELD = re.compile(
-    r"(<(title|description|summary|content|content:encoded)(?:\s[^<>]*)?(?<!/)>)"
-    rf"((?>{_CDATA}|[^<]+|.)*?)(?:</\2\s*>|(?=</(?:item|entry|channel)\s*>)|\Z)",
+    r"(<((?:\w+:)?(?:title|subtitle|description|summary|encoded|full-text)|(?!media:)(?:\w+:)?content)"
+    r"(?:\s[^<>]*)?(?<!/)>)"
+    rf"((?>{_CDATA}|[^<]+|.)*?)(?:</\2\s*>|(?=</(?:\w+:)?(?:item|entry|channel)\s*>)|\Z)",
     re.I | re.S,
 )
 _OPEN_CDATA = re.compile(
@@ -111,7 +113,12 @@ def name_of(element: Element) -> str:
     """The tag in lower case, with the usual prefix for a well-known namespace whatever the file calls it."""
     namespace, _, local = str(element.tag).lower().rpartition("}")
     prefix = _PREFIXES.get(namespace.partition("://")[2].rstrip("/"), element.prefix)
-    return f"{prefix}:{local}" if prefix else local
+    name = f"{prefix}:{local}" if prefix else local
+    if ":" not in name:
+        return name
+    root = element.getroottree().getroot()
+    root_prefix, _, root_name = f"{root.prefix or ''}:{root.tag.rpartition('}')[2]}".lower().lstrip(":").rpartition(":")
+    return name.removeprefix(f"{root_prefix}:") if root_name in ("rss", "feed") else name
 
 
 def markup_of(element: Element) -> str:
@@ -119,7 +126,8 @@ def markup_of(element: Element) -> str:
     if not len(element):
         return element.text or ""
     for node in element.iter():
-        node.tag = str(node.tag).rpartition("}")[2].rpartition(":")[2]
+        local = str(node.tag).rpartition("}")[2].rpartition(":")[2]
+        node.tag = local if re.fullmatch(r"[A-Za-z][\w.-]*", local, re.ASCII) else "span"  # "<http://" is no tag
     inline = (etree.tostring(child, encoding="unicode", method="html") for child in element)
     return (element.text or "") + "".join(inline)
 
@@ -155,7 +163,7 @@ def _entry_spans(text: str) -> Iterator[tuple[int, int | None]]:
             yield start, edge.start()
         start = None if edge[1] else edge.start()
     if start is not None:
-        closed = re.search(r"</(?:channel|rss|feed|rdf:RDF)\s*>\s*\Z", text[-200:], re.I)
+        closed = re.search(r"</(?:\w+:)?(?:channel|rss|feed|RDF)\s*>\s*\Z", text[-200:], re.I)
         yield start, len(text) if closed else None
 
 
@@ -164,8 +172,12 @@ def _recover(text: str) -> Element | None:
         inner = _LESS_THAN.sub(lambda found: found[0] if len(found[0]) > 3 else html.escape(found[0]), field[3])
         return f"{field[1]}{inner}</{field[2]}>"
 
+    # After its first error, libxml2 2.14 drops named references but keeps numbered ones.
+    numbered = _NAMED_REFERENCE.sub(
+        lambda found: f"&#{ord(html.unescape(found[0]))};" if found[1] else found[0], _TEXT_FIELD.sub(as_text, text)
+    )
     try:
-        return etree.fromstring(_TEXT_FIELD.sub(as_text, text).encode(), _parser(recover=True))
+        return etree.fromstring(numbered.encode(), _parser(recover=True))
     except etree.LxmlError:
         return None
 

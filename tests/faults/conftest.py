@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -22,7 +21,7 @@ class Case:
     def __init__(self, folder, model):
         self.folder = folder
         self._model = model
-        self._arguments = shlex.split(json.loads(self._read("case.json"))["command"])
+        self._arguments = json.loads(self._read("case.json"))["command"].split()
 
     def documents(self):
         """What `submit` would store. Nothing may be refused."""

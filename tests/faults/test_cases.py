@@ -1,9 +1,103 @@
 """Inputs that are easy to misread silently. Each test is named after its folder in `cases/`."""
 
+from typer.testing import CliRunner
+
+from eventwire.cli.main import app
+from eventwire.store.records import Selection, all_records
+from support.site import Site
+
 # Pages
+
+LEAD = "Hackers stole 48,000 customer records from Harbrook Freight on Friday, the shipping company said in a notice."
+
+
+def paragraphs(case):
+    return case.document().text.split("\n\n")
+
+
+def test_html_bare_list(case):
+    items = ["Hackers stole records from Harbrook Freight on Friday.", "Norvane Energy paid a ransom on Monday."]
+    assert paragraphs(case)[-2:] == items
+
+
+def test_html_blogger_date(case):
+    assert case.document().published.isoformat() == "2026-03-16T09:00:00-07:00"
+
+
+def test_html_body_in_sections(case):
+    *_, end_of_first, lead, last = paragraphs(case)
+    assert end_of_first.startswith("Analysts") and lead == LEAD and last.startswith("A second firm")
+
+
+def test_html_footnote_joins_number(case):
+    assert paragraphs(case)[-1] == "The gang demanded $750 for each laptop, and stole 800 records from Harbrook."
+
+
+def test_html_lead_in_header(case):
+    assert LEAD in paragraphs(case)[:2]
+
+
+def test_html_lead_in_own_div(case):
+    assert LEAD in paragraphs(case)[:2]
+
+
+def test_html_linked_cve_list(case):
+    assert paragraphs(case)[-3:] == ["The update mends these flaws:", "CVE-2026-41234", "CVE-2026-41235"]
+
+
+def test_html_other_stories(case):
+    assert LEAD in paragraphs(case) and paragraphs(case)[-1].startswith("Analysts")
+
+
+def test_html_struck_text(case):
+    assert (
+        "Hackers stole 48,000 customer records from Harbrook Freight on Friday. The gang demanded $2 million from "
+        "Norvane Energy, its owner. The leak affects 300 drivers."
+    ) in paragraphs(case)
 
 
 # Feeds
+
+
+def test_feed_atom03_base64(case):
+    assert paragraphs(case) == ["Theft", "Hackers breached Harbrook."]
+
+
+def test_feed_double_encoded(case):
+    assert [document.text for document in case.documents()] == [
+        "Société Norvane breached\n\nHackers stole the firm’s files.",
+        "Harbrook’s files stolen\n\nHackers took “everything” and asked for €500.",
+    ]
+
+
+def test_feed_foreign_weekday_date(case):
+    assert case.document().published.isoformat() == "2026-03-16T19:32:00+00:00"
+
+
+def test_feed_plain_text_with_tags(case):
+    first, second = case.documents()
+    assert first.text.endswith(
+        'a <script> tag, or an <a href="x"> link, lets attackers steal sessions. '
+        "Norvane patched CVE-2026-41234 on Friday."
+    )
+    assert second.title == "Tidewell fixes <iframe src=x> flaw that exposed 48,000 accounts"
+
+
+def test_feed_prefixed_rss(case):
+    assert paragraphs(case) == ["Harbrook breached", "Hackers stole records."]
+
+
+def test_feed_redirect_wrapper(case, store, db_url):
+    story = "The shipping company Harbrook Freight said on Monday that intruders had entered its depots and its files."
+    with Site() as site:
+        site.pages["/feed.xml"] = (case.folder / "input.xml").read_text(encoding="utf-8").replace("BASE", site.url)
+        site.pages["/story"] = f"<html><body><article><p>{story}</p></article></body></html>"
+        for command in (["add", f"{site.url}/feed.xml"], ["poll"]):
+            assert (
+                CliRunner().invoke(app, ["feeds", *command, "--db", db_url, "--allow-host", site.host]).exit_code == 0
+            )
+    (record,) = all_records(store.reading, Selection())
+    assert (record.url, record.note) == (f"{site.url}/story", None) and record.text.endswith(story)
 
 
 # Values

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import re
 
 import pytest
 
@@ -65,6 +66,10 @@ def test_a_broken_entry_is_read_and_spares_the_next(description, text):
         atom('<content type="image/png">AAAAAAAAAAAAAAAAAAAAAAAAAAAA</content><summary>The mill closed.</summary>'),
         '<a:feed xmlns:a="http://www.w3.org/2005/Atom"><a:entry><a:summary>The mill closed.</a:summary></a:entry>',
         '<rdf:RDF xmlns:rdf="r" xmlns="http://purl.org/rss/1.0/"><channel/>' + SECOND + "</rdf:RDF>",
+        re.sub("<(/?)(?=[a-z])", r"<\1r:", rss(SECOND)),
+        re.sub("<(/?)(?=[a-z])", r"<\1r:", rss(SECOND)).replace("<r:rss", '<r:rss xmlns:r="urn:own"'),
+        atom('<content type="text/html" mode="base64">PHA+VGhlIG1pbGwg\nY2xvc2VkLjwvcD4=</content>'),
+        atom('<content type="text">&lt;p&gt;The mill closed.&lt;/p&gt;</content>'),
         json.dumps({"items": [None, {}, {"id": 1, "content_html": "<p>The mill closed.</p>", "title": ["x"]}]}),
     ],
 )
@@ -85,6 +90,36 @@ def test_one_entry_in_many_wrappings(feed):
 def test_encodings(text, encoding, declared):
     feed = "\n" + rss(item(text)).replace("?>", f' encoding="{declared}"?>')
     assert entries(feed, encoding)[0].text == text
+
+
+@pytest.mark.parametrize("field", ["media:description", "itunes:summary", "dc:description", "content:encoded"])
+def test_an_address_in_angle_brackets_is_text(field):
+    first = f"<item><guid>a <http://example.org/g></guid><{field}>see <http://example.org/a> now</{field}></item>"
+    assert [entry.text for entry in entries(rss(first, SECOND))] == [
+        "see <http://example.org/a> now",
+        "The mill closed.",
+    ]
+
+
+@pytest.mark.parametrize("text", ["Acme fixes <iframe src=x> flaw in 48,000 sites", "A <title> or <svg onload=x> tag"])
+def test_a_tag_that_an_entry_speaks_of_is_kept(text):
+    as_json = json.dumps({"items": [{"id": 1, "title": text, "content_text": text}]})
+    for feed in (rss(item(text, text)), as_json):
+        assert [(entry.title, entry.text) for entry in entries(feed)] == [(text, text)]
+
+
+@pytest.mark.parametrize(
+    ("link", "article"),
+    [
+        ("https://alerts.example/url?rct=j&url=https://a.example/x%3Fid%3D1%26utm_source%3Dy&ct=ga", "x?id=1"),
+        ("http://search.example/news/apiclick.aspx?ref=FexRss&url=https%3a%2f%2fa.example%2fx&c=1", "x"),
+        ("https://eu.safelinks.protection.example/?url=https%3A%2F%2Fa.example%2Fx&data=1", "x"),
+        ("https://a.example/share?url=https://b.example/x", "share?url=https://b.example/x"),
+        ("https://a.example/url?q=javascript:x", "url?q=javascript:x"),
+    ],
+)
+def test_a_redirect_link_gives_the_address_that_it_names(link, article):
+    assert entries(rss(item("x", link=link)))[0].link == f"https://a.example/{article}"
 
 
 def test_an_open_cdata_section_does_not_end_in_the_next_entry():
@@ -137,6 +172,12 @@ def test_links():
     [
         ("Tue, 03 Mar 2020 23:30:00 -0500", "2020-03-03T23:30:00-05:00"),
         ("mar, 03 mar 2020 09:00:00 +0100", "2020-03-03T09:00:00+01:00"),
+        ("Вторник, March 3, 2020 - 19:32", "2020-03-03T19:32:00+00:00"),
+        ("Sal, 03 Mar 2020 09:00:00 +0300", "2020-03-03T09:00:00+03:00"),
+        ("Thứ ba, 03 Mar 2020 09:00:00 +0700", "2020-03-03T09:00:00+07:00"),
+        ("terça-feira, March 3, 2020", "2020-03-03T00:00:00+00:00"),
+        ("3 March 2020, tiistai", "2020-03-03T00:00:00+00:00"),
+        ("Before, March 3, 2020", None),
         ("March 2020", None),
         ("03/04/2020", None),
         ("Tue, 03 Mar 2099 09:00:00 GMT", None),
