@@ -1,5 +1,7 @@
 """What one input may cost. docs/inputs.md lists the same figures."""
 
+from ...schemas.document import MAX_CHARACTERS
+
 MEGABYTE = 1024 * 1024
 
 ROW_CHARACTERS = 16_000_000
@@ -18,11 +20,17 @@ WORKBOOK_TABLE_BYTES = 100 * MEGABYTE
 
 PDF_PAGES = 2000
 PDF_PAGE_BYTES = 10 * MEGABYTE
+PDF_STREAM_BYTES = 75 * MEGABYTE
+"""A font or any other part, unpacked."""
 PDF_SECONDS = 120
 
 
 class Unreadable(Exception):
     """The rest of this input cannot be read. The message is the cause, and the caller knows the input's name."""
+
+
+def too_long() -> Unreadable:
+    return Unreadable(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters; split it")
 
 
 def too_large(what: str, limit: int) -> Unreadable:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ...schemas.document import MAX_CHARACTERS, Document, size_error
 from ...text.article import MAX_TAGS, read_article
 from ...text.dates import read_date
-from .limits import Unreadable
+from .limits import Unreadable, too_long
 from .origin import Origin, Result
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,10000}?\n)\1[ \t]*\n", re.S)
@@ -20,7 +20,7 @@ def read_text(pieces: Iterable[str], origin: Origin) -> Result:
     for piece in pieces:
         text += piece
         if len(text) > MAX_CHARACTERS:
-            raise Unreadable(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters; split it")
+            raise too_long()
     if not text.strip():
         raise Unreadable("there is no text in it")
     front = _FRONT_MATTER.match(text)

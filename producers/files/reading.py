@@ -14,7 +14,6 @@ from .json_rows import line_rows
 from .json_scanner import json_rows
 from .limits import Unreadable
 from .origin import Origin, Result, with_distinct_keys
-from .pdf import read_pdf
 from .prose import read_page, read_text
 from .rows import read_rows
 from .stream import Stream, lines_of, text_of
@@ -75,5 +74,7 @@ def _read(stream: Stream, found: Format, origin: Origin, settings: FileSettings)
             with stream.on_disk("the workbook", limits.BINARY_BYTES) as file:
                 yield from read_rows(workbook_rows(file, field), origin, settings)
         case "pdf":
+            from .pdf.reading import read_pdf
+
             with stream.on_disk("the PDF", limits.BINARY_BYTES) as file:
                 yield read_pdf(file, origin)

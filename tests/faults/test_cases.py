@@ -106,6 +106,39 @@ def test_feed_redirect_wrapper(case, store, db_url):
 # PDF
 
 
+def test_pdf_columns_by_row(case):
+    assert case.document().text == (
+        "Hackers stole payroll files from Harbrook Freight on Friday and offered them on a forum.\n"
+        "Norvane Energy acquired the solar firm Tidewell for a sum of $310 million on Monday."
+    )
+
+
+def test_pdf_footnote_joins_number(case):
+    assert case.document().text == (
+        "The gang demanded $750 for each laptop, and the number of stolen records was 4,800 "
+        "according to Norvane in its notice."
+    )
+
+
+def test_pdf_hyphenation(case):
+    assert case.document().text == (
+        "On Friday a gang of criminals deployed a new kind of ransomware against the shipping firm, whose systems "
+        "were compromised for a week. The gang also stole files from Harbrook Technologies, and used a flaw that the "
+        "vendor calls a zero-day in the gateway, which is now tracked under CVE-2026-41234 by the vendor and which "
+        "has not yet been mended."
+    )
+
+
+def test_pdf_ligature_unmapped(case):
+    assert case.document().text == "A flaw let hackers steal files from Pacific Freight."
+
+
+def test_pdf_page_furniture(case):
+    text = case.document().text
+    assert "belonged to Harbrook Freight and offered" in text and "records at about 48,000 and opened" in text
+    assert text.count("Orrin CERT quarterly threat report") == 1 and text.endswith("they had been kept.")
+
+
 # Saved files
 
 
