@@ -4,17 +4,16 @@ import time
 import uuid
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 import structlog
 from celery import Celery
 from kombu.entity import Exchange, Queue
 
-from ..schemas.errors import ConfigurationError
 from ..schemas.work import LIVE, SHARED
 from ..settings.all import Settings
 from ..store.database import Store
 from ..tasks.context import Context
+from .broker_url import Kind, read_broker_url
 from .routes import ROUTES, Route
 
 log = structlog.get_logger()
@@ -30,27 +29,12 @@ _REDIS_OPTIONS = {
     "socket_connect_timeout": 5,
     "socket_keepalive": True,
 }
-_KINDS = {
-    "memory": "memory",
-    "redis": "redis",
-    "rediss": "redis",
-    "sentinel": "redis",
-    "amqp": "amqp",
-    "amqps": "amqp",
-    "pyamqp": "amqp",
-}
+_AMQP_QUEUE = {"x-queue-type": "classic", "x-max-priority": 9}
+"""Whatever the server's default type: a quorum queue refuses priorities, and the store makes up for a lost message."""
 
 
-def broker_kind(settings: Settings) -> str:
-    """`memory`, `redis` or `amqp`."""
-    scheme = (settings.broker or "memory://").partition("://")[0]
-    try:
-        _ = urlsplit(settings.broker or "").port
-        return _KINDS[scheme]
-    except (KeyError, ValueError):
-        raise ConfigurationError(
-            "--broker must be a URL such as redis://localhost:6379/0 or amqp://localhost"
-        ) from None
+def broker_kind(settings: Settings) -> Kind:
+    return read_broker_url(settings.broker).kind
 
 
 def thread_count(slots: int) -> int:
@@ -80,7 +64,8 @@ class Broker:
     """A Celery app and the context that its tasks run in. The context exists once a store is given or attached."""
 
     def __init__(self, settings: Settings, store: Store | None = None, lane: str = SHARED, events: bool = True) -> None:
-        self.kind = broker_kind(settings)
+        self._url = read_broker_url(settings.broker)
+        self.kind = self._url.kind
         self.settings = settings
         self._lane = lane
         self._complained_at = 0.0
@@ -135,13 +120,14 @@ class Broker:
 
     def _configuration(self, events: bool) -> dict[str, Any]:
         memory = self.kind == "memory"
-        arguments = {"x-max-priority": 9} if self.kind == "amqp" else None
+        arguments = _AMQP_QUEUE if self.kind == "amqp" else None
         names = [self.queue(route.name) for route in ROUTES]
         queues = [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names]  # type: ignore[no-untyped-call]
         options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
         return {
-            "broker_url": "memory://localhost" if memory else self.settings.broker,
-            "broker_transport_options": options | {"max_retries": 0},
+            "broker_url": self._url.url,
+            "broker_use_ssl": self._url.tls,
+            "broker_transport_options": options | self._url.transport_options | {"max_retries": 0},
             "broker_connection_retry_on_startup": True,
             "broker_connection_max_retries": None,
             "broker_pool_limit": 16,

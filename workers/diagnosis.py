@@ -66,12 +66,19 @@ def _store(settings: Settings) -> str:
 def _broker(settings: Settings) -> str:
     if broker_kind(settings) == "memory":
         return "inside the process; nothing to set up"
-    with Broker(settings).app.connection_for_write(connect_timeout=5) as connection:
+    app = Broker(settings).app
+    with app.connection_for_write(connect_timeout=5) as connection:
         address = connection.as_uri()
         try:
             connection.ensure_connection(max_retries=0)
         except Exception as error:  # each transport has its own errors
             raise ConfigurationError(f"{address} cannot be reached: {error}. Start it, or check --broker.") from None
+        try:
+            for queue in app.conf.task_queues:
+                queue(connection.default_channel).declare()
+        except Exception as error:
+            advice = "Give the user the right to configure queues; delete one that exists with other settings."
+            raise ConfigurationError(f"{address} refuses a worker's queue: {error}. {advice}") from None
     return str(address)
 
 

@@ -132,3 +132,8 @@ class _Connected(bootsteps.StartStopStep):  # type: ignore[misc]
 
     def stop(self, consumer: Any) -> None:
         consumer.controller.member.consumer = None
+
+    def info(self, consumer: Any) -> dict[str, Any]:
+        """Replaces Celery's account of the broker, which would show Flower the passwords of further addresses."""
+        details = consumer.connection.info() if consumer.connection else {}
+        return {"broker": {name: details.get(name) for name in ("transport", "hostname", "port", "virtual_host")}}

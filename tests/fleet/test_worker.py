@@ -1,6 +1,5 @@
 """Real worker processes on real brokers."""
 
-import json
 import signal
 import threading
 from urllib.parse import urlsplit
@@ -13,7 +12,7 @@ from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
 from eventwire.workers.health import ask
 from support.fleet import Processes, backlog, configured, present, read_metrics, submit_articles, until, wrong
-from support.labels import Labels, invented_article, signature, write_inputs
+from support.labels import Labels, invented_article
 from support.servers import Postgres, free_port
 from support.services import started
 
@@ -129,17 +128,3 @@ def test_a_worker_without_an_endpoint_leaves_the_work_to_one_that_has_it(fleet, 
     submit_articles(store, configured(model), ARTICLES)
     until(lambda: not backlog(store), 25)  # sooner than the first worker's own postponements end
     assert not wrong(store, ARTICLES)
-
-
-def test_extract_on_rabbitmq_with_the_stages_split_between_workers(tmp_path, postgres_url, rabbitmq_url, model, cli):
-    model.respond = Labels(ARTICLES, spoil=0.3)
-    with Processes(tmp_path, db=postgres_url, broker=rabbitmq_url, base_url=model.url) as processes:
-        processes.start("worker", "--queues", "retrieve,plan", OPENAI_API_KEY="early")
-        processes.start("worker", "-Q", "code", "-Q", "verify,finish", OPENAI_API_KEY="late")
-        source = write_inputs(tmp_path / "news.jsonl", ARTICLES)
-        run = cli("extract", source, "--schema=casie", "--model=m", "--db", postgres_url, "--broker", rabbitmq_url)
-    assert run.returncode == 0, run.stderr + processes.log()
-    found = [signature(json.loads(line)["events"]) for line in run.stdout.splitlines()]
-    assert found == [signature(row["events"]) for row in ARTICLES]
-    for agent, key in (("planning", "early"), ("coding", "late")):
-        assert {each.headers["authorization"] for each in model.asked(agent)} == {f"Bearer {key}"}

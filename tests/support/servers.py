@@ -3,6 +3,7 @@
 They share nothing with a server that the machine already runs, so they may be killed and wiped.
 """
 
+import json
 import os
 import pwd
 import secrets
@@ -86,24 +87,72 @@ class Server:
 
 
 class Redis(Server):
-    """It keeps nothing on disk, so a restart is also a wipe."""
+    """It keeps nothing on disk, so a restart is also a wipe. `tls` is a `Certificate`."""
+
+    def __init__(self, folder=None, port=None, tls=None, master=None):
+        super().__init__(folder, port)
+        self.tls, self.master = tls, master
 
     @property
     def url(self):
-        return f"redis://:{self.password}@127.0.0.1:{self.port}/0"
+        return f"{'rediss' if self.tls else 'redis'}://:{self.password}@127.0.0.1:{self.port}/0"
 
     def launch(self, **options):
-        (self.folder / "redis.conf").write_text(
-            f'bind 127.0.0.1\nport {self.port}\nsave ""\nrequirepass {self.password}'
-        )
-        return subprocess.Popen([_program("redis-server", "redis-server"), "redis.conf"], **options)
+        lines = ['save ""', "repl-diskless-sync-delay 0"]
+        if self.master:
+            self.password = self.master.password
+            lines += [f"replicaof 127.0.0.1 {self.master.port}", f"masterauth {self.password}"]
+        return self.run(lines, **options)
+
+    def run(self, lines, *flags, **options):
+        listening = [f"port {self.port}"]
+        if self.tls:
+            listening = ["port 0", f"tls-port {self.port}", "tls-auth-clients no", "tls-replication yes"]
+            listening += [f"tls-{use}-file {self.tls.path}" for use in ("cert", "ca-cert")]
+            listening.append(f"tls-key-file {self.tls.key}")
+        settings = ["bind 127.0.0.1", *listening, f"requirepass {self.password}", *lines]
+        (self.folder / "redis.conf").write_text("\n".join(settings))
+        return subprocess.Popen([_program("redis-server", "redis-server"), "redis.conf", *flags], **options)
+
+    def client(self):
+        tls = {"ssl": True, "ssl_ca_certs": str(self.tls.path)} if self.tls else {}
+        return redis.Redis("127.0.0.1", self.port, password=self.password, retry=None, **tls)
 
     def answers(self):
         try:
-            with redis.Redis("127.0.0.1", self.port, password=self.password, retry=None) as client:
+            with self.client() as client:
                 return client.ping()
         except redis.RedisError:
             return False
+
+
+class Sentinel(Redis):
+    """Watches `master` under the name "news", with a password of its own."""
+
+    def launch(self, **options):
+        watching = [f"monitor news 127.0.0.1 {self.master.port} 1", f"auth-pass news {self.master.password}"]
+        watching += ["down-after-milliseconds news 500", "failover-timeout news 2000"]
+        return self.run([f"sentinel {line}" for line in watching], "--sentinel", **options)
+
+
+class Certificate:
+    """Signed by itself, for 127.0.0.1 and no name."""
+
+    def __init__(self, folder):
+        self.path, self.key = Path(folder, "certificate.pem"), Path(folder, "key.pem")
+        request = [
+            "req",
+            "-x509",
+            "-newkey",
+            "ec",
+            "-pkeyopt",
+            "ec_paramgen_curve:P-256",
+            "-nodes",
+            "-subj",
+            "/CN=test",
+        ]
+        request += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", self.key, "-out", self.path]
+        subprocess.run([_program("openssl", "openssl"), *request], check=True, capture_output=True)
 
 
 class Postgres(Server):
@@ -133,7 +182,7 @@ class Postgres(Server):
             if subprocess.run([server.with_name("initdb"), *create], **options).returncode:
                 raise self.failure()
         settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", f"fsync={self._fsync}"]
-        command = [server, "-D", "data", "-p", str(self.port), *(f"--{each}" for each in settings)]
+        command = [server, "-D", "data", "-p", str(self.port), *(f"--{setting}" for setting in settings)]
         return subprocess.Popen(command, **options)
 
     def answers(self):
@@ -151,9 +200,15 @@ class Postgres(Server):
 
 
 class RabbitMQ(Server):
-    """With an Erlang port mapper of its own."""
+    """With an Erlang port mapper of its own. Its queues are quorum queues unless declared otherwise, as on Amazon MQ.
 
-    _mapper = None
+    With a `Certificate` as `tls`, it also listens on `tls_port`.
+    """
+
+    def __init__(self, folder=None, port=None, tls=None):
+        super().__init__(folder, port)
+        self.tls, self.tls_port = tls, free_port()
+        self._mapper = None
 
     @property
     def url(self):
@@ -165,6 +220,7 @@ class RabbitMQ(Server):
         mapper, mapper_port = _program("epmd", "rabbitmq-server"), str(free_port())
         self._mapper = subprocess.Popen([mapper, "-address", "127.0.0.1", "-port", mapper_port], **options)
         (self.folder / "plugins").write_text("[].")
+        (self.folder / "rabbitmq.conf").write_text("\n".join(self._settings()) + "\n")
         own = {
             "NODENAME": f"eventwire{self.port}@localhost",
             "NODE_IP_ADDRESS": "127.0.0.1",
@@ -180,6 +236,20 @@ class RabbitMQ(Server):
         environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "ERL_EPMD_PORT": mapper_port}
         environment |= {f"RABBITMQ_{name}": str(value) for name, value in own.items()}
         return subprocess.Popen([server], env=environment, **options)
+
+    def _settings(self):
+        default = {"default_queue_type": "quorum"}
+        definitions = {
+            "vhosts": [{"name": "/", **default, "metadata": default}],
+            "users": [{"name": "guest", "password": "guest", "tags": []}],
+            "permissions": [{"user": "guest", "vhost": "/", "configure": ".*", "write": ".*", "read": ".*"}],
+        }
+        (self.folder / "definitions.json").write_text(json.dumps(definitions))
+        yield f"load_definitions = {self.folder / 'definitions.json'}"
+        if self.tls:
+            yield f"listeners.ssl.default = 127.0.0.1:{self.tls_port}"
+            yield from (f"ssl_options.{use} = {self.tls.path}" for use in ("cacertfile", "certfile"))
+            yield f"ssl_options.keyfile = {self.tls.key}"
 
     def answers(self):
         try:

@@ -8,7 +8,7 @@ import psycopg
 import pytest
 
 from eventwire.store.database import Store
-from support.servers import NotInstalled, Postgres, RabbitMQ, Redis
+from support.servers import Certificate, NotInstalled, Postgres, RabbitMQ, Redis
 
 
 def unavailable(reason):
@@ -55,11 +55,19 @@ def redis_url(redis_server):
     return redis_server.url
 
 
-@pytest.fixture
-def rabbitmq_url():
-    """It takes several seconds to start."""
-    with started(RabbitMQ()) as server:
-        yield server.url
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    try:
+        return Certificate(tmp_path_factory.mktemp("tls"))
+    except NotInstalled as error:
+        unavailable(str(error))
+
+
+@pytest.fixture(scope="module")
+def rabbitmq(certificate):
+    """It takes several seconds to start, so a file's tests share it."""
+    with started(RabbitMQ(tls=certificate)) as server:
+        yield server
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
