@@ -12,17 +12,14 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
+from sqlalchemy import URL, exc, text
 from sqlalchemy import Connection as Connection
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
-from .versions import migrate
+from .connecting import IDLE_TRANSACTION_SECONDS, postgresql_engine, read_url, sqlite_engine, without_secrets
+from .versions import migrate, stored_version
 
 T = TypeVar("T")
-
-BUSY_SECONDS = 30
-IDLE_TRANSACTION_SECONDS = 10
-"""PostgreSQL ends a transaction that is silent this long, so that a frozen worker's locks do not stop the fleet."""
 
 # An error while connecting has no SQLSTATE.
 _REFUSED = re.compile(r"(no password supplied|[a-zA-Z]+ authentication failed.*|(database|role) \S+ does not exist)")
@@ -47,17 +44,19 @@ class Store:
         self.url = self._resolve(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite:
-            self.engine = self._reserved = _sqlite_engine(self.url)
+            self.engine = sqlite_engine(self.url, durable=True)
+            self._single = self._reserved = sqlite_engine(self.url, durable=False)
         else:
             client = f"eventwire {uuid.uuid4().hex[:12]}"
-            self.engine = _postgresql_engine(self.url, client, max(1, pool_size - 1))
-            self._reserved = _postgresql_engine(self.url, client, 1)
+            self.engine = postgresql_engine(self.url, client, max(1, pool_size - 1))
+            self._single = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+            self._reserved = postgresql_engine(self.url, client, 1)
         self.lost_at: float | None = None
         """When the database last could not be reached, on the monotonic clock."""
         # SQLite's own waiting is a sleep loop; a lock hands over at once.
         self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
-        self._single = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
         try:
+            self._check_encoding()
             migrate(self.reading, self.transaction, self.name)
         except StoreUnavailable as error:
             self.close()
@@ -74,7 +73,7 @@ class Store:
     @property
     def name(self) -> str:
         """For messages: no password."""
-        return str(self.url.database) if self.is_sqlite else self.url.set(query={}).render_as_string()
+        return str(self.url.database) if self.is_sqlite else without_secrets(self.url)
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -92,7 +91,7 @@ class Store:
 
     @contextmanager
     def statement(self) -> Iterator[Connection]:
-        """For a write of one statement, which needs no BEGIN and COMMIT of its own."""
+        """For a write of one statement, such as a claim, that nobody was promised: a power cut may undo it."""
         with self._translated(), self._writing, self._single.connect() as connection:
             yield connection
 
@@ -128,6 +127,20 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _check_encoding(self) -> None:
+        """A store that an earlier release made in another encoding still opens, and takes the text that it can hold."""
+        if self.is_sqlite:
+            return
+        with self.reading() as connection:
+            if connection.scalar(text("SHOW server_encoding")) != "UTF8" and stored_version(connection) is None:
+                raise self._wrong_encoding()
+
+    def _wrong_encoding(self) -> ConfigurationError:
+        return ConfigurationError(
+            f"the store {self.name} cannot hold every character, because its encoding is not UTF8. "
+            "Make a database with `createdb --encoding=UTF8 --template=template0 NAME`, and name it in --db."
+        )
+
     @contextmanager
     def _translated(self) -> Iterator[None]:
         try:
@@ -135,6 +148,8 @@ class Store:
         except exc.TimeoutError:
             raise StoreUnavailable(f"the store {self.name} has no free connection; raise --pool-size") from None
         except exc.DBAPIError as error:
+            if getattr(error.orig, "sqlstate", None) == "22P05":  # an untranslatable character
+                raise self._wrong_encoding() from None
             if not _is_passing(error):
                 raise
             if getattr(error.orig, "sqlstate", None) != "40P01":  # a deadlock
@@ -146,10 +161,7 @@ class Store:
             given_path = Path(given) if given else user_data_path("eventwire", appauthor=False) / "eventwire.db"
             url = URL.create("sqlite", database=str(given_path))
         else:
-            try:
-                url = make_url(given)
-            except (exc.ArgumentError, ValueError):
-                raise ConfigurationError("--db is not a URL; write sqlite:///FILE or postgresql://HOST/NAME") from None
+            url = read_url(given)
         if url.get_backend_name() in ("postgres", "postgresql"):
             return url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() != "sqlite":
@@ -174,51 +186,6 @@ def end_stalled_sessions(connection: Connection, seconds: float = IDLE_TRANSACTI
     """
     if connection.dialect.name == "postgresql":
         connection.execute(_END_STALLED, {"seconds": seconds})
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    arguments = {"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
-    engine = create_engine(
-        url,
-        connect_args=arguments,
-        pool_size=4,
-        max_overflow=-1,
-        pool_use_lifo=True,
-        hide_parameters=True,
-        insertmanyvalues_page_size=50,  # sqlite3 caches a statement for each batch size, and long ones are large
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        for remaining in reversed(range(100)):
-            try:
-                connection.execute("PRAGMA journal_mode=WAL")
-                break
-            except sqlite3.OperationalError as error:  # switching to WAL does not honour the busy timeout
-                if not remaining or "locked" not in str(error):
-                    raise
-                time.sleep(0.05)
-        connection.execute("PRAGMA synchronous=NORMAL")
-
-    return engine
-
-
-def _postgresql_engine(url: URL, client: str, pool_size: int) -> Engine:
-    defaults = {
-        "connect_timeout": 10,
-        "keepalives_idle": 30,
-        "tcp_user_timeout": 30_000,
-        "application_name": client,
-    }
-    arguments = {key: value for key, value in defaults.items() if key not in url.query}
-    engine = create_engine(url, connect_args=arguments, pool_size=pool_size, max_overflow=0, hide_parameters=True)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'")
-        connection.commit()
-
-    return engine
 
 
 def _is_passing(error: exc.DBAPIError) -> bool:

@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from ..schemas.incident import Account
-from .database import IDLE_TRANSACTION_SECONDS
+from .connecting import IDLE_TRANSACTION_SECONDS
 from .dialect import chunks, insert_new, upsert
 from .search import index_words
 from .tables.incidents import (

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import make_url, text
 
 from eventwire.schemas.errors import ConfigurationError, StoreUnavailable
 from eventwire.store import tables
@@ -17,7 +17,8 @@ from eventwire.store.database import Store, end_stalled_sessions
 from eventwire.store.tables.base import metadata
 from eventwire.store.versions import VERSION_TABLE, known_versions, stored_version
 from support.fleet import until
-from support.servers import free_port
+from support.servers import Postgres, free_port
+from support.services import started
 
 OPEN_ON_CUE = """
 import sys, alembic.command
@@ -80,7 +81,7 @@ def test_a_frozen_process_loses_all_its_transactions_at_once(postgres_url):
             stack.enter_context(closing(psycopg.connect(postgres_url, application_name=f"eventwire {name}")))
             for name in ("frozen", "frozen", "blocked")
         )
-        pids = [each.info.backend_pid for each in (holder, waiter, bystander)]
+        pids = [session.info.backend_pid for session in (holder, waiter, bystander)]
         holder.execute(insert)
         holder.pgconn.enter_pipeline_mode()  # as `executemany` does: the server does not count this as idle
         holder.pgconn.send_query_params(b"SELECT 1", None)
@@ -97,3 +98,42 @@ def test_a_frozen_process_loses_all_its_transactions_at_once(postgres_url):
         assert left_after(60) == set(pids)
         left_after(0.1)
         until(lambda: left_after(60) == {pids[2]}, 5)
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_every_character_is_refused(postgres_url, encoding):
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE in_{encoding} ENCODING '{encoding}' TEMPLATE template0")
+    with pytest.raises(ConfigurationError, match="createdb --encoding=UTF8"):
+        Store(f"{postgres_url.rpartition('/')[0]}/in_{encoding.lower()}")
+
+
+def test_an_older_store_in_latin1_opens_and_says_what_it_cannot_hold(postgres_url, monkeypatch):
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE older ENCODING 'LATIN1' TEMPLATE template0")
+    url = f"{postgres_url.rpartition('/')[0]}/older"
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(Store, "_check_encoding", lambda store: None)
+        Store(url).close()
+    with Store(url) as store:
+        assert store.run(lambda connection: connection.scalar(text("SELECT 'Zoë'"))) == "Zoë"
+        with pytest.raises(ConfigurationError, match="encoding is not UTF8"):
+            store.run(lambda connection: connection.scalar(text("SELECT '東京'")))
+
+
+def test_of_several_hosts_the_one_that_takes_writes_is_used(postgres_url):
+    primary = make_url(postgres_url)
+    with started(Postgres()) as standby:
+        with psycopg.connect(standby.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {primary.database}")
+            connection.execute(f"ALTER DATABASE {primary.database} SET default_transaction_read_only = on")
+            connection.execute(f"ALTER ROLE eventwire PASSWORD '{primary.password}'")
+        url = postgres_url.replace("@", f"@127.0.0.1:{free_port()},127.0.0.1:{standby.port},")
+        with Store(url) as store, store.transaction() as connection:
+            assert connection.scalar(text("SELECT inet_server_port()")) == primary.port
+            assert "127.0.0.1" in store.name and primary.password not in store.name
+
+
+def test_sqlite_has_a_transaction_on_disk_before_it_returns(tmp_path):
+    with Store(f"sqlite:///{tmp_path}/store.db") as store, store.transaction() as connection:
+        assert connection.scalar(text("PRAGMA synchronous")) == 2  # FULL
