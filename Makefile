@@ -1,5 +1,6 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 # The tests start many processes, and each would otherwise compile the package again.
@@ -7,40 +8,40 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint fleet drill soak bench
 
-demo: .venv/installed
+demo: $(VENV)/installed
 	@echo "Reading four invented articles from examples/articles.jsonl with the local model." >&2
-	@$(BIN)/eventwire extract examples/articles.jsonl --format pretty --db sqlite:///.venv/demo.db
+	@$(BIN)/eventwire extract examples/articles.jsonl --format pretty --db sqlite:///$(VENV)/demo.db
 
-test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+test: $(VENV)/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: .venv/installed-dev
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-fleet: .venv/installed
+fleet: $(VENV)/installed
 	$(BIN)/python ops/fleet.py
 
-drill: .venv/installed-dev
+drill: $(VENV)/installed-dev
 	$(BIN)/python ops/drill.py
 
-soak: .venv/installed-dev
+soak: $(VENV)/installed-dev
 	$(BIN)/python ops/soak.py
 
-bench: .venv/installed-bench
+bench: $(VENV)/installed-bench
 	$(BIN)/python -m ops.bench $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Eventwire needs Python 3.11 or newer; try: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing Eventwire into .venv; this takes a minute or two." >&2
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Eventwire into $(VENV); this takes a minute or two." >&2
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/installed-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable ".[$*]"
-	@touch .venv/installed $@
+	@touch $(VENV)/installed $@
