@@ -12,6 +12,8 @@ x-settings: &settings
   EVENTWIRE_METRICS_HOST: 0.0.0.0
   EVENTWIRE_METRICS_PORT: "9400"
 
+x-schemas: &schemas ${SCHEMA_FOLDER:-../examples}:/home/eventwire/schemas:ro
+
 x-probe: &probe
   interval: 15s
   timeout: 10s
@@ -23,6 +25,7 @@ x-process: &process
   init: true
   read_only: true
   tmpfs: [/tmp]
+  volumes: [*schemas]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging: {driver: local}
@@ -60,12 +63,15 @@ services:
     <<: *process
     command: [worker]
     stop_grace_period: 200s  # longer than a model call may take
-    volumes: ["models:/home/eventwire/.cache"]
+    volumes: [*schemas, "models:/home/eventwire/.cache"]
+    # Variables that you name yourself: feeds' logins, further signing keys, alert addresses.
+    env_file: [{path: worker.env, required: false}]
     extra_hosts: ["host.docker.internal:host-gateway"]
     environment:
       <<: *settings
       OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
       OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+      EVENTWIRE_WEBHOOK_SECRET: ${EVENTWIRE_WEBHOOK_SECRET:-}
       EVENTWIRE_CONCURRENCY: ${EVENTWIRE_CONCURRENCY:-}
       EVENTWIRE_REQUESTS_PER_MINUTE: ${EVENTWIRE_REQUESTS_PER_MINUTE:-}
       EVENTWIRE_TOKENS_PER_MINUTE: ${EVENTWIRE_TOKENS_PER_MINUTE:-}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
@@ -24,10 +24,11 @@ _BUCKETS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300)
 class Metrics:
     """Give the `context` of a process that runs tasks. `render` blocks while it reads the store."""
 
-    def __init__(self, store: Store, context: Context | None = None) -> None:
+    def __init__(self, store: Store, context: Context | None = None, *, scheduler: bool = False) -> None:
         self._registry = CollectorRegistry(auto_describe=False)
         self._registry.register(_Fleet(store))
         ProcessCollector(registry=self._registry)
+        Gauge("eventwire_scheduler", "1 in a scheduler's process.", registry=self._registry).set(scheduler)
         if context:
             context.on_step.append(_Steps(self._registry).observe)
 

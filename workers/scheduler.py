@@ -37,7 +37,7 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
         self._failing: set[str] | None = None
         monitor = Monitor(broker.settings, self._problem)
         self._context = broker.attach(open_store(broker.settings))
-        monitor.metrics = Metrics(self._context.store).render
+        monitor.metrics = Metrics(self._context.store, scheduler=True).render
         self._failing = set()
         for job in PERIODIC_JOBS:
             due = self.app.now() - timedelta(seconds=job.every)

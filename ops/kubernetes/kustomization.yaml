@@ -1,16 +1,21 @@
-# Bring PostgreSQL, Redis and KEDA, push the image, and create three secrets:
+# Bring PostgreSQL, Redis and KEDA, push the image, and create these secrets:
 #   eventwire         EVENTWIRE_DB, EVENTWIRE_BROKER
-#   eventwire-model   OPENAI_BASE_URL, OPENAI_API_KEY (only workers get these)
 #   eventwire-access  EVENTWIRE_TOKEN, FLOWER_BASIC_AUTH
+#   eventwire-model   OPENAI_BASE_URL, OPENAI_API_KEY (for a model server; only workers get these)
+#   eventwire-worker  EVENTWIRE_WEBHOOK_SECRET, and the variables that feeds and alerts name (optional; likewise)
+# Your own schemas go in a ConfigMap, and are then named as schemas/recall.py:
+#   kubectl create configmap eventwire-schemas --from-file=recall.py
 # Then: kubectl apply -k ops/kubernetes
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [worker.yaml, scheduler.yaml, web.yaml, flower.yaml, prune.yaml, autoscaling.yaml]
+# components: [hosted-model]  # with EVENTWIRE_MODEL below: small workers, and no volume for the local model
 images:
   - {name: eventwire, newName: registry.example/eventwire, newTag: 0.1.0}
 configMapGenerator:
   - name: eventwire
     literals:
       - EVENTWIRE_MODEL=
+      - EVENTWIRE_SCHEMA=
       - EVENTWIRE_METRICS_HOST=0.0.0.0
       - EVENTWIRE_METRICS_PORT=9400

@@ -8,6 +8,7 @@ spec:
   template:
     metadata:
       labels: {app: eventwire-scheduler}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9400"}
     spec:
       securityContext:
         runAsNonRoot: true
@@ -15,7 +16,9 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       automountServiceAccountToken: false
       enableServiceLinks: false  # a Service named eventwire would set EVENTWIRE_PORT
-      volumes: [{name: scratch, emptyDir: {}}]
+      volumes:
+        - {name: scratch, emptyDir: {}}
+        - {name: schemas, configMap: {name: eventwire-schemas, optional: true}}
       containers:
         - name: scheduler
           image: eventwire
@@ -39,3 +42,4 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: scratch, mountPath: /tmp, subPath: tmp}
+            - {name: schemas, mountPath: /home/eventwire/schemas, readOnly: true}

@@ -15,7 +15,9 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       automountServiceAccountToken: false
       enableServiceLinks: false  # a Service named eventwire would set EVENTWIRE_PORT
-      volumes: [{name: scratch, emptyDir: {}}]
+      volumes:
+        - {name: scratch, emptyDir: {}}
+        - {name: schemas, configMap: {name: eventwire-schemas, optional: true}}
       containers:
         - name: web
           image: eventwire
@@ -40,6 +42,7 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: scratch, mountPath: /tmp, subPath: tmp}
+            - {name: schemas, mountPath: /home/eventwire/schemas, readOnly: true}
 ---
 apiVersion: v1
 kind: Service

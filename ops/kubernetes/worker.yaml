@@ -1,3 +1,4 @@
+# Sized for the local model, which is the default. hosted-model/ resizes it for a model server.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -8,6 +9,7 @@ spec:
   template:
     metadata:
       labels: {app: eventwire-worker}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9400"}
     spec:
       terminationGracePeriodSeconds: 200  # longer than a model call may take
       securityContext:
@@ -16,15 +18,19 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       automountServiceAccountToken: false
       enableServiceLinks: false  # a Service named eventwire would set EVENTWIRE_PORT
-      volumes: [{name: scratch, emptyDir: {}}]
+      volumes:
+        - {name: scratch, emptyDir: {}}
+        - {name: models, persistentVolumeClaim: {claimName: eventwire-models}}
+        - {name: schemas, configMap: {name: eventwire-schemas, optional: true}}
       containers:
         - name: worker
           image: eventwire
-          args: [worker]
+          args: [worker, --concurrency, "1"]
           envFrom:
             - configMapRef: {name: eventwire}
             - secretRef: {name: eventwire}
-            - secretRef: {name: eventwire-model}
+            - secretRef: {name: eventwire-model, optional: true}
+            - secretRef: {name: eventwire-worker, optional: true}
           ports: [{name: metrics, containerPort: 9400}]
           readinessProbe:
             httpGet: {path: /health, port: metrics}
@@ -34,11 +40,22 @@ spec:
             initialDelaySeconds: 60
             timeoutSeconds: 10
           resources:
-            requests: {cpu: 250m, memory: 256Mi}
+            requests: {cpu: "2", memory: 4608Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: scratch, mountPath: /tmp, subPath: tmp}
-            - {name: scratch, mountPath: /home/eventwire/.cache, subPath: cache}
+            - {name: schemas, mountPath: /home/eventwire/schemas, readOnly: true}
+            - {name: models, mountPath: /home/eventwire/.cache}
+---
+# One copy of the local model for every pod: the first downloads and converts it, under a file lock.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: eventwire-models
+spec:
+  accessModes: [ReadWriteMany]
+  resources:
+    requests: {storage: 10Gi}

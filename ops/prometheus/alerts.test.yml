@@ -4,7 +4,7 @@ tests:
   - name: a healthy fleet raises nothing
     interval: 1m
     input_series:
-      - {series: 'up{job="eventwire-scheduler"}', values: 1x40}
+      - {series: 'eventwire_scheduler{job="any"}', values: 1x40}
       - {series: eventwire_store_up, values: 1x40}
       - {series: eventwire_workers, values: 2x40}
       - {series: eventwire_backlog_documents, values: 50x40}
@@ -18,6 +18,7 @@ tests:
   - name: a broken fleet raises every alert but the one for failing documents
     interval: 1m
     input_series:
+      - {series: eventwire_scheduler, values: 0x40}
       - {series: eventwire_store_up, values: 0x40}
       - {series: eventwire_workers, values: 0x40}
       - {series: eventwire_backlog_documents, values: 50x40}
@@ -28,7 +29,7 @@ tests:
   - name: failing calls and documents
     interval: 1m
     input_series:
-      - {series: 'up{job="eventwire-scheduler"}', values: 1x40}
+      - {series: 'eventwire_scheduler{job="any"}', values: 1x40}
       - {series: 'eventwire_documents_total{status="done"}', values: 0+100x40}
       - {series: 'eventwire_documents_total{status="failed"}', values: 0+10x40}
       - {series: 'eventwire_model_calls_total{agent="coding",model="m"}', values: 0+100x40}

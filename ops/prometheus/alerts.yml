@@ -14,7 +14,7 @@ groups:
         labels: {severity: critical}
         annotations: {summary: No worker has a current heartbeat.}
       - alert: EventwireSchedulerDown
-        expr: absent(up{job="eventwire-scheduler"} == 1)
+        expr: absent(eventwire_scheduler == 1)
         for: 5m
         labels: {severity: critical}
         annotations: {summary: "No scheduler runs, so no feed is polled and no webhook is sent."}

@@ -43,9 +43,9 @@ def test_commands_options_and_variables_exist():
     commands = typer.main.get_command(app).commands
     for name, *arguments in lines:
         options = {flag for parameter in commands[name].params for flag in parameter.opts}
-        assert {each for each in arguments if each.startswith("--")} <= options, name
+        assert {word for word in arguments if word.startswith("--")} <= options, name
     settings = {field.name.upper() for field in dataclasses.fields(Settings)}
-    assert set(re.findall(r"EVENTWIRE_(\w+)", TEXT)) <= settings
+    assert set(re.findall(r"EVENTWIRE_(\w+)", TEXT)) <= settings | {"WEBHOOK_SECRET"}
 
 
 def test_every_alert_has_a_row_in_the_runbook():
@@ -63,9 +63,31 @@ def test_promtool_accepts_the_configuration_and_the_alerts_fire():
 def test_compose_publishes_on_loopback_has_no_default_secret_and_gives_the_key_to_workers_only():
     assert all(port.startswith("127.0.0.1:") for service in COMPOSE.values() for port in service.get("ports", []))
     assert all("healthcheck" in service for service in COMPOSE.values())
-    variables = [(name, *each) for name, service in COMPOSE.items() for each in service.get("environment", {}).items()]
+    variables = [(name, *pair) for name, service in COMPOSE.items() for pair in service.get("environment", {}).items()]
     assert all(":?" in value for _, key, value in variables if re.search("(PASSWORD|TOKEN|AUTH)$", key))
-    assert [name for name, key, _ in variables if key == "OPENAI_API_KEY"] == ["worker"]
+    for secret in ("OPENAI_API_KEY", "EVENTWIRE_WEBHOOK_SECRET"):
+        assert [name for name, key, _ in variables if key == secret] == ["worker"]
+
+
+def test_compose_mounts_the_schemas_and_its_example_names_every_variable():
+    for name in ("worker", "scheduler", "web"):
+        assert any(volume.endswith(":/home/eventwire/schemas:ro") for volume in COMPOSE[name]["volumes"])
+    used = set(re.findall(r"\$\{(\w+)", (ROOT / "docker/compose.yaml").read_text()))
+    assert used == set(re.findall(r"(?m)^(\w+)=", (ROOT / "docker/env.example").read_text()))
+
+
+def test_kubernetes_workers_share_one_copy_of_the_local_model_and_have_room_for_it():
+    deployment, claim = yaml.safe_load_all((ROOT / "ops/kubernetes/worker.yaml").read_text())
+    pod = deployment["spec"]["template"]["spec"]
+    (worker,) = pod["containers"]
+    cache = next(mount["name"] for mount in worker["volumeMounts"] if mount["mountPath"].endswith("/.cache"))
+    assert {"name": cache, "persistentVolumeClaim": {"claimName": claim["metadata"]["name"]}} in pod["volumes"]
+    assert claim["spec"]["accessModes"] == ["ReadWriteMany"]
+    assert int(worker["resources"]["requests"]["memory"].removesuffix("Mi")) >= 4096
+
+
+def test_no_alert_depends_on_how_prometheus_names_its_jobs():
+    assert not re.search(r"\b(job|instance)\s*[=!]", (ROOT / "ops/prometheus/alerts.yml").read_text())
 
 
 def test_the_images_context_holds_the_whole_package():
