@@ -41,7 +41,9 @@ def read_inputs(inputs: Sequence[str], settings: Settings) -> Iterator[Document 
         except (LookupError, ValueError):
             raise ConfigurationError(f"--encoding {settings.encoding!r} is unknown; try cp1252 or utf-16") from None
     for name in dict.fromkeys(inputs):
-        if name == "-":
+        if name == "-" and sys.stdin is None:
+            yield InputError("standard input", "it is closed; pipe something into the command, or name a file")
+        elif name == "-":
             yield from read_bytes(blocks_of(sys.stdin.buffer), Origin("standard input", "-", piped=True), settings)
         elif _URL.match(name):
             yield from _read_url(name, settings)

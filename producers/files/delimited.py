@@ -11,7 +11,7 @@ from . import limits
 from .json_rows import LONG_ROW
 from .limits import Unreadable
 from .rows import Row
-from .tables import HEADER_ROWS, Cells, Header, find_header, is_empty, no_header, table_rows
+from .tables import HEADER_ROWS, Cells, Header, find_header, is_empty, later_header, no_header, table_rows
 
 _SEPARATORS = ",\t;|"
 _TOP_LINES = 1000
@@ -20,6 +20,10 @@ _TOP_CHARACTERS = 1_000_000
 
 class _TooLong(csv.Error):
     pass
+
+
+_Line = tuple[int, str | None]
+"""A line's number and its text, or None for one past the limit."""
 
 
 class _Layout(NamedTuple):
@@ -31,7 +35,8 @@ class _Layout(NamedTuple):
     """Whether a space follows each separator."""
 
 
-def delimited_rows(lines: Iterator[str | None], text_field: str | None) -> Iterator[Row]:
+def delimited_rows(lines: Iterator[str | None], text_field: str | None, *, live: bool = False) -> Iterator[Row]:
+    """A `live` input is read from its first row under a sure header, without a look at the rows below."""
     top: list[str | None] = []
     size = 0
     failure = None
@@ -39,6 +44,8 @@ def delimited_rows(lines: Iterator[str | None], text_field: str | None) -> Itera
         while len(top) < _TOP_LINES and size < _TOP_CHARACTERS:
             top.append(next(lines))
             size += len(top[-1] or "")
+            if live and len(top) <= HEADER_ROWS and _has_begun(top, text_field):
+                break
     except StopIteration:
         pass
     except (Unreadable, InputError) as error:
@@ -48,7 +55,7 @@ def delimited_rows(lines: Iterator[str | None], text_field: str | None) -> Itera
         split = max(([_split(line, separator) for _, line in _nonempty(top)] for separator in _SEPARATORS), key=_width)
         raise failure or Unreadable(no_header(split, text_field))
     below = islice(enumerate(chain(top, lines), 1), layout.line + 1, None)
-    yield from table_rows(layout.header, _records(below, layout))
+    yield from table_rows(layout.header, _records(below, layout, text_field), text_field)
     if failure:
         raise failure
 
@@ -64,9 +71,17 @@ def looks_delimited(head: str, text_field: str | None) -> bool:
         return bool(text_field) and layout.line == 0
     if layout.header.known > 1 and all(len(name.split()) <= 4 for name in names):
         return True
-    rows = [cells for _, cells in islice(_records(enumerate(lines[layout.line + 1 :]), layout), 3) if cells]
+    records = _records(enumerate(lines[layout.line + 1 :]), layout, text_field)
+    rows = [cells for _, cells in islice(records, 3) if cells]
     even = bool(rows) and all(not isinstance(cells, str) and len(cells) == len(names) for cells in rows)
     return even and not layout.padded and not is_empty(names[-1:])
+
+
+def _has_begun(lines: list[str | None], text_field: str | None) -> bool:
+    layout = _layout(lines, text_field)
+    if layout is None or layout.line == len(lines) - 1:
+        return False
+    return sum(map(bool, layout.header.names)) > 1 or bool(text_field and layout.line == 0)
 
 
 def _width(rows: list[list[str]]) -> int:
@@ -88,52 +103,99 @@ def _layout(lines: Iterable[str | None], text_field: str | None) -> _Layout | No
         if header := find_header([_split(line, separator) for _, line in filled], text_field):
             at, line = filled[header.position]
             found.append(_Layout(header, separator, at, f"{separator} " in line))
-    return max(found, key=lambda layout: (layout.header.known, -layout.line, len(layout.header.names)), default=None)
+    return max(found, key=_fitness, default=None)
 
 
-def _records(lines: Iterator[tuple[int, str | None]], layout: _Layout) -> Iterator[tuple[str, Cells | str]]:
+def _fitness(layout: _Layout) -> tuple[int, ...]:
+    """Of two sure headers the first counts, since joined files may differ in their separators."""
+    return min(layout.header.known, 2), -layout.line, layout.header.known, len(layout.header.names)
+
+
+def _records(lines: Iterator[_Line], layout: _Layout, text_field: str | None) -> Iterator[tuple[str, Cells | str]]:
     """Each record with its first line. After a faulty one, reading resumes on the line below that."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    width = len(layout.header.names)
-    again: deque[tuple[int, str | None]] = deque()
-    taken: list[tuple[int, str | None]] = []
-
-    def feed() -> Iterator[str]:
-        size = 0
-        while entry := again.popleft() if again else next(lines, None):
-            size = (size if taken else 0) + len(entry[1] or "") + 30  # a held line costs more than its characters
-            taken.append(entry)
-            if entry[1] is None or size > limits.ROW_CHARACTERS or entry[1].count(layout.separator) > limits.ROW_VALUES:
-                raise _TooLong
-            yield entry[1] + "\n"
-
-    while True:
+    source = _Lines(lines)
+    while first := source.next_line():
+        number, line = first
+        if line and (another := _later_layout(line, layout, text_field)):
+            layout = another
+            yield f"line {number}", layout.header.names
+            continue
         try:
-            for cells in csv.reader(feed(), delimiter=layout.separator, skipinitialspace=layout.padded, strict=True):
-                number, line = taken[0]
-                if width == 1 and len(taken) == 1 and line and not line.startswith('"'):
-                    cells = [line]  # a list of texts needs no quotes
-                taken.clear()
-                if len(cells) > width and not is_empty(cells[width:]):
-                    cause = f"the row has {len(cells)} cells and the header {width}"
-                    yield f"line {number}", f"{cause}; put quotes around a text that holds {layout.separator!r}"
-                elif cells not in (["\x1a"], ["```"]):  # the end of a DOS file, or of a pasted code block
-                    yield f"line {number}", cells
-            return
+            cells = source.record(first, layout)
         except csv.Error as error:
-            (number, line), *rest = taken
-            taken.clear()
-            if line is None or (isinstance(error, _TooLong) and not _are_rows(rest[:20], layout)):
-                quotes = sum((text or "").count('"') for _, text in [(number, line), *rest])
-                while quotes % 2 and (entry := again.popleft() if again else next(lines, None)):
-                    quotes += (entry[1] or "").count('"')
+            swallowed = source.taken[1:]
+            if line is None or (isinstance(error, _TooLong) and not _are_rows(swallowed[:20], layout)):
+                source.skip_to_closing_quote()
                 yield f"line {number}", LONG_ROW
             else:
-                again.extendleft(reversed(rest))
+                source.put_back(swallowed)
                 yield f"line {number}", _misquoted(line, layout)
+            continue
+        width = len(layout.header.names)
+        if width == 1 and len(source.taken) == 1 and line and not line.startswith('"'):
+            cells = [line]  # a list of texts needs no quotes
+        if len(cells) > width and not is_empty(cells[width:]):
+            cause = f"the row has {len(cells)} cells and the header {width}"
+            if len(source.taken) > 2 and _are_rows(source.taken[1:20], layout):
+                source.put_back(source.taken[1:])
+                yield f"line {number}", _misquoted(line or "", layout)
+            else:
+                yield f"line {number}", f"{cause}; put quotes around a text that holds {layout.separator!r}"
+        elif cells not in (["\x1a"], ["```"]):  # the end of a DOS file, or of a pasted code block
+            yield f"line {number}", cells
 
 
-def _are_rows(lines: list[tuple[int, str | None]], layout: _Layout) -> bool:
+class _Lines:
+    """Lines for the csv module, which can be given back when an unclosed quote has swallowed them."""
+
+    def __init__(self, lines: Iterator[_Line]) -> None:
+        self._lines = lines
+        self._again: deque[_Line] = deque()
+        self.taken: list[_Line] = []
+        """The lines of the last record."""
+
+    def next_line(self) -> _Line | None:
+        return self._again.popleft() if self._again else next(self._lines, None)
+
+    def record(self, first: _Line, layout: _Layout) -> list[str]:
+        texts = self._texts(first, layout.separator)
+        return next(csv.reader(texts, delimiter=layout.separator, skipinitialspace=layout.padded, strict=True))
+
+    def put_back(self, lines: list[_Line]) -> None:
+        self._again.extendleft(reversed(lines))
+
+    def skip_to_closing_quote(self) -> None:
+        quotes = sum((text or "").count('"') for _, text in self.taken)
+        while quotes % 2 and (line := self.next_line()):
+            quotes += (line[1] or "").count('"')
+
+    def _texts(self, first: _Line, separator: str) -> Iterator[str]:
+        self.taken = []
+        size = 0
+        line: _Line | None = first
+        while line:
+            self.taken.append(line)
+            text = line[1]
+            size += len(text or "") + 30  # a held line costs more than its characters
+            if text is None or size > limits.ROW_CHARACTERS or text.count(separator) > limits.ROW_VALUES:
+                raise _TooLong
+            yield text + "\n"
+            # A quote that is open here would run through the lines that were given back, and fail where that one did.
+            line = None if self._again else self.next_line()
+
+
+def _later_layout(line: str, layout: _Layout, text_field: str | None) -> _Layout | None:
+    if len(line) > 2000 or line[:1].isdigit():
+        return None
+    for separator in dict.fromkeys(layout.separator + _SEPARATORS):
+        is_short = len(line) < 62 * (line.count(separator) + 1)
+        if is_short and (header := later_header(_split(line, separator), layout.header, text_field)):
+            return _Layout(header, separator, layout.line, f"{separator} " in line)
+    return None
+
+
+def _are_rows(lines: list[_Line], layout: _Layout) -> bool:
     """Whether these lines are rows that an unclosed quote swallowed, and not one very long cell."""
     widths = [len(_split(line, layout.separator)) for _, line in lines if line]
     return widths.count(len(layout.header.names)) > 0.8 * len(widths)

@@ -8,9 +8,13 @@ from ..compression import GZIP_MAGIC
 from .delimited import looks_delimited
 from .json_rows import NOT_ROWS, parse
 from .limits import Unreadable
+from .mail import is_mail, is_mailbox
 from .stream import Stream
+from .tables import HEADER_ROWS
 
-Format = Literal["gzip", "pdf", "workbook", "json lines", "json", "feed", "html", "delimited", "text"]
+Format = Literal[
+    "gzip", "pdf", "workbook", "email", "mailbox", "json lines", "json", "feed", "html", "delimited", "text"
+]
 
 HEAD_BYTES = 64 * 1024
 _FIRST_ROW_BYTES = 8 * 1024 * 1024
@@ -18,7 +22,7 @@ _LEADING = b"\xef\xbb\xbf\x1e \t\r\n"
 
 _SIGNATURES: dict[bytes, Format] = {GZIP_MAGIC: "gzip", b"PK\x03\x04": "workbook", b"PK\x05\x06": "workbook"}
 _REFUSED = {
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file cannot be read; save it as plain xlsx, CSV or text",
+    rb"\xd0\xcf\x11\xe0": "an old or locked Office file, or a .msg, cannot be read; save it as xlsx, CSV, .eml or text",
     rb"\{\\rtf": "an RTF file cannot be read; save it as plain text",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; run it through OCR",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar\0": "this is an archive; unpack it first",
@@ -40,10 +44,12 @@ _FEED_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)[\s>]", re.I)
 _TAG = re.compile(r"<(?:html|body|p|div|br|h1|article|table)\b[^<>]*>", re.I)
 
 
-def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
-    """Consumes nothing, and waits for no more than the first sound row of JSON Lines."""
+def format_of(stream: Stream, suffix: str, text_field: str | None, *, live: bool = False) -> Format:
+    """Consumes nothing, and waits for no more than the first sound row of JSON Lines or of a `live` table."""
     if _begins_with_row(stream):
         return "json lines"
+    if live and _begins_with_table(stream, suffix, text_field):
+        return "delimited"
     head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
     if not head.strip(_LEADING):
         return "text"
@@ -55,6 +61,8 @@ def format_of(stream: Stream, suffix: str, text_field: str | None) -> Format:
     for pattern, cause in _REFUSED.items():
         if re.match(pattern, head, re.S):
             raise Unreadable(cause)
+    if is_mail(head, suffix):
+        return "mailbox" if is_mailbox(head) else "email"
     text = decode(head)
     if len(_CONTROL.findall(text.rstrip("\0"))) > max(2, len(text) // 50):
         raise Unreadable("this is a binary file of no known format; save it as text, CSV or JSON Lines")
@@ -72,6 +80,17 @@ def _begins_with_row(stream: Stream) -> bool:
         if any(_is_object(line.decode(errors="replace")) for line in lines):
             return True
         if len(lines) == 5:
+            break
+    return False
+
+
+def _begins_with_table(stream: Stream, suffix: str, text_field: str | None) -> bool:
+    while len(stream.head) < HEAD_BYTES and stream.head.count(b"\n") <= HEADER_ROWS:
+        whole_lines = decode(stream.head).replace("\r\n", "\n").rpartition("\n")[0]
+        is_text = "\n" in whole_lines and not _CONTROL.search(whole_lines) and not is_mail(stream.head, suffix)
+        if is_text and _text_format(whole_lines.lstrip(), suffix, text_field) == "delimited":
+            return True
+        if not stream.peek_more():
             break
     return False
 

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from . import limits
-from .fields import fields_of, flatten, is_collection, is_envelope
+from .fields import at_path, fields_of, is_collection, is_envelope
+from .json_values import nested_text
 from .rows import Row, Values
 
 LONG_ROW = f"the row is longer than the limit of {limits.ROW_CHARACTERS:,} characters; split it"
-WRAPPER_DEPTH = 4
+WRAPPER_DEPTH = 6
 NOT_ROWS = ("#", "//", "```")
 """How comments and the fences of a pasted code block begin."""
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line end inside a string can mean only one thing
+_NOT_ARTICLES = re.compile("comment|repl|relat|similar|recommend|child|note|annotation", re.IGNORECASE)
 _NEXT_OBJECT = re.compile(r"[\s\ufeff]*+(?=\{)")
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
 
@@ -85,7 +87,7 @@ def value_rows(value: Any, place: str, text_field: str | None) -> Iterator[Row]:
 def holds_text(values: dict[str, Any], text_field: str | None) -> bool:
     """Whether the object has a text of its own."""
     names = fields_of(tuple(values), text_field).get("text", ())
-    return any(isinstance(values[name], str) for name in names)
+    return any(isinstance(values[name], str) or nested_text(values[name]) is not None for name in names)
 
 
 def _as_values(value: Any) -> Values:
@@ -100,7 +102,9 @@ def _records(value: Any, text_field: str | None, depth: int) -> Iterator[Values]
             for item, records in zip(value, found, strict=True):
                 yield from records or [_as_values(item)]
     elif isinstance(value, dict):
-        value = flatten(value, text_field)
+        if chosen := at_path(value, text_field):
+            yield from chosen
+            return
         fields = fields_of(tuple(value), text_field)
         if holds_text(value, text_field):
             yield value
@@ -114,7 +118,11 @@ def _records(value: Any, text_field: str | None, depth: int) -> Iterator[Values]
 
 def _inner_records(value: dict[str, Any], text_field: str | None, depth: int, is_article: bool) -> Iterator[Values]:
     # An article's lists are its comments or related stories, which must not pass for its missing text.
-    items = {key: item for key, item in value.items() if not is_article or is_collection(key) or is_envelope(key)}
+    items = {
+        key: item
+        for key, item in value.items()
+        if not is_article or is_collection(key) or is_envelope(key) or _lists_articles(key, item, value)
+    }
     members = {key: rows for key, item in items.items() if (rows := list(_records(item, text_field, depth - 1)))}
     members = {key: rows for key, rows in members.items() if is_collection(key)} or members
     for key, rows in members.items():
@@ -122,6 +130,14 @@ def _inner_records(value: dict[str, Any], text_field: str | None, depth: int, is
             yield {name: item for name, item in value.items() if name != key} | rows[0]
         else:
             yield from rows
+
+
+def _lists_articles(key: str, item: Any, owner: dict[str, Any]) -> bool:
+    """Whether an export with an id or a title of its own keeps whole articles under this name."""
+    if not (isinstance(item, list) and item and isinstance(item[0], dict)) or _NOT_ARTICLES.search(key):
+        return False
+    fields = fields_of(tuple(item[0]), None)
+    return "text" in fields and len(fields) > 2 and "text" not in fields_of(tuple(owner), None)
 
 
 def _from_frame(value: dict[str, Any], text_names: list[str]) -> list[Values]:

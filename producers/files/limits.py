@@ -18,6 +18,12 @@ SHEET_BYTES = 2048 * MEGABYTE
 WORKBOOK_TABLE_BYTES = 100 * MEGABYTE
 """A workbook's parts that are loaded whole, such as its strings and styles."""
 
+SHEET_EXTRAS = 1_000_000
+"""A sheet's links and merged areas, which are held while its rows are read."""
+
+MAIL_BYTES = 50 * MEGABYTE
+MAIL_PARTS = 1000
+
 PDF_PAGES = 2000
 PDF_PAGE_BYTES = 10 * MEGABYTE
 PDF_STREAM_BYTES = 75 * MEGABYTE

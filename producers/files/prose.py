@@ -7,6 +7,7 @@ from ...schemas.document import MAX_CHARACTERS, Document, size_error
 from ...text.article import MAX_TAGS, read_article
 from ...text.dates import read_date
 from .limits import Unreadable, too_long
+from .notes import cut_off_note, many_articles_note
 from .origin import Origin, Result
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,10000}?\n)\1[ \t]*\n", re.S)
@@ -33,6 +34,7 @@ def read_text(pieces: Iterable[str], origin: Origin) -> Result:
         title=fields.get("title") or (heading[1].strip() if heading else None),
         url=origin.url or fields.get("url"),
         published=read_date(fields.get("published") or fields.get("date")),
+        note=many_articles_note(text) or cut_off_note(text),
     )
 
 

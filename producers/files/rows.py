@@ -3,18 +3,20 @@
 import logging
 import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from tempfile import SpooledTemporaryFile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ...schemas.document import Document, size_error
 from ...schemas.errors import InputError
 from ...settings.files import FileSettings
 from ...text.dates import date_order, read_date
 from . import limits
-from .fields import fields_of, no_text_field
+from .fields import Fields, fields_of, is_summary, nested_names, no_text_field
+from .json_values import nested_label, nested_text
 from .limits import Unreadable
+from .notes import cut_off_note, is_api_stub, joined
 from .origin import Origin, Result
 
 _log = logging.getLogger(__name__)
@@ -22,7 +24,29 @@ _log = logging.getLogger(__name__)
 _NOTHING = frozenset({"", "null", "NULL", "None", "nan", "NaN", "NaT", "NA", "N/A", "n/a", "#N/A", "\\N", "-"})
 _SERIAL_DATE = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 
-Values = dict[str, Any] | str
+_NO_ADDRESS = re.compile(r"[^./:]*|(?!https?://)[^/]*\s[^/]*", re.IGNORECASE)
+_MEDIA_KEYS = {"action", "attachments", "embeds", "file", "files", "media_type", "photo", "poll", "text_entities"}
+"""A chat's export has messages that are only a picture, or that say who joined."""
+
+
+class Notice(NamedTuple):
+    """Something about a file that the user should know, and that is no fault."""
+
+    message: str
+
+
+class LinkedText(str):
+    """A cell's text, with the address that it links to."""
+
+    target: str
+
+    def __new__(cls, text: str, target: str = "") -> Self:
+        linked = super().__new__(cls, text)
+        linked.target = target
+        return linked
+
+
+Values = dict[str, Any] | str | Notice
 """A row's values by column or key; or, for a row that cannot be read, the cause."""
 
 
@@ -32,30 +56,42 @@ class Row(NamedTuple):
     values: Values
 
 
-def read_rows(rows: Iterable[Row], origin: Origin, settings: FileSettings, *, live: bool = False) -> Iterator[Result]:
-    """A document or an error for each row. The rows of a `live` input are never held back."""
-    warned = False
-    for row, day_first in _with_date_order(iter(rows), settings, live):
-        if isinstance(row.values, str):
+def read_rows(
+    rows: Iterable[Row], origin: Origin, settings: FileSettings, can_look_ahead: Callable[[], bool] = lambda: True
+) -> Iterator[Result]:
+    """A document or an error for each row. A row waits for a later one's date only while `can_look_ahead`."""
+    warned: set[str] = set()
+
+    def warn_once(note: str, place: str) -> None:
+        if (kind := note.partition("'")[0]) not in warned:
+            warned.add(kind)
+            _log.warning("%s", origin.error(note, place))
+
+    for row, day_first in _with_date_order(iter(rows), settings, can_look_ahead):
+        if isinstance(row.values, Notice):
+            _log.warning("%s", origin.error(row.values.message, row.place))
+        elif isinstance(row.values, str):
             yield origin.error(row.values, row.place)
-            continue
-        result = _document(row.place, row.values, origin, settings.text_field, day_first)
-        if isinstance(result, Document) and result.note and not warned:
-            warned = True
-            _log.warning("%s", origin.error(f"{result.note} Later rows like it say so in their note.", row.place))
-        yield result
+        elif (result := _document(row.place, row.values, origin, settings.text_field, day_first)) is None:
+            warn_once("a message without text was skipped, as later ones will be", row.place)
+        else:
+            if isinstance(result, Document) and result.note:
+                warn_once(f"{result.note} Later rows like it say so in their note.", row.place)
+            yield result
 
 
 def _document(
     place: str, row: dict[str, Any], origin: Origin, text_field: str | None, day_first: bool | None
-) -> Result:
+) -> Result | None:
     fields = fields_of(tuple(row), text_field)
     if "text" not in fields:
-        return origin.error(no_text_field("key", row, text_field), place)
-    texts = (_text(row[name]) for name in fields["text"])
-    text = next((text for text in texts if text and not text.isspace()), None)
+        return origin.error(no_text_field("key", nested_names(row), text_field), place)
+    title = " ".join((_label(_value(row, fields.get("title"))) or "").split()) or None
+    text, text_note = _text_and_note(row, fields["text"], title, with_summary=not text_field)
     if text is None:
         value = row[name := fields["text"][0]]
+        if value in ("", []) and not _MEDIA_KEYS.isdisjoint(row):
+            return None
         fault = "is empty" if value in (None, []) or isinstance(value, str) else f"holds {value!r:.40} and not a text"
         return origin.error(f"{name!r} {fault}; mend or remove the row", place)
     if error := size_error(origin.name, text):
@@ -66,24 +102,55 @@ def _document(
         source=origin.source,
         source_id=_label(_value(row, fields.get("id"), frozenset({""}))),
         text=text,
-        title=" ".join((_label(_value(row, fields.get("title"))) or "").split()) or None,
-        url=_label(_value(row, fields.get("url"))),
+        title=title,
+        url=_address(row, fields),
         published=published,
-        note=_date_note(written) if written is not None and published is None else None,
+        note=joined(_date_note(written) if written is not None and published is None else None, text_note),
     )
+
+
+def _text_and_note(
+    row: dict[str, Any], names: list[str], title: str | None, *, with_summary: bool
+) -> tuple[str | None, str | None]:
+    """Where an API gives only a stub or nothing, its title and summary often hold the news."""
+    text = next(filter(None, (_text(row[name]) for name in names)), None)
+    if text and not is_api_stub(text):
+        return text, cut_off_note(text)
+    summaries = (_text(value) for name, value in row.items() if with_summary and is_summary(name))
+    summary = next(filter(None, summaries), None)
+    if text is None:
+        return summary, summary and "The row has no text, so only its summary was read."
+    # They come after the stub, so that offsets into it still refer to what was supplied.
+    additions = [part for part in (title, summary) if part and with_summary and part.rstrip(".… ") not in text]
+    added = "The title and summary were added below it." if additions else None
+    return "\n\n".join([text, *additions]), joined(cut_off_note(text), added)
 
 
 def _text(value: object) -> str | None:
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
-        return "\n\n".join(value)
-    return value if isinstance(value, str) else None
+        value = "\n\n".join(value)
+    text = str(value) if isinstance(value, str) else nested_text(value)
+    return text if text and not text.isspace() else None
+
+
+def _address(row: dict[str, Any], fields: Fields) -> str | None:
+    """The link's cell may show a label, such as "Open article". Without that column, the headline may be the link."""
+    written = _label(_value(row, fields.get("url")))
+    if written and not _NO_ADDRESS.fullmatch(written):
+        is_whole = written.lower().startswith(("http://", "https://")) and not written.endswith(("...", "…"))
+        return written if is_whole else _target(row, fields["url"]) or written
+    return _target(row, [*fields.get("url", ()), *fields.get("title", ())])
+
+
+def _target(row: dict[str, Any], names: list[str]) -> str | None:
+    return next((row[name].target for name in names if isinstance(row[name], LinkedText)), None)
 
 
 def _value(row: dict[str, Any], names: list[str] | None, nothing: frozenset[str] = _NOTHING) -> object:
     for name in names or ():
         value = row[name]
-        if isinstance(value, dict) and len(value) == 1:  # MongoDB's {"$oid": ...} and {"$date": ...}
-            (value,) = value.values()
+        if isinstance(value, dict):
+            value = nested_label(value)
         if isinstance(value, str):
             if (value := value.strip().strip("\0")) not in nothing:
                 return value
@@ -115,7 +182,9 @@ def _date_note(value: object) -> str:
     return f"The date {value!r:.60} cannot be read and was left unknown; write it as 2026-03-16T09:00:00Z."
 
 
-def _with_date_order(rows: Iterator[Row], settings: FileSettings, live: bool) -> Iterator[tuple[Row, bool | None]]:
+def _with_date_order(
+    rows: Iterator[Row], settings: FileSettings, can_look_ahead: Callable[[], bool]
+) -> Iterator[tuple[Row, bool | None]]:
     """Each row, and whether its input writes the day first. Rows after a 01/02/2024 wait for a date that tells."""
     if settings.date_order:
         yield from ((row, settings.date_order == "dmy") for row in rows)
@@ -123,7 +192,7 @@ def _with_date_order(rows: Iterator[Row], settings: FileSettings, live: bool) ->
     orders: set[bool] = set()
 
     def note_order(row: Row) -> object:
-        if isinstance(row.values, str):
+        if not isinstance(row.values, dict):
             return None
         written = _value(row.values, fields_of(tuple(row.values), settings.text_field).get("published"))
         if (order := date_order(written)) is not None:
@@ -135,7 +204,7 @@ def _with_date_order(rows: Iterator[Row], settings: FileSettings, live: bool) ->
 
     for row in rows:
         written = note_order(row)
-        if orders or live or not _is_ambiguous(written):
+        if orders or not can_look_ahead() or not _is_ambiguous(written):
             yield row, agreed()
             continue
         with SpooledTemporaryFile(8 * limits.MEGABYTE) as waiting:
@@ -144,7 +213,7 @@ def _with_date_order(rows: Iterator[Row], settings: FileSettings, live: bool) ->
                 for later in rows:
                     pickle.dump(later, waiting)
                     note_order(later)
-                    if orders:
+                    if orders or not can_look_ahead():
                         break
             except (Unreadable, InputError) as failure:
                 pickle.dump(Row("", getattr(failure, "cause", str(failure))), waiting)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Self
 
 from ...schemas.errors import InputError
 from ...text.decoding import encoding_of
@@ -109,23 +109,41 @@ def _decoded(blocks: Iterator[bytes], origin: Origin, encoding: str | None) -> I
         yield from codecs.iterdecode(chain([block], blocks), found, "replace")
 
 
-def lines_of(pieces: Iterable[str]) -> Iterator[str | None]:
+class Lines:
     """Each line without its end. None stands for a line past the limit, which is skipped and never held whole."""
-    held: list[str] = []
-    size = 0
-    for piece in pieces:
-        *complete, rest = piece.split("\n")
-        for line in complete:
-            if size:
-                line, fits = "".join([*held, line]), size + len(line) <= limits.ROW_CHARACTERS
-                held, size = [], 0
-                yield line if fits else None
-            else:
-                yield line
-        size += len(rest)
-        if size > limits.ROW_CHARACTERS:
-            held.clear()
-        elif rest:
-            held.append(rest)
-    if size:
-        yield "".join(held) if held else None
+
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self._lines = self._split(pieces)
+        self._arrived = 0
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str | None:
+        return next(self._lines)
+
+    def has_arrived(self) -> bool:
+        """Whether the next line can be had without waiting for the input."""
+        return self._arrived > 0
+
+    def _split(self, pieces: Iterable[str]) -> Iterator[str | None]:
+        held: list[str] = []
+        size = 0
+        for piece in pieces:
+            *complete, rest = piece.split("\n")
+            self._arrived = len(complete)
+            for line in complete:
+                self._arrived -= 1
+                if size:
+                    line, fits = "".join([*held, line]), size + len(line) <= limits.ROW_CHARACTERS
+                    held, size = [], 0
+                    yield line if fits else None
+                else:
+                    yield line
+            size += len(rest)
+            if size > limits.ROW_CHARACTERS:
+                held.clear()
+            elif rest:
+                held.append(rest)
+        if size:
+            yield "".join(held) if held else None

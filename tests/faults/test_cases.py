@@ -142,4 +142,35 @@ def test_pdf_page_furniture(case):
 # Saved files
 
 
+def test_eml_read_raw(case):
+    document = case.document()
+    assert document.text == (
+        "Good morning. The week opens badly for shippers, because hackers stole 48,000 customer records from "
+        "Harbrook Freight on Friday. The gang then demanded €750,000 from Société Norvane, the firm’s owner."
+    )
+    assert (document.title, document.published.isoformat()) == ("Monday’s security brief", "2026-03-16T07:00:00+00:00")
+
+
+def test_json_api_cut_content(case):
+    document = case.document()
+    assert "cut off" in document.note and document.text.startswith("For most of last week")
+    assert "Hackers steal 48,000 records" in document.text and document.text.endswith("the shipping company said.")
+
+
+def test_json_telegram_export(case):
+    assert [(document.source_id, document.published.day, document.text) for document in case.documents()] == [
+        ("1", 16, "Hackers stole 48,000 customer records from Harbrook Freight on Friday."),
+        ("2", 17, "A gang demanded $2 million from Norvane Energy yesterday."),
+    ]
+
+
+def test_txt_archive_export(case):
+    assert "several articles (3)" in case.document().note
+
+
+def test_xlsx_hyperlink_label(case):
+    addresses = [document.url for document in case.documents()]
+    assert addresses == ["https://news.example/harbrook", "https://news.example/norvane"]
+
+
 # Schemas

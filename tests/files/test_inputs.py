@@ -157,6 +157,26 @@ def test_a_slow_pipe_yields_each_row_as_it_comes(monkeypatch):
         assert pool.submit(next, results).result(10).text == "é"
 
 
+def test_a_slow_table_yields_each_row_as_it_comes(monkeypatch):
+    out, into = os.pipe()
+    with open(out) as stdin, ThreadPoolExecutor(1) as pool, open(into, "wb", buffering=0) as writer:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        results = read_inputs(["-"], Settings())
+        writer.write(b"id;date;text\r\n1;01/02/2026;First\r\n")
+        assert pool.submit(next, results).result(10).text == "First"
+        writer.write('2;;"Two\r\nlinés"\r\n'.encode())
+        assert pool.submit(next, results).result(10).text == "Two\nlinés"
+
+
+def test_piped_rows_that_have_arrived_settle_the_order_of_dates(pipe):
+    assert pipe("date,text\n01/02/2026,a\n16/03/2026,b\n").dates == ["2026-02-01T00:00", "2026-03-16T00:00"]
+
+
+def test_a_closed_standard_input(monkeypatch, read_names):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert read_names("-").error.startswith("standard input: it is closed")
+
+
 def test_an_address_is_read_as_what_it_turns_out_to_be(read_names):
     with Site() as site:
         site.pages = {

@@ -145,6 +145,81 @@ def test_a_workbooks_own_types(read):
     assert found.error.startswith("a.xlsx, sheet 'One', row 4: ")
 
 
+@pytest.mark.parametrize(
+    "second",
+    ["text,id\nSecond,b2\n", "text;id\nSecond;b2\n", "\ufeffBody,Link,ID,Headline\nSecond,https://a.example,b2,News\n"],
+)
+def test_a_second_header_is_followed_and_named(read, caplog, second):
+    found = read("a.csv", f"id,text\n1,First\n{second}")
+    assert ([(d.source_id, d.text) for d in found.documents], found.errors) == ([("1", "First"), ("b2", "Second")], [])
+    assert caplog.messages[0].startswith("a.csv, line 3: a second header")
+
+
+@pytest.mark.parametrize("row", ['a{}","Title","Text', 'a{}","Title","Text"', '{},Title","Text', '{},"Title,Text'])
+def test_unclosed_quotes_cost_no_more_than_their_rows(read, monkeypatch, row):
+    lines_read = []
+    reader = csv.reader
+
+    def counting(lines, **dialect):
+        return reader((lines_read.append(line) or line for line in lines), **dialect)
+
+    monkeypatch.setattr(csv, "reader", counting)
+    found = read("a.csv", "id,title,text\n" + "".join(row.format(n) + "\n" for n in range(1000)))
+    assert len(found.documents) + len(found.errors) == 1000 and len(lines_read) < 10_000
+
+
+def test_a_sheet_without_a_text_column_is_named(read, caplog):
+    assert read("a.xlsx", workbook(One=ROWS, Two=[["id", "Story"], ["b", "Lost"]])).texts == TEXTS
+    assert "sheet 'Two'" in caplog.text and "'Story'" in caplog.text
+
+
+def sheet(rows, merges=(), links=()):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for area in merges:
+        book.active.merge_cells(area)
+    for cell, target in dict(links).items():
+        book.active[cell].hyperlink = target
+    book.save(out)
+    return out.getvalue()
+
+
+def test_a_cells_link_is_the_address(read):
+    rows = [
+        ["title", "link", "text"],
+        ["A", "Open article", "a"],
+        ["B", '=HYPERLINK("https://news.example/b?q=""x""", "Open")', "b"],
+        ["C", None, "c"],
+        ["D", "news.example/long-add…", "d"],
+        ["E", "https://news.example/e", "e"],
+        ["F", "Read more...", "f"],
+        ["G", "Mail", "g"],
+    ]
+    links = {"B2": "a", "A4": "c", "B5": "d", "B6": "filled-down"}
+    links = {cell: f"https://news.example/{path}" for cell, path in links.items()} | {"B8": "mailto:a@news.example"}
+    addresses = [d.url and d.url.rpartition("/")[2] for d in read("a.xlsx", sheet(rows, links=links)).documents]
+    assert addresses == ["a", 'b?q="x"', "c", "d", "e", None, None]
+    assert read("a.csv", "url,text\nOpen article,a\n").documents[0].url is None
+
+
+def test_merged_cells(read):
+    rows = [
+        ["Press review"],
+        ["Date", "Article", None],
+        [None, "Headline", "Text"],
+        ["March"],
+        ["2026-03-16", "A", "a"],
+        [None, "B", "b"],
+        [None, "B again"],
+        [None, "C", "c"],
+    ]
+    found = read("a.xlsx", sheet(rows, ["A1:C1", "A2:A3", "B2:C2", "A4:C4", "A5:A7", "C6:C7"]))
+    assert (found.texts, found.errors) == (["a", "b", "c"], [])
+    assert found.dates == ["2026-03-16T00:00", "2026-03-16T00:00", None]
+    assert [document.title for document in found.documents] == ["A", "B", "C"]
+
+
 def test_a_damaged_or_swollen_workbook_is_refused(read, monkeypatch):
     assert "cannot be read as workbook" in read("a.xlsx", workbook(One=ROWS)[:-100]).error
     monkeypatch.setattr(compression, "FREE_BYTES", 1000)

@@ -6,6 +6,7 @@ from typing import IO
 
 from ....schemas.document import Document, size_error
 from ..limits import Unreadable
+from ..notes import joined, many_articles_note
 from ..origin import Origin, Result
 from .columns import blocks_of
 from .glyphs import Pdf
@@ -41,14 +42,14 @@ def read_pdf(file: IO[bytes], origin: Origin) -> Result:
     spelling = Spelling(text)
     text = spelling.with_ligatures(spelling.undivided())
 
-    notes = [_blank_pages_note(bodies), _unknown_glyphs_note(unknown, text.count(UNKNOWN))]
+    glyphs_note = _unknown_glyphs_note(unknown, text.count(UNKNOWN))
     return size_error(origin.name, text) or Document(
         source=origin.source,
         key=origin.whole_key,
         text=text,
         title=None if _FALSE_TITLE.fullmatch(pdf.title) else pdf.title,
         url=origin.url,
-        note=" ".join(filter(None, notes)) or None,
+        note=joined(_blank_pages_note(bodies), glyphs_note, many_articles_note(text)),
     )
 
 
