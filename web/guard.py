@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -11,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .access import is_admitted, is_loopback
 from .errors import answer, is_api
+from .json_size import check_complexity, may_be_too_complex
 
 MAX_API_BYTES = 32_000_000
 MAX_FORM_BYTES = 1_000_000
@@ -114,4 +116,7 @@ async def _read_body(request: Request) -> bytes:
         body += chunk
         if len(body) > limit:
             raise too_large
-    return bytes(body)
+    whole = bytes(body)
+    if is_api(request) and may_be_too_complex(whole):
+        await run_in_threadpool(check_complexity, whole)
+    return whole

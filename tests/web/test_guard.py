@@ -90,6 +90,20 @@ def test_the_size_limit_holds_with_or_without_a_stated_length(serve, sqlite, mon
     assert client.post("/try", content=iter([b"text=", b"a" * 100])).status_code == 413
 
 
+def test_json_that_would_grow_when_it_is_parsed_is_refused_first(serve, sqlite):
+    client, kind = serve(sqlite).client, {"Content-Type": "application/json"}
+    unknown = {"text": 'a quote \\" and a {', **{f"field{number}": 0 for number in range(3000)}}
+    for body, status, cause in (
+        (json.dumps(unknown).encode(), 413, "2,000 fields"),
+        (json.dumps({"documents": [unknown]}).encode("utf-16"), 413, "2,000 fields"),
+        (b'{"text": [%s[]]}' % (b"[]," * 300_000), 413, "250,000 values"),
+        (b'{"text": "' + b'\\",' * 300_000, 400, "not JSON"),
+        (json.dumps({"text": '{"a": [1, 2]}, ' * 100_000}).encode(), 202, "new"),
+    ):
+        answer = client.post("/api/v1/documents", content=body, headers=kind)
+        assert (answer.status_code, cause in answer.text) == (status, True)
+
+
 @pytest.mark.parametrize(("host", "token"), [("0.0.0.0", None), ("::", None), ("", None), ("127.0.0.1", "tiny")])
 def test_an_open_address_needs_a_good_token(host, token):
     with pytest.raises(ConfigurationError, match="EVENTWIRE_TOKEN") as refusal:
