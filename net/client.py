@@ -14,7 +14,7 @@ import httpx2
 from . import robots
 from .addresses import AllowList
 from .connections import open_pool, port_of
-from .errors import FetchError, Refused, Unreachable
+from .errors import FetchError, Refused, TimedOut, Unreachable
 from .hosts import HostLimiter
 from .response import Response
 from .urls import MAX_LENGTH, redact, split_login
@@ -53,10 +53,19 @@ class Client:
         )
 
     def get(
-        self, url: str, *, headers: Mapping[str, str] | None = None, secrets: Mapping[str, str] | None = None
+        self,
+        url: str,
+        *,
+        headers: Mapping[str, str] | None = None,
+        secrets: Mapping[str, str] | None = None,
+        seconds: float | None = None,
     ) -> Response:
-        """`secrets` are headers for this site alone: a redirect to another host or port goes without them."""
-        return self._follow(url, _Budget(self._limits.seconds, self._limits.body_bytes), headers or {}, secrets or {})
+        """`secrets` are headers for this site alone: a redirect to another host or port goes without them.
+
+        `seconds` gives up sooner than the client's own limit.
+        """
+        budget = _Budget(seconds or self._limits.seconds, self._limits.body_bytes)
+        return self._follow(url, budget, headers or {}, secrets or {})
 
     def get_page(self, url: str, *, secrets: Mapping[str, str] | None = None) -> Response:
         """An article page, if robots.txt allows every step of the way. Raises `BadStatus` for an error page."""
@@ -112,9 +121,9 @@ class Client:
         try:
             yield
         except httpcore2.ConnectTimeout:
-            raise Unreachable(url, "the host did not accept a connection in time") from None
+            raise TimedOut(url, "the host did not accept a connection in time") from None
         except httpcore2.TimeoutException:
-            raise Unreachable(url, f"no whole answer came within {self._limits.seconds:g} seconds") from None
+            raise TimedOut(url, f"no whole answer came within {self._limits.seconds:g} seconds") from None
         except (httpcore2.NetworkError, httpcore2.ProxyError, OSError) as error:
             raise Unreachable(url, f"the connection failed ({error})") from None
         except httpcore2.ProtocolError:

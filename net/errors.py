@@ -19,6 +19,10 @@ class Unreachable(FetchError):
     """The host gave no answer, or none in time."""
 
 
+class TimedOut(Unreachable):
+    """The host might yet have answered."""
+
+
 class BadStatus(FetchError):
     """The host answered with something other than success."""
 

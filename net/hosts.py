@@ -1,5 +1,6 @@
 """A limit on how hard one host is pressed."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -9,18 +10,22 @@ from dataclasses import dataclass, field
 
 AT_ONCE = 4
 HOLD_SECONDS = 1.0
+SHORTEST_HOLD = 0.2
 
 
 @dataclass
 class _Host:
     started: list[float] = field(default_factory=list)
     waiting: deque[threading.Event] = field(default_factory=deque)
+    quickest: float = math.inf
+    """The seconds that its quickest request took, since it was last idle."""
 
 
 class HostLimiter:
     """A few requests to a host at a time, first come first served.
 
     A request stops counting after `hold` seconds, so that one slow address cannot block its neighbours on the host.
+    It stops sooner once the host has answered others much faster, which shows that the host itself is not pressed.
     """
 
     def __init__(self, at_once: int = AT_ONCE, hold: float = HOLD_SECONDS) -> None:
@@ -41,6 +46,7 @@ class HostLimiter:
         finally:
             with self._lock:
                 host.started.remove(start)
+                host.quickest = min(host.quickest, time.monotonic() - start)
                 if host.waiting:
                     host.waiting[0].set()
                 elif not host.started:
@@ -51,7 +57,8 @@ class HostLimiter:
             with self._lock:
                 called.clear()
                 now = time.monotonic()
-                fresh = [start for start in host.started if now - start < self._hold]
+                hold = min(self._hold, max(SHORTEST_HOLD, 4 * host.quickest))
+                fresh = [start for start in host.started if now - start < hold]
                 first = host.waiting[0] is called
                 if first and len(fresh) < self._at_once:
                     host.waiting.popleft()
@@ -59,4 +66,4 @@ class HostLimiter:
                     if host.waiting:
                         host.waiting[0].set()
                     return now
-            called.wait(fresh[0] + self._hold - now if first else None)
+            called.wait(fresh[0] + hold - now if first else None)

@@ -32,12 +32,23 @@ class _Threads:
     def submit(self, urgency: int, work: Callable[[], None]) -> None:
         self._work.put((urgency, next(self._order), work))
         if len(self.threads) < self._limit and not self._idle.acquire(blocking=False):
-            self.threads.append(threading.Thread(target=self._run, name=f"eventwire-{self._name}", daemon=True))
-            self.threads[-1].start()
+            self._grow()
 
     def stop(self) -> None:
         for _ in self.threads:
             self._work.put((_STOP, next(self._order), None))
+
+    def _grow(self) -> None:
+        thread = threading.Thread(target=self._run, name=f"eventwire-{self._name}", daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:  # a limit on memory or processes
+            if not self.threads:
+                raise
+            self._limit = len(self.threads)
+            log.warning("the system allows no more threads; going on with these", pool=self._name, threads=self._limit)
+        else:
+            self.threads.append(thread)
 
     def _run(self) -> None:
         while work := self._work.get()[2]:

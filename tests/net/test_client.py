@@ -199,3 +199,17 @@ def test_a_slow_request_stops_counting():
     with limiter.turn("a"), limiter.turn("a"):
         entered = True
     assert entered
+
+
+def test_a_slow_request_stops_counting_sooner_on_a_host_that_answers_others_at_once():
+    limiter = HostLimiter(at_once=2, hold=600)
+
+    def third():
+        with limiter.turn("a"):
+            return True
+
+    with ThreadPoolExecutor() as pool, limiter.turn("a"):
+        with limiter.turn("a"):
+            pass
+        with limiter.turn("a"):
+            assert pool.submit(third).result(30)
