@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from eventwire.schemas.errors import ConfigurationError, EventwireError, SchemaError
     from eventwire.schemas.event import Argument, Event, Span
     from eventwire.schemas.record import Record, Usage
-    from eventwire.workers.library import extract
+    from eventwire.service.library import extract
 
 __all__ = [
     "Argument",
@@ -25,7 +25,7 @@ _HOMES = {
     "schemas.errors": ("ConfigurationError", "EventwireError", "SchemaError"),
     "schemas.event": ("Argument", "Event", "Span"),
     "schemas.record": ("Record", "Usage"),
-    "workers.library": ("extract",),
+    "service.library": ("extract",),
 }
 
 

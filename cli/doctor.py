@@ -12,7 +12,7 @@ from .options import uses
 @uses(TaskSettings, ModelSettings, StoreSettings)
 def doctor(settings: Settings) -> None:
     """Check the schema, store, broker and model, and say how to mend each."""
-    from ..workers.diagnosis import diagnose
+    from ..service.diagnosis import diagnose
     from .terminal import plain
 
     healthy = True

@@ -131,16 +131,20 @@ def _predict(settings: Settings, snapshot: "Snapshot", labels: "Dataset", name: 
 
     from ..evaluation.predictions import collect, evaluation_store
     from ..evaluation.reading import Dataset
-    from ..workers.extraction import Extraction
+    from ..service.extraction import Extraction
+    from ..settings.snapshot import Target
     from .report import follow
     from .terminal import console
 
     if (errors := console(stderr=True)).is_terminal:
         errors.print(f"Running {name}", style="bold")
     predictions = Dataset(name)
+    target = Target(
+        snapshot.ontology.name, snapshot, exact=True
+    )  # an earlier release's results would not score this one
     settings = replace(settings, db=evaluation_store(settings), format="jsonl")
     with Extraction(settings) as extraction, ExitStack() as files:
-        results = extraction.run([each.document for each in labels.passages], snapshot)
+        results = extraction.run([each.document for each in labels.passages], [target])
         out = files.enter_context(_writing(saved)) if saved else None
         with suppress(typer.Exit):  # failed texts are scored too, and decide the exit code later
             follow(extraction, collect(results, predictions, out), settings, io.StringIO())

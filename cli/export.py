@@ -1,7 +1,6 @@
 """`eventwire export`."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
@@ -10,13 +9,14 @@ from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.output import OutputSettings
 from ..settings.runtime import StoreSettings
+from .moments import read_moment
 from .options import uses
 
 if TYPE_CHECKING:
     from ..schemas.record import Record
 
 
-@uses(OutputSettings, "min_confidence", StoreSettings)
+@uses(OutputSettings, "profile", "min_confidence", StoreSettings)
 def export(
     settings: Settings,
     status: Annotated[list[str] | None, typer.Option(help="Only documents with this status. Repeatable.")] = None,
@@ -28,37 +28,35 @@ def export(
     ] = None,
     modality: Annotated[list[str] | None, typer.Option(help="Only events of this modality. Repeatable.")] = None,
 ) -> None:
-    """Print the newest version of every stored document, extracted or not.
+    """Print every stored document's current record under each profile, extracted or not.
 
     With --type, --modality or --min-confidence, documents that have no such event are left out.
     """
-    from pathlib import Path
-
     from ..schemas.event import Modality
-    from ..schemas.loading import load_schema
+    from ..schemas.queries import RecordFilter
     from ..schemas.record import Status
-    from ..store.database import Store
-    from ..store.records import Selection, all_records
+    from ..service.database import Store
+    from ..service.profiles import check_known
+    from ..service.records import all_records, snapshots_with_schema
     from .output import opened, write
+    from .terminal import say
 
     for flag, values, allowed in (("--status", status, Status), ("--modality", modality, Modality)):
         if unknown := set(values or ()) - set(get_args(allowed)):
             raise ConfigurationError(f"{flag} {min(unknown)!r}: choose from {', '.join(get_args(allowed))}")
-    name = load_schema(schema).name if schema and Path(schema).is_file() else schema
-    selection = Selection(statuses=status or (), source=source, schema=name, since=_moment(since) if since else None)
-    with Store(settings.db) as store, opened(settings) as out:
-        records: Iterable[Record] = all_records(store.reading, selection)
+    stored_since = read_moment("--since", since) if since else None
+    with Store(settings.db) as store:
+        check_known(store, settings.profile)
+        snapshots = snapshots_with_schema(store, schema) if schema else []
+        wanted = RecordFilter(status or (), source, settings.profile, snapshots, stored_since)
+        records: Iterable[Record] = all_records(store, wanted)
+        if schema and not snapshots:
+            say(f"No record was made with a schema named {schema!r}; `eventwire profiles list` shows what there is.")
+            records = []
         if event_type or modality or settings.min_confidence:
-            records = _with_events(records, event_type or [], modality or [], settings.min_confidence)
-        write(records, settings, out)
-
-
-def _moment(text: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        raise ConfigurationError(f"--since {text!r}: write a date as 2026-03-16 or 2026-03-16T09:00Z") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+            records = _with_events(records, event_type or [], modality or [], settings.min_confidence or 0)
+        with opened(settings) as out:
+            write(records, settings, out)
 
 
 def _with_events(

@@ -13,6 +13,7 @@ from ..settings.runtime import StoreSettings, SubmitSettings, WorkerSettings
 from .options import uses
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, URLs, or - for standard input.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the documents, calls, tokens and cost; call nothing.")]
 
 WHAT_TO_READ = (
     TaskSettings,
@@ -27,19 +28,24 @@ WHAT_TO_READ = (
 
 
 @uses(*WHAT_TO_READ, OutputSettings, LimitSettings, WorkerSettings)
-def extract(inputs: Inputs, settings: Settings) -> None:
+def extract(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None:
     """Extract events from documents and print one record for each.
 
     Running the same command again resumes it, and repeats no finished model call.
     """
     from ..producers.inputs import read_inputs
-    from ..tasks.snapshots import make_snapshot
-    from ..workers.extraction import Extraction
+    from ..service.extraction import Extraction
+    from ..service.profiles import Request
+    from .estimates import estimate_inputs
     from .output import opened
     from .report import follow
 
-    snapshot = make_snapshot(settings)
+    request = Request(settings)
+    if dry_run:
+        estimate_inputs(inputs, request, settings)
+        return
     with Extraction(settings) as extraction:
-        extraction.start(snapshot)
+        targets = request.targets(extraction.store)
+        extraction.start(targets)
         with opened(settings, inputs) as out:
-            follow(extraction, extraction.run(read_inputs(inputs, settings), snapshot), settings, out)
+            follow(extraction, extraction.run(read_inputs(inputs, settings), targets), settings, out)

@@ -18,9 +18,8 @@ def health(settings: Settings) -> None:
 
 
 def _missing_worker(settings: Settings) -> str | None:
-    from ..store.database import Store
-    from ..store.workers import present
-    from ..workers.heartbeat import runs_here
+    from ..service.database import Store
+    from ..service.status import has_worker_here
 
-    with Store(settings.db) as store, store.reading() as connection:
-        return None if any(map(runs_here, present(connection))) else f"no worker on this host uses {store.name}"
+    with Store(settings.db) as store:
+        return None if has_worker_here(store) else f"no worker on this host uses {store.name}"

@@ -11,13 +11,18 @@ import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError
 from . import (
+    backup,
+    cancel,
+    delete,
     doctor,
     export,
     extract,
     feeds,
     flower,
     health,
+    profiles,
     prune,
+    rerun,
     retry,
     scheduler,
     schema,
@@ -42,11 +47,14 @@ app = typer.Typer(
 app.command()(extract.extract)
 app.command()(watch.watch)
 app.add_typer(feeds.app, name="feeds")
+app.add_typer(profiles.app, name="profiles")
 app.command()(submit.submit)
 app.command()(status.status)
 app.command()(export.export)
 app.command()(show.show)
 app.command()(retry.retry)
+app.command()(rerun.rerun)
+app.command()(cancel.cancel)
 app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(schema.app, name="schema")
 app.command("eval")(evaluate)
@@ -57,6 +65,8 @@ app.command()(serve.serve)
 app.command()(flower.flower)
 app.command()(health.health)
 app.command()(prune.prune)
+app.command()(delete.delete)
+app.command()(backup.backup)
 
 
 def _print_version(asked: bool) -> None:

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Optional, get_args, get_origin
 
 import typer
 
-from ..settings.all import Settings
+from ..settings.all import OPTIONS, Settings
 
-_FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 Command = Callable[..., None]
 
@@ -51,7 +51,7 @@ def _own_names(group: type) -> list[str]:
 
 def _parameter(name: str) -> inspect.Parameter:
     """The option defaults to None, so that a variable or the file decides when it is not given."""
-    field = _FIELDS[name]
+    field = OPTIONS[name]
     flag, kind = "--" + name.replace("_", "-"), field.type
     metavar = field.metadata["metavar"]
     if kind is bool:

@@ -1,5 +1,6 @@
 """Writing records where the user asked, in the format that they asked for."""
 
+import errno
 import io
 import sys
 from collections.abc import Iterable, Iterator
@@ -7,8 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+import typer
+
 from ..delivery.formats import write_records
-from ..schemas.errors import ConfigurationError
+from ..schemas.errors import ConfigurationError, EventwireError
 from ..schemas.record import Record
 from ..settings.output import Format, OutputSettings
 from .terminal import console, print_record
@@ -22,17 +25,31 @@ def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[Tex
             sys.stdout.reconfigure(
                 encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True
             )
-        yield sys.stdout
+        with _reporting("standard output"):
+            yield sys.stdout
+            sys.stdout.flush()
         return
     path = Path(settings.output or "").expanduser()
-    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+    if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise ConfigurationError(f"-o {path} is also an input, and would be overwritten; choose another name")
     try:
         file = path.open("w", encoding="utf-8", newline="", buffering=1)
     except OSError as error:
         raise ConfigurationError(f"-o {path}: {error.strerror}") from None
-    with file:
+    with _reporting(f"-o {path}"), file:
         yield file
+
+
+@contextmanager
+def _reporting(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        raise typer.Exit from None
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise
+        raise EventwireError(f"{name} cannot be written: {error.strerror}") from None
 
 
 def format_for(settings: OutputSettings, out: TextIO) -> Format:
@@ -47,7 +64,9 @@ def write(records: Iterable[Record], settings: OutputSettings, out: TextIO) -> N
     chosen = format_for(settings, out)
     if chosen == "pretty":
         shown = console(out)
+        profiles = set()
         for record in records:
-            print_record(shown, record)
+            profiles.add(record.profile)
+            print_record(shown, record, with_profile=len(profiles) > 1)
     else:
         write_records(records, chosen, out)

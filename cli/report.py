@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
@@ -17,9 +17,9 @@ from rich.table import Table
 
 from ..schemas.errors import EventwireError, InputError
 from ..schemas.record import Record
-from ..settings.all import Settings
-from ..workers.extraction import Extraction, Result
-from .output import write
+from ..service.extraction import Extraction, Result
+from ..settings.output import OutputSettings
+from .output import write as write_records
 from .terminal import complain, console, counted
 
 log = structlog.get_logger()
@@ -27,7 +27,13 @@ log = structlog.get_logger()
 RESUME = "Nothing is lost: the same command resumes."
 
 
-def follow(extraction: Extraction, results: Iterable[Result | InputError], settings: Settings, out: TextIO) -> None:
+def follow(
+    extraction: Extraction,
+    results: Iterable[Result | InputError],
+    settings: OutputSettings,
+    out: TextIO,
+    write: Callable[[Iterable[Record], OutputSettings, TextIO], None] = write_records,
+) -> None:
     """Print every result, then exit with 1 if any failed."""
     totals: Counter[str] = Counter()
     started = time.monotonic()
@@ -41,7 +47,7 @@ def follow(extraction: Extraction, results: Iterable[Result | InputError], setti
         error.args = (f"{str(error).rstrip('.')}. {RESUME}",)
         raise
     _summarise(totals, extraction, time.monotonic() - started)
-    if totals["failed"] or totals["partial"] or totals["unreadable"]:
+    if totals["failed"] or totals["partial"] or totals["cancelled"] or totals["unreadable"]:
         raise typer.Exit(1)
 
 
@@ -95,7 +101,7 @@ def _summarise(totals: Counter[str], extraction: Extraction, seconds: float) -> 
         log.info("extraction ended", **totals, seconds=round(seconds, 1))
         return
     parts = [f"{counted(totals['events'], 'event')} in {counted(totals['documents'], 'document')}"]
-    parts += [f"{totals[name]:,} {name}" for name in ("partial", "failed", "unreadable") if totals[name]]
+    parts += [f"{totals[name]:,} {name}" for name in ("partial", "failed", "cancelled", "unreadable") if totals[name]]
     earlier = totals["calls"] - extraction.calls if extraction.runtime else 0
     parts.append(counted(totals["calls"], "call") + (f" ({earlier:,} from an earlier run)" if earlier > 0 else ""))
     parts.append(f"{totals['prompt_tokens']:,} prompt and {totals['completion_tokens']:,} completion tokens")

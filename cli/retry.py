@@ -1,6 +1,5 @@
 """`eventwire retry`."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -11,7 +10,6 @@ from ..settings.model import LimitSettings, ModelSettings
 from ..settings.output import OutputSettings
 from ..settings.runtime import StoreSettings, WorkerSettings
 from .options import uses
-from .show import document_id
 
 
 @uses(StoreSettings, ModelSettings, TaskSettings, OutputSettings, LimitSettings, WorkerSettings)
@@ -21,22 +19,25 @@ def retry(
 ) -> None:
     """Replay the failed steps of failed and partial documents.
 
-    Each keeps the schema, prompts and model that it was submitted with; to change those, extract it again.
+    Each keeps the schema, prompts and model that it was submitted with; to change those, use `rerun`.
     With --broker the workers do it, and this command returns at once.
     """
-    from ..store.extractions import replay
+    from ..schemas.queries import WorkFilter
+    from ..service import work
+    from ..service.extraction import Extraction
+    from ..service.profiles import check_known
+    from ..service.records import find_document
     from ..workers.broker import broker_kind
-    from ..workers.extraction import Extraction
     from .output import opened
     from .report import follow
-    from .terminal import counted
+    from .terminal import counted, say
 
     with Extraction(settings) as extraction:
-        with extraction.store.reading() as connection:
-            ids = [document_id(connection, each) for each in references] if references else None
+        store = extraction.store
+        check_known(store, settings.profile)
+        wanted = WorkFilter([find_document(store, reference) for reference in references or ()], settings.profile)
         if broker_kind(settings) != "memory":
-            queued = extraction.store.run(lambda connection: replay(connection, ids))
-            print(f"Queued {counted(len(queued), 'document')} again.", file=sys.stderr)
+            say(f"Queued {counted(len(work.retry(store, wanted)), 'document')} again.")
             return
         with opened(settings) as out:
-            follow(extraction, extraction.replay(ids), settings, out)
+            follow(extraction, extraction.replay(wanted), settings, out)

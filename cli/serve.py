@@ -20,6 +20,7 @@ from .options import uses
     LimitSettings,
     WorkerSettings,
     "allow_host",
+    "full_text",
     service=True,
 )
 def serve(settings: Settings) -> None:
@@ -29,8 +30,9 @@ def serve(settings: Settings) -> None:
     """
     import structlog
 
-    from ..llm.endpoint import endpoint_address
-    from ..tasks.snapshots import make_snapshot
+    from ..service.extraction import check_servers, with_server_of
+    from ..service.profiles import Request
+    from ..service.visitors import Reception
     from ..web.access import check_exposure
     from ..web.server import WebServer
     from ..workers.broker import broker_kind
@@ -38,15 +40,19 @@ def serve(settings: Settings) -> None:
     from ..workers.startup import open_store
 
     check_exposure(settings.host, settings.token)
-    snapshot = make_snapshot(settings)
+    request = Request(settings)
     alone = broker_kind(settings) == "memory"
-    if alone and not snapshot.local:
-        endpoint_address(settings.base_url)
     with suppress(KeyboardInterrupt), ExitStack() as running:
         store = running.enter_context(open_store(settings))
-        runtime = Runtime(settings, store, service=True, local=snapshot.local) if alone else None
+        if alone:
+            targets = request.targets(store, save=False)
+            settings = with_server_of(targets, settings)
+            check_servers(targets, settings.base_url)
+        runtime = Runtime(settings, store, service=True) if alone else None
         context = runtime.context if runtime else None
-        web = running.enter_context(WebServer(settings, store, snapshot, context=context, strict_port=True))
+        web = running.enter_context(
+            WebServer(settings, store, Reception(store, settings), context=context, strict_port=True)
+        )
         if runtime:
             running.enter_context(runtime)
         if sys.stderr.isatty():

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,13 +13,10 @@ from ..settings.runtime import StoreSettings
 from .options import uses
 from .status import AsJson
 
-if TYPE_CHECKING:
-    from ..store.database import Connection
-
 _ACTION_STYLES = {"accept": "green", "give up": "red"}
 
 
-@uses(StoreSettings)
+@uses(StoreSettings, "profile")
 def show(
     reference: Annotated[
         str, typer.Argument(metavar="ID", help="A record's id, its first characters, or its source_id.")
@@ -28,19 +25,23 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a document's events, and the hypotheses, code, diagnostics and patches behind them."""
-    from ..store import records
-    from ..store.database import Store
-    from .terminal import console, plain, print_record
+    from ..service.database import Store
+    from ..service.records import current_extractions, explain, find_document
+    from .terminal import console, plain, print_record, say
 
-    with Store(settings.db) as store, store.reading() as connection:
-        extraction_id = records.newest_extraction(connection, document_id(connection, reference))
-        if extraction_id is None:
-            raise InputError(reference, "this document was pruned")
-        record, _ = records.records_of(connection, [extraction_id])[extraction_id]
-        trace = records.trace_of(connection, extraction_id)
-        usage = records.usage_by_agent(connection, extraction_id)
+    with Store(settings.db) as store:
+        found = current_extractions(store, find_document(store, reference))
+        name = next((name for name in found if name in settings.profile or not settings.profile), None)
+        explanation = explain(store, found[name]) if name is not None else None
+    if explanation is None:
+        raise InputError(
+            reference, f"it has records only under {', '.join(found)}" if found else "this document was pruned"
+        )
+    if others := [other for other in found if other != name and not settings.profile]:
+        say(f"This is its record under {name}; --profile shows those under {', '.join(others)}.")
+    record, trace, usage = explanation.record, explanation.trace, explanation.usage
     if as_json:
-        agents = {agent: each.model_dump() for agent, each in usage.items()}
+        agents = {agent: spent.model_dump() for agent, spent in usage.items()}
         steps = [step.as_json() for step in trace]
         print(json.dumps(record.model_dump(mode="json") | {"trace": steps, "usage_by_agent": agents}))
         return
@@ -50,21 +51,11 @@ def show(
         for line, style in _lines(step):
             out.print(plain(line), style=style, soft_wrap=True)
     out.print()
-    for agent, each in usage.items():
+    out.print(plain(f"profile {record.profile}, snapshot {record.snapshot}"), style="dim")
+    for agent, spent in usage.items():
         out.print(
-            f"{agent}: {each.calls} calls, {each.prompt_tokens:,} + {each.completion_tokens:,} tokens", style="dim"
+            f"{agent}: {spent.calls} calls, {spent.prompt_tokens:,} + {spent.completion_tokens:,} tokens", style="dim"
         )
-
-
-def document_id(connection: "Connection", reference: str) -> str:
-    from ..store.records import find_documents
-
-    found = find_documents(connection, reference)
-    if not found:
-        raise InputError(reference, "no stored document has this id; check --db")
-    if len(found) > 1:
-        raise InputError(reference, "it could be " + " or ".join(f"{each[:12]} ({source})" for each, source in found))
-    return found[0][0]
 
 
 def _lines(step: StepTrace) -> Iterator[tuple[str, str]]:

@@ -12,15 +12,17 @@ from .options import uses
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-@uses(StoreSettings)
+@uses(StoreSettings, "profile")
 def status(settings: Settings, as_json: AsJson = False) -> None:
-    """Show documents by status, queue depth, calls, tokens and cost."""
-    from ..store.database import Store
-    from ..store.status import status as read_status
+    """Show documents by status, queue depth, calls, tokens and cost, and why any work cannot move."""
+    from ..service.database import Store
+    from ..service.profiles import check_known
+    from ..service.status import status as read_status
     from .terminal import plain
 
-    with Store(settings.db) as store, store.reading() as connection:
-        found = read_status(connection)
+    with Store(settings.db) as store:
+        check_known(store, settings.profile)
+        found = read_status(store, settings.profile)
     if as_json:
         print(json.dumps(found))
         return
@@ -35,10 +37,9 @@ def status(settings: Settings, as_json: AsJson = False) -> None:
         **{f"  {agent}": f"{usage['calls']:,}" for agent, usage in found["agents"].items()},
         "Tokens": f"{found['prompt_tokens']:,} prompt, {found['completion_tokens']:,} completion",
         "Cost": f"{found['cost']:,.4f} ({found['cost_today']:,.4f} today)",
-        **{f"Waiting ({count:,})": reason for reason, count in found["postponed"].items()},
         **{f"Paused {model}": reason for model, reason in found["paused"].items()},
     }
-    for name, value in rows.items():
+    for name, value in [*rows.items(), *(("Waiting", obstacle["reason"]) for obstacle in found["obstacles"])]:
         print(plain(f"{name:<15} {value}"))
 
 

@@ -1,38 +1,46 @@
 """`eventwire submit`."""
 
-import sys
+from collections import Counter
 
 import typer
 
 from ..schemas.errors import InputError
 from ..settings.all import Settings
-from .extract import WHAT_TO_READ, Inputs
+from .extract import WHAT_TO_READ, DryRun, Inputs
 from .options import uses
 
 
-@uses(*WHAT_TO_READ)
-def submit(inputs: Inputs, settings: Settings) -> None:
+@uses(*WHAT_TO_READ, "prompt_price", "completion_price", "model_price")
+def submit(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None:
     """Store documents for the workers, then return."""
     from ..producers.inputs import read_inputs
-    from ..store.database import Store
-    from ..tasks.snapshots import make_snapshot
-    from ..workers.intake import take_in
+    from ..service.database import Store
+    from ..service.intake import take_in
+    from ..service.profiles import Request
+    from .estimates import estimate_inputs
+    from .profiles import described
     from .report import report_input_error
-    from .terminal import counted, plain
+    from .terminal import counted, say
 
-    snapshot = make_snapshot(settings)
-    new = known = unreadable = 0
+    request = Request(settings)
+    if dry_run:
+        estimate_inputs(inputs, request, settings)
+        return
+    stored = unreadable = 0
+    new: Counter[int] = Counter()
     with Store(settings.db) as store:
-        for batch in take_in(read_inputs(inputs, settings), store, snapshot, settings):
+        targets = request.targets(store)
+        for batch in take_in(read_inputs(inputs, settings), store, targets, settings.priority):
             for item in batch:
                 if isinstance(item, InputError):
                     report_input_error(item)
                     unreadable += 1
                 else:
-                    new, known = new + item.is_new, known + (not item.is_new)
-    model = "the local model" if snapshot.local else snapshot.models["planning"]
-    remarks = [f"{known:,} already stored"] * bool(known) + [f"{unreadable:,} unreadable"] * bool(unreadable)
-    summary = "; ".join([f"Queued {counted(new, 'document')} for {model}, schema {snapshot.ontology.name}", *remarks])
-    print(plain(summary) + ".", file=sys.stderr)
+                    new[stored % len(targets)] += item.is_new
+                    stored += 1
+    for place, target in enumerate(targets):
+        known = stored // len(targets) - new[place]
+        remarks = [f"{known:,} already stored"] * bool(known) + [f"{unreadable:,} unreadable"] * bool(unreadable)
+        say("; ".join([f"Queued {counted(new[place], 'document')} for {described(target)}", *remarks]) + ".")
     if unreadable:
         raise typer.Exit(1)

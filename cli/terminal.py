@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from ..schemas.errors import EventwireError
 from ..schemas.event import Argument, Event
 from ..schemas.record import Record
 from ..text.windows import sentence_around
@@ -17,8 +18,13 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 _STATUS_STYLES = {"failed": "bold red", "partial": "yellow"}
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich's own answer is to exit with 1
+
+
 def console(file: TextIO | None = None, *, stderr: bool = False) -> Console:
-    return Console(file=file, stderr=stderr, markup=False, highlight=False, emoji=False)
+    return _Console(file=file, stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def plain(text: object) -> str:
@@ -30,13 +36,28 @@ def complain(message: str) -> None:
     print("eventwire:", "\n".join(map(plain, message.split("\n"))), file=sys.stderr)
 
 
+def say(message: str) -> None:
+    print(plain(message), file=sys.stderr)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Ask on a terminal, and stop unless the answer is yes. A script is not asked."""
+    if yes or not (sys.stdin and sys.stdin.isatty()):
+        return
+    print(f"{plain(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise EventwireError("nothing was changed")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def print_record(out: Console, record: Record) -> None:
+def print_record(out: Console, record: Record, with_profile: bool = False) -> None:
     name = record.title or record.source_id or record.source.rpartition("/")[2]
     heading = Text.assemble((plain(name)[:200], "bold"), (f"  {record.id[:12]}", "dim"))
+    if with_profile and record.profile:
+        heading.append(f"  {plain(record.profile)}", "dim")
     if record.status != "done":
         heading.append(f"  {record.status}", _STATUS_STYLES.get(record.status, "dim"))
     elif not record.events:
@@ -63,10 +84,10 @@ def print_event(out: Console, event: Event, text: str) -> None:
     evidence = Text(plain(text[start:end]))
     roles = Table.grid(padding=(0, 2))
     for role, arguments in event.arguments.items():
-        roles.add_row(Text(role, "dim"), Text("; ".join(map(_argument, arguments)), "green"))
-        for each in arguments:
-            if start <= each.start and each.end <= end:
-                evidence.stylize("green underline", each.start - start, each.end - start)
+        roles.add_row(Text(role, "dim"), Text("; ".join(map(argument_text, arguments)), "green"))
+        for argument in arguments:
+            if start <= argument.start and argument.end <= end:
+                evidence.stylize("green underline", argument.start - start, argument.end - start)
     for reason in event.dropped:
         roles.add_row(Text("dropped", "dim"), Text(plain(reason), "yellow"))
     evidence.stylize("bold reverse cyan", event.trigger.start - start, event.trigger.end - start)
@@ -75,7 +96,7 @@ def print_event(out: Console, event: Event, text: str) -> None:
         out.print(_indented(roles, 4))
 
 
-def _argument(argument: Argument) -> str:
+def argument_text(argument: Argument) -> str:
     value = " ".join(str(part) for part in (argument.value, argument.currency) if part is not None)
     return plain(f"{argument.text} = {value}" if value and value != argument.text else argument.text)
 

@@ -16,7 +16,6 @@ from .options import uses
 
 @uses(*HOW_TO_FOLLOW, "max_backlog", OutputSettings, LimitSettings, WorkerSettings, WebSettings, MonitoringSettings)
 def watch(
-    context: typer.Context,
     settings: Settings,
     urls: Annotated[
         list[str] | None, typer.Argument(metavar="[FEED...]", help="Feeds, or sites that have one, to add first.")
@@ -30,4 +29,4 @@ def watch(
     """
     from .watching import run
 
-    run(context, settings, urls or [], header or [], param or [])
+    run(settings, urls or [], header or [], param or [])

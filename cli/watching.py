@@ -11,96 +11,89 @@ from pathlib import Path
 from typing import TextIO
 
 import structlog
-import typer
 
-from ..llm.endpoint import endpoint_address
 from ..net.client import basic_login
 from ..net.urls import redact, split_login
-from ..producers.feeds.subscriptions import Terms, read_address, read_secrets, subscribe
+from ..producers.feeds.subscriptions import read_address, read_secrets
 from ..schemas.errors import ConfigurationError, InputError, StoreUnavailable
 from ..schemas.feed import Secrets
 from ..schemas.record import Record
 from ..schemas.value import digest
+from ..service import feeds
+from ..service.database import Store
+from ..service.extraction import check_servers, with_server_of
+from ..service.profiles import Request
+from ..service.records import read_record
+from ..service.visitors import Reception
 from ..settings.all import Settings
-from ..settings.snapshot import Snapshot
-from ..store import feeds, records
-from ..store.database import Store
-from ..store.snapshots import load_snapshot
 from ..web.access import check_exposure
 from ..web.server import WebServer
-from ..workers.feeds import with_model
 from ..workers.flower import start_flower
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
 from ..workers.startup import open_store
-from .feeds import cautions, terms_of, warn_of_unused_schema
+from .feeds import cautions, warn_of_unused_schema
 from .output import format_for, opened, write
 from .terminal import console, counted, plain
 
 log = structlog.get_logger()
 
 
-def run(
-    context: typer.Context, settings: Settings, typed: Sequence[str], headers: Sequence[str], parameters: Sequence[str]
-) -> None:
+def run(settings: Settings, typed: Sequence[str], headers: Sequence[str], parameters: Sequence[str]) -> None:
     if settings.log_level is None and not sys.stderr.isatty():  # on a terminal, the events are the progress
         configure_logs("info")
     if not typed and (headers or parameters):
         raise ConfigurationError("--header and --param belong to a feed; name the feed too")
     if not typed:
-        warn_of_unused_schema(context)
+        warn_of_unused_schema(settings)
     check_exposure(settings.host, settings.token)
-    terms = terms_of(context, settings, read_secrets(headers, parameters), pin_model=False)
+    options = feeds.feed_options(settings, read_secrets(headers, parameters), keeps_model=False)
+    request = Request(settings)
     try:
-        urls = [read_address(each) for each in typed]
+        urls = [read_address(address) for address in typed]
     except InputError as error:
         raise ConfigurationError(str(error)) from None
     finished: queue.SimpleQueue[str] = queue.SimpleQueue()
     with suppress(KeyboardInterrupt), ExitStack() as running:
         store = running.enter_context(open_store(settings))
         for url in urls:
-            _subscribe(store, url, terms, settings)
-        count, snapshots = _snapshots(store, settings)
-        local = all(snapshot.local for snapshot in snapshots or [terms.snapshot])
-        if not local:
-            endpoint_address(settings.base_url)
+            _subscribe(store, url, options, settings)
+        followed = feeds.list_feeds(store)
+        targets = feeds.targets_of(followed, settings)
+        if request.names:
+            settings = with_server_of([*targets, *request.targets(store)], settings)
+        check_servers(targets or request.targets(store, save=False), settings.base_url)
         out = running.enter_context(_output(settings))
-        runtime = Runtime(settings, store, service=True, events=True, local=local)
-        for snapshot in snapshots:
-            runtime.context.models.prepare(snapshot)
+        runtime = Runtime(settings, store, service=True, events=True)
+        for target in targets:
+            runtime.context.models.prepare(target.snapshot)
         runtime.context.on_finished.append(finished.put)
-        store.run(feeds.wake)
+        feeds.wake_feeds(store)
         app = runtime.broker.app
         # Flower starts first, so as to miss no task.
         flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
-        web = running.enter_context(WebServer(settings, store, terms.snapshot, flower, runtime.context))
+        reception = Reception(store, settings)
+        web = running.enter_context(WebServer(settings, store, reception, flower, runtime.context))
         running.enter_context(runtime)
-        _announce(count, {"Web": web.url, **({"Flower": flower} if flower else {})})
+        if not followed:
+            command = f"eventwire feeds add ADDRESS {reception.flags}".strip()
+            log.warning(f"there are no feeds yet; `{command}` adds one while this runs")
+        _announce(len(followed), {"Web": web.url, **({"Flower": flower} if flower else {})})
         write(_records(store, finished), settings, out)
 
 
-def _subscribe(store: Store, address: str, terms: Terms, settings: Settings) -> None:
+def _subscribe(store: Store, address: str, options: feeds.FeedOptions, settings: Settings) -> None:
     url, login = split_login(address)
     if login:
         # The store gets only a variable's name. This process sets it; any other must be given it.
         variable = f"FEED_LOGIN_{digest(url)[:8].upper()}"
         os.environ[variable] = basic_login(login)
-        secrets = Secrets(
-            headers={**terms.secrets.headers, "Authorization": variable}, parameters=terms.secrets.parameters
-        )
-        terms = replace(terms, secrets=secrets, given={*terms.given, "secrets"})
-    store.run(lambda connection: subscribe(connection, url, terms))
+        given = options.secrets or Secrets()
+        secrets = Secrets(headers={**given.headers, "Authorization": variable}, parameters=given.parameters)
+        options = replace(options, secrets=secrets)
+    feeds.add_feed(store, url, options)
     for caution in cautions(url, settings):
         log.warning(caution, feed=redact(url))
-
-
-def _snapshots(store: Store, settings: Settings) -> tuple[int, list[Snapshot]]:
-    """The number of feeds, and the snapshots that their documents will get."""
-    with store.reading() as connection:
-        listed = feeds.all_feeds(connection)
-        kinds = {(feed.snapshot_id, feed.own_model) for feed in listed}
-        stored = [(load_snapshot(connection, snapshot_id), own_model) for snapshot_id, own_model in kinds]
-    return len(listed), [snapshot if own_model else with_model(settings, snapshot) for snapshot, own_model in stored]
 
 
 def _output(settings: Settings) -> AbstractContextManager[TextIO]:
@@ -123,8 +116,6 @@ def _output(settings: Settings) -> AbstractContextManager[TextIO]:
 
 
 def _announce(count: int, places: dict[str, str]) -> None:
-    if not count:
-        log.warning("there are no feeds yet; `eventwire feeds add ADDRESS` adds one while this runs")
     if sys.stderr.isatty():
         parts = [f"Watching {counted(count, 'feed')}.", *(f"{name}: {url}" for name, url in places.items())]
         console(stderr=True).print(plain("  ".join([*parts, "Ctrl-C stops."])), style="dim")
@@ -146,7 +137,6 @@ def _records(store: Store, finished: "queue.SimpleQueue[str]") -> Iterator[Recor
 def _record(store: Store, extraction_id: str) -> list[Record]:
     while True:
         try:
-            with store.reading() as connection:
-                return [record for record, _ in records.records_of(connection, [extraction_id]).values()]
+            return list(filter(None, [read_record(store, extraction_id)]))
         except StoreUnavailable:
             time.sleep(1)

@@ -42,8 +42,8 @@ def add(
     from ..schemas.event import Modality
     from ..schemas.incident import Webhook
     from ..schemas.value import digest
-    from ..store.database import Store
-    from ..store.outbox import save_webhook
+    from ..service.database import Store
+    from ..service.webhooks import add_webhook
 
     _check_address(url := url.strip())
     # Not echoed: someone may have passed the key itself.
@@ -60,7 +60,7 @@ def add(
         {"id": digest("webhook", url)[:12], "url": url, "secret_env": secret_env, **filters}
     )
     with Store(settings.db) as store:
-        store.run(lambda connection: save_webhook(connection, webhook))
+        add_webhook(store, webhook)
     _warn_of_unknown_types(webhook.types)
     print(webhook.id)
 
@@ -69,40 +69,41 @@ def add(
 @uses("db", "log_level")
 def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """Show each webhook, how many messages wait for it, and its last error."""
-    from ..store.database import Store
-    from ..store.outbox import standings
+    from ..service.database import Store
+    from ..service.webhooks import list_webhooks
     from .terminal import plain
 
-    with Store(settings.db) as store, store.reading() as connection:
-        found = standings(connection)
+    with Store(settings.db) as store:
+        found = list_webhooks(store)
     if as_json:
         print(
-            json.dumps([each.webhook.model_dump() | {"pending": each.pending, "error": each.error} for each in found])
+            json.dumps(
+                [state.webhook.model_dump() | {"pending": state.pending, "error": state.error} for state in found]
+            )
         )
         return
     if not found:
         print("There are no webhooks. Add one with `eventwire webhooks add URL`.", file=sys.stderr)
-    for each in found:
-        hook = each.webhook
+    for state in found:
+        hook = state.webhook
         kinds = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}"
         filters = f"{kinds}; confidence from {hook.min_confidence:g}"
-        state = f"{each.pending:,} waiting" + (f"; last error: {each.error}" if each.error else "")
-        print(*map(plain, [f"{hook.id}  {hook.url}", f"  {filters}; key in {hook.secret_env}", f"  {state}"]), sep="\n")
+        progress = f"{state.pending:,} waiting" + (f"; last error: {state.error}" if state.error else "")
+        print(
+            *map(plain, [f"{hook.id}  {hook.url}", f"  {filters}; key in {hook.secret_env}", f"  {progress}"]), sep="\n"
+        )
 
 
 @app.command()
 @uses("db", "log_level")
 def remove(settings: Settings, reference: Annotated[str, typer.Argument(metavar="ID|URL")]) -> None:
     """Remove a webhook, and the messages that still wait for it."""
-    from ..store.database import Store
-    from ..store.outbox import remove_webhook, standings
+    from ..service.database import Store
+    from ..service.webhooks import remove_webhook
     from .terminal import counted
 
-    with Store(settings.db) as store, store.transaction() as connection:
-        found = next((each for each in standings(connection) if reference in (each.webhook.id, each.webhook.url)), None)
-        if found is None:
-            raise ConfigurationError("no webhook has that id or address; see `eventwire webhooks list`")
-        remove_webhook(connection, found.webhook.id)
+    with Store(settings.db) as store:
+        found = remove_webhook(store, reference)
     print(f"Removed {found.webhook.id}, and {counted(found.pending, 'waiting message')}.", file=sys.stderr)
 
 

@@ -26,9 +26,11 @@ PROBES = ("metrics_host", "metrics_port")
 def worker(settings: Settings) -> None:
     """Work on submitted documents, polls and webhooks until stopped.
 
-    The schema, prompts and model name come with each document; the server's address and key are this worker's own.
+    The schema, prompts and model name come with each document; the key is this worker's own, and goes only to
+    its own server.
     SIGTERM or Ctrl-C lets calls in flight end first.
     """
+    from ..service.profiles import under_profile
     from ..workers.worker import work
 
-    raise typer.Exit(work(settings))
+    raise typer.Exit(work(under_profile(settings)[0] if settings.profile else settings))

@@ -15,6 +15,7 @@ COLUMNS = (
     *("document_id", "source", "source_id", "title", "url", "published", "status", "error"),
     *("event_id", "incident_id", "event_type", "modality", "confidence"),
     *("trigger", "start", "end", "sentence", "arguments"),
+    *("profile", "snapshot", "metadata"),
 )
 MAX_CELL = 32_000
 """Excel holds 32,767 characters in a cell and spills the rest into new rows."""
@@ -53,18 +54,23 @@ def _rows(record: Record) -> Iterator[tuple[object, ...]]:
     published = record.published and record.published.isoformat()
     document = (record.id, record.source, record.source_id, record.title, record.url, published)
     shared = (*document, record.status, record.error)
+    origin = (record.profile, record.snapshot, _json_cell(record.metadata) if record.metadata else None)
     if not record.events:
-        yield shared + (None,) * (len(COLUMNS) - len(shared))
+        yield shared + (None,) * (len(COLUMNS) - len(shared) - len(origin)) + origin
     for event in record.events:
         trigger = event.trigger
         start, end = sentence_around(record.text, trigger.start, trigger.end)
-        arguments = json.dumps(event.model_dump(include={"arguments"})["arguments"], ensure_ascii=False)
         yield (
             *shared,
             *(event.id, event.incident_id, event.event_type, event.modality, event.confidence),
             *(trigger.text, trigger.start, trigger.end, record.text[start:end]),
-            _escaped(arguments).replace(";", "\\u003b"),
+            _json_cell(event.model_dump(include={"arguments"})["arguments"]),
+            *origin,
         )
+
+
+def _json_cell(value: object) -> str:
+    return _escaped(json.dumps(value, ensure_ascii=False)).replace(";", "\\u003b")
 
 
 def _cell(value: object) -> object:

@@ -18,7 +18,7 @@ def message_body(
 ) -> str:
     """`is_new` marks the one event that opened the incident, for receivers that want one alert per incident."""
     start, end = sentence_around(text, event.trigger.start, event.trigger.end)
-    fields = {"id", "schema_name", "about", "title", "occurred", "first_reported", "sources"}
+    fields = {"id", "schema_name", "profile", "about", "title", "occurred", "first_reported", "sources"}
     return json.dumps(
         {
             "id": message_id,
@@ -29,6 +29,8 @@ def message_body(
             "document": {
                 "id": document.document_id,
                 "revision": document.revision,
+                "profile": document.profile,
+                "snapshot": document.snapshot_id,
                 "source": document.source,
                 "title": document.title,
                 "url": document.url,

@@ -7,8 +7,8 @@ from typing import TextIO
 from platformdirs import user_data_path
 
 from ..schemas.errors import InputError
+from ..service.extraction import Result
 from ..settings.all import Settings
-from ..workers.extraction import Result
 from .reading import Dataset
 from .rows import Measured, RecordRow
 

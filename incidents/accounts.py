@@ -19,7 +19,9 @@ MAX_FACTS = 30
 MAX_SENTENCE = 400
 
 
-def account_of(group: Group, schema_name: str, document_id: str, text: str, reported: datetime) -> Account:
+def account_of(
+    group: Group, schema_name: str, profile: str, document_id: str, text: str, reported: datetime
+) -> Account:
     """Its incident's id is the one that it keeps if it turns out to be the first account."""
     first = group.events[0]
     facts: dict[str, dict[object, Fact]] = {}
@@ -32,8 +34,9 @@ def account_of(group: Group, schema_name: str, document_id: str, text: str, repo
     listed = {role: list(values.values()) for role, values in facts.items()}
     start, end = sentence_around(text, first.trigger.start, first.trigger.end, MAX_SENTENCE // 2)
     incident = Incident(
-        id=digest("incident", schema_name, document_id, first.id, first.modality, group.features.model_dump()),
+        id=digest("incident", profile, document_id, first.id, first.modality, group.features.model_dump()),
         schema_name=schema_name,
+        profile=profile,
         event_type=first.event_type,
         modality=first.modality,
         title=_title(first.event_type, group.features, listed),

@@ -33,14 +33,14 @@ def keys_of(account: Account, event_type: EventType) -> list[tuple[str, int]]:
             # The first word finds "Northwind" for "Northwind Traders"; the whole name is not lost among its namesakes.
             keys |= {(role.name, "=" + "".join(name.words)): days}
             keys |= {} if role.kind == "identifier" else {(role.name, name.words[0]): days}
-    scope = (incident.schema_name, incident.event_type, incident.modality)
+    scope = (incident.profile, incident.event_type, incident.modality)
     return [(digest(*scope, *key), day) for key, days in list(keys.items())[:MAX_KEYS] for day in days]
 
 
 def contradicts(known: Account, new: Account, event_type: EventType) -> bool:
     """Whether the two cannot be one incident, whatever else they share."""
     ours, theirs = known.incident, new.incident
-    if (ours.schema_name, ours.event_type, ours.modality) != (theirs.schema_name, theirs.event_type, theirs.modality):
+    if (ours.profile, ours.event_type, ours.modality) != (theirs.profile, theirs.event_type, theirs.modality):
         return True
     return names_differ(known.features, new.features, event_type)
 

@@ -18,7 +18,7 @@ OPENAI = "https://api.openai.com/v1"
 
 
 def endpoint_address(base_url: str | None) -> str:
-    """This process's own endpoint. It never comes from the store or from a message."""
+    """This process's own endpoint: the only one that gets its key."""
     address = (base_url or os.environ.get("OPENAI_BASE_URL") or "").strip()
     if not address and not os.environ.get("OPENAI_API_KEY"):
         raise ConfigurationError("--model needs a server: give --base-url (or OPENAI_BASE_URL), or set OPENAI_API_KEY")
@@ -32,10 +32,19 @@ def endpoint_address(base_url: str | None) -> str:
     return (address or OPENAI).rstrip("/").removesuffix("/chat/completions")
 
 
+def named_server(base_url: str | None) -> str | None:
+    """The server that the user named, if any, as it may be stored: without a login or a query."""
+    if not (base_url or os.environ.get("OPENAI_BASE_URL") or "").strip():
+        return None
+    parts = urlsplit(endpoint_address(base_url))
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{path}"
+
+
 class Endpoint:
     """One client for the process. Retrying is the pipeline's job, so the SDK's own is off."""
 
-    def __init__(self, base_url: str | None, timeout: float, connections: int) -> None:
+    def __init__(self, base_url: str | None, timeout: float, connections: int, with_key: bool = True) -> None:
         import httpx2
         import openai
 
@@ -43,7 +52,7 @@ class Endpoint:
         parts = urlsplit(address)
         self.name = f"the model server at {parts.netloc.rpartition('@')[2]}"
         self.server = digest(parts.hostname, parts.port, parts.path)[:16]
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip() if with_key else ""
         if not (self._key.isascii() and self._key.isprintable()):
             raise ConfigurationError("OPENAI_API_KEY holds a character that no key has; copy it again")
         self._timeout = timeout

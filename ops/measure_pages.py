@@ -32,7 +32,7 @@ from eventwire.schemas.value import digest
 from eventwire.store import incidents
 from eventwire.store.database import Connection, Store
 from eventwire.store.records import EVENTS
-from eventwire.store.tables.core import documents, extractions, texts
+from eventwire.store.tables.core import documents, extractions, records, texts
 from eventwire.store.tables.incidents import reports
 from support.servers import Postgres, free_port
 from support.stories import CASIE, MONDAY, story
@@ -50,7 +50,7 @@ TEXT, MENTIONS = story(
     * 47
 )
 GROUPS = group_mentions(MENTIONS, CASIE, TEXT)
-ACCOUNTS = [account_of(group, "casie", DOCUMENT, TEXT, MONDAY).model_dump_json() for group in GROUPS]
+ACCOUNTS = [account_of(group, "casie", "casie", DOCUMENT, TEXT, MONDAY).model_dump_json() for group in GROUPS]
 FOUND = EVENTS.dump_json(MENTIONS).decode()
 
 
@@ -65,7 +65,9 @@ def firm_of(number: int) -> str:
 
 
 def load(connection: Connection, numbers: range, total: int) -> None:
-    rows: dict[object, list[dict[str, object]]] = {table: [] for table in (documents, texts, extractions, reports)}
+    rows: dict[object, list[dict[str, object]]] = {
+        table: [] for table in (documents, texts, extractions, records, reports)
+    }
     opened: dict[int, Account] = {}
     for number in numbers:
         firm, key, extraction = firm_of(number), digest("document", number), digest("extraction", number)
@@ -84,17 +86,18 @@ def load(connection: Connection, numbers: range, total: int) -> None:
                 "document_id": key,
                 "revision": 1,
                 "snapshot_id": "",
-                "schema_name": "casie",
+                "profile": "casie",
                 "label": firm,
             }
-            | {"newest": True, "wanted": True, "lane": "shared", "priority": 1, "status": "done", "submitted_at": at}
+            | {"lane": "shared", "priority": 1, "status": "done", "submitted_at": at}
             | {"events": FOUND.replace(FIRM, firm)}
         )
+        rows[records].append({"document_id": key, "profile": "casie", "extraction_id": extraction, "submitted_at": at})
         for kind, template in enumerate(ACCOUNTS):
             first = number if kind else breach_of(number)
             told = template.replace(FIRM, firm).replace(FIRM.lower(), firm.lower()).replace(DOCUMENT, key)
             rows[reports].append(
-                {"document_id": key, "schema_name": "casie", "incident": 3 * first + kind + 1, "account": told}
+                {"document_id": key, "profile": "casie", "incident": 3 * first + kind + 1, "account": told}
                 | {"extraction_id": extraction, "source": source, "reported": at}
             )
             if first == number:

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from .errors import InputError
 from .value import Value, digest
@@ -34,11 +34,18 @@ class Document(Value):
     published: datetime | None = None
     note: str | None = None
     """What a reader should know about the text, such as that it is only a feed's summary."""
+    metadata: dict[str, str] = Field(default_factory=dict)
+    """The other columns of its row. They are kept for the user, and change neither its id nor its events."""
 
     @field_validator("source", "source_id", "key", "text", "title", "url", "note", mode="before")
     @classmethod
     def _storable(cls, value: object) -> object:
         return storable(value) if isinstance(value, str) else value
+
+    @field_validator("metadata")
+    @classmethod
+    def _storable_columns(cls, value: dict[str, str]) -> dict[str, str]:
+        return {storable(name): storable(cell) for name, cell in value.items()}
 
     @field_validator("published")
     @classmethod

@@ -36,7 +36,8 @@ class Seen(Value):
     updated: datetime | None
     sketch: tuple[int, ...]
     names: tuple[int, ...]
-    snapshot_id: str = Field("", validation_alias=AliasChoices("snapshot_id", "recipe_id"))
+    edition: str = Field(default="", validation_alias=AliasChoices("edition", "recipe_id"))
+    """The feed's, when the entry was last stored."""
     revisions: int = 0
     stored_at: float = 0.0
     reader: int = 1
@@ -54,18 +55,18 @@ class Secrets(Value):
 
 @dataclass(frozen=True)
 class Feed:
-    """A subscription and its health. Times are seconds since 1970 on the store's clock."""
+    """A feed and its health. Times are seconds since 1970 on the store's clock."""
 
     id: str
     source: str
     """The address as it was added, fit to show. Documents carry it, so it stays when the feed moves."""
     url: str
     title: str | None
-    snapshot_id: str
-    schema_name: str
-    own_model: bool
-    """Whether `feeds add` named the model. If not, a model given to the process that polls goes first."""
+    edition: str
+    """It changes with the feed's subscriptions, so that the entries which it still lists are submitted to them."""
     interval: float
+    interval_given: bool
+    """If not, the interval of the process that polls goes first."""
     full_text: bool
     secrets: Secrets
     etag: str | None

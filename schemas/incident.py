@@ -23,6 +23,8 @@ class Incident(Value):
 
     id: str
     schema_name: str
+    profile: str = Field(default_factory=lambda fields: fields.get("schema_name", ""))
+    """Each profile has incidents of its own. Those from before profiles belong to the one named after their schema."""
     event_type: str
     modality: Modality
     about: str | None = None

@@ -1,4 +1,4 @@
-"""What comes out: one record per document."""
+"""What comes out: one record for each document and profile."""
 
 from datetime import datetime
 from typing import Literal
@@ -8,8 +8,8 @@ from pydantic import Field
 from .event import Event
 from .value import Value
 
-Status = Literal["queued", "running", "done", "partial", "failed", "duplicate"]
-FINISHED: tuple[Status, ...] = ("done", "partial", "failed", "duplicate")
+Status = Literal["queued", "running", "done", "partial", "failed", "duplicate", "cancelled"]
+FINISHED: tuple[Status, ...] = ("done", "partial", "failed", "duplicate", "cancelled")
 
 
 class Usage(Value):
@@ -36,6 +36,11 @@ class Record(Value):
     usage: Usage = Usage()
     source: str
     revision: int = 1
+    profile: str | None = None
+    snapshot: str | None = None
+    """The id of the schema, models, prompts and settings that made it; `eventwire profiles show` prints them."""
+    metadata: dict[str, str] = Field(default_factory=dict, exclude_if=lambda value: not value)
+    """The other columns of the row that it came from."""
     note: str | None = Field(default=None, exclude_if=lambda value: value is None)
     duplicate_of: str | None = Field(default=None, exclude_if=lambda value: value is None)
     """The id of the document that carries this story's events."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal, NamedTuple
 
 SHARED = "shared"
 """The lane that every service works on. A one-off command has a lane of its own, and so pays for nothing else."""
@@ -10,6 +11,17 @@ LIVE, BULK = 0, 1
 """Priorities."""
 
 STAGES = ("retrieve", "plan", "code", "verify", "finish")
+
+Purpose = Literal["record", "rerun", "trial"]
+"""What an extraction is for. A rerun becomes its document's record only once it succeeds, and a trial never does."""
+
+
+class Route(NamedTuple):
+    """Work that stands or falls together. Each route has an admission window of its own."""
+
+    snapshot_id: str
+    server: str
+    """Empty for the worker's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +44,12 @@ class Step:
     epoch: int
     job: str | None
     crashes: int
-    setbacks: int
-    strikes: int
+    """Workers that died or froze while they ran it."""
+    retries: int
+    """Errors so far, whoever's fault."""
+    faults: int
+    """Those of them that came while the model answered other steps."""
+    server: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +73,11 @@ class Finishing:
     published: datetime | None
     revision: int
     duplicate_of: str | None
-    wanted: bool
-    """False once a newer text or snapshot has superseded it."""
-    lane: str
+    profile: str
+    snapshot_id: str
+    purpose: Purpose = "record"
+    restorations: int = 0
+    """Times that the document has gone back to this text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,4 +87,15 @@ class Submitted:
     document_id: str
     extraction_id: str
     is_new: bool
-    """False if this text was already stored with this snapshot."""
+    """False if this text was already stored with these choices."""
+
+
+ObstacleKind = Literal["configuration", "budget", "outage", "silence", "error", "no_worker", "abandoned", "store"]
+
+
+@dataclass(frozen=True, slots=True)
+class Obstacle:
+    """Why some work cannot move."""
+
+    kind: ObstacleKind
+    reason: str

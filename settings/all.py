@@ -1,6 +1,6 @@
 """Every setting in one object."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from .feeds import FeedSettings
 from .files import FileSettings
@@ -30,3 +30,14 @@ class Settings(
     FleetSettings,
 ):
     """Build one with `loading.load_settings`, which validates."""
+
+    given: frozenset[str] = frozenset()
+    """The settings that a flag, a variable or the file gave, even if at their default values."""
+    flags: frozenset[str] = frozenset()
+    """Those of them that were flags or keyword arguments."""
+
+    def chose(self, name: str) -> bool:
+        return name in self.given or getattr(self, name) != OPTIONS[name].default
+
+
+OPTIONS = {field.name: field for field in fields(Settings) if field.metadata}

@@ -1,6 +1,5 @@
 """Settings from flags, then `EVENTWIRE_*` variables, then `eventwire.toml`, then defaults."""
 
-import dataclasses
 import difflib
 import os
 from collections.abc import Mapping
@@ -12,11 +11,10 @@ from pydantic import BeforeValidator, Field, ValidationError, create_model
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..schemas.errors import ConfigurationError
-from .all import Settings
+from .all import OPTIONS, Settings
 from .toml import read_toml
 
 FILE = "eventwire.toml"
-_FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
 
 
 class _Sources(BaseSettings):
@@ -40,7 +38,9 @@ def load_settings(**given: Any) -> Settings:
         origin = f"--{name.replace('_', '-')}" if name in given else origin
         found = "" if "://" in str(error["input"]) else f", found {error['input']!r}"  # a URL may hold a password
         raise ConfigurationError(f"{origin}: {error['msg'].lower().removeprefix('value error, ')}{found}") from None
-    return Settings(**{name: getattr(loaded, f"setting_{name}") for name in _FIELDS})
+    values = {name: getattr(loaded, f"setting_{name}") for name in OPTIONS}
+    from_anywhere = frozenset(name.removeprefix("setting_") for name in loaded.model_fields_set)
+    return Settings(**values, given=from_anywhere, flags=frozenset(given))
 
 
 def _alias(name: str) -> str:
@@ -50,7 +50,7 @@ def _alias(name: str) -> str:
 @cache
 def _model() -> type[_Sources]:
     fields: dict[str, Any] = {}
-    for name, field in _FIELDS.items():
+    for name, field in OPTIONS.items():
         annotation = field.type
         if get_origin(annotation) is tuple:
             annotation = Annotated[annotation, NoDecode, BeforeValidator(_listed)]
@@ -85,8 +85,8 @@ def _read_file(path: Path) -> dict[str, Any]:
 
 
 def _refuse_unknown(values: Mapping[str, Any], where: str) -> None:
-    for name in values.keys() - _FIELDS.keys():
-        close = difflib.get_close_matches(name, _FIELDS, n=1)
+    for name in values.keys() - OPTIONS.keys():
+        close = difflib.get_close_matches(name, OPTIONS, n=1)
         raise ConfigurationError(
             f"{where}unknown setting {name!r}" + (f"; did you mean {close[0]!r}?" if close else "")
         )

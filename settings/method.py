@@ -30,5 +30,6 @@ class MethodSettings:
 class TaskSettings:
     """What to extract"""
 
+    profile: tuple[str, ...] = option((), "A stored profile, in place of a schema. Repeatable.", metavar="NAME")
     schema: str = option("news", "A built-in schema, or a Python or YAML file.", metavar="NAME|FILE")
     prompts: str | None = option(None, "A folder of templates that replace the agents' own.", metavar="FOLDER")

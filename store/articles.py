@@ -1,13 +1,15 @@
 """What the pages read beside records and incidents."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from ..schemas.queries import RecordFilter
+from .extractions import IS_CURRENT
 from .records import EVENTS
 from .tables.core import documents, extractions
 from .tables.incidents import incidents, reports
+from .tables.profiles import snapshots
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class Headline:
     status: str
     error: str | None
     submitted_at: float
+    profile: str
     event_types: list[str]
 
 
@@ -33,20 +36,23 @@ class Version:
     document_id: str
     snapshot_id: str
     schema_name: str
-    wanted: bool
+    profile: str
+    is_current: bool
 
 
-def headlines(connection: Connection, statuses: Sequence[str], limit: int, before: int | None = None) -> list[Headline]:
+def headlines(connection: Connection, wanted: RecordFilter, limit: int, before: int | None = None) -> list[Headline]:
     """Last submitted first."""
-    chosen = select(extractions.c.number).where(extractions.c.wanted).order_by(extractions.c.number.desc())
-    if statuses:
+    chosen = select(extractions.c.number).where(IS_CURRENT).order_by(extractions.c.number.desc())
+    if statuses := wanted.statuses:
         # Most are done, so reading from the end finds them sooner than their index does.
         chosen = chosen.where((extractions.c.status + "" if "done" in statuses else extractions.c.status).in_(statuses))
+    if wanted.profiles:
+        chosen = chosen.where(extractions.c.profile.in_(wanted.profiles))
     if before is not None:
         chosen = chosen.where(extractions.c.number < before)
     query = (
         select(*extractions.c["number", "document_id", "id"], *documents.c["source", "source_id", "title"])
-        .add_columns(*extractions.c["status", "error", "submitted_at", "events"])
+        .add_columns(*extractions.c["status", "error", "submitted_at", "profile", "events"])
         .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
         .where(extractions.c.number.in_(chosen.limit(limit)))
         .order_by(extractions.c.number.desc())
@@ -59,9 +65,12 @@ def headlines(connection: Connection, statuses: Sequence[str], limit: int, befor
 
 
 def version_of(connection: Connection, extraction_id: str) -> Version | None:
-    columns = extractions.c["document_id", "snapshot_id", "schema_name", "wanted"]
-    row = connection.execute(select(*columns).where(extractions.c.id == extraction_id)).first()
-    return Version(*row) if row else None
+    query = select(*extractions.c["document_id", "snapshot_id"], snapshots.c.schema_name, extractions.c.profile)
+    query = query.add_columns(IS_CURRENT.label("is_current")).join_from(
+        extractions, snapshots, snapshots.c.id == extractions.c.snapshot_id
+    )
+    row = connection.execute(query.where(extractions.c.id == extraction_id)).first()
+    return Version(**row._asdict()) if row else None
 
 
 def cited_extraction(connection: Connection, document_id: str, incident_id: str) -> str | None:

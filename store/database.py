@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import structlog
 from platformdirs import user_data_path
 from sqlalchemy import URL, exc, text
 from sqlalchemy import Connection as Connection
@@ -19,7 +20,12 @@ from ..schemas.errors import ConfigurationError, StoreUnavailable
 from .connecting import IDLE_TRANSACTION_SECONDS, postgresql_engine, read_url, sqlite_engine, without_secrets
 from .versions import migrate, stored_version
 
+log = structlog.get_logger()
+
 T = TypeVar("T")
+
+FULL_FOR = 30.0
+"""Seconds for which a store that could not grow counts as full. Small writes may succeed in between."""
 
 # An error while connecting has no SQLSTATE.
 _REFUSED = re.compile(r"(no password supplied|[a-zA-Z]+ authentication failed.*|(database|role) \S+ does not exist)")
@@ -39,10 +45,12 @@ _END_STALLED = text("""
 class Store:
     """A database in the current format. Thread-safe."""
 
-    def __init__(self, url: str | None = None, pool_size: int = 8) -> None:
+    def __init__(self, url: str | None = None, pool_size: int = 8, create: bool = True) -> None:
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.url = self._resolve(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        if self.is_sqlite and not create and not Path(self.name).is_file():
+            raise ConfigurationError(f"there is no store at {self.name}. Check --db.")
         if self.is_sqlite:
             self.engine = sqlite_engine(self.url, durable=True)
             self._single = self._reserved = sqlite_engine(self.url, durable=False)
@@ -51,6 +59,7 @@ class Store:
             self.engine = postgresql_engine(self.url, client, max(1, pool_size - 1))
             self._single = self.engine.execution_options(isolation_level="AUTOCOMMIT")
             self._reserved = postgresql_engine(self.url, client, 1)
+        self._full: tuple[float, str] = (0.0, "")
         self.lost_at: float | None = None
         """When the database last could not be reached, on the monotonic clock."""
         # SQLite's own waiting is a sleep loop; a lock hands over at once.
@@ -74,6 +83,12 @@ class Store:
     def name(self) -> str:
         """For messages: no password."""
         return str(self.url.database) if self.is_sqlite else without_secrets(self.url)
+
+    @property
+    def full(self) -> str | None:
+        """Why this process could not write just now, if that was for want of room."""
+        until, reason = self._full
+        return reason if time.monotonic() < until else None
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -104,14 +119,17 @@ class Store:
     def run(self, work: Callable[[Connection], T], patience: float = 30.0) -> T:
         """A transaction that is tried again through a restart or a deadlock. `work` must be safe to repeat."""
         deadline = time.monotonic() + patience
-        pause = 0.05
+        pause, reported = 0.05, None
         while True:
             try:
                 with self.transaction() as connection:
                     return work(connection)
-            except StoreUnavailable:
+            except StoreUnavailable as error:
                 if time.monotonic() + pause > deadline:
                     raise
+                if str(error) != reported:
+                    reported = str(error)
+                    log.warning("trying a write again", reason=reported, for_seconds=round(deadline - time.monotonic()))
                 time.sleep(pause)
                 pause = min(2 * pause, 1.0)
 
@@ -154,6 +172,12 @@ class Store:
                 raise
             if getattr(error.orig, "sqlstate", None) != "40P01":  # a deadlock
                 self.lost_at = time.monotonic()
+            if _is_full(error):
+                reason = (
+                    f"the store {self.name} cannot grow ({_cause(error)}); free some space, or check quotas and limits"
+                )
+                self._full = (time.monotonic() + FULL_FOR, reason)
+                raise StoreUnavailable(reason) from None
             raise StoreUnavailable(f"the store {self.name} is unavailable: {_cause(error)}") from None
 
     def _resolve(self, given: str | None) -> URL:
@@ -195,6 +219,12 @@ def _is_passing(error: exc.DBAPIError) -> bool:
     state = getattr(error.orig, "sqlstate", None) or ""
     lost = error.connection_invalidated or isinstance(error, exc.OperationalError | exc.InterfaceError)
     return (lost and not state.startswith("54")) or state == "25P03"
+
+
+def _is_full(error: exc.DBAPIError) -> bool:
+    # A quota or a limit on a file's size reaches SQLite as a failed write, or as a failure to enlarge its index.
+    no_room = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+    return getattr(error.orig, "sqlite_errorname", "") in no_room or getattr(error.orig, "sqlstate", "") == "53100"
 
 
 def _cause(error: exc.DBAPIError) -> str:

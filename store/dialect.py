@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Double, Table
+from sqlalchemy import Connection, Double, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.dml import Insert
 from sqlalchemy.sql.expression import FunctionElement
 
 T = TypeVar("T")
+
+_INTAKE_LOCK = select(func.pg_advisory_xact_lock(0x6576_696E))  # any number that other applications are unlikely to use
 
 
 class Now(FunctionElement[float]):
@@ -46,6 +48,20 @@ def insert_new(connection: Connection, table: Table) -> Insert:
 @cache
 def _insert_new(dialect: str, table: Table) -> Insert:
     return upsert(dialect, table).on_conflict_do_nothing()
+
+
+def lock_intake(connection: Connection) -> None:
+    """Let one transaction at a time store documents, as SQLite always does.
+
+    Records then commit in the order of their numbers, so a reader's cursor skips none, and two feeds that bring one
+    story at once do not both find it new.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.execute(_INTAKE_LOCK)
+
+
+def clock(connection: Connection) -> float:
+    return float(connection.execute(select(NOW)).scalar_one())
 
 
 def chunks(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:

@@ -8,17 +8,15 @@ from sqlalchemy import Connection, Double, bindparam, delete, func, or_, select,
 
 from ..schemas.feed import Claim, Feed, Secrets, Seen
 from .dialect import NOW, chunks, insert_new, upsert
-from .tables.core import snapshots
 from .tables.feeds import feed_entries, feeds
+from .tables.profiles import subscriptions
 
 RESEND_AFTER = 20.0
 """Seconds before a poll that nobody has claimed is sent again."""
 RECALLED = 5000
 """Entries read for each lookup, newest first. Only a feed that gives them all one id or title has more."""
 
-_FEEDS = select(
-    *(feeds.c[field.name] for field in fields(Feed) if field.name != "schema_name"), snapshots.c.schema_name
-).join_from(feeds, snapshots, snapshots.c.id == feeds.c.snapshot_id)
+_FEEDS = select(*(feeds.c[field.name] for field in fields(Feed)))
 
 # The statements of every poll are built once: building one costs more than running it.
 _THIS = feeds.c.id == bindparam("feed")
@@ -38,7 +36,8 @@ _CLAIM = _TAKE.where(feeds.c.next_at <= NOW, feeds.c.lease_until <= NOW)
 _CLAIMED = update(feeds).where(_THIS, feeds.c.epoch == bindparam("claimed"))
 _RENEW = _CLAIMED.values(lease_until=NOW + bindparam("lease"))
 # Raising the epoch keeps a late heartbeat from renewing the lease.
-_END = _CLAIMED.values(next_at=NOW + bindparam("delay", type_=Double), lease_until=0, epoch=feeds.c.epoch + 1)
+_WAIT = bindparam("wait", type_=Double)
+_END = _CLAIMED.values(next_at=NOW + _WAIT, delay=func.coalesce(_WAIT, 0), lease_until=0, epoch=feeds.c.epoch + 1)
 _SUCCEED = _END.values(failures=0, last_success=NOW)
 _WARN = _SUCCEED.values(last_error_at=NOW)
 _FAIL = _END.values(failures=feeds.c.failures + 1, last_error_at=NOW)
@@ -51,10 +50,6 @@ _RECALL = {
     .limit(RECALLED)
     for column in ("guid", "link", "title", "content")
 }
-
-
-def clock(connection: Connection) -> float:
-    return float(connection.execute(select(NOW)).scalar_one())
 
 
 def all_feeds(connection: Connection) -> list[Feed]:
@@ -81,6 +76,7 @@ def change(connection: Connection, feed_id: str, values: Mapping[str, Any]) -> N
 def remove(connection: Connection, feed_id: str) -> None:
     """Its entries stay remembered, so that adding it again pays for nothing twice."""
     connection.execute(delete(feeds).where(feeds.c.id == feed_id))
+    connection.execute(delete(subscriptions).where(subscriptions.c.feed_id == feed_id))
 
 
 def entry_counts(connection: Connection) -> dict[str, int]:
@@ -124,12 +120,12 @@ def succeed(
 ) -> None:
     """`learned` holds the validators, and whatever else the poll told about the feed, by column."""
     noted = {"last_error": warning} if warning else {}
-    connection.execute(_WARN if warning else _SUCCEED, {**_whose(claim), "delay": delay, **noted, **learned})
+    connection.execute(_WARN if warning else _SUCCEED, {**_whose(claim), "wait": delay, **noted, **learned})
 
 
 def fail(connection: Connection, claim: Claim, delay: float | None, error: str, slow: bool) -> None:
     """Without a delay the feed is not polled again."""
-    connection.execute(_FAIL, {**_whose(claim), "delay": delay, "last_error": error, "slow": slow})
+    connection.execute(_FAIL, {**_whose(claim), "wait": delay, "last_error": error, "slow": slow})
 
 
 def recall(connection: Connection, feed_id: str, marks: Mapping[str, Sequence[str]]) -> list[Seen]:

@@ -41,10 +41,10 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A document under one schema."""
+    """A document under one profile."""
 
     document_id: str
-    schema_name: str
+    profile: str
     extraction_id: str
     source: str
     reported: float
@@ -70,7 +70,7 @@ _RESERVE = _RESERVE.returning(incident_clock.c.change)
 
 
 def _of_document(table: Table, column: str = "document_id") -> Any:
-    return (table.c[column] == bindparam("document")) & (table.c.schema_name == bindparam("schema"))
+    return (table.c[column] == bindparam("document")) & (table.c.profile == bindparam("of_profile"))
 
 
 _REPORTS = select(*reports.c[_FIELDS], reports.c.incident, reports.c.account)
@@ -88,8 +88,8 @@ _NUMBERS = select(incidents.c.number).where(incidents.c.id.in_(bindparam("ids", 
 _INSERT_REPORTS = insert(reports)
 
 
-def has_published(connection: Connection, document_id: str, schema_name: str) -> bool:
-    return bool(connection.scalar(_PUBLISHED_OR_COPY, {"document": document_id, "schema": schema_name}))
+def has_published(connection: Connection, document_id: str, profile: str) -> bool:
+    return bool(connection.scalar(_PUBLISHED_OR_COPY, {"document": document_id, "of_profile": profile}))
 
 
 def allow_pause(connection: Connection, seconds: int) -> None:
@@ -109,11 +109,9 @@ def reserve(connection: Connection, count: int) -> range:
     return range(last - count + 1, last + 1)
 
 
-def history(
-    connection: Connection, document_id: str, schema_name: str
-) -> tuple[list[Report], Source | None, list[Source]]:
+def history(connection: Connection, document_id: str, profile: str) -> tuple[list[Report], Source | None, list[Source]]:
     """A document's reports, its own entry if it is a duplicate, and the documents that duplicate it."""
-    rows = connection.execute(_HISTORY, {"document": document_id, "schema": schema_name}).all()
+    rows = connection.execute(_HISTORY, {"document": document_id, "of_profile": profile}).all()
     listed = [Source(*row[:-2]) for row in rows if row.incident is None]
     own = next((each for each in listed if each.document_id == document_id), None)
     return [_report(row) for row in rows if row.incident is not None], own, [each for each in listed if each is not own]
@@ -176,7 +174,7 @@ def save(connection: Connection, changed: Mapping[int, Account], changes: Iterab
         }
         | {
             name: getattr(account.incident, name)
-            for name in ("id", "event_type", "modality", "about", "confidence", "sources")
+            for name in ("id", "profile", "event_type", "modality", "about", "confidence", "sources")
         }
         for (number, account), change in zip(changed.items(), changes, strict=True)
     ]
@@ -202,11 +200,11 @@ def add_reports(connection: Connection, added: Sequence[Report]) -> None:
         connection.execute(_INSERT_REPORTS, rows)
 
 
-def remove_reports(connection: Connection, document_ids: Sequence[str], schema_name: str | None = None) -> set[int]:
+def remove_reports(connection: Connection, document_ids: Sequence[str], profile: str | None = None) -> set[int]:
     """Returns the incidents that lost a source."""
     removal = delete(reports).returning(reports.c.incident)
-    if schema_name is not None:
-        removal = removal.where(reports.c.schema_name == schema_name)
+    if profile is not None:
+        removal = removal.where(reports.c.profile == profile)
     lost = (connection.scalars(removal.where(reports.c.document_id.in_(chunk))) for chunk in chunks(document_ids))
     return {number for numbers in lost for number in numbers}
 
@@ -215,8 +213,8 @@ def save_copies(connection: Connection, sources: Sequence[Source]) -> None:
     connection.execute(_replace(connection.dialect.name, copies), [asdict(each) for each in sources])
 
 
-def remove_copies(connection: Connection, document_ids: Sequence[str], schema_name: str | None = None) -> None:
-    removal = delete(copies) if schema_name is None else delete(copies).where(copies.c.schema_name == schema_name)
+def remove_copies(connection: Connection, document_ids: Sequence[str], profile: str | None = None) -> None:
+    removal = delete(copies) if profile is None else delete(copies).where(copies.c.profile == profile)
     for chunk in chunks(document_ids):
         connection.execute(removal.where(copies.c.document_id.in_(chunk)))
 

@@ -1,6 +1,5 @@
 """Reading incidents: lists, counts by day, sources, and the stream of changes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Select, func, select, tuple_
 
 from ..schemas.incident import Account, Incident
+from ..schemas.queries import IncidentFilter
 from .incidents import EPOCH, load
 from .search import matches
 from .tables.core import documents
@@ -17,21 +17,6 @@ Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
 _BODY = incident_bodies.c.number == incidents.c.number
 _ORDER = (incidents.c.day, incidents.c.reported, incidents.c.number)
-
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """Which incidents to read. An empty field lets all through."""
-
-    words: str = ""
-    types: Sequence[str] = ()
-    modalities: Sequence[str] = ()
-    min_confidence: float = 0.0
-    since: date | None = None
-    until: date | None = None
-    """Days of the first report, in UTC, both included."""
-    source: str | None = None
-    """A document's whole `source`, such as a feed's address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +35,7 @@ class Citation:
 
 
 def list_incidents(
-    connection: Connection, wanted: Filter, limit: int, before: int | None = None
+    connection: Connection, wanted: IncidentFilter, limit: int, before: int | None = None
 ) -> list[tuple[int, Incident]]:
     """Newest first, each with the cursor to pass as `before` for what follows it. Withdrawn ones are left out."""
     query = _filtered(connection, select(incidents.c.number).where(incidents.c.sources > 0), wanted)
@@ -64,7 +49,7 @@ def list_incidents(
     return [(number, accounts[number].incident) for number in numbers if number in accounts]
 
 
-def count_by_day(connection: Connection, wanted: Filter) -> dict[date, int]:
+def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, int]:
     query = _filtered(connection, select(incidents.c.day, func.count()).where(incidents.c.sources > 0), wanted)
     rows = connection.execute(query.group_by(incidents.c.day).order_by(incidents.c.day))
     return {EPOCH.date() + timedelta(day): count for day, count in rows}
@@ -116,11 +101,13 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
     ]
 
 
-def _filtered(connection: Connection, query: Query, wanted: Filter) -> Query:
+def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
     if wanted.words.strip():
         query = query.where(matches(connection, wanted.words))
     if wanted.types:
         query = query.where(incidents.c.event_type.in_(wanted.types))
+    if wanted.profiles:
+        query = query.where(incidents.c.profile.in_(wanted.profiles))
     if wanted.modalities:
         query = query.where(incidents.c.modality.in_(wanted.modalities))
     if wanted.min_confidence:

@@ -37,7 +37,7 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class WebhookState:
     """How a webhook's deliveries are going."""
 
     webhook: Webhook
@@ -61,10 +61,10 @@ def all_webhooks(connection: Connection) -> list[Webhook]:
     return [Webhook.model_validate_json(body) for body in connection.scalars(_WEBHOOKS)]
 
 
-def standings(connection: Connection) -> list[Standing]:
+def webhook_states(connection: Connection) -> list[WebhookState]:
     pending = _WAITING.with_only_columns(func.count()).scalar_subquery()
     rows = connection.execute(select(webhooks.c.body, pending, webhooks.c.error).order_by(webhooks.c.id))
-    return [Standing(Webhook.model_validate_json(body), count, error) for body, count, error in rows]
+    return [WebhookState(Webhook.model_validate_json(body), count, error) for body, count, error in rows]
 
 
 def enqueue(connection: Connection, messages: Sequence[tuple[str, str, str]]) -> None:

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, delete, func, select
 
 from ..schemas.record import FINISHED
-from .dialect import NOW
-from .tables.core import calls, documents, extractions, replies, steps, texts
+from ..schemas.work import SHARED
+from .extractions import SERVED_LANES
+from .tables.core import calls, documents, extractions, records, replies, steps, texts
 from .tables.feeds import stories
 
 _ENDED_AT = func.coalesce(extractions.c.finished_at, extractions.c.submitted_at)
-
-
-def seconds_ago(connection: Connection, seconds: float) -> float:
-    return float(connection.execute(select(NOW)).scalar_one() - seconds)
 
 
 def old_documents(connection: Connection, before: float, after: int, limit: int) -> list[tuple[int, str]]:
@@ -27,18 +24,26 @@ def remove(connection: Connection, document_ids: Sequence[str], before: float) -
     free = select(documents.c.id).where(documents.c.id.in_(document_ids), documents.c.updated_at < before)
     locked = connection.scalars(free.with_for_update(skip_locked=True, key_share=True)).all()
     states = select(*extractions.c["id", "document_id", "status"], _ENDED_AT.label("ended_at"))
-    rows = connection.execute(states.where(extractions.c.document_id.in_(locked)).with_for_update()).all()
+    states = states.add_columns(
+        ((extractions.c.lane != SHARED) & extractions.c.lane.in_(SERVED_LANES)).label("awaited")
+    )
+    rows = connection.execute(states.where(extractions.c.document_id.in_(locked)).with_for_update(of=extractions)).all()
     # A duplicate counts as finished from the start, while its last step may still be due.
     due = select(steps.c.extraction_id).where(steps.c.extraction_id.in_([row.id for row in rows]))
     busy = set(connection.scalars(due.where(steps.c.finished_at.is_(None))))
+    busy |= {row.id for row in rows if row.awaited}  # by a command that has yet to print it
     kept = {row.document_id for row in rows if row.status not in FINISHED or row.ended_at >= before or row.id in busy}
-    gone = [row.id for row in rows if row.document_id not in kept]
-    own_steps = steps.c.extraction_id.in_(gone)
+    remove_extractions(connection, [row.id for row in rows if row.document_id not in kept])
+    return sorted({row.document_id for row in rows} - kept)
+
+
+def remove_extractions(connection: Connection, extraction_ids: Sequence[str]) -> None:
+    own_steps = steps.c.extraction_id.in_(extraction_ids)
     connection.execute(delete(replies).where(replies.c.step_id.in_(select(steps.c.id).where(own_steps))))
     connection.execute(delete(steps).where(own_steps))
-    connection.execute(delete(calls).where(calls.c.extraction_id.in_(gone)))
-    connection.execute(delete(extractions).where(extractions.c.id.in_(gone)))
-    return sorted({row.document_id for row in rows} - kept)
+    connection.execute(delete(calls).where(calls.c.extraction_id.in_(extraction_ids)))
+    connection.execute(delete(extractions).where(extractions.c.id.in_(extraction_ids)))
+    connection.execute(delete(records).where(records.c.extraction_id.in_(extraction_ids)))
 
 
 def remove_texts(connection: Connection, after: str, limit: int) -> str | None:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,40 +10,33 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, func, select
 
 from ..schemas.event import Event
+from ..schemas.queries import RecordFilter
 from ..schemas.record import FINISHED, Record, Usage
 from ..schemas.trace import StepTrace
 from .dialect import chunks
 from .extractions import TEXT_OF_EXTRACTION
-from .tables.core import calls, documents, extractions, steps, texts
+from .tables.core import calls, documents, extractions, records, steps, texts
 
 EVENTS = TypeAdapter(list[Event])
 
-RECORDS = (
+MAX_CHARACTERS_READ = 5_000_000
+"""Records are read in batches whose texts add up to about this."""
+
+_MEASURED_AT_ONCE = 50
+_RECORDS = (
     select(
-        *documents.c["source", "source_id", "title", "url", "published", "note"],
-        *extractions.c["number", "id", "document_id", "revision", "status", "error", "events", "duplicate_of", "tally"],
-        *extractions.c["calls", "prompt_tokens", "completion_tokens", "cost"],
+        *documents.c["source", "source_id", "title", "url", "published", "note", "metadata"],
+        *extractions.c["id", "document_id", "revision", "status", "error", "events", "duplicate_of", "tally"],
+        *extractions.c["profile", "snapshot_id", "calls", "prompt_tokens", "completion_tokens", "cost"],
         texts.c.text,
     )
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .join(texts, TEXT_OF_EXTRACTION)
 )
-"""Add a condition, and turn each row into a record with `to_record`."""
+CURRENT = records.join(extractions, extractions.c.id == records.c.extraction_id)
 
 
-@dataclass(frozen=True, slots=True)
-class Selection:
-    """Which documents' records to read."""
-
-    statuses: Sequence[str] = ()
-    source: str | None = None
-    """A part of the source's path or address."""
-    schema: str | None = None
-    since: datetime | None = None
-    """Stored or revised at or after this time."""
-
-
-def to_record(row: Row[*tuple[Any, ...]]) -> Record:
+def _to_record(row: Row[*tuple[Any, ...]]) -> Record:
     return Record(
         id=row.document_id,
         source_id=row.source_id,
@@ -63,19 +55,37 @@ def to_record(row: Row[*tuple[Any, ...]]) -> Record:
         ),
         source=row.source,
         revision=row.revision,
+        profile=row.profile or None,
+        snapshot=row.snapshot_id,
+        metadata=json.loads(row.metadata or "{}"),
         note=row.note,
         duplicate_of=row.duplicate_of,
     )
 
 
 def records_of(connection: Connection, extraction_ids: Sequence[str]) -> dict[str, tuple[Record, dict[str, int]]]:
-    """Each extraction's record and tally, by its id."""
+    """Each extraction's record and tally, by its id. `readable_at_once` says how many to ask for."""
     rows = (
         row
         for chunk in chunks(extraction_ids)
-        for row in connection.execute(RECORDS.where(extractions.c.id.in_(chunk)))
+        for row in connection.execute(_RECORDS.where(extractions.c.id.in_(chunk)))
     )
-    return {row.id: (to_record(row), json.loads(row.tally or "{}")) for row in rows}
+    return {row.id: (_to_record(row), json.loads(row.tally or "{}")) for row in rows}
+
+
+def readable_at_once(connection: Connection, extraction_ids: Sequence[str]) -> int:
+    """How many of these, from the first on, fit into one batch."""
+    if len(extraction_ids) < 2:
+        return len(extraction_ids)
+    query = select(extractions.c.id, func.length(texts.c.text)).join(texts, TEXT_OF_EXTRACTION)
+    characters = 0
+    for done, chunk in enumerate(chunks(extraction_ids, _MEASURED_AT_ONCE)):
+        lengths = dict(connection.execute(query.where(extractions.c.id.in_(chunk))).all())
+        for count, extraction_id in enumerate(chunk, 1):
+            characters += lengths.get(extraction_id, 0)
+            if characters >= MAX_CHARACTERS_READ:
+                return done * _MEASURED_AT_ONCE + count
+    return len(extraction_ids)
 
 
 def unfinished(connection: Connection, extraction_ids: Sequence[str]) -> set[str]:
@@ -86,28 +96,38 @@ def unfinished(connection: Connection, extraction_ids: Sequence[str]) -> set[str
     return {extraction_id for extraction_id, status in found if status not in FINISHED}
 
 
-def page_of_records(connection: Connection, selection: Selection, after: int, limit: int) -> list[tuple[int, Record]]:
-    """The newest record of each document, in order of submission, each with the cursor that follows it."""
-    query = RECORDS.where(extractions.c.number > after).order_by(extractions.c.number).limit(limit)
-    if selection.schema:
-        query = query.where(extractions.c.wanted, extractions.c.schema_name == selection.schema)
-    else:
-        query = query.where(extractions.c.newest)
-    if selection.statuses:
-        query = query.where((extractions.c.status + "").in_(selection.statuses))
-    if selection.source:
-        query = query.where(documents.c.source.contains(selection.source, autoescape=True))
-    if selection.since:
-        query = query.where(documents.c.updated_at >= selection.since.timestamp())
-    return [(row.number, to_record(row)) for row in connection.execute(query)]
+def page_of_records(connection: Connection, wanted: RecordFilter, after: int, limit: int) -> list[tuple[int, Record]]:
+    """Records in order of first submission, each with the cursor that follows it. Long texts make a page shorter."""
+    page = positions(connection, wanted, after, limit)
+    page = page[: readable_at_once(connection, [extraction_id for _, extraction_id in page])]
+    found = records_of(connection, [extraction_id for _, extraction_id in page])
+    return [(number, found[extraction_id][0]) for number, extraction_id in page if extraction_id in found]
 
 
-def all_records(reading: Callable[[], AbstractContextManager[Connection]], selection: Selection) -> Iterator[Record]:
-    """Every selected record, holding no connection between pages."""
+def positions(connection: Connection, wanted: RecordFilter, after: int, limit: int) -> list[tuple[int, str]]:
+    """The cursors and extractions of the records that follow a cursor."""
+    query = select(records.c.number, records.c.extraction_id).select_from(CURRENT).where(records.c.number > after)
+    if wanted.profiles:
+        query = query.where(records.c.profile.in_(wanted.profiles))
+    if wanted.snapshots:
+        query = query.where(extractions.c.snapshot_id.in_(wanted.snapshots))
+    if wanted.statuses:
+        query = query.where((extractions.c.status + "").in_(wanted.statuses))
+    if wanted.source or wanted.since:
+        query = query.join(documents, documents.c.id == records.c.document_id)
+    if wanted.source:
+        query = query.where(documents.c.source.contains(wanted.source, autoescape=True))
+    if wanted.since:
+        query = query.where(documents.c.updated_at >= wanted.since.timestamp())
+    return [(number, key) for number, key in connection.execute(query.order_by(records.c.number).limit(limit))]
+
+
+def all_records(reading: Callable[[], AbstractContextManager[Connection]], wanted: RecordFilter) -> Iterator[Record]:
+    """Every wanted record, holding no connection between pages."""
     after = 0
     while True:
         with reading() as connection:
-            page = page_of_records(connection, selection, after, 200)
+            page = page_of_records(connection, wanted, after, 200)
         if not page:
             return
         after = page[-1][0]
@@ -116,7 +136,8 @@ def all_records(reading: Callable[[], AbstractContextManager[Connection]], selec
 
 def find_documents(connection: Connection, reference: str, limit: int = 10) -> list[tuple[str, str]]:
     """The ids and sources of the documents that an id, the start of one, or a source's own id may mean."""
-    query = select(documents.c.id, documents.c.source).order_by(documents.c.number.desc()).limit(limit)
+    query = select(documents.c.id, documents.c.source).where(documents.c.deleted_at.is_(None))
+    query = query.order_by(documents.c.number.desc()).limit(limit)
     found = []
     if len(reference) >= 6 and reference.isalnum():
         found = list(
@@ -126,12 +147,16 @@ def find_documents(connection: Connection, reference: str, limit: int = 10) -> l
     return [(document_id, source) for document_id, source in found]
 
 
-def newest_extraction(connection: Connection, document_id: str) -> str | None:
-    """None if the document is unknown or pruned."""
-    found: str | None = connection.scalar(
-        select(extractions.c.id).where(extractions.c.document_id == document_id, extractions.c.newest)
-    )
-    return found
+def current_extractions(connection: Connection, document_id: str) -> dict[str, str]:
+    """A document's extractions by profile, the last submitted first. Empty if it is unknown or pruned."""
+    query = select(records.c.profile, records.c.extraction_id).where(records.c.document_id == document_id)
+    return dict(connection.execute(query.order_by(records.c.submitted_at.desc(), records.c.number.desc())).all())
+
+
+def current_extraction(connection: Connection, document_id: str, profile: str | None = None) -> str | None:
+    """Without a profile, the last submitted."""
+    found = current_extractions(connection, document_id)
+    return found.get(profile) if profile else next(iter(found.values()), None)
 
 
 def trace_of(connection: Connection, extraction_id: str) -> list[StepTrace]:

@@ -1,5 +1,6 @@
 """How much work there is, and what it has cost."""
 
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from sqlalchemy import Connection, func, select
@@ -9,7 +10,8 @@ from ..schemas.work import SHARED, STAGES
 from .dialect import NOW
 from .gates import pauses
 from .ledger import spending, spent_today
-from .tables.core import extractions, steps
+from .records import CURRENT
+from .tables.core import extractions, records, steps
 from .workers import present
 
 _AMOUNTS = ("calls", "prompt_tokens", "completion_tokens", "cost")
@@ -41,13 +43,19 @@ def pending_steps(connection: Connection) -> dict[str, int]:
     return dict.fromkeys(STAGES, 0) | dict(connection.execute(by_stage).all())
 
 
-def status(connection: Connection) -> dict[str, Any]:
-    """What `eventwire status --json` prints."""
-    by_status = select(extractions.c.status, func.count()).where(extractions.c.newest).group_by(extractions.c.status)
+def record_statuses(connection: Connection, profiles: Sequence[str]) -> dict[str, int]:
+    query = select(extractions.c.status, func.count()).select_from(CURRENT).group_by(extractions.c.status)
+    if profiles:
+        query = query.where(records.c.profile.in_(profiles))
+    return dict.fromkeys(get_args(Status), 0) | dict(connection.execute(query).all())
+
+
+def status(connection: Connection, profiles: Sequence[str] = ()) -> dict[str, Any]:
+    """What `eventwire status --json` prints. `profiles` narrow the counts of documents."""
     rows = spending(connection)
     agents = sorted({row["agent"] for row in rows})
     return {
-        "documents": dict.fromkeys(get_args(Status), 0) | dict(connection.execute(by_status).all()),
+        "documents": record_statuses(connection, profiles),
         "queues": pending_steps(connection),
         "backlog": backlog(connection),
         "backlog_seconds": round(backlog_age(connection), 1),

@@ -6,10 +6,10 @@ Rows are always locked in the order step, extraction, spend, so that workers can
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, delete, insert, literal_column, select, update
 
 from ..schemas.value import digest
-from ..schemas.work import Step, Ticket
+from ..schemas.work import Obstacle, Step, Ticket
 from .dialect import NOW, chunks, insert_new
 from .ledger import CHARGES, Charge, record_charges, totals
 from .tables.core import extractions, replies, steps
@@ -17,25 +17,28 @@ from .tables.core import extractions, replies, steps
 RESEND_AFTER = 10.0
 """Seconds before a step that nobody has claimed is sent again. It doubles each time, up to `MAX_RESEND_AFTER`."""
 MAX_RESEND_AFTER = 160.0
+"""No step waits longer than this before it is looked at again."""
 
 _OWNED = (steps.c.id == bindparam("step")) & (steps.c.epoch == bindparam("claimed")) & (steps.c.finished_at.is_(None))
+# Spelt out, because SQLite's RETURNING clause drops the names of tables.
+_SERVER = literal_column("(SELECT server FROM extractions WHERE extractions.id = steps.extraction_id)", Text)
 _CLAIM = (
     update(steps)
     .where(steps.c.id == bindparam("step"), steps.c.state == "ready")
     .values(state="running", epoch=steps.c.epoch + 1, owner=bindparam("worker"), due_at=NOW + bindparam("lease"))
-    .returning(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "setbacks", "strikes"])
+    .returning(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "retries", "faults"], _SERVER)
 )
 _END = (
     update(steps)
     .where(_OWNED)
     .values(state=bindparam("ending"), outcome=bindparam("result"), error=bindparam("reason"), job=bindparam("kept"))
-    .values(due_at=None, finished_at=NOW)
+    .values(due_at=None, finished_at=NOW, obstacle=None)
 )
 _JOIN = (
     update(extractions)
     .where(extractions.c.id == bindparam("extraction"))
     .values(pending=extractions.c.pending + bindparam("change"), **CHARGES)
-    .returning(*extractions.c["pending", "priority", "label"])
+    .returning(*extractions.c["pending", "priority", "label", "status"])
 )
 _CREATE = insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER)
 
@@ -96,7 +99,7 @@ def end(
     if not close(connection, step, outcome, error):
         return None
     change = {"extraction": step.extraction_id, "change": len(successors) - 1, **totals(charges)}
-    pending, priority, label = connection.execute(_JOIN, change).one()
+    pending, priority, label, status = connection.execute(_JOIN, change).one()
     rows = [
         {"id": f"{step.extraction_id}.{digest(step.id, index)[:12]}", "stage": stage, "job": job}
         for index, (stage, job) in enumerate(successors)
@@ -107,15 +110,32 @@ def end(
     if following:
         create(connection, [row | {"extraction_id": step.extraction_id} for row in following])
     record_charges(connection, step.extraction_id, charges)
+    if status == "cancelled":  # while this transaction held the step's row
+        hold(connection, [step.extraction_id])
+        return []
     return [Ticket(row["id"], row["stage"], priority, label) for row in following]
 
 
-def postpone(connection: Connection, step: Step, delay: float, reason: str, setback: bool, strike: bool) -> None:
-    changes = {"setbacks": steps.c.setbacks + int(setback), "strikes": steps.c.strikes + int(strike)}
-    statement = (
-        update(steps).where(_OWNED).values(state="waiting", due_at=NOW + delay, error=reason, resends=0, **changes)
-    )
+def postpone(
+    connection: Connection, step: Step, delay: float, obstacle: Obstacle | None, is_retry: bool, is_fault: bool
+) -> None:
+    """Without an obstacle, the step keeps the one that it had: waiting out a pause does not hide the pause's cause."""
+    changes: dict[str, Any] = {"retries": steps.c.retries + int(is_retry), "faults": steps.c.faults + int(is_fault)}
+    if obstacle:
+        changes |= {"obstacle": obstacle.kind, "error": obstacle.reason}
+    due_at = NOW + min(delay, MAX_RESEND_AFTER)
+    statement = update(steps).where(_OWNED).values(state="waiting", due_at=due_at, resends=0, **changes)
     connection.execute(statement, {"step": step.id, "claimed": step.epoch})
+
+
+def hold(connection: Connection, extraction_ids: Sequence[str]) -> None:
+    """Stop the unfinished steps of cancelled extractions, and void their claims.
+
+    A step that another transaction has locked is passed over; `end` or `sweep` holds it when they meet it.
+    """
+    live = select(steps.c.id).where(steps.c.extraction_id.in_(extraction_ids), steps.c.finished_at.is_(None))
+    chosen = update(steps).where(steps.c.id.in_(live.with_for_update(skip_locked=True)))
+    connection.execute(chosen.values(state="held", due_at=None, epoch=steps.c.epoch + 1, error=None, obstacle=None))
 
 
 def release(connection: Connection, worker: str, crashed: bool = False) -> None:
@@ -132,7 +152,7 @@ def hand_back(connection: Connection, worker: str) -> None:
 def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = True) -> list[Ticket]:
     """Make ready whatever is overdue: a lost message, a wait that is over, and with `leases` a lease that ran out."""
     overdue = (
-        select(steps.c.id, steps.c.stage, extractions.c.priority, extractions.c.label)
+        select(steps.c.id, steps.c.stage, *extractions.c["priority", "label", "status"], steps.c.extraction_id)
         .join(extractions, extractions.c.id == steps.c.extraction_id)
         # The concatenation keeps the planner on the small index of due steps.
         .where(steps.c.due_at <= NOW, extractions.c.lane + "" == lane)
@@ -142,7 +162,10 @@ def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = Tr
     )
     if not leases:
         overdue = overdue.where(steps.c.state != "running")
-    tickets = [Ticket(*row) for row in connection.execute(overdue)]
+    rows = connection.execute(overdue).all()
+    if cancelled := [row.extraction_id for row in rows if row.status == "cancelled"]:
+        hold(connection, cancelled)
+    tickets = [Ticket(row.id, row.stage, row.priority, row.label) for row in rows if row.status != "cancelled"]
     if tickets:
         unclaimed = steps.c.state == "ready"
         waits = {count: min(RESEND_AFTER * 2 ** (count + 1), MAX_RESEND_AFTER) for count in range(4)}
@@ -165,6 +188,10 @@ def resend_soon(connection: Connection, lane: str, waiting_too: bool = False) ->
     in_lane = select(extractions.c.id).where(extractions.c.status == "running", extractions.c.lane == lane)
     states = ["ready", "waiting"] if waiting_too else ["ready"]
     _make_due(connection, steps.c.state.in_(states) & steps.c.extraction_id.in_(in_lane))
+
+
+def resend(connection: Connection, extraction_id: str) -> None:
+    _make_due(connection, (steps.c.extraction_id == extraction_id) & (steps.c.state == "waiting"))
 
 
 def _make_due(connection: Connection, condition: ColumnElement[bool]) -> None:

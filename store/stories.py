@@ -10,7 +10,6 @@ from sqlalchemy import (
     Executable,
     bindparam,
     delete,
-    func,
     insert,
     literal_column,
     select,
@@ -19,10 +18,11 @@ from sqlalchemy import (
 )
 
 from ..schemas.feed import Telling
+from ..schemas.value import digest
 from ..schemas.work import LIVE, SHARED, Submitted
 from .dialect import NOW
 from .steps import finish_step_id, schedule_finish
-from .tables.core import documents, extractions, steps, texts
+from .tables.core import documents, extractions, records, steps, texts
 from .tables.feeds import stories, story_keys
 
 PER_KEY = 20
@@ -37,26 +37,20 @@ _TELLINGS = select(
 ).outerjoin_from(
     stories, texts, (texts.c.document_id == stories.c.document_id) & (texts.c.revision == stories.c.revision)
 )
-_IN_SCOPE = stories.c.scope == bindparam("schema")
-_OF_DOCUMENT = _IN_SCOPE & (stories.c.document_id == bindparam("document"))
+_IN_PROFILE = stories.c.profile == bindparam("of_profile")
+_OF_DOCUMENT = _IN_PROFILE & (stories.c.document_id == bindparam("document"))
 _NEWEST = _TELLINGS.where(_OF_DOCUMENT, stories.c.newest)
-_BY_NUMBER = _TELLINGS.where(stories.c.number.in_(bindparam("numbers", expanding=True)), _IN_SCOPE)
+_BY_NUMBER = _TELLINGS.where(stories.c.number.in_(bindparam("numbers", expanding=True)), _IN_PROFILE)
 
 
-def lock(connection: Connection, scope: str) -> None:
-    """Until the commit, so that two feeds that bring one story at once do not both find it new."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(int(scope[:15], 16))))
-
-
-def newest(connection: Connection, scope: str, document_id: str) -> Telling | None:
-    row = connection.execute(_NEWEST, {"schema": scope, "document": document_id}).first()
+def newest(connection: Connection, profile: str, document_id: str) -> Telling | None:
+    row = connection.execute(_NEWEST, {"of_profile": profile, "document": document_id}).first()
     return Telling(*row[:-1]) if row else None
 
 
-def candidates(connection: Connection, scope: str, sure: Sequence[int], keys: Sequence[int]) -> list[Telling]:
+def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: Sequence[int]) -> list[Telling]:
     """The texts that share most with a new one, best first. A key counts for more the fewer texts have it."""
-    every = _scoped(scope, [*sure, *keys])
+    every = _scoped(profile, [*sure, *keys])
     hits = connection.execute(_probes(len(every)), {f"key{at}": key for at, key in enumerate(every)}).all()
     crowds = Counter(at for at, _ in hits)
     votes: defaultdict[int, float] = defaultdict(float)
@@ -65,42 +59,48 @@ def candidates(connection: Connection, scope: str, sure: Sequence[int], keys: Se
     best = sorted(votes, key=lambda number: (-votes[number], -number))[:CANDIDATES]
     if not best:
         return []
-    rows = connection.execute(_BY_NUMBER, {"schema": scope, "numbers": best})
+    rows = connection.execute(_BY_NUMBER, {"of_profile": profile, "numbers": best})
     return [Telling(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
 
 
-def feeds_of(connection: Connection, scope: str, carrier: str) -> set[str]:
+def feeds_of(connection: Connection, profile: str, carrier: str) -> set[str]:
     """The feeds that have brought a story."""
     return set(
-        connection.scalars(select(stories.c.feed_id).where(stories.c.scope == scope, stories.c.carrier == carrier))
+        connection.scalars(select(stories.c.feed_id).where(stories.c.profile == profile, stories.c.carrier == carrier))
     )
 
 
-def add(connection: Connection, scope: str, telling: Telling, submitted: Submitted, keys: Sequence[int]) -> None:
+def add(connection: Connection, profile: str, telling: Telling, submitted: Submitted, keys: Sequence[int]) -> None:
     """File a document's newest text. Its older ones stay, so that a stale copy is still known for what it is."""
     older = update(stories).where(_OF_DOCUMENT).values(newest=False, unsettled=False, carrier=telling.carrier)
-    connection.execute(older, {"schema": scope, "document": telling.document_id})
+    connection.execute(older, {"of_profile": profile, "document": telling.document_id})
     revision = select(documents.c.revision).where(documents.c.id == telling.document_id).scalar_subquery()
     row = {name: value for name, value in vars(telling).items() if name != "text"}
     # A text that comes back keeps its old extraction, whatever `submit` was told.
-    row |= {"scope": scope, "extraction_id": submitted.extraction_id, "unsettled": not submitted.is_new}
+    row |= {"profile": profile, "unsettled": not submitted.is_new}
     number = connection.execute(insert(stories).values(revision=revision).returning(stories.c.number), row).scalar_one()
-    connection.execute(insert(story_keys), [{"key": key, "story": number} for key in set(_scoped(scope, keys))])
+    connection.execute(insert(story_keys), [{"key": key, "story": number} for key in set(_scoped(profile, keys))])
 
 
-def hand_over(connection: Connection, scope: str, old: str, new: str) -> None:
+def hand_over(connection: Connection, profile: str, old: str, new: str) -> None:
     """Let another document carry a story. `settle` does the rest, once that document has its events."""
-    members = update(stories).where(stories.c.scope == scope, stories.c.carrier == old)
+    members = update(stories).where(stories.c.profile == profile, stories.c.carrier == old)
     connection.execute(members.values(carrier=new, unsettled=stories.c.newest))
 
 
-def leave(connection: Connection, scope: str, document_id: str) -> None:
+def leave(connection: Connection, profile: str, document_id: str) -> None:
     """For a document that now tells another story: its old texts are forgotten, and a duplicate takes its place."""
-    own = (stories.c.scope == scope) & (stories.c.document_id == document_id)
+    own = (stories.c.profile == profile) & (stories.c.document_id == document_id)
     _forget(connection, list(connection.scalars(select(stories.c.number).where(own))))
-    others = select(stories.c.document_id).where(stories.c.scope == scope, stories.c.carrier == document_id)
+    others = select(stories.c.document_id).where(stories.c.profile == profile, stories.c.carrier == document_id)
     if heir := connection.scalar(others.order_by(stories.c.number.desc()).limit(1)):
-        hand_over(connection, scope, document_id, heir)
+        hand_over(connection, profile, document_id, heir)
+
+
+def forget_documents(connection: Connection, document_ids: Sequence[str]) -> None:
+    _forget(
+        connection, list(connection.scalars(select(stories.c.number).where(stories.c.document_id.in_(document_ids))))
+    )
 
 
 def unsettled(connection: Connection) -> list[Any]:
@@ -147,24 +147,26 @@ def _forget(connection: Connection, numbers: Sequence[int]) -> None:
         connection.execute(delete(stories).where(stories.c.number.in_(numbers)))
 
 
-def _scoped(scope: str, keys: Sequence[int]) -> list[int]:
-    return [key ^ int(scope[:15], 16) for key in keys]
+def _scoped(profile: str, keys: Sequence[int]) -> list[int]:
+    salt = int(digest("profile", profile)[:15], 16)
+    return [key ^ salt for key in keys]
 
 
 @cache
 def _settleable() -> Executable:
-    carrying, carried = stories.alias(), extractions.alias()
+    carrying, carried = records.alias(), extractions.alias()
     finished = (
         select(carried.c.id)
         .join_from(carrying, carried, carried.c.id == carrying.c.extraction_id)
-        .where(carrying.c.scope == stories.c.scope, carrying.c.document_id == stories.c.carrier, carrying.c.newest)
+        .where(carrying.c.profile == stories.c.profile, carrying.c.document_id == stories.c.carrier)
         .where((carried.c.status + "").in_(["done", "partial"]))
     )
     unstarted = (extractions.c.status + "" == "queued") & extractions.c.started_at.is_(None)
     ended = (extractions.c.status + "").not_in(["queued", "running"])
     ready = (stories.c.carrier == stories.c.document_id) | unstarted | (ended & finished.exists())
     query = select(*stories.c["number", "document_id", "carrier"], *extractions.c["id", "status", "duplicate_of"])
-    query = query.join_from(stories, extractions, extractions.c.id == stories.c.extraction_id)
+    its_record = (records.c.document_id == stories.c.document_id) & (records.c.profile == stories.c.profile)
+    query = query.join_from(stories, records, its_record).join(extractions, extractions.c.id == records.c.extraction_id)
     return query.where(stories.c.unsettled, ready).limit(200)
 
 

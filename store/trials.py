@@ -2,27 +2,24 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection
 
 from ..schemas.document import Document
 from ..schemas.value import digest
 from ..schemas.work import LIVE
-from ..settings.snapshot import Snapshot
+from ..settings.snapshot import Snapshot, Target
 from .documents import submit
 from .extractions import replay
-from .tables.core import extractions
 
 SOURCE = "try box"
+NO_PROFILE = ""
 
 
-def submit_trial(connection: Connection, text: str, published: datetime | None, snapshot: Snapshot) -> str:
+def submit_trial(connection: Connection, text: str, published: datetime | None, snapshot: Snapshot, server: str) -> str:
     """Returns the extraction's id. The same trial again costs nothing, unless it failed."""
     key = digest(text, published and published.isoformat(), snapshot.id)
     document = Document(source=SOURCE, key=key, text=text, published=published)
-    own = update(extractions).where(extractions.c.document_id == document.id)
-    # Submitting and replaying act on wanted extractions only. No other transaction sees these as wanted.
-    connection.execute(own.values(wanted=True, newest=True))
-    (submitted,) = submit(connection, [document], snapshot, priority=LIVE, redo_pruned=True)
-    replay(connection, [document.id])
-    connection.execute(own.values(wanted=False, newest=False))
+    target = Target(NO_PROFILE, snapshot, server, exact=True)
+    (submitted,) = submit(connection, [document], target, priority=LIVE, redo_pruned=True, purpose="trial")
+    replay(connection, [submitted.extraction_id])
     return submitted.extraction_id

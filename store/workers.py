@@ -19,11 +19,13 @@ class Presence:
     pid: int
     started_at: float
     capacity: int
+    queues: str | None = None
+    silence: str | None = None
 
 
 def announce(connection: Connection, presence: Presence, lease: float) -> None:
     statement = upsert(connection.dialect.name, workers).values(**asdict(presence), expires_at=NOW + lease)
-    changes = {"expires_at": NOW + lease, "capacity": presence.capacity}
+    changes = {"expires_at": NOW + lease, "capacity": presence.capacity, "silence": presence.silence}
     connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=changes))
 
 
@@ -37,6 +39,14 @@ def lane_capacity(connection: Connection, lane: str) -> int:
     return int(connection.scalar(alive) or 0)
 
 
+def lane_workers(connection: Connection, lane: str) -> list[int]:
+    """The capacity of each worker that takes the lane's steps."""
+    taking = select(workers.c.capacity).where(
+        workers.c.lane == lane, workers.c.expires_at > NOW, workers.c.capacity > 0
+    )
+    return list(connection.scalars(taking))
+
+
 def present(connection: Connection) -> list[Presence]:
-    columns = workers.c["id", "lane", "host", "pid", "started_at", "capacity"]
+    columns = workers.c["id", "lane", "host", "pid", "started_at", "capacity", "queues", "silence"]
     return [Presence(*row) for row in connection.execute(select(*columns).where(workers.c.expires_at > NOW))]

@@ -1,4 +1,4 @@
-"""Running a step under a lease, and deciding what each kind of failure means for it."""
+"""Running a step under a lease, and storing what became of it."""
 
 import random
 import time
@@ -7,21 +7,12 @@ from contextlib import ExitStack, suppress
 
 import structlog
 
-from ..schemas.document import storable
-from ..schemas.errors import (
-    ConfigurationError,
-    DocumentFailure,
-    EventwireError,
-    ModelThrottled,
-    ModelUnavailable,
-    Postponed,
-    StoreUnavailable,
-)
-from ..schemas.work import Step, Subject, Ticket
+from ..schemas.errors import DocumentFailure, EventwireError, Postponed, StoreUnavailable
+from ..schemas.work import Obstacle, Route, Step, Subject, Ticket
 from ..store import extractions, ledger, steps
 from ..store.database import Connection
+from . import retries
 from .context import Context, StepReport
-from .gate import DENIED_FOR, BudgetSpent
 from .journal import Journal
 
 log = structlog.get_logger()
@@ -29,10 +20,6 @@ log = structlog.get_logger()
 MAX_CRASHES = 5
 """Workers that may die while running one step."""
 SUSPECT_AFTER = 2
-MAX_STRIKES = 5
-"""Errors on one step while the model answers others."""
-DOUBT_AFTER = 2
-LONGEST_BACK_OFF = 30.0
 COMMIT_PATIENCE = 300.0
 """Seconds that a paid-for result waits for the store to come back."""
 
@@ -62,6 +49,8 @@ def run(context: Context, step_id: str, work: Work) -> str:
 def _run_claimed(context: Context, step: Step, work: Work) -> str:
     started = time.monotonic()
     subject = context.subject(step.extraction_id)
+    if subject is None:
+        return "deleted"
     journal = Journal(context.store, step, context.prices.cost)
     tally: dict[str, int] = {}
     with ExitStack() as stack:
@@ -79,7 +68,7 @@ def _run_claimed(context: Context, step: Step, work: Work) -> str:
                 stack.callback(context.suspect.release)
             ending, tally = work(context, step, subject, journal)
         except Exception as error:
-            ending = _set_back(context, step, subject, journal, error, started)
+            ending = _recover(context, step, subject, journal, error, started)
         log.debug("step ended", ending=ending)
     report = StepReport(step.stage, time.monotonic() - started, ending, tally, journal.calls)
     for observer in context.on_step:
@@ -87,52 +76,40 @@ def _run_claimed(context: Context, step: Step, work: Work) -> str:
     return ending
 
 
-def _set_back(
-    context: Context, step: Step, subject: Subject, journal: Journal, error: Exception, started: float
-) -> str:
-    reason = storable(str(error))
-    setback, strike = True, False
-    delay = min(0.2 * 1.7 ** min(step.setbacks, 20), LONGEST_BACK_OFF) * random.uniform(0.8, 1.2)
-    if isinstance(error, DocumentFailure):
-        return _fail(context, step, journal, reason)
-    if isinstance(error, ConfigurationError | BudgetSpent):
-        if str(context.obstacle) != reason:
-            log.error("work is paused", reason=reason)
-        context.obstacle = error
-        setback, delay = False, getattr(error, "retry_after", None) or DENIED_FOR
-    elif isinstance(error, ModelUnavailable):
-        context.last_setback = reason
-        delay = max(delay, error.retry_after or 0)
-        doubted = step.setbacks >= DOUBT_AFTER and not isinstance(error, ModelThrottled)
-        strike = doubted and (
-            context.gate.has_answered(error.model, started) or _answers_probe(context, subject, journal)
-        )
-        log.info("step rescheduled", reason=reason, seconds=round(delay, 1))
-    elif isinstance(error, Postponed | StoreUnavailable):
-        setback, delay = False, getattr(error, "retry_after", None) or 0
-    else:
+def _recover(context: Context, step: Step, subject: Subject, journal: Journal, error: Exception, started: float) -> str:
+    route = Route(subject.snapshot_id, step.server)
+    if not retries.is_expected(error):
         log.exception("step raised an unexpected error")
-        reason, strike = (
-            storable(f"an internal error in the {step.stage} step: {type(error).__name__}: {error}"[:500]),
-            True,
+    answers_others = retries.is_in_doubt(error, step) and _answers_others(context, route, journal, error, started)
+    plan = retries.decide(error, step, answers_others, random.uniform(0.8, 1.2))
+    if isinstance(plan, retries.Failure):
+        return _fail(context, step, journal, plan.reason)
+    obstacle = plan.obstacle
+    if obstacle and obstacle.kind in ("configuration", "budget") and isinstance(error, EventwireError):
+        context.refuse(route, error)
+    if obstacle and obstacle.kind == "configuration" and context.models_at(step.server) is not context.models:
+        advice = (
+            f"A key goes only to a worker's own server; if one is needed, start a worker with --base-url {step.server}"
         )
-    if strike and step.strikes + 1 >= MAX_STRIKES:
-        return _fail(context, step, journal, f"{reason} ({step.setbacks + 1} tries)")
+        obstacle = Obstacle(obstacle.kind, f"{obstacle.reason.rstrip('.')}. {advice}")
+    if obstacle and plan.is_retry:
+        log.info("step rescheduled", reason=obstacle.reason, seconds=round(plan.seconds, 1))
 
     def postpone(connection: Connection) -> None:
-        steps.postpone(connection, step, delay, reason, setback, strike)
+        steps.postpone(connection, step, plan.seconds, obstacle, plan.is_retry, plan.is_fault)
         ledger.charge(connection, step.extraction_id, journal.unsaved)
 
     context.store.run(postpone)
     return "postponed"
 
 
-def _answers_probe(context: Context, subject: Subject, journal: Journal) -> bool:
-    """Whether the fault is this step's own. In an outage, no document is to blame."""
+def _answers_others(context: Context, route: Route, journal: Journal, error: Exception, since: float) -> bool:
+    """Whether the model that failed this step has answered another meanwhile, or answers a test prompt now."""
+    if isinstance(error, Postponed) and context.gate.has_answered(error.model, since):
+        return True
     with suppress(EventwireError):
-        context.models.remote(context.snapshot(subject.snapshot_id)).probe(
-            journal.calls[-1].agent if journal.calls else "planning"
-        )
+        model = context.models_at(route.server).remote(context.snapshot(route.snapshot_id))
+        model.probe(journal.calls[-1].agent if journal.calls else "planning")
         return True
     return False
 

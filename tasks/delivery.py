@@ -15,6 +15,7 @@ from ..schemas.incident import Webhook
 from ..store import outbox
 from ..store.database import Store
 from .context import Context
+from .declaration import task
 
 THREADS = 4
 ANSWER_SECONDS = 10.0
@@ -43,7 +44,7 @@ def backoff(failures: int) -> float:
 
 def send_due(context: Context) -> None:
     """The periodic job: one task for each webhook that has something to send. A repeated task finds the lease taken."""
-    if not context.capacity:  # with no worker, messages would only pile up in the broker
+    if not context.capacities:  # with no worker, messages would only pile up in the broker
         return
     with context.store.reading() as connection:
         due = outbox.due(connection)
@@ -51,8 +52,8 @@ def send_due(context: Context) -> None:
         context.send("deliver", webhook_id, f"webhook {webhook_id}")
 
 
+@task(threads=THREADS)
 def deliver(context: Context, webhook_id: str) -> None:
-    """The task."""
     take_turn(context.store, context.settings.allow_host, webhook_id, stopping=context.stopping)
 
 
@@ -94,16 +95,16 @@ def take_turn(
 def flush(store: Store, allow_hosts: tuple[str, ...]) -> None:
     """One try at everything that waits, for a command that is about to exit. Says what is left."""
     with store.reading() as connection:
-        waiting = [each.webhook.id for each in outbox.standings(connection) if each.pending]
+        waiting = [state.webhook.id for state in outbox.webhook_states(connection) if state.pending]
     if not waiting:
         return
     for webhook_id in waiting:
         take_turn(store, allow_hosts, webhook_id, FLUSH_SECONDS, early=LONGEST_WAIT)
     with store.reading() as connection:
-        for each in outbox.standings(connection):
-            if each.pending:
+        for state in outbox.webhook_states(connection):
+            if state.pending:
                 advice = "webhook messages are waiting; `watch`, a worker or the next `extract` will send them"
-                log.warning(advice, webhook=each.webhook.id, waiting=each.pending)
+                log.warning(advice, webhook=state.webhook.id, waiting=state.pending)
 
 
 def _send(webhook: Webhook, message: outbox.Message, allow_hosts: tuple[str, ...]) -> _Failure | None:

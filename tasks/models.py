@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from ..agents.strategies.choice import strategy_for
 from ..agents.values import Examples, Window
@@ -9,13 +10,16 @@ from ..llm.endpoint import Endpoint
 from ..llm.remote import Habits, RemoteModel
 from ..schemas.local import Embedder, LocalModel
 from ..schemas.model import Limiter
-from ..settings.all import Settings
 from ..settings.snapshot import Snapshot
 
 
 class Models:
-    def __init__(self, settings: Settings, limiter: Limiter) -> None:
-        self._settings = settings
+    """Those on one server, and the local ones."""
+
+    def __init__(
+        self, base_url: str | None, timeout: float, connections: int, limiter: Limiter, with_key: bool
+    ) -> None:
+        self._connect = partial(Endpoint, base_url, timeout, connections, with_key)
         self._limiter = limiter
         self._lock = threading.Lock()
         self._endpoint: Endpoint | None = None
@@ -24,9 +28,7 @@ class Models:
     def remote(self, snapshot: Snapshot) -> RemoteModel:
         with self._lock:
             if self._endpoint is None:
-                self._endpoint = Endpoint(
-                    self._settings.base_url, self._settings.model_timeout, self._settings.concurrency
-                )
+                self._endpoint = self._connect()
         return RemoteModel(self._endpoint, snapshot.models, self._limiter, self._habits)
 
     def local(self, snapshot: Snapshot) -> LocalModel:

@@ -26,12 +26,12 @@ _YEAR_1000 = -30_610_224_000
 def publish(
     connection: Connection, finished: Finishing, schema: Schema, text: str, events: Sequence[Event]
 ) -> list[Event]:
-    """Replace whatever the document said before under this schema. Returns the events with their incidents' ids.
+    """Replace whatever the document said before under this profile. Returns the events with their incidents' ids.
 
     This takes a store-wide lock until the commit, so the caller must wait for no other row afterwards.
     """
     speaks = events or finished.duplicate_of
-    if not finished.wanted or not (speaks or incidents.has_published(connection, finished.document_id, schema.name)):
+    if not (speaks or incidents.has_published(connection, finished.document_id, finished.profile)):
         return list(events)
     if len(events) > _MANY_EVENTS:
         incidents.allow_pause(connection, len(events) // 20)
@@ -42,25 +42,27 @@ def publish(
     dated = stated if stated is not None and _YEAR_1000 < stated < now + 86400 else None
     reported = now if dated is None else dated
     source = Source(
-        finished.document_id, schema.name, finished.extraction_id, finished.source, reported, finished.duplicate_of
+        finished.document_id, finished.profile, finished.extraction_id, finished.source, reported, finished.duplicate_of
     )
-    accounts = [account_of(group, schema.name, source.document_id, text, source.time) for group in groups]
+    accounts = [
+        account_of(group, schema.name, source.profile, source.document_id, text, source.time) for group in groups
+    ]
 
     merger = _Merger(connection, len(groups))
-    before, own_copy, copies = incidents.history(connection, source.document_id, schema.name)
+    before, own_copy, copies = incidents.history(connection, source.document_id, source.profile)
     if dated is None and before:
         source = replace(source, reported=before[0].source.reported)
         accounts = [amended(each, first_reported=source.time, last_reported=source.time) for each in accounts]
     if before:
         merger.retract(
-            incidents.remove_reports(connection, [each.document_id for each in (source, *copies)], schema.name)
+            incidents.remove_reports(connection, [each.document_id for each in (source, *copies)], source.profile)
         )
     if source.duplicate_of:
         merger.repeat([source, *copies], source.duplicate_of)
         merger.save()
         return list(events)
     if own_copy:
-        incidents.remove_copies(connection, [source.document_id], schema.name)
+        incidents.remove_copies(connection, [source.document_id], source.profile)
     placed = merger.merge(source, groups, accounts, before)
     merger.copy(copies, [number for number, _ in placed])
     merger.save()
@@ -71,7 +73,7 @@ def publish(
         for event in group.events
     }
     published = [event.model_copy(update={"incident_id": homes[event.id][0].id}) for event in events]
-    if published:
+    if published and finished.purpose != "rerun":  # old news is not announced again
         _announce(connection, finished, text, published, homes)
     return published
 
@@ -80,11 +82,12 @@ def _announce(
     connection: Connection, finished: Finishing, text: str, events: list[Event], homes: dict[str, tuple[Incident, bool]]
 ) -> None:
     messages = []
+    restored = [finished.restorations] if finished.restorations else []  # a text that comes back is news again
     for webhook in outbox.all_webhooks(connection):
         told: set[str] = set()
         for event in filter(webhook.wants, events):
             incident, opened = homes[event.id]
-            message_id = digest(webhook.id, finished.extraction_id, event.id)
+            message_id = digest(webhook.id, finished.extraction_id, event.id, *restored)
             body = message_body(message_id, event, incident, opened and incident.id not in told, finished, text)
             messages.append((message_id, webhook.id, body))
             told.add(incident.id)
@@ -131,8 +134,8 @@ class _Merger:
 
     def repeat(self, copies: list[Source], original: str) -> None:
         """Make documents duplicates of another, or of the one that it duplicates in turn."""
-        schema_name = copies[0].schema_name
-        reports, onward, _ = incidents.history(self._connection, original, schema_name)
+        profile = copies[0].profile
+        reports, onward, _ = incidents.history(self._connection, original, profile)
         if onward and onward.duplicate_of and onward.duplicate_of != copies[0].document_id:
             original = onward.duplicate_of
         copies = [replace(each, duplicate_of=original) for each in copies]

@@ -1,30 +1,57 @@
 """The chain's four agent tasks. Each claims its step, asks the agent, commits, and publishes what follows."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ..agents.chain import Job
-from ..schemas.work import Step, Subject, Ticket
+from ..schemas.errors import Postponed
+from ..schemas.work import Route, Step, Subject, Ticket
 from ..store import ledger, steps
 from ..store.database import Connection
 from . import claims
 from .context import Context
+from .declaration import task
 from .journal import Journal
 
 _FIRST_JOB = Job(stage="retrieve")
 
 
-def advance(context: Context, step_id: str) -> str:
-    """The body of `retrieve`, `plan`, `code` and `verify`."""
+@task()
+def retrieve(context: Context, step_id: str) -> str:
+    """Once for a document: its windows, with the examples and types for each. A `plan` follows for each window."""
+    return claims.run(context, step_id, _advance)
+
+
+@task()
+def plan(context: Context, step_id: str) -> str:
+    """Once for a window: its mentions and their hypotheses. A `code` follows for each batch of them."""
+    return claims.run(context, step_id, _advance)
+
+
+@task(late=True)
+def code(context: Context, step_id: str) -> str:
+    """The Python for a batch of hypotheses, or for one patch or fallback. A `verify` follows."""
+    return claims.run(context, step_id, _advance)
+
+
+@task(late=True)
+def verify(context: Context, step_id: str) -> str:
+    """The three checks. A new `code` follows for each patch and fallback, and `finish` after the last step of all."""
     return claims.run(context, step_id, _advance)
 
 
 def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -> tuple[str, dict[str, int]]:
-    started = time.monotonic()
     job = Job.model_validate_json(step.job) if step.job else _FIRST_JOB
-    outcome = context.chain(subject.snapshot_id).through(journal.wrap).run(subject.text, job)
+    chain = context.chain(Route(subject.snapshot_id, step.server))
+    with _cores_for(context, subject.snapshot_id):
+        started = time.monotonic()
+        outcome = chain.through(journal.wrap).run(subject.text, job)
     tally = outcome.tally | {"milliseconds": round(1000 * (time.monotonic() - started))}
     result = outcome.model_copy(update={"tally": tally}).model_dump_json(exclude_defaults=True)
-    successors = [(each.stage, each.model_dump_json(exclude_defaults=True)) for each in outcome.successors]
+    successors = [
+        (successor.stage, successor.model_dump_json(exclude_defaults=True)) for successor in outcome.successors
+    ]
 
     def commit(connection: Connection) -> list[Ticket] | None:
         tickets = steps.end(connection, step, journal.unsaved, outcome=result, successors=successors)
@@ -37,3 +64,17 @@ def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -
     tickets = context.store.run(commit, claims.COMMIT_PATIENCE)
     context.publish(tickets or ())
     return ("lost", {}) if tickets is None else ("done", outcome.tally)
+
+
+@contextmanager
+def _cores_for(context: Context, snapshot_id: str) -> Iterator[None]:
+    """A step of a local model waits for the cores, but not so long that remote work runs out of threads."""
+    if not context.runs_in_process(snapshot_id):
+        yield
+        return
+    if not context.cores.acquire(timeout=1):
+        raise Postponed("waiting for the local model", 0.5)
+    try:
+        yield
+    finally:
+        context.cores.release()

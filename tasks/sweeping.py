@@ -1,4 +1,4 @@
-"""Sending again what is overdue, and topping up the admission window. Any number of processes may do it at once."""
+"""Sending again what is overdue, and topping up the admission windows. Any number of processes may do it at once."""
 
 import time
 
@@ -12,10 +12,14 @@ GRACE = 5.0
 def sweep(context: Context) -> None:
     lost_at = context.store.lost_at
     settled = lost_at is None or time.monotonic() - lost_at > GRACE
+    with context.store.reading() as connection:
+        context.capacities = workers.lane_workers(connection, context.lane)
+        routes = extractions.routes(connection, context.lane, "queued")
+    if not context.capacities:  # with no worker, messages would only pile up in the broker
+        return
+    windows = {route: context.window(route) for route in routes}
     with context.store.transaction() as connection:
-        context.capacity = workers.lane_capacity(connection, context.lane)
-        if not context.capacity:  # with no worker, messages would only pile up in the broker
-            return
         tickets = steps.sweep(connection, context.lane, leases=settled)
-        tickets += extractions.admit(connection, context.lane, context.capacity)
+        for route, window in windows.items():
+            tickets += extractions.admit(connection, context.lane, route, window)
     context.publish(tickets)

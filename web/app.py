@@ -6,7 +6,8 @@ from fastapi import APIRouter, FastAPI, Security
 from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
-from .api import documents, incidents, operations, stream
+from ..service.incidents import StoredTypes
+from .api import documents, incidents, operations, profiles, stream
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
 from .pages import articles, reference, signing_in, status, trials
@@ -32,13 +33,13 @@ def create_app(site: Site) -> FastAPI:
         app.add_exception_handler(failure, answer)
     app.state.site = site
     app.state.changes = stream.Changes(site.store)
-    app.state.types = incident_pages.StoredTypes()
+    app.state.types = StoredTypes(site.store)
     app.add_middleware(Guard, token=site.settings.token)
 
     # The guard checks the token; this only tells the OpenAPI document of it.
     bearer = [Security(HTTPBearer(auto_error=False))] if site.settings.token else []
     api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": Failure}})
-    for part in (documents, incidents, stream, operations):
+    for part in (documents, incidents, stream, profiles, operations):
         api.include_router(part.router)
     app.include_router(api)
     app.include_router(operations.probes, include_in_schema=False)

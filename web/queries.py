@@ -8,8 +8,9 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from ..schemas.event import Modality
 from ..schemas.incident import Incident
-from ..store.database import Connection
-from ..store.listing import Filter, get_incident, last_change
+from ..schemas.queries import IncidentFilter
+from ..service.database import Store
+from ..service.incidents import get_incident, last_change
 
 
 def _cursor(value: str) -> str:
@@ -19,6 +20,7 @@ def _cursor(value: str) -> str:
 
 
 Cursor = Annotated[str, AfterValidator(_cursor)]
+Profiles = Annotated[list[str], Field(max_length=100, description="Only these profiles. Repeatable.")]
 Offset = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 
@@ -32,13 +34,15 @@ class Parameters(BaseModel):
 
 class Kinds(Parameters):
     type: list[str] = Field([], max_length=100, description="Only these event types. Repeatable.")
+    profile: Profiles = Field([])
     modality: list[Modality] = Field([], max_length=4, description="Only these modalities. Repeatable.")
     min_confidence: float = Field(0, ge=0, le=1, description="Only incidents with at least this confidence.")
 
     def admits(self, incident: Incident) -> bool:
         typed = not self.type or incident.event_type in self.type
         modal = not self.modality or incident.modality in self.modality
-        return typed and modal and incident.confidence >= self.min_confidence
+        profiled = not self.profile or incident.profile in self.profile
+        return typed and modal and profiled and incident.confidence >= self.min_confidence
 
 
 class Search(Kinds):
@@ -49,18 +53,20 @@ class Search(Kinds):
     cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
 
     @property
-    def filter(self) -> Filter:
-        return Filter(self.q, self.type, self.modality, self.min_confidence, self.since, self.until, self.source)
+    def filter(self) -> IncidentFilter:
+        return IncidentFilter(
+            self.q, self.type, self.modality, self.min_confidence, self.since, self.until, self.source, self.profile
+        )
 
 
-def issued(connection: Connection, cursor: str | None) -> int | None:
+def issued(store: Store, cursor: str | None) -> int | None:
     """An incident cursor as a number. One from the future would hide changes without a word."""
-    if cursor is not None and int(cursor) > last_change(connection):
+    if cursor is not None and int(cursor) > last_change(store):
         raise HTTPException(400, "This cursor is not from this store. Start again without one.")
     return None if cursor is None else int(cursor)
 
 
-def known_incident(connection: Connection, incident_id: str) -> Incident:
-    if incident := get_incident(connection, incident_id):
+def known_incident(store: Store, incident_id: str) -> Incident:
+    if incident := get_incident(store, incident_id):
         return incident
     raise HTTPException(404, "No incident has this id. It may have been pruned.")

@@ -11,9 +11,9 @@ import structlog
 import uvicorn
 
 from ..schemas.errors import ConfigurationError
+from ..service.database import Store
+from ..service.visitors import Reception
 from ..settings.all import Settings
-from ..settings.snapshot import Snapshot
-from ..store.database import Store
 from ..tasks.context import Context
 from ..workers.metrics import Metrics
 from .access import check_exposure
@@ -35,13 +35,13 @@ class WebServer:
         self,
         settings: Settings,
         store: Store,
-        snapshot: Snapshot,
+        reception: Reception,
         flower_url: str | None = None,
         context: Context | None = None,
         strict_port: bool = False,
     ) -> None:
         check_exposure(settings.host, settings.token)
-        self._site = Site(settings, store, snapshot, Metrics(store, context), settings.flower_url or flower_url)
+        self._site = Site(settings, store, reception, Metrics(store, context), settings.flower_url or flower_url)
         config = uvicorn.Config(
             create_app(self._site),
             log_config=None,

@@ -13,8 +13,9 @@ from ..schemas.work import LIVE, SHARED
 from ..settings.all import Settings
 from ..store.database import Store
 from ..tasks.context import Context
+from ..tasks.declaration import Task
 from .broker_url import Kind, read_broker_url
-from .routes import ROUTES, Route
+from .routes import TASKS
 
 log = structlog.get_logger()
 
@@ -71,10 +72,10 @@ class Broker:
         self._complained_at = 0.0
         # `memory://` is one broker for the whole process, and two runtimes in it must not take each other's messages.
         self._queue_prefix = f"{PREFIX}{uuid.uuid4().hex[:8]}." if self.kind == "memory" else PREFIX
-        self._routes = {route.name: route for route in ROUTES}
+        self._declared = {declared.name: declared for declared in TASKS}
         self.app = _App(self._configuration(events))
         self.app.eventwire = self  # for bootsteps and the scheduler, which are handed only the app
-        self._tasks = {route.name: self._register(route) for route in ROUTES}
+        self._tasks = {declared.name: self._register(declared) for declared in TASKS}
         if store:
             self.attach(store)
         if self.kind == "redis":
@@ -90,7 +91,7 @@ class Broker:
         return self._queue_prefix + task
 
     def send(self, task: str, reference: str, label: str = "", priority: int = LIVE) -> bool:
-        urgency = 6 * priority + (0 if self._routes[task].late else 3)
+        urgency = 6 * priority + (0 if self._declared[task].late else 3)
         try:
             self._tasks[task].apply_async(
                 (reference,),
@@ -106,22 +107,22 @@ class Broker:
             return False
         return True
 
-    def _register(self, route: Route) -> Any:
+    def _register(self, declared: Task) -> Any:
         def body(reference: str) -> object:
-            return route.body(self.context, reference)
+            return declared.body(self.context, reference)
 
-        options = {"name": PREFIX + route.name, "shared": False, "lazy": False}
+        options = {"name": PREFIX + declared.name, "shared": False, "lazy": False}
         # A task with its own threads is acknowledged as it starts, which frees its place in the prefetch.
-        acks_late = self.kind != "memory" and route.threads is None
+        acks_late = self.kind != "memory" and declared.threads is None
         decorate: Callable[[Callable[[str], object]], Any] = self.app.task(
-            **options, acks_late=acks_late, own_threads=route.threads
+            **options, acks_late=acks_late, own_threads=declared.threads
         )
         return decorate(body)
 
     def _configuration(self, events: bool) -> dict[str, Any]:
         memory = self.kind == "memory"
         arguments = _AMQP_QUEUE if self.kind == "amqp" else None
-        names = [self.queue(route.name) for route in ROUTES]
+        names = [self.queue(declared.name) for declared in TASKS]
         queues = [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names]  # type: ignore[no-untyped-call]
         options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
         return {
@@ -135,7 +136,7 @@ class Broker:
             "task_serializer": "json",
             "result_accept_content": ["json"],
             "task_queues": queues,
-            "task_routes": {PREFIX + route.name: {"queue": self.queue(route.name)} for route in ROUTES},
+            "task_routes": {PREFIX + declared.name: {"queue": self.queue(declared.name)} for declared in TASKS},
             "beat_scheduler": "eventwire.workers.scheduler:Scheduler",
             "task_default_queue": names[0],
             "task_ignore_result": True,

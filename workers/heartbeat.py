@@ -4,7 +4,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,16 +15,19 @@ from ..schemas.errors import StoreUnavailable
 from ..store import steps, workers
 from ..store.database import Connection, end_stalled_sessions
 from ..tasks.context import Context
-from .routes import PeriodicJob
+from ..tasks.declaration import PeriodicJob
+from ..tasks.gate import ModelHealth
 
 log = structlog.get_logger()
 
 WINDOW = 1.25
 """Documents admitted for each thread: enough that none idles, few enough that the first results come early."""
+SILENT_AFTER = 10.0
 
 
 class Heartbeat:
-    def __init__(self, context: Context, threads: int, jobs: Sequence[PeriodicJob]) -> None:
+    def __init__(self, context: Context, threads: int, jobs: Sequence[PeriodicJob], queues: Sequence[str] = ()) -> None:
+        """`queues` are the tasks that the worker takes, if not all."""
         self.idle = False
         """While set, the worker adds nothing to the admission window."""
         self._last_beat = 0.0
@@ -35,7 +38,13 @@ class Heartbeat:
         self._threads: list[threading.Thread] = []
         started_at = psutil.Process().create_time()
         self._presence = workers.Presence(
-            context.worker, context.lane, _host(), os.getpid(), started_at, round(threads * WINDOW)
+            context.worker,
+            context.lane,
+            _host(),
+            os.getpid(),
+            started_at,
+            round(threads * WINDOW),
+            ",".join(queues) or None,
         )
 
     def start(self) -> None:
@@ -73,6 +82,7 @@ class Heartbeat:
 
     def _beat(self, context: Context) -> None:
         presence = replace(self._presence, capacity=0) if self.idle or context.stopping.is_set() else self._presence
+        presence = replace(presence, silence=_silence(context.gate.health().values()))
         with context.store.urgently() as connection:
             workers.announce(connection, presence, context.settings.lease)
             steps.renew(connection, list(context.running), context.worker, context.settings.lease)
@@ -99,6 +109,16 @@ def perform(job: PeriodicJob, context: Context, report: bool = True) -> bool:
     else:
         return True
     return False
+
+
+def _silence(models: Iterable[ModelHealth]) -> str | None:
+    """A frozen server raises no error until its calls time out, so their silence is the only sign."""
+    lately = time.monotonic() - SILENT_AFTER
+    silent = [health for health in models if health.silent_for > SILENT_AFTER and (health.answered_at or 0) < lately]
+    if not silent:
+        return None
+    names = ", ".join(sorted({health.model.name for health in silent}))
+    return f"{names} has sent nothing for over {SILENT_AFTER:g} s; its server may be frozen, or only slow"
 
 
 def runs_here(presence: workers.Presence) -> bool:

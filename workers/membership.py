@@ -1,6 +1,5 @@
 """The bootsteps that make a Celery worker a member of the fleet, however it was started."""
 
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -10,14 +9,14 @@ from celery.worker.state import maybe_shutdown
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.work import STAGES
-from ..store import steps, workers
+from ..store import extractions, steps, workers
 from ..tasks.context import Context
-from ..tasks.gate import DENIED_FOR
+from ..tasks.declaration import PeriodicJob
 from .broker import Broker
 from .health import Monitor
 from .heartbeat import Heartbeat
 from .metrics import Metrics
-from .routes import PERIODIC_JOBS, PeriodicJob
+from .routes import PERIODIC_JOBS, TASKS, worker_jobs
 from .startup import open_store
 
 log = structlog.get_logger()
@@ -44,7 +43,6 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
             for name, queue in worker.app.amqp.queues.consume_from.items()
             if name in map(self._broker.queue, STAGES)
         ]
-        self._aside_until = 0.0
         monitor = Monitor(self._broker.settings, self.problem)
         self._context = self._broker.attach(open_store(self._broker.settings, maybe_shutdown))
         monitor.metrics = Metrics(self._context.store, self._context).render
@@ -52,8 +50,9 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
     def start(self, worker: Any) -> None:
         # Every worker sweeps, so that a dead scheduler stalls no extraction. Without a broker there is no scheduler.
         jobs = [job for job in PERIODIC_JOBS if job.name == "sweep" or self._broker.kind == "memory"]
-        jobs.append(PeriodicJob("standing", 0.5, self._stand_aside_if_unable))
-        heartbeat = Heartbeat(self._context, worker.concurrency if self._stage_queues else 0, jobs)
+        jobs += [*worker_jobs(), PeriodicJob("standing aside", 0.5, self._stand_aside_if_unable)]
+        taken = [task.name for task in TASKS if self._broker.queue(task.name) in worker.app.amqp.queues.consume_from]
+        heartbeat = Heartbeat(self._context, worker.concurrency if self._stage_queues else 0, jobs, taken)
         while self._heartbeat is None:
             maybe_shutdown()
             with suppress(StoreUnavailable):
@@ -84,35 +83,48 @@ class Member(bootsteps.StartStopStep):  # type: ignore[misc]
     def problem(self) -> str | None:
         if self._heartbeat is None or self._heartbeat.is_late():
             return "the store does not answer"
+        if full := self._context.store.full:
+            return str(full)
         if self._context.stopping.is_set():
             return "stopping"
         return None if self.consumer else "the broker does not answer"
 
     def _stand_aside_if_unable(self, context: Context) -> None:
-        """A worker with no key, or a wrong one, fails faster than others succeed, and so would take all their work."""
+        """A worker with no key, or a wrong one, fails faster than others succeed, and so would take all their work.
+
+        It stands aside only while there is nothing else that it could do.
+        """
         if self._heartbeat is None:
             return
-        if self._heartbeat.idle and time.monotonic() > self._aside_until:
-            context.obstacle, self._heartbeat.idle = None, False
-            self._soon(self._follow_standing)
-        if not isinstance(context.obstacle, ConfigurationError):
+        refusals = {
+            route: error for route, error in context.refusals().items() if isinstance(error, ConfigurationError)
+        }
+        was_idle = self._heartbeat.idle
+        if not (refusals or was_idle):
             return
-        with context.store.transaction() as connection:
-            others = [each for each in workers.present(connection) if each.id != context.worker]
-            if not any(each.capacity and each.lane == context.lane for each in others):
-                return
-            steps.hand_back(connection, context.worker)
-        if not self._heartbeat.idle:
-            self._aside_until, self._heartbeat.idle = time.monotonic() + DENIED_FOR, True
-            log.warning("leaving extraction to the other workers", seconds=DENIED_FOR, reason=str(context.obstacle))
-        self._soon(self._follow_standing)
+        with context.store.reading() as connection:
+            routes = {
+                route
+                for state in ("queued", "running")
+                for route in extractions.routes(connection, context.lane, state)
+            }
+            others = [other for other in workers.present(connection) if other.id != context.worker]
+        has_relief = any(other.capacity and other.lane == context.lane for other in others)
+        is_unable = bool(refusals) and routes <= refusals.keys()
+        self._heartbeat.idle = is_unable and has_relief
+        if self._heartbeat.idle:
+            context.store.run(lambda connection: steps.hand_back(connection, context.worker))
+            if not was_idle:
+                log.warning("leaving extraction to the other workers", reason=str(next(iter(refusals.values()))))
+        if self._heartbeat.idle or was_idle:
+            self._soon(self._follow_idleness)
 
     def _soon(self, action: Any) -> None:
         """Celery's consumer belongs to the main thread."""
         if consumer := self.consumer:
             consumer.call_soon(action)
 
-    def _follow_standing(self) -> None:
+    def _follow_idleness(self) -> None:
         if not (self.consumer and self._heartbeat) or self._context.stopping.is_set():
             return
         tasks = self.consumer.task_consumer

@@ -11,10 +11,11 @@ from ..agents.values import Check
 from ..schemas.errors import StoreUnavailable
 from ..schemas.record import FINISHED
 from ..schemas.trace import Action
-from ..schemas.work import STAGES
+from ..schemas.work import STAGES, Obstacle, ObstacleKind
 from ..store import gates, ledger, status, workers
 from ..store.database import Connection, Store
 from ..tasks.context import Context, StepReport
+from ..tasks.upkeep import current_obstacles
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -82,6 +83,7 @@ class _Fleet(Collector):
         try:
             with self._store.reading() as connection:
                 found = [*_work(connection), *_spending(connection)]
+            found.append(_blocked(current_obstacles(self._store)))
         except StoreUnavailable:
             found = []
         return [GaugeMetricFamily("eventwire_store_up", "Whether the store answers.", bool(found)), *found]
@@ -102,6 +104,15 @@ def _work(connection: Connection) -> Iterator[Metric]:
     for pause in gates.pauses(connection):
         paused.add_metric([pause.model], 1)
     yield from (queues, paused)
+
+
+def _blocked(obstacles: list[Obstacle]) -> Metric:
+    blocked = GaugeMetricFamily(
+        "eventwire_work_blocked", "1 while some work cannot move for this reason.", labels=["reason"]
+    )
+    for kind in get_args(ObstacleKind):
+        blocked.add_metric([kind], any(obstacle.kind == kind for obstacle in obstacles))
+    return blocked
 
 
 def _spending(connection: Connection) -> list[Metric]:

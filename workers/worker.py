@@ -15,7 +15,7 @@ from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from .broker import PREFIX, Broker, broker_kind
 from .membership import enlist
-from .routes import ROUTES
+from .routes import TASKS
 from .startup import require_broker
 
 log = structlog.get_logger()
@@ -32,7 +32,7 @@ def work(settings: Settings) -> int:
     setup_worker_optimizations(broker.app, name)
     worker = broker.app.WorkController(
         hostname=name,
-        queues=[broker.queue(each) for each in queues],
+        queues=[broker.queue(name) for name in queues],
         without_mingle=True,
         without_gossip=True,
         without_heartbeat=not shared,
@@ -58,7 +58,7 @@ def work(settings: Settings) -> int:
 
 
 def _chosen_queues(settings: Settings) -> list[str]:
-    known = [route.name for route in ROUTES]
+    known = [declared.name for declared in TASKS]
     chosen = [name.strip().removeprefix(PREFIX) for entry in settings.queues for name in entry.split(",")]
     if unknown := [name for name in chosen if name not in known]:
         raise ConfigurationError(f"--queues: there is no queue {unknown[0]!r}; choose from {', '.join(known)}")
@@ -73,4 +73,4 @@ def _check_model(settings: Settings) -> None:
     if settings.model or settings.base_url or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_KEY"):
         endpoint_address(settings.base_url)
     else:
-        log.info("no --base-url or OPENAI_API_KEY: this worker can run only work submitted for the local model")
+        log.info("no --base-url or OPENAI_API_KEY: this worker can run only work for the local model or a named server")

@@ -14,9 +14,11 @@ from ...net.errors import BadStatus
 from ...schemas.document import size_error, storable
 from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
 from ...schemas.feed import Claim, Seen
-from ...settings.snapshot import Snapshot
+from ...settings.snapshot import Target
 from ...store import feeds
 from ...store.database import Connection, Store
+from ...store.dialect import lock_intake
+from ...store.documents import deleted
 from .documents import to_document
 from .fetching import Fetched, Pages, fetch_feed
 from .identity import Match, identify, mark
@@ -45,13 +47,13 @@ class _ClaimLost(Exception):
 
 class Poll:
     def __init__(
-        self, store: Store, client: Client, claim: Claim, snapshot: Callable[[], Snapshot], asked_at: float
+        self, store: Store, client: Client, claim: Claim, targets: Callable[[], list[Target]], asked_at: float
     ) -> None:
         self._store = store
         self._client = client
         self._claim = claim
         self._feed = claim.feed
-        self._snapshot = cache(snapshot)  # most polls find nothing, and never need it
+        self._targets = cache(targets)  # most polls find nothing, and never need them
         self._asked_at = asked_at
         self._outcome = Outcome(claim.feed)
         self._complete = True
@@ -100,8 +102,8 @@ class Poll:
     def _consider(self, match: Match, pages: Pages, own_link: bool) -> None:
         marks, before, entry = match.marks, match.before, match.marks.entry
         link = entry.link if own_link and entry.teaser and self._feed.full_text else None
-        same_snapshot = before is not None and before.snapshot_id == self._feed.snapshot_id
-        same_text = before is not None and same_snapshot and before.content == marks.content
+        same_edition = before is not None and before.edition == self._feed.edition
+        same_text = before is not None and same_edition and before.content == marks.content
         # Behind an unchanged teaser, only `updated` tells that the article has changed.
         touched = bool(link and before and before.updated and entry.updated and entry.updated > before.updated)
         if before and same_text and not touched:
@@ -109,14 +111,14 @@ class Poll:
             if any(getattr(before, name) != value for name, value in ids.items()):
                 self._pending.append((before.model_copy(update=ids), None))
             return
-        if before and same_snapshot and not may_revise(before, self._now()):
+        if before and same_edition and not may_revise(before, self._now()):
             self._complete = False
             return
         note = None
         if link:
             self._flush()
             entry, note = pages.complete(entry, link)
-        history = {"revisions": before.revisions + 1 if before else 0, "snapshot_id": self._feed.snapshot_id}
+        history = {"revisions": before.revisions + 1 if before else 0, "edition": self._feed.edition}
         seen = marks.seen(match.key).model_copy(update={**history, "stored_at": self._now()})
         document = to_document(entry, self._feed.source, match.key, note)
         if too_long := size_error(self._feed.source, document.text):
@@ -132,17 +134,20 @@ class Poll:
     def _flush(self) -> None:
         pending, self._pending = self._pending, []
         if pending:
-            self._outcome.stored += in_turn(self._store, partial(self._save, pending, self._snapshot()))
+            self._outcome.stored += in_turn(self._store, partial(self._save, pending, self._targets()))
 
     def _save(
-        self, pending: list[tuple[Seen, Arrival | None]], snapshot: Snapshot, connection: Connection
+        self, pending: list[tuple[Seen, Arrival | None]], targets: list[Target], connection: Connection
     ) -> Counter[str]:
         if not feeds.renew(connection, self._claim):
             raise _ClaimLost
         counts: Counter[str] = Counter()
+        lock_intake(connection)
+        removed = deleted(connection, [arrival.document.id for _, arrival in pending if arrival])
         for seen, arrival in pending:
-            if arrival:
-                is_duplicate = store_story(connection, arrival, snapshot, self._asked_at)
+            if arrival and arrival.document.id not in removed:
+                copies = [store_story(connection, arrival, target, self._asked_at) for target in targets]
+                is_duplicate = all(copies)
                 counts["duplicate" if is_duplicate else "revised" if seen.revisions else "new"] += 1
         feeds.remember(connection, self._feed.id, [seen for seen, _ in pending])
         return counts

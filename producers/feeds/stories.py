@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from ...net.urls import page_key
 from ...schemas.document import Document
 from ...schemas.feed import Telling
-from ...schemas.value import digest
 from ...schemas.work import LIVE
-from ...settings.snapshot import Snapshot
+from ...settings.snapshot import Target
 from ...store import stories
 from ...store.database import Connection
+from ...store.dialect import lock_intake
 from ...store.documents import submit
 from ...text.similarity import SHORT_WORDS, Relation, Wording, compare, likeness, link_key
 from .schedule import DAY
@@ -54,31 +54,31 @@ class Arrival:
         return cls(document, wording, telling, wording.index_keys())
 
 
-def store_story(connection: Connection, arrival: Arrival, snapshot: Snapshot, asked_at: float) -> bool:
+def store_story(connection: Connection, arrival: Arrival, target: Target, asked_at: float) -> bool:
     """Store and queue a document unless another carries its story. Returns whether it is a duplicate.
 
     `asked_at` is when this poll fell due: what was stored before then came before this text.
     """
-    scope, new = digest(snapshot.ontology.model_dump(mode="json", exclude_defaults=True)), arrival.telling
-    stories.lock(connection, scope)
-    own = stories.newest(connection, scope, new.document_id)
+    profile, new = target.profile, arrival.telling
+    lock_intake(connection)
+    own = stories.newest(connection, profile, new.document_id)
     if (
         own
         and own.text
         and likeness(Wording(own.text[:MAX_CHARACTERS], own.title).sketch, arrival.wording.sketch) < _REWRITTEN
     ):
-        stories.leave(connection, scope, new.document_id)
+        stories.leave(connection, profile, new.document_id)
         own = None
     sure = [new.exact] if new.link is None else [new.exact, new.link]
-    found = stories.candidates(connection, scope, sure, arrival.keys)
+    found = stories.candidates(connection, profile, sure, arrival.keys)
     carrier, superseded = decide(
-        arrival, own, found, asked_at, lambda story: stories.feeds_of(connection, scope, story)
+        arrival, own, found, asked_at, lambda story: stories.feeds_of(connection, profile, story)
     )
     duplicate_of = {} if carrier == new.document_id else {new.document_id: carrier}
-    (submitted,) = submit(connection, [arrival.document], snapshot, priority=LIVE, duplicate_of=duplicate_of)
-    stories.add(connection, scope, replace(new, carrier=carrier), submitted, [*sure, *arrival.keys])
+    (submitted,) = submit(connection, [arrival.document], target, priority=LIVE, duplicate_of=duplicate_of)
+    stories.add(connection, profile, replace(new, carrier=carrier), submitted, [*sure, *arrival.keys])
     if superseded:
-        stories.hand_over(connection, scope, superseded, carrier)
+        stories.hand_over(connection, profile, superseded, carrier)
         stories.settle(connection)
     return bool(duplicate_of)
 

@@ -1,8 +1,7 @@
 """Adding feeds, and changing those that are there."""
 
-import dataclasses
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urldefrag, urlsplit
@@ -12,23 +11,24 @@ from ...net.urls import redact, split_login
 from ...schemas.errors import ConfigurationError, InputError
 from ...schemas.feed import Feed, Secrets
 from ...schemas.value import digest
-from ...settings.snapshot import Snapshot
-from ...store import feeds
+from ...settings.feeds import FeedSettings
+from ...settings.profile import Choices
+from ...settings.snapshot import Snapshot, Target
+from ...store import feeds, profiles
 from ...store.database import Connection
-from ...store.snapshots import load_snapshot, save_snapshot
+from ...tasks.profiles import named_profile, target_of, use_implicit_profile
 
 
 @dataclass(frozen=True)
-class Terms:
-    """How a feed is to be followed."""
+class FeedOptions:
+    """What the user gave when adding a feed. A feed that exists keeps whatever is None or empty here."""
 
-    snapshot: Snapshot
-    own_model: bool
-    interval: float
-    full_text: bool
-    secrets: Secrets
-    given: Collection[str]
-    """The fields above and the snapshot's settings that the user chose. A feed that exists keeps the others."""
+    profiles: Sequence[str]
+    choices: Choices
+    """With profiles, these stand above each profile's own for this feed."""
+    interval: float | None = None
+    full_text: bool | None = None
+    secrets: Secrets | None = None
 
 
 def read_address(typed: str) -> str:
@@ -71,39 +71,64 @@ def named(name: str, listed: Sequence[Feed]) -> list[Feed]:
     return found
 
 
-def subscribe(connection: Connection, url: str, terms: Terms) -> str:
-    """Returns `added`, `changed` or `kept`."""
+def subscribe(connection: Connection, url: str, options: FeedOptions) -> tuple[str, list[str]]:
+    """Returns `added`, `changed` or `kept`, and the feed's profiles."""
     feed = feeds.find(connection, digest(url), url)
-    snapshot = _merged(load_snapshot(connection, feed.snapshot_id), terms) if feed else terms.snapshot
-    save_snapshot(connection, snapshot)
-    values = {
-        "snapshot_id": snapshot.id,
-        "own_model": terms.own_model,
-        "interval": terms.interval,
-        "full_text": terms.full_text,
-        "secrets": terms.secrets.model_dump_json(),
-    }
+    feed_id = feed.id if feed else digest(url)
+    before = _snapshots(connection, feed_id)
+    wanted = _subscriptions(connection, profiles.own_choices(connection, feed_id), options)
+    profiles.set_subscriptions(connection, feed_id, wanted)
+    after = _snapshots(connection, feed_id)
+
+    values: dict[str, object] = {}
+    if before.keys() != after.keys() or not all(after[name].honours_choices_of(before[name]) for name in after):
+        values["edition"] = digest({name: snapshot.id for name, snapshot in after.items()})
+    if options.interval is not None:
+        values |= {"interval": options.interval, "interval_given": True}
+    if options.full_text is not None:
+        values["full_text"] = options.full_text
+    if options.secrets is not None:
+        values["secrets"] = options.secrets.model_dump_json()
     if feed is None:
-        feeds.add(connection, digest(url), {"source": redact(url), "url": url, **values})
-        return "added"
+        defaults = {"interval": FeedSettings.interval, "full_text": True, "secrets": Secrets().model_dump_json()}
+        feeds.add(connection, feed_id, {"source": redact(url), "url": url, **defaults, **values})
+        return "added", list(after)
     stored = vars(feed) | {"secrets": feed.secrets.model_dump_json()}
-    changes = {
-        name: values[name] for name in values.keys() & {*terms.given, "snapshot_id"} if stored[name] != values[name]
-    }
+    changes = {name: value for name, value in values.items() if stored[name] != value}
     if not changes and feed.next_at is not None:
-        return "kept"
+        return "kept", list(after)
     feeds.change(connection, feed.id, changes)
-    return "changed"
+    return "changed", list(after)
 
 
-def _merged(stored: Snapshot, terms: Terms) -> Snapshot:
-    """The stored snapshot with the parts that the user chose anew. Templates go with the model and the strategy."""
-    new, given = terms.snapshot, set(terms.given)
-    method = {name: value for name, value in dataclasses.asdict(new.method).items() if name in given}
-    same_model = "own_model" not in given or (new.models, new.local) == (stored.models, stored.local)
-    base = stored if same_model and not given & {"prompts", "strategy"} else new
-    parts = {name: getattr(base, name) for name in Snapshot.model_fields}
-    parts["ontology"] = new.ontology if "schema" in given else stored.ontology
-    method["strategy"] = base.method.strategy
-    parts["method"] = dataclasses.replace(stored.method, **method)
-    return Snapshot(**parts)
+def feed_targets(connection: Connection, feed_id: str, process: Choices) -> list[Target]:
+    """What a feed's entries are submitted for. `process` has the model of the process that polls, if it has one."""
+    subscribed = profiles.subscribed(connection, feed_id).get(feed_id, [])
+    return [target_of(profile.name, profile.choices.with_default_model(process)) for profile in subscribed]
+
+
+def _snapshots(connection: Connection, feed_id: str) -> dict[str, Snapshot]:
+    return {target.profile: target.snapshot for target in feed_targets(connection, feed_id, Choices())}
+
+
+def _subscriptions(
+    connection: Connection, stored: dict[str, Choices | None], options: FeedOptions
+) -> dict[str, Choices | None]:
+    given = options.choices
+    if options.profiles:
+        own = None if given == Choices() else given
+        return {named_profile(connection, name).name: own for name in options.profiles}
+    with_schema = next((choices for choices in stored.values() if choices and choices.ontology), None)
+    if stored and not with_schema and not given.ontology:  # it keeps its profiles
+        return (
+            stored
+            if given == Choices()
+            else {name: (own or Choices()).changed_by(given) for name, own in stored.items()}
+        )
+    choices = (with_schema or Choices()).changed_by(given)
+    if given.last_models not in ({}, choices.models):  # `watch` was given this feed and another model
+        choices = choices.model_copy(update={"models": {}, "server": None})
+    if stored and not given.ontology:
+        return dict.fromkeys(stored, choices)
+    profile = use_implicit_profile(connection, choices)
+    return {profile.name: profile.choices}

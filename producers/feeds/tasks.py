@@ -1,22 +1,27 @@
 """The poll task, and the periodic jobs that send it and look after the index of stories."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urlsplit
 
 import structlog
 
 from ...schemas.errors import StoreUnavailable
 from ...schemas.feed import Claim
+from ...schemas.work import LIVE, SHARED
 from ...settings.all import Settings
-from ...settings.snapshot import Snapshot
-from ...store import feeds, stories, workers
+from ...settings.profile import Choices
+from ...settings.snapshot import Target
+from ...store import feeds, reruns, stories, workers
 from ...store.database import Store
-from ...store.snapshots import load_snapshot
+from ...store.queueing import will_do
 from ...store.status import backlog
 from ...tasks.context import Context
+from ...tasks.declaration import task
+from ...tasks.snapshots import process_model
 from .outcome import Outcome
 from .turns import in_turn
 
@@ -25,9 +30,6 @@ THREADS = 256
 SLOW_AT_ONCE = 128
 """How many of them may go to feeds that were slow last time."""
 BACKLOG_STRETCH = 10
-
-SnapshotChoice = Callable[[Settings, Snapshot], Snapshot]
-"""A feed's snapshot, with the model that a process was given."""
 
 log = structlog.get_logger()
 
@@ -56,10 +58,39 @@ def expire_stories(context: Context) -> None:
     context.store.run(stories.expire)
 
 
-def poll(choose: SnapshotChoice, context: Context, feed_id: str) -> str:
-    """The task's body. What it returns shows in Flower."""
+def move_refused_entries(context: Context) -> None:
+    """Entries that wait for a model which refuses them follow their feed, once the feed has another."""
+    from .subscriptions import feed_targets
+
+    for route in context.refusals():
+        snapshot = context.snapshot(route.snapshot_id)
+        with context.store.reading() as connection:
+            waiting = reruns.unfinished_entries(connection, route.snapshot_id)
+            process = process_model(context.settings)
+            targets = {
+                (feed_id, target.profile): target
+                for feed_id, _ in waiting
+                for target in feed_targets(connection, feed_id, process)
+            }
+        for key, document_ids in waiting.items():
+            if key in targets and not will_do(snapshot, targets[key]):
+                log.info("queueing entries again for their feed's new model", count=len(document_ids), profile=key[1])
+                context.store.run(
+                    partial(
+                        reruns.queue_again,
+                        document_ids=document_ids,
+                        target=targets[key],
+                        purpose="record",
+                        priority=LIVE,
+                        lane=SHARED,
+                    )
+                )
+
+
+@task(threads=THREADS)
+def poll(context: Context, feed_id: str) -> str:
     try:
-        outcome = poll_feed(context.store, context.settings, choose, feed_id)
+        outcome = poll_feed(context.store, context.settings, process_model(context.settings), feed_id)
     except StoreUnavailable as error:
         log.warning("a poll waits for the store", reason=str(error))
         return "postponed"
@@ -71,27 +102,27 @@ def poll(choose: SnapshotChoice, context: Context, feed_id: str) -> str:
 
 
 def poll_feed(
-    store: Store, settings: Settings, choose: SnapshotChoice, feed_id: str, asked_at: float | None = None
+    store: Store, settings: Settings, process: Choices, feed_id: str, asked_at: float | None = None
 ) -> Outcome | None:
     """Poll a feed if it is due and free; with `asked_at`, whether or not it is."""
     # A worker that never polls stays without the HTTP client and the parsers.
     from ...net.client import shared_client
     from .poll import Poll
+    from .subscriptions import feed_targets
 
     client = shared_client(settings.allow_host)
     claim = in_turn(store, lambda connection: feeds.claim(connection, feed_id, settings.lease, asked_at is not None))
     if claim is None:
         return None
-    interval = settings.interval if claim.feed.interval == Settings.interval else claim.feed.interval
+    interval = claim.feed.interval if claim.feed.interval_given else settings.interval
     feed = replace(claim.feed, interval=interval, full_text=claim.feed.full_text and settings.full_text)
 
-    def snapshot() -> Snapshot:
+    def targets() -> list[Target]:
         with store.reading() as connection:
-            stored = load_snapshot(connection, feed.snapshot_id)
-        return stored if feed.own_model else choose(settings, stored)
+            return feed_targets(connection, feed_id, process)
 
     with _renewing(store, claim):
-        return Poll(store, client, replace(claim, feed=feed), snapshot, asked_at or feed.next_at or 0).run()
+        return Poll(store, client, replace(claim, feed=feed), targets, asked_at or feed.next_at or 0).run()
 
 
 @contextmanager

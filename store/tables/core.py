@@ -1,17 +1,9 @@
 """Documents, their extractions, and the steps and calls that those take."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
 from sqlalchemy import text as sql
 
 from .base import Serial, metadata
-
-snapshots = Table(
-    "recipes",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("schema_name", Text, nullable=False),
-    Column("body", Text, nullable=False),
-)
 
 documents = Table(
     "documents",
@@ -27,6 +19,8 @@ documents = Table(
     Column("digest", Text, nullable=False),  # of the newest text; it outlives pruning
     Column("revision", Integer, nullable=False),
     Column("updated_at", Double, nullable=False),
+    Column("metadata", Text),
+    Column("deleted_at", Double),  # its row stays, emptied, so that no feed brings it back
 )
 
 texts = Table(
@@ -44,10 +38,8 @@ extractions = Table(
     Column("id", Text, nullable=False, index=True, unique=True),
     Column("document_id", Text, nullable=False, index=True),
     Column("revision", Integer, nullable=False),
-    Column("recipe_id", Text, key="snapshot_id", nullable=False),
-    Column("schema_name", Text, nullable=False),
-    Column("newest", Boolean, nullable=False),  # the document's last submitted
-    Column("wanted", Boolean, nullable=False),  # the document's last submitted under this schema name
+    Column("snapshot_id", Text, nullable=False),
+    Column("profile", Text, nullable=False),
     Column("label", Text, nullable=False),  # how Flower names the document
     Column("lane", Text, nullable=False),  # who runs it: every service, or one command
     Column("priority", Integer, nullable=False),
@@ -64,7 +56,25 @@ extractions = Table(
     Column("error", Text),
     Column("tally", Text),
     Column("events", Text),
-    Index(None, "status", "lane", "priority", "number"),
+    Column(
+        "server", Text, nullable=False, server_default=sql("''")
+    ),  # the only one that may see its text, if one was named
+    Column("purpose", Text, nullable=False, server_default="record"),
+    Column("restorations", Integer, nullable=False, server_default="0"),
+    Index("ix_extractions_queue", "status", "lane", "snapshot_id", "server", "priority", "number"),
+)
+
+# Each document's current extraction under each profile.
+records = Table(
+    "records",
+    metadata,
+    Column("number", Serial, primary_key=True),  # the cursor of listings: it outlasts revisions, and commits in order
+    Column("document_id", Text, nullable=False),
+    Column("profile", Text, nullable=False),
+    Column("extraction_id", Text, nullable=False, index=True, unique=True),
+    Column("submitted_at", Double, nullable=False),
+    Index(None, "document_id", "profile", unique=True),
+    sqlite_autoincrement=True,
 )
 
 steps = Table(
@@ -79,13 +89,14 @@ steps = Table(
     Column("due_at", Double),  # when the sweeper looks again; for a running step, the lease's end
     Column("resends", Integer, nullable=False, server_default="0"),
     Column("crashes", Integer, nullable=False, server_default="0"),  # leases that ran out
-    Column("setbacks", Integer, nullable=False, server_default="0"),  # errors, whoever's fault
-    Column("strikes", Integer, nullable=False, server_default="0"),  # errors while other work succeeded
+    Column("retries", Integer, nullable=False, server_default="0"),  # errors, whoever's fault
+    Column("faults", Integer, nullable=False, server_default="0"),  # errors while other work succeeded
     Column("created_at", Double, nullable=False),
     Column("finished_at", Double),
     Column("error", Text),
     Column("job", Text),
     Column("outcome", Text),
+    Column("obstacle", Text),  # the kind of `error`, while the step waits for it to pass
     Index(None, "due_at", sqlite_where=sql("due_at IS NOT NULL"), postgresql_where=sql("due_at IS NOT NULL")),
 )
 
@@ -141,6 +152,8 @@ workers = Table(
     Column("started_at", Double, nullable=False),  # on the host's clock: it tells a reused pid apart
     Column("capacity", Integer, nullable=False),  # its share of the admission window
     Column("expires_at", Double, nullable=False),
+    Column("queues", Text),  # the tasks that it takes, separated by commas; null for all
+    Column("silence", Text),  # says which model has left its calls unanswered for long
 )
 
 gates = Table(

@@ -1,6 +1,6 @@
 """Feeds, the entries they have shown, and the index of stories."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 from sqlalchemy import text as sql
 
 from .base import Serial, metadata
@@ -12,8 +12,7 @@ feeds = Table(
     Column("source", Text, nullable=False),
     Column("url", Text, nullable=False),
     Column("title", Text),
-    Column("recipe_id", Text, key="snapshot_id", nullable=False),
-    Column("own_model", Boolean, nullable=False),
+    Column("edition", Text, nullable=False),
     Column("interval", Double, nullable=False),
     Column("full_text", Boolean, nullable=False),
     Column("secrets", Text, nullable=False),  # names of environment variables
@@ -29,6 +28,8 @@ feeds = Table(
     Column("last_success", Double),
     Column("last_error", Text),
     Column("last_error_at", Double),
+    Column("interval_given", Boolean, nullable=False, server_default=false()),
+    Column("delay", Double, nullable=False, server_default="0"),  # how far ahead `next_at` was set
 )
 
 feed_entries = Table(
@@ -52,10 +53,9 @@ stories = Table(
     "stories",
     metadata,
     Column("number", Serial, primary_key=True),
-    Column("scope", Text, nullable=False),  # a digest of the schema
+    Column("profile", Text, nullable=False),
     Column("document_id", Text, nullable=False, index=True),
     Column("revision", Integer, nullable=False),
-    Column("extraction_id", Text, nullable=False),
     Column("feed_id", Text, nullable=False),
     Column("carrier", Text, nullable=False, index=True),  # the document that holds this story's events
     Column("newest", Boolean, nullable=False),

@@ -26,7 +26,18 @@ incidents = Table(
     Column("sources", Integer, nullable=False),  # zero once withdrawn
     Column("reported", Double, nullable=False),  # first
     Column("day", Integer, nullable=False),  # of `reported`, since 1970, UTC
-    Index("ix_incidents_listing", "day", "reported", "number", "modality", "event_type", "confidence", "sources"),
+    Column("profile", Text, nullable=False, server_default=sql("''")),
+    Index(
+        "ix_incidents_listing",
+        "day",
+        "reported",
+        "number",
+        "modality",
+        "event_type",
+        "confidence",
+        "sources",
+        "profile",
+    ),
 )
 
 incident_bodies = Table(
@@ -51,7 +62,7 @@ reports = Table(
     "reports",
     metadata,
     Column("document_id", Text, primary_key=True),
-    Column("schema_name", Text, primary_key=True),
+    Column("profile", Text, primary_key=True),
     Column("incident", BigInteger, primary_key=True, index=True),
     Column("extraction_id", Text, nullable=False),  # its events carry the incident's id
     Column("source", Text, nullable=False),
@@ -66,7 +77,7 @@ copies = Table(
     "copies",
     metadata,
     Column("document_id", Text, primary_key=True),
-    Column("schema_name", Text, primary_key=True),
+    Column("profile", Text, primary_key=True),
     Column("duplicate_of", Text, nullable=False, index=True),
     Column("extraction_id", Text, nullable=False),
     Column("source", Text, nullable=False),

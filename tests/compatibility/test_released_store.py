@@ -99,7 +99,7 @@ def later_release(folder):
     [
         ("sqlite", False),
         ("postgresql", False),
-        pytest.param("sqlite", True, marks=pytest.mark.xfail(reason="built-in prompts are part of the work's id")),
+        ("sqlite", True),
     ],
     indirect=["db_url"],
 )

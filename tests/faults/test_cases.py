@@ -3,7 +3,8 @@
 from typer.testing import CliRunner
 
 from eventwire.cli.main import app
-from eventwire.store.records import Selection, all_records
+from eventwire.schemas.queries import RecordFilter
+from eventwire.store.records import all_records
 from support.site import Site
 
 # Pages
@@ -96,7 +97,7 @@ def test_feed_redirect_wrapper(case, store, db_url):
             assert (
                 CliRunner().invoke(app, ["feeds", *command, "--db", db_url, "--allow-host", site.host]).exit_code == 0
             )
-    (record,) = all_records(store.reading, Selection())
+    (record,) = all_records(store.reading, RecordFilter())
     assert (record.url, record.note) == (f"{site.url}/story", None) and record.text.endswith(story)
 
 

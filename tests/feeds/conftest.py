@@ -6,7 +6,8 @@ from typer.testing import CliRunner
 from eventwire.cli import main
 from eventwire.net.client import shared_client
 from eventwire.schemas.errors import ConfigurationError, EventwireError
-from eventwire.store.records import Selection, all_records
+from eventwire.schemas.queries import RecordFilter
+from eventwire.store.records import all_records
 from support.site import Site
 
 
@@ -40,7 +41,7 @@ class Desk:
         return json.loads(self.said)
 
     def records(self):
-        return list(all_records(self.store.reading, Selection()))
+        return list(all_records(self.store.reading, RecordFilter()))
 
 
 @pytest.fixture

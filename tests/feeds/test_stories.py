@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import delete, func, select, update
 
 from eventwire.producers.feeds import stories as placing
+from eventwire.schemas.queries import IncidentFilter
 from eventwire.settings.loading import load_settings
 from eventwire.store import listing, stories
 from eventwire.store.tables.core import extractions, steps, texts
@@ -46,7 +47,7 @@ def unfinished_steps(desk):
 
 def incidents(desk):
     with desk.store.reading() as connection:
-        found = listing.list_incidents(connection, listing.Filter(), 10)
+        found = listing.list_incidents(connection, IncidentFilter(), 10)
     return [(each.id, each.sources, [fact.text for fact in each.facts["number_of_data"]]) for _, each in found]
 
 

@@ -9,10 +9,10 @@ import pytest
 from amqp import PreconditionFailed
 
 from eventwire.schemas.errors import ConfigurationError
+from eventwire.service.diagnosis import diagnose
 from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
 from eventwire.workers.broker_url import read_broker_url
-from eventwire.workers.diagnosis import diagnose
 from support.fleet import Processes, backlog, configured, submit_articles, until, wrong
 from support.labels import Labels, invented_article, signature, write_inputs
 from support.servers import Redis, Sentinel, free_port

@@ -32,7 +32,7 @@ def subscribe(store, site, **filters):
 
 
 def standing(store):
-    [only] = store.run(outbox.standings)
+    [only] = store.run(outbox.webhook_states)
     return only
 
 

@@ -7,8 +7,8 @@ from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
 from eventwire.schemas.ontology import EventType, Role, Schema
+from eventwire.schemas.queries import IncidentFilter
 from eventwire.store import listing
-from eventwire.store.listing import Filter
 from eventwire.tasks.publication import forget, forget_history
 from support.stories import CASIE, MONDAY, NEWS, tell
 
@@ -23,7 +23,7 @@ def read(store, function, *arguments):
 
 
 def titles(store, **wanted):
-    return [incident.title for _, incident in read(store, listing.list_incidents, Filter(**wanted), 100)]
+    return [incident.title for _, incident in read(store, listing.list_incidents, IncidentFilter(**wanted), 100)]
 
 
 def test_sources_merge_with_their_conflicts_side_by_side(store):
@@ -135,11 +135,6 @@ def test_a_long_document_keeps_every_id_through_a_revision(store):
     assert tell(store, "a", marked.replace("Hackers", "Thieves")) == first
 
 
-def test_a_superseded_extraction_publishes_nothing(store):
-    assert tell(store, "a", ACME, wanted=False) == [None]
-    assert titles(store) == []
-
-
 def test_duplicates_are_sources_whichever_finishes_first(store):
     tell(store, "early", duplicate_of="a", source="one")
     [first] = tell(store, "a", ACME)
@@ -214,9 +209,12 @@ def test_filters_search_pages_and_counts(store):
     assert titles(store, since=MONDAY.date(), until=MONDAY.date()) == titles(store, source="other") == [globex]
     assert titles(store, words="星河") == [ransom]
     assert titles(store, min_confidence=0.95) == titles(store, words="\" OR * ' & !\x00 \\") == []
-    [(cursor, _)] = read(store, listing.list_incidents, Filter(), 1)
-    assert [each.title for _, each in read(store, listing.list_incidents, Filter(), 5, cursor)] == [globex, lumen]
-    assert read(store, listing.count_by_day, Filter(types=["Databreach"])) == {
+    [(cursor, _)] = read(store, listing.list_incidents, IncidentFilter(), 1)
+    assert [each.title for _, each in read(store, listing.list_incidents, IncidentFilter(), 5, cursor)] == [
+        globex,
+        lumen,
+    ]
+    assert read(store, listing.count_by_day, IncidentFilter(types=["Databreach"])) == {
         date(2026, 3, 15): 1,
         date(2026, 3, 16): 1,
     }

@@ -33,7 +33,7 @@ def spans(event):
 def trace(tmp_path):
     def read(record):
         with Store(f"sqlite:///{tmp_path}/eventwire.db") as store, store.reading() as connection:
-            steps = records.trace_of(connection, records.newest_extraction(connection, record.id))
+            steps = records.trace_of(connection, records.current_extraction(connection, record.id))
             return json.dumps([step.as_json() for step in steps])
 
     return read

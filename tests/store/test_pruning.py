@@ -1,11 +1,10 @@
 from sqlalchemy import insert, text
 
-from eventwire.schemas.work import SHARED
-from eventwire.store import extractions, status
+from eventwire.service import retention
+from eventwire.store import status
 from eventwire.store.tables.feeds import stories
-from eventwire.tasks import retention
 from eventwire.workers.runtime import Runtime
-from support.fleet import backlog, configured, stored, submit_articles, until
+from support.fleet import admit, backlog, configured, stored, submit_articles, until
 from support.labels import Labels, invented_article
 
 ARTICLES = [invented_article(number) for number in range(8)]
@@ -24,19 +23,19 @@ def test_pruning_removes_old_finished_documents_and_still_knows_them(store, mode
     submit_articles(store, settings, ARTICLES[6:])
     submit_articles(store, configured(model, model="other"), ARTICLES[4:5])  # finished once, and queued again
     with store.transaction() as connection:
-        extractions.admit(connection, SHARED, 1)
+        admit(connection, 1)
         connection.execute(text("UPDATE documents SET updated_at = 1"))
         connection.execute(text("UPDATE extractions SET submitted_at = 1"))
         aged = "UPDATE extractions SET finished_at = 2 WHERE finished_at > 0 AND id != :recent"
         connection.execute(text(aged), {"recent": done[5].extraction_id})
-        told = dict.fromkeys(("document_id", "carrier", "scope", "extraction_id", "feed_id"), done[0].document_id)
+        told = dict.fromkeys(("document_id", "carrier", "profile", "feed_id"), done[0].document_id)
         connection.execute(
             insert(stories).values(**told, revision=1, newest=True, unsettled=False, exact=1, stored_at=1)
         )
 
     assert retention.prune(store, days=1) == 4
     left = {key: record.status for key, record in stored(store).items()}
-    assert left == {"4": "queued", "5": "done", "6": "running", "7": "queued"}
+    assert left == {"4": "running", "5": "done", "6": "running", "7": "queued"}
     assert count(store, "incidents") == len(ARTICLES[4]["events"] + ARTICLES[5]["events"])
     for table in ("steps", "calls"):
         assert not count(store, f"{table} WHERE extraction_id NOT IN (SELECT id FROM extractions)")

@@ -6,10 +6,10 @@ from sqlalchemy import text
 
 from eventwire.schemas.model import Call
 from eventwire.schemas.work import LIVE, SHARED
-from eventwire.store import extractions, gates, ledger, status, steps, workers
+from eventwire.store import gates, ledger, status, steps, workers
 from eventwire.tasks.context import Context
 from eventwire.tasks.sweeping import sweep
-from support.fleet import configured, submit_articles
+from support.fleet import admit, configured, submit_articles
 from support.labels import invented_article
 
 ARTICLES = [invented_article(number) for number in range(20)]
@@ -19,7 +19,7 @@ ARTICLES = [invented_article(number) for number in range(20)]
 def first(store, model):
     """The id of a document's first step, ready."""
     submit_articles(store, configured(model), ARTICLES[:1])
-    return store.run(lambda connection: extractions.admit(connection, SHARED, 1))[0].step_id
+    return store.run(lambda connection: admit(connection, 1))[0].step_id
 
 
 def at_once(store, work, items):
@@ -79,8 +79,8 @@ def test_an_unclaimed_step_is_resent_ever_less_often(store, first):
 def test_sweepers_at_once_admit_each_document_once_and_live_ones_first(store, model):
     submit_articles(store, configured(model), ARTICLES[:-1])
     submit_articles(store, configured(model), ARTICLES[-1:], priority=LIVE)
-    assert [each.priority for each in store.run(lambda connection: extractions.admit(connection, SHARED, 1))] == [LIVE]
-    admitted = at_once(store, lambda connection, room: extractions.admit(connection, SHARED, room), [*range(2, 21), 40])
+    assert [each.priority for each in store.run(lambda connection: admit(connection, 1))] == [LIVE]
+    admitted = at_once(store, lambda connection, room: admit(connection, room), [*range(2, 21), 40])
     ids = [ticket.step_id for tickets in admitted for ticket in tickets]
     assert len(ids) == len(set(ids)) == 19
 

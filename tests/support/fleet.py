@@ -10,10 +10,11 @@ from pathlib import Path
 from prometheus_client.parser import text_string_to_metric_families
 
 from eventwire.schemas.document import Document
-from eventwire.schemas.work import BULK
+from eventwire.schemas.queries import RecordFilter
+from eventwire.schemas.work import BULK, SHARED
+from eventwire.service.profiles import Request
 from eventwire.settings.loading import load_settings
-from eventwire.store import documents, records, status, workers
-from eventwire.tasks.snapshots import make_snapshot
+from eventwire.store import documents, extractions, records, status, workers
 from support.labels import signature
 
 
@@ -31,8 +32,14 @@ def configured(model, /, **settings):
 
 def submit_articles(store, settings, articles, priority=BULK):
     batch = [Document(source="news", source_id=row["id"], text=row["text"]) for row in articles]
-    snapshot = make_snapshot(settings)
-    return store.run(lambda connection: documents.submit(connection, batch, snapshot, priority=priority))
+    (target,) = Request(settings).targets(store)
+    return store.run(lambda connection: documents.submit(connection, batch, target, priority=priority))
+
+
+def admit(connection, capacity):
+    """Start queued documents on every route, as the sweeper does."""
+    routes = extractions.routes(connection, SHARED, "queued")
+    return [ticket for route in routes for ticket in extractions.admit(connection, SHARED, route, capacity)]
 
 
 def backlog(store):
@@ -47,7 +54,7 @@ def present(store):
 
 def stored(store):
     """Every record, by its source's id."""
-    return {each.source_id: each for each in records.all_records(store.reading, records.Selection())}
+    return {each.source_id: each for each in records.all_records(store.reading, RecordFilter())}
 
 
 def wrong(store, articles):

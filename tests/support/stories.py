@@ -7,7 +7,7 @@ from eventwire.agents.normalization import normalize
 from eventwire.schemas.event import Argument, Event, Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.value import digest
-from eventwire.schemas.work import SHARED, Finishing
+from eventwire.schemas.work import Finishing
 from eventwire.tasks.publication import publish
 from eventwire.text.english.modality import judge_modality
 
@@ -46,10 +46,12 @@ def story(marked, schema=CASIE, published=MONDAY):
     return text, events
 
 
-def tell(store, document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None, wanted=True):
+def tell(store, document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None):
     """Publish a marked article as the finish task does. Returns its events' incident ids."""
     text, events = story(marked, schema, published)
     extraction_id = digest(document_id, text)
-    finished = Finishing(extraction_id, document_id, source, None, None, published, 1, duplicate_of, wanted, SHARED)
+    finished = Finishing(
+        extraction_id, document_id, source, None, None, published, 1, duplicate_of, schema.name, "snapshot"
+    )
     with store.transaction() as connection:
         return [event.incident_id for event in publish(connection, finished, schema, text, events)]

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 
 import httpx2
 
+from eventwire.service.visitors import Reception
 from eventwire.settings.all import Settings
-from eventwire.tasks.snapshots import make_snapshot
 from eventwire.web.server import WebServer
 from eventwire.workers.runtime import Runtime
 from support.labels import Labels
@@ -31,8 +31,9 @@ class Served:
         self._articles = []
 
     def __enter__(self):
-        self.snapshot = make_snapshot(self.settings)
-        self.url = self._stack.enter_context(WebServer(self.settings, self.store, self.snapshot)).url
+        self.reception = Reception(self.store, self.settings)
+        self.snapshot = self.reception.snapshot
+        self.url = self._stack.enter_context(WebServer(self.settings, self.store, self.reception)).url
         self.client = self._stack.enter_context(httpx2.Client(base_url=self.url, trust_env=False, timeout=30))
         if self._working:
             self._stack.enter_context(Runtime(self.settings, self.store, service=True))

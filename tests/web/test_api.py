@@ -8,9 +8,9 @@ import pytest
 
 from eventwire.schemas.errors import StoreUnavailable
 from eventwire.store.articles import version_of
-from eventwire.store.records import newest_extraction
+from eventwire.store.records import current_extraction
 from eventwire.store.snapshots import load_snapshot
-from eventwire.web.api import documents, stream
+from eventwire.web.api import stream
 from support.labels import invented_article, signature
 from support.stories import tell
 from support.web import eventually
@@ -78,7 +78,7 @@ def test_a_batch_is_stored_whole_or_not_at_all_and_read_back_in_pages(serve, sto
     assert [len(page) for page in found] == [15, 15, 15]
     assert [each["text"] for page in found for each in page] == [f"Text {n}\ufffd\ufffd 😀" for n in range(45)]
     assert list(pages(client, "/api/v1/records", status="done")) == [[]]
-    monkeypatch.setattr(documents, "PAGE_CHARACTERS", 300)
+    monkeypatch.setattr("eventwire.store.records.MAX_CHARACTERS_READ", 300)
     assert [len(page) for page in pages(client, "/api/v1/records")] == [29, 16]
 
 
@@ -93,7 +93,7 @@ def test_a_schema_is_a_known_name_or_data_and_never_a_file(serve, sqlite, tmp_pa
         record_id = post(schema=schema).json()["id"]
         with sqlite.reading() as connection:
             snapshot = load_snapshot(
-                connection, version_of(connection, newest_extraction(connection, record_id)).snapshot_id
+                connection, version_of(connection, current_extraction(connection, record_id)).snapshot_id
             )
         assert (snapshot.ontology.types[0].name, snapshot.models) == (first_type, web.snapshot.models)
     for schema in ("own.yaml", str(tmp_path / "own.yaml"), "../builtin/news", "class A:\n  mention: str", {"types": 3}):
@@ -254,7 +254,7 @@ def test_bad_input_gets_a_4xx_in_one_form(serve, store):
 def test_the_reference_covers_every_route_and_metrics_are_served(serve, sqlite):
     client = serve(sqlite).client
     document, page = client.get("/api/v1/openapi.json").json(), client.get("/api/v1/docs").text
-    assert len(document["paths"]) == 10 and "HTTPValidationError" not in document["components"]["schemas"]
+    assert len(document["paths"]) == 12 and "HTTPValidationError" not in document["components"]["schemas"]
     assert all(f"<code>{path}</code>" in page for path in document["paths"])
     assert "://" not in page
     assert "eventwire_backlog" in client.get("/metrics").text

@@ -117,7 +117,7 @@ def test_a_busy_port_is_fatal_only_when_asked(serve, sqlite):
         web = serve(sqlite, port=port)
         assert not web.url.endswith(f":{port}") and web.client.get("/healthz").is_success
         with pytest.raises(ConfigurationError, match="already in use"):
-            WebServer(replace(web.settings, port=port), sqlite, web.snapshot, strict_port=True)
+            WebServer(replace(web.settings, port=port), sqlite, web.reception, strict_port=True)
 
 
 def test_the_command_extracts_by_itself_logs_no_token_and_stops_with_a_stream_open(model, monkeypatch):

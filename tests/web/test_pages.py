@@ -8,7 +8,7 @@ import pytest
 from eventwire.evaluation.reading import read_labels
 from eventwire.schemas.incident import Webhook
 from eventwire.store import feeds, outbox, pruning, search
-from eventwire.store.records import newest_extraction
+from eventwire.store.records import current_extraction
 from eventwire.web.pages import incidents, reading
 from support.labels import invented_article
 from support.model_server import error
@@ -18,7 +18,7 @@ from support.web import article, eventually
 
 def marker(web, record):
     with web.store.reading() as connection:
-        version = newest_extraction(connection, record["id"])
+        version = current_extraction(connection, record["id"])
 
     def mark(number, verdict):
         form = {"version": version, "event": record["events"][number]["id"], "mark": verdict}
@@ -88,7 +88,7 @@ def test_a_trial_reaches_no_incident_webhook_or_export_and_is_paid_for_once(serv
     )
     assert "No  articles" in web.client.get("/articles").text
     with store.reading() as connection:
-        assert outbox.standings(connection)[0].pending == 0
+        assert outbox.webhook_states(connection)[0].pending == 0
 
 
 def test_a_wrong_key_is_named_where_the_visitor_waits(serve, sqlite, model):
@@ -96,7 +96,7 @@ def test_a_wrong_key_is_named_where_the_visitor_waits(serve, sqlite, model):
     client = serve(sqlite, working=True).client
     address = client.post("/try", data={"text": "Belcor was breached."}).headers["location"]
     eventually(lambda: re.search("Postponed: .*key", client.get(address).text))
-    assert re.search("(postponed|paused): .*key", client.get("/status").text)
+    assert re.search("Work is waiting:.*key", client.get("/status").text)
 
 
 def test_dates_at_the_ends_of_the_calendar_break_nothing(serve, sqlite):
@@ -176,7 +176,7 @@ def test_status_shows_the_health_of_feeds_and_webhooks_but_not_their_secrets(ser
     web = serve(store, flower_url="http://127.0.0.1:5555")
     web.client.post("/api/v1/documents", json={"text": "Waiting."})
     feed = {"source": "https://coast.example/rss?key=***", "url": "https://coast.example/rss?key=hush", "secrets": "{}"}
-    feed |= {"snapshot_id": web.snapshot.id, "own_model": False, "interval": 300, "full_text": True}
+    feed |= {"edition": "", "interval": 300, "full_text": True}
     with store.transaction() as connection:
         feeds.add(connection, "feed", feed)
         feeds.fail(connection, feeds.claim(connection, "feed", 30), 600, "it answered <503>", slow=False)

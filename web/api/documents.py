@@ -8,20 +8,17 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from ...schemas.document import MAX_CHARACTERS, Document, storable
 from ...schemas.loading import schema_from_data
+from ...schemas.queries import RecordFilter
 from ...schemas.record import Record, Status
-from ...schemas.work import BULK, LIVE
-from ...store.documents import submit
-from ...store.records import Selection, newest_extraction, page_of_records, records_of
+from ...service import records
+from ...service.intake import BATCH_DOCUMENTS
 from ...text.dates import read_date
-from ...workers.intake import BATCH_DOCUMENTS, LIVE_UP_TO
-from ..queries import Cursor, Parameters
+from ..queries import Cursor, Parameters, Profiles
 from ..site import Site, ThisSite
 
 router = APIRouter()
 
-PAGE_CHARACTERS = 5_000_000
-"""A page of records ends early once its texts add up to this."""
-_READ_AT_ONCE = 20
+_CONTENT = {"text", "title", "url", "published"}
 
 
 def _prose(value: object) -> object:
@@ -60,6 +57,7 @@ class Envelope(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     source: Name = Field("default", description="The client's name. Records carry it as `api:NAME`.")
+    profile: Name | None = Field(None, description="A stored profile, in place of a schema. Default: the server's.")
     ontology: Name | dict[str, Any] | None = Field(
         None, alias="schema", description="A built-in schema's name, or a schema as data. Default: the server's."
     )
@@ -90,7 +88,8 @@ class RecordPage(BaseModel):
 
 
 class RecordQuery(Parameters, extra="forbid"):
-    status: list[Status] = Field([], max_length=6, description="Only these statuses. Repeatable.")
+    status: list[Status] = Field([], max_length=7, description="Only these statuses. Repeatable.")
+    profile: Profiles = Field([])
     source: str | None = Field(None, description="A part of the record's `source`.")
     since: datetime | None = Field(None, description="Stored or revised at or after this time; UTC unless it says.")
     cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
@@ -122,42 +121,40 @@ def submit_batch(site: ThisSite, batch: Batch) -> Receipts:
 
 @router.get("/records")
 def list_records(site: ThisSite, query: Annotated[RecordQuery, Query()]) -> RecordPage:
-    """The newest record of each document, in order of submission."""
+    """Each document's current record under each profile, in order of first submission."""
     since = query.since and query.since.replace(tzinfo=query.since.tzinfo or UTC)
-    selection = Selection(query.status, query.source, since=since)
-    items: list[Record] = []
-    after, size = int(query.cursor or 0), 0
-    with site.store.reading() as connection:
-        while page := page_of_records(connection, selection, after, _READ_AT_ONCE):
-            for cursor, record in page:
-                if len(items) == query.limit or size >= PAGE_CHARACTERS:
-                    return RecordPage(items=items, next_cursor=str(after))
-                items.append(record)
-                after, size = cursor, size + len(record.text)
-    return RecordPage(items=items, next_cursor=None)
+    wanted = RecordFilter(query.status, query.source, query.profile, since=since)
+    items, following = records.page_of_records(site.store, wanted, int(query.cursor or 0), query.limit)
+    return RecordPage(items=items, next_cursor=None if following is None else str(following))
 
 
 @router.get("/records/{id}")
-def get_record(site: ThisSite, id: str) -> Record:
-    """A document's newest record. Its events are final once `status` is neither `queued` nor `running`."""
-    with site.store.reading() as connection:
-        for record, _ in records_of(connection, [newest_extraction(connection, id) or ""]).values():
-            return record
-    raise HTTPException(404, "No record has this id. It may have been pruned.")
+def get_record(
+    site: ThisSite, id: str, profile: Annotated[str | None, Query(description="Default: the last submitted.")] = None
+) -> Record:
+    """A document's current record. Its events are final once `status` is neither `queued` nor `running`."""
+    found = records.current_extractions(site.store, id)
+    extraction_id = found.get(profile) if profile else next(iter(found.values()), None)
+    if record := extraction_id and records.read_record(site.store, extraction_id):
+        return record
+    if found:
+        raise HTTPException(404, f"This document has records only under {', '.join(found)}.")
+    raise HTTPException(404, "No record has this id. It may have been pruned or deleted.")
 
 
 def _store(site: Site, envelope: Envelope, articles: list[Article]) -> list[Receipt]:
-    snapshot, given = site.snapshot, envelope.ontology
-    if given is not None:
-        snapshot = site.snapshot_for(site.named_schema(given) if isinstance(given, str) else schema_from_data(given))
+    given = envelope.ontology
+    schema = (
+        site.reception.named_schema(given)
+        if isinstance(given, str)
+        else None
+        if given is None
+        else schema_from_data(given)
+    )
     # The prefix keeps a client from revising a feed's or a file's documents.
     source = f"api:{envelope.source}"
     documents = [
-        Document(
-            source=source, source_id=each.id, text=each.text, title=each.title, url=each.url, published=each.published
-        )
-        for each in articles
+        Document(source=source, source_id=article.id, **article.model_dump(include=_CONTENT)) for article in articles
     ]
-    priority = LIVE if len(documents) <= LIVE_UP_TO else BULK
-    stored = site.store.run(lambda connection: submit(connection, documents, snapshot, priority=priority), patience=5)
-    return [Receipt(id=each.document_id, new=each.is_new) for each in stored]
+    stored = site.reception.submit(documents, envelope.profile, schema)
+    return [Receipt(id=submitted.document_id, new=submitted.is_new) for submitted in stored]

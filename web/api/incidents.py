@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from ...schemas.incident import Fact, Incident
-from ...store import listing
+from ...service import incidents
 from ..queries import Cursor, Parameters, Search, issued, known_incident
 from ..site import ThisSite
 
@@ -49,36 +49,30 @@ class SourcePage(BaseModel):
 @router.get("/incidents")
 def list_incidents(site: ThisSite, query: Annotated[IncidentQuery, Query()]) -> IncidentPage:
     """Incidents, the last reported first. Withdrawn ones are left out."""
-    with site.store.reading() as connection:
-        change = listing.last_change(connection)
-        found = listing.list_incidents(connection, query.filter, query.limit + 1, issued(connection, query.cursor))
+    change = incidents.last_change(site.store)
+    items, following = incidents.list_incidents(site.store, query.filter, query.limit, issued(site.store, query.cursor))
     return IncidentPage(
-        items=[incident for _, incident in found[: query.limit]],
-        next_cursor=str(found[query.limit - 1][0]) if len(found) > query.limit else None,
-        stream_cursor=str(change),
+        items=items, next_cursor=None if following is None else str(following), stream_cursor=str(change)
     )
 
 
 @router.get("/incidents/{id}")
 def get_incident(site: ThisSite, id: str) -> Incident:
     """One incident. If `sources` is 0 it is withdrawn: no document states it any more."""
-    with site.store.reading() as connection:
-        return known_incident(connection, id)
+    return known_incident(site.store, id)
 
 
 @router.get("/incidents/{id}/sources")
 def list_sources(site: ThisSite, id: str, query: Annotated[SourceQuery, Query()]) -> SourcePage:
     """The documents that report an incident, earliest first."""
     offset = int(query.cursor or 0)
-    with site.store.reading() as connection:
-        known_incident(connection, id)
-        found = listing.citations(connection, id, query.limit + 1, offset)
+    found = incidents.citations(site.store, known_incident(site.store, id).id, query.limit + 1, offset)
     return SourcePage(
-        items=[_source(each) for each in found[: query.limit]],
+        items=[_source(citation) for citation in found[: query.limit]],
         next_cursor=str(offset + query.limit) if len(found) > query.limit else None,
     )
 
 
-def _source(citation: listing.Citation) -> Source:
+def _source(citation: incidents.Citation) -> Source:
     details = {name: getattr(citation, name) for name in Source.model_fields if name != "facts"}
     return Source(**details, facts=citation.incident.facts if citation.incident else {})

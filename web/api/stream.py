@@ -13,8 +13,8 @@ from starlette.responses import StreamingResponse
 
 from ...schemas.errors import StoreUnavailable
 from ...schemas.incident import Incident
-from ...store.database import Store
-from ...store.listing import changes_after, last_change
+from ...service.database import Store
+from ...service.incidents import changes_after, last_change
 from ..queries import Cursor, Kinds, issued
 from ..site import Site, ThisSite
 
@@ -43,7 +43,7 @@ class Changes:
             with suppress(StoreUnavailable):  # the stream outlasts an outage, and goes on from its cursor
                 if time.monotonic() - self._checked >= POLL_SECONDS:
                     try:
-                        self._latest = await run_in_threadpool(self._read_latest)
+                        self._latest = await run_in_threadpool(last_change, self._store)
                     finally:
                         self._checked = time.monotonic()
                 if cursor < self._latest:
@@ -52,13 +52,8 @@ class Changes:
                     return self._shared[1]
             return [], cursor
 
-    def _read_latest(self) -> int:
-        with self._store.reading() as connection:
-            return last_change(connection)
-
     def _read_page(self, cursor: int) -> Page:
-        with self._store.reading() as connection:
-            found = changes_after(connection, cursor, PAGE)
+        found = changes_after(self._store, cursor, PAGE)
         # Changes commit in order, so a short page holds all up to `_latest`, which was read before it.
         return found, max(found[-1][0] if found else 0, self._latest if len(found) < PAGE else 0)
 
@@ -79,9 +74,8 @@ def follow_incidents(
     last_event_id: Annotated[Cursor | None, Header(description="The last `id` received. It outranks `cursor`.")] = None,
 ) -> EventStream:
     """Server-sent events named `incident`: each incident that is made, changed or withdrawn, as it then stands."""
-    with site.store.reading() as connection:
-        cursor = issued(connection, last_event_id or query.cursor)
-        start = last_change(connection) if cursor is None else cursor
+    cursor = issued(site.store, last_event_id or query.cursor)
+    start = last_change(site.store) if cursor is None else cursor
     return EventStream(_messages(site, request.app.state.changes, query, start), headers={"X-Accel-Buffering": "no"})
 
 

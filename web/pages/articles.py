@@ -5,16 +5,18 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...schemas.queries import RecordFilter
 from ...schemas.record import Status
-from ...store.articles import cited_extraction, headlines
-from ...store.listing import get_incident
-from ...store.marks import marks_of, set_mark
-from ...store.records import newest_extraction
+from ...service.incidents import cited_extraction, get_incident
+from ...service.marks import marks_of, set_mark
+from ...service.profiles import profile_names
+from ...service.records import current_extractions, headlines
+from ...service.status import obstacles
 from ..queries import Cursor, Offset, Parameters
 from ..rendering import render
 from ..site import ThisSite
 from .forms import Id
-from .reading import PART, find_record, read
+from .reading import PART, explained, read
 
 router = APIRouter()
 
@@ -23,12 +25,14 @@ PAGE = 50
 
 class ListQuery(Parameters):
     status: Status | None = None
+    profile: str | None = None
     cursor: Cursor | None = None
 
 
 class ArticleQuery(Parameters):
     incident: str | None = None
     version: str | None = None
+    profile: str | None = None
     part: Offset = 0
     start: Offset = 0
     end: Offset = 0
@@ -37,25 +41,38 @@ class ArticleQuery(Parameters):
 @router.get("/articles")
 def article_list(site: ThisSite, request: Request, query: Annotated[ListQuery, Query()]) -> Response:
     before = int(query.cursor) if query.cursor else None
-    with site.store.reading() as connection:
-        found = headlines(connection, [query.status] if query.status else [], PAGE + 1, before)
+    wanted = RecordFilter([query.status] if query.status else [], profiles=[query.profile] if query.profile else [])
+    found = headlines(site.store, wanted, PAGE + 1, before)
     older = found[PAGE - 1].number if len(found) > PAGE else None
-    return render(request, "articles", query=query, headlines=found[:PAGE], older=older, statuses=get_args(Status))
+    return render(
+        request,
+        "articles",
+        query=query,
+        headlines=found[:PAGE],
+        older=older,
+        statuses=get_args(Status),
+        profiles=profile_names(site.store),
+        obstacles=obstacles(site.store),
+    )
 
 
 @router.get("/articles/{document_id}")
 def article_page(
     site: ThisSite, request: Request, document_id: str, query: Annotated[ArticleQuery, Query()]
 ) -> Response:
-    with site.store.reading() as connection:
-        incident = get_incident(connection, query.incident) if query.incident else None
-        cited = incident and cited_extraction(connection, document_id, incident.id)
-        newest = newest_extraction(connection, document_id)
-        # Offsets from an incident that no longer cites this document would point at other words.
-        span = (query.start, query.end) if cited or not query.incident else (0, 0)
-        reading = read(connection, query.version or cited or newest or "", query.part, *span)
-        marks = marks_of(connection, reading.record, reading.version.schema_name)
-    return render(request, "article", reading=reading, marks=marks, incident=incident)
+    store = site.store
+    incident = get_incident(store, query.incident) if query.incident else None
+    cited = incident and cited_extraction(store, document_id, incident.id)
+    current = current_extractions(store, document_id)
+    newest = current.get(query.profile or "") or next(iter(current.values()), None)
+    # Offsets from an incident that no longer cites this document would point at other words.
+    span = (query.start, query.end) if cited or not query.incident else (0, 0)
+    reading = read(store, query.version or cited or newest or "", query.part, *span)
+    marks = marks_of(store, reading.record, reading.version.schema_name)
+    waits = [] if reading.finished else obstacles(store)
+    return render(
+        request, "article", reading=reading, marks=marks, incident=incident, profiles=list(current), obstacles=waits
+    )
 
 
 @router.post("/marks")
@@ -65,12 +82,11 @@ def mark_event(
     event: Annotated[Id, Form()],
     mark: Annotated[Literal["right", "wrong", "none"], Form()],
 ) -> Response:
-    with site.store.reading() as connection:
-        record, stored = find_record(connection, version)
-    number, marked = next(((at, each) for at, each in enumerate(record.events) if each.id == event), (0, None))
+    explanation = explained(site.store, version)
+    record = explanation.record
+    number, marked = next(((at, found) for at, found in enumerate(record.events) if found.id == event), (0, None))
     if marked is None:
         raise HTTPException(404, "This article no longer has that event. Reload the page.")
-    with site.store.transaction() as connection:
-        set_mark(connection, record, stored.schema_name, marked, None if mark == "none" else mark)
+    set_mark(site.store, record, explanation.version.schema_name, marked, None if mark == "none" else mark)
     place = f"version={version}&part={marked.trigger.start // PART}#event-{number}"
     return RedirectResponse(f"/articles/{record.id}?{place}", 303)

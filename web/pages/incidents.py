@@ -7,13 +7,12 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from ...schemas.event import Modality
-from ...schemas.work import SHARED
-from ...store import listing
-from ...store.articles import incident_sources, incident_types
-from ...store.database import Connection
-from ...store.feeds import all_feeds
-from ...store.status import backlog
-from ...store.workers import lane_capacity
+from ...schemas.queries import IncidentFilter
+from ...schemas.value import digest
+from ...service import incidents, status
+from ...service.database import Store
+from ...service.feeds import list_feeds
+from ...service.profiles import profile_names
 from ..chart import chart_of
 from ..queries import Offset, Search, issued, known_incident
 from ..rendering import render, source_name
@@ -27,20 +26,6 @@ MAX_BACKLOG = 1000
 """Counting the backlog stops here."""
 
 
-class StoredTypes:
-    """The event types that have incidents. Finding them reads every incident, so each is read only once."""
-
-    def __init__(self) -> None:
-        self._known: tuple[int, frozenset[str]] = 0, frozenset()
-
-    def as_of(self, connection: Connection, change: int) -> frozenset[str]:
-        seen, types = self._known
-        if change != seen:
-            types |= incident_types(connection, seen)
-            self._known = change, types
-        return types
-
-
 class ListQuery(Search):
     modality: list[Modality] = Field(["actual"], max_length=4)
 
@@ -50,16 +35,19 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
     # The form's choice "any" is an empty value, which the model takes for none given.
     modalities = [] if request.query_params.get("modality") == "" else query.modality
     wanted = replace(query.filter, modalities=modalities)
-    with site.store.reading() as connection:
-        change, waiting = listing.last_change(connection), backlog(connection, at_most=MAX_BACKLOG)
-        idle = bool(waiting) and not lane_capacity(connection, SHARED)
-        version = f"{change}-{waiting}-{idle}"
-        if request.headers.get("x-known-version") == version:
-            return Response(status_code=204)
-        found = listing.list_incidents(connection, wanted, PAGE + 1, issued(connection, query.cursor))
-        counts = listing.count_by_day(connection, wanted)
-        types = request.app.state.types.as_of(connection, change)
-        sources = _source_choices(connection)
+    store = site.store
+    change, waiting, obstacles = (
+        incidents.last_change(store),
+        status.backlog(store, MAX_BACKLOG),
+        status.obstacles(store),
+    )
+    version = f"{change}-{waiting}-{digest([obstacle.reason for obstacle in obstacles])[:8]}"
+    if request.headers.get("x-known-version") == version:
+        return Response(status_code=204)
+    found, older = incidents.list_incidents(store, wanted, PAGE, issued(store, query.cursor))
+    counts = incidents.count_by_day(store, wanted)
+    types = request.app.state.types.as_of(change)
+    sources = _source_choices(store)
     if query.source:
         sources.setdefault(query.source, source_name(query.source))
     return render(
@@ -67,36 +55,36 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
         "incidents",
         query=query,
         wanted=wanted,
-        filtered=wanted != listing.Filter(types=[], modalities=["actual"]),
-        incidents=[incident for _, incident in found[:PAGE]],
-        older=found[PAGE - 1][0] if len(found) > PAGE else None,
+        filtered=wanted != IncidentFilter(types=[], modalities=["actual"], profiles=[]),
+        incidents=found,
+        older=older,
         total=sum(counts.values()),
         chart=chart_of(counts),
         any_stored=bool(types),
-        types=sorted({*(types or (each.name for each in site.snapshot.ontology.types)), *query.type}),
+        types=sorted(
+            {*(types or (event_type.name for event_type in site.reception.snapshot.ontology.types)), *query.type}
+        ),
         modalities=get_args(Modality),
         sources=sources,
         waiting=waiting,
         uncounted=waiting == MAX_BACKLOG,
-        idle=idle,
+        obstacles=obstacles,
+        profiles=sorted({*profile_names(store), *query.profile}),
         version=version,
     )
 
 
 @router.get("/incidents/{incident_id}")
 def incident_page(site: ThisSite, request: Request, incident_id: str, skip: Offset = 0) -> Response:
-    with site.store.reading() as connection:
-        incident = known_incident(connection, incident_id)
-        citations = listing.citations(connection, incident_id, PAGE, skip)
-        remarks = listing.remarks(connection, incident_id)
-        about = listing.get_incident(connection, incident.about) if incident.about else None
+    incident = known_incident(site.store, incident_id)
+    citations = incidents.citations(site.store, incident.id, PAGE, skip)
     more = skip + PAGE if skip + PAGE < incident.sources else None
-    related = [about] if about else remarks
+    related = incidents.related(site.store, incident)
     return render(request, "incident", incident=incident, citations=citations, related=related, skip=skip, more=more)
 
 
-def _source_choices(connection: Connection) -> dict[str, str]:
+def _source_choices(store: Store) -> dict[str, str]:
     """Every feed by its title, then a few of the files and API clients."""
-    feeds = {feed.source: feed.title or feed.source for feed in all_feeds(connection)}
-    others = [source for source in incident_sources(connection, MAX_CHOICES) if source not in feeds]
+    feeds = {item.feed.source: item.feed.title or item.feed.source for item in list_feeds(store)}
+    others = [source for source in incidents.sources(store, MAX_CHOICES) if source not in feeds]
     return feeds | {source: source_name(source) for source in others}

@@ -7,9 +7,8 @@ from fastapi import HTTPException
 from ...schemas.event import Event
 from ...schemas.record import FINISHED, Record, Usage
 from ...schemas.trace import StepTrace
-from ...store import records
-from ...store.articles import Version, version_of
-from ...store.database import Connection
+from ...service.database import Store
+from ...service.records import Explanation, Version, explain
 from ...text.windows import sentence_around
 from ..highlights import Highlight, Piece, cut, highlights_of
 
@@ -39,23 +38,22 @@ class Reading:
         return self.record.status in FINISHED
 
 
-def find_record(connection: Connection, extraction_id: str) -> tuple[Record, Version]:
-    found, version = records.records_of(connection, [extraction_id]), version_of(connection, extraction_id)
-    if not found or not version:
-        raise HTTPException(404, "No article is stored at this address. It may have been pruned.")
-    return found[extraction_id][0], version
+def explained(store: Store, extraction_id: str) -> Explanation:
+    if explanation := explain(store, extraction_id):
+        return explanation
+    raise HTTPException(404, "No article is stored at this address. It may have been pruned or deleted.")
 
 
-def read(connection: Connection, extraction_id: str, part: int = 0, start: int = 0, end: int = 0) -> Reading:
+def read(store: Store, extraction_id: str, part: int = 0, start: int = 0, end: int = 0) -> Reading:
     """`start` and `end` are a span to point out, with its sentence. They decide the part."""
-    record, version = find_record(connection, extraction_id)
+    explanation = explained(store, extraction_id)
+    record, version, trace = explanation.record, explanation.version, explanation.trace
     text, highlights = record.text, list(highlights_of(record.events))
     parts = max(1, -(-len(text) // PART))
     if cited := start < end <= len(text):
         highlights += [Highlight(start, end, "cited"), Highlight(*sentence_around(text, start, end), "sentence")]
     part = start // PART if cited else min(part, parts - 1)
     first, last = part * PART, min(len(text), (part + 1) * PART)
-    trace = records.trace_of(connection, extraction_id)
     return Reading(
         extraction_id,
         version,
@@ -67,5 +65,5 @@ def read(connection: Connection, extraction_id: str, part: int = 0, start: int =
         parts=parts,
         trace=trace[:MAX_STEPS],
         steps=len(trace),
-        usage=records.usage_by_agent(connection, extraction_id),
+        usage=explanation.usage,
     )

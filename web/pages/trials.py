@@ -8,12 +8,10 @@ from starlette.responses import RedirectResponse
 
 from ...schemas.document import storable
 from ...schemas.errors import InputError, SchemaError
-from ...schemas.loading import parse_schema
+from ...schemas.loading import load_schema, parse_schema
 from ...schemas.source import schema_source
-from ...schemas.work import SHARED
-from ...store.snapshots import load_snapshot
-from ...store.trials import SOURCE, submit_trial
-from ...store.workers import lane_capacity
+from ...service.status import obstacles
+from ...service.visitors import SOURCE
 from ..queries import Parameters
 from ..rendering import render
 from ..site import ThisSite
@@ -40,6 +38,7 @@ def try_box(request: Request) -> Response:
 
 @router.post("/try")
 def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()]) -> Response:
+    reception = site.reception
     text = storable(trial.text.replace("\r\n", "\n"))
     try:
         if not text.strip():
@@ -48,32 +47,33 @@ def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()
             advice = f"the limit here is {MAX_CHARACTERS:,}; use `eventwire extract` for longer ones"
             raise InputError(f"The text has {len(text):,} characters", advice)
         own = trial.choice == OWN
-        schema = parse_schema(trial.definition) if own else site.named_schema(trial.choice or site.schema_names[0])
+        schema = (
+            parse_schema(trial.definition) if own else reception.named_schema(trial.choice or reception.schema_names[0])
+        )
     except (InputError, SchemaError) as error:
         return _page(request, trial, 422, problem=storable(str(error)))
     published = datetime.combine(trial.published, time(12), UTC) if trial.published else None
-    snapshot = site.snapshot_for(schema)
-    extraction_id = site.store.run(lambda connection: submit_trial(connection, text, published, snapshot), patience=5)
+    extraction_id = reception.start_trial(text, published, schema)
     return RedirectResponse(f"/try/{extraction_id}#result", 303)
 
 
 @router.get("/try/{extraction_id}")
 def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response:
-    with site.store.reading() as connection:
-        reading = read(connection, extraction_id)
-        schema = load_snapshot(connection, reading.version.snapshot_id).ontology
-        idle = not lane_capacity(connection, SHARED)
+    reception, reading = site.reception, read(site.store, extraction_id)
+    schema = reception.stored_snapshot(reading.version.snapshot_id).ontology
     record = reading.record
     if record.source != SOURCE:
         raise HTTPException(404, "No trial is stored at this address.")
-    named = schema.name in site.schema_names and site.named_schema(schema.name).types == schema.types
+    named = (
+        schema.name in reception.schema_names and load_schema(reception.named_schema(schema.name)).types == schema.types
+    )
     trial = Trial(
         text=record.text,
         choice=schema.name if named else OWN,
         definition="" if named else schema_source(schema),
         published=record.published and record.published.date(),
     )
-    return _page(request, trial, reading=reading, idle=idle)
+    return _page(request, trial, reading=reading, obstacles=[] if reading.finished else obstacles(site.store))
 
 
 def _page(request: Request, trial: Trial, status: int = 200, **values: object) -> Response:

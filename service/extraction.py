@@ -3,33 +3,43 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Self
 
 import structlog
 
-from ..llm.endpoint import endpoint_address
+from ..agents.strategies.choice import strategy_for
+from ..llm.endpoint import endpoint_address, named_server
 from ..schemas.errors import InputError, ModelUnavailable, StoreUnavailable
+from ..schemas.queries import WorkFilter
 from ..schemas.record import Record
-from ..schemas.work import SHARED
+from ..schemas.work import SHARED, Submitted
 from ..settings.all import Settings
-from ..settings.snapshot import Snapshot
-from ..store import extractions, records, steps, workers
+from ..settings.snapshot import Target
+from ..store import extractions, records, steps
 from ..store.database import Connection, Store
+from ..store.queueing import SUPERSEDED
 from ..tasks.context import StepReport
 from ..tasks.delivery import flush
-from .broker import broker_kind
+from ..tasks.upkeep import ObstacleLog, current_obstacles
+from ..workers.broker import broker_kind
+from ..workers.runtime import Runtime
 from .intake import Input, take_in
-from .runtime import Runtime
+from .profiles import address_for
+from .work import retry
 
 log = structlog.get_logger()
 
 LOOK_AHEAD = 200
 POLL_SECONDS = 0.1
 RESCUE_SECONDS = 3.0
+LOOK_FOR_OBSTACLES = 1.0
+
+Intake = Callable[[str], Iterable[list[Submitted | InputError]]]
+"""Given a lane, stores work in it and yields each batch once it is committed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +50,7 @@ class Result:
 
 
 class Extraction:
-    """Use it in a `with` block. Whenever it stops, the same documents and snapshot resume from there."""
+    """Use it in a `with` block. Whenever it stops, the same documents and choices resume from there."""
 
     def __init__(self, settings: Settings, store: Store | None = None) -> None:
         self.submitted = 0
@@ -55,7 +65,7 @@ class Extraction:
         self._waiting: deque[str | InputError] = deque()
         self._progress = threading.Event()
         self._intake_ended: BaseException | bool = False
-        self._warned = False
+        self._obstacles = ObstacleLog()
 
     def __enter__(self) -> Self:
         return self
@@ -63,50 +73,56 @@ class Extraction:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def run(self, inputs: Iterable[Input], snapshot: Snapshot) -> Iterator[Result | InputError]:
-        """One result for each input, in order. Raises what only the user can mend, such as a wrong key."""
-        self.start(snapshot)
+    def run(self, inputs: Iterable[Input], targets: Sequence[Target]) -> Iterator[Result | InputError]:
+        """One result for each input and target, in order. Raises what only the user can mend, such as a wrong key."""
+        priority = self._settings.priority
+        return self.follow(targets, lambda lane: take_in(inputs, self.store, targets, priority, lane, redo_pruned=True))
+
+    def follow(self, targets: Sequence[Target], intake: Intake) -> Iterator[Result | InputError]:
+        self.start(targets)
         self._intake_ended = False
-        threading.Thread(target=self._take_in, args=(inputs, snapshot), name="eventwire-intake", daemon=True).start()
+        threading.Thread(target=self._take_in, args=(intake,), name="eventwire-intake", daemon=True).start()
         return self._results()
 
-    def replay(self, document_ids: Sequence[str] | None) -> Iterator[Result | InputError]:
+    def replay(self, wanted: WorkFilter) -> Iterator[Result | InputError]:
         """Run the failed steps of failed and partial documents again."""
-        self._start(local=False)
-        replayed = self.store.run(lambda connection: extractions.replay(connection, document_ids, self._lane))
+        self._start(self._settings)
+        server = named_server(self._settings.base_url) if "base_url" in self._settings.flags else None
+        replayed = retry(self.store, wanted, self._lane, server or "")
         self._waiting.extend(replayed)
         self.submitted += len(replayed)
         self._intake_ended = True
         return self._results()
 
-    def start(self, snapshot: Snapshot) -> None:
-        """Check the model's configuration and download what is missing, so that those faults come first."""
-        if not self._on_fleet and not snapshot.local:
-            endpoint_address(self._settings.base_url)
-        self._start(snapshot.local)
-        if self.runtime:
-            self.runtime.context.models.prepare(snapshot)
+    def start(self, targets: Sequence[Target]) -> None:
+        """Check the models' configuration and download what is missing, so that those faults come first."""
+        if self._on_fleet:
+            return
+        settings = with_server_of(targets, self._settings)
+        check_servers(targets, settings.base_url)
+        if runtime := self._start(settings):
+            for target in targets:
+                runtime.context.models.prepare(target.snapshot)
 
     @property
     def _lane(self) -> str:
         return self.runtime.context.lane if self.runtime else SHARED
 
-    def _start(self, local: bool) -> None:
+    def _start(self, settings: Settings) -> Runtime | None:
         if self.runtime is None and not self._on_fleet:
-            self.runtime = self._exits.enter_context(Runtime(self._settings, self.store, local=local))
+            self.runtime = self._exits.enter_context(Runtime(settings, self.store))
             self.runtime.context.on_step.append(self._count)
+        return self.runtime
 
     def _count(self, report: StepReport) -> None:
         self.calls += len(report.calls)
         if report.stage == "finish":
             self._progress.set()
 
-    def _take_in(self, inputs: Iterable[Input], snapshot: Snapshot) -> None:
+    def _take_in(self, intake: Intake) -> None:
         try:
-            for batch in take_in(inputs, self.store, snapshot, self._settings, self._lane, redo_pruned=True):
-                if known := [
-                    item.extraction_id for item in batch if not isinstance(item, InputError) and not item.is_new
-                ]:
+            for batch in intake(self._lane):
+                if known := [item.extraction_id for item in batch if isinstance(item, Submitted) and not item.is_new]:
                     self._adopt(known)
                 self.submitted += len(batch)
                 self._waiting.extend(item if isinstance(item, InputError) else item.extraction_id for item in batch)
@@ -120,7 +136,7 @@ class Extraction:
         self._progress.set()
 
     def _results(self) -> Iterator[Result | InputError]:
-        moved_at = time.monotonic()
+        moved_at = looked_at = time.monotonic()
         while True:
             ended = self._intake_ended
             self._progress.clear()
@@ -137,6 +153,12 @@ class Extraction:
                 self.finished += 1
                 if item is not None:
                     yield item
+            if self.store.full:
+                raise StoreUnavailable(self.store.full)
+            if head and time.monotonic() - looked_at > LOOK_FOR_OBSTACLES:
+                looked_at = time.monotonic()
+                with suppress(StoreUnavailable):
+                    self._obstacles.update(current_obstacles(self.store, self._lane))
             if ready:
                 moved_at = time.monotonic()
             elif head:
@@ -155,34 +177,30 @@ class Extraction:
             with self.store.reading() as connection:
                 unfinished = records.unfinished(connection, ids[:1]) or records.unfinished(connection, ids)
                 line = list(takewhile(lambda item: item not in unfinished, head))
-                found = records.records_of(connection, [item for item in line if isinstance(item, str)])
+                finished = [item for item in line if isinstance(item, str)]
+                if (count := records.readable_at_once(connection, finished)) < len(finished):
+                    line = line[: line.index(finished[count - 1]) + 1]
+                found = records.records_of(connection, finished[:count])
         except StoreUnavailable as error:
             log.warning("waiting for the store", reason=str(error))
             time.sleep(1)
             return []
-        return [
-            item if isinstance(item, InputError) else Result(*found[item]) if item in found else None for item in line
-        ]
+        return [item if isinstance(item, InputError) else _result(item, found) for item in line]
 
     def _check_for_obstacle(self) -> None:
         if self.runtime is None:
             return
         context = self.runtime.context
-        if context.obstacle and not context.running:
-            raise context.obstacle
+        if (refusals := context.refusals()) and not context.running:
+            raise next(iter(refusals.values()))
         for health in context.gate.health().values():
             if health.failing_since and time.monotonic() - health.failing_since > self._settings.patience:
                 raise ModelUnavailable(f"no answer for {self._settings.patience:g} s (--patience): {health.failure}")
 
     def _rescue(self, ids: list[str]) -> None:
-        """The work may belong to another command that has since stopped, or to a fleet with no worker."""
+        """The work may belong to another command that has since stopped."""
         with suppress(StoreUnavailable):
             self._adopt(ids)
-            if self._on_fleet and not self._warned:
-                with self.store.reading() as connection:
-                    self._warned = not workers.lane_capacity(connection, SHARED)
-                if self._warned:
-                    log.warning("no worker is running on this store; waiting for `eventwire worker` with the same --db")
 
     def _adopt(self, ids: list[str]) -> None:
         def adopt(connection: Connection) -> None:
@@ -190,3 +208,21 @@ class Extraction:
                 steps.resend_soon(connection, self._lane, waiting_too=True)
 
         self.store.run(adopt)
+
+
+def with_server_of(targets: Sequence[Target], settings: Settings) -> Settings:
+    """A user who runs a profile means its server to have their key, so it becomes the process's own."""
+    remote = {target.server for target in targets if not strategy_for(target.snapshot).in_process}
+    return replace(settings, base_url=address_for(settings, remote.pop())) if len(remote) == 1 else settings
+
+
+def check_servers(targets: Sequence[Target], base_url: str | None) -> None:
+    if any(not target.server and not strategy_for(target.snapshot).in_process for target in targets):
+        endpoint_address(base_url)
+
+
+def _result(extraction_id: str, found: dict[str, tuple[Record, dict[str, int]]]) -> Result | InputError | None:
+    if extraction_id not in found:
+        return InputError(f"extraction {extraction_id[:12]}", "`prune` or `delete` removed it before it was printed")
+    result = Result(*found[extraction_id])
+    return None if result.record.error == SUPERSEDED else result

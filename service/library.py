@@ -8,13 +8,12 @@ from pydantic import ValidationError
 
 from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
-from ..schemas.loading import load_schema
 from ..schemas.record import Record
 from ..schemas.value import digest
 from ..settings.loading import load_settings
-from ..tasks.snapshots import make_snapshot
+from ..workers.logs import log_through_stdlib
 from .extraction import Extraction, Result
-from .logs import log_through_stdlib
+from .profiles import Request
 
 SOURCE = "python"
 
@@ -30,6 +29,7 @@ def extract(
     A text is a string, or a mapping with `text` and optionally `id`, `title`, `url` and `published`. One that cannot
     be read gives a record with the status `failed`. `schema` is a built-in name, a file, a class or a list of classes.
     Without `model`, the local model runs. Other keywords are the command line's settings, such as `base_url` or `db`.
+    `profile` names a stored profile in place of a schema; with several, each text has a record for each.
 
     Raises `ConfigurationError` for what must be changed first, and `EventwireError` when the model stays unavailable.
     Either way nothing is lost: the same call resumes.
@@ -37,11 +37,11 @@ def extract(
     log_through_stdlib()
     given = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in settings.items()}
     loaded = load_settings(model=model, **given)
-    snapshot = make_snapshot(loaded, None if schema is None else load_schema(schema))
+    request = Request(loaded, schema)
     items = [texts] if isinstance(texts, str | Mapping) else texts
     with Extraction(loaded) as extraction:
-        results = extraction.run(_documents(items), snapshot)
-        return [each.record if isinstance(each, Result) else _refused(each) for each in results]
+        results = extraction.run(_documents(items), request.targets(extraction.store))
+        return [result.record if isinstance(result, Result) else _refused(result) for result in results]
 
 
 def _documents(items: Iterable[Any]) -> Iterator[Document | InputError]:

@@ -3,14 +3,14 @@
 import queue
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
 from ..schemas.work import BULK, LIVE, SHARED, Submitted
-from ..settings.all import Settings
-from ..settings.snapshot import Snapshot
-from ..store.database import Store
+from ..settings.snapshot import Target
+from ..store.database import Connection, Store
 from ..store.documents import submit
 
 BATCH_DOCUMENTS = 500
@@ -24,34 +24,32 @@ Input = Document | InputError
 def take_in(
     inputs: Iterable[Input],
     store: Store,
-    snapshot: Snapshot,
-    settings: Settings,
+    targets: Sequence[Target],
+    priority: str | None,
     lane: str = SHARED,
     redo_pruned: bool = False,
 ) -> Iterator[list[Submitted | InputError]]:
-    """Store the inputs in order, yielding each batch once it is committed."""
+    """Store the inputs in order, each for every target, yielding each batch once it is committed."""
+
+    def store_all(connection: Connection, documents: list[Document], urgency: int) -> list[list[Submitted]]:
+        return [
+            submit(connection, documents, target, priority=urgency, lane=lane, redo_pruned=redo_pruned)
+            for target in targets
+        ]
+
     count = 0
-    for batch in _batches(inputs):
+    for batch in batches(inputs):
         documents = [item for item in batch if isinstance(item, Document)]
         count += len(documents)
-        live = settings.priority == "live" or (settings.priority is None and count <= LIVE_UP_TO)
-        stored = iter(_store(store, documents, snapshot, LIVE if live else BULK, lane, redo_pruned))
-        yield [next(stored) if isinstance(item, Document) else item for item in batch]
-
-
-def _store(
-    store: Store, documents: list[Document], snapshot: Snapshot, priority: int, lane: str, redo_pruned: bool
-) -> list[Submitted]:
-    if not documents:
-        return []
-    return store.run(
-        lambda connection: submit(
-            connection, documents, snapshot, priority=priority, lane=lane, redo_pruned=redo_pruned
+        live = priority == "live" or (priority is None and count <= LIVE_UP_TO)
+        by_target = (
+            store.run(partial(store_all, documents=documents, urgency=LIVE if live else BULK)) if documents else []
         )
-    )
+        by_document = zip(*by_target, strict=True)
+        yield [result for item in batch for result in (next(by_document) if isinstance(item, Document) else [item])]
 
 
-def _batches(inputs: Iterable[Input]) -> Iterator[list[Input]]:
+def batches(inputs: Iterable[Input]) -> Iterator[list[Input]]:
     arrivals: queue.Queue[Input | BaseException | None] = queue.Queue(maxsize=8)
     abandoned = threading.Event()
     threading.Thread(target=_read, args=(inputs, arrivals, abandoned), name="eventwire-reader", daemon=True).start()

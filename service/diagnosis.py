@@ -14,7 +14,7 @@ from ..settings.all import Settings
 from ..store.database import Store
 from ..store.workers import present
 from ..tasks.snapshots import make_snapshot
-from .broker import Broker, broker_kind
+from ..workers.broker import Broker, broker_kind
 
 
 @dataclass(frozen=True, slots=True)

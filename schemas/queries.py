@@ -1,0 +1,38 @@
+"""Which records and incidents a user asks for. An empty field lets all through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+
+@dataclass(frozen=True, slots=True)
+class RecordFilter:
+    statuses: Sequence[str] = ()
+    source: str | None = None
+    """A part of the source's path or address."""
+    profiles: Sequence[str] = ()
+    snapshots: Sequence[str] = ()
+    since: datetime | None = None
+    """Stored or revised at or after this time."""
+
+
+@dataclass(frozen=True, slots=True)
+class IncidentFilter:
+    words: str = ""
+    types: Sequence[str] = ()
+    modalities: Sequence[str] = ()
+    min_confidence: float = 0.0
+    since: date | None = None
+    until: date | None = None
+    """Days of the first report, in UTC, both included."""
+    source: str | None = None
+    """A document's whole `source`, such as a feed's address."""
+    profiles: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class WorkFilter:
+    documents: Sequence[str] = ()
+    profiles: Sequence[str] = ()
+    source: str | None = None
+    """A part of the source's path or address."""

@@ -1,0 +1,63 @@
+"""What some work would cost, worked out with no model call."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..agents.strategies.choice import strategy_for
+from ..llm.prices import Prices
+from ..schemas.document import Document
+from ..schemas.model import Call
+from ..settings.snapshot import Target
+from ..store.database import Store
+from ..store.examples import stored_examples
+from ..store.queueing import has_result
+
+
+@dataclass
+class Estimate:
+    """Remote calls only. It assumes that every text has events, and that nothing needs a patch."""
+
+    profile: str
+    model: str | None
+    """None for a local model, which costs only time."""
+    documents: int = 0
+    already_done: int = 0
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float = 0.0
+
+
+class Estimator:
+    def __init__(self, store: Store, target: Target, prices: Prices) -> None:
+        self._store = store
+        self._target = target
+        self._prices = prices
+        self._strategy = strategy_for(target.snapshot)
+        self.estimate = Estimate(
+            target.profile, None if self._strategy.in_process else target.snapshot.models["planning"]
+        )
+
+    def add_documents(self, batch: Sequence[Document]) -> None:
+        with self._store.reading() as connection:
+            done = has_result(connection, batch, self._target)
+        self.estimate.already_done += sum(done)
+        for document, is_done in zip(batch, done, strict=True):
+            if not is_done:
+                self.add_text(document.text)
+
+    def add_text(self, text: str) -> None:
+        if not self.estimate.documents:
+            examples = self._strategy.estimate_examples()
+            with self._store.reading() as connection:
+                stored = stored_examples(connection, list(examples))
+            self._add(call for key, call in examples.items() if key not in stored)
+        self.estimate.documents += 1
+        self._add(self._strategy.estimate(text))
+
+    def _add(self, calls: Iterable[Call]) -> None:
+        for call in calls:
+            self.estimate.calls += 1
+            self.estimate.prompt_tokens += call.prompt_tokens
+            self.estimate.completion_tokens += call.completion_tokens
+            self.estimate.cost += self._prices.cost(call)

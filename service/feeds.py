@@ -1,0 +1,97 @@
+"""Adding, listing, removing and polling feeds."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+
+from ..net.addresses import AllowList
+from ..producers.feeds import subscriptions
+from ..producers.feeds.outcome import Outcome
+from ..producers.feeds.subscriptions import FeedOptions as FeedOptions
+from ..producers.feeds.tasks import poll_feed
+from ..schemas.feed import Feed, Secrets
+from ..settings.all import Settings
+from ..settings.profile import Profile
+from ..settings.snapshot import Target
+from ..store import feeds, profiles
+from ..store.database import Store
+from ..store.dialect import clock
+from ..tasks.profiles import target_of
+from ..tasks.snapshots import process_model, read_choices, resolve_choices
+from .profiles import named_profiles
+
+POLLS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, slots=True)
+class FollowedFeed:
+    feed: Feed
+    profiles: list[Profile]
+
+
+def feed_options(settings: Settings, secrets: Secrets, keeps_model: bool = True) -> FeedOptions:
+    """What the settings say about a feed. Unless it `keeps_model`, the model stays that of the process that polls."""
+    AllowList(settings.allow_host)
+    names = named_profiles(settings)
+    choices = read_choices(settings, flags_only=bool(names))
+    resolve_choices(choices)
+    if not keeps_model:
+        choices = choices.model_copy(update={"models": {}, "last_models": choices.models, "server": None})
+    return FeedOptions(
+        names,
+        choices,
+        interval=settings.interval if settings.chose("interval") else None,
+        full_text=settings.full_text if settings.chose("full_text") else None,
+        secrets=secrets if secrets.headers or secrets.parameters else None,
+    )
+
+
+def add_feed(store: Store, url: str, options: FeedOptions) -> tuple[str, list[str]]:
+    """Returns `added`, `changed` or `kept`, and the feed's profiles."""
+    return store.run(lambda connection: subscriptions.subscribe(connection, url, options))
+
+
+def list_feeds(store: Store) -> list[FollowedFeed]:
+    with store.reading() as connection:
+        subscribed = profiles.subscribed(connection)
+        return [FollowedFeed(feed, subscribed.get(feed.id, [])) for feed in feeds.all_feeds(connection)]
+
+
+def entry_counts(store: Store) -> dict[str, int]:
+    """By feed."""
+    with store.reading() as connection:
+        return feeds.entry_counts(connection)
+
+
+def targets_of(followed: Sequence[FollowedFeed], settings: Settings) -> list[Target]:
+    """What a process with these settings would submit these feeds' entries for, each once."""
+    process = process_model(settings)
+    distinct = {id(profile): profile for item in followed for profile in item.profiles}
+    return [target_of(profile.name, profile.choices.with_default_model(process)) for profile in distinct.values()]
+
+
+def remove_feeds(store: Store, names: Sequence[str]) -> list[str]:
+    """By address or id, all or none. Returns their sources."""
+    with store.transaction() as connection:
+        listed = feeds.all_feeds(connection)
+        chosen = {feed.id: feed.source for name in names for feed in subscriptions.named(name, listed)}
+        for feed_id in chosen:
+            feeds.remove(connection, feed_id)
+    return list(chosen.values())
+
+
+def wake_feeds(store: Store) -> None:
+    store.run(feeds.wake)
+
+
+def poll_feeds(store: Store, settings: Settings, feed_ids: Sequence[str]) -> Iterator[Outcome]:
+    """Fetch each once, now. The outcomes come as the polls end."""
+    with store.reading() as connection:
+        now = clock(connection)
+    process = process_model(settings, with_server=True)
+    threads = ThreadPoolExecutor(POLLS_AT_ONCE)
+    try:
+        polls = [threads.submit(poll_feed, store, settings, process, feed_id, now) for feed_id in feed_ids]
+        yield from filter(None, (poll.result() for poll in as_completed(polls)))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

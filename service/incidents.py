@@ -1,0 +1,77 @@
+"""Reading incidents: lists, single ones with their sources, and the stream of changes."""
+
+from datetime import date
+
+from ..schemas.incident import Incident
+from ..schemas.queries import IncidentFilter
+from ..store import articles, listing
+from ..store.database import Store
+from ..store.listing import Citation as Citation
+
+
+def last_change(store: Store) -> int:
+    """The cursor for "from now on"."""
+    with store.reading() as connection:
+        return listing.last_change(connection)
+
+
+def changes_after(store: Store, cursor: int, limit: int) -> list[tuple[int, Incident]]:
+    with store.reading() as connection:
+        return listing.changes_after(connection, cursor, limit)
+
+
+def list_incidents(
+    store: Store, wanted: IncidentFilter, limit: int, before: int | None
+) -> tuple[list[Incident], int | None]:
+    """A page, newest first, and the cursor of the next if there is one."""
+    with store.reading() as connection:
+        found = listing.list_incidents(connection, wanted, limit + 1, before)
+    return [incident for _, incident in found[:limit]], found[limit - 1][0] if len(found) > limit else None
+
+
+def count_by_day(store: Store, wanted: IncidentFilter) -> dict[date, int]:
+    with store.reading() as connection:
+        return listing.count_by_day(connection, wanted)
+
+
+def get_incident(store: Store, incident_id: str) -> Incident | None:
+    with store.reading() as connection:
+        return listing.get_incident(connection, incident_id)
+
+
+def related(store: Store, incident: Incident) -> list[Incident]:
+    """The actual incident that this one is about, or else what was denied, foreseen or said in general about it."""
+    with store.reading() as connection:
+        about = listing.get_incident(connection, incident.about) if incident.about else None
+        return [about] if about else listing.remarks(connection, incident.id)
+
+
+def citations(store: Store, incident_id: str, limit: int, offset: int) -> list[Citation]:
+    with store.reading() as connection:
+        return listing.citations(connection, incident_id, limit, offset)
+
+
+def cited_extraction(store: Store, document_id: str, incident_id: str) -> str | None:
+    with store.reading() as connection:
+        return articles.cited_extraction(connection, document_id, incident_id)
+
+
+def sources(store: Store, limit: int) -> list[str]:
+    with store.reading() as connection:
+        return articles.incident_sources(connection, limit)
+
+
+class StoredTypes:
+    """The event types that have incidents. Finding them reads every incident, so each is read only once."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: tuple[int, frozenset[str]] = 0, frozenset()
+
+    def as_of(self, change: int) -> frozenset[str]:
+        seen, types = self._known
+        if change != seen:
+            with self._store.reading() as connection:
+                types |= articles.incident_types(connection, seen)
+            self._known = change, types
+        return types

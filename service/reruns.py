@@ -1,0 +1,101 @@
+"""Extracting articles again under a profile's present choices, to replace its results or to compare with them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from ..llm.prices import Prices
+from ..schemas.errors import ConfigurationError, InputError
+from ..schemas.record import Record
+from ..schemas.work import BULK, Purpose, Submitted
+from ..settings.all import Settings
+from ..settings.profile import Choices, Profile
+from ..settings.snapshot import Target
+from ..store import extractions, records, reruns, snapshots
+from ..store.database import Store
+from ..store.dialect import chunks
+from ..store.queueing import will_do
+from ..tasks.profiles import named_profile, target_of
+from ..tasks.snapshots import model_choices, process_model, read_choices
+from .estimates import Estimate, Estimator
+from .extraction import Extraction, Result
+
+_BATCH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    profile: Profile
+    target: Target
+    compares: bool
+    """Whether the results are only to be compared with the records, which then stay."""
+    chosen: list[reruns.Stored]
+    up_to_date: int
+    """Records in the period that this snapshot has already made."""
+
+
+def plan_rerun(
+    store: Store, settings: Settings, compares: bool, since: datetime | None, until: datetime | None, limit: int | None
+) -> Plan:
+    """`since` and `until` bound the time of publication, or else of storing; `until` itself is left out."""
+    if len(settings.profile) != 1:
+        raise ConfigurationError("rerun takes one --profile; `eventwire profiles list` shows them")
+    flags = read_choices(settings, flags_only=True)
+    with store.reading() as connection:
+        profile = named_profile(connection, settings.profile[0])
+        stored = list(reruns.stored_records(connection, profile.name))
+        made_with = {key: snapshots.load_snapshot(connection, key) for key in {record.snapshot_id for record in stored}}
+    if flags.ontology and flags.ontology != profile.choices.ontology and not compares:
+        advice = f"change it with `eventwire profiles add {profile.name} --schema ...`, or add --diff to try another"
+        raise ConfigurationError(f"rerun uses the profile's own schema; {advice}")
+    choices = profile.choices.changed_by(flags).with_default_model(process_model(settings, with_server=True))
+    if stored:  # a hosted model's results must not give way to the local model's just because none was named
+        choices = choices.with_default_model(Choices(models=model_choices(made_with[stored[-1].snapshot_id])))
+    target = target_of(profile.name, choices, exact=True)
+
+    current = {key for key, snapshot in made_with.items() if will_do(snapshot, target)}
+    in_period = [
+        record
+        for record in stored
+        if (not since or record.reported >= since) and (not until or record.reported < until)
+    ]
+    wanted = [record for record in in_period if record.snapshot_id not in current or record.status != "done"]
+    up_to_date = len(in_period) - len(wanted)
+    if compares:
+        wanted = [
+            record for record in wanted if record.status in ("done", "partial") and record.snapshot_id not in current
+        ]
+    if limit is not None:  # ids are hashes, so the first in their order are a sample, and the same one next time
+        sample = set(sorted(record.document_id for record in wanted)[:limit])
+        wanted = [record for record in wanted if record.document_id in sample]
+    return Plan(profile, target, compares, wanted, up_to_date)
+
+
+def estimate_rerun(store: Store, plan: Plan, prices: Prices) -> Estimate:
+    estimator = Estimator(store, plan.target, prices)
+    estimator.estimate.already_done = plan.up_to_date
+    for record in plan.chosen:
+        with store.reading() as connection:
+            subject = extractions.subject(connection, record.extraction_id)
+        if subject:
+            estimator.add_text(subject.text)
+    return estimator.estimate
+
+
+def run(extraction: Extraction, plan: Plan) -> Iterator[Result | InputError]:
+    purpose: Purpose = "trial" if plan.compares else "rerun"
+
+    def queue(lane: str) -> Iterator[list[Submitted | InputError]]:
+        again = partial(reruns.queue_again, target=plan.target, purpose=purpose, priority=BULK, lane=lane)
+        for batch in chunks([record.document_id for record in plan.chosen], _BATCH):
+            yield list(extraction.store.run(partial(again, document_ids=batch)))
+
+    return extraction.follow([plan.target], queue)
+
+
+def current_record(store: Store, document_id: str, profile: str) -> Record | None:
+    with store.reading() as connection:
+        key = records.current_extraction(connection, document_id, profile) or ""
+        found = records.records_of(connection, [key])
+    return found[key][0] if found else None

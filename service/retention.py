@@ -1,0 +1,67 @@
+"""Pruning old documents and deleting chosen ones, in short transactions, so that both can run beside the workers."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ..store import deletion, incidents, pruning, snapshots
+from ..store.database import Connection, Store
+from ..store.dialect import chunks, clock, lock_intake
+from ..tasks.publication import forget, forget_history
+
+BATCH = 200
+
+
+def prune(store: Store, days: float) -> int:
+    """Remove what finished more than `days` ago. Returns the number of documents."""
+    with store.reading() as connection:
+        before = clock(connection) - days * 86_400
+    count = after = 0
+    while True:
+        with store.reading() as connection:
+            page = pruning.old_documents(connection, before, after, BATCH)
+        if not page:
+            break
+        after = page[-1][0]
+        count += store.run(partial(_remove, document_ids=[key for _, key in page], before=before))
+    cursor: str | None = ""
+    while cursor is not None:
+        cursor = store.run(partial(pruning.remove_texts, after=cursor, limit=BATCH))
+    store.run(lambda connection: forget_history(connection, before))
+    with store.reading() as connection:
+        unused = snapshots.unused_snapshots(connection, before)
+    for batch in chunks(unused):
+        store.run(partial(_remove_snapshots, snapshot_ids=list(batch)))
+    return count
+
+
+def with_copies(store: Store, document_ids: Sequence[str]) -> list[str]:
+    """What deleting these documents must cover: they, and the duplicates that hold the same words."""
+    with store.reading() as connection:
+        return deletion.with_copies(connection, document_ids)
+
+
+def delete(store: Store, document_ids: Sequence[str]) -> None:
+    """Remove documents' texts and all that quotes them, all or none."""
+
+    def remove(connection: Connection) -> None:
+        deletion.overwrite_freed_space(connection)
+        quoting = deletion.withdrawn_quoting(connection, document_ids)
+        deletion.remove_documents(connection, document_ids)
+        forget(connection, document_ids)
+        incidents.remove(connection, quoting)
+        deletion.compact_search_index(connection)
+
+    store.run(remove)
+    with store.statement() as connection:
+        deletion.empty_log(connection)
+
+
+def _remove_snapshots(connection: Connection, snapshot_ids: list[str]) -> None:
+    lock_intake(connection)
+    snapshots.remove_snapshots(connection, snapshot_ids)
+
+
+def _remove(connection: Connection, document_ids: list[str], before: float) -> int:
+    if removed := pruning.remove(connection, document_ids, before):
+        forget(connection, removed)
+    return len(removed)

@@ -1,0 +1,39 @@
+"""How much work there is, what it has cost, and why any of it cannot move."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from ..schemas.work import Obstacle
+from ..store import dialect
+from ..store import status as stored
+from ..store.database import Store
+from ..store.workers import present
+from ..tasks.upkeep import current_obstacles
+from ..workers.heartbeat import runs_here
+
+
+def status(store: Store, profiles: Sequence[str] = ()) -> dict[str, Any]:
+    """What `eventwire status --json` prints. `profiles` narrow the counts of documents."""
+    with store.reading() as connection:
+        figures = stored.status(connection, profiles)
+    return figures | {"obstacles": [asdict(obstacle) for obstacle in obstacles(store)]}
+
+
+def obstacles(store: Store) -> list[Obstacle]:
+    return current_obstacles(store)
+
+
+def backlog(store: Store, at_most: int) -> int:
+    with store.reading() as connection:
+        return stored.backlog(connection, at_most=at_most)
+
+
+def clock(store: Store) -> float:
+    with store.reading() as connection:
+        return dialect.clock(connection)
+
+
+def has_worker_here(store: Store) -> bool:
+    with store.reading() as connection:
+        return any(map(runs_here, present(connection)))

@@ -1,0 +1,116 @@
+"""Storing what a web server's visitors send. They choose a profile or a schema, and never a model or a prompt."""
+
+import shlex
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+
+from ..agents.strategies.choice import strategy_for
+from ..schemas.document import Document
+from ..schemas.errors import ConfigurationError, InputError, SchemaError
+from ..schemas.loading import builtin_names
+from ..schemas.ontology import Schema
+from ..schemas.work import BULK, LIVE, Submitted
+from ..settings.all import Settings
+from ..settings.profile import Choices, Profile
+from ..settings.snapshot import Snapshot
+from ..store import documents, trials
+from ..store.database import Connection, Store
+from ..store.snapshots import load_snapshot
+from ..store.trials import SOURCE as SOURCE
+from ..tasks.profiles import named_profile, target_of, use_implicit_profile
+from ..tasks.snapshots import process_model, resolve_choices
+from ..workers.broker import broker_kind
+from .intake import LIVE_UP_TO
+from .profiles import Request
+
+PATIENCE = 5.0
+"""Seconds that a visitor waits for the store."""
+
+SchemaChoice = str | Schema
+"""A built-in schema's name, or a schema."""
+
+
+class Reception:
+    """One for each web server."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._request = Request(settings)
+        # A server that does its own work names no address, so that its work follows a corrected one.
+        self._names_server = broker_kind(settings) != "memory"
+        self._process = process_model(settings, with_server=self._names_server)
+        self._choices = self._as_served(self._request.profiles(store, save=False)[0])
+        self.snapshot = resolve_choices(self._choices)
+        """Of the server's own schema, or its first profile."""
+        self.model = None if strategy_for(self.snapshot).in_process else self.snapshot.models["planning"]
+
+    @property
+    def profile_names(self) -> list[str]:
+        """Those that the server was started with."""
+        return self._request.names
+
+    @property
+    def schema_names(self) -> list[str]:
+        """The server's own first."""
+        return list(dict.fromkeys([self.snapshot.ontology.name, *builtin_names()]))
+
+    @property
+    def flags(self) -> str:
+        """What gives another command the server's own profiles or schema."""
+        if self.profile_names:
+            return " ".join(f"--profile {shlex.quote(name)}" for name in self.profile_names)
+        schema = self._choices.schema_file or self.snapshot.ontology.name
+        return "" if schema == Settings.schema else f"--schema {shlex.quote(schema)}"
+
+    def named_schema(self, name: str) -> SchemaChoice:
+        """A name from a request never reaches the file system."""
+        if name == self.snapshot.ontology.name:
+            return self._choices.ontology or name
+        if name.lower() in builtin_names():
+            return name.lower()
+        raise SchemaError(f"there is no schema named {name[:80]!r}; name one of {', '.join(self.schema_names)}")
+
+    def submit(self, batch: Sequence[Document], profile: str | None, schema: SchemaChoice | None) -> list[Submitted]:
+        """All or none. A document is new if it is new work under any of the server's profiles."""
+        priority = LIVE if len(batch) <= LIVE_UP_TO else BULK
+
+        def store(connection: Connection) -> list[Submitted]:
+            targets = [target_of(name, choices) for name, choices in self._profiles(connection, profile, schema)]
+            results = [documents.submit(connection, batch, target, priority=priority) for target in targets]
+            return [max(each_way, key=lambda result: result.is_new) for each_way in zip(*results, strict=True)]
+
+        return self._store.run(store, PATIENCE)
+
+    def start_trial(self, text: str, published: datetime | None, schema: SchemaChoice) -> str:
+        """Returns the extraction's id."""
+        target = target_of(trials.NO_PROFILE, self._with_schema(schema))
+        submit = partial(
+            trials.submit_trial, text=text, published=published, snapshot=target.snapshot, server=target.server
+        )
+        return self._store.run(submit, PATIENCE)
+
+    def stored_snapshot(self, snapshot_id: str) -> Snapshot:
+        with self._store.reading() as connection:
+            return load_snapshot(connection, snapshot_id)
+
+    def _profiles(
+        self, connection: Connection, profile: str | None, schema: SchemaChoice | None
+    ) -> list[tuple[str, Choices]]:
+        if profile and schema:
+            raise InputError("profile", "a profile has its own schema, so send `profile` or `schema`")
+        if schema or not (profile or self.profile_names):
+            choices = self._with_schema(schema) if schema else self._choices
+            return [(use_implicit_profile(connection, choices).name, choices)]
+        try:
+            stored = [named_profile(connection, name) for name in ([profile] if profile else self.profile_names)]
+        except ConfigurationError as error:
+            raise InputError("profile", str(error)) from None
+        return [(found.name, found.choices.with_default_model(self._process)) for found in stored]
+
+    def _with_schema(self, schema: SchemaChoice) -> Choices:
+        return self._choices if schema == self._choices.ontology else self._choices.changed_by(Choices(ontology=schema))
+
+    def _as_served(self, profile: Profile) -> Choices:
+        keeps_server = self._names_server or self.profile_names
+        return profile.choices if keeps_server else profile.choices.model_copy(update={"server": None})

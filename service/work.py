@@ -1,0 +1,32 @@
+"""Cancelling work, and trying failed work again."""
+
+from functools import partial
+
+from ..schemas.queries import WorkFilter
+from ..schemas.work import SHARED
+from ..store import extractions
+from ..store.database import Store
+from ..store.dialect import chunks
+
+
+def count_unfinished(store: Store, wanted: WorkFilter) -> int:
+    return len(_unfinished(store, wanted))
+
+
+def cancel(store: Store, wanted: WorkFilter) -> int:
+    """End queued and running work, and return how much. The newest goes first, so that no freed place starts any."""
+    batches = chunks(_unfinished(store, wanted))
+    return sum(store.run(partial(extractions.cancel, extraction_ids=batch)) for batch in batches)
+
+
+def retry(store: Store, wanted: WorkFilter, lane: str = SHARED, server: str = "") -> list[str]:
+    """Queue the failed steps of failed and partial records again, on `server` if given. Returns their extractions."""
+    with store.reading() as connection:
+        broken = extractions.broken(connection, wanted)
+    replay = partial(extractions.replay, lane=lane, server=server)
+    return [key for batch in chunks(broken) for key in store.run(partial(replay, extraction_ids=batch), patience=5)]
+
+
+def _unfinished(store: Store, wanted: WorkFilter) -> list[str]:
+    with store.reading() as connection:
+        return extractions.unfinished_work(connection, wanted)
