@@ -22,9 +22,9 @@ from ..settings.snapshot import Target
 from ..store import extractions, records, steps
 from ..store.database import Connection, Store
 from ..store.queueing import SUPERSEDED
-from ..tasks.context import StepReport
-from ..tasks.delivery import flush
-from ..tasks.upkeep import ObstacleLog, current_obstacles
+from ..tasks.deliver import flush
+from ..tasks.engine.context import StepReport
+from ..tasks.engine.upkeep import ObstacleLog, current_obstacles
 from ..workers.broker import broker_kind
 from ..workers.runtime import Runtime
 from .intake import Input, take_in

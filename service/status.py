@@ -9,7 +9,7 @@ from ..store import dialect
 from ..store import status as stored
 from ..store.database import Store
 from ..store.workers import present
-from ..tasks.upkeep import current_obstacles
+from ..tasks.engine.upkeep import current_obstacles
 from ..workers.heartbeat import runs_here
 
 

@@ -12,10 +12,10 @@ from ..schemas.work import Route, Step, Subject, Ticket
 from ..store import extractions, reruns, steps
 from ..store.database import Connection
 from ..store.records import EVENTS
-from . import claims
-from .context import Context
-from .declaration import task
-from .journal import Journal
+from .engine import claims
+from .engine.context import Context
+from .engine.declaration import task
+from .engine.journal import Journal
 from .publication import publish
 
 log = structlog.get_logger()

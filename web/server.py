@@ -14,7 +14,7 @@ from ..schemas.errors import ConfigurationError
 from ..service.database import Store
 from ..service.visitors import Reception
 from ..settings.all import Settings
-from ..tasks.context import Context
+from ..tasks.engine.context import Context
 from ..workers.metrics import Metrics
 from .access import check_exposure
 from .app import create_app

@@ -12,8 +12,8 @@ from kombu.entity import Exchange, Queue
 from ..schemas.work import LIVE, SHARED
 from ..settings.all import Settings
 from ..store.database import Store
-from ..tasks.context import Context
-from ..tasks.declaration import Task
+from ..tasks.engine.context import Context
+from ..tasks.engine.declaration import Task
 from .broker_url import Kind, read_broker_url
 from .routes import TASKS
 

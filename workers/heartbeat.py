@@ -14,9 +14,9 @@ import structlog
 from ..schemas.errors import StoreUnavailable
 from ..store import steps, workers
 from ..store.database import Connection, end_stalled_sessions
-from ..tasks.context import Context
-from ..tasks.declaration import PeriodicJob
-from ..tasks.gate import ModelHealth
+from ..tasks.engine.context import Context
+from ..tasks.engine.declaration import PeriodicJob
+from ..tasks.limits.gate import ModelHealth
 
 log = structlog.get_logger()
 

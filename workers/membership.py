@@ -10,8 +10,8 @@ from celery.worker.state import maybe_shutdown
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.work import STAGES
 from ..store import extractions, steps, workers
-from ..tasks.context import Context
-from ..tasks.declaration import PeriodicJob
+from ..tasks.engine.context import Context
+from ..tasks.engine.declaration import PeriodicJob
 from .broker import Broker
 from .health import Monitor
 from .heartbeat import Heartbeat

@@ -14,8 +14,8 @@ from ..schemas.trace import Action
 from ..schemas.work import STAGES, Obstacle, ObstacleKind
 from ..store import gates, ledger, status, workers
 from ..store.database import Connection, Store
-from ..tasks.context import Context, StepReport
-from ..tasks.upkeep import current_obstacles
+from ..tasks.engine.context import Context, StepReport
+from ..tasks.engine.upkeep import current_obstacles
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -1,18 +1,21 @@
 """Every task and every periodic job. A task's name is also its queue's."""
 
 from ..producers.feeds import tasks as feeds
-from ..tasks import delivery
-from ..tasks.declaration import PeriodicJob
+from ..tasks.code import code
+from ..tasks.deliver import deliver, send_due
+from ..tasks.engine.declaration import PeriodicJob
+from ..tasks.engine.sweeping import sweep
+from ..tasks.engine.upkeep import ObstacleLog, clamp_deadlines
 from ..tasks.finish import finish
-from ..tasks.stages import code, plan, retrieve, verify
-from ..tasks.sweeping import sweep
-from ..tasks.upkeep import ObstacleLog, clamp_deadlines
+from ..tasks.plan import plan
+from ..tasks.retrieve import retrieve
+from ..tasks.verify import verify
 
-TASKS = (retrieve, plan, code, verify, finish, delivery.deliver, feeds.poll)
+TASKS = (retrieve, plan, code, verify, finish, deliver, feeds.poll)
 
 PERIODIC_JOBS = (
     PeriodicJob("sweep", 1.0, sweep),
-    PeriodicJob("webhooks", 1.0, delivery.send_due),
+    PeriodicJob("webhooks", 1.0, send_due),
     PeriodicJob("feeds", 0.5, feeds.send_due_polls),
     PeriodicJob("stories", 60.0, feeds.expire_stories),
 )

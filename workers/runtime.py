@@ -10,8 +10,8 @@ from kombu.transport.memory import Channel
 from ..schemas.work import SHARED
 from ..settings.all import Settings
 from ..store.database import Store
-from ..tasks.declaration import PeriodicJob
-from ..tasks.sweeping import sweep
+from ..tasks.engine.declaration import PeriodicJob
+from ..tasks.engine.sweeping import sweep
 from .broker import Broker, thread_count
 from .heartbeat import Heartbeat
 from .routes import PERIODIC_JOBS, TASKS, worker_jobs

@@ -19,8 +19,8 @@ from ...store import feeds, reruns, stories, workers
 from ...store.database import Store
 from ...store.queueing import will_do
 from ...store.status import backlog
-from ...tasks.context import Context
-from ...tasks.declaration import task
+from ...tasks.engine.context import Context
+from ...tasks.engine.declaration import task
 from ...tasks.snapshots import process_model
 from .outcome import Outcome
 from .turns import in_turn

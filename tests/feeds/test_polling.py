@@ -11,7 +11,7 @@ from eventwire.producers.feeds.tasks import send_due_polls
 from eventwire.schemas.work import SHARED as SHARED_LANE
 from eventwire.settings.loading import load_settings
 from eventwire.store import feeds, workers
-from eventwire.tasks.context import Context
+from eventwire.tasks.engine.context import Context
 from support.labels import SHARED
 from support.site import Page, Site, breach, item, rss
 

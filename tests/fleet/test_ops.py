@@ -14,7 +14,7 @@ import yaml
 from eventwire.cli.main import app
 from eventwire.settings.all import Settings
 from eventwire.store.database import Store
-from eventwire.tasks.context import Context
+from eventwire.tasks.engine.context import Context
 from eventwire.workers.metrics import Metrics
 from support.fleet import configured, submit_articles
 from support.labels import invented_article

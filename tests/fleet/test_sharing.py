@@ -10,7 +10,7 @@ from eventwire.schemas.work import LIVE, SHARED
 from eventwire.store import extractions, ledger, steps
 from eventwire.store.database import Store
 from eventwire.store.status import status
-from eventwire.tasks.claims import MAX_CRASHES
+from eventwire.tasks.engine.claims import MAX_CRASHES
 from eventwire.workers.runtime import Runtime
 from support.fleet import backlog, configured, stored, submit_articles, until, wrong
 from support.labels import Labels, invented_article

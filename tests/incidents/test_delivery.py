@@ -8,7 +8,7 @@ from sqlalchemy import text as sql
 from eventwire.delivery.messages import signing_key
 from eventwire.schemas.incident import Webhook
 from eventwire.store import outbox
-from eventwire.tasks import delivery
+from eventwire.tasks import deliver as delivery
 from eventwire.tasks.publication import forget_history
 from support.site import Page, Site
 from support.stories import tell

@@ -7,8 +7,8 @@ from sqlalchemy import text
 from eventwire.schemas.model import Call
 from eventwire.schemas.work import LIVE, SHARED
 from eventwire.store import gates, ledger, status, steps, workers
-from eventwire.tasks.context import Context
-from eventwire.tasks.sweeping import sweep
+from eventwire.tasks.engine.context import Context
+from eventwire.tasks.engine.sweeping import sweep
 from support.fleet import admit, configured, submit_articles
 from support.labels import invented_article
 

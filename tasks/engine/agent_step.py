@@ -1,43 +1,23 @@
-"""The chain's four agent tasks. Each claims its step, asks the agent, commits, and publishes what follows."""
+"""What the four agent tasks share: claim the step, ask the agent, commit, and send what follows."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..agents.chain import Job
-from ..schemas.errors import Postponed
-from ..schemas.work import Route, Step, Subject, Ticket
-from ..store import ledger, steps
-from ..store.database import Connection
+from ...agents.chain import Job
+from ...schemas.errors import Postponed
+from ...schemas.work import Route, Step, Subject, Ticket
+from ...store import ledger, steps
+from ...store.database import Connection
 from . import claims
 from .context import Context
-from .declaration import task
 from .journal import Journal
 
 _FIRST_JOB = Job(stage="retrieve")
 
 
-@task()
-def retrieve(context: Context, step_id: str) -> str:
-    """Once for a document: its windows, with the examples and types for each. A `plan` follows for each window."""
-    return claims.run(context, step_id, _advance)
-
-
-@task()
-def plan(context: Context, step_id: str) -> str:
-    """Once for a window: its mentions and their hypotheses. A `code` follows for each batch of them."""
-    return claims.run(context, step_id, _advance)
-
-
-@task(late=True)
-def code(context: Context, step_id: str) -> str:
-    """The Python for a batch of hypotheses, or for one patch or fallback. A `verify` follows."""
-    return claims.run(context, step_id, _advance)
-
-
-@task(late=True)
-def verify(context: Context, step_id: str) -> str:
-    """The three checks. A new `code` follows for each patch and fallback, and `finish` after the last step of all."""
+def run_agent(context: Context, step_id: str) -> str:
+    """The step's stored job says which agent."""
     return claims.run(context, step_id, _advance)
 
 

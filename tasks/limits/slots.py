@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..schemas.errors import Postponed
+from ...schemas.errors import Postponed
 
 SHORTEST_ABSENCE, LONGEST_ABSENCE = 0.5, 5.0
 """Seconds after which a step that was sent away from the line comes back."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..schemas.document import storable
-from ..schemas.errors import (
+from ...schemas.document import storable
+from ...schemas.errors import (
     ConfigurationError,
     DocumentFailure,
     ModelThrottled,
@@ -11,8 +11,8 @@ from ..schemas.errors import (
     Postponed,
     StoreUnavailable,
 )
-from ..schemas.work import Obstacle, Step
-from .gate import DENIED_FOR, BudgetSpent
+from ...schemas.work import Obstacle, Step
+from ..limits.gate import DENIED_FOR, BudgetSpent
 
 MAX_FAULTS = 5
 """Errors on one step while its model answers others."""

@@ -2,7 +2,7 @@
 
 import time
 
-from ..store import extractions, steps, workers
+from ...store import extractions, steps, workers
 from .context import Context
 
 GRACE = 5.0

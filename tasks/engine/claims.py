@@ -7,10 +7,10 @@ from contextlib import ExitStack, suppress
 
 import structlog
 
-from ..schemas.errors import DocumentFailure, EventwireError, Postponed, StoreUnavailable
-from ..schemas.work import Obstacle, Route, Step, Subject, Ticket
-from ..store import extractions, ledger, steps
-from ..store.database import Connection
+from ...schemas.errors import DocumentFailure, EventwireError, Postponed, StoreUnavailable
+from ...schemas.work import Obstacle, Route, Step, Subject, Ticket
+from ...store import extractions, ledger, steps
+from ...store.database import Connection
 from . import retries
 from .context import Context, StepReport
 from .journal import Journal

@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from ..agents.strategies.choice import strategy_for
-from ..agents.values import Examples, Window
-from ..llm.endpoint import Endpoint
-from ..llm.remote import Habits, RemoteModel
-from ..schemas.local import Embedder, LocalModel
-from ..schemas.model import Limiter
-from ..settings.snapshot import Snapshot
+from ...agents.strategies.choice import strategy_for
+from ...agents.values import Examples, Window
+from ...llm.endpoint import Endpoint
+from ...llm.remote import Habits, RemoteModel
+from ...schemas.local import Embedder, LocalModel
+from ...schemas.model import Limiter
+from ...settings.snapshot import Snapshot
 
 
 class Models:
@@ -32,12 +32,12 @@ class Models:
         return RemoteModel(self._endpoint, snapshot.models, self._limiter, self._habits)
 
     def local(self, snapshot: Snapshot) -> LocalModel:
-        from ..llm.local.model import open_local_model
+        from ...llm.local.model import open_local_model
 
         return open_local_model(snapshot.models["planning"])
 
     def embedder(self) -> Embedder:
-        from ..llm.local.embedder import open_embedder
+        from ...llm.local.embedder import open_embedder
 
         return open_embedder()
 
@@ -46,7 +46,7 @@ class Models:
     ) -> Callable[[Window], bool] | None:
         if not snapshot.method.screen:
             return None
-        from ..agents.retrieval.screen import Screen
+        from ...agents.retrieval.screen import Screen
 
         return Screen(snapshot.ontology, self.embedder(), examples)
 

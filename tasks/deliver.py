@@ -14,8 +14,8 @@ from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.incident import Webhook
 from ..store import outbox
 from ..store.database import Store
-from .context import Context
-from .declaration import task
+from .engine.context import Context
+from .engine.declaration import task
 
 THREADS = 4
 ANSWER_SECONDS = 10.0

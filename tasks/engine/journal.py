@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from ..schemas.model import Call, Model, Reply, Request, metered
-from ..schemas.value import digest
-from ..schemas.work import Step
-from ..store import ledger, steps
-from ..store.database import Connection, Store
+from ...schemas.model import Call, Model, Reply, Request, metered
+from ...schemas.value import digest
+from ...schemas.work import Step
+from ...store import ledger, steps
+from ...store.database import Connection, Store
 
 
 class Journal:

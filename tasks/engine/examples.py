@@ -7,13 +7,13 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property
 
-from ..agents.retrieval.narrowing import TypeIndex
-from ..agents.strategies.base import Agents, Strategy
-from ..agents.values import Examples
-from ..schemas.errors import Postponed, StoreUnavailable
-from ..schemas.ontology import EventType
-from ..store.database import Store
-from ..store.examples import abandon_examples, claim_examples, save_examples, stored_examples
+from ...agents.retrieval.narrowing import TypeIndex
+from ...agents.strategies.base import Agents, Strategy
+from ...agents.values import Examples
+from ...schemas.errors import Postponed, StoreUnavailable
+from ...schemas.ontology import EventType
+from ...store.database import Store
+from ...store.examples import abandon_examples, claim_examples, save_examples, stored_examples
 
 WRITERS = 16
 """Types whose examples one worker writes at a time."""

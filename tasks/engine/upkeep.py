@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import structlog
 
-from ..schemas.work import Obstacle
-from ..store import deadlines
-from ..store.database import Store
-from ..store.obstacles import obstacles
+from ...schemas.work import Obstacle
+from ...store import deadlines
+from ...store.database import Store
+from ...store.obstacles import obstacles
+from ..deliver import LONGEST_RETRY_AFTER, LONGEST_WAIT
 from .context import Context
-from .delivery import LONGEST_RETRY_AFTER, LONGEST_WAIT
 
 log = structlog.get_logger()
 

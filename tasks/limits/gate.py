@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import structlog
 
-from ..schemas.errors import ModelDenied, ModelThrottled, ModelUnavailable, Postponed, StoreUnavailable
-from ..schemas.model import Flight, ModelId
-from ..store import gates
-from ..store.database import Store
-from ..store.ledger import spent_today
+from ...schemas.errors import ModelDenied, ModelThrottled, ModelUnavailable, Postponed, StoreUnavailable
+from ...schemas.model import Flight, ModelId
+from ...store import gates
+from ...store.database import Store
+from ...store.ledger import spent_today
 from .slots import Slots
 
 log = structlog.get_logger()

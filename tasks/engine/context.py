@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
-from ..agents.chain import Chain
-from ..agents.strategies.choice import strategy_for
-from ..llm.endpoint import OPENAI, named_server
-from ..llm.prices import Prices
-from ..schemas.errors import EventwireError
-from ..schemas.model import Call
-from ..schemas.work import LIVE, SHARED, Route, Subject, Ticket
-from ..settings.all import Settings
-from ..settings.snapshot import Snapshot
-from ..store import extractions
-from ..store.database import Store
-from ..store.snapshots import load_snapshot
+from ...agents.chain import Chain
+from ...agents.strategies.choice import strategy_for
+from ...llm.endpoint import OPENAI, named_server
+from ...llm.prices import Prices
+from ...schemas.errors import EventwireError
+from ...schemas.model import Call
+from ...schemas.work import LIVE, SHARED, Route, Subject, Ticket
+from ...settings.all import Settings
+from ...settings.snapshot import Snapshot
+from ...store import extractions
+from ...store.database import Store
+from ...store.snapshots import load_snapshot
+from ..limits.gate import DENIED_FOR, Gate
 from .examples import ExampleBook
-from .gate import DENIED_FOR, Gate
 from .models import Models
 
 LOCAL_STEPS = 2

@@ -1,0 +1,13 @@
+"""The third task: the Python for a batch of hypotheses, or for one patch or fallback.
+
+A `verify` follows.
+"""
+
+from .engine.agent_step import run_agent
+from .engine.context import Context
+from .engine.declaration import task
+
+
+@task(late=True)
+def code(context: Context, step_id: str) -> str:
+    return run_agent(context, step_id)

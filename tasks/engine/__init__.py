@@ -1,0 +1,1 @@
+"""What runs every task of the chain: leases, retries, the sweeper, and the process's models."""

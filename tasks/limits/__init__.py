@@ -1,0 +1,1 @@
+"""The limits on remote models that a whole fleet shares."""
