@@ -14,6 +14,7 @@ from .reading.classes import read_classes
 from .reading.data import read_data
 from .reading.limits import MAX_BYTES
 from .reading.messages import error_at, quoted
+from .reading.modules import Files, Module
 from .reading.nodes import from_data, from_json, from_yaml
 from .reading.python import read_python
 
@@ -44,7 +45,25 @@ def load_schema(source: SchemaSource) -> Schema:
 
 
 def parse_schema(text: str, language: Language | None = None, name: str = "schema") -> Schema:
-    """A schema from its source. `name` stands for the file in errors; without a language, the text decides."""
+    """A schema from its source. `name` stands for the file in errors; without a language, the text decides.
+
+    Its imports are not followed, since the text may be a visitor's.
+    """
+    return _parse(_tidied(text, name), language, name, None)
+
+
+def _parse(text: str, language: Language | None, name: str, files: Files | None) -> Schema:
+    stem = Path(name).stem
+    if language != "python" and (language or not _CLASS.search(text)):
+        return assemble(read_data((from_json if language == "json" else from_yaml)(text, name), stem))
+    try:
+        module = files.module(Path(name), text) if files else Module(text, name)
+        return assemble(read_python(module, stem))
+    except (RecursionError, MemoryError):
+        raise error_at(name, "an expression is nested too deeply for Python's parser; simplify it") from None
+
+
+def _tidied(text: str, name: str) -> str:
     if len(text) > MAX_BYTES:
         raise error_at(name, f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -52,10 +71,7 @@ def parse_schema(text: str, language: Language | None = None, name: str = "schem
     text = _FENCE.sub("", text).replace("\xa0", " ")
     if "\x00" in text:
         raise error_at(name, "this is not a text file; a schema is Python, YAML or JSON")
-    stem = Path(name).stem
-    if language == "python" or (language is None and _CLASS.search(text)):
-        return assemble(read_python(text, stem, name))
-    return assemble(read_data((from_json if language == "json" else from_yaml)(text, name), stem))
+    return text
 
 
 def schema_from_data(data: Mapping[str, Any], name: str = "schema") -> Schema:
@@ -69,6 +85,10 @@ def _builtin(name: str) -> Schema:
 
 
 def _file(path: Path) -> Schema:
+    return _parse(_text(path), _LANGUAGES.get(path.suffix.lower()), str(path), Files(_text))
+
+
+def _text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -78,4 +98,4 @@ def _file(path: Path) -> Schema:
         raise error_at(f"schema {quoted(path.name) if len(str(path)) > 500 else path}", f"{cause}; {advice}") from None
     if len(raw) > MAX_BYTES:
         raise error_at(str(path), f"it is larger than {MAX_BYTES:,} bytes, the limit for a schema")
-    return parse_schema(decode(raw), _LANGUAGES.get(path.suffix.lower()), str(path))
+    return _tidied(decode(raw), str(path))

@@ -26,7 +26,7 @@ def assemble(spec: SchemaSpec) -> Schema:
             raise error_at(where, f"{name} is {quoted(value)}; use {' or '.join(allowed)}")
     _at_most(len(spec.types), limits.MAX_TYPES, "event types", spec.where)
     _distinct(spec.types, "event type")
-    inherited = {base for type_spec in spec.types for base in type_spec.bases}
+    inherited = {base for type_spec in spec.types for base in type_spec.bases if base not in type_spec.imported_bases}
     inheritance = _Inheritance(spec.types)
     types = [
         _event_type(type_spec, inheritance.roles(type_spec))
@@ -53,22 +53,22 @@ class _Inheritance:
 
     def __init__(self, types: list[TypeSpec]) -> None:
         self._types = {spec.name: spec for spec in types}
-        self._roles: dict[str, list[RoleSpec]] = {}
+        self._roles: dict[int, list[RoleSpec]] = {}  # by identity: types of two files may share a name
 
-    def roles(self, spec: TypeSpec, subtypes: tuple[str, ...] = ()) -> list[RoleSpec]:
-        if spec.name in subtypes:
+    def roles(self, spec: TypeSpec, subtypes: tuple[int, ...] = ()) -> list[RoleSpec]:
+        if id(spec) in subtypes:
             raise error_at(spec.where, f"{quoted(spec.name)} inherits from itself")
         _at_most(len(subtypes), limits.MAX_DEPTH, "levels of inheritance", spec.where)
-        if spec.name not in self._roles:
+        if id(spec) not in self._roles:
             _distinct(spec.roles, "role")
             roles: list[RoleSpec] = []
-            for base in reversed(spec.bases):
-                if base in self._types:
-                    roles += self.roles(self._types[base], (*subtypes, spec.name))
+            for name in reversed(spec.bases):
+                if base := spec.imported_bases.get(name) or self._types.get(name):
+                    roles += self.roles(base, (*subtypes, id(spec)))
             merged = list({_key(role.name): role for role in roles + spec.roles}.values())
             _at_most(len(merged), limits.MAX_ROLES, "roles", spec.where)
-            self._roles[spec.name] = merged
-        return self._roles[spec.name]
+            self._roles[id(spec)] = merged
+        return self._roles[id(spec)]
 
 
 def _event_type(spec: TypeSpec, role_specs: list[RoleSpec]) -> EventType:

@@ -8,22 +8,55 @@ import typing
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, Union
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 from pydantic.fields import FieldInfo
 
 from .annotations import LISTS, SUPPORTED, read_type, set_list, set_options, set_scalar, set_union
 from .messages import error_at, quoted
 from .python import ATTRIBUTES, FRAMEWORK_BASES, add_field, field_notes, set_attribute
 from .specs import RoleSpec, SchemaSpec, TypeSpec
+from .wrappers import is_wrapper, nested_class_advice
 
 
 def read_classes(classes: Sequence[object]) -> SchemaSpec:
-    specs = []
+    waiting = []
     for cls in classes:
         if not isinstance(cls, type):
             raise error_at("schema", f"{quoted(repr(cls))} is not a class; pass dataclasses or Pydantic models")
-        specs.append(_type(cls))
+        waiting.append(cls)
+    specs = []
+    for cls in waiting:  # which grows
+        held = {name: _held_classes(annotation) for name, (annotation, _) in _fields(cls).items()}
+        shapes = {name: {inner.__name__: _fields(inner) for inner in found} for name, found in held.items()}
+        if is_wrapper(cls.__name__, shapes):
+            waiting += dict.fromkeys(inner for found in held.values() for inner in found if inner not in waiting)
+        else:
+            specs.append(_type(cls))
     return SchemaSpec("custom", "schema", types=specs)
+
+
+def _held_classes(annotation: Any) -> list[type]:
+    if typing.get_origin(annotation) is Literal:
+        return []
+    if inner := typing.get_args(annotation):
+        return [cls for argument in inner for cls in _held_classes(argument)]
+    return [annotation] if _is_record(annotation) else []
+
+
+def _is_record(annotation: Any) -> bool:
+    """Whether it is a class with fields, and not a kind of value."""
+    if not isinstance(annotation, type) or _wrapped_value(annotation) or issubclass(annotation, enum.Enum):
+        return False
+    return issubclass(annotation, BaseModel) or dataclasses.is_dataclass(annotation) or typing.is_typeddict(annotation)
+
+
+def _wrapped_value(annotation: Any) -> Any:
+    """The type that a `NewType`, a `type` alias, a `RootModel` or a subclass of `str` stands for."""
+    if not isinstance(annotation, type):
+        return getattr(annotation, "__supertype__", None) or getattr(annotation, "__value__", None)
+    if issubclass(annotation, RootModel):
+        return annotation.model_fields["root"].annotation
+    return next((base for base in (str, int, float) if base in annotation.__mro__[1:] and annotation is not bool), None)
 
 
 def _type(cls: type) -> TypeSpec:
@@ -101,6 +134,10 @@ def _read(role: RoleSpec, annotation: Any) -> None:
         members: list[enum.Enum] = list(annotation)
         role.type = "choice"
         role.choices = [member.value if isinstance(member.value, str) else member.name.lower() for member in members]
+    elif origin is None and (value := _wrapped_value(annotation)):
+        _read(role, value)
+    elif _is_record(annotation):
+        raise error_at(role.where, nested_class_advice(quoted(role.name), name))
     elif name.lower() in LISTS:
         set_list(role)
         _union(role, inner or (str,))

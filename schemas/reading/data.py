@@ -72,7 +72,7 @@ def _role(name: str, node: Node) -> RoleSpec:
         role.where = keys["type"].where
         read_type(role, written)
         role.where = node.where
-    role.choices = _texts(keys.get("choices")) or role.choices
+    role.choices = _choices(keys.get("choices")) or role.choices
     if written.lower() in ("choice", "enum") or (role.choices and role.type == "text"):
         role.type = "choice"
     many = _flag(keys.get("many"))
@@ -135,6 +135,18 @@ def _texts(node: Node | None) -> list[str]:
     if node is not None and isinstance(node.value, list):
         return [_text(item) for item in node.value]
     return [text] if (text := _text(node)) else []
+
+
+def _choices(node: Node | None) -> list[str]:
+    """A list, or one line of choices such as `low, high`."""
+    if node is None or not isinstance(node.value, str):
+        return _texts(node)
+    choices = [choice.strip(" '\"") for choice in re.split(r"\s*[,;|\n]\s*(?:or )?", node.value) if choice.strip()]
+    if len(choices) == 1 and re.search(r"[\s/]", choices[0]):
+        raise error_at(
+            node.where, f"{quoted(node.value)} may be one choice or several; write a list, as in [low, high]"
+        )
+    return choices
 
 
 def _flag(node: Node | None) -> bool | None:

@@ -1,6 +1,7 @@
 """How large a schema may be. docs/schemas.md lists the same figures."""
 
 MAX_BYTES = 1_000_000
+MAX_FILES = 50
 MAX_TYPES = 1000
 MAX_ROLES = 100
 MAX_CHOICES = 500

@@ -1,40 +1,45 @@
 """Reads a schema from Python source, without running any of it."""
 
 import ast
-import io
-import itertools
+import logging
 import re
-import textwrap
-import tokenize
+from collections.abc import Iterator
 
-from .annotations import Scope, last_name, parse_python
+from .annotations import TypeReader, literal, read_default, value_wrapped_by
+from .comments import Comments, assignment
+from .enums import is_enum
+from .limits import MAX_DEPTH, MAX_TEXT
 from .messages import error_at, quoted
+from .modules import Definition, Module, last_name, parse_python
 from .specs import EXTENTS, RoleSpec, SchemaSpec, TypeSpec
+from .wrappers import is_wrapper
+
+_log = logging.getLogger(__name__)
 
 FRAMEWORK_BASES = {"object", "BaseModel", "ABC", "Generic", "TypedDict", "NamedTuple", "Protocol"}
-_ENUM_BASES = {"Enum", "StrEnum", "IntEnum"}
-_DIRECTIVE = re.compile(r"#\s*(noqa\b|type:\s*ignore|pyright:|pylint:|fmt:|ruff:).*")
+ATTRIBUTES = ("examples", "counter_examples", "abstract")
+_CLASS_FACTORIES = ("create_model", "make_dataclass", "TypedDict", "NamedTuple", "namedtuple")
 
 
-def read_python(source: str, name: str, file: str) -> SchemaSpec:
-    source = textwrap.dedent(source)
-    try:
-        module = parse_python(source)
-        assert isinstance(module, ast.Module)
-        return _Reader(source, file).schema(module, name)
-    except SyntaxError as error:
-        raise error_at(f"{file}:{error.lineno or 1}", f"this is not valid Python: {error.msg}") from None
-    except (RecursionError, MemoryError):
-        raise error_at(file, "an expression is nested too deeply for Python's parser; simplify it") from None
-    except (ValueError, tokenize.TokenError) as error:
-        raise error_at(file, f"this is not valid Python: {error}") from None
+def read_python(module: Module, name: str) -> SchemaSpec:
+    spec = SchemaSpec(name, module.file, ast.get_docstring(module.tree) or "")
+    for node in module.tree.body:
+        target, value = assignment(node)
+        where = module.where(node)
+        if target.lower() in EXTENTS and value:
+            spec.extents[target.lower()] = str(literal(module, value, where)), where
+        elif isinstance(value, ast.Call) and module.name(value) in _CLASS_FACTORIES:
+            _log.warning("%s: %s is made by a call and was not read; write it as a class", where, quoted(target))
+    reader = _Reader(module)
+    spec.types = [reader.event_type(definition) for definition in _event_classes(module)]
+    return spec
 
 
 def field_notes(source: str) -> dict[str, str]:
     """The comment or docstring of each field of the one class in `source`."""
     source = f"if True:\n{source}" if source[:1].isspace() else source
     node = next(node for node in ast.walk(parse_python(source)) if isinstance(node, ast.ClassDef))
-    return _Comments(source).of_fields(node)
+    return Comments(source).of_fields(node)
 
 
 def add_field(spec: TypeSpec, role: RoleSpec, has_default: bool, names: list[str]) -> None:
@@ -60,120 +65,125 @@ def set_attribute(spec: TypeSpec, name: str, value: object, where: str) -> None:
     setattr(spec, name, list(sentences))
 
 
-ATTRIBUTES = ("examples", "counter_examples", "abstract")
+def _event_classes(module: Module) -> list[Definition]:
+    """The file's classes, with the imported ones that a wrapper lists. A file without any may only import them."""
+    own = [Definition(module, node) for node in module.classes]
+    waiting = list(filter(_is_record, own)) or list(filter(_is_record, module.imported_classes()))
+    seen, found = set(waiting), []
+    for definition in waiting:  # which grows
+        held = {name: _held_classes(definition.module, annotation) for name, annotation in _fields(definition).items()}
+        shapes = {name: {_class(inner).name: _fields(inner) for inner in classes} for name, classes in held.items()}
+        if not is_wrapper(_class(definition).name, shapes):
+            found.append(definition)
+            continue
+        new = dict.fromkeys(inner for classes in held.values() for inner in classes if inner not in seen)
+        waiting += new
+        seen.update(new)
+    return found
 
 
-class _Comments:
-    def __init__(self, source: str) -> None:
-        self._beside: dict[int, tuple[int, str]] = {}
-        self._alone: dict[int, tuple[int, str]] = {}
-        for token in tokenize.generate_tokens(io.StringIO(source).readline):
-            if token.type == tokenize.COMMENT:
-                line, column = token.start
-                found = self._beside if token.line[:column].strip() else self._alone
-                found[line] = column, _DIRECTIVE.sub("", token.string).lstrip("#:").strip()
+def _class(definition: Definition) -> ast.ClassDef:
+    assert isinstance(definition.node, ast.ClassDef)
+    return definition.node
 
-    def of_fields(self, node: ast.ClassDef) -> dict[str, str]:
-        notes = {}
-        for statement, following in itertools.zip_longest(node.body, node.body[1:]):
-            if isinstance(statement, ast.AnnAssign):
-                note = _string(following) or self._after(statement) or self.above(statement.lineno, statement)
-                notes[last_name(statement.target)] = note
-        return notes
 
-    def above(self, line: int, node: ast.stmt) -> str:
-        lines: list[str] = []
-        while (line := line - 1) in self._alone and self._alone[line][0] <= node.col_offset:
-            lines.insert(0, self._alone[line][1])
-        return " ".join(lines).strip()
+def _is_record(definition: Definition) -> bool:
+    """Whether it is a class with fields, and not a kind of value."""
+    is_class = isinstance(definition.node, ast.ClassDef)
+    return is_class and not is_enum(definition) and value_wrapped_by(definition) is None
 
-    def _after(self, node: ast.stmt) -> str:
-        last = node.end_lineno or node.lineno
-        lines = [self._beside[line][1] for line in range(node.lineno, last + 1) if line in self._beside]
-        # A comment that runs on is indented past its field; one level with the field belongs to the next.
-        while lines and (last := last + 1) in self._alone and self._alone[last][0] > node.col_offset:
-            lines.append(self._alone[last][1])
-        return " ".join(lines).strip()
+
+def _fields(definition: Definition) -> dict[str, ast.expr]:
+    annotated = (node for node in _class(definition).body if isinstance(node, ast.AnnAssign))
+    return {assignment(node)[0]: node.annotation for node in annotated if _is_field(definition.module, node)}
+
+
+def _is_field(module: Module, node: ast.stmt) -> bool:
+    if not isinstance(node, ast.AnnAssign) or assignment(node)[0][:1] in ("", "_"):
+        return False
+    return module.name(node.annotation) not in ("ClassVar", "KW_ONLY")
+
+
+def _held_classes(module: Module, annotation: ast.expr) -> list[Definition]:
+    """The classes with fields that an annotation names, through aliases and quotes."""
+    found: dict[Definition, None] = {}
+    waiting = [Definition(module, annotation)]
+    for module, expression in waiting:  # which grows
+        for node in _type_nodes(expression):
+            definition = module.find(node)
+            if definition and _is_record(definition):
+                found[definition] = None
+            elif definition and isinstance(definition.node, ast.expr) and len(waiting) < MAX_DEPTH:
+                waiting.append(definition)
+    return list(found)
+
+
+def _type_nodes(node: ast.AST) -> Iterator[ast.expr]:
+    """The names in an annotation that may be types: not those in its choices or options."""
+    if isinstance(node, ast.Name | ast.Attribute):
+        yield node
+    elif isinstance(node, ast.Constant):
+        yield from map(ast.Name, re.findall(r"\w+", str(node.value)[:MAX_TEXT]))
+    elif isinstance(node, ast.Subscript) and last_name(node) == "Annotated" and isinstance(node.slice, ast.Tuple):
+        yield from (inner for first in node.slice.elts[:1] for inner in _type_nodes(first))
+    elif isinstance(node, ast.Call):
+        yield from (inner for first in node.args[:1] for inner in _type_nodes(first))
+    elif isinstance(node, ast.expr) and last_name(node) != "Literal":
+        for child in ast.iter_child_nodes(node):
+            yield from _type_nodes(child)
 
 
 class _Reader:
-    def __init__(self, source: str, file: str) -> None:
-        self._file = file
-        self._comments = _Comments(source)
-        self._scope = Scope()
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._bases: dict[Definition, TypeSpec] = {}
 
-    def schema(self, module: ast.Module, name: str) -> SchemaSpec:
-        spec = SchemaSpec(name, self._file, ast.get_docstring(module) or "")
-        classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
-        for node in module.body:
-            target, value = _assignment(node)
-            if target.lower() in EXTENTS and value:
-                where = self._where(node)
-                spec.extents[target.lower()] = str(self._scope.literal(value, where)), where
-            elif target and value:
-                self._scope.aliases[target] = value
-        for node in (inner for outer in classes for inner in (outer, *outer.body)):
-            if isinstance(node, ast.ClassDef) and _is_enum(node):
-                self._scope.enums[node.name] = self._choices(node)
-        events = [node for node in classes if not _is_enum(node)]
-        self._scope.classes = {node.name for node in events}
-        spec.types = [self._type(node) for node in events]
-        return spec
-
-    def _type(self, node: ast.ClassDef) -> TypeSpec:
+    def event_type(self, definition: Definition, depth: int = 0) -> TypeSpec:
+        module, node = definition.module, _class(definition)
+        if depth > MAX_DEPTH:
+            raise error_at(module.where(node), f"{quoted(node.name)} inherits from itself, or over {MAX_DEPTH} levels")
         first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-        spec = TypeSpec(
-            node.name,
-            self._where(node),
-            ast.get_docstring(node) or self._comments.above(first_line, node),
-            bases=[name for base in node.bases if (name := last_name(base)) and name not in FRAMEWORK_BASES],
-            abstract=True if node.name.startswith("_") else None,
-        )
-        notes = self._comments.of_fields(node)
+        description = ast.get_docstring(node) or module.comments.above(first_line, node)
+        spec = TypeSpec(node.name, module.where(node), description, abstract=node.name.startswith("_") or None)
+        for base in node.bases:
+            self._add_base(spec, module, base, depth)
+        notes = module.comments.of_fields(node)
         for statement in node.body:
-            name, value = _assignment(statement)
-            where = self._where(statement)
-            annotation = statement.annotation if isinstance(statement, ast.AnnAssign) else None
-            is_field = annotation is not None and last_name(annotation) not in ("ClassVar", "KW_ONLY")
+            name, value = assignment(statement)
+            where = module.where(statement)
+            is_field = _is_field(module, statement)
             if not name or name.startswith("_") or name == "model_config":
                 continue
             if name in ATTRIBUTES and value and (not is_field or getattr(value, "elts", None)):
-                set_attribute(spec, name, self._scope.literal(value, where), where)
-            elif annotation is None:
-                raise error_at(where, f"the field {quoted(name)} has no type; write `{name}: List[str]`")
+                set_attribute(spec, name, literal(module, value, where), where)
+            elif not isinstance(statement, ast.AnnAssign):
+                raise error_at(where, _untyped_field(module, node, name))
             elif is_field:
                 role = RoleSpec(name, where)
-                self._scope.read(role, annotation)
-                has_default = value is not None and self._scope.read_default(role, value)
+                TypeReader().read(role, module, statement.annotation)
+                has_default = value is not None and read_default(role, module, value)
                 role.description = role.description or notes[name]
                 add_field(spec, role, has_default, list(notes))
         return spec
 
-    def _choices(self, node: ast.ClassDef) -> list[str]:
-        members = [_assignment(statement) for statement in node.body]
-        return [
-            value.value if isinstance(value, ast.Constant) and isinstance(value.value, str) else name.lower()
-            for name, value in members
-            if name and value and not name.startswith("_")
-        ]
-
-    def _where(self, node: ast.stmt) -> str:
-        return f"{self._file}:{node.lineno}"
-
-
-def _is_enum(node: ast.ClassDef) -> bool:
-    return any(last_name(base) in _ENUM_BASES for base in node.bases)
-
-
-def _assignment(node: ast.stmt) -> tuple[str, ast.expr | None]:
-    if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
-        return node.target.id, node.value
-    if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-        return node.targets[0].id, node.value
-    return "", None
+    def _add_base(self, spec: TypeSpec, module: Module, base: ast.expr, depth: int) -> None:
+        name = module.name(base)
+        found = module.find(base)
+        if found and isinstance(found.node, ast.Name | ast.Attribute):  # `Base = common.Dated`
+            name, found = found.module.name(found.node), found.module.find(found.node)
+        if name and name not in FRAMEWORK_BASES:
+            spec.bases.append(name)
+        if found and isinstance(found.node, ast.ClassDef):
+            if found.module is not self._module or module is not self._module:
+                if found not in self._bases:
+                    self._bases[found] = self.event_type(found, depth + 1)
+                spec.imported_bases[name] = self._bases[found]
+        elif name not in FRAMEWORK_BASES and (source := module.missing_import(base)):
+            cause = f"the base class {quoted(name)} was not read, since {quoted(source)} was not found"
+            _log.warning("%s: %s; if it has roles, copy it into this file", spec.where, cause)
 
 
-def _string(node: ast.stmt | None) -> str:
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
-        return node.value.value
-    return ""
+def _untyped_field(module: Module, node: ast.ClassDef, name: str) -> str:
+    if name.isupper() and any(map(module.missing_import, node.bases)):
+        return f"the base of {quoted(node.name)} was not found; if this is an enum, write `class {node.name}(Enum):`"
+    return f"the field {quoted(name)} has no type; write `{name}: List[str]`"

@@ -30,6 +30,8 @@ class TypeSpec:
     description: str = ""
     mention: str = ""
     bases: list[str] = field(default_factory=list)
+    imported_bases: dict[str, "TypeSpec"] = field(default_factory=dict)
+    """Those of `bases` that another file defines. They only lend their roles."""
     abstract: bool | None = None
     """Whether it only lends its roles to others. None: it does if another type inherits from it."""
     roles: list[RoleSpec] = field(default_factory=list)

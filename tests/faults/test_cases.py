@@ -175,3 +175,26 @@ def test_xlsx_hyperlink_label(case):
 
 
 # Schemas
+
+
+def test_schema_enum_mixin_union(case):
+    (recall,) = case.schema().types
+    assert (recall.role("kinds").choices, recall.role("kinds").many) == (("meat", "toy"), True)
+
+
+def test_schema_functional_enum(case):
+    assert [role.choices for role in case.schema().types[0].roles] == [
+        ("one", "two"), ("voluntary", "forced"), ("1", "2", "3"), ("low", "high"),
+    ]  # fmt: skip
+
+
+def test_schema_imported_base(case):
+    (recall,) = case.schema().types
+    assert [(role.name, role.description) for role in recall.roles] == [
+        ("time", "when it happened"),
+        ("company", "who recalls it"),
+    ]
+
+
+def test_schema_wrapper_list(case):
+    assert [event_type.name for event_type in case.schema().types] == ["Recall"]
