@@ -16,7 +16,7 @@ def assemble(
 ) -> list[Event]:
     """In text order, identical events collapsed, values resolved, and each with an id that a rerun gives again."""
     groups: dict[tuple[int, int, str], dict[_Filling, Event]] = {}
-    for event in sorted(events, key=lambda each: (bool(each.dropped), -each.confidence, each.rationale)):
+    for event in sorted(events, key=lambda event: (bool(event.dropped), -event.confidence, event.rationale)):
         key = (event.trigger.start, event.trigger.end, event.event_type)
         groups.setdefault(key, {}).setdefault(_filling(event), event)
     final = []
@@ -25,7 +25,9 @@ def assemble(
         for filling, event in sorted(group.items(), key=lambda item: sorted(item[0])):
             is_remnant = (event.dropped or not filling) and any(filling < other for other in group)
             if event_type and not is_remnant:
-                spans = [(role, [each.text for each in values]) for role, values in sorted(event.arguments.items())]
+                spans = [
+                    (role, [argument.text for argument in values]) for role, values in sorted(event.arguments.items())
+                ]
                 identity = digest(document_id, schema.name, key, event.trigger.text, sorted(filling), spans)
                 final.append(normalize(event.model_copy(update={"id": identity}), event_type, text, published))
     return final
@@ -33,5 +35,7 @@ def assemble(
 
 def _filling(event: Event) -> _Filling:
     return frozenset(
-        (role, each.start, each.end, repr(each.value)) for role, values in event.arguments.items() for each in values
+        (role, argument.start, argument.end, repr(argument.value))
+        for role, values in event.arguments.items()
+        for argument in values
     )

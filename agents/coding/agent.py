@@ -48,7 +48,9 @@ def request(snapshot: Snapshot, window: Window, attempts: Sequence[Attempt], ear
         snapshot,
         "coding",
         schema=snapshot.ontology,
-        definitions=[class_source(each).strip() for each in snapshot.ontology.types if each.name in needed],
+        definitions=[
+            class_source(event_type).strip() for event_type in snapshot.ontology.types if event_type.name in needed
+        ],
         earlier=fenced(earlier),
         text=fenced(window.text),
         hypotheses=[_describe(attempt, window) for attempt in attempts],

@@ -48,7 +48,7 @@ class _Reader:
             if isinstance(others, list)
             else [item]
         )
-        return [hypothesis for each in items[:20] if (hypothesis := self.hypothesis(each))]
+        return [hypothesis for reading in items[:20] if (hypothesis := self.hypothesis(reading))]
 
     def hypothesis(self, item: Any) -> Hypothesis | None:
         trigger = item.get("trigger") if isinstance(item, dict) else None
@@ -86,7 +86,7 @@ class _Reader:
         places = sorted({*places, *self._finder.loose(trigger)})
         if not bracket or fold(inside) != fold(trigger):
             quoted = self._finder.find(whole)
-            return [place for place in places if any(overlap(place, each) for each in quoted)] or places
+            return [place for place in places if any(overlap(place, span) for span in quoted)] or places
         scores = [self._agreement(place, before, after) for place in places]
         best = max(scores)
         return [place for place, score in zip(places, scores, strict=True) if score == best]
@@ -116,32 +116,36 @@ def _confidence(value: Any) -> float:
 def _group_plain(hypotheses: list[Hypothesis]) -> list[list[Hypothesis]]:
     """A plain reply gives no places: a hypothesis is an alternative when it has nowhere of its own to stand."""
     groups: list[tuple[Range | None, list[Hypothesis]]] = []
-    for each in sorted(hypotheses, key=lambda each: (len(each.places), -each.confidence, _text_order(each))):
+    for hypothesis in sorted(
+        hypotheses, key=lambda hypothesis: (len(hypothesis.places), -hypothesis.confidence, _text_order(hypothesis))
+    ):
         held = [place for place, _ in groups if place]
-        free = next((place for place in each.places if not any(overlap(place, other) for other in held)), None)
+        free = next((place for place in hypothesis.places if not any(overlap(place, other) for other in held)), None)
         if free:
-            groups.append((free, [each]))
+            groups.append((free, [hypothesis]))
             continue
-        rivals = [group for place, group in groups if place and any(overlap(place, own) for own in each.places)]
-        if not each.places:
-            rivals = [group for place, group in groups if not place and fold(group[0].trigger) == fold(each.trigger)]
+        rivals = [group for place, group in groups if place and any(overlap(place, own) for own in hypothesis.places)]
+        if not hypothesis.places:
+            rivals = [
+                group for place, group in groups if not place and fold(group[0].trigger) == fold(hypothesis.trigger)
+            ]
         # Two types with the same confidence are not ranked against each other: the trigger carries both.
         ranked = [
             group
             for group in rivals
-            if group[0].confidence != each.confidence or group[0].event_type == each.event_type
+            if group[0].confidence != hypothesis.confidence or group[0].event_type == hypothesis.event_type
         ]
         if ranked:
-            ranked[0].append(each)
+            ranked[0].append(hypothesis)
         else:
-            groups.append((each.places[0] if each.places else None, [each]))
+            groups.append((hypothesis.places[0] if hypothesis.places else None, [hypothesis]))
     return [group for _, group in groups]
 
 
 def _ranked(group: list[Hypothesis], limit: int) -> Mention:
     unique: dict[tuple[str, str], Hypothesis] = {}
-    for each in sorted(group, key=lambda each: (not each.places, -each.confidence)):
-        unique.setdefault((fold(each.trigger), each.event_type), each)
+    for hypothesis in sorted(group, key=lambda hypothesis: (not hypothesis.places, -hypothesis.confidence)):
+        unique.setdefault((fold(hypothesis.trigger), hypothesis.event_type), hypothesis)
     return Mention(hypotheses=tuple(unique.values())[:limit])
 
 

@@ -18,12 +18,12 @@ class TypeIndex:
 
     def __init__(self, schema: Schema, examples: Mapping[str, Examples]) -> None:
         self._weights: dict[str, dict[str, float]] = {}
-        for each in schema.types:
-            written = examples.get(each.name, Examples())
-            self._weights[each.name] = (
+        for event_type in schema.types:
+            written = examples.get(event_type.name, Examples())
+            self._weights[event_type.name] = (
                 dict.fromkeys(_stems(*written.sentences), 1.0)
-                | dict.fromkeys(_stems(each.description, *each.examples), 2.0)
-                | dict.fromkeys(_stems(each.name, *written.cues), 5.0)
+                | dict.fromkeys(_stems(event_type.description, *event_type.examples), 2.0)
+                | dict.fromkeys(_stems(event_type.name, *written.cues), 5.0)
             )
         spread = Counter(stem for weights in self._weights.values() for stem in weights)
         self._rarity = {stem: math.log(len(schema.types) / count) ** 2 for stem, count in spread.items()}

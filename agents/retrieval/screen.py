@@ -47,7 +47,9 @@ class Screen:
         self._schema = schema
         self._embedder = embedder
         self._examples = examples
-        self._blind = any(is_foreign(each.description or spelled_out(each.name)) for each in schema.types)
+        self._blind = any(
+            is_foreign(event_type.description or spelled_out(event_type.name)) for event_type in schema.types
+        )
         self._scores: OrderedDict[str, Floats] = OrderedDict()
         self._caching = threading.Lock()
         self._embedding = threading.Lock()
@@ -57,7 +59,7 @@ class Screen:
         found = [text[start:end] for start, end in passages(text, 0, len(text))]
         if self._blind or is_partly_foreign(found):
             return True
-        sentences = [{word for word in _WORD.findall(each.lower()) if is_content(word)} for each in found]
+        sentences = [{word for word in _WORD.findall(passage.lower()) if is_content(word)} for passage in found]
         words = set[str]().union(*sentences)
         # More words can only raise a score, so a match among the known ones spares embedding the rest.
         scores = self._known(words)
@@ -95,12 +97,12 @@ class Screen:
         examples = self._examples()
         any_word = self._embedder.embed(sorted(FUNCTION_WORDS)).mean(axis=0)
         vectors, handicaps = [], []
-        for each in self._schema.types:
-            defined = self._embedder.embed(_definitions(each))
+        for event_type in self._schema.types:
+            defined = self._embedder.embed(_definitions(event_type))
             vectors += list(defined)
             handicaps += [0.0] * len(defined)
             # Examples add vectors beside the definition's own, so they never cost an event.
-            for texts in _example_groups(each, examples[each.name]):
+            for texts in _example_groups(event_type, examples[event_type.name]):
                 leaning = defined[0] + self._embedder.embed(texts).mean(axis=0)
                 vectors.append(leaning / np.linalg.norm(leaning))
                 # A blend is nearer to every word than its parts are.
@@ -116,7 +118,7 @@ def _definitions(event_type: EventType) -> list[str]:
 def _example_groups(event_type: EventType, written: Examples) -> list[list[str]]:
     """Each of the user's examples counts by itself; what retrieval wrote counts as one."""
     generated = [*written.sentences, *([", ".join(written.cues)] if written.cues else [])]
-    return [group for group in (*([each] for each in event_type.examples), generated) if group]
+    return [group for group in (*([sentence] for sentence in event_type.examples), generated) if group]
 
 
 def _matches(sentences: Sequence[set[str]], scores: Mapping[str, Floats]) -> bool:

@@ -42,7 +42,7 @@ def verify(
     }
     judged = {key: reason for attempt in attempts for key, reason in attempt.judged.items()}
     if rules.verifies:
-        claims = {claim.key: claim for each in results.values() for claim in _claims(each) if claim.key not in judged}
+        claims = {claim.key: claim for own in results.values() for claim in _claims(own) if claim.key not in judged}
         if claims:
             judged |= zip(claims, judge(window, list(claims.values())), strict=True)
     accepted: dict[str, list[str]] = {}
@@ -50,12 +50,14 @@ def verify(
     for attempt in attempts:
         own = results[attempt.number]
         if attempt.count == 1:
-            tally.update(proposed=sum(each.proposed for each in own), invented=sum(each.invented for each in own))
+            tally.update(
+                proposed=sum(result.proposed for result in own), invented=sum(result.invented for result in own)
+            )
         learnt = {claim.key: judged[claim.key] for claim in _claims(own) if claim.key in judged}
-        declined = any(each.construction.declined for each in bound[attempt.number]) and not own
+        declined = any(call.construction.declined for call in bound[attempt.number]) and not own
         verdict = _verdict(own, learnt, declined, reply.truncated, faults, window)
         accepted.setdefault(fold(attempt.hypothesis.trigger), []).extend(
-            each.source for each in own if not each.diagnostics
+            result.source for result in own if not result.diagnostics
         )
         verdicts.append((attempt, verdict, learnt))
     return [
@@ -70,18 +72,18 @@ def verify(
 def _check(
     schema: Schema, rules: Rules, attempt: Attempt, calls: list[Bound], faults: list[Diagnostic], ground: Ground
 ) -> list[Checked]:
-    calls = [each for each in calls if not each.construction.declined]
+    calls = [call for call in calls if not call.construction.declined]
     # Beside a call of the hypothesis's own type, one of an alternative's type is a second event on the trigger.
     mention = attempt.mention if len(calls) > 1 else None
-    results = [check(each, attempt.hypothesis, mention, schema, ground) for each in calls]
-    if any(each.event for each in results):
-        results = [each for each in results if not any(fault.code == "event-type" for fault in each.diagnostics)]
-    for each in results:
+    results = [check(call, attempt.hypothesis, mention, schema, ground) for call in calls]
+    if any(result.event for result in results):
+        results = [result for result in results if not any(fault.code == "event-type" for fault in result.diagnostics)]
+    for result in results:
         if faults:
-            each.event = None
-            each.diagnostics[:0] = faults
-        elif each.event and all(_overlooked(rules, diagnostic) for diagnostic in each.diagnostics):
-            each.diagnostics.clear()
+            result.event = None
+            result.diagnostics[:0] = faults
+        elif result.event and all(_overlooked(rules, diagnostic) for diagnostic in result.diagnostics):
+            result.diagnostics.clear()
     return results
 
 
@@ -93,7 +95,7 @@ def _overlooked(rules: Rules, diagnostic: Diagnostic) -> bool:
 
 
 def _claims(results: list[Checked]) -> list[Claim]:
-    return [_claim(each.event) for each in results if each.event]
+    return [_claim(result.event) for result in results if result.event]
 
 
 def _claim(event: Event) -> Claim:
@@ -115,21 +117,23 @@ def _verdict(
         message = "expected a constructor call for this hypothesis, found none"
         message += "; the reply was cut off" if truncated else ""
         return Verdict(diagnostics=(*faults[:1], Diagnostic(check="structural", code="missing-call", message=message)))
-    for each in results:
-        if each.event and (reason := judged.get(_claim(each.event).key)):
-            message = f"trigger {shown(each.event.trigger.text)} does not fit {each.event.event_type}: {reason}"
-            each.fail("semantic", "wrong-trigger", message)
-            each.event = None
-        elif each.event and "modality" not in each.event.model_fields_set:
-            each.event = each.event.model_copy(
-                update={"modality": judge_modality(window.document, each.event.trigger.start, each.event.trigger.end)}
+    for result in results:
+        if result.event and (reason := judged.get(_claim(result.event).key)):
+            message = f"trigger {shown(result.event.trigger.text)} does not fit {result.event.event_type}: {reason}"
+            result.fail("semantic", "wrong-trigger", message)
+            result.event = None
+        elif result.event and "modality" not in result.event.model_fields_set:
+            result.event = result.event.model_copy(
+                update={
+                    "modality": judge_modality(window.document, result.event.trigger.start, result.event.trigger.end)
+                }
             )
-    failed = [each for each in results if each.diagnostics]
+    failed = [result for result in results if result.diagnostics]
     return Verdict(
-        code="\n".join(each.source for each in failed)[:4000],
-        diagnostics=tuple(dict.fromkeys(fault for each in failed for fault in each.diagnostics))[:MAX_DIAGNOSTICS],
-        passed=tuple(each.event for each in results if each.event and not each.diagnostics),
-        salvage=tuple(each.event for each in failed if each.event),
+        code="\n".join(result.source for result in failed)[:4000],
+        diagnostics=tuple(dict.fromkeys(fault for result in failed for fault in result.diagnostics))[:MAX_DIAGNOSTICS],
+        passed=tuple(result.event for result in results if result.event and not result.diagnostics),
+        salvage=tuple(result.event for result in failed if result.event),
     )
 
 

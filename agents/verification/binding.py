@@ -27,14 +27,14 @@ def bind(attempts: Sequence[Attempt], constructions: Sequence[Construction], gro
     by_number = {attempt.number: attempt for attempt in attempts}
     calls: dict[int, list[Construction]] = {number: [] for number in by_number}
     unnamed = []
-    for each in sorted(constructions, key=lambda each: each.source):
-        if each.number is None:
-            unnamed.append(each)
-        elif each.number in calls:
-            calls[each.number].append(each)
-        elif len(attempts) == 1 and not each.declined:
-            unnamed.append(each)
-    strays = _bind_by_trigger([each for each in attempts if not calls[each.number]], unnamed, calls, ground)
+    for call in sorted(constructions, key=lambda call: call.source):
+        if call.number is None:
+            unnamed.append(call)
+        elif call.number in calls:
+            calls[call.number].append(call)
+        elif len(attempts) == 1 and not call.declined:
+            unnamed.append(call)
+    strays = _bind_by_trigger([attempt for attempt in attempts if not calls[attempt.number]], unnamed, calls, ground)
     _bind_strays(attempts, strays, calls)
     return _place(by_number, calls, ground)
 
@@ -49,19 +49,19 @@ def _bind_by_trigger(
     settled = Counter(source for attempt in attempts for source in attempt.settled)
     matching: dict[str, list[Construction]] = {}
     strays = []
-    for each in unnamed:
-        key = fold(each.trigger) if isinstance(each.trigger, str) else ""
+    for call in unnamed:
+        key = fold(call.trigger) if isinstance(call.trigger, str) else ""
         if key in groups:
-            matching.setdefault(key, []).append(each)
+            matching.setdefault(key, []).append(call)
         else:
-            strays.append(each)
+            strays.append(call)
     for key, group in matching.items():
         fresh = []
-        for each in group:
-            if settled[each.source] > 0:
-                settled[each.source] -= 1
+        for call in group:
+            if settled[call.source] > 0:
+                settled[call.source] -= 1
             else:
-                fresh.append(each)
+                fresh.append(call)
         _share_out(groups[key], fresh or group, calls, ground)
     return strays
 
@@ -75,13 +75,13 @@ def _share_out(
         return
     everywhere = ground.finder.find(attempts[0].hypothesis.trigger)
     costs = []
-    for index, each in enumerate(group):
-        pulls = {place: ground.pull(each.arguments, place) for place in everywhere}
+    for index, call in enumerate(group):
+        pulls = {place: ground.pull(call.arguments, place) for place in everywhere}
         least = min(pulls.values(), default=0)
         for attempt in attempts:
             regret = min((pulls.get(place, least) for place in attempt.hypothesis.places), default=least) - least
-            other_type = name_key(str(each.event_type)) != name_key(attempt.hypothesis.event_type)
-            costs.append((other_type, regret, not each.arguments, index, attempt.number))
+            other_type = name_key(str(call.event_type)) != name_key(attempt.hypothesis.event_type)
+            costs.append((other_type, regret, not call.arguments, index, attempt.number))
     costs.sort()
     used: set[int] = set()
     for *_, index, number in costs:
@@ -100,17 +100,17 @@ def _bind_strays(attempts: Sequence[Attempt], strays: list[Construction], calls:
         if calls[attempt.number]:
             continue
         wanted, trigger = name_key(attempt.hypothesis.event_type), attempt.hypothesis.trigger
-        broken = [each for each in strays if not each.readable and trigger in each.source]
-        alike = [each for each in strays if name_key(str(each.event_type)) == wanted]
+        broken = [call for call in strays if not call.readable and trigger in call.source]
+        alike = [call for call in strays if name_key(str(call.event_type)) == wanted]
         alike.sort(
-            key=lambda each: (
-                not (isinstance(each.trigger, str) and (trigger in each.trigger or each.trigger in trigger))
+            key=lambda call: (
+                not (isinstance(call.trigger, str) and (trigger in call.trigger or call.trigger in trigger))
             )
         )
         if (
             candidates := broken
             or alike
-            or (strays if len(attempts) == 1 else [each for each in strays if not each.readable])
+            or (strays if len(attempts) == 1 else [call for call in strays if not call.readable])
         ):
             calls[attempt.number].append(candidates[0])
             if candidates[0].readable:
@@ -120,19 +120,19 @@ def _bind_strays(attempts: Sequence[Attempt], strays: list[Construction], calls:
 def _place(
     attempts: dict[int, Attempt], calls: dict[int, list[Construction]], ground: Ground
 ) -> dict[int, list[Bound]]:
-    options = [(number, each, _places(attempts[number], each, ground)) for number in calls for each in calls[number]]
+    options = [(number, call, _places(attempts[number], call, ground)) for number in calls for call in calls[number]]
     taken: set[tuple[Range, str]] = set()
     bound: dict[int, list[Bound]] = {number: [] for number in calls}
     # Those with least choice go first, and those with no arguments to point the way last.
     options.sort(key=lambda option: (len(option[2]) > 1, not option[1].arguments, option[1].source))
-    for number, each, places in options:
+    for number, call, places in options:
         place = places[0] if places else None
-        name = str(each.event_type)
+        name = str(call.event_type)
         if len(places) > 1:
-            place = min(places, key=lambda at: ground.pull(each.arguments, at) + _TAKEN * ((at, name) in taken))
+            place = min(places, key=lambda at: ground.pull(call.arguments, at) + _TAKEN * ((at, name) in taken))
         if place:
             taken.add((place, name))
-        bound[number].append(Bound(each, place))
+        bound[number].append(Bound(call, place))
     return bound
 
 
@@ -145,7 +145,7 @@ def _places(attempt: Attempt, construction: Construction, ground: Ground) -> lis
     found = ground.finder.find(trigger)
     if not hypothesis.places:
         return found
-    if any(each.code == "wrong-trigger" for each in attempt.diagnostics):
+    if any(diagnostic.code == "wrong-trigger" for diagnostic in attempt.diagnostics):
         # The coder may move a trigger that did not fit, but not to another sentence's mention.
         near = SENTENCE_GAP
         return [at for at in found if any(ground.finder.distance(at, own) < near for own in hypothesis.places)]

@@ -41,7 +41,7 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
         return checked
     event_type = schema.event_type(call.event_type) if isinstance(call.event_type, str) else None
     allowed = [hypothesis, *(mention.hypotheses if mention else ())]
-    own = next((each for each in allowed if event_type and each.event_type == event_type.name), None)
+    own = next((hypothesis for hypothesis in allowed if event_type and hypothesis.event_type == event_type.name), None)
     if own is None:
         found = "none" if call.event_type is None else shown(call.event_type)
         checked.fail("type", "event-type", f"field 'event_type': expected {hypothesis.event_type!r}, found {found}")
@@ -50,7 +50,7 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
         return checked
     place = bound.place or (ground.window.start, ground.window.start)
     arguments = _check_arguments(checked, call.arguments, event_type, place, ground)
-    if bound.place and arguments is not None and all(each.role for each in checked.diagnostics):
+    if bound.place and arguments is not None and all(diagnostic.role for diagnostic in checked.diagnostics):
         start, end = bound.place
         checked.event = Event(
             event_type=event_type.name,
@@ -58,7 +58,7 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
             arguments=arguments,
             confidence=own.confidence,
             rationale=own.rationale,
-            dropped=[each.message for each in checked.diagnostics],
+            dropped=[diagnostic.message for diagnostic in checked.diagnostics],
             **({"modality": own.modality} if own.modality else {}),
         )
     return checked
@@ -93,15 +93,15 @@ def _check_arguments(
         written = read_values(role, values)
         if role is None:
             if written:
-                known = ", ".join(each.name for each in event_type.roles) or "none"
+                known = ", ".join(declared.name for declared in event_type.roles) or "none"
                 message = f"field {shown(name)}: expected a role of {event_type.name} ({known}), found an unknown one"
                 checked.fail("structural", "unknown-role", message, name[:80])
             continue
         if len(written) > MAX_VALUES:
             checked.fail("type", "count", f"field {role.name!r}: expected at most {MAX_VALUES} values", role.name)
             continue
-        for each in written:
-            argument = _check_value(checked, role, each, trigger, ground)
+        for value in written:
+            argument = _check_value(checked, role, value, trigger, ground)
             if argument and argument not in grounded.setdefault(role.name, []):
                 grounded[role.name].append(argument)
     return _check_types(checked, grounded, event_type)
@@ -134,7 +134,7 @@ def _check_types(
     while True:
         fields: dict[str, Any] = {"mention": "trigger"}
         for name, found in grounded.items():
-            values = [each.text if roles[name].type == "text" else each.value for each in found]
+            values = [argument.text if roles[name].type == "text" else argument.value for argument in found]
             if values:
                 fields[name] = values if roles[name].many else values[0]
         try:
@@ -149,7 +149,11 @@ def _check_types(
             checked.fail("type", "invalid", f"field {name!r}: expected {expected}, found {shown(error['input'])}", name)
             del grounded[name][int(error["loc"][1]) if len(error["loc"]) > 1 else 0]
         else:
-            return {name: sorted(grounded[name], key=lambda each: each.start) for name in roles if grounded.get(name)}
+            return {
+                name: sorted(grounded[name], key=lambda argument: argument.start)
+                for name in roles
+                if grounded.get(name)
+            }
 
 
 def _has_type(role: Role, value: Any) -> bool:

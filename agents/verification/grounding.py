@@ -100,7 +100,7 @@ class Ground:
         for raw in arguments.values():
             for written in read_values(None, raw):
                 found = self.finder.find(written.text or str(written.value)[:100])
-                total += min((self.finder.distance(each, place) for each in found), default=0)
+                total += min((self.finder.distance(span, place) for span in found), default=0)
         return total
 
     def _number(self, places: list[Range], written: Written, trigger: Range) -> Argument | str:

@@ -68,13 +68,13 @@ def _passes(judge: Screen, text: str) -> bool:
 
 
 def _counted(row: dict, types: tuple[str, ...] | None = None) -> Text:
-    return row["text"], sum(types is None or each["event_type"] in types for each in row["event_mentions"])
+    return row["text"], sum(types is None or event["event_type"] in types for event in row["event_mentions"])
 
 
 def _labelled_sentences(split: str) -> Iterator[Text]:
     for row in corpus.split(split):
         for start, end in sentences(row["text"]):
-            if count := sum(start <= each["trigger"]["start"] < end for each in row["events"]):
+            if count := sum(start <= event["trigger"]["start"] < end for event in row["events"]):
                 yield row["text"][start:end], count
 
 

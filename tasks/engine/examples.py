@@ -48,12 +48,12 @@ class ExampleBook:
         return TypeIndex(self._schema, self.examples())
 
     def _gather(self) -> dict[str, Examples]:
-        types = {self._strategy.examples_key(each): each for each in self._schema.types}
+        types = {self._strategy.examples_key(event_type): event_type for event_type in self._schema.types}
         while True:
             with self._store.reading() as connection:
                 stored = stored_examples(connection, list(types))
             if len(stored) == len(types):
-                return {each.name: Examples.model_validate_json(stored[key]) for key, each in types.items()}
+                return {event_type.name: Examples.model_validate_json(stored[key]) for key, event_type in types.items()}
             # A local model has the cores to itself, and each type that it finishes is safe from Ctrl-C.
             with ThreadPoolExecutor(1 if self._strategy.in_process else WRITERS) as pool:
                 writing = [
@@ -61,10 +61,10 @@ class ExampleBook:
                 ]
                 wait(writing, return_when=FIRST_EXCEPTION)
                 pool.shutdown(cancel_futures=True)
-            if errors := [error for each in writing if not each.cancelled() and (error := each.exception())]:
+            if errors := [error for future in writing if not future.cancelled() and (error := future.exception())]:
                 # A failed call pauses the others, and their pause would hide its cause.
                 raise min(errors, key=lambda error: type(error) is Postponed)
-            if not all(each.result() for each in writing) and self._stopping.wait(0.1):
+            if not all(future.result() for future in writing) and self._stopping.wait(0.1):
                 raise Postponed("the worker is stopping", 0)
 
     def _write(self, key: str, event_type: EventType) -> bool:

@@ -34,8 +34,8 @@ def events(reply: str) -> list[Proposal]:
 def calls(reply: str) -> list[Proposal]:
     """From Python constructor calls. A list that was cut short keeps its whole calls."""
     made = parse_program(reply).constructions
-    proposals = [one for each in made for one in _proposals(each.event_type, each.trigger, each.arguments)]
-    if not proposals and not any(each.readable for each in made):
+    proposals = [one for call in made for one in _proposals(call.event_type, call.trigger, call.arguments)]
+    if not proposals and not any(call.readable for call in made):
         _expect_no_events(reply)
     return proposals
 
@@ -64,7 +64,7 @@ def type_names(reply: str, types: Sequence[EventType]) -> list[str]:
     if found := read_items(reply, lambda item: isinstance(item, str)):
         return _strings(found[0])
     words = {name_key(word) for word in re.findall(r"[\w-]+", reply)}
-    named = [each.name for each in types if name_key(each.name) in words]
+    named = [event_type.name for event_type in types if name_key(event_type.name) in words]
     if not named:
         _expect_no_events(reply)
     return named
@@ -87,15 +87,15 @@ def _proposals(event_type: Any, trigger: Any, filled: Any) -> list[Proposal]:
     if not isinstance(event_type, str):
         return []
     return [
-        Proposal(event_type=storable(event_type), trigger=each, arguments=_arguments(filled))
-        for each in _strings(trigger)
+        Proposal(event_type=storable(event_type), trigger=text, arguments=_arguments(filled))
+        for text in _strings(trigger)
     ]
 
 
 def _arguments(filled: Any) -> dict[str, list[str]]:
     pairs = list(filled.items()) if isinstance(filled, dict) else []
     if isinstance(filled, list):
-        pairs = [(each.get("role"), each) for each in filled if isinstance(each, dict)]
+        pairs = [(pair.get("role"), pair) for pair in filled if isinstance(pair, dict)]
     found: dict[str, list[str]] = {}
     for role, value in pairs:
         if isinstance(role, str) and (values := _strings(value)):

@@ -12,8 +12,8 @@ _TEXT: Form = {"type": "string"}
 
 
 def events(types: Sequence[EventType], most: int, *, with_arguments: bool) -> Form:
-    fields = {"trigger": _TEXT, "event_type": _one_of([each.name for each in types])}
-    if with_arguments and any(each.roles for each in types):
+    fields = {"trigger": _TEXT, "event_type": _one_of([event_type.name for event_type in types])}
+    if with_arguments and any(event_type.roles for event_type in types):
         fields["arguments"] = _pairs(types)
     return _object(events=_array(_object(**fields), most))
 
@@ -31,8 +31,10 @@ def phrases(most: int) -> Form:
 
 
 def _pairs(types: Sequence[EventType]) -> Form:
-    roles = list(dict.fromkeys(role.name for each in types for role in each.roles))
-    return _array(_object(role=_one_of(roles), text=_TEXT), max(len(each.roles) for each in types) + VALUES_PER_ROLE)
+    roles = list(dict.fromkeys(role.name for event_type in types for role in event_type.roles))
+    return _array(
+        _object(role=_one_of(roles), text=_TEXT), max(len(event_type.roles) for event_type in types) + VALUES_PER_ROLE
+    )
 
 
 def _one_of(values: Sequence[str]) -> Form:

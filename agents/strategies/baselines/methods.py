@@ -57,7 +57,7 @@ def _direct(interview: _Interview) -> list[Proposal]:
 
 def _guideline(interview: _Interview) -> list[Proposal]:
     """The schema as Python classes with their guidelines, instantiated in one pass."""
-    definitions = [class_source(each) for each in interview.types]
+    definitions = [class_source(event_type) for event_type in interview.types]
     return answers.calls(interview.ask("coding", "guideline", 100 + 80 * interview.most, None, definitions=definitions))
 
 
@@ -65,8 +65,8 @@ def _decompose(interview: _Interview) -> list[Proposal]:
     """Detect triggers, then ask for each one's arguments with its own type's roles."""
     form = forms.events(interview.types, interview.most, with_arguments=False)
     reply = interview.ask("planning", "detect", 50 + 30 * interview.most, form, types=interview.types)
-    detected = {(each.event_type, each.trigger): each for each in answers.events(reply)}
-    return [_with_arguments(interview, each) for each in list(detected.values())[:MAX_EVENTS]]
+    detected = {(proposal.event_type, proposal.trigger): proposal for proposal in answers.events(reply)}
+    return [_with_arguments(interview, proposal) for proposal in list(detected.values())[:MAX_EVENTS]]
 
 
 def _with_arguments(interview: _Interview, proposal: Proposal) -> Proposal:
@@ -82,7 +82,7 @@ def _with_arguments(interview: _Interview, proposal: Proposal) -> Proposal:
 
 def _chatie(interview: _Interview) -> list[Proposal]:
     """Ask which types occur, then each type's triggers, then each role, one question to a turn."""
-    form = forms.names([each.name for each in interview.types], interview.most)
+    form = forms.names([event_type.name for event_type in interview.types], interview.most)
     reply = interview.ask("planning", "types", 50 + 10 * interview.most, form, types=interview.types)
     named = (interview.snapshot.ontology.event_type(name) for name in answers.type_names(reply, interview.types))
     proposals = []
