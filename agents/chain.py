@@ -4,6 +4,7 @@
                                        ▲                   │
                                        └───────────────────┘ patch, or next hypothesis
 
+A hypothesis that the planner drafted passes through `code` without a call, and through `verify` too if it was sure.
 Nothing here knows about queues or storage: a stage takes a job and returns an outcome.
 """
 
@@ -14,18 +15,22 @@ from typing import Literal
 
 from pydantic import Field
 
+from ..schemas.document import storable
 from ..schemas.errors import ContextOverflow
 from ..schemas.event import Event
 from ..schemas.model import Model, Reply
 from ..schemas.trace import AttemptTrace, HypothesisTrace, Trace, VerdictTrace
 from ..schemas.value import Value
 from ..text.windows import windows
+from .coding.drafts import code_from_drafts
 from .loop import decide
+from .planning.mentions import MAX_MENTIONS
 from .prompting.replies import shown
 from .retrieval.narrowing import TypeIndex
 from .strategies.base import Agents, Strategy
 from .values import Attempt, Examples, Hypothesis, Mention, Plan, Unverified, Window
 from .verification.agent import verify
+from .verification.syntax import MAX_CHARACTERS
 
 Stage = Literal["retrieve", "plan", "code", "verify"]
 
@@ -111,23 +116,25 @@ class Chain:
             raise
         if isinstance(plan, Unverified):
             return Outcome(trace=Trace(window=job.window), events=plan.events, tally=plan.tally)
+        shortfall = f"held more than {MAX_MENTIONS} mentions" if plan.overfull else "was cut off"
         may_split = plan.truncated and job.splits < MAX_SPLITS_FOR_ROOM
-        if may_split and (split := self._split(document, job, "the reply was cut off")):
+        if may_split and (split := self._split(document, job, f"the reply {shortfall}")):
             return split
         mentions = self._worth_trying(plan)
         attempts = [Attempt(number=number, mention=mention) for number, mention in enumerate(mentions, 1)]
-        size = self.strategy.rules.batch_size
         traced = tuple(tuple(map(_traced_hypothesis, mention.hypotheses)) for mention in mentions)
         return Outcome(
             trace=Trace(window=job.window, mentions=traced, notes=plan.notes),
-            successors=tuple(_coding(job, *attempts[at : at + size]) for at in range(0, len(attempts), size)),
-            problem="the planning reply was cut off, so events may be missing" if plan.truncated else None,
+            successors=tuple(_coding(job, *batch) for batch in _batches(attempts, self.strategy.rules.batch_size)),
+            problem=f"the planning reply {shortfall}, so events may be missing" if plan.truncated else None,
         )
 
     def code(self, document: str, job: Job) -> Outcome:
-        reply = self.agents.code(Window(document, job.start, job.end), job.attempts)
-        following = job.model_copy(update={"stage": "verify", "code": reply.text, "truncated": reply.truncated})
-        trace = Trace(window=job.window, attempts=tuple(map(_traced_attempt, job.attempts)), code=reply.text)
+        drafted = code_from_drafts(job.attempts)
+        reply = Reply(drafted) if drafted else self.agents.code(Window(document, job.start, job.end), job.attempts)
+        code = storable(reply.text[: MAX_CHARACTERS + 1])  # enough for the structural check to refuse it
+        following = job.model_copy(update={"stage": "verify", "code": code, "truncated": reply.truncated})
+        trace = Trace(window=job.window, attempts=tuple(map(_traced_attempt, job.attempts)), code=code)
         return Outcome(trace=trace, successors=(following,))
 
     def verify(self, document: str, job: Job) -> Outcome:
@@ -192,11 +199,22 @@ def _one_per_type(plan: Plan) -> list[Mention]:
     return [Mention(hypotheses=tuple(ranked)) for ranked in by_type.values()]
 
 
+def _batches(attempts: list[Attempt], size: int) -> list[list[Attempt]]:
+    """Drafts go apart from the hypotheses that need a call."""
+    drafted = [attempt for attempt in attempts if attempt.draft]
+    undrafted = [attempt for attempt in attempts if not attempt.draft]
+    return [group[at : at + size] for group in (drafted, undrafted) for at in range(0, len(group), size)]
+
+
 def _unanswered(job: Job, attempt: Attempt) -> str | None:
-    """Code that fails is a result. A reply that is cut off, or is a refusal in prose, says nothing about the text."""
+    """Code that fails is a result. A reply that is empty, cut off, oversized or prose says nothing about the text."""
     trigger = shown(attempt.hypothesis.trigger)
     if job.truncated:
         return f"the coding reply for {trigger} was cut off"
+    if len(job.code) > MAX_CHARACTERS:
+        return f"the coding reply for {trigger} is longer than {MAX_CHARACTERS:,} characters"
+    if job.code.strip().strip("`").strip() in ("", "python", "json"):
+        return f"the coding reply for {trigger} was empty"
     if attempt.hypothesis.places and len(job.code.split()) > 3 and not set(job.code) & set("(=#{"):
         return f"the coder wrote no code for {trigger}: {shown(job.code)}"
     return None

@@ -37,7 +37,9 @@ def decide(attempt: Attempt, verdict: Verdict, rules: Rules) -> Move:
     salvage = _better(attempt, verdict) if rules.salvages else ()
     answered = attempt.answered or bool(verdict.passed)
     repeats = rules.stops_on_repeat and verdict.code == attempt.last_code
-    if attempt.count < rules.attempts and not repeats and not verdict.declined:
+    # The planner saw all that the coder would see, so a drafted trigger that does not fit has no patch.
+    refused = attempt.draft is not None and any(fault.code == "wrong-trigger" for fault in verdict.diagnostics)
+    if attempt.count < rules.attempts and not (repeats or refused or verdict.declined):
         changes = {"count": attempt.count + 1, "last_code": verdict.code, "diagnostics": verdict.diagnostics}
         changes |= {"salvage": salvage, "answered": answered}
         return Move("patch", verdict.passed, attempt.model_copy(update=changes))

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ..settings.method import MethodSettings
 
+DOUBT = 0.6
+"""A drafted trigger below this confidence is put to the verifier. docs/accuracy.md says how it was chosen."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
@@ -32,7 +35,7 @@ def default_rules(method: MethodSettings) -> Rules:
         hypotheses=method.hypotheses if verifies else 1,
         attempts=method.attempts if verifies else 1,
         batch_size=method.batch_size,
-        min_confidence=method.min_confidence,
+        min_confidence=method.min_confidence or 0.0,
         verifies=verifies,
         checks_structure=verifies and "structural" not in method.without,
     )

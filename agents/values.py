@@ -9,6 +9,7 @@ from ..schemas.event import Event, Modality, Span
 from ..schemas.value import Value
 
 Check = Literal["semantic", "type", "structural"]
+Scalar = bool | int | float | str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,14 @@ class Examples(Value):
     """Words that often state the event."""
 
 
+class Draft(Value):
+    """The arguments that the planner wrote for a hypothesis, unchecked."""
+
+    arguments: dict[str, list[Scalar | dict[str, Scalar]]] = Field(default_factory=dict)
+    names: dict[str, str] = Field(default_factory=dict)
+    """The name that a description among them means, by the description's folded text."""
+
+
 class Hypothesis(Value):
     """A guess that a trigger states an event of a type."""
 
@@ -43,6 +52,9 @@ class Hypothesis(Value):
     """None when the planner did not say; the sentence's grammar then decides."""
     places: tuple[tuple[int, int], ...] = ()
     """Where the trigger may be: one place if the planner pinned it, none if it is not in the text."""
+    draft: Draft | None = None
+    happening: str | None = None
+    """The planner's label, which mentions of one happening share within a reply."""
 
 
 class Mention(Value):
@@ -58,6 +70,9 @@ class Plan(Value):
     notes: tuple[str, ...] = ()
     """For the trace: what was set aside, and why."""
     truncated: bool = False
+    """Whether the reply held, or would have held, more mentions than these."""
+    overfull: bool = False
+    """Whether that is because it passed the limit on mentions."""
 
 
 class Unverified(Value):
@@ -105,6 +120,11 @@ class Attempt(Value):
     @property
     def hypothesis(self) -> Hypothesis:
         return self.mention.hypotheses[self.rank]
+
+    @property
+    def draft(self) -> Draft | None:
+        """What makes a coding call needless. A patch is always the coder's."""
+        return self.hypothesis.draft if self.count == 1 else None
 
 
 class Claim(Value):

@@ -90,7 +90,7 @@ def evaluate(
 
     for name, snapshot in snapshots.items():
         found[name] = _predict(settings, snapshot, labels, name, saved.get(name))
-    runs = [pair(labels, dataset, name, settings.min_confidence) for name, dataset in found.items()]
+    runs = [pair(labels, dataset, name, settings.min_confidence or 0) for name, dataset in found.items()]
     results = score(runs, seed)
     unreadable = sum(len(each.errors) for each in (labels, *found.values()))
     notes = [*_provenance(snapshots), *labels.notes, *tables.warnings(results)]

@@ -22,7 +22,10 @@ class MethodSettings:
     window_size: int = option(12_000, "Characters in a window.", ge=100, le=500_000)
     max_types: int = option(20, "Event types defined in one planning prompt; retrieval picks them.", ge=1, le=1000)
     without: tuple[Ablation, ...] = option((), "Leave out a part of the method (an ablation). Repeatable.")
-    min_confidence: float = option(0.0, "Leave out events below this confidence.", ge=0, le=1)
+    min_confidence: float | None = option(
+        None, "Leave out events below this confidence. Default: 0.4 when a remote model extracts, else 0.", ge=0, le=1
+    )
+    separate_calls: bool = option(False, "Plan, code and verify in a remote call each, for a weak model.")
     screen: bool = option(False, "Skip windows that match no event type before any remote call. Can lose events.")
 
 

@@ -33,6 +33,8 @@ class Snapshot(Value):
     """Template sources by name."""
     revision: int = 0
     """Of the local model's method, which lives in code as well as in prompts."""
+    drafts: bool = False
+    """Whether the planner writes each mention's arguments too."""
     downloads: dict[str, str] = Field(default_factory=dict)
     """The revision of each model that comes from a hub, by name."""
     version: str = ""
@@ -62,7 +64,7 @@ class Snapshot(Value):
         return [
             self.ontology.model_dump() if chosen.own_schema else self.ontology.name,
             self.models if chosen.own_model else None,
-            [getattr(self.method, name) for name in chosen.method],
+            [self.drafts if name == "separate_calls" else getattr(self.method, name) for name in chosen.method],
             [self.prompts.get(name) for name in chosen.prompts],
         ]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import structlog
 
 from ..agents.prompting.templates import builtin_templates, load_templates
-from ..agents.strategies.choice import strategy_for
+from ..agents.strategies.choice import resolved, strategy_for
 from ..agents.strategies.local import REVISION
 from ..llm.endpoint import named_server
 from ..llm.local.catalog import DEFAULT_MODEL
@@ -68,6 +68,7 @@ def resolve_choices(choices: Choices) -> Snapshot:
         revision=REVISION if local else 0,
         version=_version(),
     )
+    outline = resolved(outline, choices.prompts, own_coding_model="coding_model" in choices.models)
     strategy = strategy_for(outline)
     own_prompts = sorted(choices.prompts.keys() & set(strategy.templates))
     if unused := choices.prompts.keys() - set(own_prompts):

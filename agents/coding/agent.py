@@ -7,19 +7,16 @@ from ...schemas.errors import ContextOverflow
 from ...schemas.model import Model, Reply, Request
 from ...schemas.source import class_source
 from ...settings.snapshot import Snapshot
-from ...text.windows import windows
-from ..prompting.quoting import fenced, marked, quoted
+from ..prompting.quoting import earlier_text, fenced, marked, quoted
 from ..prompting.templates import render_messages
 from ..values import Attempt, Window
 
-EARLIER = 700
-"""Characters shown of the document's opening, and of what precedes the window: that is where names are given."""
 SMALLEST_REACH = 150
 
 
 def code(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
     try:
-        return model.complete(request(snapshot, window, attempts, _earlier(window)))
+        return model.complete(request(snapshot, window, attempts, earlier_text(window.document, window.start)))
     except ContextOverflow:
         return _ask_with_less(snapshot, model, window, attempts)
 
@@ -44,13 +41,13 @@ def _ask_with_less(snapshot: Snapshot, model: Model, window: Window, attempts: S
 
 def request(snapshot: Snapshot, window: Window, attempts: Sequence[Attempt], earlier: str = "") -> Request:
     needed = {attempt.hypothesis.event_type for attempt in attempts}
+    types = [event_type for event_type in snapshot.ontology.types if event_type.name in needed]
     system, user = render_messages(
         snapshot,
         "coding",
         schema=snapshot.ontology,
-        definitions=[
-            class_source(event_type).strip() for event_type in snapshot.ontology.types if event_type.name in needed
-        ],
+        definitions=[class_source(event_type).strip() for event_type in types],
+        typed_roles=any(role.type != "text" for event_type in types for role in event_type.roles),
         earlier=fenced(earlier),
         text=fenced(window.text),
         hypotheses=[_describe(attempt, window) for attempt in attempts],
@@ -69,11 +66,3 @@ def _describe(attempt: Attempt, window: Window) -> dict[str, Any]:
         "last_code": attempt.last_code,
         "diagnostics": [str(diagnostic) for diagnostic in attempt.diagnostics],
     }
-
-
-def _earlier(window: Window) -> str:
-    document, start = window.document, window.start
-    if start <= 2 * EARLIER:
-        return document[:start].strip()
-    opening = next(iter(windows(document, EARLIER, 0, EARLIER + 1)), (0, 0))
-    return f"{document[opening[0] : opening[1]].strip()}\n[…]\n{document[start - EARLIER : start].strip()}"

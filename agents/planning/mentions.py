@@ -9,49 +9,60 @@ from ...settings.snapshot import Snapshot
 from ...text.spans import Finder, fold, overlap
 from ...text.windows import Range
 from ..prompting.replies import shown
-from ..values import Hypothesis, Mention, Window
+from ..values import Hypothesis, Mention
+from .drafts import Links, read_draft, read_label
+from .questions import Question
 
 MAX_MENTIONS = 500
 MAX_PLACES = 200
+MAX_COMPARED = 1000
 MAX_TRIGGER = 300
+MAX_READINGS = 20
+QUOTE_REACH = 200
+"""Characters of a quote that are compared on each side of its trigger."""
 
 
-def read_mentions(items: list[Any], window: Window, snapshot: Snapshot) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
+def read_mentions(
+    items: list[Any], question: Question, snapshot: Snapshot, links: Links
+) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
     """The mentions in text order, whatever order the reply had, and notes on what was set aside."""
-    reader = _Reader(window, snapshot)
-    if len(items) > MAX_MENTIONS:
-        reader.notes.append(f"only the first {MAX_MENTIONS} of {len(items)} items were read")
+    reader = _Reader(question, snapshot, links)
     groups: list[list[Hypothesis]] = []
     plain: list[Hypothesis] = []
-    for item in items[:MAX_MENTIONS]:
-        if isinstance(item, dict) and ("quote" in item or "alternatives" in item):
-            groups.append(reader.rich(item))
-        elif hypothesis := reader.hypothesis(item):
-            plain.append(hypothesis)
+    for item in items:
+        readings = reader.readings(item)
+        is_rich = isinstance(item, dict) and ("quote" in item or "alternatives" in item)
+        if is_rich or any(reading.draft for reading in readings):
+            groups.append(readings)
+        else:
+            plain += readings
     mentions = [_ranked(group, snapshot.method.hypotheses) for group in [*groups, *_group_plain(plain)] if group]
     mentions.sort(key=lambda mention: _text_order(mention.hypotheses[0]))
     return tuple(_spread(mentions)), tuple(reader.notes)
 
 
 class _Reader:
-    def __init__(self, window: Window, snapshot: Snapshot) -> None:
+    def __init__(self, question: Question, snapshot: Snapshot, links: Links) -> None:
         self.notes: list[str] = []
-        self._window = window
+        self._window = window = question.window
+        self._drafted_types = question.drafted_types
         self._snapshot = snapshot
+        self._links = links
         self._finder = Finder(window.document, window.start, window.end)
 
-    def rich(self, item: dict[str, Any]) -> list[Hypothesis]:
+    def readings(self, item: Any) -> list[Hypothesis]:
+        """An item's own hypothesis, and those of its alternatives."""
+        if not isinstance(item, dict):
+            self.notes.append(f"set aside {shown(item)}: it has no usable trigger")
+            return []
+        item = _with_quote(item)
         others = item.get("alternatives")
-        shared = {key: item.get(key) for key in ("quote", "modality", "rationale", "trigger", "event_type")}
-        items = (
-            [item, *(shared | other for other in others if isinstance(other, dict))]
-            if isinstance(others, list)
-            else [item]
-        )
-        return [hypothesis for reading in items[:20] if (hypothesis := self.hypothesis(reading))]
+        others = [other for other in others if isinstance(other, dict)] if isinstance(others, list) else []
+        readings = [item, *(_alternative(item, other) for other in others[: MAX_READINGS - 1])]
+        return [hypothesis for reading in readings if (hypothesis := self._hypothesis(reading))]
 
-    def hypothesis(self, item: Any) -> Hypothesis | None:
-        trigger = item.get("trigger") if isinstance(item, dict) else None
+    def _hypothesis(self, item: dict[str, Any]) -> Hypothesis | None:
+        trigger = item.get("trigger")
         if not isinstance(trigger, str) or not trigger.strip() or len(trigger) > MAX_TRIGGER:
             self.notes.append(f"set aside {shown(item)}: it has no usable trigger")
             return None
@@ -60,9 +71,11 @@ class _Reader:
         if event_type is None:
             self.notes.append(f"set aside trigger {shown(trigger)}: unknown event type {shown(name)}")
             return None
-        trigger = storable(trigger.strip().removeprefix("[[").removesuffix("]]"))
+        trigger = storable(trigger.strip())
         rationale = item.get("rationale") if "rationales" not in self._snapshot.method.without else None
         modality: Any = str(item.get("modality")).strip().lower()
+        happening = read_label(item.get("happening")) if self._drafted_types else None
+        names = self._links.get(None, {}) | self._links.get(happening, {})
         return Hypothesis(
             trigger=trigger,
             event_type=event_type.name,
@@ -70,6 +83,8 @@ class _Reader:
             rationale=storable(rationale[:500]) if isinstance(rationale, str) else "",
             modality=modality if modality in get_args(Modality) else None,
             places=tuple(self._places(trigger, item.get("quote"))[:MAX_PLACES]),
+            draft=read_draft(item.get("arguments"), names) if event_type.name in self._drafted_types else None,
+            happening=happening,
         )
 
     def _places(self, trigger: str, quote: Any) -> list[Range]:
@@ -78,6 +93,7 @@ class _Reader:
             return places
         before, bracket, rest = quote.partition("[[")
         inside, _, after = rest.partition("]]")
+        before, inside, after = before[-QUOTE_REACH:], inside[:MAX_TRIGGER], after[:QUOTE_REACH]
         whole, document = before + inside + after, self._window.document
         exact = [at for at in places if at[0] >= len(before) and document.startswith(whole, at[0] - len(before))]
         if bracket and exact:
@@ -87,6 +103,7 @@ class _Reader:
         if not bracket or fold(inside) != fold(trigger):
             quoted = self._finder.find(whole)
             return [place for place in places if any(overlap(place, span) for span in quoted)] or places
+        places = places[:MAX_COMPARED]
         scores = [self._agreement(place, before, after) for place in places]
         best = max(scores)
         return [place for place, score in zip(places, scores, strict=True) if score == best]
@@ -97,6 +114,26 @@ class _Reader:
         left = fold(document[max(0, place[0] - 2 * len(before)) : place[0]])
         right = fold(document[place[1] : place[1] + 2 * len(after)])
         return _shared_prefix(left[::-1], fold(before)[::-1]) + _shared_prefix(right, fold(after))
+
+
+def _with_quote(item: dict[str, Any]) -> dict[str, Any]:
+    """A trigger written as `words before [[trigger]]` is its own quote."""
+    trigger = item.get("trigger")
+    if not isinstance(trigger, str):
+        return item
+    before, _, rest = trigger.partition("[[")
+    inside, closed, after = rest.partition("]]")
+    if not closed:
+        return item
+    return item | {"trigger": inside} | ({"quote": trigger} if before or after else {})
+
+
+def _alternative(item: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """Another reading of the same place. The first one's rationale and arguments are not its own."""
+    shared = ["quote", "modality", "trigger", "event_type"]
+    if other.get("event_type", item.get("event_type")) == item.get("event_type"):
+        shared.append("happening")
+    return {key: item.get(key) for key in shared} | _with_quote(other)
 
 
 def _shared_prefix(one: str, other: str) -> int:
@@ -116,12 +153,11 @@ def _confidence(value: Any) -> float:
 def _group_plain(hypotheses: list[Hypothesis]) -> list[list[Hypothesis]]:
     """A plain reply gives no places: a hypothesis is an alternative when it has nowhere of its own to stand."""
     groups: list[tuple[Range | None, list[Hypothesis]]] = []
-    for hypothesis in sorted(
-        hypotheses, key=lambda hypothesis: (len(hypothesis.places), -hypothesis.confidence, _text_order(hypothesis))
-    ):
-        held = [place for place, _ in groups if place]
-        free = next((place for place in hypothesis.places if not any(overlap(place, other) for other in held)), None)
+    held: set[int] = set()
+    for hypothesis in sorted(hypotheses, key=lambda guess: (len(guess.places), -guess.confidence, _text_order(guess))):
+        free = next((place for place in hypothesis.places if held.isdisjoint(range(*place))), None)
         if free:
+            held.update(range(*free))
             groups.append((free, [hypothesis]))
             continue
         rivals = [group for place, group in groups if place and any(overlap(place, own) for own in hypothesis.places)]
@@ -149,18 +185,21 @@ def _ranked(group: list[Hypothesis], limit: int) -> Mention:
     return Mention(hypotheses=tuple(unique.values())[:limit])
 
 
-def _text_order(hypothesis: Hypothesis) -> tuple[float, str, str, float]:
+def _text_order(hypothesis: Hypothesis) -> tuple[float, str, str, float, str]:
     start = hypothesis.places[0][0] if hypothesis.places else math.inf
-    return start, hypothesis.trigger, hypothesis.event_type, -hypothesis.confidence
+    return start, hypothesis.trigger, hypothesis.event_type, -hypothesis.confidence, repr(hypothesis.draft)
 
 
 def _spread(mentions: list[Mention]) -> list[Mention]:
-    """Keep no more mentions of one trigger and type than it has places. The coder splits a shared trigger."""
+    """Keep no more mentions of one trigger and type than it has places. The coder splits a shared trigger.
+
+    Drafts that differ are split already.
+    """
     counts: dict[tuple[object, ...], int] = {}
     kept = []
     for mention in mentions:
         best = mention.hypotheses[0]
-        key = (best.places or best.trigger, best.event_type)
+        key = (best.places or best.trigger, best.event_type, best.draft and repr(best.draft.arguments))
         counts[key] = counts.get(key, 0) + 1
         if counts[key] <= max(1, len(best.places)):
             kept.append(mention)

@@ -3,7 +3,10 @@
 import json
 import re
 
-from ...text.windows import Range
+from ...text.windows import Range, windows
+
+EARLIER = 700
+"""Characters shown of the document's opening, and of what precedes a window: that is where names are given."""
 
 _DELIMITER = re.compile(r"<(?=/?(?:text|earlier)>)", re.IGNORECASE)
 
@@ -16,6 +19,14 @@ def fenced(text: str) -> str:
 def quoted(text: str) -> str:
     """One line in quotes."""
     return json.dumps(text, ensure_ascii=False)
+
+
+def earlier_text(document: str, start: int) -> str:
+    """What a model needs to know of the text before `start`."""
+    if start <= 2 * EARLIER:
+        return document[:start].strip()
+    opening = next(iter(windows(document, EARLIER, 0, EARLIER + 1)), (0, 0))
+    return f"{document[opening[0] : opening[1]].strip()}\n[…]\n{document[start - EARLIER : start].strip()}"
 
 
 def marked(document: str, place: Range, reach: int = 40) -> str:

@@ -10,10 +10,14 @@ from ..verification.syntax import literal
 
 MAX_CANDIDATES = 200
 """Opening brackets that are tried in one reply."""
+MAX_PASSES = 8
+"""Times that a reply is read over, in all, by candidates that fail. With it, reading takes linear time."""
 
+_BROKEN = object()
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r"[\[{]")
-_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])', re.DOTALL)
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
+_PYTHON_OPENING = re.compile(r"[\[{][\s\[{]{0,200}+(?:['\"]|None)")
 _NEXT_ITEM = re.compile(r"[\s,]*")
 
 
@@ -40,33 +44,36 @@ def read_items(reply: str, is_item: Callable[[Any], bool]) -> tuple[list[Any], b
 
 def shown(value: object, limit: int = 80) -> str:
     """A model's value, quoted and short enough for a message."""
-    text = storable(repr(value))
+    text = storable(repr(value)[: limit + 1])
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _values(reply: str) -> Iterator[tuple[Any, bool]]:
     """Each top-level list or object in the reply, and whether it was whole."""
     text = _STRING_OR_TRAILING_COMMA.sub(lambda match: match.group(1) or "", reply)
-    position = 0
+    position, allowance = 0, MAX_PASSES * len(text)
     for _ in range(MAX_CANDIDATES):
         opening = _OPENING.search(text, position)
-        if not opening:
+        if not opening or allowance < 0:
             return
         start = opening.start()
-        position = start + 1
-        closing = text.rfind("]" if opening.group() == "[" else "}")
-        if decoded := _decode(text, start):
-            value, position = decoded
+        value, end = _decode(text, start)
+        if value is _BROKEN and _PYTHON_OPENING.match(text, start):
+            closing = text.rfind("]" if opening.group() == "[" else "}") + 1
+            if isinstance(in_python := literal(text[start:closing]), list | dict):
+                value, end = in_python, closing
+            else:
+                end = max(end, closing)
+        if value is not _BROKEN:
+            position = end
             yield value, True
-        elif closing > start and isinstance(value := literal(text[start : closing + 1]), list | dict):
-            position = closing + 1
-            yield value, True
-        elif opening.group() == "[":
+            continue
+        position, allowance = start + 1, allowance - (end - start)
+        if opening.group() == "[":
             items, position = _leading_items(text, position)
             yield items, False
-            if not items and text[position : position + 1] in ("{", '"'):
-                return  # a list nested in the broken first item would pass for the answer
-            if items:
+            # A list nested in a broken first item would pass for the answer.
+            if items or text[position : position + 1] in ("{", '"'):
                 return
 
 
@@ -75,14 +82,18 @@ def _leading_items(text: str, position: int) -> tuple[list[Any], int]:
     while True:
         gap = _NEXT_ITEM.match(text, position)
         position = gap.end() if gap else position
-        if not (decoded := _decode(text, position)):
+        item, end = _decode(text, position)
+        if item is _BROKEN:
             return items, position
-        item, position = decoded
         items.append(item)
+        position = end
 
 
-def _decode(text: str, start: int) -> tuple[Any, int] | None:
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    """The value and where it ends, or `_BROKEN` and how far the decoder may have read."""
     try:
         return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        return _BROKEN, len(text) if error.msg.startswith("Unterminated") else error.pos
     except (ValueError, RecursionError):
-        return None
+        return _BROKEN, len(text)

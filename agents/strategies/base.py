@@ -23,7 +23,7 @@ class Agents(Protocol):
     """
 
     def write_examples(self, event_type: EventType) -> Examples:
-        """Retrieval. Called once per event type and model; the result is stored."""
+        """Retrieval. Called once per event type and model; the result is stored, a DocumentFailure is not."""
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan | Unverified:
         """Planning. `examples` has a key for each type that retrieval chose. A baseline gives its events at once."""
@@ -103,6 +103,8 @@ class Strategy(ABC):
         prompt = snapshot.prompts.get(self.examples_template or "")
         count = 0 if self.in_process else snapshot.method.hypotheses
         definition = event_type.model_dump(mode="json", exclude_defaults=True)
+        if prompt and "trigger_extent" in prompt:
+            definition["trigger_extent"] = snapshot.ontology.trigger_extent
         return digest(definition, snapshot.models["retrieval"], prompt, count, snapshot.revision)
 
     def estimate(self, text: str) -> list[Call]:

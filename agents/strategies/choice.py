@@ -1,5 +1,8 @@
 """From a snapshot to its strategy: the one place that reads `--strategy` and whether the model is local."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 from ...schemas.errors import ConfigurationError
 from ...settings.snapshot import Snapshot
 from ..rules import default_rules
@@ -8,6 +11,19 @@ from .baselines.strategy import BaselineStrategy, EmbeddingStrategy
 from .local.strategy import LocalStrategy
 from .paper import PaperStrategy, paper_rules
 from .remote import RemoteStrategy
+
+REMOTE_MIN_CONFIDENCE = 0.4
+"""docs/accuracy.md says how it was chosen."""
+
+
+def resolved(snapshot: Snapshot, own_prompts: Collection[str], own_coding_model: bool) -> Snapshot:
+    """A new snapshot with the values that its strategy decides. A stored snapshot keeps those that it has."""
+    method = snapshot.method
+    is_remote_default = method.strategy == "eventwire" and not snapshot.local
+    wants_coder = method.separate_calls or own_coding_model or "planning" in own_prompts or "coding" in own_prompts
+    if method.min_confidence is None:
+        method = replace(method, min_confidence=REMOTE_MIN_CONFIDENCE if is_remote_default else 0.0)
+    return snapshot.model_copy(update={"method": method, "drafts": is_remote_default and not wants_coder})
 
 
 def strategy_for(snapshot: Snapshot) -> Strategy:

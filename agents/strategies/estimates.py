@@ -9,6 +9,7 @@ CHARACTERS_PER_MENTION = 350
 """In articles that are all about their event types, as CASIE's are. General news holds far fewer mentions."""
 
 TOKENS_PER_MENTION: dict[Agent, int] = {"planning": 60, "coding": 30, "verification": 1}
+TOKENS_PER_DRAFT = 75
 TOKENS_PER_EXAMPLE = 30
 _TOKENS_PER_REPLY = 5
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...schemas.model import Call
 from ..planning import agent as planning
+from ..planning.questions import for_each_type
 from ..rules import Rules
 from ..values import Examples, Plan, Window
 from .base import Agents, ModelSource
@@ -25,7 +26,7 @@ def paper_rules(rules: Rules) -> Rules:
 
 class PaperAgents(RemoteAgents):
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan:
-        questions = planning.paper_questions(self.snapshot, window, examples)
+        questions = for_each_type(self.snapshot, window, examples)
         plans = [planning.plan(self.snapshot, self.model, question) for question in questions]
         return Plan(
             mentions=tuple(mention for plan in plans for mention in plan.mentions),
@@ -49,6 +50,6 @@ class PaperStrategy(RemoteStrategy):
         examples = {event_type.name: self._examples() for event_type in snapshot.ontology.types}
         planned = [
             estimated(snapshot, question.request(snapshot), TOKENS_PER_MENTION["planning"])
-            for question in planning.paper_questions(snapshot, window, examples)
+            for question in for_each_type(snapshot, window, examples)
         ]
         return [*planned, *self._estimate_loops(window, min(len(examples), likely_mentions(window)))]

@@ -10,11 +10,13 @@ from ...schemas.ontology import EventType
 from ...settings.snapshot import Snapshot
 from ..coding import agent as coding
 from ..planning import agent as planning
+from ..planning import questions
 from ..retrieval import agent as retrieval
 from ..values import Attempt, Claim, Examples, Plan, Unverified, Window
 from ..verification import semantic
 from .base import Agents, ModelSource, Strategy
 from .estimates import (
+    TOKENS_PER_DRAFT,
     TOKENS_PER_EXAMPLE,
     TOKENS_PER_MENTION,
     estimated,
@@ -22,6 +24,11 @@ from .estimates import (
     sample_attempts,
     sample_examples,
 )
+
+
+def _question(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> questions.Question:
+    ask = questions.for_drafts if snapshot.drafts else questions.for_mentions
+    return ask(snapshot, window, examples)
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class RemoteAgents:
         return retrieval.write_examples(self.snapshot, self.model, event_type)
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan | Unverified:
-        return planning.plan(self.snapshot, self.model, planning.question(self.snapshot, window, examples))
+        return planning.plan(self.snapshot, self.model, _question(self.snapshot, window, examples))
 
     def code(self, window: Window, attempts: Sequence[Attempt]) -> Reply:
         return coding.code(self.snapshot, self.model, window, attempts)
@@ -51,7 +58,7 @@ class RemoteStrategy(Strategy):
 
     @property
     def templates(self) -> tuple[str, ...]:
-        return ("retrieval", "planning", "coding", "verification")
+        return ("retrieval", "planning_drafts" if self.snapshot.drafts else "planning", "coding", "verification")
 
     def open(self, source: ModelSource) -> Agents:
         return RemoteAgents(self.snapshot, source.remote(self.snapshot))
@@ -68,7 +75,9 @@ class RemoteStrategy(Strategy):
     def estimate_window(self, window: Window) -> list[Call]:
         snapshot, mentions = self.snapshot, likely_mentions(window)
         types = snapshot.ontology.types[: snapshot.method.max_types]
-        question = planning.question(snapshot, window, {event_type.name: self._examples() for event_type in types})
+        question = _question(snapshot, window, {event_type.name: self._examples() for event_type in types})
+        if snapshot.drafts:
+            return [estimated(snapshot, question.request(snapshot), TOKENS_PER_DRAFT * mentions)]
         planned = estimated(snapshot, question.request(snapshot), TOKENS_PER_MENTION["planning"] * mentions)
         return [planned, *self._estimate_loops(window, mentions)]
 

@@ -10,8 +10,8 @@ from ...text.english.modality import judge_modality
 from ...text.spans import fold
 from ..loop import Verdict
 from ..prompting.replies import shown
-from ..rules import Rules
-from ..values import Attempt, Claim, Diagnostic, Window
+from ..rules import DOUBT, Rules
+from ..values import Attempt, Claim, Diagnostic, Hypothesis, Window
 from .binding import Bound, bind
 from .checks import Checked, check
 from .grounding import Ground
@@ -42,7 +42,13 @@ def verify(
     }
     judged = {key: reason for attempt in attempts for key, reason in attempt.judged.items()}
     if rules.verifies:
-        claims = {claim.key: claim for own in results.values() for claim in _claims(own) if claim.key not in judged}
+        doubtful = [
+            claim
+            for attempt in attempts
+            for claim in _claims(results[attempt.number])
+            if not _is_vouched_for(claim, attempt.hypothesis)
+        ]
+        claims = {claim.key: claim for claim in doubtful if claim.key not in judged}
         if claims:
             judged |= zip(claims, judge(window, list(claims.values())), strict=True)
     accepted: dict[str, list[str]] = {}
@@ -92,6 +98,13 @@ def _overlooked(rules: Rules, diagnostic: Diagnostic) -> bool:
     if not rules.verifies or (diagnostic.check == "structural" and not rules.checks_structure):
         return True
     return diagnostic.code == "not-in-text" and not rules.patches_invented_values
+
+
+def _is_vouched_for(claim: Claim, hypothesis: Hypothesis) -> bool:
+    """Whether the planner drafted this very event and was sure of it. Asked again, a model agrees with itself."""
+    place = (claim.trigger.start, claim.trigger.end)
+    is_same = claim.event_type == hypothesis.event_type and place in hypothesis.places
+    return is_same and hypothesis.draft is not None and hypothesis.confidence >= DOUBT
 
 
 def _claims(results: list[Checked]) -> list[Claim]:

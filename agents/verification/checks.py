@@ -55,13 +55,20 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
         checked.event = Event(
             event_type=event_type.name,
             trigger=Span(text=ground.document[start:end], start=start, end=end),
-            arguments=arguments,
+            arguments=_with_names(arguments, own.draft.names, ground) if own.draft and own.draft.names else arguments,
             confidence=own.confidence,
             rationale=own.rationale,
+            happening=own.happening and f"{ground.window.start}:{own.happening}",
             dropped=[diagnostic.message for diagnostic in checked.diagnostics],
             **({"modality": own.modality} if own.modality else {}),
         )
     return checked
+
+
+def _with_names(
+    arguments: dict[str, list[Argument]], names: dict[str, str], ground: Ground
+) -> dict[str, list[Argument]]:
+    return {role: [ground.with_name(value, names) for value in values] for role, values in arguments.items()}
 
 
 def _check_trigger(checked: Checked, bound: Bound, hypothesis: Hypothesis, ground: Ground) -> None:

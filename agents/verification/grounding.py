@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ...schemas.event import Argument
+from ...schemas.event import Argument, Span
 from ...schemas.ontology import Role
 from ...text.numbers import Number, find_numbers, read_number
-from ...text.spans import Finder, fold
+from ...text.spans import Finder, fold, overlap
 from ...text.windows import Range, sentence_around
 from ..values import Window
 
@@ -93,6 +93,18 @@ class Ground:
             places = []
         # A bare flag or choice is a judgement on the sentence that states the event.
         return self._argument(places or [sentence_around(self.document, *trigger)], written, trigger, written.value)
+
+    def with_name(self, argument: Argument, names: dict[str, str]) -> Argument:
+        """Point a description at the name that it means. A name that is not in the text is left out."""
+        description = fold(argument.text)
+        name = names.get(description)
+        if name is None or fold(name) == description:
+            return argument
+        own = (argument.start, argument.end)
+        if not (places := [place for place in self.occurrences(name) if not overlap(place, own)]):
+            return argument
+        start, end = self.finder.nearest(places, own)
+        return argument.model_copy(update={"refers_to": Span(text=self.document[start:end], start=start, end=end)})
 
     def pull(self, arguments: dict[str, Any], place: Range) -> int:
         """How far an event's arguments are from a place where its trigger might be."""

@@ -13,6 +13,7 @@ from ..prompting.quoting import quoted
 from ..prompting.replies import read_items, shown
 from ..prompting.templates import render_messages
 from ..values import Claim, Window
+from .passages import marked_passages
 
 _FORM = {
     "type": "object",
@@ -21,7 +22,7 @@ _FORM = {
     "additionalProperties": False,
 }
 _NUMBERED = re.compile(
-    r"^\W*(?:(?:hypothesis|item|h)\s*#?\s*(\d{1,4})\b|(\d{1,4})\s*[:.)\]–-](?!\d))[\s:.)\]–-]*", re.I
+    r"^\W*+(?:(?:hypothesis|item|h)\s*+#?\s*+(\d{1,4})\b|(\d{1,4})\s*+[:.)\]–-](?!\d))[\s:.)\]–-]*", re.I
 )
 _NUMBER_KEYS = ("hypothesis", "number", "index", "id")
 _MESSAGE_KEYS = ("error", "message", "reason")
@@ -47,7 +48,14 @@ def request(snapshot: Snapshot, window: Window, claims: Sequence[Claim], fault: 
     needed = {claim.event_type for claim in claims}
     types = [event_type for event_type in snapshot.ontology.types if event_type.name in needed]
     hypotheses = [_describe(claim, window.document) for claim in claims]
-    system, user = render_messages(snapshot, "verification", types=types, hypotheses=hypotheses, fault=fault)
+    system, user = render_messages(
+        snapshot,
+        "verification",
+        types=types,
+        hypotheses=hypotheses,
+        passages=marked_passages(window.document, claims),
+        fault=fault,
+    )
     return Request("verification", system, user, 200 + 50 * len(claims), _FORM)
 
 

@@ -10,12 +10,16 @@ from typing import Any
 from ..values import Diagnostic
 
 MAX_CHARACTERS = 400_000
+MAX_CALLS = 2000
+MAX_FAULTS = 12
 MAX_DEPTH = 6
 FIELDS = ("event_type", "trigger", "arguments")
 
 _FENCE = re.compile(r"^[ \t]*```[\w+-]*[ \t]*\n(.*?)(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
-_STATEMENT = re.compile(r"^[ \t]*(?=(?:\w+(?:[ \t]*:[ \t]*[\w\[\]]+)?[ \t]*=[ \t]*)?\w+\(|h\d+\w*[ \t]*=)", re.M)
-_CALL_IN_PROSE = re.compile(r"(?:\bh\d+\w*\s*=\s*)?\b\w+\(\s*(?:mention|event_type|trigger)\s*=")
+_STATEMENT = re.compile(
+    r"^[ \t]*+(?=(?:\w++(?:[ \t]*+:[ \t]*+[\w\[\]]++)?[ \t]*+=[ \t]*+)?\w++\(|h\d\w*+[ \t]*+=)", re.M
+)
+_CALL_IN_PROSE = re.compile(r"(?:\bh\d\w*+\s*+=\s*+)?\b\w++\(\s*+(?:mention|event_type|trigger)\s*+=")
 _CODE_IN_PROSE = re.compile(r"^[ \t]*(?:import \w|from [\w.]+ import |(?:for|while|def|class) [^\n]*:[ \t]*$)", re.M)
 _NUMBERED = re.compile(r"\s*h(\d{1,6})(?![\d])")
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -55,10 +59,17 @@ class _NotLiteral(Exception):
 
 def parse_program(reply: str) -> Program:
     """Read a coding reply. One broken line spoils only itself."""
-    program = Program()
     if len(reply) > MAX_CHARACTERS:
-        program.faults.append(_fault("too-long", f"the reply is longer than {MAX_CHARACTERS:,} characters"))
-        return program
+        return Program(faults=[_fault("too-long", f"the reply is longer than {MAX_CHARACTERS:,} characters")])
+    program = _read_program(reply)
+    if len(program.constructions) > MAX_CALLS:
+        return Program(faults=[_fault("too-long", f"the reply holds more than {MAX_CALLS:,} calls")])
+    del program.faults[MAX_FAULTS:]
+    return program
+
+
+def _read_program(reply: str) -> Program:
+    program = Program()
     source = ("\n".join(_FENCE.findall(reply)) or reply).strip().strip("`")
     tree = _parse(source)
     if isinstance(tree, ast.Module):
@@ -70,6 +81,8 @@ def parse_program(reply: str) -> Program:
     starts = starts or [match.start() for match in _CALL_IN_PROSE.finditer(source)]
     for start, end in zip(starts, [*starts[1:], len(source)], strict=False):
         _read_piece(source[start:end].strip(), program)
+        if len(program.constructions) > MAX_CALLS:
+            break
     if not starts and source:
         program.constructions.append(_unreadable(source, tree))
     return program

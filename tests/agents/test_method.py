@@ -127,7 +127,7 @@ def test_examples_are_checked_stored_and_shown(model, extract):
     extract("A third text.", attempts=2)
     assert len(model.asked("retrieval")) == 5
     prompt = model.asked("planning")[-1].prompt
-    assert (prompt.count("Example: A firm was robbed of files."), prompt.count("Example:")) == (5, 5)
+    assert (prompt.count("Example: A firm was [[robbed]] of files."), prompt.count("Example:")) == (5, 5)
 
 
 def test_a_large_schema_is_narrowed(model, extract):

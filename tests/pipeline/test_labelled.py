@@ -72,7 +72,7 @@ def textee(name):
 
 def test_triggers_and_arguments_land_on_their_offsets(model, extract):
     articles = casie_articles()
-    model.respond = Labels(articles)
+    model.respond = Labels(articles, drafts=True)
     records = extract(articles)
     assert {each.status for each in records} == {"done"}
     assert kept(triggers, articles, records) >= 0.98
@@ -103,5 +103,5 @@ def test_patches_recover_spoiled_answers(model, extract, plain):
 def test_other_scripts(model, extract, tmp_path, name):
     rows, source = textee(name)
     (tmp_path / "schema.py").write_text(source, encoding="utf-8")
-    model.respond = Labels(rows)
+    model.respond = Labels(rows, drafts=True)
     assert kept(whole_events, rows, extract(rows, schema="schema.py")) >= 0.95

@@ -10,6 +10,9 @@ from support.model_server import SENTENCES
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 
+RATIONALE = "states that it happened"
+
+_MODALITIES = {"Generic": "generic", "Other": "hypothetical"}
 _HYPOTHESIS = re.compile(r'^h(\d+): (\w+), trigger (".*?")(?:, at (".*"))?$', re.MULTILINE)
 
 
@@ -17,6 +20,11 @@ def casie_articles():
     """Rows with `id`, `title`, `published`, `text` and `events`, as in Eventwire's records."""
     labels = {row["id"]: row["events"] for row in read_lines(SHARED / "data/casie/article-events.jsonl")}
     return [row | {"events": labels[row["id"]]} for row in read_lines(SHARED / "data/casie/articles.jsonl")]
+
+
+def compact(value):
+    """JSON as a server in strict mode writes it."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 def read_lines(path):
@@ -85,13 +93,14 @@ def signature(events):
 class Labels:
     """A `respond` function for `ModelServer`. Replies are shuffled; `plain` ones are in the paper's form.
 
-    `spoil` is the share of first coding answers that are made wrong.
+    With `drafts` it gives them when asked to. `spoil` is the share of drafts and first coding answers made wrong.
     """
 
-    def __init__(self, articles, plain=False, spoil=0.0):
+    def __init__(self, articles, plain=False, spoil=0.0, drafts=False):
         self._whole = {row["text"].strip(): row for row in articles}
         self._plain = plain
         self._spoil = spoil
+        self._drafts = drafts
         self.spoiled = 0
 
     def __call__(self, asked):
@@ -102,7 +111,9 @@ class Labels:
         text, events = self.find(asked.text)
         rng = random.Random(zlib.crc32(asked.user.encode()))
         events = rng.sample(events, len(events))
-        return self._plan(text, events) if asked.agent == "planning" else self._code(asked, text, events, rng)
+        if asked.agent == "coding":
+            return self._code(asked, text, events, rng)
+        return self._draft(text, events, rng) if self._drafts and asked.wants_drafts else self._plan(text, events)
 
     def find(self, window):
         """The article that a window is of, and the events whose triggers are in the window."""
@@ -121,7 +132,7 @@ class Labels:
                 "trigger": each["trigger"]["text"],
                 "event_type": each["event_type"],
                 "confidence": 0.9,
-                "rationale": "It says so.",
+                "rationale": RATIONALE,
             }
             for each in events
         ]
@@ -134,7 +145,35 @@ class Labels:
                 re.match(r"(?:\s*\S{1,12}){0,4}", text[end : end + 40]),
             )
             item |= {"quote": f"{before[0]}[[{text[start:end]}]]{after[0]}", "modality": "actual", "alternatives": []}
-        return json.dumps({"mentions": items})
+        return compact({"mentions": items})
+
+    def _draft(self, text, events, rng):
+        """Every key of the strict form. A trigger whose words recur comes with the words before it."""
+        happenings, mentions = {}, []
+        for event in events:
+            trigger, start = event["trigger"]["text"], event["trigger"]["start"]
+            if text.count(trigger) > 1:
+                before = re.search(r"(?:\S+\s*){0,3}$", text[max(0, start - 30) : start])[0]
+                trigger = f"{before}[[{trigger}]]"
+            arguments = [
+                {"role": role, "text": value["text"]} for role, values in event["arguments"].items() for value in values
+            ]
+            if rng.random() < self._spoil:
+                self.spoiled += 1
+                arguments.append({"role": "time", "text": "Zorvex Day"})
+            mentions.append(
+                {
+                    "trigger": trigger,
+                    "event_type": event["event_type"],
+                    "rationale": RATIONALE,
+                    "modality": _MODALITIES.get(event.get("realis"), "actual"),
+                    "confidence": 0.9,
+                    "happening": happenings.setdefault(event.get("group", start), len(happenings) + 1),
+                    "arguments": arguments,
+                    "alternatives": [],
+                }
+            )
+        return compact({"mentions": mentions, "names": []})
 
     def _code(self, asked, text, events, rng):
         lines = {}

@@ -35,6 +35,10 @@ class Asked:
         return found[1] if found else ""
 
     @property
+    def wants_drafts(self):
+        return self.agent == "planning" and '- "arguments"' in self.body["messages"][0]["content"]
+
+    @property
     def is_patch(self):
         return "Your last code for it failed" in self.user
 

@@ -11,7 +11,7 @@ from ...prompting.replies import read_items, shown
 from ...values import Proposal
 from ...verification.syntax import parse_program
 
-_NOTHING = re.compile(r"\W*(none|null|n/a|nothing|not (stated|mentioned|specified|given))?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*+(none|null|n/a|nothing|not (stated|mentioned|specified|given))?\W*+", re.IGNORECASE)
 _NO_EVENTS = re.compile(r"\b(none|no|not|any)\b[^.\n]{0,40}\b(events?|types?|triggers?)\b|\[\s*\]", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 
@@ -99,8 +99,8 @@ def _arguments(filled: Any) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for role, value in pairs:
         if isinstance(role, str) and (values := _strings(value)):
-            found[storable(role)] = _strings([*found.get(storable(role), []), *values])
-    return found
+            found.setdefault(storable(role), []).extend(values)
+    return {role: list(dict.fromkeys(values)) for role, values in found.items()}
 
 
 def _strings(value: Any) -> list[str]:

@@ -42,7 +42,7 @@ def ground_hypotheses(
     for number, (bound,) in bind(attempts, calls, ground).items():
         checked = check(bound, attempts[number].hypothesis, None, snapshot.ontology, ground)
         tally.update(proposed=checked.proposed, invented=checked.invented)
-        if (event := checked.event) and event.confidence >= snapshot.method.min_confidence:
+        if (event := checked.event) and event.confidence >= (snapshot.method.min_confidence or 0):
             modality = judge_modality(window.document, event.trigger.start, event.trigger.end)
             events.append(event.model_copy(update={"modality": modality}))
     return Unverified(events=tuple(events), tally=+tally)
