@@ -25,10 +25,11 @@ ROWS = {
     "backlog": volume.backlog,
     "ceiling": steady.ceiling,
     "load": volume.load,
+    "untuned": races.untuned,
     "screen": screening.screen,
     "large": volume.large,
 }
-ON_REQUEST = ("screen", "large")
+ON_REQUEST = ("untuned", "screen", "large")
 
 
 def main() -> int:
@@ -38,6 +39,7 @@ def main() -> int:
         "rows", nargs="*", metavar="ROW", help=f"all, or any of {', '.join(ROWS)}; default: {' '.join(usual)}"
     )
     parser.add_argument("--runs", type=int, help="runs to take the median of; default: 3")
+    parser.add_argument("--against", default="607b0c8", metavar="COMMIT", help="for `ceiling`; default: 607b0c8")
     parser.add_argument("--quick", action="store_true", help="one tiny run, to see that the benchmark works")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in (*ROWS, "all")]:
@@ -52,7 +54,7 @@ def main() -> int:
         started = time.monotonic()
         try:
             with ExitStack() as exits:
-                for line in ROWS[name](Session(runs, options.quick, exits)):
+                for line in ROWS[name](Session(runs, options.quick, options.against, exits)):
                     print(line, flush=True)
         except (Unmeasurable, NotInstalled) as error:
             print(Line(name, "not measured"), flush=True)

@@ -23,18 +23,21 @@ def annotate(task: dict, rows: list[dict], url: str, slots: int, tuning: str) ->
     """`defaults` only gives it the slots. `chunks` keeps its chunk size and `tuned` sends whole articles.
 
     LangExtract waits for the slowest call of a batch, and aligns replies only between batches. No setting mends both,
-    so the last two call it from many threads, an article each, which keeps the slots full while it aligns.
+    so the others call it from many threads, an article each, which keeps the slots full while it aligns.
+    `lean` is `tuned` without its strict JSON schema, so that the model may leave out the roles that are empty.
     """
     examples = [
-        lx.data.ExampleData(each["text"], [lx.data.Extraction(each["type"], each["trigger"], attributes=each["roles"])])
-        for each in task["examples"]
+        lx.data.ExampleData(
+            example["text"], [lx.data.Extraction(example["type"], example["trigger"], attributes=example["roles"])]
+        )
+        for example in task["examples"]
     ]
     provider = {"base_url": url, "api_key": "none", "max_workers": slots}
     config = lx.factory.ModelConfig("simulated", "openai", provider)
     options = {
         "prompt_description": task["description"],
         "examples": examples,
-        "model": lx.factory.create_model(config, examples, use_schema_constraints=True),
+        "model": lx.factory.create_model(config, examples, use_schema_constraints=tuning != "lean"),
         "max_workers": slots,
         "batch_length": slots,
         "show_progress": False,
@@ -42,8 +45,9 @@ def annotate(task: dict, rows: list[dict], url: str, slots: int, tuning: str) ->
     documents = [lx.data.Document(row["text"], document_id=row["id"]) for row in rows]
     if tuning == "defaults":
         return lx.extract(documents, **options)
+    options["use_schema_constraints"] = tuning != "lean"
     options["prompt_validation_level"] = PromptValidationLevel.OFF
-    if tuning == "tuned":
+    if tuning in ("tuned", "lean"):
         options["max_char_buffer"] = WHOLE_ARTICLE
     # As in Eventwire, a few more threads than slots.
     pool = ThreadPoolExecutor(slots + slots // 8)
@@ -57,11 +61,14 @@ def main(task: str, inputs: str, url: str, slots: str, tuning: str) -> None:
     for document in annotate(json.loads(Path(task).read_bytes()), rows, url, int(slots), tuning):
         events = [
             {
-                "event_type": each.extraction_class,
-                "trigger": {"text": each.extraction_text, "start": each.char_interval and each.char_interval.start_pos},
-                "arguments": each.attributes,
+                "event_type": found.extraction_class,
+                "trigger": {
+                    "text": found.extraction_text,
+                    "start": found.char_interval and found.char_interval.start_pos,
+                },
+                "arguments": found.attributes,
             }
-            for each in document.extractions
+            for found in document.extractions
         ]
         print(json.dumps({"source_id": document.document_id, "text": document.text, "events": events}))
 

@@ -27,11 +27,14 @@ class Unmeasurable(Exception):
 class Process:
     """A Python process that sees none of the user's settings or keys. Leaving its `with` block kills it."""
 
-    def __init__(self, stem: Path, *arguments: object, cwd: Path | None = None) -> None:
+    def __init__(self, stem: Path, *arguments: object, cwd: Path | None = None, code: Path | None = None) -> None:
+        """`code` is a folder whose packages are imported before the installed ones."""
         self.output, self.log = stem.with_suffix(".out"), stem.with_suffix(".log")
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("EVENTWIRE_", "OPENAI_"))
         }
+        if code:
+            environment["PYTHONPATH"] = str(code)
         self.started = time.monotonic()
         with self.output.open("wb") as output, self.log.open("wb") as log:
             self._child = subprocess.Popen(
@@ -92,14 +95,14 @@ def cpu_seconds(*pids: int) -> float:
     """Used so far by running processes and their descendants."""
     total = 0.0
     for pid in pids:
-        for each in (parent := psutil.Process(pid), *parent.children(recursive=True)):
+        for process in (parent := psutil.Process(pid), *parent.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
-                total += sum(each.cpu_times()[:4])
+                total += sum(process.cpu_times()[:4])
     return total
 
 
-def eventwire(stem: Path, *arguments: object) -> Process:
-    return Process(stem, "-m", "eventwire", *arguments)
+def eventwire(stem: Path, *arguments: object, code: Path | None = None) -> Process:
+    return Process(stem, "-m", "eventwire", *arguments, code=code)
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,7 @@ class Model:
     def calls(self) -> list[Call]:
         with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
             connection.request("GET", "/calls")
-            return [Call(*each) for each in json.load(connection.getresponse())]
+            return [Call(*fields) for fields in json.load(connection.getresponse())]
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ NAMES = {
     "defaults": "LangExtract at its defaults",
     "chunks": "threaded LangExtract at its default chunk size",
     "tuned": "tuned LangExtract",
+    "lean": "tuned LangExtract without strict JSON",
 }
 
 
@@ -35,7 +36,8 @@ class Run:
     articles: int
     cost: Cost
     calls: int
-    tokens: int
+    prompt_tokens: int
+    reply_tokens: int
     placed: float
     """The share of labelled events that came back with their type, at their trigger's offset."""
 
@@ -44,45 +46,46 @@ class Run:
         return self.articles / self.cost.seconds
 
     @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+    @property
     def milliseconds(self) -> float:
         return 1000 * self.cost.cpu / self.articles
 
 
 def casie(session: Session) -> Iterator[Line]:
+    runs = _race(session, corpus.articles()[: session.size(200, 20)], ("eventwire", "tuned", "lean"))
+    for system, target in (("tuned", 1.0), ("lean", None)):
+        tokens = _against(runs, "eventwire", system, lambda run: run.tokens)
+        yield summary(f"Tokens for a {corpus.NAME} article, against {NAMES[system]}", tokens, ".2f", most=target)
+        speed = _against(runs, "eventwire", system, lambda run: run.speed)
+        yield summary("… articles a second", speed, ".2f", least=target)
+    cpu = _against(runs, "eventwire", "tuned", lambda run: run.cost.cpu)
+    yield summary(f"CPU for a {corpus.NAME} article, against {NAMES['tuned']}", cpu, ".2f", most=0.8)
+    yield from _details(runs)
+
+
+def untuned(session: Session) -> Iterator[Line]:
     articles = corpus.articles()[: session.size(200, 20)]
-    runs = _race(session, articles, ("eventwire", "chunks", "tuned"))
+    runs = _race(session, articles, ("eventwire", "chunks"))
     # At its defaults LangExtract mostly waits, so these runs are shorter and go side by side, each with its own server.
     with ThreadPoolExecutor(session.runs) as pool:
-        runs["defaults"] = list(
-            pool.map(lambda seed: _run(session, articles[:40], "defaults", seed), range(session.runs))
-        )
-    ours = runs["eventwire"]
-    for system, least in (("defaults", 1.0), ("chunks", 1.0), ("tuned", None)):
-        gain = ratios((each.speed for each in ours), (each.speed for each in runs[system]))
-        yield summary(f"{corpus.NAME} articles per second, against {NAMES[system]}", gain, ".2f", least=least)
-    idle = {
-        system: _run(session, corpus.short(1), system, 0, latency="0").cost.cpu for system in ("eventwire", "tuned")
-    }
-    for system, most in (("chunks", 1.5), ("tuned", None)):
-        whole = ratios((each.cost.cpu for each in ours), (each.cost.cpu for each in runs[system]))
-        yield summary(f"CPU per {corpus.NAME} article, against {NAMES[system]}", whole, ".2f", most=most)
-        working = ratios(
-            (each.cost.cpu - idle["eventwire"] for each in ours),
-            (each.cost.cpu - idle["tuned"] for each in runs[system]),
-        )
-        yield summary("… less each one's start-up", working, ".2f", most=most)
+        shorter = pool.map(lambda seed: _run(session, articles[:40], "defaults", seed), range(session.runs))
+        runs["defaults"] = list(shorter)
+    for system in ("defaults", "chunks"):
+        speed = _against(runs, "eventwire", system, lambda run: run.speed)
+        yield summary(f"{corpus.NAME} articles a second, against {NAMES[system]}", speed, ".2f", least=1.0)
     yield from _details(runs)
 
 
 def mix(session: Session) -> Iterator[Line]:
     runs = _race(session, corpus.news_mix(count=50 if session.quick else None), ("screen", "tuned"))
-    ours = runs["screen"]
-    yield summary(
-        "News mix with `--screen`: calls per article", (each.calls / each.articles for each in ours), ".2f", most=0.6
-    )
-    yield summary("… labelled events kept", (each.placed for each in ours), ".1%", least=0.95)
-    gain = ratios((each.speed for each in ours), (each.speed for each in runs["tuned"]))
-    yield summary(f"… articles per second, against {NAMES['tuned']}", gain, ".2f", least=1.0)
+    calls = (run.calls / run.articles for run in runs["screen"])
+    yield summary("News mix with `--screen`: calls an article", calls, ".2f", most=0.25)
+    yield summary("… labelled events kept", (run.placed for run in runs["screen"]), ".1%", least=0.95)
+    speed = _against(runs, "screen", "tuned", lambda run: run.speed)
+    yield summary(f"… articles a second, against {NAMES['tuned']}", speed, ".2f", least=2.0)
     yield from _details(runs)
 
 
@@ -99,10 +102,14 @@ def calls(session: Session) -> Iterator[Line]:
         query = "SELECT source_id, tally FROM extractions JOIN documents ON documents.id = document_id"
         tallies = {name: json.loads(tally) for name, tally in store.execute(query)}
     plain = [row for row in articles if tallies[row["id"]]["windows"] == 1 and not tallies[row["id"]].get("patch")]
-    for name, has_events, most in (("with events and no patch", True, 3), ("with no event", False, 1)):
+    for name, has_events, most in (("with events and no patch", True, 1), ("with no event", False, 1)):
         counts = [used[row["id"]] for row in plain if bool(row["events"]) == has_events]
         figure = f"{max(counts)} (mean {statistics.mean(counts):.2f}, {len(counts)} articles)"
         yield Line(f"Most calls for an article of one window, {name}", figure, f"at most {most}", max(counts) <= most)
+
+
+def _against(runs: dict[str, list[Run]], ours: str, theirs: str, measure: Callable[[Run], float]) -> list[float]:
+    return ratios(map(measure, runs[ours]), map(measure, runs[theirs]))
 
 
 def _race(session: Session, articles: list[Article], systems: Sequence[str]) -> dict[str, list[Run]]:
@@ -110,9 +117,9 @@ def _race(session: Session, articles: list[Article], systems: Sequence[str]) -> 
     return dict(zip(systems, map(list, zip(*rounds, strict=True)), strict=True))
 
 
-def _run(session: Session, articles: list[Article], system: str, seed: int, latency: str | None = None) -> Run:
+def _run(session: Session, articles: list[Article], system: str, seed: int) -> Run:
     folder = session.folder()
-    with simulated(folder, articles, SLOTS, latency or f"tail:{0.1 if session.quick else 1}", seed) as model:
+    with simulated(folder, articles, SLOTS, f"growing:{0.1 if session.quick else 1}", seed) as model:
         if system in ("eventwire", "screen"):
             process = extract(folder, articles, model, *["--screen"] * (system == "screen"))
         else:
@@ -126,38 +133,39 @@ def _run(session: Session, articles: list[Article], system: str, seed: int, late
         raise Unmeasurable(
             f"{NAMES[system]} gave {len(records)} of {len(articles)} records and {returned:.0%} of events"
         )
-    return Run(
-        len(articles), cost, len(answered), sum(call.tokens for call in answered), share(articles, records, "start")
-    )
+    prompt_tokens = sum(call.prompt_tokens for call in answered)
+    reply_tokens = sum(call.reply_tokens for call in answered)
+    return Run(len(articles), cost, len(answered), prompt_tokens, reply_tokens, share(articles, records, "start"))
 
 
 def share(labelled: list[Article], records: list[Article], key: str) -> float:
     """Of the labelled events, those that the records hold with the same type and the same `key` of the trigger."""
     wanted, found = (
-        Counter((row["id"], each["event_type"], each["trigger"][key]) for row in rows for each in row["events"])
+        Counter((row["id"], event["event_type"], event["trigger"][key]) for row in rows for event in row["events"])
         for rows in (labelled, records)
     )
     return (wanted & found).total() / wanted.total()
 
 
 def _details(runs: dict[str, list[Run]]) -> Iterator[Line]:
-    for system, each in runs.items():
+    for system, own in runs.items():
         figures = [
             (
                 run.speed,
                 run.calls / run.articles,
-                run.tokens / run.articles,
+                run.prompt_tokens / run.articles,
+                run.reply_tokens / run.articles,
                 run.milliseconds,
                 run.cost.megabytes,
                 run.placed,
             )
-            for run in each
+            for run in own
         ]
         form = (
-            "{:.1f} articles/s; per article {:.2f} calls, {:,.0f} tokens, {:.0f} CPU ms; "
+            "{:.1f} articles/s; per article {:.2f} calls, {:,.0f} + {:,.0f} tokens, {:.0f} CPU ms; "
             "{:.0f} MB; {:.1%} of triggers placed"
         )
         yield Line(
-            f"… {NAMES[system]}, {each[0].articles} articles",
+            f"… {NAMES[system]}, {own[0].articles} articles",
             form.format(*map(statistics.median, zip(*figures, strict=True))),
         )

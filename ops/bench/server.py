@@ -6,23 +6,30 @@ It prints its port. `GET /calls` lists what it has answered.
 """
 
 import asyncio
-import itertools
 import json
 import math
 import random
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from support.labels import Labels, read_lines
+from support.labels import Labels, compact, read_lines
 from support.model_server import Asked, completion
 
-SLOW_ONE_IN = 20
-SLOW_FACTOR = 10
+FIRST_TOKEN = 0.5
+PER_TOKEN = 0.002
+"""Seconds of a `growing` latency."""
 SPREAD = 0.2
-"""Of the logarithm of a `tail` latency."""
+"""Of its logarithm."""
+STALL_ONE_IN = 20
+STALL = 9.0
+BURST = 0.05
+"""Seconds between the writes of a streamed reply."""
+
+Latency = Callable[[int], float]
+"""The seconds that the next call takes, given the tokens of its reply."""
 
 
 class Call(NamedTuple):
@@ -30,44 +37,64 @@ class Call(NamedTuple):
     start: float
     """When it got a slot, on the machine's monotonic clock."""
     seconds: float
-    tokens: int
-    """Of prompt and reply, at four characters each."""
+    prompt_tokens: int
+    reply_tokens: int
+    """At four characters each."""
 
 
-def latencies(kind: str, seed: int) -> Iterator[float]:
-    """Seconds for each call in turn. `kind` is a constant, or `tail:MEDIAN`.
+def latency_of(kind: str, seed: int) -> Latency:
+    """`kind` is a constant, or `growing:SCALE`."""
+    if not kind.startswith("growing:"):
+        return lambda _: float(kind)
+    scale, luck = float(kind.removeprefix("growing:")), _luck(random.Random(seed))
 
-    Every 20 calls of a tail hold exactly one slow call, so that no run is luckier in their number than another.
-    """
-    if not kind.startswith("tail:"):
-        yield from itertools.repeat(float(kind))
-    rng, median = random.Random(seed), float(kind.removeprefix("tail:"))
+    def seconds(tokens: int) -> float:
+        factor, stall = next(luck)
+        return scale * (factor * (FIRST_TOKEN + PER_TOKEN * tokens) + stall)
+
+    return seconds
+
+
+def _luck(rng: random.Random) -> Iterator[tuple[float, float]]:
+    """Every 20 calls hold exactly one that stalls, so that no run is luckier in their number than another."""
     while True:
-        slow = rng.randrange(SLOW_ONE_IN)
-        for place in range(SLOW_ONE_IN):
-            yield median * (SLOW_FACTOR if place == slow else math.exp(rng.gauss(0, SPREAD)))
+        stalled = rng.randrange(STALL_ONE_IN)
+        for place in range(STALL_ONE_IN):
+            yield math.exp(rng.gauss(0, SPREAD)), STALL * (place == stalled)
 
 
-def answer_peer(labels: Labels, prompt: str) -> str:
+def answer_peer(labels: Labels, asked: Asked) -> str:
     """In the order of the text, which is the order that LangExtract aligns best."""
-    _, events = labels.find(prompt.rpartition("\nQ: ")[2].removesuffix("\nA: "))
-    items = [
-        {
-            each["event_type"]: each["trigger"]["text"],
-            f"{each['event_type']}_attributes": {
-                role: [value["text"] for value in values] for role, values in each["arguments"].items()
-            },
-        }
-        for each in sorted(events, key=lambda each: each["trigger"]["start"])
-    ]
-    return json.dumps({"extractions": items})
+    _, events = labels.find(asked.user.rpartition("\nQ: ")[2].removesuffix("\nA: "))
+    required = _required_roles(asked.body) if events else {}
+    items = []
+    for event in sorted(events, key=lambda event: event["trigger"]["start"]):
+        key = f"{event['event_type']}_attributes"
+        filled = {role: [value["text"] for value in values] for role, values in event["arguments"].items()}
+        empty = {role: [] for role in required.get(key, ())}
+        items.append({event["event_type"]: event["trigger"]["text"], key: empty | filled})
+    return compact({"extractions": items})
+
+
+def _required_roles(request: dict[str, Any]) -> dict[str, list[str]]:
+    """What a strict JSON schema makes a model write for each type, filled or not."""
+    form = request.get("response_format", {}).get("json_schema")
+    if not form:
+        return {}
+    variants = form["schema"]["properties"]["extractions"]["items"]["anyOf"]
+    return {
+        key: value["anyOf"][0]["required"]
+        for variant in variants
+        for key, value in variant["properties"].items()
+        if key.endswith("_attributes")
+    }
 
 
 class Simulation:
-    def __init__(self, labels: Labels, slots: int, delays: Iterator[float]) -> None:
+    def __init__(self, labels: Labels, slots: int, latency: Latency) -> None:
         self._labels = labels
         self._slots = asyncio.Semaphore(slots)
-        self._delays = delays
+        self._latency = latency
         self._calls: list[Call] = []
 
     async def converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -75,27 +102,50 @@ class Simulation:
             while True:
                 first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().lower().split("\r\n")
                 headers = dict(line.split(": ", 1) for line in lines)
-                answer: Any = self._calls
                 if first.startswith("post"):
                     request = json.loads(await reader.readexactly(int(headers["content-length"])))
-                    answer = await self._complete(Asked(headers.get("x-eventwire-agent", "peer"), request, {}))
-                body = json.dumps(answer).encode()
-                head = f"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-                writer.write(head.encode() + body)
+                    await self._complete(Asked(headers.get("x-eventwire-agent", "peer"), request, {}), writer)
+                else:
+                    _send(writer, self._calls)
         writer.close()
 
-    async def _complete(self, asked: Asked) -> object:
+    async def _complete(self, asked: Asked, writer: asyncio.StreamWriter) -> None:
         async with self._slots:
-            start, seconds = time.monotonic(), next(self._delays)
-            reply = answer_peer(self._labels, asked.user) if asked.agent == "peer" else self._labels(asked)
+            start = time.monotonic()
+            reply = answer_peer(self._labels, asked) if asked.agent == "peer" else self._labels(asked)
             usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": len(reply) // 4 + 1}
-            self._calls.append(Call(asked.agent, start, seconds, sum(usage.values())))
-            await asyncio.sleep(start + seconds - time.monotonic())
-        return completion(reply, usage=usage).body
+            seconds = self._latency(usage["completion_tokens"])
+            self._calls.append(Call(asked.agent, start, seconds, *usage.values()))
+            if asked.body.get("stream"):
+                await _stream(writer, reply, usage, start, seconds)
+            else:
+                await asyncio.sleep(start + seconds - time.monotonic())
+                _send(writer, completion(reply, usage=usage).body)
+
+
+def _head(content_type: str, length: int) -> bytes:
+    return f"HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\nContent-Length: {length}\r\n\r\n".encode()
+
+
+def _send(writer: asyncio.StreamWriter, answer: object) -> None:
+    body = json.dumps(answer).encode()
+    writer.write(_head("application/json", len(body)) + body)
+
+
+async def _stream(writer: asyncio.StreamWriter, reply: str, usage: object, start: float, seconds: float) -> None:
+    """One event for each token, as real servers send, so that a client that asks for a stream pays for it."""
+    chunks: list[object] = [{"choices": [{"delta": {"content": reply[at : at + 4]}}]} for at in range(0, len(reply), 4)]
+    chunks.append({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage})
+    events = [f"data: {data}\n\n".encode() for data in (*map(json.dumps, chunks), "[DONE]")]
+    writer.write(_head("text/event-stream", sum(map(len, events))))
+    bursts = max(1, round(seconds / BURST))
+    for burst in range(bursts):
+        await asyncio.sleep(start + seconds * (burst + 1) / bursts - time.monotonic())
+        writer.write(b"".join(events[len(events) * burst // bursts : len(events) * (burst + 1) // bursts]))
 
 
 async def serve(labels: str, slots: str, latency: str, seed: str) -> None:
-    simulation = Simulation(Labels(read_lines(labels)), int(slots), latencies(latency, int(seed)))
+    simulation = Simulation(Labels(read_lines(labels), drafts=True), int(slots), latency_of(latency, int(seed)))
     server = await asyncio.start_server(simulation.converse, "127.0.0.1", 0, backlog=1024)
     print(server.sockets[0].getsockname()[1], flush=True)
     await server.serve_forever()

@@ -10,13 +10,15 @@ from pathlib import Path
 
 from support.servers import Postgres
 
-from .systems import postgresql
+from .systems import export, postgresql
 
 
 @dataclass
 class Session:
     runs: int
     quick: bool
+    against: str
+    """The commit that the ceiling is compared with."""
     exits: ExitStack
 
     def size(self, full: int, quick: int) -> int:
@@ -24,6 +26,10 @@ class Session:
 
     def folder(self) -> Path:
         return Path(self.exits.enter_context(tempfile.TemporaryDirectory(prefix="eventwire-bench-")))
+
+    @cached_property
+    def earlier_code(self) -> Path:
+        return export(self.against, self.folder())
 
     @cached_property
     def postgres(self) -> Postgres:

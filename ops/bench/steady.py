@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from . import corpus
 from .processes import Model, Process, Unmeasurable, cpu_seconds, simulated
@@ -14,7 +15,7 @@ from .systems import extract, fleet
 LATENCY = 1.0
 WORKER_SLOTS = 16
 WARM_UP = 8.0
-"""Seconds from the first coding call to the start of the measurement."""
+"""Seconds from the first planning call to the start of the measurement."""
 
 
 @dataclass(frozen=True)
@@ -37,33 +38,44 @@ def slots(session: Session) -> Iterator[Line]:
     alone, four, one = zip(*runs, strict=True)
     for name, rates in (("one process", alone), ("fleet of four workers", four)):
         measure = f"Calls per second at {limit} slots and 1 s, {name}, as a share of the limit"
-        yield summary(measure, (each.calls * LATENCY / limit for each in rates), ".1%", least=0.9)
+        yield summary(measure, (rate.calls * LATENCY / limit for rate in rates), ".1%", least=0.95)
         yield _cores(rates)
-    gain = ratios((each.calls for each in four), (each.calls for each in one))
+    gain = ratios((rate.calls for rate in four), (rate.calls for rate in one))
     yield summary(f"Four workers against one, {WORKER_SLOTS} slots each", gain, ".2f", least=3.6)
 
 
 def ceiling(session: Session) -> Iterator[Line]:
     workers = min(os.cpu_count() or 1, 4)
-    runs = [(_one_process(session, WORKER_SLOTS, 0), _fleet(session, workers, 0)) for _ in range(session.runs)]
-    for name, rates in zip(("one process", f"fleet of {workers} workers"), zip(*runs, strict=True), strict=True):
-        measure = f"{corpus.NAME} articles per second with a model that answers at once, {name}"
-        yield summary(measure, (each.documents for each in rates), ".1f")
+    runs = [
+        (
+            _one_process(session, WORKER_SLOTS, 0),
+            _one_process(session, WORKER_SLOTS, 0, session.earlier_code),
+            _fleet(session, workers, 0),
+        )
+        for _ in range(session.runs)
+    ]
+    alone, earlier, together = zip(*runs, strict=True)
+    measure = f"{corpus.NAME} articles a second with a model that answers at once"
+    gain = ratios((rate.documents for rate in alone), (rate.documents for rate in earlier))
+    yield summary(f"{measure}, one process, against commit {session.against}", gain, ".2f", least=2.5)
+    systems = {"one process": alone, f"one process at {session.against}": earlier, f"{workers} workers": together}
+    for name, rates in systems.items():
+        yield summary(f"… {name}", (rate.documents for rate in rates), ".1f")
         yield _cores(rates)
 
 
 def _cores(rates: tuple[Rate, ...]) -> Line:
-    used = (f"{name} {statistics.median(each.cores[name] for each in rates):.2f}" for name in rates[0].cores)
+    used = (f"{name} {statistics.median(rate.cores[name] for rate in rates):.2f}" for name in rates[0].cores)
     return Line("… cores in use", ", ".join(used))
 
 
 def _supply(session: Session, latency: float) -> list[corpus.Article]:
-    return corpus.repeated(session.size(900, 400) if latency else session.size(3000, 1500))
+    return corpus.repeated(session.size(1800, 800) if latency else session.size(3000, 1500))
 
 
-def _one_process(session: Session, slots: int, latency: float) -> Rate:
+def _one_process(session: Session, slots: int, latency: float, code: Path | None = None) -> Rate:
     folder, articles = session.folder(), _supply(session, latency)
-    with simulated(folder, articles, slots, latency) as model, extract(folder, articles, model) as command:
+    with simulated(folder, articles, slots, latency) as model, extract(folder, articles, model, code=code) as command:
         rate = _watch(session, model, command, {"Eventwire": [command.pid]}, len(articles))
         if " failed" in (log := command.log.read_text()):
             raise Unmeasurable(f"a document failed: {log[-1500:]}")
@@ -83,14 +95,14 @@ def _fleet(session: Session, workers: int, latency: float) -> Rate:
 
 
 def _watch(session: Session, model: Model, process: Process, pids: dict[str, list[int]], supply: int) -> Rate:
-    process.until(lambda: any(call.agent == "coding" for call in model.calls()), every=0.2)
+    process.until(lambda: any(call.agent == "planning" for call in model.calls()), every=0.2)
     time.sleep(WARM_UP / session.size(1, 4))
     pids = pids | {"simulated model": [model.pid]}
-    before = {name: cpu_seconds(*each) for name, each in pids.items()}
+    before = {name: cpu_seconds(*group) for name, group in pids.items()}
     start = time.monotonic()
     time.sleep(session.size(8, 2))
     end = time.monotonic()
-    cores = {name: (cpu_seconds(*each) - before[name]) / (end - start) for name, each in pids.items()}
+    cores = {name: (cpu_seconds(*group) - before[name]) / (end - start) for name, group in pids.items()}
     calls = model.calls()
     planned = [call.start for call in calls if call.agent == "planning"]
     if len(planned) >= supply:
@@ -101,4 +113,4 @@ def _watch(session: Session, model: Model, process: Process, pids: dict[str, lis
         for call in calls
         if call.seconds
     )
-    return Rate(sum(inside) / (end - start), sum(start <= each < end for each in planned) / (end - start), cores)
+    return Rate(sum(inside) / (end - start), sum(start <= moment < end for moment in planned) / (end - start), cores)

@@ -1,6 +1,10 @@
 """The three things that are measured: Eventwire in one process, an Eventwire fleet, and LangExtract."""
 
+import compileall
+import io
 import json
+import subprocess
+import tarfile
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,10 +19,11 @@ from eventwire.schemas.loading import load_schema
 from support.labels import write_inputs
 from support.servers import Postgres, Redis
 
+from . import ROOT
 from .corpus import Article
 from .processes import Model, Process, Unmeasurable, eventwire
 
-SNAPSHOT = ("--schema", "casie", "--model", "simulated")
+WORK = ("--schema", "casie", "--model", "simulated")
 
 _EXAMPLES = {
     "Databreach": ("Intruders stole payroll files from Belcor Freight.", "stole", "victim", "Belcor Freight"),
@@ -29,11 +34,22 @@ _EXAMPLES = {
 }
 
 
-def extract(folder: Path, articles: list[Article], model: Model, *options: object) -> Process:
+def extract(folder: Path, articles: list[Article], model: Model, *options: object, code: Path | None = None) -> Process:
     """`eventwire extract` on SQLite, with the model's slots."""
     inputs = write_inputs(folder / "articles.jsonl", articles)
     settings = ("--base-url", model.url, "--concurrency", model.slots, "--db", folder / "store.db")
-    return eventwire(folder / "extract", "extract", inputs, *SNAPSHOT, *settings, *options)
+    return eventwire(folder / "extract", "extract", inputs, *WORK, *settings, *options, code=code)
+
+
+def export(commit: str, folder: Path) -> Path:
+    """A folder from which `eventwire` is imported as it was at a commit, already compiled."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        raise Unmeasurable(f"commit {commit} cannot be read: {archive.stderr.decode().strip()}")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder / "eventwire", members=(file for file in files if not file.issym()), filter="data")
+    compileall.compile_dir(folder, quiet=2)
+    return folder
 
 
 def langextract(folder: Path, articles: list[Article], model: Model, tuning: str) -> Process:
@@ -41,12 +57,12 @@ def langextract(folder: Path, articles: list[Article], model: Model, tuning: str
     if not find_spec("langextract"):
         raise Unmeasurable("LangExtract is not installed; run `make bench`, or install the `bench` extra")
     lines, examples = ["Extract every event trigger, exactly as written, with its roles as attributes."], []
-    for each in load_schema("casie").types:
-        roles = "; ".join(f"{role.name}: {role.description}" for role in each.roles)
-        lines.append(f"{each.name}: {each.description} Roles: {roles}.")
-        text, trigger, filled, value = _EXAMPLES[each.name]
-        values = {role.name: [value] * (role.name == filled) for role in each.roles}
-        examples.append({"text": text, "type": each.name, "trigger": trigger, "roles": values})
+    for event_type in load_schema("casie").types:
+        roles = "; ".join(f"{role.name}: {role.description}" for role in event_type.roles)
+        lines.append(f"{event_type.name}: {event_type.description} Roles: {roles}.")
+        text, trigger, filled, value = _EXAMPLES[event_type.name]
+        values = {role.name: [value] * (role.name == filled) for role in event_type.roles}
+        examples.append({"text": text, "type": event_type.name, "trigger": trigger, "roles": values})
     task = folder / "task.json"
     task.write_text(json.dumps({"description": "\n".join(lines), "examples": examples}))
     inputs = write_inputs(folder / "articles.jsonl", articles)
@@ -75,7 +91,7 @@ class Fleet:
 
     def submit(self, articles: list[Article], name: str = "articles") -> None:
         inputs = write_inputs(self.folder / f"{name}.jsonl", articles)
-        with eventwire(self.folder / "submit", "submit", inputs, *SNAPSHOT, "--db", self.db) as command:
+        with eventwire(self.folder / "submit", "submit", inputs, *WORK, "--db", self.db) as command:
             command.finish()
 
     def ask(self, query: str) -> Any:
@@ -110,7 +126,7 @@ def fleet(folder: Path, postgres: Postgres, model: Model, workers: int) -> Itera
         shared = ("--db", db, "--broker", redis.url)
         worker = ("worker", "--base-url", model.url, "--concurrency", model.slots // workers)
         commands = {"scheduler": ("scheduler",)} | {f"worker-{number}": worker for number in range(workers)}
-        members = [stack.enter_context(eventwire(folder / stem, *each, *shared)) for stem, each in commands.items()]
+        members = [stack.enter_context(eventwire(folder / stem, *words, *shared)) for stem, words in commands.items()]
         for member in members:
             member.until(lambda log=member.log: ' ready"' in log.read_text())
         yield Fleet(folder, postgres, redis, db, members)

@@ -19,7 +19,7 @@ _UNFINISHED = "SELECT count(*) FROM extractions WHERE status IN ('queued', 'runn
 
 def backlog(session: Session) -> Iterator[Line]:
     articles = corpus.repeated(session.size(10_000, 500))
-    most = 4 * LATENCY + 2
+    most = 4 * LATENCY
     firsts, waits = [], []
     for _ in range(session.runs):
         folder = session.folder()
@@ -58,7 +58,7 @@ def large(session: Session) -> Iterator[Line]:
             if [record.count('"trigger"') for record in records] != [len(row["events"]) for row in articles]:
                 raise Unmeasurable(f"the records of {size:,} articles do not hold the labelled events")
     yield summary(
-        f"{sizes[1]:,} short articles against {sizes[0]:,}: time per article", [times[1] / times[0]], ".2f", most=1.2
+        f"{sizes[1]:,} short articles against {sizes[0]:,}: time per article", [times[1] / times[0]], ".2f", most=1.1
     )
     yield summary("… peak memory", [peaks[1] / peaks[0]], ".2f", most=1.2)
     yield summary("… peak memory in MB", [peaks[1]], ".0f", most=250)
@@ -69,7 +69,7 @@ def load(session: Session) -> Iterator[Line]:
     """What one worker's store and broker do for each article, heartbeats and sweeps included."""
     relevant = corpus.articles()[: session.size(200, 20)]
     kinds = {f"{corpus.NAME} article": relevant, "article with no event": corpus.other_news(relevant)}
-    folder, first, each = session.folder(), corpus.short(1), {}
+    folder, first, loads = session.folder(), corpus.short(1), {}
     with (
         simulated(folder, relevant + first, SLOTS, 0) as model,
         fleet(folder, session.postgres, model, 1) as running,
@@ -79,16 +79,16 @@ def load(session: Session) -> Iterator[Line]:
         for number, (kind, articles) in enumerate(kinds.items()):
             before = _counters(running)
             _work_off(running, articles, f"kind-{number}")
-            each[kind] = {name: (count - before[name]) / len(articles) for name, count in _counters(running).items()}
-    heavy, light = each.values()
+            loads[kind] = {name: (count - before[name]) / len(articles) for name, count in _counters(running).items()}
+    heavy, light = loads.values()
     yield Line("Load on a fleet", f"per {' / '.join(kinds)}")
     for name in heavy:
         yield Line(f"… {name}", f"{heavy[name]:,.1f} / {light[name]:,.1f}")
-    for name, loads in ((f"all {corpus.NAME}", heavy), ("the news mix", _mixed(heavy, light))):
-        rate = {key: value * A_DAY / 86_400 for key, value in loads.items()}
+    for name, one in ((f"all {corpus.NAME}", heavy), ("the news mix", _mixed(heavy, light))):
+        rate = {key: value * A_DAY / 86_400 for key, value in one.items()}
         cores = ", ".join(f"{part} {rate[f'{part} CPU ms'] / 1000:.1f}" for part in _PARTS)
         flows = ", ".join(f"{rate[key]:,.0f} {key}" for key in ("statements", "writing transactions", "task messages"))
-        disk = f"{rate['WAL kB'] / 1000:.1f} MB of WAL; {loads['stored kB'] * A_DAY / 1e6:,.0f} GB stored a day"
+        disk = f"{rate['WAL kB'] / 1000:.1f} MB of WAL; {one['stored kB'] * A_DAY / 1e6:,.0f} GB stored a day"
         yield Line(
             f"Ten million articles a day, {name}, by multiplication", f"cores: {cores}; each second {flows}, {disk}"
         )
