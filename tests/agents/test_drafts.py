@@ -41,7 +41,7 @@ def calls(model):
 
 def stages(tmp_path, record):
     with Store(f"sqlite:///{tmp_path}/eventwire.db") as store, store.reading() as connection:
-        return [step.stage for step in records.trace_of(connection, records.newest_extraction(connection, record.id))]
+        return [step.stage for step in records.trace_of(connection, records.current_extraction(connection, record.id))]
 
 
 def test_a_draft_passes_all_four_agents_in_one_call(model, extract, tmp_path):
