@@ -182,6 +182,8 @@ def _read(file: str, settings: Settings) -> bytes:
     if "://" in file:
         return shared_client(settings.allow_host).get(file).raise_for_status().body
     try:
+        if file == "-" and sys.stdin is None:
+            raise OSError(0, "standard input is closed")
         with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as stream:
             data = stream.read(Limits.body_bytes + 1)
     except OSError as error:

@@ -92,6 +92,7 @@ def main() -> None:
     gc.set_threshold(20_000, 20, 20)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _fill_closed_streams()
     code: object = 0
     try:
         app(prog_name="eventwire")
@@ -107,9 +108,18 @@ def main() -> None:
     _leave(code if isinstance(code, int) else int(code is not None))
 
 
+def _fill_closed_streams() -> None:
+    """A closed stream's number would go to the next file opened, such as the store, and messages with it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    if sys.stderr is None:  # input and output stay None, so that a command that needs them can say so
+        sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+
+
 def _leave(code: int) -> None:
     """Everything is committed by now. A normal exit would wait for threads that are still inside a model call."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError, ValueError):
             stream.flush()
     if "coverage" in sys.modules:

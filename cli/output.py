@@ -21,6 +21,8 @@ from .terminal import console, print_record
 def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
     """Standard output or the `-o` file, as UTF-8 whatever the locale."""
     if settings.output in (None, "-"):
+        if sys.stdout is None:
+            raise ConfigurationError("standard output is closed; leave it open, or name a file with -o")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(
                 encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ..producers.files.metadata import metadata_of
 from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
 from ..schemas.record import Record
@@ -26,8 +27,9 @@ def extract(
 ) -> list[Record]:
     """Extract events, and return one record per text, in order.
 
-    A text is a string, or a mapping with `text` and optionally `id`, `title`, `url` and `published`. One that cannot
-    be read gives a record with the status `failed`. `schema` is a built-in name, a file, a class or a list of classes.
+    A text is a string, or a mapping with `text` and optionally `id`, `title`, `url` and `published`; its other keys are
+    kept as the record's `metadata`. One that cannot be read gives a record with the status `failed`.
+    `schema` is a built-in name, a file, a class or a list of classes.
     Without `model`, the local model runs. Other keywords are the command line's settings, such as `base_url` or `db`.
     `profile` names a stored profile in place of a schema; with several, each text has a record for each.
 
@@ -50,10 +52,11 @@ def _documents(items: Iterable[Any]) -> Iterator[Document | InputError]:
         row = item if isinstance(item, Mapping) else {"text": item}
         source_id = None if row.get("id") is None else str(row["id"])
         details = {name: row[name] for name in ("text", "title", "url", "published") if name in row}
+        metadata = metadata_of(row, {"id", *details})
         try:
             # Two programs may both call their first text "1", so an id alone does not make one a revision of the other.
             key = source_id and digest(source_id, str(row.get("text")))
-            document = Document(source=SOURCE, source_id=source_id, key=key, **details)
+            document = Document(source=SOURCE, source_id=source_id, key=key, metadata=metadata, **details)
         except ValidationError as failure:
             error = failure.errors()[0]
             yield InputError(where, f"{error['loc'][0]}: {error['msg'].lower()}")

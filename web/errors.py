@@ -87,4 +87,7 @@ def _fault(fault: Mapping[str, Any]) -> str:
     kind, *path = fault["loc"]
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path)[1:] or kind
     cause = "There is no such field" if fault["type"] == "extra_forbidden" else fault["msg"]
+    if fault["type"] in ("too_long", "string_too_long"):
+        unit = "characters" if isinstance(fault["input"], str) else "items"
+        cause = f"It has {len(fault['input']):,} {unit}, and at most {fault['ctx']['max_length']:,} are allowed"
     return f"{where}: {cause.removeprefix('Value error, ')}"

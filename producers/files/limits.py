@@ -7,6 +7,10 @@ MEGABYTE = 1024 * 1024
 ROW_CHARACTERS = 16_000_000
 """A row as written, with its escapes and its other fields."""
 ROW_VALUES = 1_000_000
+METADATA_KEYS = 50
+METADATA_NAME = 100
+METADATA_VALUE = 1000
+METADATA_DEPTH = 3
 PAGE_BYTES = 20 * MEGABYTE
 """An HTML page or a feed, which is parsed whole."""
 

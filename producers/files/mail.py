@@ -29,7 +29,7 @@ _SIGNATURE = re.compile(r"application/(?:x-)?(?:pgp|pkcs7)-signature")
 
 def is_mail(head: bytes, suffix: str) -> bool:
     """A text that only quotes an email has none of the headers that programs write."""
-    head = head.lstrip(b"\xef\xbb\xbf\r\n")
+    head = _tidied(head)
     names, at = set(), separator.end() if (separator := _SEPARATOR.match(head)) else 0
     while header := _HEADER.match(head, at):
         names.add(header[1].lower())
@@ -84,11 +84,16 @@ def _messages(blocks: Iterable[bytes]) -> Iterator[bytes]:
     yield bytes(message + rest)
 
 
+def _tidied(data: bytes) -> bytes:
+    return re.sub(rb"\r{1,2}\n|\r", b"\n", data).lstrip(b"\xef\xbb\xbf\n")
+
+
 def _parsed(data: bytes) -> EmailMessage:
+    data = _tidied(data)
     if data.count(b"\n--") > limits.MAIL_PARTS and data.lower().count(b"\ncontent-type:") > limits.MAIL_PARTS:
         raise Unreadable(f"the email has more than {limits.MAIL_PARTS:,} parts; save its text alone")
     try:
-        return BytesParser(policy=email.policy.default).parsebytes(data.lstrip(b"\xef\xbb\xbf\r\n"))
+        return BytesParser(policy=email.policy.default).parsebytes(data)
     except RecursionError:
         raise Unreadable("the email's parts are nested too deeply; save its text alone") from None
 
@@ -143,6 +148,9 @@ def _body(part: MIMEPart, attachments: list[MIMEPart], encoding: str | None) -> 
 
 
 def _decoded(part: MIMEPart, encoding: str | None) -> str:
+    if part["content-transfer-encoding"] == "quoted-printable" and str(part.get_payload()).isascii():
+        # The standard allows spaces after a soft line break, and the email package would keep them as text.
+        part.set_payload(re.sub(r"=[ \t]+\n", "=\n", str(part.get_payload())))
     content = cast(bytes, part.get_payload(decode=True))
     return decode(content, part.get_content_charset(), encoding=encoding).replace("\r\n", "\n")
 

@@ -16,6 +16,7 @@ from . import limits
 from .fields import Fields, fields_of, is_summary, nested_names, no_text_field
 from .json_values import nested_label, nested_text
 from .limits import Unreadable
+from .metadata import metadata_of
 from .notes import cut_off_note, is_api_stub, joined
 from .origin import Origin, Result
 
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 _NOTHING = frozenset({"", "null", "NULL", "None", "nan", "NaN", "NaT", "NA", "N/A", "n/a", "#N/A", "\\N", "-"})
 _SERIAL_DATE = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 
-_NO_ADDRESS = re.compile(r"[^./:]*|(?!https?://)[^/]*\s[^/]*", re.IGNORECASE)
+_NO_ADDRESS = re.compile(r"[^./:]*[.:]*|(?!https?://)[^/]*\s[^/]*", re.IGNORECASE)
 _MEDIA_KEYS = {"action", "attachments", "embeds", "file", "files", "media_type", "photo", "poll", "text_entities"}
 """A chat's export has messages that are only a picture, or that say who joined."""
 
@@ -98,15 +99,23 @@ def _document(
         return origin.error(error.cause, place)
     written = _value(row, fields.get("published"))
     published = None if written is None else _date(written, day_first)
+    address = _address(row, fields)
+    found = {"id": True, "title": True, "url": address, "published": published}
+    used = [_first_filled(row, fields.get(field, [])) for field, value in found.items() if value]
     return Document(
         source=origin.source,
         source_id=_label(_value(row, fields.get("id"), frozenset({""}))),
         text=text,
         title=title,
-        url=_address(row, fields),
+        url=address,
         published=published,
         note=joined(_date_note(written) if written is not None and published is None else None, text_note),
+        metadata=metadata_of(row, {*fields["text"], *used, *(text_field or "").split(".")}),
     )
+
+
+def _first_filled(row: dict[str, Any], names: list[str]) -> str:
+    return next((name for name in names if _value(row, [name]) is not None), names[0] if names else "")
 
 
 def _text_and_note(

@@ -112,3 +112,14 @@ def test_help_imports_nothing_heavy():
     probe = "import sys, eventwire.cli.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
     assert not {"celery", "sqlalchemy", "openai", "pydantic", "numpy", "fastapi", "structlog"} & set(loaded)
+
+
+def test_closed_standard_streams(model):
+    def run(redirection):
+        command = [sys.executable, "-m", "eventwire", "extract", "-", *options(model)]
+        shell = ["sh", "-c", f'exec "$@" {redirection}', "sh", *command]
+        return subprocess.run(shell, input="outlet,id,text\nPost,1,All is quiet.\n", capture_output=True, text=True)
+
+    assert "standard output is closed" in run(">&-").stderr
+    done = run("2>&-")
+    assert (done.returncode, [record["metadata"] for record in lines(done.stdout)]) == (0, [{"outlet": "Post"}])

@@ -80,6 +80,13 @@ def test_the_advice_names_a_key_that_works(read):
     assert read("a.json", content, text_field="comments.wording").texts == [A, B]
 
 
+def test_other_keys_are_kept_by_their_paths(read):
+    row = {"id": 1, "text": A, "source": {"id": None, "name": "Post"}, "tags": ["a", 2], "paid": False, "media": [{}]}
+    assert read("a.json", json.dumps([row])).documents[0].metadata == {
+        "source.name": "Post", "tags": "a, 2", "paid": "false",
+    }  # fmt: skip
+
+
 def test_struck_words_in_a_message_join_nothing(read):
     text = ["It lost ", {"type": "strikethrough", "text": "4,800"}, "48,000 records."]
     assert read("a.json", json.dumps([{"text": text}])).texts[0].split() == ["It", "lost", "48,000", "records."]

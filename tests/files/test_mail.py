@@ -48,7 +48,8 @@ SAVED = {
 @pytest.mark.parametrize("name", ["a.eml", "a.txt"])
 @pytest.mark.parametrize("form", SAVED)
 def test_every_form_gives_the_body_once(read, form, name):
-    for content in (bytes(SAVED[form]), bytes(SAVED[form]).replace(b"\n", b"\r\n")):
+    for old, new in ((b"", b""), (b"\n", b"\r\n"), (b"\n", b"\r"), (b"=\n", b"= \n")):
+        content = bytes(SAVED[form]).replace(old, new)
         (document,) = read(name, content).documents
         assert (document.text, document.title, document.note) == (STORY, "Monday’s brief", None)
         assert document.published.isoformat() == "2026-03-16T23:30:00-05:00"

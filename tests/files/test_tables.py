@@ -220,6 +220,18 @@ def test_merged_cells(read):
     assert [document.title for document in found.documents] == ["A", "B", "C"]
 
 
+def test_other_columns_are_kept_and_change_no_id(read):
+    rows = [["", "Outlet", "title", "text", "seen", "reach"], [0, "Orrin Post", "A", "a", datetime(2026, 3, 16), None]]
+    (document,) = read("a.xlsx", workbook(One=rows)).documents
+    assert document.metadata == {"Outlet": "Orrin Post", "seen": "2026-03-16"}
+    assert read("a.xlsx", workbook(One=[["title", "text"], ["A", "a"]])).ids == [document.id]
+
+
+def test_other_columns_are_bounded(read):
+    (document,) = read("a.csv", table([["text", *(f"c{n}" for n in range(80))], ["a", *["x" * 2000] * 80]])).documents
+    assert document.metadata == {f"c{n}": "x" * 999 + "…" for n in range(50)}
+
+
 def test_a_damaged_or_swollen_workbook_is_refused(read, monkeypatch):
     assert "cannot be read as workbook" in read("a.xlsx", workbook(One=ROWS)[:-100]).error
     monkeypatch.setattr(compression, "FREE_BYTES", 1000)

@@ -71,6 +71,8 @@ def test_a_batch_is_stored_whole_or_not_at_all_and_read_back_in_pages(serve, sto
         return client.post("/api/v1/documents/batch", content=body, headers={"Content-Type": "application/json"})
 
     assert post([*rows, {"title": "x"}]).json()["error"]["message"] == "documents[45].text: Field required"
+    too_long = post([{"text": "a", "title": "x" * 2001}]).json()["error"]["message"]
+    assert too_long == "documents[0].title: It has 2,001 characters, and at most 2,000 are allowed"
     assert list(pages(client, "/api/v1/records")) == [[]]
     assert [each["new"] for each in post([*rows, rows[0]]).json()["items"]] == [True] * 45 + [False]
 
