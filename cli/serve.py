@@ -59,4 +59,4 @@ def serve(settings: Settings) -> None:
             print(f"Eventwire is at {web.url}  Ctrl-C stops.", file=sys.stderr)
         else:
             structlog.get_logger().info("serving", web=web.url)
-        web.wait()
+        web.wait(runtime.check_alive if runtime else None)

@@ -79,7 +79,7 @@ def run(settings: Settings, typed: Sequence[str], headers: Sequence[str], parame
             command = f"eventwire feeds add ADDRESS {reception.flags}".strip()
             log.warning(f"there are no feeds yet; `{command}` adds one while this runs")
         _announce(len(followed), {"Web": web.url, **({"Flower": flower} if flower else {})})
-        write(_records(store, finished), settings, out)
+        write(_records(store, finished, runtime), settings, out)
 
 
 def _subscribe(store: Store, address: str, options: feeds.FeedOptions, settings: Settings) -> None:
@@ -123,10 +123,11 @@ def _announce(count: int, places: dict[str, str]) -> None:
         log.info("watching", feeds=count, **{name.lower(): url for name, url in places.items()})
 
 
-def _records(store: Store, finished: "queue.SimpleQueue[str]") -> Iterator[Record]:
+def _records(store: Store, finished: "queue.SimpleQueue[str]", runtime: Runtime) -> Iterator[Record]:
     """Until Ctrl-C or SIGTERM, which end the stream in good order so that a STIX bundle is closed."""
     with suppress(KeyboardInterrupt):
         while True:
+            runtime.check_alive()
             with suppress(queue.Empty):
                 # Windows delivers no Ctrl-C to a wait without an end.
                 yield from _record(store, finished.get(timeout=0.5))

@@ -190,6 +190,7 @@ class Extraction:
     def _check_for_obstacle(self) -> None:
         if self.runtime is None:
             return
+        self.runtime.check_alive()
         context = self.runtime.context
         if (refusals := context.refusals()) and not context.running:
             raise next(iter(refusals.values()))

@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import time
+from collections.abc import Callable
 from typing import Self
 
 import structlog
@@ -70,9 +71,11 @@ class WebServer:
         self._thread.join(GRACE_SECONDS + 1)
         self._socket.close()
 
-    def wait(self) -> None:
-        """Until the command is interrupted."""
+    def wait(self, check: Callable[[], None] | None = None) -> None:
+        """Until the command is interrupted, or `check` raises."""
         while self._thread.is_alive():
+            if check:
+                check()
             time.sleep(1)  # in Python 3.11 an interrupted join makes the next join return at once
 
 

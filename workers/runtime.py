@@ -7,6 +7,7 @@ from typing import Self
 
 from kombu.transport.memory import Channel
 
+from ..schemas.errors import EventwireError
 from ..schemas.work import SHARED
 from ..settings.all import Settings
 from ..store.database import Store
@@ -48,6 +49,11 @@ class Runtime:
         self.heartbeat.start()
         self._thread.start()
         return self
+
+    def check_alive(self) -> None:
+        """Whoever waits for results calls this now and then: the worker's thread cannot end the process itself."""
+        if not self._thread.is_alive() and not self.context.stopping.is_set():
+            raise EventwireError("the worker has died; the log has the cause. Nothing is lost: start again to resume.")
 
     def __exit__(self, *_: object) -> None:
         self.context.stopping.set()
