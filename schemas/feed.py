@@ -75,6 +75,8 @@ class Feed:
     epoch: int
     next_at: float | None
     """None once the server has said that the feed is gone."""
+    slow: bool
+    """Whether its last poll was."""
     failures: int
     """In a row."""
     last_success: float | None

@@ -1,10 +1,11 @@
 """Feeds and their remembered entries. A poll is claimed under a lease, and its writes are conditional on its epoch."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, Double, bindparam, delete, func, or_, select, update
+from sqlalchemy import Connection, Double, bindparam, case, delete, func, or_, select, update
 
 from ..schemas.feed import Claim, Feed, Secrets, Seen
 from .dialect import NOW, chunks, insert_new, upsert
@@ -13,6 +14,11 @@ from .tables.profiles import subscriptions
 
 RESEND_AFTER = 20.0
 """Seconds before a poll that nobody has claimed is sent again."""
+FAILING_YIELDS = 300.0
+"""Seconds by which a slow feed that fails lets those that work go first."""
+REMEMBER_SECONDS = 90 * 86_400
+"""How long an entry is remembered after its feed last listed it."""
+_NOTE_LISTING_EVERY = 86_400
 RECALLED = 5000
 """Entries read for each lookup, newest first. Only a feed that gives them all one id or title has more."""
 
@@ -26,7 +32,7 @@ _DUE = (
     select(feeds.c.id)
     .where(feeds.c.next_at <= NOW, _FREE, feeds.c.slow == bindparam("were_slow"))
     .where((feeds.c.next_at + bindparam("extra", type_=Double) * feeds.c.interval <= NOW) | (feeds.c.epoch == 0))
-    .order_by(feeds.c.next_at)
+    .order_by(feeds.c.next_at + case((feeds.c.slow & (feeds.c.failures > 0), FAILING_YIELDS), else_=0))
     .limit(bindparam("room"))
 )
 _SLOW_UNDER_WAY = select(func.count()).where(feeds.c.next_at <= NOW, feeds.c.slow, ~_FREE)
@@ -81,7 +87,9 @@ def remove(connection: Connection, feed_id: str) -> None:
 
 def entry_counts(connection: Connection) -> dict[str, int]:
     rows = connection.execute(select(feed_entries.c.feed_id, func.count()).group_by(feed_entries.c.feed_id))
-    return {row[0]: row[1] for row in rows}
+    counts = Counter(dict(rows.all()))
+    counts.update(dict(connection.execute(select(feeds.c.id, feeds.c.forgotten)).all()))
+    return counts
 
 
 def due(connection: Connection, stretch: float, slow_at_once: int, limit: int = 200) -> list[str]:
@@ -128,6 +136,11 @@ def fail(connection: Connection, claim: Claim, delay: float | None, error: str, 
     connection.execute(_FAIL, {**_whose(claim), "wait": delay, "last_error": error, "slow": slow})
 
 
+def leave_to_slow_polls(connection: Connection, claim: Claim) -> None:
+    """End a poll with no result. The feed stays due, among the slow ones."""
+    connection.execute(_CLAIMED.values(slow=True, lease_until=0, epoch=feeds.c.epoch + 1), _whose(claim))
+
+
 def recall(connection: Connection, feed_id: str, marks: Mapping[str, Sequence[str]]) -> list[Seen]:
     """The feed's entries that have any of these digests, by column, newest first."""
     bodies = {
@@ -151,6 +164,17 @@ def remember(connection: Connection, feed_id: str, entries: Sequence[Seen]) -> N
     ]
     if rows:
         connection.execute(replacing, rows)
+
+
+def forget_unlisted(connection: Connection, feed_id: str, listed: Sequence[str]) -> None:
+    """Note that the feed still lists these keys, and forget the entries that left it long ago."""
+    own = feed_entries.c.feed_id == feed_id
+    noted_long_ago = update(feed_entries).where(own, feed_entries.c.stored_at < NOW - _NOTE_LISTING_EVERY)
+    for chunk in chunks(listed):
+        connection.execute(noted_long_ago.where(feed_entries.c.key.in_(chunk)).values(stored_at=NOW))
+    unlisted = delete(feed_entries).where(own, feed_entries.c.stored_at < NOW - REMEMBER_SECONDS)
+    if count := connection.execute(unlisted).rowcount:
+        connection.execute(update(feeds).where(feeds.c.id == feed_id).values(forgotten=feeds.c.forgotten + count))
 
 
 def _whose(claim: Claim) -> dict[str, object]:

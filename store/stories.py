@@ -63,11 +63,10 @@ def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: 
     return [Telling(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
 
 
-def feeds_of(connection: Connection, profile: str, carrier: str) -> set[str]:
-    """The feeds that have brought a story."""
-    return set(
-        connection.scalars(select(stories.c.feed_id).where(stories.c.profile == profile, stories.c.carrier == carrier))
-    )
+def has_brought(connection: Connection, profile: str, feed_id: str, carrier: str) -> bool:
+    """Whether a feed has brought a story."""
+    member = select(stories.c.number).where(stories.c.profile == profile, stories.c.carrier == carrier)
+    return connection.scalar(member.where(stories.c.feed_id == feed_id).limit(1)) is not None
 
 
 def add(connection: Connection, profile: str, telling: Telling, submitted: Submitted, keys: Sequence[int]) -> None:
@@ -120,10 +119,12 @@ def settle(connection: Connection) -> None:
         connection.execute(update(stories).where(same).values(unsettled=False))
 
 
-def expire(connection: Connection, limit: int = 500) -> None:
-    """Drop texts too old to be taken for a new story's copy, so that the index does not grow for ever."""
+def expire(connection: Connection, limit: int = 500) -> bool:
+    """Drop some texts that are too old to be taken for a new story's copy. Returns whether there may be more."""
     old = select(stories.c.number).where(stories.c.stored_at < NOW - KEEP_SECONDS).limit(limit)
-    _forget(connection, list(connection.scalars(old)))
+    numbers = list(connection.scalars(old))
+    _forget(connection, numbers)
+    return len(numbers) == limit
 
 
 def _point(connection: Connection, extraction_id: str, status: str, original: str | None) -> bool:

@@ -17,7 +17,7 @@ PERIODIC_JOBS = (
     PeriodicJob("sweep", 1.0, sweep),
     PeriodicJob("webhooks", 1.0, send_due),
     PeriodicJob("feeds", 0.5, feeds.send_due_polls),
-    PeriodicJob("stories", 60.0, feeds.expire_stories),
+    PeriodicJob("stories", 10.0, feeds.expire_stories),
 )
 """The scheduler's."""
 

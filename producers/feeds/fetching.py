@@ -38,11 +38,14 @@ class Fetched:
     """None if the feed has not changed."""
 
 
-def fetch_feed(client: Client, feed: Feed) -> Fetched:
-    """Until a first success, an address that gives a web page is taken for a site whose feed is to be found."""
+def fetch_feed(client: Client, feed: Feed, seconds: float | None = None) -> Fetched:
+    """Until a first success, an address that gives a web page is taken for a site whose feed is to be found.
+
+    `seconds` limits the wait for the feed's own address.
+    """
     validators = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
     conditions = {name: value for name, value in validators.items() if value}
-    response = _get(client, feed, feed.url, conditions)
+    response = _get(client, feed, feed.url, conditions, seconds)
     if response.status == 304 and conditions:
         return Fetched(response, feed.url, None)
     try:
@@ -60,14 +63,15 @@ def fetch_feed(client: Client, feed: Feed) -> Fetched:
         raise NotAFeed(feed.source, f"{refusal.cause}, and it leads to no feed; check the address") from None
 
 
-def _get(client: Client, feed: Feed, url: str, conditions: dict[str, str]) -> Response:
+def _get(client: Client, feed: Feed, url: str, conditions: dict[str, str], seconds: float | None = None) -> Response:
     if feed.secrets.parameters and same_site(feed.source, url):
         pairs = (
             f"{quote(name)}={quote(_value(feed, variable), safe='')}"
             for name, variable in feed.secrets.parameters.items()
         )
         url = urldefrag(url).url + ("&" if "?" in url else "?") + "&".join(pairs)
-    return client.get(url, headers={"Accept": _ACCEPT, **conditions}, secrets=_secret_headers(feed, url))
+    headers = {"Accept": _ACCEPT, **conditions}
+    return client.get(url, headers=headers, secrets=_secret_headers(feed, url), seconds=seconds)
 
 
 def _parsed(feed: Feed, url: str, response: Response) -> Fetched:

@@ -13,6 +13,8 @@ class Outcome:
     """Documents that are `new`, `revised` or `duplicate`."""
     unchanged: bool = False
     """Whether the server answered 304."""
+    postponed: bool = False
+    """Whether it was left to the polls of slow feeds."""
     warning: str | None = None
     error: str | None = None
 

@@ -4,13 +4,14 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, partial
 from urllib.parse import urldefrag
 
 import structlog
 
 from ...net.client import Client
-from ...net.errors import BadStatus
+from ...net.errors import BadStatus, TimedOut
 from ...schemas.document import size_error, storable
 from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
 from ...schemas.feed import Claim, Seen
@@ -25,12 +26,14 @@ from .identity import Match, identify, mark
 from .outcome import Outcome
 from .parsing import ParsedFeed
 from .schedule import may_revise, next_delay
-from .stories import Arrival, store_story
+from .stories import Arrival, Lookalikes, look_up, store_story
 from .turns import in_turn
 
 BATCH = 20
 """Entries in one transaction. What is ready is also stored before each wait for a page."""
 SLOW_SECONDS = 5.0
+MAX_COMPARING_ROUNDS = 3
+"""Times that one entry is compared ahead of its transaction, while other feeds keep bringing more like it."""
 
 _ADVICE = {
     401: "; give a login with --header Authorization=VARIABLE",
@@ -45,10 +48,30 @@ class _ClaimLost(Exception):
     """The feed was removed, changed or taken over during the poll."""
 
 
+@dataclass(frozen=True)
+class _Saved:
+    """What one transaction made of the pending entries."""
+
+    entries: int
+    counts: Counter[str]
+    to_compare: list[Lookalikes]
+    """What the next entry must first be compared with."""
+
+
 class Poll:
+    """A `hurried` poll leaves a feed that does not answer within `SLOW_SECONDS` to the polls of slow feeds."""
+
     def __init__(
-        self, store: Store, client: Client, claim: Claim, targets: Callable[[], list[Target]], asked_at: float
+        self,
+        store: Store,
+        client: Client,
+        claim: Claim,
+        targets: Callable[[], list[Target]],
+        asked_at: float,
+        hurried: bool = False,
     ) -> None:
+        self._hurried = hurried
+        self._seconds_for_pages = 0.0
         self._store = store
         self._client = client
         self._claim = claim
@@ -63,7 +86,7 @@ class Poll:
     def run(self) -> Outcome:
         """Whatever the feed does is recorded on it. Only `StoreUnavailable` is raised."""
         try:
-            fetched = fetch_feed(self._client, self._feed)
+            fetched = fetch_feed(self._client, self._feed, SLOW_SECONDS if self._hurried else None)
             if fetched.parsed:
                 self._take(fetched.parsed)
             self._succeed(fetched)
@@ -72,7 +95,11 @@ class Poll:
         except BadStatus as error:
             self._fail(error.cause + _ADVICE.get(error.status, ""), error.retry_after, gone=error.status == 410)
         except InputError as error:
-            self._fail(error.cause)
+            if self._hurried and isinstance(error, TimedOut):
+                self._outcome.postponed = True
+                in_turn(self._store, lambda connection: feeds.leave_to_slow_polls(connection, self._claim))
+            else:
+                self._fail(error.cause)
         except StoreUnavailable:
             raise
         except ConfigurationError as error:
@@ -92,12 +119,16 @@ class Poll:
         pages = Pages(self._client, self._feed)
         self._outcome.warning = parsed.damage
         self._complete = parsed.damage is None
-        for match in identify(current, known):
+        matches = identify(current, known)
+        for match in matches:
             own_link = match.marks.link is not None and listed[urldefrag(match.marks.entry.link or "").url] == 1
             self._consider(match, pages, own_link)
             if len(self._pending) >= BATCH:
                 self._flush()
         self._flush()
+        if self._outcome.stored and parsed.damage is None:  # only then has the feed's memory grown
+            keys = [match.key for match in matches]
+            in_turn(self._store, lambda connection: feeds.forget_unlisted(connection, self._feed.id, keys))
 
     def _consider(self, match: Match, pages: Pages, own_link: bool) -> None:
         marks, before, entry = match.marks, match.before, match.marks.entry
@@ -117,7 +148,9 @@ class Poll:
         note = None
         if link:
             self._flush()
+            started = time.monotonic()
             entry, note = pages.complete(entry, link)
+            self._seconds_for_pages += time.monotonic() - started
         history = {"revisions": before.revisions + 1 if before else 0, "edition": self._feed.edition}
         seen = marks.seen(match.key).model_copy(update={**history, "stored_at": self._now()})
         document = to_document(entry, self._feed.source, match.key, note)
@@ -133,24 +166,43 @@ class Poll:
 
     def _flush(self) -> None:
         pending, self._pending = self._pending, []
-        if pending:
-            self._outcome.stored += in_turn(self._store, partial(self._save, pending, self._targets()))
+        rounds = 0
+        while pending:
+            save = partial(self._save, pending, self._targets(), insist=rounds >= MAX_COMPARING_ROUNDS)
+            saved = in_turn(self._store, save)
+            self._outcome.stored += saved.counts
+            pending = pending[saved.entries :]
+            rounds = 1 if saved.entries else rounds + 1
+            if pending and (arrival := pending[0][1]):
+                for alike in saved.to_compare:
+                    arrival.comparisons.prepare(alike.own, alike.candidates)
 
     def _save(
-        self, pending: list[tuple[Seen, Arrival | None]], targets: list[Target], connection: Connection
-    ) -> Counter[str]:
+        self, pending: list[tuple[Seen, Arrival | None]], targets: list[Target], connection: Connection, insist: bool
+    ) -> _Saved:
+        """Store entries up to the first that is slow to compare. With `insist`, the first is stored even so."""
         if not feeds.renew(connection, self._claim):
             raise _ClaimLost
         counts: Counter[str] = Counter()
+        saved: list[Seen] = []
+        to_compare: list[Lookalikes] = []
         lock_intake(connection)
         removed = deleted(connection, [arrival.document.id for _, arrival in pending if arrival])
         for seen, arrival in pending:
             if arrival and arrival.document.id not in removed:
-                copies = [store_story(connection, arrival, target, self._asked_at) for target in targets]
-                is_duplicate = all(copies)
-                counts["duplicate" if is_duplicate else "revised" if seen.revisions else "new"] += 1
-        feeds.remember(connection, self._feed.id, [seen for seen, _ in pending])
-        return counts
+                found = [look_up(connection, arrival, target.profile) for target in targets]
+                slow = any(arrival.comparisons.would_be_slow(alike.own, alike.candidates) for alike in found)
+                if slow and (saved or not insist):
+                    to_compare = found
+                    break
+                copies = [
+                    store_story(connection, arrival, alike, target, self._asked_at)
+                    for alike, target in zip(found, targets, strict=True)
+                ]
+                counts["duplicate" if all(copies) else "revised" if seen.revisions else "new"] += 1
+            saved.append(seen)
+        feeds.remember(connection, self._feed.id, saved)
+        return _Saved(len(saved), counts, to_compare)
 
     def _succeed(self, fetched: Fetched) -> None:
         feed, headers, parsed = self._feed, fetched.response.headers, fetched.parsed
@@ -177,7 +229,9 @@ class Poll:
         in_turn(self._store, lambda connection: feeds.fail(connection, self._claim, delay, error, self._was_slow()))
 
     def _was_slow(self) -> bool:
-        return self._now() - self._claim.at > SLOW_SECONDS
+        # In a crowd, much of a poll's time is the wait for a turn at the host or the store, and no fault of the feed.
+        seconds = self._seconds_for_pages if self._hurried else self._now() - self._claim.at
+        return seconds > SLOW_SECONDS
 
     def _now(self) -> float:
         return time.monotonic() + self._clock_offset

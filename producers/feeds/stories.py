@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...net.urls import page_key
 from ...schemas.document import Document
@@ -10,20 +11,15 @@ from ...schemas.work import LIVE
 from ...settings.snapshot import Target
 from ...store import stories
 from ...store.database import Connection
-from ...store.dialect import lock_intake
 from ...store.documents import submit
-from ...text.similarity import SHORT_WORDS, Relation, Wording, compare, likeness, link_key
+from ...text.similarity import SHORT_WORDS, Relation, Wording, link_key
+from .comparisons import Comparisons
 from .schedule import DAY
 
 NEWS_SECONDS = 2 * DAY
 """Short texts, and texts that differ in a number, are separate stories when published further apart than this."""
 MIN_WORDS = 12
 """Fewer words do not show that another feed's text is the same story with another number."""
-
-MAX_CHARACTERS = 200_000
-"""Longer texts are copies only word for word: comparing them would hold the store's lock too long."""
-
-_REWRITTEN = 0.15
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,7 @@ class Arrival:
     wording: Wording
     telling: Telling
     keys: list[int]
+    comparisons: Comparisons
 
     @classmethod
     def of(cls, document: Document, feed_id: str, own_link: bool, now: float) -> "Arrival":
@@ -51,32 +48,43 @@ class Arrival:
             published=document.published.timestamp() if document.published else None,
             stored_at=now,
         )
-        return cls(document, wording, telling, wording.index_keys())
+        return cls(document, wording, telling, wording.index_keys(), Comparisons(wording))
+
+    @property
+    def sure_keys(self) -> list[int]:
+        """Those that only the same text, or the same page, has."""
+        return [key for key in (self.telling.exact, self.telling.link) if key is not None]
 
 
-def store_story(connection: Connection, arrival: Arrival, target: Target, asked_at: float) -> bool:
+@dataclass(frozen=True)
+class Lookalikes:
+    """What one profile's index holds that may be an arrival's story."""
+
+    own: Telling | None
+    """The same document's last text."""
+    candidates: list[Telling]
+
+
+def look_up(connection: Connection, arrival: Arrival, profile: str) -> Lookalikes:
+    own = stories.newest(connection, profile, arrival.telling.document_id)
+    return Lookalikes(own, stories.candidates(connection, profile, arrival.sure_keys, arrival.keys))
+
+
+def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, target: Target, asked_at: float) -> bool:
     """Store and queue a document unless another carries its story. Returns whether it is a duplicate.
 
-    `asked_at` is when this poll fell due: what was stored before then came before this text.
+    `alike` was looked up in this transaction, under the intake lock. `asked_at` is when this poll fell due: what was
+    stored before then came before this text.
     """
     profile, new = target.profile, arrival.telling
-    lock_intake(connection)
-    own = stories.newest(connection, profile, new.document_id)
-    if (
-        own
-        and own.text
-        and likeness(Wording(own.text[:MAX_CHARACTERS], own.title).sketch, arrival.wording.sketch) < _REWRITTEN
-    ):
+    if alike.own and arrival.comparisons.is_rewritten(alike.own):
         stories.leave(connection, profile, new.document_id)
-        own = None
-    sure = [new.exact] if new.link is None else [new.exact, new.link]
-    found = stories.candidates(connection, profile, sure, arrival.keys)
-    carrier, superseded = decide(
-        arrival, own, found, asked_at, lambda story: stories.feeds_of(connection, profile, story)
-    )
+        alike = look_up(connection, arrival, profile)
+    has_brought = partial(stories.has_brought, connection, profile, new.feed_id)
+    carrier, superseded = decide(arrival, alike.own, alike.candidates, asked_at, has_brought)
     duplicate_of = {} if carrier == new.document_id else {new.document_id: carrier}
     (submitted,) = submit(connection, [arrival.document], target, priority=LIVE, duplicate_of=duplicate_of)
-    stories.add(connection, profile, replace(new, carrier=carrier), submitted, [*sure, *arrival.keys])
+    stories.add(connection, profile, replace(new, carrier=carrier), submitted, [*arrival.sure_keys, *arrival.keys])
     if superseded:
         stories.hand_over(connection, profile, superseded, carrier)
         stories.settle(connection)
@@ -88,11 +96,11 @@ def decide(
     own: Telling | None,
     found: Sequence[Telling],
     asked_at: float,
-    feeds_of: Callable[[str], set[str]],
+    has_brought: Callable[[str], bool],
 ) -> tuple[str, str | None]:
     """The document that carries the new text's story from now on, and the one that no longer does, if any.
 
-    `own` is the same document's last text.
+    `own` is the same document's last text. `has_brought` says whether its feed has brought a carrier's story before.
     """
     new = arrival.telling
     if own and own.exact == new.exact:
@@ -111,7 +119,7 @@ def decide(
             continue
         if own and own.carrier == old.carrier:
             return new.document_id, old.carrier
-        if _follows(old, arrival, relation, asked_at) and new.feed_id not in feeds_of(old.carrier):
+        if _follows(old, arrival, relation, asked_at) and not has_brought(old.carrier):
             return new.document_id, old.carrier
     return new.document_id, None
 
@@ -125,9 +133,7 @@ def _relation(old: Telling, arrival: Arrival) -> Relation:
             return Relation.OTHER
         if _apart(old, new) > (NEWS_SECONDS if short else stories.KEEP_SECONDS):
             return Relation.OTHER
-    if old.text is None or max(len(old.text), len(new.text or "")) > MAX_CHARACTERS:
-        return Relation.COPY if old.exact == new.exact else Relation.OTHER
-    return compare(Wording(old.text, old.title), arrival.wording)
+    return arrival.comparisons.relation(old)
 
 
 def _follows(old: Telling, arrival: Arrival, relation: Relation, asked_at: float) -> bool:

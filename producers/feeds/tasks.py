@@ -1,8 +1,6 @@
 """The poll task, and the periodic jobs that send it and look after the index of stories."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
 from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
@@ -10,7 +8,6 @@ from urllib.parse import urlsplit
 import structlog
 
 from ...schemas.errors import StoreUnavailable
-from ...schemas.feed import Claim
 from ...schemas.work import LIVE, SHARED
 from ...settings.all import Settings
 from ...settings.profile import Choices
@@ -22,14 +19,21 @@ from ...store.status import backlog
 from ...tasks.engine.context import Context
 from ...tasks.engine.declaration import task
 from ...tasks.snapshots import process_model
+from .leases import Leases
 from .outcome import Outcome
 from .turns import in_turn
 
-THREADS = 256
+THREADS = 128
 """Polls at once in one process. A thread is started only when every other is waiting for a server."""
-SLOW_AT_ONCE = 128
+SLOW_AT_ONCE = 48
 """How many of them may go to feeds that were slow last time."""
+CROWD = 16
+"""With this many polls under way, the next is hurried, so that feeds not yet known to be slow cannot fill the rest."""
 BACKLOG_STRETCH = 10
+EXPIRING_SECONDS = 1.0
+"""How long one round of expiry goes on, in transactions of its own."""
+
+_leases = Leases()
 
 log = structlog.get_logger()
 
@@ -55,7 +59,9 @@ def send_due_polls(context: Context) -> None:
 
 
 def expire_stories(context: Context) -> None:
-    context.store.run(stories.expire)
+    deadline = time.monotonic() + EXPIRING_SECONDS
+    while context.store.run(stories.expire) and time.monotonic() < deadline:
+        time.sleep(0.01)  # a turn for other writers
 
 
 def move_refused_entries(context: Context) -> None:
@@ -96,6 +102,8 @@ def poll(context: Context, feed_id: str) -> str:
         return "postponed"
     if outcome is None:
         return "skipped"
+    if outcome.postponed:
+        return "postponed"
     write = log.warning if outcome.error or outcome.warning else log.info if outcome.stored else log.debug
     write("poll failed" if outcome.error else "feed polled", feed=outcome.feed.source, result=str(outcome))
     return f"{urlsplit(outcome.feed.source).hostname}: {'failed' if outcome.error else replace(outcome, warning=None)}"
@@ -121,21 +129,6 @@ def poll_feed(
         with store.reading() as connection:
             return feed_targets(connection, feed_id, process)
 
-    with _renewing(store, claim):
-        return Poll(store, client, replace(claim, feed=feed), targets, asked_at or feed.next_at or 0).run()
-
-
-@contextmanager
-def _renewing(store: Store, claim: Claim) -> Iterator[None]:
-    ended = threading.Event()
-
-    def beat() -> None:
-        while not ended.wait(claim.lease / 3):
-            with suppress(StoreUnavailable), store.transaction() as connection:
-                feeds.renew(connection, claim)
-
-    threading.Thread(target=beat, name="eventwire-poll-lease", daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.set()
+    hurried = asked_at is None and len(_leases) >= CROWD and not feed.slow
+    with _leases.keeping(store, claim):
+        return Poll(store, client, replace(claim, feed=feed), targets, asked_at or feed.next_at or 0, hurried).run()

@@ -30,6 +30,7 @@ feeds = Table(
     Column("last_error_at", Double),
     Column("interval_given", Boolean, nullable=False, server_default=false()),
     Column("delay", Double, nullable=False, server_default="0"),  # how far ahead `next_at` was set
+    Column("forgotten", BigInteger, nullable=False, server_default="0"),  # entries no longer in `feed_entries`
 )
 
 feed_entries = Table(
@@ -41,7 +42,7 @@ feed_entries = Table(
     Column("link", Text),
     Column("title", Text),
     Column("content", Text, nullable=False),
-    Column("stored_at", Double, nullable=False),
+    Column("stored_at", Double, nullable=False),  # or when the feed was last seen to list it
     Column("body", Text, nullable=False),
     Index(None, "feed_id", "guid"),
     Index(None, "feed_id", "link"),

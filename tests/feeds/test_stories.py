@@ -5,7 +5,7 @@ import time
 import pytest
 from sqlalchemy import delete, func, select, update
 
-from eventwire.producers.feeds import stories as placing
+from eventwire.producers.feeds import comparisons
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.settings.loading import load_settings
 from eventwire.store import listing, stories
@@ -157,8 +157,8 @@ def test_a_copy_is_found_among_many_from_its_template_without_reading_them(desk,
     firms = [f"Firm{number}" for number in range(60)]
     desk.add("/a", rss(*(item(breach(firm), guid=firm, date=MONDAY) for firm in firms)))
     desk.poll()
-    compared, compare = [], placing.compare
-    monkeypatch.setattr(placing, "compare", lambda old, new: compared.append(old) or compare(old, new))
+    compared, compare = [], comparisons.compare
+    monkeypatch.setattr(comparisons, "compare", lambda old, new: compared.append(old) or compare(old, new))
     tell(desk, "b", breach("Firm3") + " (Reporting by Harbour Wire)")
     assert statuses(desk) == "qu" * 60 + "du"
     assert 0 < len(compared) <= stories.CANDIDATES
