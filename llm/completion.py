@@ -8,60 +8,100 @@ from ..schemas.document import storable
 
 _CLOSING = re.compile(r"</(?:think|thinking|reasoning)>")
 _OPENING = re.compile(r"\s*<(?:think|thinking|reasoning)>")
+_FILTERED = re.compile(r"content_filter|safety|prohibited_content|recitation|blocklist|spii", re.IGNORECASE)
+_CUT = ("length", "max_tokens", "model_length")
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens as the server counted them; None where it did not say."""
+
+    prompt: int | None = None
+    completion: int | None = None
+    """With the reasoning, which is billed alike."""
+    cached: int = 0
+    """The part of the prompt that came from the server's cache."""
+    reasoning: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Completion:
     text: str
-    truncated: bool
-    refusal: str | None
-    prompt_tokens: int | None
-    completion_tokens: int | None
+    truncated: bool = False
+    refusal: str | None = None
+    usage: Usage = Usage()
 
 
 def read_completion(body: Any) -> Completion | None:
-    """None if the body is no completion."""
-    choices = body.get("choices") if isinstance(body, dict) else None
-    choice = choices[0] if isinstance(choices, list) and choices else None
-    message = choice.get("message") if isinstance(choice, dict) else None
-    if not isinstance(choice, dict) or not isinstance(message, dict):
+    """None if the body is no completion, or one that ended in an error."""
+    choice = first_choice(body)
+    reason = _text(choice.get("finish_reason"))
+    usage = read_usage(body)
+    if _FILTERED.match(reason):
+        return Completion("", refusal=f"a content filter stopped the reply ({reason[:100]})", usage=usage)
+    truncated = reason.lower() in _CUT
+    message = choice.get("message")
+    if reason == "error" or choice.get("error"):
         return None
-    reason = choice.get("finish_reason")
-    text = _answer(_text(message.get("content")))
-    if not text and reason != "length":
-        # Some servers file the whole answer under reasoning. Cut off, it holds only drafts.
-        text = _answer(_text(message.get("reasoning_content") or message.get("reasoning")))
-    refusal = None
-    if reason == "content_filter":
-        refusal = "a content filter stopped the reply"
-    elif message.get("refusal") and not text:
-        refusal = f"the model refused: {_text(message['refusal'])[:200]}"
-    usage = body.get("usage") if isinstance(body.get("usage"), dict) else {}
-    counts = (_count(usage.get(name)) for name in ("prompt_tokens", "completion_tokens"))
-    return Completion(text, reason == "length", refusal, *counts)
+    if not isinstance(message, dict):
+        return Completion("", truncated, usage=usage) if truncated else None
+    text = without_reasoning(_text(message.get("content")))
+    if not text and not truncated:
+        # Some servers file the whole answer under reasoning. Cut off, it holds only first thoughts.
+        text = without_reasoning(_text(message.get("reasoning_content") or message.get("reasoning")))
+    if message.get("refusal") and not text:
+        return Completion("", refusal=f"the model refused: {_text(message['refusal'])[:200]}", usage=usage)
+    return Completion(text, truncated, usage=usage)
+
+
+def first_choice(body: Any) -> dict[str, Any]:
+    choices = body.get("choices") if isinstance(body, dict) else None
+    return choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else {}
+
+
+def read_usage(body: Any) -> Usage:
+    usage = _part(body, "usage")
+    prompt, shown, total = (_count(usage, f"{name}_tokens") for name in ("prompt", "completion", "total"))
+    # Gemini and xAI bill thinking, and count it only in the total.
+    completion = max(shown, total - prompt) if prompt else shown
+    cached = _count(_part(usage, "prompt_tokens_details"), "cached_tokens") or _count(usage, "prompt_cache_hit_tokens")
+    reasoning = max(_count(_part(usage, "completion_tokens_details"), "reasoning_tokens"), completion - shown)
+    return Usage(prompt or None, completion or None, min(cached, prompt), reasoning if shown else 0)
 
 
 def estimate_tokens(text: str) -> int:
     """Roughly, for limits and for servers that report no usage."""
-    return len(text.encode(errors="replace")) // 4 + 1
+    return (len(text) if text.isascii() else len(text.encode(errors="replace"))) // 4 + 1
+
+
+def without_reasoning(text: str) -> str:
+    """What follows the reasoning. The first closing tag ends it unless a block opens again."""
+    start = 0
+    while closing := _CLOSING.search(text, start):
+        start = closing.end()
+        if not _OPENING.match(text, start):
+            break
+    return "" if _OPENING.match(text, start) else text[start:].strip()
+
+
+def text_of(content: Any) -> str:
+    """A message's content is a string or a list of parts."""
+    if isinstance(content, list):
+        return "".join(
+            str(part.get("text", "")) for part in content if isinstance(part, dict) and part.get("type") == "text"
+        )
+    return content if isinstance(content, str) else ""
 
 
 def _text(content: Any) -> str:
-    if isinstance(content, list):
-        content = "".join(
-            str(part.get("text", "")) for part in content if isinstance(part, dict) and part.get("type") == "text"
-        )
-    return storable(content) if isinstance(content, str) else ""
+    return storable(text_of(content))
 
 
-def _answer(text: str) -> str:
-    """What follows the reasoning. The first closing tag ends it unless a block opens again."""
-    while closing := _CLOSING.search(text):
-        text = text[closing.end() :]
-        if not _OPENING.match(text):
-            break
-    return "" if _OPENING.match(text) else text.strip()
+def _part(holder: Any, name: str) -> dict[str, Any]:
+    part = holder.get(name) if isinstance(holder, dict) else None
+    return part if isinstance(part, dict) else {}
 
 
-def _count(value: Any) -> int | None:
-    return value if type(value) is int and 0 < value < 2**31 else None
+def _count(holder: dict[str, Any], name: str) -> int:
+    value = holder.get(name)
+    return value if type(value) is int and 0 < value < 2**31 else 0

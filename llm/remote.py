@@ -1,156 +1,199 @@
 """A model on any OpenAI-compatible server."""
 
 import re
+import threading
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import structlog
 
-from ..schemas.errors import ContextOverflow, DocumentFailure, EventwireError, ModelDenied, Postponed
-from ..schemas.model import Agent, Call, Limiter, ModelId, Reply, Request, report_call
+from ..schemas.errors import ContextOverflow, DocumentFailure, EventwireError, ModelDenied, ModelTimedOut, Postponed
+from ..schemas.model import Agent, Call, DialectStore, Limiter, ModelId, Reply, Request, report_call
 from .completion import Completion, estimate_tokens
-from .dialect import Dialect
+from .dialect import THINKING_ROOM, Changes, Sampling
 from .endpoint import Endpoint
 from .failures import Rejected, advice
+from .negotiation import Negotiation
+from .traits import ModelTraits
 
 log = structlog.get_logger()
 
-THINKING_ROOM = 8000
-MOST_CHARACTERS_PER_TOKEN = 7
-"""English has about four. A server that reports far fewer tokens than this allows has dropped part of the prompt."""
+MORE_ROOM = 3
+"""A reply that is cut off is asked for again with this many times the room."""
+KEPT_REPLIES = 64
 
-_PROBE = Request("verification", "", "This is a connection test. Reply with an empty JSON list: []", max_tokens=16)
+_PROBE = "This is a connection test. Reply with an empty JSON list: []"
+_PROBE_ROOM = 256
+_RECOUNT_ROOM = 16
 
 
-@dataclass
-class Habits:
-    """What this process has learnt about one model."""
+class ModelServer:
+    """An endpoint, and what this process has learnt about its models."""
 
-    dialect: Dialect = field(default_factory=Dialect)
-    lowest_count: int | None = None
-    counts_vary: bool | None = None
-    """Whether its token counts follow the prompt; some gateways report a constant."""
+    def __init__(self, endpoint: Endpoint, limiter: Limiter, dialects: DialectStore | None = None) -> None:
+        self.endpoint = endpoint
+        self.limiter = limiter
+        self._dialects = dialects
+        self._lock = threading.Lock()
+        self._traits: dict[str, ModelTraits] = {}
+        self._kept: dict[int, tuple[Completion, int | None]] = {}
+
+    def traits(self, name: str) -> ModelTraits:
+        with self._lock:
+            if name not in self._traits:
+                self._traits[name] = ModelTraits(ModelId(name, self.endpoint.server), self._dialects)
+            return self._traits[name]
+
+    def keep(self, call: int, completion: Completion, limit: int | None) -> None:
+        """Hold a paid reply whose follow-up was postponed, until its step comes back."""
+        with self._lock:
+            self._kept[call] = completion, limit
+            if len(self._kept) > KEPT_REPLIES:
+                del self._kept[next(iter(self._kept))]
+
+    def take_kept(self, call: int) -> tuple[Completion, int | None] | None:
+        return self._kept.pop(call, None)
 
 
 class RemoteModel:
-    def __init__(
-        self, endpoint: Endpoint, names: Mapping[Agent, str], limiter: Limiter, habits: dict[str, Habits]
-    ) -> None:
-        self._endpoint = endpoint
+    def __init__(self, server: ModelServer, names: Mapping[Agent, str], sampling: Sampling) -> None:
+        self._server = server
+        self._endpoint = server.endpoint
+        self._limiter = server.limiter
         self._names = names
-        self._limiter = limiter
-        self._habits = habits
+        self._sampling = sampling
 
     def complete(self, request: Request) -> Reply:
-        name = self._names[request.agent]
-        habits = self._habits.setdefault(name, Habits())
+        traits = self._server.traits(self._names[request.agent])
+        call = hash((traits.model, self._sampling, request.system, request.user))
+        completion, limit = self._server.take_kept(call) or self._ask_first(traits, request, call)
         try:
-            completion = self._negotiate(name, request, request.max_tokens)
-        except Rejected as error:
-            self._blame_configuration(name, error)
+            if not completion.refusal:
+                self._check_prompt_was_read(traits, request, completion)
+            if completion.truncated:
+                completion = self._with_more_room(traits, request, completion, limit)
+        except Postponed:
+            self._server.keep(call, completion, limit)
             raise
-        self._check_prompt_was_read(name, request, completion)
-        if completion.truncated and habits.dialect.limit_name:
-            completion = self._with_more_room(name, request, completion)
         if completion.refusal:
             raise DocumentFailure(completion.refusal)
         return Reply(completion.text, completion.truncated)
 
     def probe(self, agent: Agent) -> None:
         """Raise unless the agent's model answers a tiny prompt. It tells a bad document from a bad server."""
-        self._negotiate(self._names[agent], _PROBE, _PROBE.max_tokens)
+        self._probe(self._server.traits(self._names[agent]))
 
-    def _negotiate(self, name: str, request: Request, max_tokens: int) -> Completion:
-        """Ask, rewriting the request while the server rejects its parameters; remember what worked."""
-        habits = self._habits.setdefault(name, Habits())
-        first = dialect = habits.dialect
+    def _probe(self, traits: ModelTraits) -> Completion:
+        return self._settle(traits, self._negotiation(traits, Request("verification", "", _PROBE, _PROBE_ROOM)))
+
+    def _ask_first(self, traits: ModelTraits, request: Request, call: int) -> tuple[Completion, int | None]:
+        negotiation = self._negotiation(traits, request)
+        try:
+            return self._settle(traits, negotiation, call), negotiation.limit
+        except Rejected as error:
+            self._blame_configuration(traits, error)
+            raise
+
+    def _negotiation(self, traits: ModelTraits, request: Request, room: int | None = None) -> Negotiation:
+        """A stream costs much more CPU, so it is asked for only when the reply may be slow enough to need watching."""
+        room = room or request.max_tokens
+        prompt_tokens = estimate_tokens(request.system) + estimate_tokens(request.user)
+        seconds = traits.may_take(request.agent, prompt_tokens, room + traits.dialect().thinking_room)
+        return Negotiation(request, self._sampling, room, stream=seconds > self._endpoint.timeout / 2)
+
+    def _settle(self, traits: ModelTraits, negotiation: Negotiation, call: int | None = None) -> Completion:
+        """Ask, rewriting the request for as long as the server rejects its form."""
         while True:
             try:
-                completion = self._call(name, request, dialect, max_tokens)
-            except Rejected as error:
-                following = dialect.after(error.detail, request) if error.status in (400, 415, 422) else None
-                if following is None:
+                return self._call(traits, negotiation, call)
+            except DocumentFailure as error:
+                if not negotiation.rewrite(error):
                     raise
-                dialect = following
-            except ContextOverflow as error:
-                # vLLM counts the room for the answer against the context.
-                if not dialect.limit_name or not re.search(r"in the completion|max_tokens|output tokens", str(error)):
-                    raise
-                dialect = replace(dialect, limit_name=None)
-            else:
-                if dialect != first:
-                    habits.dialect = dialect
-                return completion
+            traits.dialect(fresh=True)  # another worker may be further along
+            call = None
 
-    def _call(self, name: str, request: Request, dialect: Dialect, max_tokens: int) -> Completion:
-        estimate = estimate_tokens(request.system) + estimate_tokens(request.user)
-        used = 0
-        model = ModelId(name, self._endpoint.server)
-        follows_up = request is _PROBE or max_tokens != request.max_tokens
-        call = None if follows_up else hash((request.system, request.user))
-        with self._limiter.permit(model, estimate + max_tokens, call):
+    def _call(self, traits: ModelTraits, negotiation: Negotiation, call: int | None) -> Completion:
+        agent, model = negotiation.request.agent, traits.model
+        booked, used = negotiation.prompt_tokens + negotiation.room, 0
+        with self._limiter.permit(model, booked, call) as permit:
+            body = negotiation.body(traits.dialect())  # only now: much may be learnt during the wait for a permit
+            started = time.monotonic()
             try:
-                completion = self._endpoint.exchange(request.agent, name, dialect.body(request, max_tokens))
-                prompt = completion.prompt_tokens or estimate
-                answer = completion.completion_tokens or estimate_tokens(completion.text)
-                report_call(Call(request.agent, name, prompt, answer))
-                used = prompt + answer
+                completion = self._endpoint.exchange(agent, model.name, body, permit)
+                prompt = completion.usage.prompt or negotiation.prompt_tokens
+                reply = completion.usage.completion or estimate_tokens(completion.text)
+                answered = Call(agent, model.name, prompt, reply, cached_tokens=completion.usage.cached)
+                report_call(answered)
+                used = prompt + reply
             except EventwireError as error:
-                report_call(Call(request.agent, name, error=_error_class(error)))
+                report_call(Call(agent, model.name, error=_error_class(error)))
+                if isinstance(error, ModelTimedOut):
+                    traits.forget_pace()
                 raise
             finally:
-                self._limiter.settle(model, used - estimate - max_tokens)
+                self._limiter.settle(model, used - booked)
+            permit.answered(answered)
+            traits.took(agent, prompt, reply, time.monotonic() - started)
+            if lessons := _thinking_room(traits, completion) | negotiation.lessons:
+                traits.learn(lessons)
+        self._warn_of_refusals(traits, body)
         return completion
 
-    def _with_more_room(self, name: str, request: Request, cut: Completion) -> Completion:
-        habits = self._habits[name]
-        if not cut.text and not habits.dialect.thinking_room:
-            habits.dialect = replace(habits.dialect, thinking_room=THINKING_ROOM)
+    def _with_more_room(self, traits: ModelTraits, request: Request, cut: Completion, limit: int | None) -> Completion:
+        negotiation = self._negotiation(traits, request, MORE_ROOM * request.max_tokens)
+        if limit is None or (negotiation.limit_under(traits.dialect()) or 0) < 1.2 * limit:
+            return cut
         try:
-            longer = self._negotiate(name, request, 3 * request.max_tokens)
+            longer = self._settle(traits, negotiation)
         except DocumentFailure:
             return cut
         return longer if not longer.truncated or len(longer.text) > len(cut.text) else cut
 
-    def _blame_configuration(self, name: str, error: Rejected) -> None:
+    def _blame_configuration(self, traits: ModelTraits, error: Rejected) -> None:
         """A server that rejects even the probe would fail every document in turn; stop instead."""
         try:
-            self._negotiate(name, _PROBE, _PROBE.max_tokens)
+            self._probe(traits)
         except Rejected:
-            denial = ModelDenied(f"{error}. {advice(error.status)}")
-            denial.model = ModelId(name, self._endpoint.server)
-            self._limiter.deny(denial.model, str(denial))
+            extra = " Check --extra-body too." if self._endpoint.extra_body else ""
+            denial = ModelDenied(f"{error}. {advice(error.status)}{extra}")
+            denial.model = traits.model
+            self._limiter.deny(traits.model, str(denial))
             raise denial from None
 
-    def _check_prompt_was_read(self, name: str, request: Request, completion: Completion) -> None:
-        habits, count = self._habits[name], completion.prompt_tokens
-        if count is None:
-            return
-        if habits.lowest_count not in (None, count):
-            habits.counts_vary = True
-        habits.lowest_count = min(count, habits.lowest_count or count)
-        words = re.sub(r"(\W)\1+", r"\1", request.system + request.user) if self._looks_cut(request, count) else ""
-        if count * MOST_CHARACTERS_PER_TOKEN >= len(words):
-            return
-        if habits.counts_vary is None:
+    def _check_prompt_was_read(self, traits: ModelTraits, request: Request, completion: Completion) -> None:
+        def recount(padded: Request | None) -> int | None:
             try:
-                habits.counts_vary = self._negotiate(name, _PROBE, _PROBE.max_tokens).prompt_tokens != count
-            except (Postponed, DocumentFailure):
-                return
-            if not habits.counts_vary:
-                log.warning("the server reports one token count for every prompt, so a cut prompt cannot be noticed")
-        if habits.counts_vary:
+                if padded is None:
+                    return self._probe(traits).usage.prompt
+                short = replace(padded, max_tokens=_RECOUNT_ROOM)
+                return self._settle(traits, self._negotiation(traits, short)).usage.prompt
+            except DocumentFailure:
+                return None
+
+        count = completion.usage.prompt
+        if count and traits.prompt_check.was_cut(request, count, recount):
             raise ContextOverflow(
-                f"{self._endpoint.name} read only {count} tokens of a {len(words):,}-character prompt; "
+                f"{self._endpoint.name} read only {count} tokens of a "
+                f"{len(request.system) + len(request.user):,}-character prompt; "
                 "raise its context size or lower --window-size"
             )
 
-    @staticmethod
-    def _looks_cut(request: Request, count: int) -> bool:
-        return count * MOST_CHARACTERS_PER_TOKEN < len(request.system) + len(request.user)
+    def _warn_of_refusals(self, traits: ModelTraits, body: Mapping[str, object]) -> None:
+        for name in ("temperature", "reasoning_effort"):
+            value = getattr(self._sampling, name)
+            if value is not None and name not in body and name not in traits.warned:
+                traits.warned.add(name)
+                flag = f"--{name.replace('_', '-')} {value}"
+                log.warning(f"the model refuses {flag}, and runs at its own default", model=traits.model.name)
+
+
+def _thinking_room(traits: ModelTraits, completion: Completion) -> Changes:
+    thinks = completion.usage.reasoning or (completion.truncated and not completion.text)
+    return {"thinking_room": THINKING_ROOM} if thinks and not traits.dialect().thinking_room else {}
 
 
 def _error_class(error: EventwireError) -> str:
     if status := re.search(r" answered (\d{3}):", str(error)):
         return "malformed" if status.group(1) == "200" else status.group(1)
-    return "timeout" if " timed out" in str(error) else "connection"
+    return "timeout" if isinstance(error, ModelTimedOut) else "connection"

@@ -46,6 +46,10 @@ class ModelThrottled(ModelUnavailable):
     """A 429."""
 
 
+class ModelTimedOut(ModelUnavailable):
+    """The server was silent for too long."""
+
+
 class ModelDenied(Postponed, ConfigurationError):
     """The key, the model's name or the quota is wrong: every call fails until the user acts."""
 

@@ -1,10 +1,9 @@
 """What the agents need of a model, and how its calls are counted."""
 
-import time
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 Agent = Literal["retrieval", "planning", "coding", "verification"]
@@ -50,19 +49,31 @@ class ModelId:
         return f"{self.name}\n{self.server}"
 
 
-@dataclass(eq=False, slots=True)
-class Flight:
-    """A call that has been let through. Times are on the monotonic clock."""
+class Permit(Protocol):
+    """Held by a call in flight."""
 
-    started_at: float = field(default_factory=time.monotonic)
-    heard_at: float = field(default_factory=time.monotonic)
-    """The last sign that the server is working on it."""
+    def heard(self) -> None:
+        """Part of the reply has arrived."""
+
+    def silent_for(self) -> float:
+        """Seconds since the last sign that the server is working on this call, or on those queued before it."""
+
+    def answered(self, call: "Call") -> None: ...
+
+
+class DialectStore(Protocol):
+    """Keeps, as JSON, how each model wants its requests written."""
+
+    def load(self, model: ModelId) -> str | None:
+        """None if the store cannot be asked just now."""
+
+    def save(self, model: ModelId, dialect: str) -> None: ...
 
 
 class Limiter(Protocol):
     """Decides when a remote call may start."""
 
-    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> AbstractContextManager[Flight]:
+    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> AbstractContextManager[Permit]:
         """Wait for a turn, or raise `Postponed`. The call's error, if any, passes through the block.
 
         `call` keeps a postponed call's place in the line. Without it, the call follows up another and goes first.
@@ -85,6 +96,8 @@ class Call:
     completion_tokens: int = 0
     error: str | None = None
     """A short class of failure, such as `timeout` or `429`."""
+    cached_tokens: int = 0
+    """The part of `prompt_tokens` that the server read from its cache."""
 
 
 _meter: ContextVar[Callable[[Call], None] | None] = ContextVar("meter", default=None)

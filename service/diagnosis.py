@@ -1,20 +1,28 @@
 """Checking that the schema, the store, the broker and the model can be used."""
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
+from ..agents.strategies.choice import strategy_for
 from ..llm.endpoint import Endpoint
-from ..llm.remote import RemoteModel
-from ..schemas.errors import ConfigurationError, EventwireError, ModelUnavailable, StoreUnavailable
-from ..schemas.loading import load_schema
-from ..schemas.model import Flight, ModelId
-from ..schemas.ontology import Schema
+from ..llm.extra_body import read_extra_body
+from ..schemas.errors import (
+    ConfigurationError,
+    DocumentFailure,
+    EventwireError,
+    ModelUnavailable,
+    SchemaError,
+    StoreUnavailable,
+)
 from ..settings.all import Settings
 from ..store.database import Store
 from ..store.workers import present
-from ..tasks.snapshots import make_snapshot
+from ..tasks.engine.models import Models
+from ..tasks.snapshots import read_choices, resolve_choices
 from ..workers.broker import Broker, broker_kind
+from .profiles import under_profile
+from .sample import TEXT, NoLimits, Sample, extract_sample
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +30,6 @@ class Finding:
     part: str
     healthy: bool
     message: str
-
-
-class _NoLimits:
-    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> AbstractContextManager[Flight]:
-        return nullcontext(Flight())
-
-    def deny(self, model: ModelId, reason: str) -> None:
-        pass
-
-    def settle(self, model: ModelId, tokens: int) -> None:
-        pass
 
 
 def diagnose(settings: Settings) -> Iterator[Finding]:
@@ -54,7 +51,8 @@ def diagnose(settings: Settings) -> Iterator[Finding]:
 
 
 def _schema(settings: Settings) -> str:
-    schema = load_schema(settings.schema)
+    _, choices = under_profile(settings)
+    schema = choices.event_schema()
     return f"{schema.name}, event types: {len(schema.types)}"
 
 
@@ -83,14 +81,34 @@ def _broker(settings: Settings) -> str:
 
 
 def _model(settings: Settings) -> str:
-    snapshot = make_snapshot(settings, Schema(name="none", types=()))
-    if snapshot.local:
+    try:
+        settings, choices = under_profile(settings)
+    except SchemaError:  # it has a finding of its own
+        choices = read_choices(settings, "casie")
+    snapshot = resolve_choices(choices)
+    if strategy_for(snapshot).in_process:
         from ..llm.local.doctor import describe
 
         return describe(settings.local_model)
-    endpoint = Endpoint(settings.base_url, min(settings.model_timeout, 30), 1)
-    model = RemoteModel(endpoint, snapshot.models, _NoLimits(), {})
-    agents = {name: agent for agent, name in snapshot.models.items()}
-    for agent in agents.values():
-        model.probe(agent)
-    return f"{endpoint.name} answers as {', '.join(agents)}"
+    endpoint = Endpoint(settings.base_url, settings.model_timeout, 1, extra_body=read_extra_body(settings.extra_body))
+    server = endpoint.name
+    with closing(Models(lambda: endpoint, NoLimits())) as models:
+        try:
+            sample = extract_sample(snapshot, models)
+        except DocumentFailure as error:
+            raise DocumentFailure(f"{server} answers, but a sample sentence could not be extracted: {error}") from None
+    names = ", ".join(dict.fromkeys(snapshot.models.values()))
+    return "\n".join([f"{server} answers as {names}", *_describe_sample(sample)])
+
+
+def _describe_sample(sample: Sample) -> Iterator[str]:
+    tokens = sum(call.prompt_tokens + call.completion_tokens for call in sample.calls)
+    calls = "1 call" if len(sample.calls) == 1 else f"{len(sample.calls)} calls"
+    yield f'extracted "{TEXT}" in {calls}, {tokens:,} tokens and {sample.seconds:.1f} s'
+    for event in sample.events[:3]:
+        arguments = [f"{role}: {value.text}" for role, values in event.arguments.items() for value in values]
+        yield ", ".join([f'{event.event_type} "{event.trigger.text}"', *arguments])
+    if sample.problem:
+        yield f"warning: {sample.problem}"
+    if not sample.events:
+        yield "warning: it found no event, where a capable model finds a data breach"

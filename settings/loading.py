@@ -1,6 +1,7 @@
 """Settings from flags, then `EVENTWIRE_*` variables, then `eventwire.toml`, then defaults."""
 
 import difflib
+import json
 import os
 from collections.abc import Mapping
 from functools import cache
@@ -54,6 +55,8 @@ def _model() -> type[_Sources]:
         annotation = field.type
         if get_origin(annotation) is tuple:
             annotation = Annotated[annotation, NoDecode, BeforeValidator(_listed)]
+        elif name == "extra_body":
+            annotation = Annotated[annotation, BeforeValidator(_as_json)]
         elif annotation in (int, float, int | None, float | None):
             annotation = Annotated[annotation, BeforeValidator(_not_a_flag)]
         # The prefix keeps names such as `schema` clear of Pydantic's own attributes.
@@ -66,6 +69,11 @@ def _model() -> type[_Sources]:
 
 def _listed(value: Any) -> Any:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
+def _as_json(value: Any) -> Any:
+    """A table in the file, or a dict in Python. Nothing is refused here, where the message would quote the value."""
+    return value if value is None or isinstance(value, str) else json.dumps(value, default=str)
 
 
 def _not_a_flag(value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Literal
 from .option import option
 
 Strategy = Literal["eventwire", "paper", "direct", "guideline", "decompose", "chatie", "embedding"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Ablation = Literal["retrieval", "rationales", "verification", "structural"]
 
 
@@ -27,6 +28,10 @@ class MethodSettings:
     )
     separate_calls: bool = option(False, "Plan, code and verify in a remote call each, for a weak model.")
     screen: bool = option(False, "Skip windows that match no event type before any remote call. Can lose events.")
+    temperature: float | None = option(
+        None, "A remote model's temperature. Default: 0 where it is accepted.", ge=0, le=2
+    )
+    reasoning_effort: Effort | None = option(None, "How long a remote model reasons. Default: its own choice.")
 
 
 @dataclass(frozen=True, kw_only=True)

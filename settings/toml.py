@@ -35,11 +35,12 @@ def read_toml(path: Path) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in _unwrapped(table).items():
         name = key.lower().replace("-", "_")
-        if isinstance(value, dict):
+        if isinstance(value, dict) and name != "extra_body":
             raise ConfigurationError(f"{path}: [{key}] is a section, and settings have none; remove its heading")
         if name in values:
             raise ConfigurationError(f"{path}: {name} is set twice; remove one")
-        if any(isinstance(v, str) and _CONTROL.search(v) for v in (value if isinstance(value, list) else [value])):
+        items = value if isinstance(value, list) else [value]
+        if name != "extra_body" and any(isinstance(item, str) and _CONTROL.search(item) for item in items):
             raise ConfigurationError(f"{path}: {key} holds a tab or a line end: {_BACKSLASH}")
         values[name] = value
     return {name: value for name, value in values.items() if value != ""}

@@ -1,6 +1,7 @@
 """One gate per model, shared by all workers: its pauses, and its limits per minute.
 
-A row's key is `ModelId.key`.
+A row's key is `ModelId.key`. Each deadline is stored with how far ahead it was set. One that lies further ahead than
+that was set before the clock was put back, and is clamped.
 """
 
 from dataclasses import dataclass
@@ -8,12 +9,10 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select, update
 
 from .dialect import NOW, insert_new
-from .tables.core import gates
+from .tables.models import gates
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 30.0
-LONGEST_ASKED_PAUSE = 3600.0
-LONGEST_TOKEN_DEBT = 120.0
-"""A deadline further ahead than these was set before the clock was put back."""
+SLACK = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,31 +30,40 @@ class Pause:
         return self.key.partition("\n")[0]
 
 
+@dataclass(frozen=True, slots=True)
+class _Bookings:
+    now: float
+    requests_until: float
+    tokens_until: float
+
+
 def pauses(connection: Connection) -> list[Pause]:
     """The models that have been paused and have not answered since."""
-    rows = select(gates.c.model, gates.c.paused_until - NOW, gates.c.pauses, gates.c.reason).where(gates.c.pauses > 0)
+    columns = (gates.c.model, gates.c.paused_until - NOW, gates.c.paused_for, gates.c.pauses, gates.c.reason)
     return [
-        Pause(key, min(left, LONGEST_ASKED_PAUSE), count, reason, left > LONGEST_ASKED_PAUSE)
-        for key, left, count, reason in connection.execute(rows)
+        Pause(key, min(left, length), count, reason, clamped=left > length + SLACK)
+        for key, left, length, count, reason in connection.execute(select(*columns).where(gates.c.pauses > 0))
     ]
 
 
 def clamp(connection: Connection) -> None:
-    too_far = gates.c.paused_until > NOW + LONGEST_ASKED_PAUSE
-    connection.execute(update(gates).where(too_far).values(paused_until=NOW + FIRST_PAUSE))
+    latest = NOW + gates.c.paused_for
+    connection.execute(update(gates).where(gates.c.paused_until > latest).values(paused_until=latest))
 
 
 def pause(connection: Connection, key: str, reason: str, seconds: float | None) -> Pause:
     """Stop calls for `seconds`, or for twice as long as last time. Failures during one pause count once."""
     connection.execute(insert_new(connection, gates), {"model": key})
     this = gates.c.model == key
-    left, count = connection.execute(
-        select(gates.c.paused_until - NOW, gates.c.pauses).where(this).with_for_update()
+    left, length, count = connection.execute(
+        select(gates.c.paused_until - NOW, gates.c.paused_for, gates.c.pauses).where(this).with_for_update()
     ).one()
+    left = min(left, length)
     if left <= 0:
         left, count = seconds or min(FIRST_PAUSE * 2 ** min(count, 10), LONGEST_PAUSE), count + 1
     left = max(left, seconds or 0)
-    connection.execute(update(gates).where(this).values(paused_until=NOW + left, pauses=max(count, 1), reason=reason))
+    values = {"paused_until": NOW + left, "paused_for": left, "pauses": max(count, 1), "reason": reason}
+    connection.execute(update(gates).where(this).values(values))
     return Pause(key, left, count, reason)
 
 
@@ -71,25 +79,30 @@ def reserve(connection: Connection, key: str, request_seconds: float, token_seco
     Calls are spaced evenly, not allowed in bursts, so the limits hold over every minute wherever it starts.
     """
     connection.execute(insert_new(connection, gates), {"model": key})
-    this = gates.c.model == key
-    requests, tokens = connection.execute(
-        select(*gates.c["requests_until", "tokens_until"]).where(this).with_for_update()
-    ).one()
-    now: float = connection.execute(select(NOW)).scalar_one()
-    if requests > now + horizon + max(request_seconds, 62) or tokens > now + horizon + max(
-        token_seconds, LONGEST_TOKEN_DEBT
-    ):
-        requests = tokens = now
-    start = max(now, requests if request_seconds else 0, tokens if token_seconds else 0)
-    if start - now <= horizon:
-        booked = {
-            "requests_until": max(requests, start + request_seconds),
-            "tokens_until": max(tokens, start + token_seconds),
-        }
-        connection.execute(update(gates).where(this).values(booked))
-    return float(start - now)
+    booked = _lock_bookings(connection, key)
+    requests, tokens = booked.requests_until, booked.tokens_until
+    start = max(booked.now, requests if request_seconds else 0, tokens if token_seconds else 0)
+    if start - booked.now <= horizon:
+        requests, tokens = max(requests, start + request_seconds), max(tokens, start + token_seconds)
+    _book(connection, key, _Bookings(booked.now, requests, tokens))
+    return float(start - booked.now)
 
 
 def correct_tokens(connection: Connection, key: str, seconds: float) -> None:
     """Book the difference between a call's estimated tokens and its real ones."""
-    connection.execute(update(gates).where(gates.c.model == key).values(tokens_until=gates.c.tokens_until + seconds))
+    booked = _lock_bookings(connection, key)
+    _book(connection, key, _Bookings(booked.now, booked.requests_until, booked.tokens_until + seconds))
+
+
+def _lock_bookings(connection: Connection, key: str) -> _Bookings:
+    requests, tokens, ahead = connection.execute(
+        select(*gates.c["requests_until", "tokens_until", "booked_for"]).where(gates.c.model == key).with_for_update()
+    ).one()
+    now: float = connection.execute(select(NOW)).scalar_one()  # after the wait for the lock
+    return _Bookings(now, min(requests, now + ahead), min(tokens, now + ahead))
+
+
+def _book(connection: Connection, key: str, booked: _Bookings) -> None:
+    ahead = max(booked.requests_until, booked.tokens_until, booked.now) - booked.now
+    values = {"requests_until": booked.requests_until, "tokens_until": booked.tokens_until, "booked_for": ahead}
+    connection.execute(update(gates).where(gates.c.model == key).values(values))

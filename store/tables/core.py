@@ -155,14 +155,3 @@ workers = Table(
     Column("queues", Text),  # the tasks that it takes, separated by commas; null for all
     Column("silence", Text),  # says which model has left its calls unanswered for long
 )
-
-gates = Table(
-    "gates",
-    metadata,
-    Column("model", Text, primary_key=True),
-    Column("paused_until", Double, nullable=False, server_default="0"),
-    Column("pauses", Integer, nullable=False, server_default="0"),  # in a row
-    Column("reason", Text),
-    Column("requests_until", Double, nullable=False, server_default="0"),  # the limit is used up to this time
-    Column("tokens_until", Double, nullable=False, server_default="0"),
-)

@@ -5,12 +5,13 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Protocol
 
 from ...agents.chain import Chain
 from ...agents.strategies.choice import strategy_for
-from ...llm.endpoint import OPENAI, named_server
+from ...llm.endpoint import OPENAI, Endpoint, named_server
+from ...llm.extra_body import read_extra_body
 from ...llm.prices import Prices
 from ...schemas.errors import EventwireError
 from ...schemas.model import Call
@@ -21,6 +22,7 @@ from ...store import extractions
 from ...store.database import Store
 from ...store.snapshots import load_snapshot
 from ..limits.gate import DENIED_FOR, Gate
+from .dialects import StoredDialects
 from .examples import ExampleBook
 from .models import Models
 
@@ -141,7 +143,12 @@ class Context:
             models.close()
 
     def _open_models(self, base_url: str | None, with_key: bool) -> Models:
-        return Models(base_url, self.settings.model_timeout, self.settings.concurrency, self.gate, with_key)
+        """The extra body may hold a key, so it goes only where the key goes."""
+        extra_body = read_extra_body(self.settings.extra_body) if with_key else None
+        connect = partial(
+            Endpoint, base_url, self.settings.model_timeout, self.settings.concurrency, with_key, extra_body
+        )
+        return Models(connect, self.gate, StoredDialects(self.store))
 
     def _runs_in_process(self, snapshot_id: str) -> bool:
         return strategy_for(self.snapshot(snapshot_id)).in_process

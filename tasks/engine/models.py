@@ -2,34 +2,33 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from ...agents.strategies.choice import strategy_for
 from ...agents.values import Examples, Window
+from ...llm.dialect import Sampling
 from ...llm.endpoint import Endpoint
-from ...llm.remote import Habits, RemoteModel
+from ...llm.remote import ModelServer, RemoteModel
 from ...schemas.local import Embedder, LocalModel
-from ...schemas.model import Limiter
+from ...schemas.model import DialectStore, Limiter
 from ...settings.snapshot import Snapshot
 
 
 class Models:
     """Those on one server, and the local ones."""
 
-    def __init__(
-        self, base_url: str | None, timeout: float, connections: int, limiter: Limiter, with_key: bool
-    ) -> None:
-        self._connect = partial(Endpoint, base_url, timeout, connections, with_key)
+    def __init__(self, connect: Callable[[], Endpoint], limiter: Limiter, dialects: DialectStore | None = None) -> None:
+        self._connect = connect
         self._limiter = limiter
+        self._dialects = dialects
         self._lock = threading.Lock()
-        self._endpoint: Endpoint | None = None
-        self._habits: dict[str, Habits] = {}
+        self._server: ModelServer | None = None
 
     def remote(self, snapshot: Snapshot) -> RemoteModel:
         with self._lock:
-            if self._endpoint is None:
-                self._endpoint = self._connect()
-        return RemoteModel(self._endpoint, snapshot.models, self._limiter, self._habits)
+            if self._server is None:
+                self._server = ModelServer(self._connect(), self._limiter, self._dialects)
+        sampling = Sampling(snapshot.method.temperature, snapshot.method.reasoning_effort)
+        return RemoteModel(self._server, snapshot.models, sampling)
 
     def local(self, snapshot: Snapshot) -> LocalModel:
         from ...llm.local.model import open_local_model
@@ -55,5 +54,5 @@ class Models:
         strategy_for(snapshot).prepare(self)
 
     def close(self) -> None:
-        if self._endpoint:
-            self._endpoint.close()
+        if self._server:
+            self._server.endpoint.close()

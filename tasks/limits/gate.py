@@ -2,28 +2,30 @@
 
 import threading
 import time
+import uuid
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 
 import structlog
+from pydantic import ValidationError
 
-from ...schemas.errors import ModelDenied, ModelThrottled, ModelUnavailable, Postponed, StoreUnavailable
-from ...schemas.model import Flight, ModelId
-from ...store import gates
+from ...schemas.errors import ModelDenied, ModelUnavailable, Postponed, StoreUnavailable
+from ...schemas.model import ModelId, Permit
+from ...store import gates, model_reports
 from ...store.database import Store
 from ...store.ledger import spent_today
-from .slots import Slots
+from .traffic import ModelHealth as ModelHealth
+from .traffic import Report, Traffic
 
 log = structlog.get_logger()
 
 LOOK_EVERY = 0.25
 """Seconds for which the shared pauses are taken as read."""
+REPORT_EVERY = 0.5
 HORIZON = 1.0
 """A call books its turn at most this many seconds ahead, so that workers take turns."""
 MARGIN = 1.02
 """Calls are spaced a little wider than the limit, since they do not arrive as evenly as they leave."""
-FAILURES_FOR_OUTAGE = 3
 DENIED_FOR = 30.0
 BUDGET_CHECK = 60.0
 PATIENCE_ALONE, PATIENCE_SHARED = 1.5, 0.25
@@ -33,38 +35,6 @@ IN_USE_FOR = 60.0
 
 class BudgetSpent(Postponed):
     """The day's budget is used up."""
-
-
-@dataclass(frozen=True, slots=True)
-class ModelHealth:
-    """What this process has seen of one model. Times are on the monotonic clock."""
-
-    model: ModelId
-    answered_at: float | None
-    failing_since: float | None
-    """The first failure since the model last sent anything."""
-    failure: str | None
-    denial: str | None
-    """Why every call is refused, from the refusal until the model answers."""
-    silent_for: float
-    """Seconds for which the oldest call in flight has had no sign of life; 0 if there is no call."""
-    in_flight: int
-    slots: int
-
-
-class _ModelState:
-    def __init__(self, model: ModelId, slots: int) -> None:
-        self.model = model
-        self.slots = Slots(model.name, slots)
-        self.level = float(slots)
-        self.flights: list[Flight] = []
-        self.asked_at = 0.0
-        self.answered_at: float | None = None
-        self.failures = 0
-        self.failing_since: float | None = None
-        self.failure: str | None = None
-        self.denial: str | None = None
-        self.denied_until = 0.0
 
 
 class Gate:
@@ -86,89 +56,93 @@ class Gate:
         self._requests_per_minute = requests_per_minute
         self._tokens_per_minute = tokens_per_minute
         self._daily_budget = daily_budget
+        self._reporter = uuid.uuid4().hex[:16]
         self._lock = threading.Lock()
-        self._states: dict[ModelId, _ModelState] = {}
+        self._traffic: dict[ModelId, Traffic] = {}
         self._looking = threading.Lock()
         self._looked_at = 0.0
         self._paused: dict[str, float] = {}
+        self._reporting = threading.Lock()
+        self._reported_at: dict[ModelId, float] = {}
 
     def health(self) -> dict[ModelId, ModelHealth]:
         """Each model that this process has asked. It waits for neither the store nor a call."""
-        with self._lock:
-            return {model: _health(state) for model, state in self._states.items()}
+        return {model: traffic.health() for model, traffic in self._traffic.copy().items()}
 
     def has_answered(self, model: ModelId | None, since: float) -> bool:
-        state = self._states.get(model) if model else None
-        return state is not None and (state.answered_at or 0) > since
+        traffic = self._traffic.get(model) if model else None
+        return traffic is not None and (traffic.answered_at or 0) > since
 
     @contextmanager
-    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> Iterator[Flight]:
-        state = self._state(model)
+    def permit(self, model: ModelId, tokens: int, call: Hashable | None = None) -> Iterator[Permit]:
+        traffic = self._traffic_of(model)
         try:
-            self._enter(state, tokens, call)
-            flight = Flight()
-            with self._lock:
-                state.flights.append(flight)
+            self._enter(traffic, tokens, call)
+            flight = traffic.depart(lambda: self._exchange_reports(traffic, REPORT_EVERY))
             try:
                 yield flight
             except ModelUnavailable as error:
-                self._failed(state, error)
+                if traffic.failed(error):
+                    self._pause(model, error)
                 raise
             except ModelDenied as error:
                 self.deny(model, str(error))
                 raise
             else:
-                self._succeeded(state)
+                traffic.succeeded(flight)
             finally:
-                with self._lock:
-                    state.flights.remove(flight)
-                state.slots.release()
+                traffic.land(flight)
         except Postponed as error:
             error.model = model
             raise
+        self._resume(model)
+        if not traffic.slots.taken and time.monotonic() - flight.departure.at > REPORT_EVERY:
+            self._exchange_reports(traffic, every=0)  # other workers' calls may be queued behind this last one
 
     def deny(self, model: ModelId, reason: str) -> None:
         """Kept to this process: another worker's key may be good."""
-        state = self._state(model)
-        state.denial, state.denied_until = reason, time.monotonic() + DENIED_FOR
+        traffic = self._traffic_of(model)
+        traffic.denial, traffic.denied_until = reason, time.monotonic() + DENIED_FOR
 
     def settle(self, model: ModelId, tokens: int) -> None:
         if self._tokens_per_minute:
-            with suppress(StoreUnavailable), self._store.statement() as connection:
+            with suppress(StoreUnavailable), self._store.transaction() as connection:
                 gates.correct_tokens(connection, model.key, 60 * MARGIN * tokens / self._tokens_per_minute)
 
-    def _state(self, model: ModelId) -> _ModelState:
+    def _traffic_of(self, model: ModelId) -> Traffic:
         with self._lock:
-            if model not in self._states:
-                self._states[model] = _ModelState(model, self._concurrency)
-            return self._states[model]
+            if model not in self._traffic:
+                self._traffic[model] = Traffic(model, self._concurrency)
+            return self._traffic[model]
 
-    def _enter(self, state: _ModelState, tokens: int, call: Hashable | None) -> None:
+    def _enter(self, traffic: Traffic, tokens: int, call: Hashable | None) -> None:
         """Take a slot, once the model may be called."""
-        now = state.asked_at = time.monotonic()
-        others = [other for other in list(self._states.values()) if other is not state]
+        now = traffic.asked_at = time.monotonic()
+        others = [other for other in self._traffic.copy().values() if other is not traffic]
         shared = any(now - other.asked_at < IN_USE_FOR for other in others)
-        self._pause_left(state)
-        with state.slots.door(call, PATIENCE_SHARED if shared else PATIENCE_ALONE):
-            self._wait_out_pause(state)
+        self._pause_left(traffic)
+        with traffic.slots.door(call, PATIENCE_SHARED if shared else PATIENCE_ALONE):
+            if traffic.model not in self._reported_at:
+                self._exchange_reports(traffic, every=0)  # a newcomer to a busy server starts with one call
+            self._wait_out_pause(traffic)
             if self._requests_per_minute or self._tokens_per_minute:
-                self._wait_for_turn(state.model, tokens)
-                self._wait_out_pause(state)
+                self._wait_for_turn(traffic.model, tokens)
+                self._wait_out_pause(traffic)
             self._check_budget()
 
-    def _wait_out_pause(self, state: _ModelState) -> None:
-        while (left := self._pause_left(state)) > 0:
+    def _wait_out_pause(self, traffic: Traffic) -> None:
+        while (left := self._pause_left(traffic)) > 0:
             self._sleep(left)
 
-    def _pause_left(self, state: _ModelState) -> float:
+    def _pause_left(self, traffic: Traffic) -> float:
         """Seconds of a short pause. Whatever lasts longer postpones the step."""
         self._sleep(0)
-        if state.denial and (left := state.denied_until - time.monotonic()) > 0:
-            raise ModelDenied(state.denial, left)
+        if traffic.denial and (left := traffic.denied_until - time.monotonic()) > 0:
+            raise ModelDenied(traffic.denial, left)
         self._look()
-        left = self._paused.get(state.model.key, 0) - time.monotonic()
+        left = self._paused.get(traffic.model.key, 0) - time.monotonic()
         if left > HORIZON:
-            raise Postponed(f"calls to {state.model.name} are paused", left)
+            raise Postponed(f"calls to {traffic.model.name} are paused", left)
         return left
 
     def _check_budget(self) -> None:
@@ -203,49 +177,39 @@ class Gate:
             self._paused = {pause.key: now + pause.seconds for pause in pauses}
             self._looked_at = now
 
-    def _failed(self, state: _ModelState, error: ModelUnavailable) -> None:
-        with self._lock:
-            state.failures += 1
-            state.failing_since = state.failing_since or time.monotonic()
-            state.failure = str(error)
-            if not (isinstance(error, ModelThrottled) or error.retry_after or state.failures >= FAILURES_FOR_OUTAGE):
-                return
-            state.level = max(1.0, state.level / 2)
-            state.slots.set_limit(int(state.level))
-        key = state.model.key
-        was_open = self._paused.get(key, 0) <= time.monotonic()
-        with suppress(StoreUnavailable), self._store.transaction() as connection:
-            pause = gates.pause(connection, key, str(error), error.retry_after)
-            self._paused[key] = time.monotonic() + pause.seconds
-            if was_open:
-                log.warning("model paused", model=pause.model, seconds=round(pause.seconds, 1), reason=str(error))
+    def _exchange_reports(self, traffic: Traffic, every: float) -> None:
+        """Done by whichever thread is waiting for a reply, so it needs none of its own."""
+        model, now = traffic.model, time.monotonic()
+        last = self._reported_at.get(model)
+        if (last is not None and now - last < every) or not self._reporting.acquire(blocking=False):
+            return
+        try:
+            self._reported_at[model] = now
+            with self._store.statement() as connection:
+                if last is None:
+                    model_reports.forget_old(connection)
+                model_reports.post(connection, model.key, self._reporter, traffic.report().model_dump_json())
+                posted = model_reports.of_others(connection, model.key, self._reporter)
+            traffic.hear_from({worker: (Report.model_validate_json(body), age) for worker, body, age in posted})
+        except (StoreUnavailable, ValidationError):
+            pass  # a reply on its way matters more
+        finally:
+            self._reporting.release()
 
-    def _succeeded(self, state: _ModelState) -> None:
-        with self._lock:
-            state.answered_at = time.monotonic()
-            state.failures, state.failing_since, state.failure, state.denial = 0, None, None, None
-            state.level = min(self._concurrency, state.level + 0.5)
-            state.slots.set_limit(int(state.level))
-        key = state.model.key
-        if self._paused.get(key, float("inf")) <= time.monotonic():
-            self._paused.pop(key, None)
+    def _pause(self, model: ModelId, error: ModelUnavailable) -> None:
+        was_open = self._paused.get(model.key, 0) <= time.monotonic()
+        with suppress(StoreUnavailable), self._store.transaction() as connection:
+            pause = gates.pause(connection, model.key, str(error), error.retry_after)
+            self._paused[model.key] = time.monotonic() + pause.seconds
+            if was_open:
+                log.warning("model paused", model=model.name, seconds=round(pause.seconds, 1), reason=str(error))
+
+    def _resume(self, model: ModelId) -> None:
+        if self._paused.get(model.key, float("inf")) <= time.monotonic():
+            self._paused.pop(model.key, None)
             with suppress(StoreUnavailable), self._store.statement() as connection:
-                gates.resume(connection, key)
+                gates.resume(connection, model.key)
 
     def _sleep(self, seconds: float) -> None:
-        if self._stopping.wait(seconds):
+        if self._stopping.wait(seconds) if seconds else self._stopping.is_set():
             raise Postponed("the worker is stopping", 0)
-
-
-def _health(state: _ModelState) -> ModelHealth:
-    silent_for = time.monotonic() - state.flights[0].heard_at if state.flights else 0.0
-    return ModelHealth(
-        model=state.model,
-        answered_at=state.answered_at,
-        failing_since=state.failing_since,
-        failure=state.failure,
-        denial=state.denial,
-        silent_for=silent_for,
-        in_flight=len(state.flights),
-        slots=state.slots.limit,
-    )

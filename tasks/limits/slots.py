@@ -36,10 +36,6 @@ class Slots:
         self._moved_at = 0.0
         self._places: dict[Hashable, float] = {}
 
-    @property
-    def waiting(self) -> int:
-        return len(self._line)
-
     @contextmanager
     def door(self, call: Hashable | None, patience: float) -> Iterator[None]:
         """Wait for a slot. One caller at a time runs the block, and then holds the slot until `release`.
@@ -58,9 +54,10 @@ class Slots:
                 self._moved_at = time.monotonic()
                 self._wake_first()
 
-    def release(self) -> None:
+    def release(self, new_limit: int) -> None:
         with self._lock:
             self.taken -= 1
+            self.limit = new_limit
             self._wake_first()
 
     def set_limit(self, limit: int) -> None:

@@ -72,11 +72,16 @@ def test_a_frozen_model_frees_threads_and_keeps_the_order_of_its_line(store):
     assert gate.health()[BAD].silent_for == 0
 
 
+def test_a_pause_that_the_server_asked_for_is_not_clamped(store):
+    call(open_gate(store), BAD, ModelThrottled("429", 3000))
+    assert call(open_gate(store), BAD).retry_after > 2900
+
+
 @pytest.mark.parametrize("column", ["paused_until", "requests_until", "tokens_until"])
 def test_deadlines_from_before_a_clock_step_are_clamped(store, column):
     limits = {"requests_per_minute": 6000, "tokens_per_minute": 600_000}
     call(open_gate(store, **limits), BAD, ModelThrottled("429", 0.01))
     with store.transaction() as connection:
-        connection.execute(text(f"UPDATE gates SET {column} = {column} + 7200"))
+        connection.execute(text(f"UPDATE gates SET {column} = {column} + 3600"))
     gate = open_gate(store, **limits)
     until(lambda: call(gate, BAD) is None, 10)

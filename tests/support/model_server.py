@@ -19,6 +19,7 @@ class Asked:
     body: dict
     headers: dict
     at: float = field(default_factory=time.monotonic)
+    path: str = ""
 
     @property
     def prompt(self):
@@ -51,7 +52,9 @@ class Raw:
     body: object = ""
     headers: dict = field(default_factory=dict)
     drip: float = 0
-    """Seconds between bytes."""
+    """Seconds between pieces."""
+    piece: int = 1
+    """Bytes in a piece."""
 
 
 def completion(content, finish_reason="stop", usage=None, **message):
@@ -63,6 +66,18 @@ def completion(content, finish_reason="stop", usage=None, **message):
     return Raw(
         200, {"id": "c", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice], "usage": usage}
     )
+
+
+def streamed(pieces, finish_reason="stop", usage=None, seconds=0, field="content"):
+    """A completion as server-sent events, which take `seconds` to arrive."""
+    chunks = [{"choices": [{"index": 0, "delta": {field: piece}}]} for piece in pieces]
+    chunks += [
+        {"choices": [{"index": 0, "delta": {}, "finish_reason": finish_reason}]},
+        {"choices": [], "usage": usage},
+    ]
+    lines = [json.dumps(chunk, ensure_ascii=False) for chunk in chunks] + (["[DONE]"] if finish_reason else [])
+    body = ": processing\n\n" + "".join(f"data: {line}\n\n" for line in lines)
+    return Raw(200, body, {"Content-Type": "text/event-stream"}, drip=20 * seconds / len(body), piece=20)
 
 
 def error(status, message, headers=None, **fields):
@@ -119,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
         sent = self.rfile.read(int(self.headers["Content-Length"]))
         if len(sent) < int(self.headers["Content-Length"]):
             return
-        asked = Asked(self.headers.get("X-Eventwire-Agent", ""), json.loads(sent), dict(self.headers))
+        asked = Asked(self.headers.get("X-Eventwire-Agent", ""), json.loads(sent), dict(self.headers), path=self.path)
         if self.server.remember:
             self.server.requests.append(asked)
         answer = self.server.respond(asked)
@@ -130,9 +145,9 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {"Content-Type": "application/json", "Content-Length": len(body), **answer.headers}
         head = f"HTTP/1.1 {answer.status} X\r\n" + "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         self.wfile.write(head.encode() + b"\r\n" + (b"" if answer.drip else body))
-        for at in range(len(body) if answer.drip else 0):
+        for at in range(0, len(body) if answer.drip else 0, answer.piece):
             time.sleep(answer.drip)
-            self.wfile.write(body[at : at + 1])
+            self.wfile.write(body[at : at + answer.piece])
 
     def log_message(self, *_):
         pass
