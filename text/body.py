@@ -19,8 +19,10 @@ _RUN = 12
 """Texts are matched by runs of this many letters, which holds across differences in spacing and footnote marks."""
 
 _LEAD = re.compile(
-    r"\b(?:lead|lede|standfirst|intro\w*|dek|deck|summary|sub ?(?:title|head\w*)|chapo|vorspann|perex)\b"
+    r"\b(?:lead|lede|standfirst|intro\w*|dek|deck|summary|excerpt|abstract|sub ?(?:title|head\w*)|chapo|vorspann)\b"
 )
+_INSET = re.compile(r"\b(?:fact ?box|key facts|embed)\b")
+_ANNOUNCES_LIST = re.compile(r"[:：]$|\b(?:below|following|as follows)\b")
 _ENDS_SENTENCE = re.compile(r"[.!?。！？؟।][\"'”’»」)]*$")
 _IDENTIFIER = re.compile(r"\b[A-Z][A-Za-z]{1,9}[-‑–]?\d[\w-]{3,}|GHSA-|\S+\[\.\]|[0-9a-f]{32}|\d+(?:\.\d+){3}")
 _ITEMS = {"li", "dd", "dt", "tr", "caption"}
@@ -129,12 +131,14 @@ class _Article:
         said = {self._lines[number].text for number in main}
         kept = []
         for number, (line, place) in enumerate(zip(self._lines, places, strict=True)):
-            if is_pointer(line.text) and (line.linked > len(line.text) / 3 or len(line.text) < 30):
+            if is_pointer(line.text) and len(line.text) < 250 and (line.linked or "Recommended:" not in line.text):
                 continue
             if place != "body" and line.text in said:
                 continue  # a copy for small screens
             if 0 <= top < number < first and _letters(line.text).startswith(openings):
                 keep = True
+            elif 0 <= top < number < first and "teaser" in names_of(_container(line.block)):
+                keep = _is_lead(line)  # further down, a teaser is another story's
             elif place in ("aside", "furniture", "outside"):
                 keep = number in self._found and _may_stray(line, place, self._headline)
             elif number in self._found and line.linked < 0.8 * len(line.text):
@@ -146,7 +150,7 @@ class _Article:
             elif number < last or (place == "body" and self._is_body(_container(line.block))):
                 keep = self._is_content(number)
             else:
-                continues = place == "body" or self._scope.tag in ("article", "main")
+                continues = place == "body" or self._scope.tag not in ("body", "html")
                 keep = continues and self._is_content(number) and _says_something(line)
             if keep:
                 kept.append(number)
@@ -162,14 +166,14 @@ class _Article:
         return line.block.tag == "tr" or bool(_IDENTIFIER.match(line.text)) or self._is_introduced(number)
 
     def _is_introduced(self, number: int) -> bool:
-        """Whether a list of links follows a sentence that ends in a colon, or is a list of names under a heading."""
+        """Whether a list of links follows a sentence that announces it, or is a list of names under a heading."""
         before = (self._lines[at] for at in range(number - 1, max(-1, number - 200), -1))
         opening = next((line for line in before if not _is_item(line)), None)
         if opening is None or is_pointer(opening.text):
             return False
         if opening.block.tag in HEADINGS:
             return len(self._lines[number].text.split()) <= 4 and len(self._lines[number].text) < 40
-        return opening.text.endswith((":", "：")) and len(opening.text) > 15
+        return bool(_ANNOUNCES_LIST.search(opening.text)) and len(opening.text) > 15
 
     def _without_empty_headings(self, kept: Sequence[int]) -> list[int]:
         """A heading stays only if what it heads does."""
@@ -192,7 +196,8 @@ class _Article:
             block = block.getparent()
         place = self._places.get(block, "outside")
         for element in reversed(unplaced):
-            if element in self._bodies or (place == "near" and _look(element) in self._looks):
+            is_next_part = place == "near" and _look(element) in self._looks and not is_furniture(element)
+            if element in self._bodies or is_next_part:
                 place = "body"
             elif element is self._scope:
                 place = "near"
@@ -200,7 +205,7 @@ class _Article:
                 pass
             elif is_aside(element):
                 place = "aside"
-            elif is_furniture(element) and not _LEAD.search(names_of(element)):
+            elif is_furniture(element) and not any(kind.search(names_of(element)) for kind in (_LEAD, _INSET)):
                 place = "furniture"
             self._places[element] = place
         return place
@@ -222,7 +227,8 @@ def _container(block: Any) -> Any:
 
 
 def _look(element: Any) -> tuple[str, str]:
-    return element.tag, element.get("class", "")
+    """What the parts of a body have in common. Later classes often number them."""
+    return element.tag, element.get("class", "").strip().partition(" ")[0]
 
 
 def _is_item(line: Line) -> bool:
@@ -236,7 +242,10 @@ def _is_prose(line: Line) -> bool:
 
 def _says_something(line: Line) -> bool:
     """Past the main text, a bare word or link is more likely the site's than the article's."""
-    is_listed_fact = _is_item(line) and (_ENDS_SENTENCE.search(line.text) or _IDENTIFIER.match(line.text))
+    in_plain_list = not line.linked and not line.block.attrib and not line.block.getparent().attrib
+    is_listed_fact = _is_item(line) and (
+        in_plain_list or _ENDS_SENTENCE.search(line.text) or _IDENTIFIER.match(line.text)
+    )
     return _is_prose(line) or line.block.tag in ("tr", "pre", *HEADINGS) or bool(is_listed_fact)
 
 
@@ -252,5 +261,6 @@ def _is_lead(line: Line) -> bool:
     if any(ancestor.tag == "figure" for ancestor in line.block.iterancestors()):
         return False
     marked = any(_LEAD.search(names_of(element)) for element in (line.block, _container(line.block)))
-    unlinked = len(line.text) >= 30 and line.linked < len(line.text) / 2
+    marked = marked or bool(_ENDS_SENTENCE.search(line.text) and line.block.tag == "p" and " " in line.text)
+    unlinked = len(line.text) >= 20 and line.linked < len(line.text) / 2
     return _is_prose(line) or (unlinked and (marked or line.block.tag in ("h2", "li")))

@@ -15,7 +15,7 @@ _OTHER_STORIES = re.compile(
     r"""\b(?: related\w* | recommended | recirc\w* | trending | popular | outbrain | taboola | teasers
     | most\ (?:read|viewed|shared) | more\ (?:stories|news|from|on|articles) | (?:read|see)\ (?:also|next) | also\ read
     | (?:next|prev|previous|other|similar|latest|recent|top)\ (?:stor(?:y|ies)|articles?|posts?|news) | up\ next
-    | gallery | slideshow | carousel | ticker )\b""",
+    | gallery | slideshow | slider | carousel | ticker )\b""",
     re.X,
 )
 _POINTS_ELSEWHERE = re.compile(
@@ -23,6 +23,7 @@ _POINTS_ELSEWHERE = re.compile(
     | (?:related|recommended)(?:\ (?:articles?|stor(?:y|ies)|news|posts?|content|coverage|reading|links|for\ you))?
     | more\ (?:stories|news|from\ .{1,40}) | most\ (?:read|popular|viewed) | trending(?:\ \w+)? | up\ next
     | you\ (?:may|might)\ (?:also\ )?(?:like|be\ interested.*) | (?:latest|other|top|popular)\ (?:news|stories|posts)
+    | also\ in\ the\ news | (?:photos|pictures)\ of\ the\ (?:day|week)
     | don.t\ miss | editors?.s?\ picks? | .{0,40}\ in\ pictures | mehr\ zum\ thema | lesen\ sie\ auch | meistgelesen
     | auch\ interessant | das\ könnte\ sie\ auch\ interessieren | (?:[àa]\ )?(?:lire|voir)\ aussi | sur\ le\ même\ sujet
     | te\ puede\ interesar | lee\ también | noticias\ relacionadas | más\ información | leia\ (?:também|mais)
@@ -30,7 +31,7 @@ _POINTS_ELSEWHERE = re.compile(
     | 関連記事 | 相关(?:新闻|阅读) | 관련\ ?기사 | اقرأ\ أيضا\w? )\W*""",
     re.I | re.X,
 )
-_ASIDE = re.compile(r"\b(?:caption|pull ?quote)\b")
+_ASIDE = re.compile(r"\b(?:caption|pull ?quote|promo|advert\w*|sponsored|newsletter|author (?:bio|box))\b")
 _FURNITURE_TAGS = {"address", "aside", "button", "dialog", "footer", "form", "menu", "nav"}
 _FURNITURE_ROLES = {"banner", "complementary", "contentinfo", "dialog", "navigation", "search"}
 _FURNITURE = re.compile(
@@ -55,7 +56,7 @@ def names_of(element: Any) -> str:
 
 
 def is_aside(element: Any) -> bool:
-    """A caption, which is often of an old picture, or a quotation repeated in large type."""
+    """Never the article's, wherever it stands: a caption (often of an old picture), a repeated quotation, an advert."""
     return element.tag == "figcaption" or bool(element.attrib and _ASIDE.search(names_of(element)))
 
 
@@ -104,16 +105,25 @@ def _is_elsewhere(element: Any, headline: Any, site: str | None) -> bool:
 
 def _is_card(element: Any, site: str | None) -> bool:
     """A headline that links to another of the site's pages, with a blurb at most."""
-    if len(element) > 6:
+    if len(element) > 6 or len(links := element.xpath("a | */a | */*/a")) not in (1, 2, 3):
         return False
-    links = element.xpath("(.|*)/*[self::h2 or self::h3 or self::h4 or self::h5][a or parent::a]")
-    if len(links) != 1 or len(_text(element)) > _BLURB_CHARACTERS:
-        return False
-    heading = links[0]
-    link = heading.getparent() if heading.getparent().tag == "a" else heading.find("a")
-    address = link.get("href", "#")
-    is_a_headline = len(_text(link)) >= len(_text(heading)) and len(_text(heading)) > 20
-    return is_a_headline and "#" not in address and (_host(address) in (None, site) or element.tag == "article")
+    text = _text(element)
+    return len(text) <= _BLURB_CHARACTERS and any(
+        _is_headline(link, element, text)
+        and "#" not in (address := link.get("href", "#"))
+        and (_host(address) in (None, site) or element.tag == "article")
+        for link in links
+    )
+
+
+def _is_headline(link: Any, card: Any, card_text: str) -> bool:
+    heading = next(link.iterancestors(*HEADINGS[1:]), next(link.iter(*HEADINGS[1:]), None))
+    if heading is not None:
+        return len(_text(link)) >= len(_text(heading)) > 20
+    # Without a heading, it is a link of several words that opens the card and stands alone, above a blurb.
+    words = _text(link)
+    alone = not (link.tail or "").strip() and card.tag in ("div", "li", "article") and card.find(".//li") is None
+    return alone and len(words.split()) >= 5 and card_text.startswith(words) and len(card_text) > len(words) + 40
 
 
 def _list_under(heading: Any) -> Iterator[Any]:

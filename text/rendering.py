@@ -29,7 +29,10 @@ _FOR_SCREEN_READERS = re.compile(r"\b(?:sr-only|visually-?hidden|screen-reader-t
 _RAISED = re.compile(r"vertical-align\s*:\s*super|foot-?note|end-?note|noteref|\b(?:sup|superscript|fn-?ref)\b", re.I)
 _NOTE_MARK = re.compile(r"[\[(]?(?:(?:note |nb )?\d{1,3}|[a-z]|[ivx]{1,4}|[*†‡§]{1,3})[\])]?", re.I)
 _SUFFIX = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|nde|[ºª°®™]|\.\d\d|,\d\d", re.I)
-_TAKES_POWER = re.compile(r"(?:(?<![\w.,$€£])(?:10|2)|(?<![^\W\d])(?:[kcm]?m|ft))$")
+# A low number after 10 or 2 is more often a footnote's than a power.
+_POWER = re.compile(
+    r"(?:(?<![\w.,$€£])(?:10\^(?:[3-9]|[-−]?\d\d|[-−]\d)|2\^(?:8|\d{2,4}))|(?<![^\W\d])(?:[kcm]?m|ft)\^[23])$"
+)
 _POWERS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _UNSPACED = re.compile(f"[{HAN}]")
 _BLANK_LINE = re.compile(r"(?<=\S)\n\n(?=\S)")
@@ -97,7 +100,7 @@ class Renderer:
         if tag in _BLOCKS:
             self._break(tag, again=tag == "br")
             self._blocks.append(element)
-        elif self._raised_at is None and _is_raised(tag, attributes):
+        elif self._raised_at is None and _is_raised(tag, attributes, attached=self._tail[-1:].strip() != ""):
             self._raised_at = len(self._open)
             self._raised_is_link = False
         elif tag in CELLS:
@@ -186,7 +189,7 @@ class Renderer:
         text = " ".join("".join(self._raised).split())
         self._raised, self._raised_at = [], None
         attached = not self._raised_is_link and self._tail[-1:].isalnum()
-        if attached and re.fullmatch(r"[-−]?\d{1,3}", text) and _TAKES_POWER.search(self._tail):
+        if attached and _POWER.search(f"{self._tail}^{text}"):
             self._append(text.translate(_POWERS))
         elif attached and _SUFFIX.fullmatch(text) and (self._tail[-1].isdigit() or not text[-1].isdigit()):
             self._append(text)
@@ -206,8 +209,8 @@ class Renderer:
         self._seam, self._just_closed, self._numerator = _Seam.NONE, None, ""
 
 
-def _is_raised(tag: str, attributes: Mapping[str, str]) -> bool:
-    if tag == "sup" or (tag == "a" and attributes.get("href", "").startswith("#")):
+def _is_raised(tag: str, attributes: Mapping[str, str], attached: bool) -> bool:
+    if tag == "sup" or (tag == "a" and attached and attributes.get("href", "").startswith("#")):
         return True
     return bool(
         attributes and _RAISED.search(" ".join(attributes.get(name, "") for name in ("class", "style", "role")))

@@ -50,8 +50,11 @@ def read(inner, head=""):
         f"<article>{HEAD}{BODY}<h2>Related vulnerabilities</h2><p>{FACT}</p></article>",
         f"<article>{HEAD}{BODY}<div><h2>Related incidents</h2><p>{FACT}</p></div></article>",
         f"<article>{HEAD}{BODY}<p><a href='/notice'>{FACT}</a></p>{BODY}</article>",
+        f"<main>{HEAD}<div class=article-teaser><p>{FACT}</p></div><div class=article-body>{BODY}</div></main>",
+        f"<div>{HEAD}<div class=article-body>{BODY}</div><hr><div class=more><p>{FACT}</p></div></div>",
+        f"<article>{HEAD}{BODY}<div class=social-embed><blockquote><p>{FACT}</p></blockquote></div></article>",
     ],
-    ids=range(20),
+    ids=range(23),
 )
 def test_every_part_of_the_article_is_kept_once(inner):
     text = read(inner).text
@@ -76,8 +79,10 @@ def test_every_part_of_the_article_is_kept_once(inner):
         f"<figure><img src='/a.jpg'><figcaption>{OTHER}</figcaption></figure>",
         f"<div class=swiper-slideshow><p>{OTHER}</p></div>",
         f"<article><h1>Steel jobs go</h1>{f'<p>{OTHER}</p>' * 6}</article>",
+        f"<div><a href='/steel'>Velmouth Steel cuts jobs in the north</a><div>{OTHER}</div></div>",
+        f"<div class=promo><p>{OTHER}</p></div>",
     ],
-    ids=range(14),
+    ids=range(16),
 )
 @pytest.mark.parametrize("layout", ["<article>{}{}</article>", "<main><article>{}</article>{}</main>"])
 def test_other_stories_are_left_out(layout, beside):
