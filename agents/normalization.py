@@ -5,8 +5,10 @@ from datetime import date, datetime
 
 from ..schemas.event import Argument, Event
 from ..schemas.ontology import EventType, Role
+from ..text.dates import ZONE_NAMES
+from ..text.english.dates import NAMED_DAYS
 from ..text.english.modality import clause_before
-from ..text.numbers import find_numbers, read_number
+from ..text.numbers import Number, find_numbers, read_number, reads_as_english
 from ..text.times import MAX_LENGTH, Tense, read_time
 
 _FUTURE = re.compile(
@@ -14,9 +16,38 @@ _FUTURE = re.compile(
     r"|(?:plans?|intends?|expects?|aims?|hopes?|is|are) to|is due|wird|werden)\b|['’]ll\b|将|拟",
     re.IGNORECASE,
 )
-_STEP_BEFORE = re.compile(r"\b(?:last|next|this|past|coming|before|until|between|every) $", re.IGNORECASE)
-_YEAR_AFTER = re.compile(r",? (?:of )?(?:(?:19|20)\d\d\b(?![,.]\d| [a-z]+s\b)|(?:last|next|this) (?:year|week)\b)")
-_NOT_COUNTED = re.compile(r"\s?(?:[%％]|per ?cent|(?:[kmgtp]i?b|[a-z]*bytes?)\b)", re.IGNORECASE)
+_PLACED_BEFORE = re.compile(
+    rf"\b(?:(?i:last|next|this|past|coming|before|until|between|every)|{'|'.join(NAMED_DAYS.title().split())}) $"
+)
+_PLACED_AFTER = re.compile(
+    rf"(?:,? (?:of )?(?:(?:19|20)\d\d\b(?![,.]\d| [a-z]+s\b)|(?:last|next|this) (?:year|week)\b))?"
+    rf"(?: (?:{'|'.join(ZONE_NAMES)})\b)?"
+)
+_NOT_COUNTED = re.compile(
+    r"\s?(?:[%％‰]|(?:per ?cent\w*|pct|prozent|por ?c\w+to|pour ?cent|процент\w*|[kmgtp]i?b|[гтм]б|[a-z]*bytes?)\b)"
+    r"|(?<=\d)[a-z]|[ -]?fold\b",
+    re.IGNORECASE,
+)
+_NEXT_WORD = re.compile(r"\s?([^\W\d]+)")
+_NO_UNITS = {
+    "a",
+    "an",
+    "de",
+    "di",
+    "each",
+    "em",
+    "en",
+    "fee",
+    "fine",
+    "for",
+    "in",
+    "of",
+    "or",
+    "per",
+    "to",
+    "ransom",
+    "worth",
+}
 
 
 def normalize(event: Event, event_type: EventType, text: str, published: datetime | None) -> Event:
@@ -34,8 +65,8 @@ def normalize(event: Event, event_type: EventType, text: str, published: datetim
 
 def _with_time(argument: Argument, event: Event, text: str, today: date | None) -> Argument:
     # A span often stops short of the words that place it: "[March] last year", "last [Friday]".
-    before = _STEP_BEFORE.search(text, max(0, argument.start - 8), argument.start)
-    after = _YEAR_AFTER.match(text, argument.end)
+    before = _PLACED_BEFORE.search(text, max(0, argument.start - 10), argument.start)
+    after = _PLACED_AFTER.match(text, argument.end)
     phrase = text[before.start() if before else argument.start : after.end() if after else argument.end]
     value = read_time(phrase, today, _tense(text, argument, event))
     return argument if value is None else argument.model_copy(update={"value": value})
@@ -55,10 +86,21 @@ def _with_number(argument: Argument, role: Role, text: str) -> Argument:
     if len(argument.text) > MAX_LENGTH or not read_number(argument.text):
         return argument
     # Read in place, since the span may be the "4.5" of "$4.5 million" or the "one" of "no one".
-    nearby = find_numbers(text, max(0, argument.start - 12), min(len(text), argument.end + 30))
+    nearby = find_numbers(text, max(0, argument.start - 40), min(len(text), argument.end + 60))
     inside = [number for number in nearby if number.start < argument.end and number.end > argument.start]
     if len(inside) != 1 or _NOT_COUNTED.match(text, inside[0].end):
         return argument
-    currency = inside[0].currency if role.kind == "amount" else None
-    value = inside[0].value if role.type == "text" else argument.value
+    (number,) = inside
+    if role.kind == "amount" and _has_unknown_unit(number, text, argument.end):
+        return argument
+    currency = number.currency if role.kind == "amount" else None
+    value = number.value if role.type == "text" else argument.value
     return argument.model_copy(update={"value": value, "currency": currency})
+
+
+def _has_unknown_unit(number: Number, text: str, span_end: int) -> bool:
+    """Whether a word follows a sum's digits that may be a scale. Those of English are all known."""
+    following = _NEXT_WORD.match(text, number.end, max(number.end, span_end))
+    if not following or not text[number.end - 1].isdigit() or following[1].lower() in _NO_UNITS:
+        return False
+    return len(following[1]) < 3 or not (following[1].isascii() and reads_as_english(text, number.start, span_end))

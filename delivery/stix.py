@@ -22,6 +22,10 @@ _OBSERVABLES = uuid.UUID("00abedb4-aa42-466c-9c01-fed23315a9b7")  # fixed by the
 _PRODUCER = "the producer"
 _UNDATED = "1970-01-01T00:00:00.000Z"
 _CVE = re.compile(r"CVE[-\u2010-\u2015 ](\d{4})[-\u2010-\u2015 ](\d{4,})", re.IGNORECASE)
+_KINDS_OF_ACTOR = {
+    "actor", "actors", "affiliate", "affiliates", "apt", "collective", "crew", "cybercrime", "espionage", "extortion",
+    "gang", "group", "hacker", "hackers", "hacking", "operation", "operators", "ransomware", "threat",
+}  # fmt: skip
 
 _SUBJECTS = {
     "Databreach": "incident",
@@ -136,7 +140,16 @@ def _thing(kind: str, text: str) -> Object | None:
             "id": f"{kind}--{uuid.uuid5(_OBSERVABLES, canonical)}",
             "name": text,
         }
-    return _object(kind, " ".join(name.words), name=text)
+    words = _actor_words(name.words) if kind == "threat-actor" else name.words
+    return _object(kind, " ".join(words), name=text)
+
+
+def _actor_words(words: tuple[str, ...]) -> list[str]:
+    """One spelling for "APT 97" and "APT97", and for "Mistral Owl" and "the Mistral Owl ransomware gang"."""
+    kept = list(words)
+    while len(kept) > 1 and kept[-1] in _KINDS_OF_ACTOR:
+        kept.pop()
+    return re.sub(r"(?<=[a-z]) (?=\d)", "", " ".join(kept)).split()
 
 
 def _object(kind: str, key: str, stamp: str = _UNDATED, **properties: object) -> Object:

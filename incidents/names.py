@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from ..schemas.incident import Name
+from ..text.indicators import refang
 from ..text.words import HAN, plain
 
 MAX_WORDS = 12
@@ -55,7 +56,7 @@ def read_identifier(phrase: str) -> Name | None:
 
 def read_name(phrase: str, cased: bool = True) -> Name | None:
     """None for a pronoun or a phrase such as "the company". `cased` says whether capitals mark names in this text."""
-    return _read_name(" ".join(phrase[:300].split()), cased)
+    return _read_name(" ".join(refang(phrase[:300]).split()), cased)
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, create_model
 from pydantic_core import PydanticCustomError
 
+from ..text.indicators import as_typed
 from .ontology import EventType, Role
 
 PATTERN_SECONDS = 0.25
@@ -37,7 +38,8 @@ def _field(role: Role) -> tuple[Any, Any]:
 
 def _matching(pattern: str, value: str) -> str:
     try:
-        if regex.fullmatch(pattern, value, timeout=PATTERN_SECONDS):
+        spellings = {value, as_typed(value)}
+        if any(regex.fullmatch(pattern, spelling, timeout=PATTERN_SECONDS) for spelling in spellings):
             return value
         message = "String should match pattern '{pattern}'"
     except TimeoutError:

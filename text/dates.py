@@ -25,6 +25,7 @@ _ZONES = {
     for name in names.split()
 }  # fmt: skip
 _REGIONS = {"ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver", "PT": "America/Los_Angeles"}
+ZONE_NAMES = (*_ZONES, *_REGIONS)
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d(?::?\d\d)?)?)?|\d{8}T\d{4,6}(?:Z|[+-][\d:]+)?")
 _NUMBER = re.compile(r"(\d+)(?:\.\d+)?")

@@ -1,14 +1,14 @@
 """Numbers and sums of money, in digits or words. A form with two readings, or with none, is not a number here."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from .english import numerals
+import regex
 
-MAX_DIGITS = 30
-"""A longer run of digits is a code, not a quantity."""
+from .currencies import Money, currency_of, money_after, money_before
+from .digits import DIGITS, HAN_NUMERALS, from_digits, from_han
+from .english import numerals
+from .scales import SCALE_WORD, Scale, scale_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,222 +22,219 @@ class Number:
     """An ISO 4217 code, or a coin's ticker."""
 
 
-def _table(rows: dict[str, str]) -> dict[str, str]:
-    return {word.replace("_", " "): key for key, words in rows.items() for word in words.split()}
+_CONTEXT = 80
+"""Characters on either side that show a number's language."""
 
-
-def _any_of(words: Iterable[str]) -> str:
-    return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
-
-
-_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
-_SHORT_SCALES = {"mn": 10**6, "mln": 10**6, "mm": 10**6, "bn": 10**9, "bln": 10**9, "tn": 10**12, "trn": 10**12}
-# The languages of these words write the decimal mark as a comma.
-_COMMA_SCALES = {
-    word: 10 ** int(power)
-    for word, power in _table(
-        {
-            "3": "tsd tausend mille тыс тысяча тысячи тысяч",
-            "6": "mio millionen millions millón millones milione milioni milhão milhões miljoen млн "
-            "миллион миллиона миллионов",
-            "9": "mrd milliarde milliarden milliard milliards mil_millones miliardo miliardi bilhão bilhões miljard "
-            "млрд миллиард миллиарда миллиардов",
-            "12": "трлн",
-        }
-    ).items()
-}
-_SCALES = numerals.SCALES | _LETTER_SCALES | _SHORT_SCALES | _COMMA_SCALES | {"lakhs": 10**5, "crores": 10**7}
-
-_CODES = "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD INR RUB KRW BRL MXN ZAR SEK NOK DKK PLN UAH AED BTC ETH XMR USDT"
-# "?" marks money whose currency the sign or word does not settle.
-_SIGNS = {code.lower(): code for code in _CODES.split()} | _table(
-    {
-        "USD": "$ us$ u.s.$ us_$",
-        "EUR": "€",
-        "GBP": "£",
-        "CAD": "c$ ca$ can$",
-        "AUD": "a$ au$",
-        "NZD": "nz$",
-        "HKD": "hk$",
-        "SGD": "s$",
-        "TWD": "nt$",
-        "BRL": "r$",
-        "MXN": "mx$",
-        "INR": "₹",
-        "RUB": "₽",
-        "KRW": "₩",
-        "UAH": "₴",
-        "BTC": "₿",
-        "CNY": "rmb 人民币",
-        "?": "¥ rs rs.",
-    }
-)
-_MONEY = _SIGNS | _table(
-    {
-        "USD": "dollar dollars us_dollars u.s._dollars us-dollar dólares долларов доллара доллар долл 美元 美金",
-        "EUR": "euro euros евро 欧元",
-        "GBP": "pounds pound pounds_sterling british_pounds 英镑",
-        "CAD": "canadian_dollars",
-        "AUD": "australian_dollars",
-        "NZD": "new_zealand_dollars",
-        "HKD": "hong_kong_dollars 港元 港币",
-        "SGD": "singapore_dollars",
-        "CHF": "swiss_francs franken",
-        "JPY": "yen 円 日元",
-        "CNY": "yuan renminbi 元 元人民币",
-        "INR": "indian_rupees",
-        "RUB": "rubles roubles рублей рубля рубль руб",
-        "BTC": "bitcoin bitcoins",
-        "ETH": "ether",
-        "XMR": "monero",
-        "?": "rupees pesos francs kronor kroner dinars",
-    }
-)
-
-_HAN_DIGITS = {character: n for n, character in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2, "兩": 2}
-_HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
-_HAN = "".join(_HAN_DIGITS | _HAN_SCALES)
-_LETTER = r"[A-Za-zÀ-ɏЀ-ӿ]"
-_DIGITS = r"(?:\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d))+|\d+)(?:[.,]\d+)*"
-_WORD = rf"(?:{_any_of(numerals.SMALL | numerals.SCALES)})\b"
-_SCALE_WORD = rf"(?:{_any_of(numerals.SCALES)})\b"
-_BODY = re.compile(
-    rf"(?P<han>(?:(?:{_DIGITS})[ 余多]?)?[{_HAN}](?:[{_HAN}]|[余多](?=[万亿])|{_DIGITS})*)"
-    rf"|(?P<digits>{_DIGITS}|(?<![\w.])\.\d+)"
-    rf"|\b(?P<words>(?:(?:half|(?:a )?quarter(?: of)?)[ -](?:a[ -])?(?={_SCALE_WORD})|a (?={_SCALE_WORD}))?{_WORD}"
-    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and | and a half (?={_SCALE_WORD})){_WORD}){{0,20}}"
+_LETTER = r"[\p{Latin}\p{Cyrillic}]"
+_HANGUL = "십백천만억조"
+_SCALE_NAME = rf"(?:{'|'.join(numerals.SCALES)})\b"
+_WORD = rf"(?:(?:{'|'.join(numerals.SMALL)})\b|{_SCALE_NAME})"
+_BODY = regex.compile(
+    rf"(?P<han>(?:(?:{DIGITS})[ 余多여]?+(?!(?<= )[{_HANGUL}](?![{_HANGUL} ]|명|원|건|개|$))|(?![{_HANGUL}]))"
+    rf"[{HAN_NUMERALS}]"
+    rf"(?:[{HAN_NUMERALS}]|[余多여](?=[万亿만억])|(?<=[만억조]) (?=[\d,]+[{_HANGUL}여명원건개])|{DIGITS})*)"
+    rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d+)"
+    rf"|\b(?P<words>(?:(?:half|(?:a )?quarter(?: of)?)[ -](?:a[ -])?(?={_SCALE_NAME})|a (?={_SCALE_NAME}))?{_WORD}"
+    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and | and a half (?={_SCALE_NAME})){_WORD}){{0,20}}"
     r"(?: and a half\b)?)",
-    re.IGNORECASE,
+    regex.I,
 )
-_SCALE = re.compile(rf"(?P<gap>[\s-]?)(?P<word>{_any_of(_SCALES)})(?![\w&])", re.IGNORECASE)
-_SIGN_BEFORE = re.compile(rf"(?:(?<!{_LETTER})|(?=[$€£]))({_any_of(_SIGNS)})\s?$", re.IGNORECASE)
-_MONEY_AFTER = re.compile(rf"[余多]?\.?[\s-]?(?:de |d['’])?({_any_of(_MONEY)})(?!{_LETTER}|\s?\d)", re.IGNORECASE)
-_CODE_BEFORE = re.compile(rf"(?:{_LETTER}|_|\d[:/]|[A-Z]-|\d-\d+-|\d{{4}}-)$")
-_CODE_AFTER = re.compile(rf"[:/]\d|-\d+-\d|(?:st|nd|rd|th|s)\b|{_LETTER}+\d", re.IGNORECASE)
-_VAGUE_BEFORE = re.compile(
-    r"(?:\b(?:several|few|many|quarters of|couple(?: of)?|multi|no)[ -]|[数几上])$", re.IGNORECASE
+_GAP = regex.compile(r"\s{0,2}|-")
+_NEXT_PART = regex.compile(rf"\.? (?P<digits>{DIGITS})")
+_CODE_BEFORE = regex.compile(rf"(?:{_LETTER}|_|\d[:/⁄^]|[A-Z][-‐‑–]|\d[-‐‑–]\d+[-‐‑–]|\d{{4}}[-‐‑]|\d ?[x×] ?)$")
+_CODE_AFTER = regex.compile(
+    rf"[:/⁄^]\d|-\d+-\d|(?:st|nd|rd|th|s)\b|{_LETTER}+\d| ?\p{{No}}|[⁻eE][-+]?\d| ?[x×] ?10", regex.I
 )
-_PART_AFTER = re.compile(
-    r"几|分之|[ -](?:third|fourth|fifth|tenth|half)s?\b(?![ -]part)|[ -]quarters? of\b", re.IGNORECASE
+_VAGUE_BEFORE = regex.compile(
+    r"(?:\b(?:several|few|many|quarters of|couple(?: of)?|multi|no)[ -]|[数數几幾上何수])$", regex.I
 )
-_RANGE_AFTER = re.compile(
-    rf"(?:\s?[-–—~]\s?| to | or | and )[$€£]?[\d.,]{{1,20}}\s?(?:{_any_of(_SCALES)}|[万亿])(?!{_LETTER})", re.IGNORECASE
+_PART_AFTER = regex.compile(
+    r"几|分[之の]|[割成](?!员|人)|[ -](?:third|fourth|fifth|tenth|half)s?\b(?![ -]part)|[ -]quarters? of\b", regex.I
 )
-_PLURAL_AFTER = re.compile(r" (?:[A-Za-z]+ )?(?:people|[a-z]+[^s\W]s)\b")
+_HALF_AFTER = regex.compile(
+    r" ?(?:and a half|y medi[oa]|e mei[oa]|e mezzo|et demie?|с половиной|ونصف|וחצי|ครึ่ง|rưỡi|半|반)"
+)
+_SMALL_CHANGE = regex.compile(r"[ -]?(?:cents?|pence|centavos|centimes|¢)(?!\w)", regex.I)
+_RANGE_AFTER = regex.compile(
+    r"(?:\s?[-–—~〜至到]\s?| (?:to|or|and|bis|und|oder|à|et|ou|a|y|o|e|tot|do|до|и|или|ile) )\p{Sc}?\d[\d.,]{0,20}\s?",
+    regex.I,
+)
+_PLURAL_AFTER = regex.compile(r" (?:[A-Za-z]+ )?(?:people|[a-z]+[^s\W]s)\b")
+# No scale words are known in these scripts, so any word after a number may be one.
+_UNKNOWN_SCRIPT = regex.compile(
+    r"\s?[\p{L}--[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Devanagari}\p{Bengali}\p{Thai}\p{Han}"
+    r"\p{Hiragana}\p{Katakana}\p{Hangul}\p{Common}]]",
+    regex.V1,
+)
+_ENGLISH = regex.compile(r"\b(?:the|and|of|with|from|for|were|has|have|about|than|said|its|their|they)\b", regex.I)
+_IBERIAN = regex.compile(r"\b(?:de|del|dos|das|los|las|em|que|pesos|dólares|reais)\b", regex.I)
+_NOT_IBERIAN = regex.compile(r"\.| (?:kč|eur|euro|lei|kuna|korun|czk)\b", regex.I)
+_LONG_SCALE_LANGUAGE = regex.compile(r"\b(?:der|das|und|eine?|von|les|des|une?|de|d['’]\w+|Billion (?:Euro|Dollar))\b")
+_CHANGES_THE_NUMBER = regex.compile(
+    r"(?<![\w-])(?:half|halves|quarters? of|(?:third|fifth|tenth)s? of|twice|double|triple|tens|scores|minus|hälfte"
+    r"|moitié|mitad|metade|metà|половин\w+)(?![\w-])|(?<![\w.]|[^\W\d]-)\d|\p{No}|\p{Sc}",
+    regex.I,
+)
 
 
 def find_numbers(text: str, start: int = 0, end: int | None = None) -> list[Number]:
     """Every definite number in `text[start:end]`, in order. `thousands`, `1.500` and `CVE-2026-1234` are none."""
     end = len(text) if end is None else end
     found: list[Number] = []
-    position = start
+    position = floor = start
     while match := _BODY.search(text, position, end):
-        number = _read(text, match, position, end)
+        number = _read(text, match, floor, end)
         if number:
             found.append(number)
-        position = number.end if number else match.end()
+        position = floor = number.end if number else match.end()
     return found
 
 
 def read_number(text: str) -> Number | None:
-    """The number that a phrase such as `about 1.2 million users` states, or None unless it states exactly one."""
+    """The number that a phrase such as `about 1.2 million users` states.
+
+    None unless it states exactly one, and nothing is left over that could change it: a digit, a scale or a fraction.
+    """
     found = find_numbers(text)
     if len(found) != 1:
         return None
-    rest = text[: found[0].start] + " " + text[found[0].end :]
-    return None if re.search(r"(?<![\w.-])\d", rest) else found[0]
+    rest = f"{text[: found[0].start]} {text[found[0].end :]}"
+    is_changed = _CHANGES_THE_NUMBER.search(rest) or _UNKNOWN_SCRIPT.search(rest) or _has_scale(rest)
+    return None if is_changed else found[0]
 
 
-def _read(text: str, match: re.Match[str], floor: int, limit: int) -> Number | None:
+def may_state(words: str, value: float) -> bool | None:
+    """Whether the words can mean the value that a model read in them. None if they hold no number that is known."""
+    numbers = find_numbers(words)
+    rest = words
+    for number in reversed(numbers):
+        rest = f"{rest[: number.start]} {rest[number.end :]}"
+    if numbers and not _has_scale(rest):
+        return any(number.value == value for number in numbers)
+    if numbers:
+        return all(abs(value) > abs(number.value) for number in numbers)  # "un millón 200 mil"
+    if not _significant(words):
+        return None
+    # "1.500" can be 1500 or 1.5. "2 billones" can be 2 with nine zeros or twelve, but never 2.
+    return _significant(words) == _significant(f"{value:f}") and (abs(value) >= 1000 or not _has_scale(words))
+
+
+def reads_as_english(text: str, start: int, end: int) -> bool:
+    return bool(_ENGLISH.search(text, max(0, start - _CONTEXT), end + _CONTEXT))
+
+
+def _significant(text: str) -> str:
+    return "".join(str(int(character)) for character in text if character.isdecimal()).strip("0")
+
+
+def _has_scale(text: str) -> bool:
+    words = (SCALE_WORD.match(text, word.start()) for word in regex.finditer(r"[^\W\d]{3,}", text))
+    return any(word and len(word[0]) > 2 and word[0].lower() not in ("mill", "bin", "grand", "tri") for word in words)
+
+
+def _read(text: str, match: regex.Match[str], floor: int, limit: int) -> Number | None:
     start, end = match.span()
     if end - start > 200:
         return None
-    sign = _SIGN_BEFORE.search(text, max(floor, start - 6), start)
+    before = money_before(text, floor, start)
     if match["digits"]:
-        if not sign and _CODE_BEFORE.search(text, max(0, start - 12), start):
+        if not before and _CODE_BEFORE.search(text, max(0, start - 12), start):
             return None
-        value, end = _scaled(text, match["digits"], end, limit, money=bool(sign))
-    elif _VAGUE_BEFORE.search(text, max(0, start - 12), start) or _PART_AFTER.match(text, end):
+        value, end = _scaled(text, match["digits"], end, limit, before)
+    elif _VAGUE_BEFORE.search(text, max(0, start - 12), start):
         return None
-    else:
-        value = _from_han(match["han"]) if match["han"] else numerals.from_words(match["words"])
-    if value is None:
+    elif match["han"]:
+        # In Chinese, 兆 is a million as well as a million million.
+        unsure = "兆" in match["han"] and not text.startswith(("円", "ドル", "ウォン"), end)
+        value = None if unsure else from_han(match["han"])
+    elif (value := numerals.from_words(match["words"])) is not None and _scale_at(text, end, limit):
+        value, end = _scaled(text, f"{value:f}", end, limit, before)
+    if value is None or _PART_AFTER.match(text, end) or _HALF_AFTER.match(text, end) or _SMALL_CHANGE.match(text, end):
         return None
-    currency = _MONEY[sign[1].casefold()] if sign and sign[1].casefold() in _MONEY else None
-    start = sign.start() if sign else start
-    if after := _MONEY_AFTER.match(text, end, limit):
-        word = after[1].casefold()
-        weight = word in ("pound", "pounds") and text.startswith(" of ", after.end())
-        new_sentence = after[0].startswith(".") and match["digits"] is not None and end == match.end()
-        if not weight and not new_sentence and (currency in (None, "?") or (sign and sign[1] == "$")):
-            currency, end = _MONEY.get(word), after.end()
+    is_scaled = end > match.end()
+    abbreviated = is_scaled and text.startswith(".", end) and text[end - 7 : end].lower() not in ("million", "billion")
+    after = money_after(text, end + abbreviated, limit, signed=bool(before))
+    currency = currency_of(before.names + after.names)
+    if before.names + after.names == ("$",) and regex.match("mil(?:lón|lones)?\\b", text[match.end() : end].strip()):
+        currency = None  # in Spanish, it is as often pesos
+    start, end = before.edge, after.edge if after.edge > end + abbreviated else end
     if start > floor and text[start - 1] in "-−" and (start == 1 or text[start - 2] in " (\n"):
-        value, start = -value, start - 1
-    plain = int(value) if value == value.to_integral_value() else float(value)
-    return Number(start, end, plain, None if currency == "?" else currency)
+        is_range = regex.search(r"\d\w{0,8} $", text[max(0, start - 11) : start - 1])
+        value, start = (value, start) if is_range else (-value, start - 1)
+    return Number(start, end, int(value) if value == value.to_integral_value() else float(value), currency)
 
 
-def _scaled(text: str, digits: str, end: int, limit: int, money: bool) -> tuple[Decimal | None, int]:
+def _scaled(text: str, digits: str, end: int, limit: int, before: Money) -> tuple[Decimal | None, int]:
     """The value of digits with the scale words that follow them, and where those end."""
-    scale = _SCALE.match(text, end, limit)
-    word = scale["word"].casefold() if scale else ""
-    if not scale or word not in _SCALES:
-        # The 5 of "5-10 million" is not five.
-        unclear = _CODE_AFTER.match(text, end, limit) or (len(digits) < 4 and _RANGE_AFTER.match(text, end, limit))
-        return None if unclear or re.fullmatch(r"\d{4}-\d\d", text[end - 4 : end + 3]) else _from_digits(digits), end
-    if (word in _LETTER_SCALES or word == "mm") and not money and not _MONEY_AFTER.match(text, scale.end(), limit):
-        counted = word in ("m", "b") and not scale["gap"] and _PLURAL_AFTER.match(text, scale.end(), limit)
-        if not counted and word != "k":
-            return None, end  # metres, bytes or tonnes, as likely as not
-    value = _from_digits(digits, "," if word in _COMMA_SCALES else ".")
-    factor, end = _SCALES[word], scale.end()
-    if (more := _SCALE.match(text, end, limit)) and numerals.SCALES.get(more["word"].casefold(), 0) > factor:
-        factor, end = factor * numerals.SCALES[more["word"].casefold()], more.end()
-    return None if value is None else value * factor, end
+    word = _scale_at(text, end, limit)
+    scale = _meaning(text, word, end, limit, before) if word else None
+    if word is None or scale is None:
+        return (None if _is_unclear(text, digits, end, limit) else from_digits(digits, _mark(text, end))), end
+    value = from_digits(digits, scale.decimal_mark)
+    if value is None or scale.factor is None:
+        return None, end
+    factor, end = scale.factor, word.end()
+    while (more := _scale_at(text, end, limit)) and len(more[0]) > 1:  # "mil millones", "lakh crore"
+        further = scale_of(more)
+        if further.also_a_word:
+            break
+        if further.factor is None or further.factor < factor or factor > 10**12:
+            return None, end
+        factor, end = factor * further.factor, more.end()
+    value *= factor
+    # "2 млн 300 тыс."
+    if (part := _NEXT_PART.match(text, end, limit)) and (smaller := _scale_at(text, part.end(), limit)):
+        rest = (from_digits(part["digits"]) or 0) * (scale_of(smaller).factor or 0)
+        if 1000 <= rest < factor and len(smaller[0]) > 1:
+            return value + rest, smaller.end()
+    return value, end
 
 
-def _from_digits(digits: str, decimal_mark: str | None = None) -> Decimal | None:
-    bare = re.sub(r"[\s'’]", "", digits)
-    groups, marks = re.split(r"[.,]", bare), re.findall(r"[.,]", bare)
-    if len(bare) > MAX_DIGITS:
-        return None
-    if not marks:
-        return Decimal(bare)
-    if len(marks) == 1:
-        head, tail = groups
-        could_group = len(tail) == 3 and 0 < len(head) <= 3 and int(head) > 0
-        if not could_group or marks[0] == decimal_mark:
-            return Decimal(f"{head or 0}.{tail}")
-        return Decimal(head + tail) if marks[0] == "," or decimal_mark or int(tail) == 0 else None
-    fraction = groups.pop() if marks[-1] != marks[0] else ""
-    sizes = [len(group) for group in groups]
-    indian = marks[0] == "," and set(sizes[1:-1]) == {2}
-    if len(set(marks[: len(groups) - 1])) > 1 or not 0 < sizes[0] <= 3 or sizes[-1] != 3:
-        return None
-    return Decimal(f"{''.join(groups)}.{fraction or 0}") if indian or set(sizes[1:]) == {3} else None
+def _scale_at(text: str, position: int, limit: int) -> regex.Match[str] | None:
+    gap = 1 if text.startswith("-", position) else _GAP.match(text, position).end() - position
+    return None if "\n\n" in text[position : position + gap] else SCALE_WORD.match(text, position + gap, limit)
 
 
-def _from_han(phrase: str) -> Decimal | None:
-    tokens = re.findall(rf"[{_HAN}]|{_DIGITS}", phrase)
-    if len(tokens) == 1 and tokens[0] not in "二两兩三四五六七八九十":
-        return None  # alone, these are mostly parts of other words
-    total, section = Decimal(0), Decimal(0)
-    digit: Decimal | None = None
-    for token in tokens:
-        if token not in _HAN_SCALES:
-            if digit:
-                return None  # "三四" is "three or four"
-            digit = Decimal(_HAN_DIGITS[token]) if token in _HAN_DIGITS else _from_digits(token, ".")
-            if digit is None:
-                return None
-        elif (scale := _HAN_SCALES[token]) < 10**4:
-            if digit is None and scale > 10:
-                return None
-            section, digit = section + (digit or 1) * scale, None
-        else:
-            section += digit or 0
-            total = (total + section) * scale if total < scale else total + section * scale
-            section, digit = Decimal(0), None
-    if digit and tokens[-1] in _HAN_DIGITS and len(tokens) > 2 and tokens[-2] in _HAN_SCALES:
-        digit *= _HAN_SCALES[tokens[-2]] // 10  # "三万五" is 35,000
-    return total + section + (digit or 0) or None
+def _meaning(text: str, word: regex.Match[str], digits_end: int, limit: int, before: Money) -> Scale | None:
+    """What a scale word means where it stands. None if it is no scale there."""
+    scale, spelling, unsure = scale_of(word), word[0].lower(), Scale(None)
+    is_money = bool(before or money_after(text, word.end() + text.startswith(".", word.end()), limit, signed=False))
+    nearby = text[max(0, digits_end - _CONTEXT) : word.end() + _CONTEXT]
+    english = bool(_ENGLISH.search(nearby))
+    if spelling in ("m", "b", "t", "mm", "cr"):
+        attached = word.start() == digits_end
+        counted = spelling in ("m", "b") and attached and _PLURAL_AFTER.match(text, word.end(), limit)
+        in_rupiah = currency_of(before.names) == "IDR"  # where M is a milliard
+        return scale if (is_money or counted) and not in_rupiah else unsure  # else metres, bytes or tonnes
+    if spelling == "mil":  # a thousand in Spanish and Portuguese; a million in Czech, Romanian and English slang
+        bare_sign = before.names in (("$",), ("£",)) and not _IBERIAN.search(nearby)
+        elsewhere = _NOT_IBERIAN.match(text, word.end()) and not (
+            text.startswith(".", word.end()) and _IBERIAN.search(nearby)
+        )
+        return unsure if english or bare_sign or elsewhere else scale
+    if spelling in ("bln", "tn") and not (english or before):  # twelve zeros in Polish, three in Swedish
+        return unsure
+    if scale.also_a_word and english:
+        return unsure
+    if scale.also_a_word and spelling in ("mi", "bi", "tri", "mia", "mill", "md", "mds") and not is_money:
+        return unsure
+    if spelling in ("million", "billion", "trillion") and not english and _LONG_SCALE_LANGUAGE.search(nearby):
+        return Scale(10**6) if spelling == "million" else unsure  # a French or German billion has twelve zeros
+    return scale
+
+
+def _is_unclear(text: str, digits: str, end: int, limit: int) -> bool:
+    """Whether digits are part of a code, or lack a scale that follows later, as the 5 of "5-10 million" does."""
+    if _CODE_AFTER.match(text, end, limit) or _UNKNOWN_SCRIPT.match(text, end, limit):
+        return True
+    if regex.fullmatch(r"\d{4}[-‐‑–]\d\d", text[end - 4 : end + 3]):
+        return True
+    upper = _RANGE_AFTER.match(text, end, limit) if len(digits) < 5 else None
+    return bool(
+        upper and (_scale_at(text, upper.end(), limit) or regex.match(f"[{HAN_NUMERALS}]", text, pos=upper.end()))
+    )
+
+
+def _mark(text: str, end: int) -> str | None:
+    """Coins are counted in thousandths, so "1.000 BTC" is one."""
+    return "." if regex.match(r" ?(?:btc|eth|xmr|bitcoin)", text[end : end + 8], regex.I) else None

@@ -1,14 +1,16 @@
 """Finding a model's words in the source, in the source's own characters.
 
-A match may differ in case, spacing, quotes, dashes and Unicode composition. It never differs in a letter or
-a digit, and never begins or ends inside a word, a number or an identifier.
+A match may differ in case, spacing, quotes, dashes, Unicode composition and defanging. It never differs in
+another letter or in a digit, and never begins or ends inside a word, a number or an identifier.
 """
 
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from .indicators import DEFANGED, refanged_mark
 from .windows import Range, sentences
 
 SENTENCE_GAP = 200
@@ -105,7 +107,7 @@ def _fold(text: str, offset: int) -> tuple[str, list[int]]:
     pieces: list[str] = []
     origins: list[int] = []
     spaced = False
-    for index, character in enumerate(text, offset):
+    for index, character in _refanged(text, offset):
         if character.isspace():
             spaced = True
         elif piece := _fold_character(character):
@@ -119,6 +121,16 @@ def _fold(text: str, offset: int) -> tuple[str, list[int]]:
     return "".join(pieces), origins
 
 
+def _refanged(text: str, offset: int) -> Iterator[tuple[int, str]]:
+    """Each character with its offset, as if no address were defanged: `[.]` gives one dot."""
+    position = 0
+    for mark in DEFANGED.finditer(text):
+        yield from enumerate(text[position : mark.start()], offset + position)
+        yield from enumerate(refanged_mark(mark), offset + mark.start())
+        position = mark.end()
+    yield from enumerate(text[position:], offset + position)
+
+
 @lru_cache(maxsize=8192)
 def _fold_character(character: str) -> str:
     if character in _SAME:
@@ -130,7 +142,7 @@ def _fold_character(character: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _in_word(character: str) -> bool:
-    if _UNSPACED.match(character):
+    if _UNSPACED.match(character) or character in "⁰¹²³⁴⁵⁶⁷⁸⁹":  # a footnote's mark is no part of its word
         return False
     return character.isalnum() or unicodedata.category(character).startswith("M")
 

@@ -1,11 +1,16 @@
-"""Dates in words, resolved against the publisher's day at the precision that the words give."""
+"""Dates in words, resolved against the publisher's day at the precision that the words give.
+
+A phrase has a value only if each of its words and signs is understood: "Black Friday" is not last Friday.
+"""
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import Literal
 
+from .date_words import Kind, Term, readings, words_of
+from .dates import ZONE_NAMES
 from .numbers import read_number
 
 Tense = Literal["past", "future"]
@@ -13,71 +18,46 @@ Tense = Literal["past", "future"]
 MAX_LENGTH = 120
 """A longer phrase is not one date."""
 
-
-def _numbered(*languages: str) -> dict[str, int]:
-    return {
-        name: number
-        for language in languages
-        for number, names in enumerate(language.split(), 1)
-        for name in names.split("/")
-    }
-
-
-_MONTHS = _numbered(
-    "january/jan february/feb march/mar april/apr may june/jun july/jul august/aug september/sept/sep october/oct "
-    "november/nov december/dec",
-    "januar februar märz april mai juni juli august september oktober november dezember",
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
-    "январь/января/январе февраль/февраля/феврале март/марта/марте апрель/апреля/апреле май/мая/мае июнь/июня/июне "
-    "июль/июля/июле август/августа/августе сентябрь/сентября/сентябре октябрь/октября/октябре "
-    "ноябрь/ноября/ноябре декабрь/декабря/декабре",
+_ZONE = rf"(?:{'|'.join(ZONE_NAMES).lower()}|ist|hrs?|hours|h|hs|horas|heures|uhr|uur|o'clock|local(?:\stime)?)\b\.?"
+_HALF = r"[ap]\.?\s?m\b\.?"
+_CLOCK = re.compile(
+    rf"""(?:(?<=\d)t|(?<![\d.:/]))
+    (?: [0-2]?\d(?::|\ ?h\ ?)[0-5]\d(?::\d\d(?:\.\d+)?)?(?!\d)(?:\ ?[+-][01]\d:?[03]0)?(?:\ ?{_HALF})?
+      | [0-2]?\d(?:\.[0-5]\d)?(?:\ ?{_HALF}|(?=\ ?(?:uhr|uur|o'clock|h|heures|horas)\b))
+      | (?:(?<=at\ )|(?<=um\ ))[0-2]?\d\.?[0-5]\d(?![\d.])
+      | (?P<bare>[0-2]\d[0-5]\d)(?=\ ?(?:{_ZONE})) )
+    (?:\ ?\(?{_ZONE}\)?){{0,2}}""",
+    re.X,
 )
-_WEEKDAYS = _numbered(
-    "monday tuesday/tues wednesday thursday/thurs friday/fri saturday sunday",
-    "montag dienstag mittwoch donnerstag freitag samstag sonntag",
-    "lundi mardi mercredi jeudi vendredi samedi dimanche",
-    "lunes martes miércoles jueves viernes sábado domingo",
-    "понедельник вторник среда/среду четверг пятница/пятницу суббота/субботу воскресенье",
-)
-_NEAR_DAYS = {
-    name: number - 3
-    for name, number in _numbered(
-        "day_before_yesterday yesterday/last_night today/tonight/this_morning/this_afternoon/this_evening tomorrow "
-        "day_after_tomorrow",
-        "vorgestern/avant-hier/anteayer/позавчера gestern/ayer/вчера/ieri/ontem "
-        "heute/aujourd'hui/hoy/сегодня/oggi/hoje demain/завтра/domani übermorgen/après-demain/послезавтра",
-    ).items()
-}
-_HAN_DAYS = _numbered("前天 昨天/昨日/昨晚 今天/今日/今晚 明天/明日 后天")
-_HAN_YEARS = {"前年": -2, "去年": -1, "昨年": -1, "今年": 0, "明年": 1}
-_STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "next": 1, "coming": 1}
-
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b\.?"
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|\.)?"
-_YEAR = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?![\w%])"
-_IN_YEAR = rf"(?:,? ?(?:of |de |del )?(?:{_YEAR}|(?P<year_step>last|this|next) year))?"
-_STEP = r"(?:\b(?P<step>last|past|this|next|coming) )?"
-_NAMED = [
-    re.compile(rf"(?<![\d:]){_DAY}[ -](?:of |de )?{_MONTH}-?{_IN_YEAR}"),
-    re.compile(rf"\b{_MONTH} (?:the )?{_DAY}(?![\d:]|,\d{{3}}\b){_IN_YEAR}"),
-    re.compile(rf"{_STEP}\b{_MONTH}{_IN_YEAR}"),
+_ERA_STARTS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民国": 1911, "民國": 1911}
+_ERA_YEAR = re.compile(rf"({'|'.join(_ERA_STARTS)}) ?(\d{{1,3}}|元) ?年")
+_YEAR_FIRST = re.compile(r"(?<![\d-])(\d{4})([-/.]) ?(\d\d?)\2 ?(\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|(?<=\.)\d\d)(?!\d)")
+_YEAR_AND_MONTH = re.compile(r"(?<![\d-])(\d{4})[-/](\d\d)(?![\d-])")
+_SHORT_YEAR = re.compile(r"(?<!\d)(?P<before>\d\d?[-/][^\W\d]{3,9}\.?[-/]|[^\W\d]{3}\.?,? ')(?P<year>\d\d)(?![\w-])")
+# Each spelling on the left becomes words that the lexicons know. `§3` is the third month.
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\d\d? ?[時时点시](?: ?\d\d? ?[分분]|半)?|[(（][月火水木金土日월화수목금토일][)）]", " "),
+        ("[当當]地[时時][间間]|北京时间|日本時間|現地時間|현지 ?시[간각]", " "),
+        (
+            "[上中下]午|午[前後]|오[전후]|凌晨|晚[间上]|未明|[上中下]旬",
+            " ",
+        ),
+        (r"(?<=[\d年月日년월일])[にの夜朝晚初底末에경]+$|ごろに?|頃に?|^[于於在]|^지난 (?=\d)", " "),
+        (r"(?<!\d)(\d{4}) ?[年년]", r" \1 "),
+        (r"(?<!\d)(\d\d?) ?[月월](?: ?(\d\d?) ?[日号號일])?", r" §\1 \2 "),
+        (r"\btháng (\d\d?)\b", r"§\1"),
+        (r"(?<![\d/.§])(\d\d?)/(\d{4})(?![\d/])", r"§\1 \2"),
+        (r"(?<=\d)(?:st|nd|rd|th|er|o|-?го)\b|(?<=[\w]{3})'(?:s|[dt][ae])\b|°", ""),
+        (r"(?<=tag|och|dag)(?:morgen|früh|vormittag|mittag|nachmittag|abend|nacht|ochtend|middag|avond)\b", ""),
+    ]
 ]
-_ISO = re.compile(r"(?<![\w-])(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?!\d)")
-_NUMERIC = re.compile(r"(?<![\w.])(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
-_HAN = re.compile(rf"(?:(\d{{4}}) ?年|({'|'.join(_HAN_YEARS)}))? ?(?:(\d\d?) ?月 ?(?:(\d\d?) ?[日号])?)?")
-_NEAR_DAY = re.compile(rf"\b(?:{'|'.join(sorted(_NEAR_DAYS, key=len, reverse=True)).replace('_', ' ')})\b")
-_WEEKDAY = re.compile(rf"{_STEP}\b(?P<weekday>{'|'.join(_WEEKDAYS)})\b")
-_PERIOD = re.compile(r"(?<!the )\b(last|this|next) (week|month|year)\b")
-_AGO = re.compile(r"(.+) (day|week|month|year)s? ago\b")
-_LONE_YEAR = re.compile(rf"(?<![\w$€£.,/]){_YEAR}")
-# A bound, a span or an offset from some other time does not say when the thing happened.
-_NOT_A_POINT = re.compile(
-    r"\b(?:between|before|after|until|till|through|prior|ahead|every|each|following|or)\b"
-    r"|\d(?:st|nd|rd|th)? ?(?:[–—~至到]|\b(?:to|and)\b) ?\w|(?<![\d-])\d\d?-\d\d?(?![\d-])|\b\d{4}-\d{4}\b"
-)
+_AGO = re.compile(r"(?:just |only )?(.+) (day|week|month|year)s? ago")
+_STRAY_SIGN = re.compile(r"[<>≤≥~?+$€£%&…#=*]")
+_ORDERS = "day month year, month day year, year month day, day month, month day, month year, year month, month, year"
+_SHAPES = {tuple(order.split()) for order in _ORDERS.split(", ")}
 
 
 def read_time(phrase: str, today: date | None, tense: Tense = "past") -> str | None:
@@ -85,15 +65,19 @@ def read_time(phrase: str, today: date | None, tense: Tense = "past") -> str | N
 
     Without `today`, only a phrase that names its year has a value. `tense` places a bare weekday or month.
     """
-    if len(phrase) > MAX_LENGTH:
+    if len(phrase) > MAX_LENGTH or "§" in phrase:
         return None
-    phrase = " ".join(unicodedata.normalize("NFKC", phrase).casefold().replace("’", "'").split())
-    if _NOT_A_POINT.search(_NEAR_DAY.sub("", phrase)):
-        return None
+    phrase = _plain(phrase)
     try:
-        return _numeric(phrase, today, tense) if _is_numeric(phrase) else _worded(phrase, today, tense)
+        if ago := _AGO.fullmatch(phrase):
+            return _ago(ago[1], ago[2], today)
+        phrase = _in_known_words(phrase)
+        if _STRAY_SIGN.search(phrase):
+            return None
+        values = {_value(terms, today, tense) for terms in readings(words_of(phrase))} - {None}
     except (ValueError, OverflowError):
-        return None  # 31 February, or a date past the calendar's end
+        return None  # 31 February, a date past the calendar's end, or digits with two readings
+    return values.pop() if len(values) == 1 else None
 
 
 def days_of(value: str) -> tuple[date, date] | None:
@@ -110,77 +94,112 @@ def days_of(value: str) -> tuple[date, date] | None:
         return None
 
 
-def _is_numeric(phrase: str) -> bool:
-    return bool(_ISO.search(phrase) or _NUMERIC.search(phrase) or re.search("[年月日天晚]", phrase))
+def _plain(phrase: str) -> str:
+    if any(unicodedata.category(character) == "No" for character in phrase):
+        return ""  # a footnote's mark would become a digit
+    phrase = unicodedata.normalize("NFKC", phrase).casefold().replace("’", "'").replace("‘", "'")
+    phrase = re.sub(r"\d", lambda digit: str(int(digit[0])), re.sub("[‐‑–—−]", "-", phrase))
+    return " ".join(phrase.split())
 
 
-def _numeric(phrase: str, today: date | None, tense: Tense) -> str | None:
-    if match := _ISO.search(phrase):
-        return _written(int(match[1]), int(match[2]), int(match[3]) if match[3] else None)
-    if match := _NUMERIC.search(phrase):
-        first, second, year = int(match[1]), int(match[3]), int(match[4])
-        if match[2] == "." or first > 12 or first == second:
-            return _written(year, second, first)
-        return _written(year, first, second) if second > 12 else None
-    dates = [match for match in _HAN.finditer(phrase) if match[0].strip()]
-    if not dates:
-        steps = [number - 3 for name, number in _HAN_DAYS.items() if name in phrase]
-        return (today + timedelta(steps[0])).isoformat() if today and steps else None
-    written, relative, *digits = dates[0].groups()
-    if len(dates) > 1 or not (written or today) or re.search("同年|当年|次年|[一二三四五六七八九〇零]年", phrase):
-        return None
-    month, day = (int(each) if each else None for each in digits)
-    if written or not today:
-        return _written(int(written), month, day)
-    if relative:
-        return _written(today.year + _HAN_YEARS[relative], month, day)
-    return _nearest(month, day, today, tense) if month else None
+def _in_known_words(phrase: str) -> str:
+    """The phrase without its time of day, and with dates in digits spelled out. Raises ValueError for a doubt."""
+    clock = _CLOCK.search(phrase)
+    phrase = _CLOCK.sub(" ", phrase)
+    if clock and clock["bare"] and "1990" <= clock["bare"] <= "2039" and not re.search(r"\d{4}|day", phrase):
+        raise ValueError('the 2019 of "13 March 2019 GMT" is a year or a time')
+    phrase = _ERA_YEAR.sub(lambda era: f"{_ERA_STARTS[era[1]] + int(era[2].replace('元', '1'))}年", phrase)
+    phrase = _YEAR_FIRST.sub(r" \1 §\3 \4 ", phrase)
+    phrase = _YEAR_LAST.sub(_day_and_month, phrase)
+    phrase = _YEAR_AND_MONTH.sub(_month_unless_season, phrase)
+    phrase = _SHORT_YEAR.sub(lambda short: f"{short['before']} {_whole_year(short['year'])}", phrase)
+    for spelling, replacement in _REWRITES:
+        phrase = spelling.sub(replacement, phrase.strip())
+    return phrase
 
 
-def _worded(phrase: str, today: date | None, tense: Tense) -> str | None:
-    for pattern in _NAMED:
-        if match := pattern.search(phrase):
-            rest = phrase[: match.start()] + " " + phrase[match.end() :]
-            return None if _NAMED[-1].search(rest) else _named(match.groupdict(), rest, today, tense)
-    if years := _LONE_YEAR.findall(phrase):
-        return years[0] if len(years) == 1 else None
-    if today is None:
-        return None
-    if match := _NEAR_DAY.search(phrase):
-        return (today + timedelta(_NEAR_DAYS[match[0].replace(" ", "_")])).isoformat()
-    period = _PERIOD.search(phrase)
-    if weekdays := list(_WEEKDAY.finditer(phrase)):
-        if len(weekdays) > 1 or re.search(r"\bago\b|\d(?:st|nd|rd|th)\b", phrase) or (period and period[2] != "week"):
-            return None
-        ahead = _WEEKDAYS[weekdays[0]["weekday"]] - today.isoweekday()
-        if period:
-            return (today + timedelta(ahead + 7 * _STEPS[period[1]])).isoformat()
-        step = _STEPS.get(weekdays[0]["step"], 0)
-        if step > 0 or (step == 0 and tense == "future"):
-            return (today + timedelta(ahead % 7 or 7 * step)).isoformat()
-        return (today - timedelta(-ahead % 7 or -7 * step)).isoformat()
-    if period:
-        return _SHIFT[period[2]](today, _STEPS[period[1]])
-    if match := _AGO.fullmatch(phrase):
-        count = re.sub(r"^(?:just |only )?(?:a$)?", lambda found: "1" if found[0].endswith("a") else "", match[1])
-        number = read_number(count)
-        if number and isinstance(number.value, int) and (number.start, number.end) == (0, len(count)):
-            return _SHIFT[match[2]](today, -number.value)
+def _day_and_month(digits: re.Match[str]) -> str:
+    first, second, year = int(digits[1]), int(digits[3]), _whole_year(digits[4])
+    if digits[2] == "." or first > 12 or first == second:
+        return f" {first} §{second} {year} "
+    if second > 12:
+        return f" {second} §{first} {year} "
+    raise ValueError("either may be the month")
+
+
+def _month_unless_season(digits: re.Match[str]) -> str:
+    if 0 < int(digits[2]) - int(digits[1]) % 100 <= 2:
+        raise ValueError("2011-12 is a season as often as a month")
+    return f" {digits[1]} §{digits[2]} "
+
+
+def _whole_year(digits: str) -> int:
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 50 else 1900)
+
+
+def _ago(count: str, unit: str, today: date | None) -> str | None:
+    count = "1" if count == "a" else count
+    number = read_number(count)
+    if today and number and isinstance(number.value, int) and (number.start, number.end) == (0, len(count)):
+        return _SHIFT[unit](today, -number.value)
     return None
 
 
-def _named(parts: dict[str, str | None], rest: str, today: date | None, tense: Tense) -> str | None:
-    month, day = _MONTHS[parts["month"] or ""], int(parts["day"] or 0) if parts.get("day") else None
-    if year := parts["year"] or next(iter(_LONE_YEAR.findall(rest)), None):
-        return _written(int(year), month, day)
-    if today is None or re.search(r"\b(?:years?|ago|года|году|jahres|année|año)\b|'\d\d", rest):
+def _value(terms: Sequence[Term], today: date | None, tense: Tense) -> str | None:
+    kinds = [term.kind for term in terms]
+    if len(set(kinds)) < len(kinds):
+        return None  # a range, or a list
+    by_kind = {term.kind: term for term in terms}
+    shape = tuple(kind for kind in kinds if kind in ("day", "month", "year"))
+    if "part" in by_kind and by_kind.keys() & {"day", "weekday", "step"}:
         return None
-    if parts["year_step"]:
-        return _written(today.year + _STEPS[parts["year_step"]], month, day)
-    step = _STEPS.get(parts.get("step") or "", 0)
-    if step and month == today.month:
-        return _written(today.year + step, month, day)
-    return _nearest(month, day, today, "future" if step > 0 else "past" if step < 0 else tense)
+    if shape:
+        return _dated(by_kind, today, tense) if shape in _SHAPES else None
+    if today is None or "short weekday" in by_kind:
+        return None
+    offset, step = by_kind.get("offset"), by_kind.get("step")
+    if "weekday" in by_kind:
+        return _weekday(by_kind["weekday"].number, offset, step, today, tense)
+    return _SHIFT[offset.unit](today, offset.number) if offset and not step else None
+
+
+def _dated(terms: dict[Kind, Term], today: date | None, tense: Tense) -> str | None:
+    """The value of a phrase that names a month or a year. Its other terms must agree with that."""
+    numbers: dict[str, int] = {kind: term.number for kind, term in terms.items()}
+    year, month, day = numbers.get("year"), numbers.get("month"), numbers.get("day")
+    offset, step = terms.get("offset"), numbers.get("step", 0)
+    if year:
+        value = _written(year, month, day)
+    elif today is None or month is None:
+        return None
+    elif offset and offset.unit == "year":
+        value = _written(today.year + offset.number, month, day)
+    elif step and month == today.month and not day:
+        value = _written(today.year + step, month, day)
+    else:
+        direction = step or (offset.number if offset else 0)
+        value = _nearest(month, day, today, "future" if direction > 0 else "past" if direction < 0 else tense)
+    weekday = terms.get("weekday") or terms.get("short weekday")
+    if weekday and (day is None or date.fromisoformat(value).isoweekday() != weekday.number):
+        return None
+    if offset and today:
+        stretch, named = days_of(_SHIFT[offset.unit](today, offset.number)), days_of(value)
+        if not (stretch and named and stretch[0] <= named[0] and named[1] <= stretch[1]):
+            return None
+    return value
+
+
+def _weekday(weekday: int, offset: Term | None, step: Term | None, today: date, tense: Tense) -> str | None:
+    ahead = weekday - today.isoweekday()
+    if offset and offset.unit == "week" and not step:
+        return (today + timedelta(ahead + 7 * offset.number)).isoformat()
+    if offset:
+        agrees = offset.unit == "day" and (ahead - offset.number) % 7 == 0
+        return (today + timedelta(offset.number)).isoformat() if agrees else None
+    steps = step.number if step else 0
+    if steps > 0 or (steps == 0 and tense == "future"):
+        return (today + timedelta(ahead % 7 or 7 * steps)).isoformat()
+    return (today - timedelta(-ahead % 7 or -7 * steps)).isoformat()
 
 
 def _nearest(month: int, day: int | None, today: date, tense: Tense) -> str:

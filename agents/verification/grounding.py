@@ -7,7 +7,7 @@ from typing import Any
 
 from ...schemas.event import Argument, Span
 from ...schemas.ontology import Role
-from ...text.numbers import Number, find_numbers, read_number
+from ...text.numbers import Number, find_numbers, may_state, read_number
 from ...text.spans import Finder, fold, overlap
 from ...text.windows import Range, sentence_around
 from ..values import Window
@@ -127,10 +127,8 @@ class Ground:
         return self._argument(places, written, trigger, written.value) if places else "is not a number in the text"
 
     def _may_say(self, words: str, value: float) -> bool:
-        if numbers := find_numbers(words):
-            return any(number.value == value for number in numbers)
-        if _digits(words):
-            return _digits(words) == _digits(str(value))
+        if (stated := may_state(words, value)) is not None:
+            return stated
         # "A worker" is one; and number words are known in English only, so in other text the model is believed.
         return value == 1 or not _ENGLISH.search(self.document, self.window.start, self.window.end)
 
@@ -152,8 +150,3 @@ class Ground:
     @cached_property
     def _opening(self) -> Finder:
         return Finder(self.document, 0, min(len(self.document), REACH))
-
-
-def _digits(text: str) -> str:
-    """The significant digits, by which "1.500" can support 1500 or 1.5 and nothing else."""
-    return "".join(filter(str.isdecimal, text)).strip("0")

@@ -24,6 +24,9 @@ def values(marked, published=MONDAY):
         ("Acme was [Databreach breached] last {time Monday}.", "2026-03-09"),
         ("Acme was [Databreach breached] before {time Friday}.", None),
         ("Acme was [Databreach breached] {time recently}.", None),
+        ("Acme was [Databreach breached] on Black {time Friday}.", None),
+        ("Acme was [Databreach breached] on {time Friday}, 2030 GMT.", "2026-03-13"),
+        ("Acme was [Databreach breached] at about {time 1800} GMT.", None),
     ],
 )
 def test_a_time_is_read_in_its_sentence(marked, value):
@@ -44,6 +47,11 @@ def test_nothing_is_resolved_against_the_clock():
     [
         ("They [Ransom demanded] {price $4.5m}.", (4_500_000, "USD")),
         ("They [Ransom demanded] €{price 4.5} million.", (4_500_000, "EUR")),
+        ("They [Ransom demanded] CAD {price $250,000}.", (250_000, "CAD")),
+        ("They [Ransom demanded] {price $300 worth of bitcoin}.", (300, "USD")),
+        ("Ha [Ransom nemi] {price $5 apem}.", (None, None)),
+        ("They [Ransom demanded] {price $5} to $10 million.", (None, None)),
+        ("They [Databreach stole] {number_of_data 200zillion records}.", (None, None)),
         ("They [Databreach stole] {number_of_data five hundred records}.", (500, None)),
         ("They [Databreach stole] {number_of_data thousands} of records.", (None, None)),
         ("They [Databreach stole] {number_of_data 40 GB}.", (None, None)),

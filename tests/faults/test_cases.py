@@ -1,5 +1,7 @@
 """Inputs that are easy to misread silently. Each test is named after its folder in `cases/`."""
 
+import json
+
 from typer.testing import CliRunner
 
 from eventwire.cli.main import app
@@ -102,6 +104,53 @@ def test_feed_redirect_wrapper(case, store, db_url):
 
 
 # Values
+
+
+def values(case, *roles, field="value"):
+    arguments = (event["arguments"] for event in case.events())
+    return [argument.get(field) for named in arguments for role in roles for argument in named.get(role, [])]
+
+
+def test_clock_time_read_as_year(case):
+    first, _, third = events = case.events()
+    assert [event["arguments"]["time"][0]["value"] for event in events] == ["2026-03-13"] * 3
+    assert first["incident_id"] == third["incident_id"]
+
+
+def test_cve_dash_fails_pattern(case):
+    assert values(case, "cve", field="text") == ["CVE-2026–41234", "CVE‑2026‑41235"]
+
+
+def test_defanged_domain(case):
+    plain, defanged, *lures = case.events()
+    assert plain["incident_id"] == defanged["incident_id"]
+    addresses = [event["arguments"]["tool"][0]["text"] for event in lures]
+    assert addresses == ["hxxps[:]//login-tidewell[.]example/sso", "hxxp://pay-orrin[.]example/a"]
+
+
+def test_dollar_sign_after_code(case):
+    assert values(case, "price", field="currency") == ["AUD", "CAD", "MXN", "NZD", "CAD", "USD", "AUD"]
+
+
+def test_leftover_date_words_ignored(case):
+    assert values(case, "time") == ["2024-12-05", None, None, None, "2025-03-13"]
+
+
+def test_short_month_names(case):
+    assert values(case, "time") == ["2025-03-03", "2025-12-13", "2025-09-01"]
+
+
+def test_typed_int_right_value_refused(case):
+    assert values(case, "units") == [200_000]
+
+
+def test_unknown_scale_word(case):
+    assert values(case, "number_of_victim", "price") == [200_000, 500_000, 2_000_000_000, 200_000, 3_000_000]
+
+
+def test_stix_actor_twins(case):
+    objects = json.loads(case.output())["objects"]
+    assert len([stix for stix in objects if stix["type"] == "threat-actor"]) == 2
 
 
 # PDF
