@@ -104,6 +104,15 @@ def _value(feed: Feed, variable: str) -> str:
     return os.environ[variable]
 
 
+@dataclass(frozen=True)
+class Completed:
+    entry: Entry
+    note: str | None = None
+    """Why the entry has only its summary, if so."""
+    may_pass: bool = False
+    """Whether that reason is an outage, so that a later try may succeed."""
+
+
 class Pages:
     """The article pages of one poll."""
 
@@ -112,17 +121,19 @@ class Pages:
         self._feed = feed
         self._failures: dict[str, int] = {}
 
-    def complete(self, entry: Entry, link: str) -> tuple[Entry, str | None]:
+    def complete(self, entry: Entry, link: str) -> Completed:
         """The entry with its page's text, or as it is with a note that says why."""
         try:
             article, address = self._article(link)
             _check(entry, article, link)
         except InputError as error:
-            return entry, f"Only the feed's summary; the article was not read: {error.cause}."
+            is_busy = isinstance(error, BadStatus) and (error.status >= 500 or error.status in (408, 429))
+            note = f"Only the feed's summary; the article was not read: {error.cause}."
+            return Completed(entry, note, may_pass=is_busy or isinstance(error, Unreachable))
         if len(article.text) <= len(entry.text) and entry.text.rstrip(" .…[]") not in article.text:
-            return entry, "Only the feed's summary; the article's page says no more."
+            return Completed(entry, "Only the feed's summary; the article's page says no more.")
         title, published = entry.title or article.title, entry.published or believed(article.published)
-        return replace(entry, text=article.text, title=title, published=published, link=address), None
+        return Completed(replace(entry, text=article.text, title=title, published=published, link=address))
 
     def _article(self, link: str) -> tuple[Article, str]:
         """The article and its own address, through pages that only forward. Each step passes the client's guards."""
@@ -146,7 +157,7 @@ class Pages:
     def _get(self, link: str) -> Response:
         host = urlsplit(link).netloc
         if self._failures.get(host, 0) >= PAGE_FAILURES:
-            raise InputError(link, "its site is not answering")
+            raise Unreachable(link, "its site is not answering")
         try:
             response = self._client.get_page(link, secrets=_secret_headers(self._feed, link))
         except FetchError as error:

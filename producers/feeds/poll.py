@@ -21,11 +21,11 @@ from ...store.database import Connection, Store
 from ...store.dialect import lock_intake
 from ...store.documents import deleted
 from .documents import to_document
-from .fetching import Fetched, Pages, fetch_feed
-from .identity import Match, identify, mark
+from .fetching import Completed, Fetched, Pages, fetch_feed
+from .identity import READER, Match, digests_to_recall, identify, mark
 from .outcome import Outcome
 from .parsing import ParsedFeed
-from .schedule import may_revise, next_delay
+from .schedule import cache_hints, may_revise, next_delay, next_page_try
 from .stories import Arrival, Lookalikes, look_up, store_story
 from .turns import in_turn
 
@@ -111,10 +111,8 @@ class Poll:
 
     def _take(self, parsed: ParsedFeed) -> None:
         current = mark(parsed.entries, parsed.home)
-        columns = ("guid", "link", "title", "content")
-        digests = {column: sorted({getattr(marks, column) for marks in current} - {None}) for column in columns}
         with self._store.reading() as connection:
-            known = feeds.recall(connection, self._feed.id, digests)
+            known = feeds.recall(connection, self._feed.id, digests_to_recall(current))
         listed = Counter(urldefrag(marks.entry.link or "").url for marks in current)
         pages = Pages(self._client, self._feed)
         self._outcome.warning = parsed.damage
@@ -137,28 +135,35 @@ class Poll:
         same_text = before is not None and same_edition and before.content == marks.content
         # Behind an unchanged teaser, only `updated` tells that the article has changed.
         touched = bool(link and before and before.updated and entry.updated and entry.updated > before.updated)
-        if before and same_text and not touched:
+        retry_at = next_page_try(before) if before and link else None
+        if before and same_text and not touched and (retry_at is None or retry_at > self._now()):
+            self._complete &= retry_at is None
             ids = {"guid": marks.guid, "link": marks.link, "published": entry.published, "updated": entry.updated}
-            if any(getattr(before, name) != value for name, value in ids.items()):
-                self._pending.append((before.model_copy(update=ids), None))
+            if before.reader != READER or any(getattr(before, name) != value for name, value in ids.items()):
+                self._pending.append((before.model_copy(update={**ids, "reader": READER}), None))
             return
         if before and same_edition and not may_revise(before, self._now()):
             self._complete = False
             return
-        note = None
+        page = Completed(entry)
         if link:
             self._flush()
             started = time.monotonic()
-            entry, note = pages.complete(entry, link)
+            page = pages.complete(entry, link)
             self._seconds_for_pages += time.monotonic() - started
+        earlier_failures = before.page_failures if before and same_text else 0
+        page_failures = earlier_failures + 1 if page.may_pass else 0
         history = {"revisions": before.revisions + 1 if before else 0, "edition": self._feed.edition}
-        seen = marks.seen(match.key).model_copy(update={**history, "stored_at": self._now()})
-        document = to_document(entry, self._feed.source, match.key, note)
+        seen = marks.seen(match.key).model_copy(
+            update={**history, "stored_at": self._now(), "page_failures": page_failures}
+        )
+        self._complete &= next_page_try(seen) is None
+        document = to_document(page.entry, self._feed.source, match.key, page.note)
         if too_long := size_error(self._feed.source, document.text):
             self._outcome.warning = f"an entry was left out: {too_long.cause}"
         elif not document.text:
             self._outcome.warning = "an entry was left out: it has a link but neither title nor text"
-        elif same_text and note:
+        elif same_text and page.note:
             # The page may have given the whole article before, which the summary must not replace.
             self._pending.append((seen, None))
         else:
@@ -215,8 +220,8 @@ class Poll:
                 learned[column] = value if usable and value else None
             learned |= {"title": parsed.title, "ttl": parsed.ttl}
         self._outcome.unchanged = parsed is None
-        hints = [parsed.ttl if parsed else feed.ttl, fetched.response.fresh_for, fetched.response.retry_after]
-        delay = next_delay(feed.interval, 0, hints, random.random())
+        hints = cache_hints([parsed.ttl if parsed else feed.ttl, fetched.response.fresh_for], feed.interval_given)
+        delay = next_delay(feed.interval, 0, [*hints, fetched.response.retry_after], random.random())
         in_turn(
             self._store,
             lambda connection: feeds.succeed(connection, self._claim, delay, self._outcome.warning, learned),

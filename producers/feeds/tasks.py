@@ -123,7 +123,12 @@ def poll_feed(
     if claim is None:
         return None
     interval = claim.feed.interval if claim.feed.interval_given else settings.interval
-    feed = replace(claim.feed, interval=interval, full_text=claim.feed.full_text and settings.full_text)
+    feed = replace(
+        claim.feed,
+        interval=interval,
+        interval_given=claim.feed.interval_given or settings.chose("interval"),
+        full_text=claim.feed.full_text and settings.full_text,
+    )
 
     def targets() -> list[Target]:
         with store.reading() as connection:

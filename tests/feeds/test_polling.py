@@ -96,6 +96,7 @@ def test_a_start_wakes_only_feeds_that_no_server_asked_to_wait_and_a_backlog_slo
         (Page(status=304), 1, 200),
         (Page(rss(head="<ttl>60</ttl>"), headers={"ETag": "1"}), 0, 3600),
         (Page(rss(), headers={"Cache-Control": "max-age=900"}), 0, 900),
+        (Page(rss(), headers={"Cache-Control": "max-age=2592000"}), 0, 100),
     ],
 )
 def test_the_next_poll_after_two(desk, page, code, wait):
