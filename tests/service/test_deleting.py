@@ -1,0 +1,101 @@
+import re
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from eventwire.service import marks, records
+from support.office import APOLOGY, FIRMS, LOOT, report
+from support.site import Page, item, rss
+
+sqlite_only = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+
+WORDS = ("zephyrine", "quokkas", "marzipan", "obsidian", "headlinium")
+
+
+def traces(office):
+    return {(table, word) for table, rows in office.dump().items() for word in WORDS if word in rows}
+
+
+def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office):
+    office.profile("thefts", LOOT)
+    office.profile("apologies", APOLOGY)
+    office.site.pages["/hook"] = Page("down", 503)
+    office.run("webhooks", "add", office.site.url + "/hook")
+
+    def publish(text, feeds=("one",)):
+        for feed in feeds:
+            entries = item(text, "Headlinium", "story"), item(report("Norvane"), "Another", "other")
+            office.site.pages[f"/{feed}"] = rss(*entries)
+            office.run("feeds", "add", f"{office.site.url}/{feed}", "--profile", "thefts", "--profile", "apologies")
+            office.run("feeds", "poll", "--no-full-text")
+        office.work()
+
+    publish(report("Zephyrine", "rare quokkas"))
+    publish(report("Obsidian", "marzipan"), feeds=("one", "two"))  # the first text's incidents are withdrawn
+    row = next(
+        row for row in office.rows("export", "--profile", "thefts") if row["title"] == "Headlinium" and row["events"]
+    )
+    record = records.read_record(office.store, records.current_extractions(office.store, row["id"])["thefts"])
+    marks.set_mark(office.store, record, "thefts", record.events[0], "right")
+    assert {word for _, word in traces(office)} == set(WORDS)
+
+    office.run("delete", row["id"][:8])
+    assert "Deleted 1 document and 1 duplicate" in office.said
+    assert traces(office) == set()
+    if office.store.is_sqlite:
+        on_disk = b"".join(path.read_bytes() for path in Path(office.store.name).parent.glob("store.db*")).lower()
+        assert [word for word in WORDS if word.encode() in on_disk] == []
+    assert {row["title"] for row in office.rows("export")} == {"Another"}
+    assert len(office.incidents()) == 2
+
+    publish(report("Obsidian", "more marzipan"))
+    assert traces(office) == set()
+    office.run("show", row["id"], code=1)
+
+
+def test_an_incident_keeps_what_its_other_sources_say(office):
+    office.profile("thefts", LOOT)
+    for name, loot in (("first", "rare quokkas"), ("second", "ledgers")):
+        office.run(
+            "extract", office.articles([name], f"{name}.jsonl", text=report("Norvane", loot)), "--profile", "thefts"
+        )
+    assert "quokkas" in str(office.incidents())
+    office.run("delete", "first")
+    assert traces(office) == set()
+    assert [(found.sources, found.facts["loot"][0].text) for found in office.incidents()] == [(1, "ledgers")]
+
+    (record,) = office.rows("extract", "first.jsonl", "--profile", "thefts")  # a user who asks for it gets it back
+    assert record["status"] == "done" and record["source_id"] == "first"
+
+
+@sqlite_only
+def test_a_backup_of_a_store_in_use_opens_whole(office):
+    office.profile("thefts", LOOT)
+    expected = office.rows("extract", office.articles(FIRMS[:2]), "--profile", "thefts")
+    with office.worker():
+        office.run("backup", "copy.db")
+    assert sqlite3.connect("copy.db").execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert office.rows("export", "--db", "copy.db") == expected
+    for arguments, message in (
+        ((office.store.name,), "the store itself"),
+        (("missing/copy.db",), "No such file"),
+        (("other.db", "--db", "absent.db"), "no store at"),
+    ):
+        office.run("backup", *arguments, code=2)
+        assert message in office.said
+
+
+@pytest.mark.parametrize("db_url", ["postgresql"], indirect=True)
+def test_a_backup_of_postgresql_names_the_tool_for_it(office):
+    office.run("backup", "copy.db", code=2)
+    assert re.search("use `pg_dump", office.said)
+
+
+@sqlite_only
+def test_pruning_removes_the_snapshots_that_nothing_uses(office):
+    office.profile("thefts", LOOT)
+    office.run("extract", office.articles(FIRMS[:1]), "--profile", "thefts")
+    office.run("submit", office.articles(FIRMS[:1], "queued.jsonl"), "--model", "m")
+    office.run("prune", "--older-than", "0")
+    assert office.sql("SELECT schema_name FROM snapshots") == [("news",)]
