@@ -35,11 +35,13 @@ def uses(*groups: type | str, service: bool = False) -> Callable[[Command], Comm
 
         signature = inspect.signature(command)
         own = [
-            each.replace(kind=each.KEYWORD_ONLY) for each in signature.parameters.values() if each.name != "settings"
+            parameter.replace(kind=parameter.KEYWORD_ONLY)
+            for parameter in signature.parameters.values()
+            if parameter.name != "settings"
         ]
         parameters = [*own, *map(_parameter, names)]
         run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return run
 
     return decorate

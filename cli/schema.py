@@ -29,9 +29,9 @@ def list_schemas(as_json: AsJson = False) -> None:
 
     schemas = [load_schema(name) for name in builtin_names()]
     if as_json:
-        print(json.dumps({schema.name: [each.name for each in schema.types] for schema in schemas}))
+        print(json.dumps({schema.name: [event_type.name for event_type in schema.types] for schema in schemas}))
     else:
-        rows = [[each.name, str(len(each.types)), each.description] for each in schemas]
+        rows = [[event_type.name, str(len(event_type.types)), event_type.description] for event_type in schemas]
         print_table(console(), "", ["Name", "Types", "Subject"], rows)
 
 
@@ -48,19 +48,19 @@ def show(source: Source = None, flag: Flag = None, as_json: AsJson = False) -> N
 
 @app.command()
 def check(source: Source = None, flag: Flag = None) -> None:
-    """Check a schema, and show how each role was understood."""
+    """Check a schema, and show how event_type role was understood."""
     from .output import opened
     from .tables import print_table
     from .terminal import console, counted, plain
 
     schema = _load(source or flag)
     rows = []
-    for each in schema.types:
-        rows.append([each.name, "", each.description])
-        rows += [[f"  {role.name}", _values(role), role.description] for role in each.roles]
+    for event_type in schema.types:
+        rows.append([event_type.name, "", event_type.description])
+        rows += [[f"  {role.name}", _values(role), role.description] for role in event_type.roles]
     with opened(OutputSettings()) as out:
         print_table(console(out), "", ["Type and roles", "Values", "Definition"], rows)
-        roles = sum(len(each.roles) for each in schema.types)
+        roles = sum(len(event_type.roles) for event_type in schema.types)
         verdict = f"{schema.name} is valid: {counted(len(schema.types), 'event type')}, {counted(roles, 'role')}."
         print("", *map(plain, (verdict, *_advice(schema))), sep="\n", file=out)
 
@@ -80,15 +80,15 @@ def _values(role: "Role") -> str:
 
 
 def _advice(schema: "Schema") -> list[str]:
-    roles = {f"{each.name}.{role.name}": role for each in schema.types for role in each.roles}
-    names = {each.name for each in schema.types}
+    roles = {f"{event_type.name}.{role.name}": role for event_type in schema.types for role in event_type.roles}
+    names = {event_type.name for event_type in schema.types}
     findings = {
         "No definition, so the model has only the name to go by": [e.name for e in schema.types if not e.description],
         "Required, so an event whose text does not state it fails the type check": [
             name for name, role in roles.items() if role.required
         ],
         "Only parents of other types, and not extracted themselves": sorted(
-            {each.parent for each in schema.types if each.parent} - names
+            {event_type.parent for event_type in schema.types if event_type.parent} - names
         ),
     }
     return [f"{finding}: {', '.join(found)}." for finding, found in findings.items() if found]

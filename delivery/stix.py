@@ -60,11 +60,11 @@ def write_bundle(records: Iterable[Record], out: TextIO) -> None:
     out.write('{"type": "bundle", "objects": [\n' + json.dumps(producer))
     for record in records:
         foreign.update(event.event_type for event in record.events if event.event_type not in _SUBJECTS)
-        for each in _objects(record):
-            if each["id"] not in written:
-                encoded = json.dumps(each)
+        for item in _objects(record):
+            if item["id"] not in written:
+                encoded = json.dumps(item)
                 out.write(",\n" + encoded)
-                written.add(each["id"])
+                written.add(item["id"])
                 content.update(encoded.encode())
         out.flush()
     out.write(f'\n], "id": "{_id("bundle", content.hexdigest())}"}}\n')
@@ -80,14 +80,14 @@ def _objects(record: Record) -> list[Object]:
         if event.modality == "actual" and event.event_type in _SUBJECTS:
             key = event.incident_id or f"{record.id}:{event.trigger.start}:{event.id}"
             groups.setdefault((event.event_type, key), []).append(event)
-    found = [each for (_, key), events in groups.items() for each in _happening(record, key, events, stamp)]
+    found = [item for (_, key), events in groups.items() for item in _happening(record, key, events, stamp)]
     if not found:
         return []
     reference = {"source_name": "eventwire", "external_id": record.id}
     if record.url and re.match(r"https?://", record.url, re.IGNORECASE):
         reference["url"] = record.url
     report = _object("report", record.id, stamp, name=record.title or found[0]["name"], published=stamp)
-    references = list(dict.fromkeys(each["id"] for each in found))
+    references = list(dict.fromkeys(item["id"] for item in found))
     report |= {"created_by_ref": _id("identity", _PRODUCER), "external_references": [reference]}
     return [*found, report | {"object_refs": references}]
 
@@ -97,7 +97,7 @@ def _happening(record: Record, key: str, events: list[Event], stamp: str) -> Ite
     values: dict[str, list[str]] = {}
     for event in events:
         for role, arguments in event.arguments.items():
-            values[role] = list(dict.fromkeys([*values.get(role, []), *(each.text for each in arguments)]))
+            values[role] = list(dict.fromkeys([*values.get(role, []), *(argument.text for argument in arguments)]))
     cves = sorted({f"CVE-{year}-{number}" for year, number in _CVE.findall(" ".join(values.get("cve", [])))})
     flaws = [
         _object("vulnerability", cve, name=cve, external_references=[{"source_name": "cve", "external_id": cve}])

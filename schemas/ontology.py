@@ -69,4 +69,4 @@ class Schema(Value):
 
     @cached_property
     def _types(self) -> dict[str, EventType]:
-        return {name_key(each.name): each for each in self.types} | {each.name: each for each in self.types}
+        return {name_key(kind.name): kind for kind in self.types} | {kind.name: kind for kind in self.types}

@@ -24,11 +24,16 @@ def schema_source(schema: Schema) -> str:
     parts = [f"{_docstring(schema.description)}\n\n{_IMPORTS}" if schema.description else _IMPORTS]
     for name, value in schema.model_dump(include=set(EXTENTS), exclude_defaults=True).items():
         parts[0] += f"\n\n{name} = {_string(value)}"
-    names = {each.name for each in schema.types}
+    names = {event_type.name for event_type in schema.types}
     # A parent that is itself a type would lend its roles a second time, so only groups are written as bases.
-    groups = dict.fromkeys(each.parent for each in schema.types if each.parent and each.parent not in names)
+    groups = dict.fromkeys(
+        event_type.parent for event_type in schema.types if event_type.parent and event_type.parent not in names
+    )
     parts += [f"class {group}:\n    pass" for group in groups]
-    parts += [_full_class(each, f"({each.parent})" if each.parent in groups else "") for each in schema.types]
+    parts += [
+        _full_class(event_type, f"({event_type.parent})" if event_type.parent in groups else "")
+        for event_type in schema.types
+    ]
     return "\n\n\n".join(parts) + "\n"
 
 
@@ -50,7 +55,7 @@ def _full_class(event_type: EventType, base: str) -> str:
         lines.append(_commented(f"{role.name}: {_annotation(role)}{default}", role.description))
     for name, sentences in (("examples", event_type.examples), ("counter_examples", event_type.counter_examples)):
         if sentences:
-            lines += [f"    {name} = [", *(f"        {_string(each)}," for each in sentences), "    ]"]
+            lines += [f"    {name} = [", *(f"        {_string(sentence)}," for sentence in sentences), "    ]"]
     return "\n".join(lines)
 
 
@@ -80,4 +85,6 @@ def _string(text: str) -> str:
 
 
 def _line(text: str) -> str:
-    return " ".join("".join(" " if ord(each) < 32 or 127 <= ord(each) < 160 else each for each in text).split())
+    return " ".join(
+        "".join(" " if ord(character) < 32 or 127 <= ord(character) < 160 else character for character in text).split()
+    )

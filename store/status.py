@@ -64,7 +64,7 @@ def status(connection: Connection, profiles: Sequence[str] = ()) -> dict[str, An
         "failed_calls": sum(row["calls"] for row in rows if row["error"]),
         "cost_today": round(spent_today(connection), 9),
         "agents": {agent: _sums([row for row in rows if row["agent"] == agent]) for agent in agents},
-        "paused": {each.model: each.reason for each in pauses(connection) if each.seconds > 0},
+        "paused": {pause.model: pause.reason for pause in pauses(connection) if pause.seconds > 0},
         "postponed": _postponed(connection),
     }
 

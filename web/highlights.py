@@ -34,23 +34,25 @@ def highlights_of(events: Sequence[Event]) -> Iterator[Highlight]:
     for number, event in enumerate(events):
         yield Highlight(event.trigger.start, event.trigger.end, "trigger", event.event_type, number)
         for role, arguments in event.arguments.items():
-            yield from (Highlight(each.start, each.end, "argument", role, number) for each in arguments)
+            yield from (Highlight(span.start, span.end, "argument", role, number) for span in arguments)
 
 
 def cut(text: str, highlights: Iterable[Highlight], start: int, end: int) -> list[Piece]:
     """`text[start:end]` in pieces. Offsets count code points here, and no script counts them again."""
     opening: dict[int, list[Highlight]] = {start: []}
     edges = {start, end}
-    for each in highlights:
-        if max(each.start, start) < min(each.end, end):
-            opening.setdefault(max(each.start, start), []).append(each)
-            edges |= {max(each.start, start), min(each.end, end)}
+    for highlight in highlights:
+        if max(highlight.start, start) < min(highlight.end, end):
+            opening.setdefault(max(highlight.start, start), []).append(highlight)
+            edges |= {max(highlight.start, start), min(highlight.end, end)}
     pieces: list[Piece] = []
     active: list[Highlight] = []
     for first, last in pairwise(sorted(edges)):
-        active = [each for each in active if each.end > first] + opening.get(first, [])
-        kinds: list[str] = sorted({each.kind for each in active})
-        events = sorted({each.event for each in active if each.event is not None})
-        labels = list(dict.fromkeys(each.label for each in active if each.label and each.end == last))
+        active = [highlight for highlight in active if highlight.end > first] + opening.get(first, [])
+        kinds: list[str] = sorted({highlight.kind for highlight in active})
+        events = sorted({highlight.event for highlight in active if highlight.event is not None})
+        labels = list(
+            dict.fromkeys(highlight.label for highlight in active if highlight.label and highlight.end == last)
+        )
         pieces.append(Piece(first, text[first:last], kinds, events, labels))
     return pieces

@@ -42,7 +42,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    size, unit = next((each for each in _UNITS if seconds >= 2 * each[0]), _UNITS[-1])
+    size, unit = next((unit for unit in _UNITS if seconds >= 2 * unit[0]), _UNITS[-1])
     return counted(max(0, round(seconds / size)), unit)
 
 
@@ -79,7 +79,7 @@ def resolved(argument: Argument) -> str:
 
 def hue(event_type: str, schema: Schema) -> str:
     """A class for its colour. The server's own types go round the wheel in long steps, so that they differ most."""
-    names = [each.name for each in schema.types]
+    names = [kind.name for kind in schema.types]
     place = names.index(event_type) if event_type in names else zlib.crc32(event_type.encode())
     return f"hue-{5 * place % HUES}"
 
@@ -97,7 +97,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {
-    each.__name__: each for each in (counted, duration, day, clock, moment, source_name, resolved, clipped, hue)
+    shown.__name__: shown for shown in (counted, duration, day, clock, moment, source_name, resolved, clipped, hue)
 }
 _TEMPLATES.filters |= {
     "web_link": lambda url: web_link(url or ""),

@@ -15,8 +15,8 @@ OPTIONS = {
 
 
 def flower_logins(settings: MonitoringSettings) -> list[str]:
-    logins = [each for each in os.environ.get(AUTH_VARIABLE, "").split(",") if each]
-    if not all(each.isascii() and all(each.partition(":")) for each in logins):
+    logins = [login for login in os.environ.get(AUTH_VARIABLE, "").split(",") if login]
+    if not all(login.isascii() and all(login.partition(":")) for login in logins):
         raise ConfigurationError(f"{AUTH_VARIABLE}: write user:password in ASCII, and put commas only between logins")
     if not logins and not is_loopback(settings.flower_host):
         raise ConfigurationError(

@@ -19,7 +19,7 @@ def _type_words(schema: dict[str, Any]) -> list[tuple[str, bool]]:
     if "$ref" in schema:
         return [(schema["$ref"].rpartition("/")[2], True)]
     if "anyOf" in schema:
-        return [word for each in schema["anyOf"] for word in (("or", False), *_type_words(each))][1:]
+        return [word for option in schema["anyOf"] for word in (("or", False), *_type_words(option))][1:]
     if "enum" in schema:
         return [(" | ".join(schema["enum"]), False)]
     for key, words in (("items", "list of"), ("additionalProperties", "map of")):

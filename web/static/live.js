@@ -28,7 +28,7 @@ function show(region) {
   for (const open of old.querySelectorAll("details[open][id]")) region.querySelector(`#${open.id}`)?.setAttribute("open", "");
   old.replaceWith(region);
   const controls = [...region.querySelectorAll("a, button, summary")];
-  if (focused) controls.find((each) => identity(each) === focused)?.focus({ preventScroll: true });
+  if (focused) controls.find((control) => identity(control) === focused)?.focus({ preventScroll: true });
   announce(null);
 }
 
