@@ -60,7 +60,7 @@ def write_bundle(records: Iterable[Record], out: TextIO) -> None:
     out.write('{"type": "bundle", "objects": [\n' + json.dumps(producer))
     for record in records:
         foreign.update(event.event_type for event in record.events if event.event_type not in _SUBJECTS)
-        for item in _objects(record):
+        for item in _objects(record, written):
             if item["id"] not in written:
                 encoded = json.dumps(item)
                 out.write(",\n" + encoded)
@@ -72,7 +72,7 @@ def write_bundle(records: Iterable[Record], out: TextIO) -> None:
         log.warning("STIX covers only the casie types; use jsonl or csv for the rest", left_out=sorted(foreign))
 
 
-def _objects(record: Record) -> list[Object]:
+def _objects(record: Record, written: set[str]) -> list[Object]:
     stamp = _timestamp(record.published)
     groups: dict[tuple[str, str], list[Event]] = {}
     for event in record.events:
@@ -86,9 +86,15 @@ def _objects(record: Record) -> list[Object]:
     reference = {"source_name": "eventwire", "external_id": record.id}
     if record.url and re.match(r"https?://", record.url, re.IGNORECASE):
         reference["url"] = record.url
-    report = _object("report", record.id, stamp, name=record.title or found[0]["name"], published=stamp)
+    made_by = {"source_name": "eventwire snapshot", "external_id": record.snapshot, "description": record.profile}
+    # A document has a record under each of its profiles.
+    key = f"{record.id}:{record.profile}" if _id("report", record.id) in written else record.id
+    report = _object("report", key, stamp, name=record.title or found[0]["name"], published=stamp)
     references = list(dict.fromkeys(item["id"] for item in found))
-    report |= {"created_by_ref": _id("identity", _PRODUCER), "external_references": [reference]}
+    report |= {
+        "created_by_ref": _id("identity", _PRODUCER),
+        "external_references": [reference, *([made_by] if record.snapshot else [])],
+    }
     return [*found, report | {"object_refs": references}]
 
 
