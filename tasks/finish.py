@@ -62,7 +62,7 @@ def _finish(context: Context, step: Step, subject: Subject, _: Journal) -> tuple
         return status, is_record, events, tickets
 
     status, is_record, events, tickets = context.store.run(commit, claims.COMMIT_PATIENCE)
-    context.publish(tickets)
+    context.dispatch(tickets)
     if status != "lost":
         log.info("document finished", status=status, events=len(events), **({"error": problems[0]} if problems else {}))
     if is_record:

@@ -42,7 +42,7 @@ def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -
         return tickets
 
     tickets = context.store.run(commit, claims.COMMIT_PATIENCE)
-    context.publish(tickets or ())
+    context.dispatch(tickets or ())
     return ("lost", {}) if tickets is None else ("done", outcome.tally)
 
 

@@ -126,5 +126,5 @@ def _fail(context: Context, step: Step, journal: Journal, reason: str) -> str:
         return tickets or []
 
     log.info("step failed", reason=reason)
-    context.publish(context.store.run(fail, COMMIT_PATIENCE))
+    context.dispatch(context.store.run(fail, COMMIT_PATIENCE))
     return "failed"

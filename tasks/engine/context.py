@@ -89,7 +89,7 @@ class Context:
         self.snapshot = lru_cache(maxsize=64)(self._load_snapshot)
         self.runs_in_process = lru_cache(maxsize=4096)(self._runs_in_process)
 
-    def publish(self, tickets: Iterable[Ticket]) -> None:
+    def dispatch(self, tickets: Iterable[Ticket]) -> None:
         """Send committed steps. What is not sent is found by the sweeper."""
         for ticket in tickets:
             if not self.send(ticket.stage, ticket.step_id, ticket.label, ticket.priority):

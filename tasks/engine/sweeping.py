@@ -22,4 +22,4 @@ def sweep(context: Context) -> None:
         tickets = steps.sweep(connection, context.lane, leases=settled)
         for route, window in windows.items():
             tickets += extractions.admit(connection, context.lane, route, window)
-    context.publish(tickets)
+    context.dispatch(tickets)
