@@ -24,7 +24,7 @@ def obstacles(connection: Connection, lane: str | None = None) -> list[Obstacle]
 
 def _postponed(connection: Connection, lane: str | None) -> list[Obstacle]:
     """A step keeps its obstacle while it is tried again, so the reason does not flicker."""
-    keys = steps.c.obstacle, steps.c.error
+    keys = steps.c.obstacle, extractions.c.profile, steps.c.error
     query = (
         select(*keys)
         .join_from(steps, extractions, extractions.c.id == steps.c.extraction_id)
@@ -32,7 +32,7 @@ def _postponed(connection: Connection, lane: str | None) -> list[Obstacle]:
         .where((extractions.c.lane + "").in_(SERVED_LANES) if lane is None else extractions.c.lane + "" == lane)
     )
     rows = connection.execute(query.group_by(*keys).order_by(func.count().desc(), *keys).limit(MAX_REASONS))
-    return [Obstacle(kind, reason) for kind, reason in rows]
+    return [Obstacle(kind, f"profile {profile}: {reason}" if profile else reason) for kind, profile, reason in rows]
 
 
 def _unserved(connection: Connection, workers: list[Presence]) -> list[Obstacle]:

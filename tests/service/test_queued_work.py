@@ -1,6 +1,7 @@
 """Work that cannot move says why, holds up no other, and can be cancelled."""
 
 import json
+import re
 import threading
 import time
 
@@ -33,7 +34,7 @@ def test_a_model_that_does_not_exist_holds_up_no_other_and_its_work_can_be_cance
     assert "No worker is running" in reasons(office)["no_worker"]
     with office.worker(concurrency=4), Served(office.store, office.model) as web:
         until(lambda: office.status()["documents"]["done"] == 3)
-        assert "typo" in until(lambda: reasons(office).get("configuration"))
+        assert re.match("profile wrong: .*typo", until(lambda: reasons(office).get("configuration")))
         assert "typo" in office.run("status") and "typo" in web.client.get("/status").text
         assert read_metrics(Metrics(office.store).render())("eventwire_work_blocked", reason="configuration") == 1
 
