@@ -4,8 +4,11 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from cleanco.termdata import terms_by_type
+
 from ..schemas.incident import Name
-from ..text.indicators import refang
+from ..text.english.naming import GANG_WORDS, MALWARE_WORDS, NATIONALITIES
+from ..text.indicators import as_typed
 from ..text.words import HAN, plain
 
 MAX_WORDS = 12
@@ -21,10 +24,10 @@ _FILLERS = _INDEFINITE | _words(
     "several multiple various certain other both each no of and "
     "der die das le la les l el los las de mr mrs ms dr ооо оао пао ао"
 )
-_LEGAL_FORMS = _words(
-    "inc incorporated corp corporation co company ltd limited "
-    "llc llp lp plc gmbh ag sa nv bv ab oy spa pty se group "
-    "holdings com"
+# cleanco's own stripping empties "SAS" and "The Limited", and its two-letter forms include "UK" and "XT".
+_LISTED_FORMS = {plain(term).replace(".", "").strip() for terms in terms_by_type.values() for term in terms}
+LEGAL_FORMS = _words("co lp ag sa nv bv ab oy se kg kk spa pty pte pvt sdn bhd group holdings com") | (
+    {form for form in _LISTED_FORMS if form.isalpha() and len(form) > 2} - _words("private unlimited ans sad ses vat")
 )
 # Nouns for a party's people and things, or for a party whose name came earlier.
 _COMMON = _words(
@@ -36,34 +39,32 @@ _COMMON = _words(
     "thousand million hundred dozen unternehmen firma kunden компания компании 公司 该公司 用户 客户 黑客"
 )
 # "US customers" says where they live, not whose they are.
-_NATIONAL = _words(
-    "us uk eu american british european canadian australian indian chinese russian german french japanese korean "
-    "dutch spanish italian brazilian mexican ukrainian iranian israeli"
-)
+_NATIONAL = NATIONALITIES | {"us", "uk", "eu"}
 _HAN_LEGAL_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$|株式会社")
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
 _ASIDE = re.compile(r"\([^()]*\)|\S+-based\b")
 _LOCATED = re.compile(r",? (?:in|from|near|across|that|which|who) .*|, (?:a|an|the) .*")
 _LABEL = re.compile(r"(?:[Tt]he )?[A-Z]\w+ (?:[A-Z]|#?\d+)|[a-z\d-]{2,}(?:\.[a-z]{2,})+")  # "Company A", or a domain
+_MUNICIPAL = re.compile(r"^(?:the )?(?:city|town|village|borough|municipality) of (?=\w)", re.IGNORECASE)
 _OWNER = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )")
 
 
 def read_identifier(phrase: str) -> Name | None:
     """A code such as `CVE-2026-1234`, which matches only in full."""
-    code = "-".join(_WORD.findall(plain(phrase[:200])))
+    code = "-".join(_WORD.findall(plain(as_typed(phrase[:200]))))
     return Name((code,), "proper") if any(character.isdigit() for character in code) else read_name(phrase)
 
 
 def read_name(phrase: str, cased: bool = True) -> Name | None:
     """None for a pronoun or a phrase such as "the company". `cased` says whether capitals mark names in this text."""
-    return _read_name(" ".join(refang(phrase[:300]).split()), cased)
+    return _read_name(" ".join(as_typed(phrase[:300]).split()), cased)
 
 
 @lru_cache(maxsize=4096)
 def _read_name(phrase: str, cased: bool) -> Name | None:
-    if _is_common(phrase):
+    if is_common(phrase):
         return None
-    phrase = _HAN_LEGAL_FORM.sub("", _ASIDE.sub(" ", phrase)).strip()
+    phrase = _MUNICIPAL.sub("", _HAN_LEGAL_FORM.sub("", _ASIDE.sub(" ", phrase)).strip())
     words = _WORD.findall(phrase)
     if len(words) > 1 and words[0].lower() in _INDEFINITE and (words[0].islower() or words[0] != "One"):
         return _name(words, "indefinite")
@@ -79,14 +80,34 @@ def _read_name(phrase: str, cased: bool) -> Name | None:
         for index, word in enumerate(words)
         if not (cased and word.islower()) and not word[0].isdigit() and plain(word) not in _FILLERS
     ] or [index for index, word in enumerate(words) if word[0].isdigit() and word[-1].isupper()]
-    if not marked or all(_is_common(words[index]) for index in marked):
+    if not marked or all(is_common(words[index]) for index in marked):
         return _name(_WORD.findall(phrase), "common")
     kept = words[marked[0] :]
-    while _is_common(kept[-1]) and (kept[-1].islower() or not cased):
+    while len(kept) > 1 and kept[-1] in MALWARE_WORDS | GANG_WORDS:
+        kept.pop()
+    while kept[1:] and is_common(kept[-1]) and (kept[-1].islower() or not cased):
         owned = [kept.pop()]
     if owned and len(kept) == 1 and plain(kept[0]) in _NATIONAL:
         return _name(kept, "common")
     return _name(kept, "owner" if owned and owned[0] else "proper")
+
+
+def describe(phrase: str) -> Name | None:
+    """The telling words of a phrase that is known not to be a name. None for "it" or "the company"."""
+    words = _WORD.findall(as_typed(phrase[:300]))
+    return _name(words, "indefinite" if len(words) > 1 and words[0].lower() in _INDEFINITE else "common")
+
+
+def name_words(spelling: str) -> tuple[str, ...]:
+    """The words of something already known to be a name, without case, accents, "City of" or a legal form."""
+    bare = _MUNICIPAL.sub("", _HAN_LEGAL_FORM.sub("", as_typed(spelling[:300])).replace("™", "").replace("®", ""))
+    bare = re.sub(r"(?<=\b\w)\.(?=\w\b)|^www\.|['’]s\b", "", bare)
+    name = _name(_WORD.findall(bare), "proper")
+    return name.words if name else tuple(_WORD.findall(plain(bare)))[:MAX_WORDS]
+
+
+def initials(words: tuple[str, ...]) -> str:
+    return "".join(word[0] for word in words if word not in ("for", "in", "on"))
 
 
 def likeness(one: tuple[str, ...], other: tuple[str, ...]) -> Literal["same", "short", "part"] | None:
@@ -94,12 +115,14 @@ def likeness(one: tuple[str, ...], other: tuple[str, ...]) -> Literal["same", "s
     if one == other or "".join(one) == "".join(other):
         return "same"
     short, long = sorted((one, other), key=len)
-    if long[: len(short)] == short or (len(long) > 1 and short == ("".join(word[0] for word in long),)):
+    if len(short) == 2 and len(long) == 3 and short == (long[0], long[2]) and len(long[1]) == 1:
+        return "same"  # a middle initial
+    if long[: len(short)] == short or (len(long) > 1 and "".join(short) == initials(long)):
         return "short"
     return "part" if set(short) <= set(long) else None
 
 
-def _is_common(word: str) -> bool:
+def is_common(word: str) -> bool:
     folded = plain(word)
     return word == "us" or folded in _COMMON or folded.removesuffix("s") in _COMMON
 
@@ -108,7 +131,7 @@ def _name(words: list[str], form: Literal["proper", "owner", "indefinite", "comm
     # A capital letter that ends a name ("Company A") is no article.
     kept = [plain(word) for at, word in enumerate(words) if plain(word) not in _FILLERS or (at and word == "A")]
     if form in ("indefinite", "common"):
-        kept = [word.removesuffix("s") or word for word in kept if not _is_common(word) and not word.isdigit()]
-    while len(kept) > 1 and kept[-1] in _LEGAL_FORMS:
+        kept = [word.removesuffix("s") or word for word in kept if not is_common(word) and not word.isdigit()]
+    while len(kept) > 1 and kept[-1] in LEGAL_FORMS:
         kept.pop()
     return Name(tuple(kept[:MAX_WORDS]), form) if kept else None

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from .entity import EntityLink
 from .value import Value
 
 Modality = Literal["actual", "negated", "hypothetical", "generic"]
@@ -24,6 +25,7 @@ class Argument(Span):
     currency: str | None = Field(default=None, exclude_if=lambda value: value is None)
     refers_to: Span | None = Field(default=None, exclude_if=lambda value: value is None)
     """The name that a description such as "the company" means, where the model said so."""
+    entity: EntityLink | None = Field(default=None, exclude_if=lambda value: value is None)
 
 
 class Event(Value):

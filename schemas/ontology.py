@@ -3,6 +3,9 @@
 from functools import cached_property
 from typing import Literal
 
+from pydantic import Field
+
+from .entity import EntityKind
 from .value import Value
 
 RoleType = Literal["text", "int", "float", "bool", "choice"]
@@ -29,6 +32,8 @@ class Role(Value):
     """What the text denotes. Times, amounts and counts get a resolved `value`; a party is a person or organisation."""
     identifies: bool = False
     """Mentions that name different things in this role are never one incident."""
+    entity: EntityKind | Literal["none"] | None = Field(default=None, exclude_if=lambda value: value is None)
+    """What the names in this role are, or `none` if it holds no names. Left out, the article decides."""
 
 
 class EventType(Value):

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping
 
+from ..entity import ENTITY_OPTIONS
 from ..ontology import RoleType
 from .enums import is_enum, members_of
 from .limits import MAX_DEPTH, MAX_TEXT
@@ -54,6 +55,7 @@ def set_union(role: RoleSpec, members: list[RoleSpec]) -> None:
         role.description = role.description or member.description
         role.pattern = role.pattern or member.pattern
         role.kind = role.kind or member.kind
+        role.entity = role.entity or member.entity
         role.required = role.required or member.required
         role.nullable = role.nullable or member.nullable
         role.identifies = member.identifies if role.identifies is None else role.identifies
@@ -62,6 +64,8 @@ def set_union(role: RoleSpec, members: list[RoleSpec]) -> None:
 def set_options(role: RoleSpec, options: Mapping[str, object]) -> None:
     """Apply what `Field(...)`, `json_schema_extra` or a dataclass field's `metadata` says."""
     for key, value in options.items():
+        if key == "entity" and value in ENTITY_OPTIONS:  # any other value is some other tool's metadata
+            role.entity = str(value)
         if value is None or key not in _OPTIONS:
             continue
         if key in ("min_length", "min_items"):

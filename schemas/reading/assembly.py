@@ -8,6 +8,7 @@ from typing import cast, get_args
 import regex
 
 from ..document import storable
+from ..entity import ENTITY_OPTIONS, EntityKind
 from ..ontology import EventType, Role, RoleKind, Schema, name_key
 from . import limits
 from .kinds import identifying, infer_kind
@@ -102,6 +103,8 @@ def _role(spec: RoleSpec) -> Role:
     kinds = (*get_args(RoleKind), "none")
     if spec.kind is not None and spec.kind not in kinds:
         raise error_at(spec.where, f"unknown kind {quoted(spec.kind)}; {suggestion(spec.kind, kinds)}")
+    if spec.entity is not None and spec.entity not in ENTITY_OPTIONS:
+        raise error_at(spec.where, f"unknown entity {quoted(spec.entity)}; {suggestion(spec.entity, ENTITY_OPTIONS)}")
     kind = spec.kind or infer_kind(name, spec.type, description)
     return Role(
         name=name,
@@ -113,6 +116,7 @@ def _role(spec: RoleSpec) -> Role:
         pattern=spec.pattern,
         kind=None if kind == "none" else cast(RoleKind | None, kind),
         identifies=bool(spec.identifies),
+        entity=cast(EntityKind | None, spec.entity),
     )
 
 

@@ -11,7 +11,7 @@ from .specs import EXTENTS, RoleSpec, SchemaSpec, TypeSpec
 
 _SCHEMA_KEYS = ("name", "description", *EXTENTS, "types")
 _TYPE_KEYS = ("name", "description", "mention", "parent", "abstract", "roles", "examples", "counter_examples")
-_ROLE_KEYS = ("name", "description", "type", "choices", "many", "required", "pattern", "kind", "identifies")
+_ROLE_KEYS = ("name", "description", "type", "choices", "many", "required", "pattern", "kind", "identifies", "entity")
 _SYNONYMS = {
     **dict.fromkeys(("events", "eventtypes"), "types"),
     **dict.fromkeys(("arguments", "fields"), "roles"),
@@ -82,6 +82,7 @@ def _role(name: str, node: Node) -> RoleSpec:
     # `kind: null` is how a schema's own dump says that a role has none.
     role.kind = (_text(keys["kind"]) or "none") if "kind" in keys else role.kind
     role.identifies = _flag(keys.get("identifies"))
+    role.entity = _text(keys.get("entity")) or None
     return role
 
 

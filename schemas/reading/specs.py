@@ -21,6 +21,7 @@ class RoleSpec:
     kind: str | None = None
     """None leaves it to inference; `none` says that the role has no kind."""
     identifies: bool | None = None
+    entity: str | None = None
 
 
 @dataclass

@@ -1,0 +1,67 @@
+"""Entities: the people, organisations, places and things that arguments name."""
+
+from typing import Literal, NamedTuple, get_args
+
+from pydantic import Field
+
+from .value import Value, digest
+
+EntityKind = Literal["person", "organization", "place", "product", "malware", "cve", "other"]
+
+ENTITY_OPTIONS = (*get_args(EntityKind), "none")
+"""What a schema may say of a role."""
+
+Relation = Literal["name", "stated", "initials", "short"]
+"""How a spelling stands to an entity's name. A `stated` alias always leads to the entity, `initials` do while they
+stand for nothing else, and a `short` form such as a surname holds only within its article."""
+
+
+def entity_id(key: str) -> str:
+    """Each name has an id, and the ids of an entity's aliases all lead to the entity."""
+    return digest("entity", key)
+
+
+class Evidence(Value):
+    """Where a document gives a name: `getattr(document, field)[start:end] == text`."""
+
+    text: str
+    start: int
+    end: int
+    field: Literal["text", "title"] = "text"
+
+
+class EntityName(Value):
+    id: str
+    name: str
+    kind: EntityKind
+
+
+class EntityLink(EntityName):
+    """The entity that an argument names or describes."""
+
+    evidence: Evidence
+
+
+class Participant(EntityName):
+    """An entity in an incident."""
+
+    role: str | None
+    """None for the subject of an article whose events name nobody."""
+    sources: int = 1
+
+
+class Entity(EntityName):
+    """An entity as the whole store knows it."""
+
+    aliases: list[str] = Field(default_factory=list)
+
+
+class Spelling(NamedTuple):
+    """One way in which a report writes an entity's name."""
+
+    entity_id: str
+    alias_id: str
+    """The id that this spelling would have on its own."""
+    text: str
+    kind: EntityKind
+    relation: Relation

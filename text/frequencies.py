@@ -1,0 +1,64 @@
+"""How common a word is, from the tables that the wordfreq package ships. Nothing is downloaded."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from statistics import median
+
+from .words import plain
+
+RARE = 3.0
+"""The tables stop at one word in a million, which is 3 on the Zipf scale. "The" is 7.7."""
+
+_EVERYDAY = 5.7
+_WITNESSES = ("de", "es", "nl")
+
+
+def zipf(word: str, language: str = "en") -> float:
+    """For a word as `plain` gives it."""
+    return _table(language).get(word, RARE)
+
+
+def guess_language(words: Sequence[str]) -> str:
+    """The language whose everyday words are most of these. English, unless they clearly are not."""
+    sample = words[:200]
+    english = sum(zipf(word) >= _EVERYDAY for word in sample)
+    if len(sample) < 12 or english >= 0.22 * len(sample):
+        return "en"
+    counts = {language: sum(word in everyday for word in sample) for language, everyday in _everyday_words().items()}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] > english + 1 else "en"
+
+
+@lru_cache(maxsize=20_000)
+def is_ordinary(word: str) -> bool:
+    """Whether an English word is unlikely to be a name. A name is about as common in other languages."""
+    if word not in _table("en"):
+        return False
+    abroad = median(_table(language).get(word, 0.0) for language in _WITNESSES)
+    return zipf(word) > RARE + 0.4 if not abroad else zipf(word) - abroad > 1.15
+
+
+@cache
+def _table(language: str) -> dict[str, float]:
+    table: dict[str, float] = {}
+    for frequency, words in _bands(language):
+        for word in words:
+            table.setdefault(plain(word), frequency)
+    return table
+
+
+@cache
+def _everyday_words() -> dict[str, frozenset[str]]:
+    import wordfreq
+
+    return {
+        language: frozenset(plain(word) for level, words in _bands(language) if level >= _EVERYDAY for word in words)
+        for language in sorted(wordfreq.available_languages("small"))
+    }
+
+
+def _bands(language: str) -> list[tuple[float, list[str]]]:
+    import wordfreq  # takes 0.2 s, which a command that resolves nothing should not pay
+
+    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
+    return [(9 - centibels / 100, words) for centibels, words in enumerate(bands)]
