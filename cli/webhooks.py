@@ -33,6 +33,12 @@ def add(
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out events below this.")
     ] = 0,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND", help="Also send a message for each join or withdrawal of an incident. Repeatable."
+        ),
+    ] = None,
 ) -> None:
     """Send every event found from now on that passes the filters. Adding an address again replaces its settings.
 
@@ -40,7 +46,7 @@ def add(
     """
     from ..delivery.messages import signing_key
     from ..schemas.event import Modality
-    from ..schemas.incident import Webhook
+    from ..schemas.incident import Notice, Webhook
     from ..schemas.value import digest
     from ..service.database import Store
     from ..service.webhooks import add_webhook
@@ -55,7 +61,14 @@ def add(
     signing_key(secret_env, os.environ)
     if unknown := set(modalities or ()) - set(get_args(Modality)):
         raise ConfigurationError(f"--modality {min(unknown)!r} is not one of {', '.join(get_args(Modality))}")
-    filters = {"types": types or (), "modalities": modalities or ["actual"], "min_confidence": min_confidence}
+    if unknown := set(also or ()) - set(get_args(Notice)):
+        raise ConfigurationError(f"--also {min(unknown)!r} is not one of {', '.join(get_args(Notice))}")
+    filters = {
+        "also": list(dict.fromkeys(also or ())),
+        "types": types or (),
+        "modalities": modalities or ["actual"],
+        "min_confidence": min_confidence,
+    }
     webhook = Webhook.model_validate(
         {"id": digest("webhook", url)[:12], "url": url, "secret_env": secret_env, **filters}
     )
@@ -88,6 +101,7 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
         hook = state.webhook
         kinds = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}"
         filters = f"{kinds}; confidence from {hook.min_confidence:g}"
+        filters += "".join(f"; {notice}s" for notice in hook.also)
         progress = f"{state.pending:,} waiting" + (f"; last error: {state.error}" if state.error else "")
         print(
             *map(plain, [f"{hook.id}  {hook.url}", f"  {filters}; key in {hook.secret_env}", f"  {progress}"]), sep="\n"

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Event
-from ..schemas.incident import Incident
+from ..schemas.incident import Incident, Notice
 from ..schemas.work import Finishing
 from ..text.windows import sentence_around
 
@@ -38,6 +38,12 @@ def message_body(
             },
         }
     )
+
+
+def change_body(message_id: str, notice: Notice, incident: Incident) -> str:
+    """It quotes no article, since the cause may be that one was deleted."""
+    fields = {"id", "schema_name", "profile", "event_type", "modality", "merged_into"}
+    return json.dumps({"id": message_id, "type": notice, "incident": incident.model_dump(mode="json", include=fields)})
 
 
 def signing_key(variable: str, environment: Mapping[str, str]) -> bytes:

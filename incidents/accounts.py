@@ -1,128 +1,184 @@
-"""An incident as one document tells it, and the sum of such accounts."""
+"""An incident as the sum of its reports' accounts: its best-supported values, its entities, its time and its title."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import islice
 
+from ..schemas.entity import Participant
 from ..schemas.event import Argument
 from ..schemas.incident import Account, Fact, Features, Incident
-from ..schemas.value import digest
+from ..text.english.naming import BELONGINGS
 from ..text.times import days_of
-from ..text.windows import sentence_around
 from ..text.words import plain
-from .features import joined
-from .grouping import Group
+from .features import added
 from .names import read_name
+from .titles import title_of
 
 MAX_FACTS = 30
 """Different values kept for one role of an incident. The events keep them all."""
-MAX_SENTENCE = 400
-
-
-def account_of(
-    group: Group, schema_name: str, profile: str, document_id: str, text: str, reported: datetime
-) -> Account:
-    """Its incident's id is the one that it keeps if it turns out to be the first account."""
-    first = group.events[0]
-    facts: dict[str, dict[object, Fact]] = {}
-    for event in group.events:
-        for role, arguments in event.arguments.items():
-            for argument in arguments:
-                values = facts.setdefault(role, {})
-                if len(values) < MAX_FACTS and (key := _sameness(argument)) not in values:
-                    values[key] = Fact(**vars(argument), document_id=document_id)
-    listed = {role: list(values.values()) for role, values in facts.items()}
-    start, end = sentence_around(text, first.trigger.start, first.trigger.end, MAX_SENTENCE // 2)
-    incident = Incident(
-        id=digest("incident", profile, document_id, first.id, first.modality, group.features.model_dump()),
-        schema_name=schema_name,
-        profile=profile,
-        event_type=first.event_type,
-        modality=first.modality,
-        title=_title(first.event_type, group.features, listed),
-        sentence=" ".join(text[start:end].split())[: MAX_SENTENCE + 100],
-        confidence=max(event.confidence for event in group.events),
-        occurred=_occurred(group.features, listed),
-        first_reported=reported,
-        last_reported=reported,
-        mentions=len(group.events),
-        facts=listed,
-    )
-    return Account(incident=incident, features=group.features)
+MAX_ENTITIES = 40
+SAMPLE = 16
+"""When an incident loses a source, its wording is summed again from this many reports, and its counts are lowered."""
 
 
 def add(known: Account, new: Account) -> Account:
-    """The known incident with one more document's account."""
+    """The known incident with one more document's account, or with all those of another incident."""
+    return described(_sum(known, new))
+
+
+def without(known: Account, removed: Sequence[Account], remaining: Iterator[Account]) -> Account | None:
+    """The incident less some of its reports, with none of their words left. None if no report remains.
+
+    `remaining` starts with the earliest. Beyond a sample, it is read only to find new evidence for a value.
+    """
+    sample = list(islice(remaining, SAMPLE + 1))
+    if not sample:
+        return None
+    total = amended(reduce(_sum, sample), id=known.incident.id)
+    if len(sample) <= SAMPLE:
+        return described(total)
+    gone = [account.incident for account in removed]
+    lowered = amended(
+        total,
+        mentions=known.incident.mentions - sum(incident.mentions for incident in gone),
+        facts=_facts_without(known.incident, gone, [account.incident for account in sample], remaining),
+        entities=_entities_without(known.incident, gone, total.incident),
+    )
+    return described(lowered)
+
+
+def described(account: Account) -> Account:
+    """With the fields that follow from the rest."""
+    incident, features = account.incident, account.features
+    return amended(
+        account,
+        title=title_of(incident, features),
+        # An account of an older release has no tally of times.
+        occurred=_best_time(features.times) or incident.occurred,
+        disclosed=_best_time(features.disclosures),
+        disputed=[role for role, facts in incident.facts.items() if _is_disputed(facts)],
+    )
+
+
+def retired(account: Account, successor: str) -> Account:
+    """What is left of an incident that became part of another: no word of any article."""
+    emptied = {"sentence": "", "sources": 0, "mentions": 0, "facts": {}, "disputed": [], "entities": [], "about": None}
+    left = amended(account, **emptied, title=account.incident.event_type, merged_into=successor)
+    return Account(incident=left.incident, features=Features())
+
+
+def amended(account: Account, **changes: object) -> Account:
+    return account.model_copy(update={"incident": account.incident.model_copy(update=changes)})
+
+
+def sameness(argument: Argument) -> object:
+    """Equal for arguments that give one value."""
+    if argument.value is not None:
+        return argument.value, argument.currency
+    words = plain(argument.text).split()
+    if argument.entity and not (words and words[-1].removesuffix("s") in BELONGINGS and words[-1] != "site"):
+        return argument.entity.id
+    name = read_name(argument.text)
+    bare = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
+    return name.words if name and bare else " ".join(words).removeprefix("the ")
+
+
+def _sum(known: Account, new: Account) -> Account:
     ours, theirs = known.incident, new.incident
-    facts = {
-        role: _tally([*ours.facts.get(role, []), *theirs.facts.get(role, [])]) for role in ours.facts | theirs.facts
-    }
-    features = joined(known.features, new.features)
     update = {
-        "title": _title(ours.event_type, features, facts),
         "about": ours.about or theirs.about,
+        "sentence": theirs.sentence if known.features.recalled and not new.features.recalled else ours.sentence,
         "confidence": max(ours.confidence, theirs.confidence),
-        "occurred": _occurred(features, facts),
+        "occurred": ours.occurred or theirs.occurred,
         "first_reported": min(ours.first_reported, theirs.first_reported),
         "last_reported": max(ours.last_reported, theirs.last_reported),
         "sources": ours.sources + theirs.sources,
         "mentions": ours.mentions + theirs.mentions,
-        "facts": facts,
+        "facts": {
+            role: _tally([*ours.facts.get(role, []), *theirs.facts.get(role, [])]) for role in ours.facts | theirs.facts
+        },
+        "entities": _tally_entities([*ours.entities, *theirs.entities]),
     }
-    return Account(incident=ours.model_copy(update=update), features=features)
-
-
-def add_copy(known: Account, reported: datetime) -> Account:
-    """The known incident with one more source that only repeats another's story."""
-    incident = known.incident
-    return amended(known, sources=incident.sources + 1, last_reported=max(incident.last_reported, reported))
-
-
-def recount(known: Account, sources: Sequence[Account | datetime]) -> Account:
-    """The incident after it lost a source: the sum of the accounts that remain, and of their copies' times."""
-    accounts = [each for each in sources if isinstance(each, Account)]
-    if not accounts:
-        return amended(known, sources=0, mentions=0)
-    total = amended(reduce(add, accounts), id=known.incident.id)
-    return reduce(add_copy, [each for each in sources if isinstance(each, datetime)], total)
-
-
-def amended(account: Account, **changes: object) -> Account:
-    return Account(incident=account.incident.model_copy(update=changes), features=account.features)
-
-
-def _sameness(argument: Argument) -> object:
-    if argument.value is not None:
-        return argument.value, argument.currency
-    name = read_name(argument.text)
-    bare = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
-    return name.words if name and bare else " ".join(plain(argument.text).split()).removeprefix("the ")
+    return Account(incident=ours.model_copy(update=update), features=added(known.features, new.features))
 
 
 def _tally(facts: Iterable[Fact]) -> list[Fact]:
     tally: dict[object, Fact] = {}
     for fact in facts:
-        key = _sameness(fact)
-        tally[key] = (
-            tally[key].model_copy(update={"sources": tally[key].sources + fact.sources}) if key in tally else fact
-        )
-    return sorted(tally.values(), key=lambda fact: -fact.sources)[:MAX_FACTS]
+        known = tally.get(key := sameness(fact))
+        tally[key] = known.model_copy(update={"sources": known.sources + fact.sources}) if known else fact
+    return _ranked(tally.values())
 
 
-def _title(event_type: str, features: Features, facts: dict[str, list[Fact]]) -> str:
-    subjects: list[str] = []
-    for role in features.names:
-        names = [(name, fact) for fact in facts.get(role, []) if (name := read_name(fact.text))]
-        best = sorted(names, key=lambda pair: (pair[0].form != "proper", not pair[0].named))
-        subjects += [" ".join(fact.text.split())[:80] for _, fact in best[:1]]
-    return f"{event_type}: {', '.join(subjects)}" if subjects else event_type
+def _ranked(facts: Iterable[Fact]) -> list[Fact]:
+    """By support, and among equals a name or a figure before other words."""
+    return sorted(facts, key=lambda fact: (-fact.sources, fact.entity is None and fact.value is None))[:MAX_FACTS]
 
 
-def _occurred(features: Features, facts: dict[str, list[Fact]]) -> str | None:
-    times = [
-        (-fact.sources, span[1] - span[0], fact.value)
-        for values in facts.values()
-        for fact in values
-        if isinstance(fact.value, str) and (span := days_of(fact.value))
-    ]
-    return min(times)[2] if times and features.days else None
+def _tally_entities(participants: Iterable[Participant]) -> list[Participant]:
+    tally: dict[tuple[str, str | None], Participant] = {}
+    for participant in participants:
+        known = tally.get(key := (participant.id, participant.role))
+        if known is None:
+            tally[key] = participant
+            continue
+        spells_out = known.name.isupper() and " " in participant.name
+        name = participant.name if spells_out else known.name
+        tally[key] = known.model_copy(update={"sources": known.sources + participant.sources, "name": name})
+    return sorted(tally.values(), key=lambda participant: -participant.sources)[:MAX_ENTITIES]
+
+
+def _facts_without(
+    known: Incident, gone: Sequence[Incident], sample: Sequence[Incident], rest: Iterator[Account]
+) -> dict[str, list[Fact]]:
+    lost = Counter(key for incident in gone for key in _keyed(incident))
+    documents = {fact.document_id for incident in gone for fact in _keyed(incident).values()}
+    left = {key: count for key, fact in _keyed(known).items() if (count := fact.sources - lost[key]) > 0}
+    evidence = {key: fact for key, fact in _keyed(known).items() if key in left and fact.document_id not in documents}
+    others = iter(sample)
+    while len(evidence) < len(left) and (other := next(others, None) or getattr(next(rest, None), "incident", None)):
+        evidence = {key: fact for key, fact in _keyed(other).items() if key in left} | evidence
+    facts: dict[str, list[Fact]] = {}
+    for key, count in left.items():
+        if key in evidence:
+            facts.setdefault(key[0], []).append(evidence[key].model_copy(update={"sources": count}))
+    return {role: _ranked(values) for role, values in facts.items()}
+
+
+def _keyed(incident: Incident) -> dict[tuple[str, object], Fact]:
+    return {(role, sameness(fact)): fact for role, facts in incident.facts.items() for fact in facts}
+
+
+def _entities_without(known: Incident, gone: Sequence[Incident], sampled: Incident) -> list[Participant]:
+    lost = Counter((participant.id, participant.role) for incident in gone for participant in incident.entities)
+    names = {participant.id: participant.name for participant in sampled.entities}
+    return _tally_entities(
+        participant.model_copy(update={"sources": count, "name": names.get(participant.id, participant.name)})
+        for participant in known.entities
+        if (count := participant.sources - lost[participant.id, participant.role]) > 0
+    )
+
+
+def _best_time(times: Mapping[str, int]) -> str | None:
+    """The time that most reports give or allow: "March" supports "13 March"."""
+    spans = {value: span for value in times if (span := days_of(value))}
+
+    def rank(value: str) -> tuple[int, int, str]:
+        first, last = spans[value]
+        support = sum(times[other] for other, (start, end) in spans.items() if start <= first and last <= end)
+        return -support, (last - first).days, value
+
+    return min(spans, key=rank, default=None)
+
+
+def _is_disputed(facts: Sequence[Fact]) -> bool:
+    valued = [fact for fact in facts if fact.value is not None]
+    return any(
+        fact.document_id != valued[0].document_id and not _overlap(fact.value, valued[0].value) for fact in valued[1:]
+    )
+
+
+def _overlap(one: object, other: object) -> bool:
+    ours, theirs = (days_of(value) if isinstance(value, str) else None for value in (one, other))
+    return bool(ours and theirs and ours[0] <= theirs[1] and theirs[0] <= ours[1])

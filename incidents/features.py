@@ -1,14 +1,19 @@
-"""What a mention says about who, what and when, and whether two mentions can be one happening."""
+"""What a mention says about who, what and when, and how two such accounts compare on each."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from ..schemas.entity import entity_id
 from ..schemas.event import Argument, Event
 from ..schemas.incident import Features, Name
 from ..schemas.ontology import EventType, Role
-from ..text.times import days_of
 from ..text.words import plain
-from .names import likeness, read_identifier, read_name
+from .dating import Dating, day_ranges
+from .names import describe, likeness, name_words, read_identifier
+from .references import References
+from .roles import holds_names
+from .wording import MAX_TERMS, summed
 
 T = TypeVar("T")
 
@@ -16,39 +21,64 @@ MAX_VALUES = 16
 """Kept for each role, so that comparing costs the same however many sources an incident has."""
 
 
-def features_of(event: Event, event_type: EventType, cased: bool) -> Features:
+def features_of(event: Event, event_type: EventType, references: References, dating: Dating) -> Features:
     names: dict[str, list[tuple[Name, ...]]] = {}
     details: dict[str, list[str]] = {}
-    days: list[tuple[int, int]] = []
+    aliases: dict[str, list[str]] = {}
     for role in event_type.roles:
-        arguments = event.arguments.get(role.name, [])[:MAX_VALUES]
-        if role.kind == "time":
-            spans = [days_of(each.value) for each in arguments if isinstance(each.value, str)]
-            days += [(span[0].toordinal(), span[1].toordinal()) for span in spans if span]
-        found = [name for argument in arguments if (name := _name_of(argument, role, cased))]
+        found: list[Name] = []
+        for argument in event.arguments.get(role.name, [])[:MAX_VALUES] if role.kind != "time" else ():
+            meant = references.of(event, role, argument) if holds_names(role) and role.kind != "identifier" else []
+            for reference in meant:
+                member = reference.member
+                found.append(Name(member.words, "proper" if reference.direct else "owner"))
+                if member.aliases:
+                    aliases[member.key] = [entity_id("".join(name_words(alias))) for alias in member.aliases][
+                        :MAX_VALUES
+                    ]
+            if not meant and (name := _unnamed(argument, role, references)):
+                found.append(name)
         if found and role.identifies:
             names[role.name] = [_most_telling(found)]
-        elif found and role.kind != "time":
+        elif found:
             details[role.name] = [" ".join(name.words) for name in found]
-    return Features(names=names, details=details, days=days)
+    return Features(names=names, details=details, days=day_ranges(dating.happened), aliases=aliases)
 
 
-def _name_of(argument: Argument, role: Role, cased: bool) -> Name | None:
+def _unnamed(argument: Argument, role: Role, references: References) -> Name | None:
     if argument.value is not None:
         return Name((plain(f"{argument.value}{argument.currency or ''}")[:100],), "proper")
-    if role.kind in ("time", "amount", "count"):
+    if role.kind in ("amount", "count"):
         return None
-    return read_identifier(argument.text) if role.kind == "identifier" else read_name(argument.text, cased)
+    return read_identifier(argument.text) if role.kind == "identifier" else describe(references.with_article(argument))
 
 
 def joined(one: Features, other: Features) -> Features:
+    """Two mentions in one article."""
     return Features(
-        names={role: _few(one.names.get(role, []) + other.names.get(role, [])) for role in one.names | other.names},
-        details={
-            role: _few(one.details.get(role, []) + other.details.get(role, [])) for role in one.details | other.details
-        },
+        names=_pooled(one.names, other.names),
+        details=_pooled(one.details, other.details),
         days=_few(one.days + other.days)[:4],
+        aliases=dict(list(_pooled(one.aliases, other.aliases).items())[:MAX_VALUES]),
     )
+
+
+def added(one: Features, other: Features) -> Features:
+    """Two reports, or two sums of reports."""
+    terms = summed(one.terms, other.terms)
+    name_terms = sorted(dict.fromkeys(one.name_terms + other.name_terms), key=lambda term: -terms.get(term, 0))
+    totals = {
+        "support": _counted(one.support, other.support),
+        "terms": terms,
+        "name_terms": name_terms[: 2 * MAX_TERMS],
+        "times": _counted(one.times, other.times),
+        "disclosures": _counted(one.disclosures, other.disclosures),
+        "reports": one.reports + other.reports,
+        "recalled": one.recalled and other.recalled,
+        "dated": one.dated or other.dated,
+        "title_roles": one.title_roles or other.title_roles,
+    }
+    return joined(one, other).model_copy(update=totals)
 
 
 def named(features: Features, role: str) -> list[Name]:
@@ -61,63 +91,46 @@ def named(features: Features, role: str) -> list[Name]:
     ]
 
 
-def names_differ(one: Features, other: Features, event_type: EventType) -> bool:
-    """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
-    return any(
-        _differ(ours, theirs, role, one.names[role.name] + other.names[role.name])
-        for role in event_type.roles
-        if not yields_to_code(role, event_type)
-        for ours in one.names.get(role.name, [])
-        for theirs in other.names.get(role.name, [])
-    )
-
-
-def yields_to_code(role: Role, event_type: EventType) -> bool:
-    """Where a code tells happenings apart, one of them may touch many things, as one flaw does many products."""
-    return role.kind is None and is_coded(event_type)
-
-
-def is_coded(event_type: EventType) -> bool:
-    return any(role.identifies and role.kind == "identifier" for role in event_type.roles)
+def descriptions(features: Features, role: str) -> set[str]:
+    return {word for naming in features.names.get(role, []) for name in naming for word in name.words}
 
 
 def compare_details(one: Features, other: Features, event_type: EventType) -> tuple[list[Role], list[Role]]:
-    """The roles that agree and those that do not. Sources differ on figures all the time, so that is no dispute."""
+    """The roles, other than the identifying ones, that agree and those that do not."""
     shared, disputed = [], []
     for role in event_type.roles:
         here, there = one.details.get(role.name, []), other.details.get(role.name, [])
-        if any(likeness(tuple(ours.split()), tuple(theirs.split())) for ours in here for theirs in there):
+        if any(_same_detail(ours, theirs) for ours in here for theirs in there):
             shared.append(role)
-        elif here and there and role.kind not in ("amount", "count"):
+        elif here and there:
             disputed.append(role)
     return shared, disputed
 
 
 def days_apart(one: Features, other: Features) -> int | None:
     """Zero if the times overlap; None unless both give one."""
-    gaps = [max(0, a[0] - b[1], b[0] - a[1]) for a in one.days for b in other.days]
+    gaps = [max(0, ours[0] - theirs[1], theirs[0] - ours[1]) for ours in one.days for theirs in other.days]
     return min(gaps, default=None)
 
 
-def _differ(ours: tuple[Name, ...], theirs: tuple[Name, ...], role: Role, namings: list[tuple[Name, ...]]) -> bool:
-    if ours[0].named and theirs[0].named:
-        fewer, more = sorted((ours, theirs), key=len)
-        matched = [any(_one_thing(name.words, each.words, namings) for each in more) for name in fewer]
-        return not (all(matched) if role.kind == "party" else any(matched))
-    if ours[0].form == theirs[0].form == "indefinite":
-        return not any(likeness(name.words, each.words) for name in ours for each in theirs)
-    return False
-
-
-def _one_thing(one: tuple[str, ...], other: tuple[str, ...], namings: list[tuple[Name, ...]]) -> bool:
-    """Also true of "EWB" and "Eastmoor Water", if "Eastmoor Water Board" is among the namings."""
-    fuller = (name.words for naming in namings for name in naming if len(name.words) > max(len(one), len(other)))
-    return bool(likeness(one, other)) or any(likeness(one, full) == likeness(other, full) == "short" for full in fuller)
+def _same_detail(one: str, other: str) -> bool:
+    if likeness(tuple(one.split()), tuple(other.split())):
+        return True
+    short, long = sorted((one.rpartition(" ")[2], other.rpartition(" ")[2]), key=len)
+    return len(short) > 3 and short.isalpha() and short != long and long.endswith(short)  # quake, earthquake
 
 
 def _most_telling(names: list[Name]) -> tuple[Name, ...]:
     best = [name for name in names if name.named] or [name for name in names if name.form == "indefinite"] or names
-    return tuple(sorted(set(best)))
+    return tuple(sorted(set(best)))[:MAX_VALUES]
+
+
+def _pooled(one: Mapping[str, list[T]], other: Mapping[str, list[T]]) -> dict[str, list[T]]:
+    return {key: _few(one.get(key, []) + other.get(key, [])) for key in {**one, **other}}
+
+
+def _counted(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
+    return dict((Counter(one) + Counter(other)).most_common(2 * MAX_VALUES))
 
 
 def _few(values: Iterable[T]) -> list[T]:

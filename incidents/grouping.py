@@ -4,26 +4,31 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from ..schemas.event import Event
-from ..schemas.incident import Features
-from ..schemas.ontology import EventType, Schema
-from .features import compare_details, days_apart, features_of, is_coded, joined, named, names_differ
+from ..schemas.incident import Features, Name
+from ..schemas.ontology import EventType, Role, Schema
+from .article import LEAD, Article
+from .dating import Dating, date_mention
+from .features import compare_details, days_apart, features_of, joined, named
 from .names import likeness
+from .roles import is_coded
 
-LOOK_BACK = 50
+LOOK_BACK = 20
 """A mention is compared with this many of the latest groups of its type, so that a book costs no more per mention."""
 DAYS_APART = 7
 """An article often dates one happening by its start, its discovery and its disclosure."""
-
 SURVEY_SHARE = 0.2
 """With more generic and hypothetical mentions than this, an article surveys a subject instead of telling one story."""
 
-_SENTENCE_BREAK = re.compile(r"[.!?]\W{0,3}\s+\W?[A-ZÀ-ÞА-Я]|[。！？]")
 _MUSING = ("generic", "hypothetical")
 _ANOTHER = re.compile(
-    r"\b(?:(?:another|separate|unrelated|second|similar|previous) (?:[\w-]+ ){0,2}|separately,? [^.]*)$", re.IGNORECASE
+    r"\b(?:(?:another|separate|unrelated|second|similar|previous|even bigger) (?:[\w-]+ ){0,2}"
+    r"|(?:separately|elsewhere),? [^.]*)$",
+    re.IGNORECASE,
 )
+_INTRODUCED = re.compile(r"\b(?:an?) (?:[\w.-]+ ){0,3}$", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -33,13 +38,21 @@ class Group:
     event_type: EventType
     events: list[Event]
     features: Features
+    datings: list[Dating]
+    recalled: bool = False
+    """The article only looks back at it."""
+    another: bool = False
+    """It is brought in as "another" or "a similar" one."""
     about: "Group | None" = None
     """For mentions that are not actual, the actual happening that they speak of."""
 
+    @property
+    def start(self) -> int:
+        return self.events[0].trigger.start
 
-def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[Group]:
-    """A mention continues the group that it shares most with, or else the latest that it can be referring to."""
-    cased = not (text[:2000].islower() or text[:2000].isupper())
+
+def group_mentions(events: Sequence[Event], schema: Schema, article: Article, today: date | None) -> list[Group]:
+    """A mention continues the group that it shares most with, or else the one that it can be referring to."""
     totals = Counter(event.event_type for event in events)
     musings = Counter(event.event_type for event in events if event.modality in _MUSING)
     surveyed = {name for name, count in musings.items() if count > SURVEY_SHARE * totals[name]}
@@ -47,31 +60,37 @@ def group_mentions(events: Sequence[Event], schema: Schema, text: str) -> list[G
     recent: dict[tuple[str, str], list[Group]] = {}
     for event in sorted(events, key=lambda event: (event.trigger.start, event.trigger.end, event.id)):
         event_type = schema.event_type(event.event_type) or EventType(name=event.event_type)
-        new = Group(event_type, [event], features_of(event, event_type, cased))
-        survey = event.event_type in surveyed
+        dating = date_mention(event, event_type, article.text, article.sentence_at(event.trigger.start), today)
         earlier = recent.setdefault((event.event_type, event.modality), [])
-        fits = [(fit, at) for at, each in enumerate(earlier) if (fit := _fit(each, new, text, survey)) is not None]
+        new = Group(event_type, [event], features_of(event, event_type, article.references, dating), [dating])
+        new.recalled = dating.looks_back and (bool(earlier) or event.trigger.start > LEAD)
+        new.another = bool(_ANOTHER.search(_lead_in(event, article)))
+        fits = [
+            (fit, _precedence(group, new, article), index)
+            for index, group in enumerate(earlier)
+            if (fit := _fit(group, new, article, event.event_type in surveyed)) is not None
+        ]
         if fits:
-            group = earlier.pop(max(fits)[1])
+            group = earlier.pop(max(fits)[2])
             group.events.append(event)
+            group.datings.append(dating)
             group.features = joined(group.features, new.features)
         else:
             groups.append(group := new)
         earlier.append(group)
         del earlier[:-LOOK_BACK]
-    for group in groups:
-        name, modality = group.events[0].event_type, group.events[0].modality
-        if modality != "actual":
-            group.about = _subject(group, recent.get((name, "actual"), []), text, name in surveyed)
+    _link_remarks(groups, article, surveyed)
     return groups
 
 
-def _fit(group: Group, new: Group, text: str, survey: bool) -> int | None:
+def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None:
     """How much a mention shares with a group, or None if it does not belong there."""
     ours, theirs, last, event = group.features, new.features, group.events[-1], new.events[0]
-    gap = days_apart(ours, theirs)
-    if ((gap or 0) > DAYS_APART and not is_coded(group.event_type)) or names_differ(ours, theirs, group.event_type):
+    if _parties_differ(group, new, article):
         return None
+    if (labelled := _same_label(group, event)) is not None:
+        return 100 if labelled else None
+    gap = days_apart(ours, theirs)
     if last.trigger == event.trigger and last.arguments != event.arguments:
         return None  # "A and B each sold shares": the coder has already told these apart
     names = [
@@ -80,42 +99,151 @@ def _fit(group: Group, new: Group, text: str, survey: bool) -> int | None:
         if (here := named(ours, role)) and (there := named(theirs, role))
     ]
     shared, disputed = compare_details(ours, theirs, group.event_type)
-    if names and not any(names) and any(role.kind == "party" for role in disputed):
-        return None  # another product, and another maker or finder
-    lead = text[max(0, event.trigger.start - 80) : event.trigger.start] + event.trigger.text.rpartition(" ")[0]
-    if _ANOTHER.search(lead.rstrip() + " ") and not (shared or gap == 0):
+    figures = [role for role in shared if role.kind in ("amount", "count")]
+    if (gap or 0) > DAYS_APART and not is_coded(group.event_type) and not figures:
+        return None
+    if names and not any(names) and _is_elsewhere(group, new, article, disputed, gap):
+        return None
+    if new.another and not (figures or gap == 0):
+        return None
+    if new.recalled and not _may_be_recalled(group, new, article) and not (figures or gap == 0):
         return None
     musing = event.modality in _MUSING
     if (fit := 2 * sum(names) + len(shared) + (gap == 0)) and (any(names) or not musing):
-        return fit
-    if any(namings[0][0].form == "indefinite" and named(ours, role) for role, namings in theirs.names.items()):
+        return None if _brings_a_stranger(group, new, article) and not figures else fit
+    if any(namings[0][0].form == "indefinite" and _is_party(group, role) for role, namings in theirs.names.items()):
         return None  # "a hospital", after Acme, is someone new
+    apart = article.sentences_apart(last.trigger.start, event.trigger.start)
     if musing:
-        return 0 if _sentences_apart(last, event, text) == 0 else None
+        return 0 if apart == 0 else None
+    if _brings_a_stranger(group, new, article) or (group.recalled and apart > 2):
+        return None
     anchored = ours.days or any(named(ours, role) for role in ours.names)
     definite = event.trigger.text.lower().startswith(("the ", "this "))
     if (survey and not anchored and not definite) or _is_plural(event) != _is_plural(group.events[0]):
-        return 0 if _sentences_apart(last, event, text) <= 1 else None
+        return 0 if apart <= 1 else None
     return 0
 
 
-def _subject(group: Group, actual: list[Group], text: str, survey: bool) -> Group | None:
-    """The actual happening that a denial, a prospect or a description is about: one it names, else the nearest."""
-    first, options = group.events[0], []
-    for each in actual:
-        if names_differ(each.features, group.features, group.event_type):
+def _precedence(group: Group, new: Group, article: Article) -> int:
+    """With nothing else to go by, a mention carries on from the sentence before, or else returns to the main story."""
+    if article.sentences_apart(group.events[-1].trigger.start, new.start) <= 1:
+        return 2
+    return group.start <= LEAD
+
+
+def _same_label(group: Group, event: Event) -> bool | None:
+    """What the model said, if it read the mention in one window with any of the group's."""
+    window = (event.happening or "").partition(":")[0]
+    labels = {
+        other.happening
+        for other in group.events[-LOOK_BACK:]
+        if other.happening and other.happening.partition(":")[0] == window
+    }
+    return event.happening in labels if labels and event.happening else None
+
+
+def _parties_differ(group: Group, new: Group, article: Article) -> bool:
+    """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
+    coded = is_coded(group.event_type)
+    return any(
+        _differ(ours, theirs, role, article)
+        for role in group.event_type.roles
+        # One flaw touches many products, and one flood many places.
+        if role.kind != "place" and not (coded and role.kind is None)
+        for theirs in new.features.names.get(role.name, ())
+        for ours in group.features.names.get(role.name, ())
+    )
+
+
+def _differ(ours: tuple[Name, ...], theirs: tuple[Name, ...], role: Role, article: Article) -> bool:
+    if ours[0].named and theirs[0].named:
+        fewer, more = sorted((ours, theirs), key=len)
+        matched = [any(_akin(name, other, role, article) for other in more) for name in fewer]
+        return not (all(matched) if role.kind == "party" else any(matched))
+    if ours[0].form == theirs[0].form == "indefinite" and role.kind == "party":
+        return not any(likeness(name.words, other.words) for name in ours for other in theirs)
+    return False
+
+
+def _akin(one: Name, other: Name, role: Role, article: Article) -> bool:
+    """Alike, or named together as one attack's targets are, or a company and its founder."""
+    if likeness(one.words, other.words):
+        return True
+    kinds = {article.kind_of(one.key), article.kind_of(other.key)}
+    return (role.kind is None or len(kinds - {None}) == 2) and article.named_together(one.key, other.key)
+
+
+def _is_elsewhere(group: Group, new: Group, article: Article, disputed: list[Role], gap: int | None) -> bool:
+    """Whether another place or product means another happening, and not one more thing that the same one touched."""
+    if any(role.kind == "party" for role in disputed) and is_coded(group.event_type):
+        return True
+    places = [role.name for role in group.event_type.roles if role.kind == "place"]
+    pairs = [
+        (one.key, other.key)
+        for role in places
+        for one in named(group.features, role)
+        for other in named(new.features, role)
+    ]
+    if not pairs or any(article.named_together(*pair) for pair in pairs):
+        return False
+    introduced = _INTRODUCED.search(_lead_in(new.events[0], article))
+    return bool(introduced or gap or any(role.kind in (None, "party") for role in disputed))
+
+
+def _may_be_recalled(group: Group, new: Group, article: Article) -> bool:
+    """Whether a mention that looks back can be about this group: its own story may be an old one."""
+    if group.recalled or any(dating.looks_back for dating in group.datings[:LOOK_BACK]):
+        return True
+    names_it = any(named(group.features, role) and named(new.features, role) for role in new.features.names)
+    return not group.features.days and (new.start <= LEAD or (names_it and article.dated))
+
+
+def _brings_a_stranger(group: Group, new: Group, article: Article) -> bool:
+    """Whether a mention would name a nameless group after someone whom the article brings up only later."""
+    for role in group.event_type.roles:
+        if role.kind == "party" and not named(group.features, role.name):
+            names = named(new.features, role.name)
+            if names and not any(article.is_prominent(name.key, group.start) for name in names):
+                return True
+    return False
+
+
+def _is_party(group: Group, role_name: str) -> bool:
+    role = group.event_type.role(role_name)
+    return bool(role and role.kind == "party" and named(group.features, role_name))
+
+
+def _link_remarks(groups: list[Group], article: Article, surveyed: set[str]) -> None:
+    """Give each denial, prospect or description the actual happening that it names, or else the nearest."""
+    positions: dict[str, int] = {}
+    actual: dict[str, list[Group]] = {}
+    for group in groups:
+        if group.events[0].modality == "actual":
+            actual.setdefault(group.event_type.name, []).append(group)
+    for group in groups:
+        first, name = group.events[0], group.event_type.name
+        if first.modality == "actual":
+            positions[name] = positions.get(name, 0) + 1
             continue
-        nearest = min(each.events[-LOOK_BACK:], key=lambda event: abs(event.trigger.start - first.trigger.start))
-        shares = any(named(each.features, role) and named(group.features, role) for role in group.features.names)
-        if shares or not survey or first.modality == "negated" or _sentences_apart(nearest, first, text) == 0:
-            options.append((shares, -abs(nearest.trigger.start - first.trigger.start), each))
-    return max(options, key=lambda option: option[:2])[2] if options else None
+        position, options = positions.get(name, 0), []
+        for other in actual.get(name, [])[max(0, position - LOOK_BACK) : position + LOOK_BACK]:
+            if _parties_differ(other, group, article):
+                continue
+            nearest = min(
+                (event.trigger.start for event in other.events[-LOOK_BACK:]), key=lambda at: abs(at - group.start)
+            )
+            shares = any(named(other.features, role) and named(group.features, role) for role in group.features.names)
+            beside = article.sentences_apart(nearest, group.start) == 0
+            if shares or beside or name not in surveyed or first.modality == "negated":
+                options.append((shares, -abs(nearest - group.start), other))
+        group.about = max(options, key=lambda option: option[:2])[2] if options else None
 
 
-def _sentences_apart(one: Event, other: Event, text: str) -> int:
-    """0, 1, or more."""
-    start, end = sorted((one.trigger.start, other.trigger.start))
-    return 2 if end - start > 400 else len(_SENTENCE_BREAK.findall(text, start, end + 1))
+def _lead_in(event: Event, article: Article) -> str:
+    """The words of its sentence before a trigger's last."""
+    start = max(article.sentence_at(event.trigger.start)[0], event.trigger.start - 80)
+    return (article.text[start : event.trigger.start] + event.trigger.text.rpartition(" ")[0]).rstrip() + " "
 
 
 def _is_plural(event: Event) -> bool:

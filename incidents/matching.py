@@ -1,103 +1,253 @@
-"""Whether an article's account is of a known incident, and the keys by which such incidents are found."""
+"""How strongly two accounts, each of one report or of many, seem to be of one happening.
 
+Evidence is counted in points, and `ENOUGH` of them make a match. No one shared or differing value decides, except
+a code such as a CVE, or a party of whom the other side has never heard.
+"""
+
+import math
+import re
+from itertools import islice
 from typing import Literal
 
-from ..schemas.incident import Account, Features
+from ..schemas.entity import entity_id
+from ..schemas.incident import Account, Features, Name
 from ..schemas.ontology import EventType, Role
-from ..schemas.value import digest
-from .features import compare_details, days_apart, named, names_differ
+from .features import compare_details, days_apart, descriptions, named
 from .grouping import DAYS_APART
 from .names import likeness
+from .roles import is_coded
+from .wording import UNIT, term_of
 
+ENOUGH = 10.0
+MORE_TO_JOIN = 2.0
 NEWS_DAYS = 30
-"""How long after the first report a party's name alone still points to the same incident."""
+"""How long a party's name alone still points to the same incident."""
 BRIEF_DAYS = 3
-"""The same for a place, a product or a shortened name, which many happenings share."""
-OLD_DAYS = 180
-"""A happening this long before its article is likely background to some other story."""
-MAX_KEYS = 6
-ANY_DAY = 0
+"""The same for a place or a product, which many happenings share."""
+OLD_DAYS = 60
+"""A happening this long before its article is background to some other story."""
+
+WORDING = 40.0
+"""Points for identical wording. Reports of one happening typically share a third."""
+
+STRANGERS = 6.0
+"""Points lost when neither side mentions the names that the other dwells on."""
+PARTY = 6.5
+"""Further points when every party that identifies them is the same."""
+
+Verdict = Literal["same", "alike", "entangled", "different", "one-sided"]
+
+_FOR_SHARED: dict[str | None, float] = {"amount": 3.0, "count": 3.0, "identifier": 3.0, "party": 1.5, "place": 1.0}
+_CERTAIN = 100.0
+_MONEY = re.compile(r"(\d+(?:\.\d+)?)(?:usd|eur|gbp|chf|cad|aud)")
+"""A sum in one of the currencies that are worth about the same."""
 
 
-def keys_of(account: Account, event_type: EventType) -> list[tuple[str, int]]:
-    """Keys with the day that each is filed under. A candidate shares a key, filed within `NEWS_DAYS`."""
-    incident, features = account.incident, account.features
-    if incident.modality == "generic":
-        return []
-    reported = incident.first_reported.toordinal()
-    dated = [first for first, last in features.days[:1] if last - first <= 31 and abs(first - reported) > DAYS_APART]
-    keys: dict[tuple[str, str], list[int]] = {}
-    for role in sorted(event_type.roles, key=lambda role: (role.kind != "identifier", role.kind != "party")):
-        for name in named(features, role.name):
-            days = [ANY_DAY] if role.kind == "identifier" else [reported, *dated]
-            # The first word finds "Northwind" for "Northwind Traders"; the whole name is not lost among its namesakes.
-            keys |= {(role.name, "=" + "".join(name.words)): days}
-            keys |= {} if role.kind == "identifier" else {(role.name, name.words[0]): days}
-    scope = (incident.profile, incident.event_type, incident.modality)
-    return [(digest(*scope, *key), day) for key, days in list(keys.items())[:MAX_KEYS] for day in days]
-
-
-def contradicts(known: Account, new: Account, event_type: EventType) -> bool:
-    """Whether the two cannot be one incident, whatever else they share."""
-    ours, theirs = known.incident, new.incident
-    if (ours.profile, ours.event_type, ours.modality) != (theirs.profile, theirs.event_type, theirs.modality):
-        return True
-    return names_differ(known.features, new.features, event_type)
-
-
-def match(known: Account, new: Account, event_type: EventType) -> int:
-    """The weight of evidence that two accounts are of one incident. Zero means that they stay apart."""
+def match(known: Account, new: Account, event_type: EventType) -> float:
+    """The points for their being one incident; zero if they cannot be."""
     if contradicts(known, new, event_type) or new.incident.modality == "generic":
-        return 0
+        return 0.0
     ours, theirs = known.features, new.features
-    verdicts = [(role.kind, _compare(ours, theirs, role)) for role in event_type.roles if role.identifies]
-    agreed = sum(verdict in ("same", "alike") for _, verdict in verdicts)
+    verdicts = {role: _compare(ours, theirs, role) for role in event_type.roles if role.identifies}
+    wording, shares_a_name = likeness_of_wording(ours, theirs)
+    if any(role.kind == "identifier" and verdict == "same" for role, verdict in verdicts.items()):
+        return _CERTAIN + WORDING * wording
+    agreed = [role for role, verdict in verdicts.items() if verdict in ("same", "alike")]
+    if not (agreed or shares_a_name) or _too_early(known, new) or _too_early(new, known):
+        return 0.0
+    parties = [verdict for role, verdict in verdicts.items() if role.kind == "party"]
+    by_party = "same" in parties and not {"one-sided", "entangled"}.intersection(parties)
+    fullness = min(_fullness(ours), _fullness(theirs))
+    points = WORDING * wording * (0.4 + 0.6 * fullness)  # one-line reports are little more than their arguments
+    points -= STRANGERS * fullness * min(_unknown_share(ours, theirs), _unknown_share(theirs, ours))
+    points += _for_names(verdicts, fullness) + _for_details(
+        ours, theirs, event_type, 1.0 if by_party else 5 - 4 * fullness
+    )
+    if by_party:
+        # Without dates, a party may have had any number of such happenings, and full reports must show which.
+        points += PARTY if ours.dated and theirs.dated else PARTY * (1 - fullness)
+    return max(0.0, points + _for_times(known, new, by_party))
+
+
+def are_one(one: Account, other: Account, event_type: EventType) -> bool:
+    """For two incidents that a report has matched. Joining them takes more than either match did."""
+    needed = ENOUGH + MORE_TO_JOIN * min(_fullness(one.features), _fullness(other.features))
+    return not contradicts(one, other, event_type, strictly=True) and match(one, other, event_type) >= needed
+
+
+def contradicts(known: Account, new: Account, event_type: EventType, strictly: bool = False) -> bool:
+    """Whether the two cannot be one incident, whatever else they share. `strictly`, any other party counts."""
+    if len({(side.incident.profile, side.incident.event_type, side.incident.modality) for side in (known, new)}) > 1:
+        return True
+    ours, theirs = known.features, new.features
+    deciding = [role for role in event_type.roles if role.identifies and role.kind in ("party", "identifier")]
+    deciding += [role for role in event_type.roles if role.identifies and not role.kind and not is_coded(event_type)]
+    against = ("different", "entangled") if strictly else ("different",)
+    if any(_compare(ours, theirs, role) in against and named(ours, role.name) for role in deciding):
+        return True
+    parties = [role for role in deciding if role.kind == "party"]
+    return any(_swapped(ours, theirs, one, other) for one in parties for other in parties if one is not other)
+
+
+def likeness_of_wording(ours: Features, theirs: Features) -> tuple[float, bool]:
+    """From 0 to 1, how alike their reports are on average; and whether a name is among the words that they share."""
+    shared = ours.terms.keys() & theirs.terms.keys()
+    product = sum(ours.terms[term] * theirs.terms[term] for term in shared)
+    names = shared.intersection(ours.name_terms, theirs.name_terms)
+    return product / (_length(ours) * _length(theirs)), bool(names)
+
+
+def _length(features: Features) -> float:
+    """Between the length of the summed vector, by which a large incident draws in all, and the number of reports."""
+    length = math.sqrt(sum(weight * weight for weight in features.terms.values()))
+    return max(UNIT, math.sqrt(length * UNIT * features.reports))
+
+
+def _fullness(features: Features) -> float:
+    """From 0 for a sentence or two, to 1 for an article."""
+    return min(1.0, max(0, len(features.terms) - 15) / 30)
+
+
+def _unknown_share(features: Features, other: Features) -> float:
+    """How much of the weight of its three leading names the other side lacks."""
+    names = set(features.name_terms)
+    leading = list(islice(((term, weight) for term, weight in features.terms.items() if term in names), 3))
+    unknown = sum(weight**2 for term, weight in leading if term not in other.terms and term not in other.name_terms)
+    return unknown / max(1, sum(weight**2 for _, weight in leading))
+
+
+def _for_names(verdicts: dict[Role, Verdict | None], fullness: float) -> float:
+    """Full reports of one happening often give different places, and their wording tells more."""
+    points = 0.0
+    for role, verdict in verdicts.items():
+        if role.kind == "party":
+            points += {"same": 3.5, "alike": 3.5 - 1.5 * fullness, "entangled": -4}.get(verdict or "", 0)
+        else:
+            points += {"same": 3, "alike": 2, "entangled": -1, "different": -5 + 3 * fullness}.get(verdict or "", 0)
+    return points
+
+
+def _for_details(ours: Features, theirs: Features, event_type: EventType, for_other_words: float) -> float:
+    """`for_other_words` is what a role costs that the two describe differently."""
     shared, disputed = compare_details(ours, theirs, event_type)
+    points = sum(_FOR_SHARED.get(role.kind, 0.5) for role in shared)
+    for role in disputed:
+        if role.kind == "amount":
+            points -= 5 * _far_apart(ours.details[role.name], theirs.details[role.name])
+        elif role.kind == "party":
+            points -= 2.5
+        elif role.kind != "count":  # a toll rises from one report to the next
+            points -= for_other_words
+    return min(points, 6.0)
+
+
+def _for_times(known: Account, new: Account, by_party: bool) -> float:
+    ours, theirs = known.features, new.features
     gap = days_apart(ours, theirs)
-    precise = gap == 0 and all(any(last - first <= 31 for first, last in each.days) for each in (ours, theirs))
-    evidence = agreed - 1 + len(shared) + precise
-    if ("identifier", "same") in verdicts:
-        return 100 + evidence
-    if not agreed or any(verdict == "different" for _, verdict in verdicts):
-        return 0
-    if _too_early(known, new) or _too_early(new, known):
-        return 0
-    waited = abs(known.incident.first_reported.toordinal() - new.incident.first_reported.toordinal())
-    if ("party", "same") in verdicts and ("party", "one-sided") not in verdicts:
-        background = gap is None and (_is_old(known) or _is_old(new)) and not evidence
-        timely = (gap or 0) <= DAYS_APART and (waited <= NEWS_DAYS or precise)
-        return 10 + evidence if timely and not background else 0
     same_day = any(days in theirs.days for days in ours.days if days[0] == days[1])
-    weight = evidence - precise + same_day - 2 * len(disputed)
-    return max(0, weight) if not gap and waited <= (NEWS_DAYS if same_day else BRIEF_DAYS) else 0
+    same_month = gap == 0 and all(any(last - first <= 31 for first, last in side.days) for side in (ours, theirs))
+    if gap and gap > DAYS_APART:
+        return -20.0 if gap > 300 else -10.0
+    if gap and not by_party:
+        return -3.0
+    if same_day or (same_month and by_party):
+        return 4.0 if same_day else 2.0
+    old = [_is_old(account) for account in (known, new)]
+    if gap == 0 and any(old):
+        return 0.0  # recalled, and dated alike
+    earlier, later = sorted((known, new), key=lambda account: account.incident.first_reported)
+    if earlier.features.days == [] and _is_old(later) and _reported_within(earlier, later.features):
+        return 0.0
+    waited = max(0, (later.incident.first_reported - earlier.incident.last_reported).days)
+    patience = NEWS_DAYS if by_party else BRIEF_DAYS
+    late = 0.0 if waited <= patience else 3 + 4 * math.log2(waited / patience)
+    return -late - 4 * (old[0] != old[1])
 
 
-def _compare(ours: Features, theirs: Features, role: Role) -> Literal["same", "alike", "different", "one-sided"] | None:
-    here, there = named(ours, role.name), named(theirs, role.name)
-    if here and there:
-        pairs = [(likeness(one.words, other.words), one.form, other.form) for one in here for other in there]
-        if any(kind == "same" and "proper" in forms for kind, *forms in pairs):
-            return "same"
-        # "Bank of America" holds the word "America" and is someone else.
-        alike = any(kind and (kind != "part" or role.kind != "party") for kind, *_ in pairs)
-        return "alike" if alike else "different"
-    words, others = _descriptions(ours, role.name), _descriptions(theirs, role.name)
-    if role.kind != "party" and words and others:
-        return "different" if words.isdisjoint(others) else "alike"  # toasters and kettles
-    return "one-sided" if here or there else None
+def _compare(ours: Features, theirs: Features, role: Role) -> Verdict | None:
+    """`entangled`: the names differ, but each side mentions the other's, or one dwells on it more than on its own."""
+    here, there = _leading(ours, role), _leading(theirs, role)
+    if not (here and there):
+        words, others = descriptions(ours, role.name), descriptions(theirs, role.name)
+        if role.kind is None and words and others and not (here or there):
+            return "different" if words.isdisjoint(others) else "alike"  # toasters and kettles
+        return "one-sided" if here or there else None
+    pairs = [(_likeness(one, other, ours, theirs), one.form, other.form) for one in here for other in there]
+    if any(kind == "same" and "proper" in forms for kind, *forms in pairs):
+        return "same"
+    if role.kind == "identifier":
+        return "same" if set(named(ours, role.name)) & set(named(theirs, role.name)) else "different"
+    # "Bank of America" holds the word "America" and is someone else.
+    if any(kind and (kind != "part" or role.kind != "party" or _is_surname(here, there)) for kind, *_ in pairs):
+        return "alike"
+    heard = [_has_heard_of(ours, there), _has_heard_of(theirs, here)]
+    if all(heard) or (any(heard) and role.kind == "place"):
+        return "entangled"
+    misread = (heard[0] and _weight(ours, there) > _weight(ours, here)) or (
+        heard[1] and _weight(theirs, here) > _weight(theirs, there)
+    )
+    return "entangled" if misread else "different"
 
 
-def _descriptions(features: Features, role: str) -> set[str]:
-    return {word for naming in features.names.get(role, []) for name in naming for word in name.words}
+def _weight(features: Features, names: list[Name]) -> int:
+    """How much the reports dwell on a name."""
+    return max(features.terms.get(term_of(word), 0) for name in names for word in name.words)
+
+
+def _leading(features: Features, role: Role) -> list[Name]:
+    """The names that most reports give. One report's stray name neither draws others in nor keeps them out."""
+    names = named(features, role.name)
+    most = max((features.support.get(name.key, 1) for name in names), default=0)
+    return [name for name in names if 2 * features.support.get(name.key, 1) > most]
+
+
+def _likeness(one: Name, other: Name, ours: Features, theirs: Features) -> str | None:
+    here, there = ours.aliases.get(one.key), theirs.aliases.get(other.key)
+    if (here and entity_id(other.key) in here) or (there and entity_id(one.key) in there):
+        return "same"
+    return likeness(one.words, other.words)
+
+
+def _is_surname(here: list[Name], there: list[Name]) -> bool:
+    """One name is the other without a middle name."""
+    ends = [{(name.words[0], name.words[-1]) for name in names if len(name.words) > 1} for names in (here, there)]
+    return bool(ends[0] & ends[1])
+
+
+def _has_heard_of(features: Features, names: list[Name]) -> bool:
+    return any(all(term_of(word) in features.name_terms for word in name.words) for name in names)
+
+
+def _swapped(ours: Features, theirs: Features, one: Role, other: Role) -> bool:
+    """Acme sues Globex, and Globex sues Acme."""
+
+    def keys(features: Features, role: Role) -> set[str]:
+        return {name.key for name in _leading(features, role)}
+
+    crossed = keys(ours, one) & keys(theirs, other) and keys(ours, other) & keys(theirs, one)
+    return bool(crossed) and not keys(ours, one) & keys(theirs, one)
+
+
+def _far_apart(ours: list[str], theirs: list[str]) -> bool:
+    """Whether no rounding or exchange rate could make one of these sums the other."""
+    here, there = ([float(found[1]) for value in side if (found := _MONEY.fullmatch(value))] for side in (ours, theirs))
+    return bool(here and there) and all(max(one, other) > 3 * min(one, other) for one in here for other in there)
 
 
 def _too_early(account: Account, other: Account) -> bool:
-    """Whether one was reported as a fact before the other had happened."""
+    """Whether all of one's reports came before the other had happened."""
     starts = [first for first, _ in other.features.days]
-    reported = account.incident.first_reported.toordinal()
+    reported = account.incident.last_reported.toordinal()
     return account.incident.modality == "actual" and bool(starts) and reported + 1 < min(starts)
 
 
 def _is_old(account: Account) -> bool:
     ends = [last for _, last in account.features.days]
-    return bool(ends) and account.incident.first_reported.toordinal() - max(ends) > OLD_DAYS
+    long_before = bool(ends) and account.incident.first_reported.toordinal() - max(ends) > OLD_DAYS
+    return account.features.recalled or (long_before and account.features.dated)
+
+
+def _reported_within(account: Account, other: Features) -> bool:
+    """Whether an account without a time was news in the very period that the other recalls."""
+    reported = account.incident.first_reported.toordinal()
+    return account.features.dated and any(first <= reported <= last + NEWS_DAYS for first, last in other.days)

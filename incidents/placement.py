@@ -1,12 +1,11 @@
-"""Which incident each of a document's accounts goes to."""
+"""Which incident each of a document's reports goes to, and which other incidents it shows to be the same."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from ..schemas.incident import Account
 from ..schemas.ontology import EventType
-from .matching import contradicts, match
+from .matching import ENOUGH, contradicts, match
 
 _MATCHED, _CONTINUED, _NEWLY_MATCHED = range(3)
 _COMPARED = 12
@@ -14,69 +13,72 @@ _COMPARED = 12
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """A new account, and the ids of the incidents that share a key with it."""
+    """A new report's account, and the ids of the incidents that the index offers for it."""
 
     account: Account
     event_type: EventType
     candidates: Sequence[str]
 
 
-def place(arrivals: Sequence[Arrival], known: Mapping[str, Account], before: Mapping[str, Account]) -> list[str | None]:
-    """For each arrival an incident's id, or None for a new incident. No two get the same: the article told them apart.
+@dataclass(frozen=True, slots=True)
+class Placement:
+    incident_id: str | None
+    """None for a new incident."""
+    also: Sequence[str] = ()
+    """Other incidents that the report matches, the best first."""
 
-    `before` is what the document's last version said, by incident; `known` no longer counts those accounts.
+
+def place(arrivals: Sequence[Arrival], known: Mapping[str, Account], before: Mapping[str, Account]) -> list[Placement]:
+    """No two arrivals get the same incident: the article told them apart.
+
+    `before` is what the document's last version said, by incident. `known` no longer counts those accounts, and
+    an incident that has no other has zero sources there.
     """
-    # Earlier accounts are looked up, not scanned, so that revising a book is not quadratic.
-    earlier: dict[tuple[str, ...], list[str]] = {}
-    for incident_id, account in before.items():
-        for handle in _handles(account):
-            earlier.setdefault(handle, []).append(incident_id)
     offers = []
-    for at, arrival in enumerate(arrivals):
-        found = (key for handle in _handles(arrival.account) for key in earlier.get(handle, ()))
-        likely = {key: before[key] for key in islice(found, _COMPARED)}
-        offers += [(rank, -at, incident_id) for rank, incident_id in _offers(arrival, known, likely)]
-    chosen: list[str | None] = [None] * len(arrivals)
+    matches: list[dict[str, float]] = []
+    for index, arrival in enumerate(arrivals):
+        points = {key: match(known[key], arrival.account, arrival.event_type) for key in arrival.candidates}
+        matches.append({key: value for key, value in points.items() if value >= ENOUGH})
+        offers += [(rank, -index, key) for rank, key in _offers(arrival, matches[-1], known, before)]
+    chosen: dict[int, str] = {}
     taken: set[str] = set()
-    for _, at, incident_id in sorted(offers, reverse=True):
-        if chosen[-at] is None and incident_id not in taken:
-            chosen[-at] = incident_id
+    for _, index, incident_id in sorted(offers, reverse=True):
+        if -index not in chosen and incident_id not in taken:
+            chosen[-index] = incident_id
             taken.add(incident_id)
-    return chosen
-
-
-def _handles(account: Account) -> list[tuple[str, ...]]:
-    """From the most particular to the least: the sentence, the title, the type."""
-    incident = account.incident
-    kind = incident.event_type, incident.modality
-    return [(*kind, incident.sentence), (*kind, incident.title), kind]
+    placements = []
+    for index, points in enumerate(matches):
+        free = [key for key in points if key not in taken and key not in before and known[key].incident.sources]
+        placements.append(Placement(chosen.get(index), sorted(free, key=points.__getitem__, reverse=True)))
+    return placements
 
 
 def _offers(
-    arrival: Arrival, known: Mapping[str, Account], before: Mapping[str, Account]
+    arrival: Arrival, matches: Mapping[str, float], known: Mapping[str, Account], before: Mapping[str, Account]
 ) -> list[tuple[tuple[float, ...], str]]:
     new, event_type = arrival.account, arrival.event_type
-    continued = {
-        key: _resemblance(before[key], new)
-        for key in before
-        if not contradicts(before[key], new, event_type)
+    alike = {key: _resemblance(old, new) for key, old in before.items() if old.incident.event_type == event_type.name}
+    continued = [
+        key
+        for key in sorted(alike, key=alike.__getitem__, reverse=True)[:_COMPARED]
+        if not contradicts(before[key], new, event_type, strictly=True)
         and not (known[key].incident.sources and contradicts(known[key], new, event_type))
-    }
-    offers: list[tuple[tuple[float, ...], str]] = [((_CONTINUED, *score), key) for key, score in continued.items()]
-    for key in arrival.candidates:
+    ]
+    offers: list[tuple[tuple[float, ...], str]] = [((_CONTINUED, *alike[key]), key) for key in continued]
+    for key, points in matches.items():
         incident = known[key].incident
-        if weight := match(known[key], new, event_type):
-            # An id holds through a revision, unless only this document had it and the new text shows where it belongs.
-            news = all(
-                not known[own].incident.sources and not match(known[key], before[own], event_type) for own in continued
-            )
-            tier = _NEWLY_MATCHED if news and incident.sources else _MATCHED
-            offers.append(((tier, weight, incident.sources, incident.first_reported.timestamp()), key))
+        # An id holds through a revision, unless only this document had it and the new text shows where it belongs.
+        news = all(
+            not known[own].incident.sources and match(known[key], before[own], event_type) < ENOUGH for own in continued
+        )
+        tier = _NEWLY_MATCHED if news and incident.sources else _MATCHED
+        offers.append(((tier, points, incident.sources, incident.first_reported.timestamp()), key))
     return offers
 
 
-def _resemblance(old: Account, new: Account) -> tuple[int, int]:
+def _resemblance(old: Account, new: Account) -> tuple[bool, bool, bool, int]:
+    ours, theirs = old.incident, new.incident
     told, telling = (
-        {(role, fact.text) for role, facts in each.incident.facts.items() for fact in facts} for each in (old, new)
+        {(role, fact.text) for role, facts in side.facts.items() for fact in facts} for side in (ours, theirs)
     )
-    return old.incident.sentence == new.incident.sentence, len(told & telling)
+    return ours.id == theirs.id, ours.sentence == theirs.sentence, ours.title == theirs.title, len(told & telling)

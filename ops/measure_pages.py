@@ -25,8 +25,9 @@ from sqlalchemy import insert
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from eventwire.incidents.accounts import account_of, amended
-from eventwire.incidents.grouping import group_mentions
+from eventwire.incidents.accounts import amended
+from eventwire.incidents.reports import Origin, read_reports
+from eventwire.schemas.entity import entity_id
 from eventwire.schemas.incident import Account
 from eventwire.schemas.value import digest
 from eventwire.store import incidents
@@ -49,8 +50,8 @@ TEXT, MENTIONS = story(
     + "Deliveries ran on time, and the port stayed open all week. "
     * 47
 )
-GROUPS = group_mentions(MENTIONS, CASIE, TEXT)
-ACCOUNTS = [account_of(group, "casie", "casie", DOCUMENT, TEXT, MONDAY).model_dump_json() for group in GROUPS]
+REPORTS = read_reports(Origin(DOCUMENT, "casie", TEXT, None, MONDAY, MONDAY), MENTIONS, CASIE)
+ACCOUNTS = [report.account.model_dump_json() for report in REPORTS]
 FOUND = EVENTS.dump_json(MENTIONS).decode()
 
 
@@ -96,6 +97,7 @@ def load(connection: Connection, numbers: range, total: int) -> None:
         for kind, template in enumerate(ACCOUNTS):
             first = number if kind else breach_of(number)
             told = template.replace(FIRM, firm).replace(FIRM.lower(), firm.lower()).replace(DOCUMENT, key)
+            told = told.replace(entity_id(f"{FIRM.lower()}freight"), entity_id(f"{firm.lower()}freight"))
             rows[reports].append(
                 {"document_id": key, "profile": "casie", "incident": 3 * first + kind + 1, "account": told}
                 | {"extraction_id": extraction, "source": source, "reported": at}
@@ -114,7 +116,7 @@ def load(connection: Connection, numbers: range, total: int) -> None:
     for table, values in rows.items():
         connection.execute(insert(table), values)
     incidents.reserve(connection, 3 * len(numbers))
-    incidents.save(connection, opened, list(opened))
+    incidents.save(connection, [incidents.Revision(*pair, keys=()) for pair in opened.items()], list(opened))
 
 
 @contextmanager

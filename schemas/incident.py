@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
 
+from .entity import Participant, Spelling
 from .event import Argument, Event, Modality
 from .ontology import name_key
 from .value import Value
@@ -36,6 +37,8 @@ class Incident(Value):
     """The highest among its events."""
     occurred: str | None = None
     """The time that most sources give: `2026-03-13`, `2026-W11`, `2026-03` or `2026`."""
+    disclosed: str | None = None
+    """When it was made known, where the sources say so: "Acme said on Monday"."""
     first_reported: datetime
     last_reported: datetime
     """Publication times in UTC; for an undated document, when it was first stored."""
@@ -44,6 +47,12 @@ class Incident(Value):
     mentions: int = 1
     facts: dict[str, list[Fact]] = Field(default_factory=dict)
     """By role, the best supported first. Values that conflict stand side by side."""
+    disputed: list[str] = Field(default_factory=list)
+    """The roles for which sources give different figures or times."""
+    entities: list[Participant] = Field(default_factory=list)
+    """Who and what it involves, the best supported first."""
+    merged_into: str | None = None
+    """The id of the incident that this one has become part of. It then has no sources or facts of its own."""
 
 
 class Name(NamedTuple):
@@ -57,6 +66,11 @@ class Name(NamedTuple):
     def named(self) -> bool:
         return self.form in ("proper", "owner")
 
+    @property
+    def key(self) -> str:
+        """The same for `SeaMicro` and `Sea Micro`."""
+        return "".join(self.words)
+
 
 class Features(Value):
     """What merging compares."""
@@ -67,6 +81,23 @@ class Features(Value):
     """The other roles' values."""
     days: list[tuple[int, int]] = Field(default_factory=list)
     """When it happened, as ranges of day numbers."""
+    support: dict[str, int] = Field(default_factory=dict)
+    """By a name's key, how many reports have it in an identifying role."""
+    aliases: dict[str, list[str]] = Field(default_factory=dict)
+    """By a name's key, the entity ids of its other names."""
+    terms: dict[str, int] = Field(default_factory=dict)
+    """The weights of the most telling words around its mentions, summed over `reports`."""
+    name_terms: list[str] = Field(default_factory=list)
+    """The words of all names around its mentions."""
+    times: dict[str, int] = Field(default_factory=dict)
+    """How many reports give each time of happening."""
+    disclosures: dict[str, int] = Field(default_factory=dict)
+    reports: int = 1
+    recalled: bool = False
+    """Every report only recalls it in passing."""
+    dated: bool = True
+    """Some report has a publication date."""
+    title_roles: list[str] = Field(default_factory=list)
 
 
 class Account(Value):
@@ -76,6 +107,11 @@ class Account(Value):
 
     incident: Incident
     features: Features = Field(alias="profile")  # its key in stored accounts
+    spellings: list[Spelling] = Field(default_factory=list)
+    """What one document's account adds to the store's entities."""
+
+
+Notice = Literal["join", "withdrawal"]
 
 
 class Webhook(Value):
@@ -89,7 +125,9 @@ class Webhook(Value):
     """Empty means every type."""
     modalities: tuple[Modality, ...] = ("actual",)
     min_confidence: float = 0.0
+    also: tuple[Notice, ...] = Field(default=(), exclude_if=lambda value: not value)
+    """The kinds of message that it gets besides events."""
 
-    def wants(self, event: Event) -> bool:
-        typed = not self.types or name_key(event.event_type) in map(name_key, self.types)
-        return typed and event.modality in self.modalities and event.confidence >= self.min_confidence
+    def wants(self, subject: Event | Incident) -> bool:
+        typed = not self.types or name_key(subject.event_type) in map(name_key, self.types)
+        return typed and subject.modality in self.modalities and subject.confidence >= self.min_confidence

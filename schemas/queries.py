@@ -17,6 +17,14 @@ class RecordFilter:
 
 
 @dataclass(frozen=True, slots=True)
+class NameInQuery:
+    """An entity that some of a search's words name, and the words that are left."""
+
+    entities: Sequence[str]
+    other_words: str
+
+
+@dataclass(frozen=True, slots=True)
 class IncidentFilter:
     words: str = ""
     types: Sequence[str] = ()
@@ -28,6 +36,10 @@ class IncidentFilter:
     source: str | None = None
     """A document's whole `source`, such as a feed's address."""
     profiles: Sequence[str] = ()
+    entities: Sequence[str] = ()
+    """Ids. An incident must involve one of them."""
+    name: NameInQuery | None = None
+    """Another way to satisfy `words`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,6 +51,8 @@ def _full_class(event_type: EventType, base: str) -> str:
             options["kind"] = role.kind or "none"
         if identifies != inferred and (role.identifies or (not identifies and role.kind)):
             options["identifies"] = role.identifies
+        if role.entity:
+            options["entity"] = role.entity
         default = f" = field(metadata={options!r})" if options else ""
         lines.append(_commented(f"{role.name}: {_annotation(role)}{default}", role.description))
     for name, sentences in (("examples", event_type.examples), ("counter_examples", event_type.counter_examples)):

@@ -11,6 +11,8 @@ LIVE, BULK = 0, 1
 """Priorities."""
 
 STAGES = ("retrieve", "plan", "code", "verify", "finish")
+"""Each has a queue. The `resolve` step, which follows `finish`, shares its queue."""
+LAST_STAGES = ("finish", "resolve")
 
 Purpose = Literal["record", "rerun", "trial"]
 """What an extraction is for. A rerun becomes its document's record only once it succeeds, and a trial never does."""

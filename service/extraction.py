@@ -16,7 +16,7 @@ from ..llm.endpoint import endpoint_address, named_server
 from ..schemas.errors import InputError, ModelUnavailable, StoreUnavailable
 from ..schemas.queries import WorkFilter
 from ..schemas.record import Record
-from ..schemas.work import SHARED, Submitted
+from ..schemas.work import LAST_STAGES, SHARED, Submitted
 from ..settings.all import Settings
 from ..settings.snapshot import Target
 from ..store import extractions, records, steps
@@ -116,7 +116,7 @@ class Extraction:
 
     def _count(self, report: StepReport) -> None:
         self.calls += len(report.calls)
-        if report.stage == "finish":
+        if report.stage in LAST_STAGES and report.ending != "assembled":
             self._progress.set()
 
     def _take_in(self, intake: Intake) -> None:

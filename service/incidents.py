@@ -7,6 +7,7 @@ from ..schemas.queries import IncidentFilter
 from ..store import articles, listing
 from ..store.database import Store
 from ..store.listing import Citation as Citation
+from .entities import with_aliases
 
 
 def last_change(store: Store) -> int:
@@ -25,13 +26,13 @@ def list_incidents(
 ) -> tuple[list[Incident], int | None]:
     """A page, newest first, and the cursor of the next if there is one."""
     with store.reading() as connection:
-        found = listing.list_incidents(connection, wanted, limit + 1, before)
+        found = listing.list_incidents(connection, with_aliases(connection, wanted), limit + 1, before)
     return [incident for _, incident in found[:limit]], found[limit - 1][0] if len(found) > limit else None
 
 
 def count_by_day(store: Store, wanted: IncidentFilter) -> dict[date, int]:
     with store.reading() as connection:
-        return listing.count_by_day(connection, wanted)
+        return listing.count_by_day(connection, with_aliases(connection, wanted))
 
 
 def get_incident(store: Store, incident_id: str) -> Incident | None:

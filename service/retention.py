@@ -6,7 +6,7 @@ from functools import partial
 from ..store import deletion, incidents, pruning, snapshots
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
-from ..tasks.publication import forget, forget_history
+from ..tasks.forgetting import forget, forget_history
 
 BATCH = 200
 
@@ -47,7 +47,7 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
         deletion.overwrite_freed_space(connection)
         quoting = deletion.withdrawn_quoting(connection, document_ids)
         deletion.remove_documents(connection, document_ids)
-        forget(connection, document_ids)
+        forget(connection, document_ids, announce=True)
         incidents.remove(connection, quoting)
         deletion.compact_search_index(connection)
 

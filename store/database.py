@@ -52,7 +52,7 @@ class Store:
         if self.is_sqlite and not create and not Path(self.name).is_file():
             raise ConfigurationError(f"there is no store at {self.name}. Check --db.")
         if self.is_sqlite:
-            self.engine = sqlite_engine(self.url, durable=True)
+            self.engine = sqlite_engine(self.url, durable=self._scratch is None)
             self._single = self._reserved = sqlite_engine(self.url, durable=False)
         else:
             client = f"eventwire {uuid.uuid4().hex[:12]}"

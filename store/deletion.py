@@ -28,7 +28,9 @@ def withdrawn_quoting(connection: Connection, document_ids: Sequence[str]) -> li
     spaced = [" ".join(body.split()) for body in bodies]
     withdrawn = select(incident_bodies).join(incidents, incidents.c.number == incident_bodies.c.number)
     found = []
-    for number, account in connection.execute(withdrawn.where(incidents.c.sources == 0)):
+    for number, account in connection.execute(
+        withdrawn.where(incidents.c.sources == 0, incidents.c.merged_into.is_(None))
+    ):
         sentence = Account.model_validate_json(account).incident.sentence
         if any(key in account for key in document_ids) or any(sentence in body for body in spaced):
             found.append(number)

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
 
 from ..schemas.queries import WorkFilter
-from ..schemas.work import BULK, LIVE, SHARED, Finishing, Route, Subject, Ticket
+from ..schemas.work import BULK, LAST_STAGES, LIVE, SHARED, Finishing, Route, Subject, Ticket
 from .dialect import NOW, chunks
 from .steps import RESEND_AFTER, create, finish_step_id, first_step_id, hold
 from .tables.core import documents, extractions, records, steps, texts, workers
@@ -55,11 +55,11 @@ _FINISHING = (
     .add_columns(IS_CURRENT)
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .where(_THIS, extractions.c.status != "cancelled")
-    .with_for_update(of=extractions, key_share=True)
 )
+_LOCKING = _FINISHING.with_for_update(of=extractions, key_share=True)
 _ENDINGS = (
     select(steps.c.outcome, steps.c.error)
-    .where(steps.c.extraction_id == bindparam("extraction"), steps.c.stage != "finish")
+    .where(steps.c.extraction_id == bindparam("extraction"), steps.c.stage.not_in(LAST_STAGES))
     .order_by(steps.c.id)
 )
 _FINISH = (
@@ -125,9 +125,9 @@ def subject(connection: Connection, extraction_id: str) -> Subject | None:
     return Subject(*row) if row else None
 
 
-def finishing(connection: Connection, extraction_id: str) -> tuple[Finishing, bool] | None:
+def finishing(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[Finishing, bool] | None:
     """Lock an extraction for its last step, and say whether it is its document's record. None if it was cancelled."""
-    row = connection.execute(_FINISHING, {"extraction": extraction_id}).first()
+    row = connection.execute(_LOCKING if lock else _FINISHING, {"extraction": extraction_id}).first()
     if row is None:
         return None
     *values, is_current = row
@@ -196,7 +196,7 @@ def replay(connection: Connection, extraction_ids: Sequence[str], lane: str = SH
         )
         found = connection.scalars(still_broken.order_by(extractions.c.number).with_for_update(skip_locked=True)).all()
         own = steps.c.extraction_id.in_(found)
-        connection.execute(delete(steps).where(own, steps.c.stage == "finish"))
+        connection.execute(delete(steps).where(own, steps.c.stage.in_(LAST_STAGES)))
         connection.execute(update(steps).where(own, steps.c.state == "failed").values(fresh))
         connection.execute(update(extractions).where(extractions.c.id.in_(found)).values(queued))
         replayed += found

@@ -1,17 +1,19 @@
 """Reading incidents: lists, counts by day, sources, and the stream of changes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, func, select, true, tuple_
 
 from ..schemas.incident import Account, Incident
 from ..schemas.queries import IncidentFilter
 from .incidents import EPOCH, load
+from .incidents import last_change as last_change
 from .search import matches
 from .tables.core import documents
-from .tables.incidents import incident_bodies, incident_clock, incidents, reports
+from .tables.incidents import incident_bodies, incident_entities, incidents, reports
 
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
@@ -62,22 +64,22 @@ def changes_after(connection: Connection, cursor: int, limit: int) -> list[tuple
     return [(change, _incident(account)) for change, account in rows]
 
 
-def last_change(connection: Connection) -> int:
-    """The cursor for "from now on"."""
-    cursor: int = connection.execute(select(incident_clock.c.change)).scalar_one()
-    return cursor
-
-
 def get_incident(connection: Connection, incident_id: str) -> Incident | None:
-    query = select(incident_bodies.c.account).join(incidents, _BODY).where(incidents.c.id == incident_id)
-    account = connection.scalar(query)
+    """A retired id gives the incident that it leads to."""
+    asked = incidents.alias()
+    leads_to = select(func.coalesce(asked.c.merged_into, asked.c.id)).where(asked.c.id == incident_id)
+    query = select(incident_bodies.c.account).join(incidents, _BODY)
+    account = connection.scalar(query.where(incidents.c.id == leads_to.scalar_subquery()))
     return _incident(account) if account else None
 
 
 def remarks(connection: Connection, incident_id: str, limit: int = 20) -> list[Incident]:
     """What was denied, foreseen or said in general about an actual incident, latest first."""
     query = select(incident_bodies.c.account).join(incidents, _BODY)
-    query = query.where(incidents.c.about == incident_id, incidents.c.sources > 0).order_by(incidents.c.number.desc())
+    former = connection.scalars(select(incidents.c.id).where(incidents.c.merged_into == incident_id).limit(400))
+    query = query.where(incidents.c.about.in_([incident_id, *former]), incidents.c.sources > 0).order_by(
+        incidents.c.number.desc()
+    )
     return [_incident(account) for account in connection.scalars(query.limit(limit))]
 
 
@@ -102,8 +104,14 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
 
 
 def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
-    if wanted.words.strip():
+    if wanted.name:
+        by_name = _involves(wanted.name.entities)
+        by_name &= matches(connection, wanted.name.other_words) if wanted.name.other_words else true()
+        query = query.where(matches(connection, wanted.words) | by_name)
+    elif wanted.words.strip():
         query = query.where(matches(connection, wanted.words))
+    if wanted.entities:
+        query = query.where(_involves(wanted.entities))
     if wanted.types:
         query = query.where(incidents.c.event_type.in_(wanted.types))
     if wanted.profiles:
@@ -119,6 +127,11 @@ def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Q
     if wanted.source:
         query = query.where(incidents.c.number.in_(select(reports.c.incident).where(reports.c.source == wanted.source)))
     return query
+
+
+def _involves(entity_ids: Sequence[str]) -> ColumnElement[bool]:
+    linked = select(incident_entities.c.incident).where(incident_entities.c.entity.in_(entity_ids))
+    return incidents.c.number.in_(linked)
 
 
 def _incident(account: str) -> Incident:

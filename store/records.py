@@ -15,6 +15,7 @@ from ..schemas.record import FINISHED, Record, Usage
 from ..schemas.trace import StepTrace
 from .dialect import chunks
 from .extractions import TEXT_OF_EXTRACTION
+from .incidents import successors
 from .tables.core import calls, documents, extractions, records, steps, texts
 
 EVENTS = TypeAdapter(list[Event])
@@ -70,7 +71,20 @@ def records_of(connection: Connection, extraction_ids: Sequence[str]) -> dict[st
         for chunk in chunks(extraction_ids)
         for row in connection.execute(_RECORDS.where(extractions.c.id.in_(chunk)))
     )
-    return {row.id: (_to_record(row), json.loads(row.tally or "{}")) for row in rows}
+    found = {row.id: (_to_record(row), json.loads(row.tally or "{}")) for row in rows}
+    cited = {event.incident_id for record, _ in found.values() for event in record.events if event.incident_id}
+    if leads := successors(connection, cited):
+        return {key: (_following_joins(record, leads), tally) for key, (record, tally) in found.items()}
+    return found
+
+
+def _following_joins(record: Record, leads: dict[str, str]) -> Record:
+    """A join rewrites no record, however many it concerns, so their ids are brought up to date as they are read."""
+    events = [
+        event.model_copy(update={"incident_id": leads[event.incident_id]}) if event.incident_id in leads else event
+        for event in record.events
+    ]
+    return record.model_copy(update={"events": events})
 
 
 def readable_at_once(connection: Connection, extraction_ids: Sequence[str]) -> int:

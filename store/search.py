@@ -29,7 +29,8 @@ def index_words(connection: Connection, changed: Mapping[int, Incident]) -> None
     rows = []
     for number, incident in changed.items():
         values = (fact.text for facts in incident.facts.values() for fact in facts)
-        words = _words(" ".join([incident.title, incident.sentence, *values]))
+        names = (participant.name for participant in incident.entities)
+        words = _words(" ".join([incident.title, *names, incident.sentence, *values]))
         rows.append({"number": number, "words": " ".join(words[:MAX_INDEXED])})
     connection.execute(_WRITE[connection.dialect.name], rows)
 

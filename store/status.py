@@ -40,7 +40,9 @@ def backlog_age(connection: Connection, lane: str = SHARED) -> float:
 
 def pending_steps(connection: Connection) -> dict[str, int]:
     by_stage = select(steps.c.stage, func.count()).where(steps.c.due_at.is_not(None)).group_by(steps.c.stage)
-    return dict.fromkeys(STAGES, 0) | dict(connection.execute(by_stage).all())
+    counts = dict.fromkeys(STAGES, 0) | dict(connection.execute(by_stage).all())
+    counts["finish"] += counts.pop("resolve", 0)  # they wait in one queue
+    return counts
 
 
 def record_statuses(connection: Connection, profiles: Sequence[str]) -> dict[str, int]:

@@ -40,6 +40,7 @@ _JOIN = (
     .values(pending=extractions.c.pending + bindparam("change"), **CHARGES)
     .returning(*extractions.c["pending", "priority", "label", "status"])
 )
+_TICKET = select(*extractions.c["priority", "label"]).where(extractions.c.id == bindparam("extraction"))
 _CREATE = insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER)
 
 
@@ -114,6 +115,22 @@ def end(
         hold(connection, [step.extraction_id])
         return []
     return [Ticket(row["id"], row["stage"], priority, label) for row in following]
+
+
+def hand_on(connection: Connection, step: Step, job: str) -> list[Ticket]:
+    """End a finish step, and create the resolve step. Nothing if the step was no longer this worker's."""
+    if not close(connection, step):
+        return []
+    step_id = f"{step.extraction_id}.r"
+    priority, label = connection.execute(_TICKET, {"extraction": step.extraction_id}).one()
+    create(connection, [{"id": step_id, "extraction_id": step.extraction_id, "stage": "resolve", "job": job}])
+    return [Ticket(step_id, "resolve", priority, label)]
+
+
+def is_held(connection: Connection, step: Step) -> bool:
+    """Whether the claim still stands. If so, it does until the commit."""
+    held = select(steps.c.id).where(_OWNED).with_for_update()
+    return connection.execute(held, {"step": step.id, "claimed": step.epoch}).first() is not None
 
 
 def postpone(

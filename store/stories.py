@@ -19,9 +19,9 @@ from sqlalchemy import (
 
 from ..schemas.feed import Telling
 from ..schemas.value import digest
-from ..schemas.work import LIVE, SHARED, Submitted
+from ..schemas.work import LAST_STAGES, LIVE, SHARED, Submitted
 from .dialect import NOW
-from .steps import finish_step_id, schedule_finish
+from .steps import schedule_finish
 from .tables.core import documents, extractions, records, steps, texts
 from .tables.feeds import stories, story_keys
 
@@ -135,8 +135,8 @@ def _point(connection: Connection, extraction_id: str, status: str, original: st
     unchanged = update(extractions).where(extractions.c.id == extraction_id, extractions.c.status == status)
     if not connection.execute(unchanged.values(values)).rowcount:
         return False
-    stale = steps.c.id == finish_step_id(extraction_id) if original else steps.c.extraction_id == extraction_id
-    connection.execute(delete(steps).where(stale))
+    stale = delete(steps).where(steps.c.extraction_id == extraction_id)
+    connection.execute(stale.where(steps.c.stage.in_(LAST_STAGES)) if original else stale)
     if original:
         schedule_finish(connection, extraction_id)
     return True

@@ -1,24 +1,18 @@
-"""The chain's last task: the document's events, its incidents and its webhooks, in one transaction."""
+"""The task that gathers a document's events from its steps. One that has nothing to resolve ends here."""
 
-import json
 from collections import Counter
-
-import structlog
 
 from ..agents.assembly import assemble
 from ..agents.chain import Outcome
 from ..schemas.event import Event
-from ..schemas.work import Route, Step, Subject, Ticket
-from ..store import extractions, reruns, steps
-from ..store.database import Connection
-from ..store.records import EVENTS
+from ..schemas.record import Status
+from ..schemas.work import Finishing, Step, Subject
+from ..store import extractions, reports, steps
+from .conclusion import Assembled, conclude
 from .engine import claims
 from .engine.context import Context
 from .engine.declaration import task
 from .engine.journal import Journal
-from .publication import publish
-
-log = structlog.get_logger()
 
 
 @task(late=True)
@@ -27,51 +21,43 @@ def finish(context: Context, step_id: str) -> str:
 
 
 def _finish(context: Context, step: Step, subject: Subject, _: Journal) -> tuple[str, dict[str, int]]:
-    schema = context.snapshot(subject.snapshot_id).ontology
     with context.store.reading() as connection:
         endings = extractions.endings(connection, step.extraction_id)
+        found = extractions.finishing(connection, step.extraction_id, lock=False)
+        if found is None:
+            return "lost", {}
+        document, is_record = found
+        has_published = reports.has_published(connection, document.document_id, document.profile)
+    assembled = _assemble(context, document, subject, endings)
+    says_something = assembled.events or document.duplicate_of or has_published
+    # A failed revision withdraws nothing.
+    if not says_something or assembled.status == "failed" or not (is_record or document.purpose == "rerun"):
+        return conclude(context, step, subject, assembled, None)
+    job = assembled.model_dump_json()
+    tickets = context.store.run(lambda connection: steps.hand_on(connection, step, job), claims.COMMIT_PATIENCE)
+    context.dispatch(tickets)
+    return "assembled" if tickets else "lost", {}
+
+
+def _assemble(
+    context: Context, document: Finishing, subject: Subject, endings: list[tuple[str | None, str | None]]
+) -> Assembled:
     outcomes = [Outcome.model_validate_json(outcome) for outcome, _ in endings if outcome]
     errors = [error for outcome, error in endings if error and not outcome]
     problems = list(dict.fromkeys([*errors, *(outcome.problem for outcome in outcomes if outcome.problem)]))
-    tally: Counter[str] = sum((Counter(outcome.tally) for outcome in outcomes), Counter())
+    tally: Counter[str] = Counter()
+    for outcome in outcomes:
+        tally.update(outcome.tally)
+    if document.duplicate_of:
+        return Assembled(status="duplicate", error=None, events=[], tally=+tally)
+    schema = context.snapshot(subject.snapshot_id).ontology
     accepted = [event for outcome in outcomes for event in outcome.events]
-
-    route = Route(subject.snapshot_id, step.server)
-    window = context.window(route)
-
-    def commit(connection: Connection) -> tuple[str, bool, list[Event], list[Ticket]]:
-        locked = extractions.finishing(connection, step.extraction_id) if steps.close(connection, step) else None
-        if locked is None:
-            return "lost", False, [], []
-        document, is_record = locked
-        events = (
-            []
-            if document.duplicate_of
-            else assemble(accepted, schema, document.document_id, subject.text, document.published)
-        )
-        status = "duplicate" if document.duplicate_of else _status(problems, events, tally, len(errors))
-        error = "; ".join(problems[:3]) if status in ("partial", "failed") else None
-        tickets = extractions.admit(connection, context.lane, route, window, leaving=step.extraction_id)
-        if document.purpose == "rerun" and status != "failed":
-            is_record = is_record or reruns.take_over(connection, document)
-        # A failed revision withdraws nothing. Publishing takes a store-wide lock, so no other lock may follow it.
-        if is_record and status != "failed":
-            events = publish(connection, document, schema, subject.text, events)
-        found = EVENTS.dump_json(events).decode()
-        extractions.finish(connection, step.extraction_id, status, error, found, json.dumps(tally))
-        return status, is_record, events, tickets
-
-    status, is_record, events, tickets = context.store.run(commit, claims.COMMIT_PATIENCE)
-    context.dispatch(tickets)
-    if status != "lost":
-        log.info("document finished", status=status, events=len(events), **({"error": problems[0]} if problems else {}))
-    if is_record:
-        for listener in context.on_finished:
-            listener(step.extraction_id)
-    return status, {"events": len(events)}
+    events = assemble(accepted, schema, document.document_id, subject.text, document.published)
+    status = _status(problems, events, tally, len(errors))
+    return Assembled(status=status, error="; ".join(problems[:3]) or None, events=events, tally=+tally)
 
 
-def _status(problems: list[str], events: list[Event], tally: Counter[str], failed_steps: int) -> str:
+def _status(problems: list[str], events: list[Event], tally: Counter[str], failed_steps: int) -> Status:
     """`partial` when something was read and something was not."""
     if not problems:
         return "done"

@@ -1,202 +1,260 @@
-"""A finished document's events become incidents and webhook messages, in the transaction that finishes it."""
+"""A document's events become reports of incidents, in place of whatever it said before under its profile.
+
+Reading and comparing hold no lock. A commit takes the incidents' lock, and compares again only if an incident that it
+looked at, or would have found, has changed meanwhile. A long document is written in batches, so nobody waits for it.
+"""
 
 import time
-from collections.abc import Collection, Sequence
-from dataclasses import replace
-from datetime import datetime
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
-from ..delivery.messages import message_body
-from ..incidents.accounts import account_of, add, add_copy, amended, recount
-from ..incidents.grouping import Group, group_mentions
-from ..incidents.matching import NEWS_DAYS, keys_of
-from ..incidents.placement import Arrival, place
+from ..incidents.accounts import amended
+from ..incidents.directory import Directory
+from ..incidents.keys import searches, shortlist
+from ..incidents.matching import are_one
+from ..incidents.placement import Arrival, Placement, place
+from ..incidents.reports import Origin, Report, read_reports
 from ..schemas.event import Event
-from ..schemas.incident import Account, Incident
+from ..schemas.incident import Incident
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
 from ..schemas.work import Finishing
-from ..store import incidents, outbox
-from ..store.database import Connection
-from ..store.incidents import Report, Source
+from ..store import entities, incidents, outbox, reports
+from ..store.database import Connection, Store
+from ..store.dialect import chunks
+from ..store.reports import Membership, Source
+from .announcing import announce_changes, announce_events
+from .changes import Changes
 
-_MANY_EVENTS = 200  # merging a book takes longer than PostgreSQL lets a transaction be silent
+BATCH = 100
+"""Reports in one transaction."""
+
+Batch = Callable[[Connection], None]
+
 _YEAR_1000 = -30_610_224_000
 
 
-def publish(
-    connection: Connection, finished: Finishing, schema: Schema, text: str, events: Sequence[Event]
-) -> list[Event]:
-    """Replace whatever the document said before under this profile. Returns the events with their incidents' ids.
+@dataclass(slots=True)
+class _Plan:
+    """Where a batch of reports goes, and what that rests on."""
 
-    This takes a store-wide lock until the commit, so the caller must wait for no other row afterwards.
-    """
-    speaks = events or finished.duplicate_of
-    if not (speaks or incidents.has_published(connection, finished.document_id, finished.profile)):
-        return list(events)
-    if len(events) > _MANY_EVENTS:
-        incidents.allow_pause(connection, len(events) // 20)
-    groups = [] if finished.duplicate_of else group_mentions(events, schema, text)
-    now = time.time()
-    stated = finished.published.timestamp() if finished.published else None
-    # A date in the future would hold the top of every list until it came.
-    dated = stated if stated is not None and _YEAR_1000 < stated < now + 86400 else None
-    reported = now if dated is None else dated
-    source = Source(
-        finished.document_id, finished.profile, finished.extraction_id, finished.source, reported, finished.duplicate_of
-    )
-    accounts = [
-        account_of(group, schema.name, source.profile, source.document_id, text, source.time) for group in groups
-    ]
+    seen: int
+    changes: Changes = field(default_factory=Changes)
+    searched: set[str] = field(default_factory=set)
+    placed: list[tuple[Report, str]] = field(default_factory=list)
 
-    merger = _Merger(connection, len(groups))
-    before, own_copy, copies = incidents.history(connection, source.document_id, source.profile)
-    if dated is None and before:
-        source = replace(source, reported=before[0].source.reported)
-        accounts = [amended(each, first_reported=source.time, last_reported=source.time) for each in accounts]
-    if before:
-        merger.retract(
-            incidents.remove_reports(connection, [each.document_id for each in (source, *copies)], source.profile)
+
+class Publication:
+    """Make one, run each of `early_batches` in a transaction of its own, then `commit` in the last."""
+
+    def __init__(
+        self,
+        store: Store,
+        document: Finishing,
+        schema: Schema,
+        text: str,
+        events: Sequence[Event],
+        reported: float | None = None,
+    ) -> None:
+        """`reported` stands in for the publication time, or for now."""
+        self._store, self._document, self._text, self._events = store, document, text, events
+        with store.reading() as connection:
+            self._before = reports.memberships(connection, document.document_id, document.profile)
+            repeated = document.duplicate_of and reports.count_memberships(
+                connection, document.duplicate_of, document.profile
+            )
+        reported = _reported(document, self._before) if reported is None else reported
+        self._source = Source(
+            document.document_id,
+            document.profile,
+            document.extraction_id,
+            document.source,
+            reported,
+            document.duplicate_of,
         )
-    if source.duplicate_of:
-        merger.repeat([source, *copies], source.duplicate_of)
-        merger.save()
-        return list(events)
-    if own_copy:
-        incidents.remove_copies(connection, [source.document_id], source.profile)
-    placed = merger.merge(source, groups, accounts, before)
-    merger.copy(copies, [number for number, _ in placed])
-    merger.save()
+        published = document.published if document.published and document.published.timestamp() == reported else None
+        origin = Origin(document.document_id, document.profile, text, document.title, published, self._source.time)
+        self._reports = read_reports(origin, events, schema)
+        self._homes: dict[str, str] = {}
+        """The id of each placed report's incident, by the id in its own account."""
+        self._resolved: dict[str, Event] = {}
+        self.is_long = max(len(self._reports), len(self._before), repeated or 0) > BATCH
+        self._last = None if self.is_long else self._prepared(self._reports, None)
 
-    homes = {
-        event.id: (merger.known[number].incident, opened)
-        for group, (number, opened) in zip(groups, placed, strict=True)
-        for event in group.events
-    }
-    published = [event.model_copy(update={"incident_id": homes[event.id][0].id}) for event in events]
-    if published and finished.purpose != "rerun":  # old news is not announced again
-        _announce(connection, finished, text, published, homes)
-    return published
+    def early_batches(self) -> Iterator[Batch]:
+        """None for an ordinary article. If one fails, start again with a new `Publication`."""
+        if not self.is_long:
+            return
+        earlier = _Earlier(self._before)
+        for batch in chunks(self._reports, BATCH):
+            yield self._prepared(batch, earlier.take(batch))
+        with self._store.reading() as connection:
+            left = reports.memberships(connection, self._source.document_id, self._source.profile)
+        stale = [member.incident for member in left if member.source != self._source or member.account is None]
+        for numbers in chunks(stale, BATCH):
+            yield self._prepared([], numbers)
+        cursor = [0] if self._source.duplicate_of else []
+        while cursor:
+            yield partial(self._repeat_from, cursor=cursor)
 
+    def commit(self, connection: Connection) -> None:
+        """This takes a store-wide lock until the commit, so the caller must wait for no other row afterwards."""
+        if self._last:
+            self._last(connection)
 
-def _announce(
-    connection: Connection, finished: Finishing, text: str, events: list[Event], homes: dict[str, tuple[Incident, bool]]
-) -> None:
-    messages = []
-    restored = [finished.restorations] if finished.restorations else []  # a text that comes back is news again
-    for webhook in outbox.all_webhooks(connection):
-        told: set[str] = set()
-        for event in filter(webhook.wants, events):
-            incident, opened = homes[event.id]
-            message_id = digest(webhook.id, finished.extraction_id, event.id, *restored)
-            body = message_body(message_id, event, incident, opened and incident.id not in told, finished, text)
-            messages.append((message_id, webhook.id, body))
-            told.add(incident.id)
-    outbox.enqueue(connection, messages)
+    def events(self) -> list[Event]:
+        """With their entities and incidents, once committed."""
+        return [self._resolved.get(event.id, event) for event in self._events]
 
+    def _prepared(self, batch: Sequence[Report], replaced: Sequence[int] | None) -> Batch:
+        with self._store.reading() as connection:
+            plan = self._plan(connection, batch, replaced)
 
-def forget(connection: Connection, document_ids: Sequence[str]) -> None:
-    """Take pruned documents out of their incidents, and drop those left with no source. Locks as `publish` does."""
-    merger = _Merger(connection, 0)
-    incidents.remove_copies(connection, document_ids)
-    merger.retract(incidents.remove_reports(connection, document_ids))
-    emptied = [number for number, account in merger.known.items() if not account.incident.sources]
-    incidents.remove(connection, emptied)
-    merger.changed.difference_update(emptied)
-    merger.save()
+        def commit(connection: Connection) -> None:
+            moved_on = incidents.reserve(connection, 0).stop - 1 != plan.seen
+            stale = moved_on and incidents.any_changed(connection, plan.seen, plan.changes.ids, plan.searched)
+            self._write(connection, self._plan(connection, batch, replaced) if stale else plan)
 
+        return commit
 
-def forget_history(connection: Connection, before: float) -> None:
-    """Drop withdrawn incidents and delivered messages older than a time. Messages still owed are never dropped."""
-    outbox.remove_delivered(connection, before)
-    incidents.reserve(connection, 0)
-    incidents.remove(connection, incidents.withdrawn(connection, before))
-
-
-class _Merger:
-    """The incidents that one transaction reads and changes. Making one takes the lock."""
-
-    def __init__(self, connection: Connection, expected: int) -> None:
-        self._connection = connection
-        self._changes = incidents.reserve(connection, expected)
-        self._reports: list[Report] = []
-        self._keys: list[tuple[str, int, int]] = []
-        self.known: dict[int, Account] = {}
-        self.changed: set[int] = set()
-
-    def retract(self, numbers: Collection[int]) -> None:
-        """Add up again the incidents whose reports were removed."""
-        self._load(numbers)
-        remaining: dict[int, list[Account | datetime]] = {number: [] for number in numbers}
-        for report in incidents.reports_of(self._connection, sorted(numbers)):
-            remaining[report.incident].append(report.account or report.source.time)
-        for number, sources in remaining.items():
-            self._set(number, recount(self.known[number], sources))
-
-    def repeat(self, copies: list[Source], original: str) -> None:
-        """Make documents duplicates of another, or of the one that it duplicates in turn."""
-        profile = copies[0].profile
-        reports, onward, _ = incidents.history(self._connection, original, profile)
-        if onward and onward.duplicate_of and onward.duplicate_of != copies[0].document_id:
-            original = onward.duplicate_of
-        copies = [replace(each, duplicate_of=original) for each in copies]
-        incidents.save_copies(self._connection, copies)
-        self.copy(copies, [report.incident for report in reports])
-
-    def copy(self, copies: Sequence[Source], numbers: Sequence[int]) -> None:
-        self._load(numbers)
-        for source in copies:
-            for number in numbers:
-                self._set(number, add_copy(self.known[number], source.time))
-                self._reports.append(Report(source, number, None))
-
-    def merge(
-        self, source: Source, groups: Sequence[Group], accounts: Sequence[Account], before: Sequence[Report]
-    ) -> list[tuple[int, bool]]:
-        """For each account, its incident's number and whether the incident is new."""
-        keys = [keys_of(account, group.event_type) for group, account in zip(groups, accounts, strict=True)]
-        found = incidents.candidates(self._connection, [key for own in keys for key in own], NEWS_DAYS)
-        # A text that was revised and then restored finds its withdrawn incidents by their ids.
-        namesakes = incidents.numbers_of(self._connection, [account.incident.id for account in accounts])
-        self._load({*namesakes, *(number for numbers in found.values() for number in numbers)})
-        ids = {number: account.incident.id for number, account in self.known.items()}
-        numbers = {incident_id: number for number, incident_id in ids.items()}
-        arrivals = [
-            Arrival(account, group.event_type, sorted({ids[number] for key in own for number in found[key]}))
-            for group, account, own in zip(groups, accounts, keys, strict=True)
+    def _plan(self, connection: Connection, batch: Sequence[Report], replaced: Sequence[int] | None) -> _Plan:
+        """`replaced` numbers the incidents whose old reports by this document go; None means all."""
+        plan = _Plan(incidents.last_change(connection))
+        changes, source = plan.changes, self._source
+        before = reports.memberships(connection, source.document_id, source.profile, replaced)
+        changes.retract(connection, before)
+        if not batch:
+            return plan
+        own = Counter(spelling for report in batch for spelling in report.account.spellings)
+        directory = Directory(
+            own + entities.spellings_around(connection, {key for spelling in own for key in spelling[:2]})
+        )
+        keys = [searches(report.account, directory.alias_keys(report)) for report in batch]
+        batch = [directory.applied(report) for report in batch]
+        found = incidents.candidates(connection, (key for wanted in keys for key in wanted))
+        plan.searched = {key for key, _ in found}
+        held = self._held(connection, {number for numbers in found.values() for number in numbers}, before)
+        shortlists = [
+            shortlist([number for number in found[key] if number not in held] for key in wanted) for wanted in keys
         ]
-        told = {ids[report.incident]: report.account for report in before if report.account}
-        chosen = place(arrivals, {ids[number]: account for number, account in self.known.items()}, told)
-        # An id that is in use stays with its incident; that of a withdrawn one is taken up again.
-        taken = {*chosen, *(ids[number] for number, account in self.known.items() if account.incident.sources)}
-        id_of: dict[int, str] = {}
-        for group, account, choice, fresh in zip(groups, accounts, chosen, self._changes, strict=True):
-            own_id = account.incident.id
-            id_of[id(group)] = choice or (digest(own_id, fresh) if own_id in taken else own_id)
-            taken.add(id_of[id(group)])
-        placed = []
-        for group, account, own, fresh in zip(groups, accounts, keys, self._changes, strict=True):
-            incident_id = id_of[id(group)]
-            account = amended(account, id=incident_id, about=id_of.get(id(group.about)))
-            number = numbers.get(incident_id, fresh)
-            known = self.known.get(number)
-            self._set(number, add(known, account) if known and known.incident.sources else account)
-            self._reports.append(Report(source, number, account))
-            self._keys += [(key, day, number) for key, day in own]
-            placed.append((number, known is None))
-        return placed
+        # A text that was revised and then restored finds its withdrawn incidents by their ids.
+        namesakes = incidents.numbers_of(connection, [report.account.incident.id for report in batch])
+        changes.load(connection, [*namesakes, *(number for numbers in shortlists for number in numbers)])
+        arrivals = [
+            Arrival(
+                report.account, report.event_type, [changes.ids[number] for number in numbers if number in changes.ids]
+            )
+            for report, numbers in zip(batch, shortlists, strict=True)
+        ]
+        told = {changes.ids[member.incident]: member.account for member in before if member.account}
+        self._place(connection, plan, batch, place(arrivals, changes.current, told))
+        return plan
 
-    def save(self) -> None:
-        changed = {number: self.known[number] for number in sorted(self.changed)}
-        enough = len(changed) == len(self._changes)
-        incidents.save(
-            self._connection, changed, self._changes if enough else incidents.reserve(self._connection, len(changed))
+    def _held(self, connection: Connection, numbers: set[int], replaced: Sequence[Membership]) -> set[int]:
+        """Those of these incidents that have a report of this document from another batch."""
+        if not self.is_long:
+            return set()
+        own = reports.among(connection, self._source.document_id, self._source.profile, sorted(numbers))
+        return own - {member.incident for member in replaced}
+
+    def _place(self, connection: Connection, plan: _Plan, batch: Sequence[Report], placements: list[Placement]) -> None:
+        changes = plan.changes
+        chosen = {placement.incident_id for placement in placements}
+        homes: dict[str, str] = {}
+        for report, placement in zip(batch, placements, strict=True):
+            own_id = report.account.incident.id
+            # An id that is in use, or leads elsewhere, stays as it is. That of a withdrawn incident is taken up again.
+            namesake = changes.current[own_id].incident if own_id in changes.current else None
+            in_use = namesake and (namesake.sources or namesake.merged_into or own_id in chosen)
+            homes[own_id] = placement.incident_id or (digest(own_id, plan.seen) if in_use else own_id)
+            about = report.about and (homes.get(report.about) or self._homes.get(report.about))
+            changes.report(self._source, homes[own_id], amended(report.account, about=about))
+            plan.placed.append((report, homes[own_id]))
+        for (report, home), placement in zip(plan.placed, placements, strict=True):
+            for other in placement.also[:3] if placement.incident_id else ():
+                if other not in chosen and _are_one(connection, changes, home, other, report):
+                    chosen.add(other)
+                    changes.join(home, other)
+                    break  # whether a third shares an article with either is known only once this is written
+
+    def _write(self, connection: Connection, plan: _Plan) -> None:
+        source, changes = self._source, plan.changes
+        was_copy, has_copies = reports.copying(connection, source.document_id, source.profile)
+        if was_copy and not source.duplicate_of:
+            reports.remove_copies(connection, [source.document_id], source.profile)
+        written = changes.write(connection, has_copies)
+        if source.duplicate_of and not self.is_long:
+            self._repeat_from(connection, [0], has_copies)
+        told = []
+        for report, home in plan.placed:
+            incident = written.incidents[changes.leads_to(home)]
+            self._homes[report.account.incident.id] = incident.id
+            for event in report.events:
+                self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
+                told.append((self._resolved[event.id], incident))
+        news = told if self._document.purpose != "rerun" else []  # old news is not announced again
+        if news or written.joined or written.withdrawn:
+            webhooks = outbox.all_webhooks(connection)
+            announce_changes(connection, webhooks, written.joined, written.withdrawn)
+            announce_events(connection, webhooks, self._document, self._text, news, written.opened)
+
+    def _repeat_from(self, connection: Connection, cursor: list[int], has_copies: bool = True) -> None:
+        """Become a source of the next batch of the original's incidents. `cursor` is emptied after the last."""
+        source = self._source
+        incidents.reserve(connection, 0)
+        original = reports.save_copy(connection, source)
+        limit = BATCH if self.is_long else 1_000_000
+        numbers = reports.incidents_reported(connection, original, source.profile, cursor[0], limit)
+        gained = reports.add_copies(
+            connection, original, source.profile, numbers, None if has_copies else source.document_id
         )
-        incidents.add_reports(self._connection, self._reports)
-        incidents.file_keys(self._connection, self._keys)
+        changes = Changes()
+        changes.load(connection, gained)
+        changes.write(connection, False, gained)
+        cursor[:] = numbers[-1:] if len(numbers) == limit else []
 
-    def _load(self, numbers: Collection[int]) -> None:
-        self.known |= incidents.load(self._connection, set(numbers) - self.known.keys())
 
-    def _set(self, number: int, account: Account) -> None:
-        self.known[number] = account
-        self.changed.add(number)
+class _Earlier:
+    """A long document's old reports, looked up by what a new one would share with them."""
+
+    def __init__(self, memberships: Sequence[Membership]) -> None:
+        self._numbers: dict[tuple[str, ...], list[int]] = {}
+        self._taken: set[int] = set()
+        for member in reversed(memberships):
+            for handle in _handles(member.account.incident) if member.account else ():
+                self._numbers.setdefault(handle, []).append(member.incident)
+
+    def take(self, batch: Sequence[Report]) -> list[int]:
+        """For each report, the old one that it most likely continues."""
+        taken = (self._first_free(report) for report in batch)
+        return [number for number in taken if number is not None]
+
+    def _first_free(self, report: Report) -> int | None:
+        for handle in _handles(report.account.incident):
+            numbers = self._numbers.get(handle, [])
+            while numbers:
+                if (number := numbers.pop()) not in self._taken:
+                    self._taken.add(number)
+                    return number
+        return None
+
+
+def _handles(incident: Incident) -> list[tuple[str, ...]]:
+    return [(incident.id,), (incident.modality, incident.title, incident.sentence), (incident.modality, incident.title)]
+
+
+def _are_one(connection: Connection, changes: Changes, home: str, other: str, report: Report) -> bool:
+    if not are_one(changes.current[home], changes.current[other], report.event_type):
+        return False
+    smaller, larger = sorted((home, other), key=lambda key: changes.current[key].incident.sources)
+    return not reports.share_a_document(connection, changes.numbers[smaller], changes.numbers[larger])
+
+
+def _reported(document: Finishing, before: Sequence[Membership]) -> float:
+    """Its publication time. A date in the future would hold the top of every list until it came."""
+    now = time.time()
+    if document.published and _YEAR_1000 < document.published.timestamp() < now + 86400:
+        return document.published.timestamp()
+    return before[0].source.reported if before else now

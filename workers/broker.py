@@ -88,7 +88,7 @@ class Broker:
         return self.context
 
     def queue(self, task: str) -> str:
-        return self._queue_prefix + task
+        return self._queue_prefix + self._declared[task].queue
 
     def send(self, task: str, reference: str, label: str = "", priority: int = LIVE) -> bool:
         urgency = 6 * priority + (0 if self._declared[task].late else 3)
@@ -122,7 +122,7 @@ class Broker:
     def _configuration(self, events: bool) -> dict[str, Any]:
         memory = self.kind == "memory"
         arguments = _AMQP_QUEUE if self.kind == "amqp" else None
-        names = [self.queue(declared.name) for declared in TASKS]
+        names = list(dict.fromkeys(self.queue(declared.name) for declared in TASKS))
         queues = [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names]  # type: ignore[no-untyped-call]
         options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
         return {

@@ -11,7 +11,7 @@ from ..agents.values import Check
 from ..schemas.errors import StoreUnavailable
 from ..schemas.record import FINISHED
 from ..schemas.trace import Action
-from ..schemas.work import STAGES, Obstacle, ObstacleKind
+from ..schemas.work import LAST_STAGES, STAGES, Obstacle, ObstacleKind
 from ..store import gates, ledger, status, workers
 from ..store.database import Connection, Store
 from ..tasks.engine.context import Context, StepReport
@@ -52,7 +52,7 @@ class _Steps:
         self._checks = counter("failed_checks", "Verdicts in which a check failed.", "check")
         # A series that starts at its first increment hides that increment from rate().
         for family, labels in (
-            (self._seconds, STAGES),
+            (self._seconds, (*STAGES, "resolve")),
             (self._documents, FINISHED),
             (self._verdicts, get_args(Action)),
             (self._checks, get_args(Check)),
@@ -61,7 +61,7 @@ class _Steps:
                 family.labels(label)
 
     def observe(self, report: StepReport) -> None:
-        finished = report.stage == "finish" and report.ending in FINISHED
+        finished = report.stage in LAST_STAGES and report.ending in FINISHED
         self._steps.labels(report.stage, "done" if finished else report.ending).inc()
         if report.ending != "postponed":
             self._seconds.labels(report.stage).observe(report.seconds)

@@ -1,4 +1,4 @@
-"""Every task and every periodic job. A task's name is also its queue's."""
+"""Every task and every periodic job."""
 
 from ..producers.feeds import tasks as feeds
 from ..tasks.code import code
@@ -8,10 +8,11 @@ from ..tasks.engine.sweeping import sweep
 from ..tasks.engine.upkeep import ObstacleLog, clamp_deadlines
 from ..tasks.finish import finish
 from ..tasks.plan import plan
+from ..tasks.resolve import resolve
 from ..tasks.retrieve import retrieve
 from ..tasks.verify import verify
 
-TASKS = (retrieve, plan, code, verify, finish, deliver, feeds.poll)
+TASKS = (retrieve, plan, code, verify, finish, resolve, deliver, feeds.poll)
 
 PERIODIC_JOBS = (
     PeriodicJob("sweep", 1.0, sweep),

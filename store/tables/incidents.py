@@ -5,6 +5,8 @@ from sqlalchemy import text as sql
 
 from .base import Serial, metadata
 
+_RETIRED, _TOLD = sql("merged_into IS NOT NULL"), sql("account IS NOT NULL")
+
 incident_clock = Table(
     "incident_clock",
     metadata,
@@ -27,6 +29,8 @@ incidents = Table(
     Column("reported", Double, nullable=False),  # first
     Column("day", Integer, nullable=False),  # of `reported`, since 1970, UTC
     Column("profile", Text, nullable=False, server_default=sql("''")),
+    Column("merged_into", Text),  # the id that this one leads to, itself never a retired one
+    Index(None, "merged_into", sqlite_where=_RETIRED, postgresql_where=_RETIRED),
     Index(
         "ix_incidents_listing",
         "day",
@@ -58,18 +62,40 @@ incident_keys = Table(
     sqlite_with_rowid=False,
 )
 
+incident_entities = Table(
+    "incident_entities",
+    metadata,
+    Column("entity", Text, primary_key=True),
+    Column("incident", BigInteger, primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+entity_names = Table(
+    "entity_names",
+    metadata,
+    Column("entity_id", Text, primary_key=True),
+    Column("alias_id", Text, primary_key=True, index=True),
+    Column("text", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("relation", Text, primary_key=True),
+    Column("reports", Integer, nullable=False),  # that spell it so; the row goes with the last of them
+    sqlite_with_rowid=False,
+)
+
 reports = Table(
     "reports",
     metadata,
     Column("document_id", Text, primary_key=True),
     Column("profile", Text, primary_key=True),
-    Column("incident", BigInteger, primary_key=True, index=True),
+    Column("incident", BigInteger, primary_key=True),
     Column("extraction_id", Text, nullable=False),  # its events carry the incident's id
     Column("source", Text, nullable=False),
     Column("reported", Double, nullable=False),
     Column("duplicate_of", Text),
     Column("account", Text),  # null for a duplicate
     Index(None, "source", "incident"),
+    Index("ix_reports_times", "incident", "reported"),
+    Index("ix_reports_accounts", "incident", "reported", "document_id", sqlite_where=_TOLD, postgresql_where=_TOLD),
 )
 
 # A duplicate often finishes before the document that carries its story.

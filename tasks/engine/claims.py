@@ -25,9 +25,11 @@ COMMIT_PATIENCE = 300.0
 
 Work = Callable[[Context, Step, Subject, Journal], tuple[str, dict[str, int]]]
 """Does a step and commits it. Returns how it ended, and its tally."""
+GiveUp = Callable[[Context, Step, Subject, str], str]
+"""Ends a step that has failed for good, given the reason."""
 
 
-def run(context: Context, step_id: str, work: Work) -> str:
+def run(context: Context, step_id: str, work: Work, give_up: GiveUp | None = None) -> str:
     """Claim a step and run it. The answer is what Flower shows as the task's result."""
     if context.stopping.is_set():
         return "left for another worker"
@@ -38,7 +40,7 @@ def run(context: Context, step_id: str, work: Work) -> str:
             return "already taken"
         context.running.add(step.id)
         try:
-            return _run_claimed(context, step, work)
+            return _run_claimed(context, step, work, give_up)
         finally:
             context.running.discard(step.id)
     except StoreUnavailable as error:
@@ -46,7 +48,7 @@ def run(context: Context, step_id: str, work: Work) -> str:
         return "the store is unavailable"
 
 
-def _run_claimed(context: Context, step: Step, work: Work) -> str:
+def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | None) -> str:
     started = time.monotonic()
     subject = context.subject(step.extraction_id)
     if subject is None:
@@ -68,7 +70,7 @@ def _run_claimed(context: Context, step: Step, work: Work) -> str:
                 stack.callback(context.suspect.release)
             ending, tally = work(context, step, subject, journal)
         except Exception as error:
-            ending = _recover(context, step, subject, journal, error, started)
+            ending = _recover(context, step, subject, journal, error, started, give_up)
         log.debug("step ended", ending=ending)
     report = StepReport(step.stage, time.monotonic() - started, ending, tally, journal.calls)
     for observer in context.on_step:
@@ -76,14 +78,22 @@ def _run_claimed(context: Context, step: Step, work: Work) -> str:
     return ending
 
 
-def _recover(context: Context, step: Step, subject: Subject, journal: Journal, error: Exception, started: float) -> str:
+def _recover(
+    context: Context,
+    step: Step,
+    subject: Subject,
+    journal: Journal,
+    error: Exception,
+    started: float,
+    give_up: GiveUp | None,
+) -> str:
     route = Route(subject.snapshot_id, step.server)
     if not retries.is_expected(error):
         log.exception("step raised an unexpected error")
     answers_others = retries.is_in_doubt(error, step) and _answers_others(context, route, journal, error, started)
     plan = retries.decide(error, step, answers_others, random.uniform(0.8, 1.2))
     if isinstance(plan, retries.Failure):
-        return _fail(context, step, journal, plan.reason)
+        return give_up(context, step, subject, plan.reason) if give_up else _fail(context, step, journal, plan.reason)
     obstacle = plan.obstacle
     if obstacle and obstacle.kind in ("configuration", "budget") and isinstance(error, EventwireError):
         context.refuse(route, error)

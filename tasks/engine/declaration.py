@@ -12,7 +12,8 @@ Body = Callable[[Context, str], object]
 @dataclass(frozen=True)
 class Task:
     name: str
-    """Also its queue's. Both are public."""
+    queue: str
+    """Both names are public."""
     body: Body
     late: bool
     threads: int | None
@@ -27,10 +28,10 @@ class PeriodicJob:
     body: Callable[[Context], object]
 
 
-def task(*, late: bool = False, threads: int | None = None) -> Callable[[Body], Task]:
-    """Declare a task under the function's name.
+def task(*, late: bool = False, threads: int | None = None, queue: str | None = None) -> Callable[[Body], Task]:
+    """Declare a task under the function's name, which unless given is also its queue's.
 
     A `late` stage goes before an early one, so that started documents finish first. A task with `threads` of its own
     neither waits for extraction nor holds it up.
     """
-    return lambda body: Task(body.__name__, body, late, threads)
+    return lambda body: Task(body.__name__, queue or body.__name__, body, late, threads)

@@ -9,7 +9,7 @@ from eventwire.delivery.messages import signing_key
 from eventwire.schemas.incident import Webhook
 from eventwire.store import outbox
 from eventwire.tasks import deliver as delivery
-from eventwire.tasks.publication import forget_history
+from eventwire.tasks.forgetting import forget_history
 from support.site import Page, Site
 from support.stories import tell
 

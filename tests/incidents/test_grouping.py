@@ -1,15 +1,17 @@
 import pytest
 
-from eventwire.incidents.grouping import group_mentions
-from support.stories import CASIE, story
+from support.stories import reports_of
 
 
 def groups(marked):
-    text, events = story(marked)
-    found = {
-        event.id: at for at, group in enumerate(group_mentions(events[::-1], CASIE, text)) for event in group.events
-    }
-    return [found[event.id] for event in events]
+    reports = reports_of(marked, edit=lambda _, events: events[::-1])
+    reports.sort(key=lambda report: report.events[0].trigger.start)
+    return [
+        index
+        for _, index in sorted(
+            (event.trigger.start, index) for index, report in enumerate(reports) for event in report.events
+        )
+    ]
 
 
 def breaches(*victims):

@@ -4,15 +4,26 @@ import re
 from datetime import UTC, datetime
 
 from eventwire.agents.normalization import normalize
+from eventwire.incidents.reports import Origin, read_reports
 from eventwire.schemas.event import Argument, Event, Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.value import digest
 from eventwire.schemas.work import Finishing
-from eventwire.tasks.publication import publish
+from eventwire.tasks.publication import Publication
 from eventwire.text.english.modality import judge_modality
 
 CASIE, NEWS = load_schema("casie"), load_schema("news")
 MONDAY = datetime(2026, 3, 16, 9, tzinfo=UTC)
+INCIDENT_TABLES = (
+    "incidents",
+    "incident_bodies",
+    "incident_keys",
+    "incident_search",
+    "incident_entities",
+    "entity_names",
+    "reports",
+    "copies",
+)
 _MARK = re.compile(r"\{(\w+) ([^}]*)\}|\[(\w+) ([^\]]*)\]")
 
 
@@ -46,12 +57,29 @@ def story(marked, schema=CASIE, published=MONDAY):
     return text, events
 
 
-def tell(store, document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None):
-    """Publish a marked article as the finish task does. Returns its events' incident ids."""
+def reports_of(marked, schema=CASIE, published=MONDAY, title=None, edit=lambda text, events: events):
+    text, events = story(marked, schema, published)
+    return read_reports(Origin("a", schema.name, text, title, published, published), edit(text, events), schema)
+
+
+def prepare(
+    store, document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None, title=None
+):
     text, events = story(marked, schema, published)
     extraction_id = digest(document_id, text)
     finished = Finishing(
-        extraction_id, document_id, source, None, None, published, 1, duplicate_of, schema.name, "snapshot"
+        extraction_id, document_id, source, title, None, published, 1, duplicate_of, schema.name, "snapshot"
     )
-    with store.transaction() as connection:
-        return [event.incident_id for event in publish(connection, finished, schema, text, events)]
+    return Publication(store, finished, schema, text, events)
+
+
+def commit(store, publication):
+    for batch in publication.early_batches():
+        store.run(batch)
+    store.run(publication.commit)
+    return [event.incident_id for event in publication.events()]
+
+
+def tell(store, *arguments, **options):
+    """Publish a marked article as the resolve task does. Returns its events' incident ids."""
+    return commit(store, prepare(store, *arguments, **options))

@@ -1,0 +1,130 @@
+"""Entities across articles: the names that some article has said are one."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from ..schemas.entity import Entity, EntityKind, EntityName, Spelling
+from ..schemas.event import Argument
+from .accounts import amended
+from .names import name_words
+from .reports import Report
+
+Named = TypeVar("Named", bound=EntityName)
+Filler = TypeVar("Filler", bound=Argument)
+
+MAX_ALIASES = 50
+
+
+class Directory:
+    """Built from spellings, each with the number of reports that use it."""
+
+    def __init__(self, spellings: Mapping[Spelling, int]) -> None:
+        self._spellings: dict[str, dict[Spelling, int]] = {}
+        self._families: dict[str, list[str]] = {}
+        expansions: dict[str, set[str]] = {}
+        for spelling, count in spellings.items():
+            self._spellings.setdefault(spelling.entity_id, {})[spelling] = count
+            if spelling.relation == "stated":
+                self._link(spelling.entity_id, spelling.alias_id)
+            elif spelling.relation == "initials" and len(spelling.text.replace(".", "")) > 2:
+                expansions.setdefault(spelling.alias_id, set()).add(spelling.entity_id)
+        self._initials = set(expansions)
+        for short, full in expansions.items():
+            if len({min(self.family(entity_id)) for entity_id in full}) == 1:
+                self._link(min(full), short)
+
+    def family(self, entity_id: str) -> list[str]:
+        """Every id that leads to the same entity."""
+        return self._families.get(entity_id, [entity_id])
+
+    def principal(self, entity_id: str) -> str:
+        """The id of the name that most reports lead with."""
+
+        def rank(member: str) -> tuple[bool, int, str]:
+            spellings = self._spellings.get(member, {})
+            return member in self._initials, -sum(spellings.values()), member
+
+        return min(self.family(entity_id), key=rank)
+
+    def entity(self, entity_id: str) -> Entity | None:
+        principal = self.principal(entity_id)
+        spellings = self._family_spellings(entity_id)
+        if not spellings:
+            return None
+        kinds: Counter[EntityKind] = Counter()
+        texts: Counter[str] = Counter()
+        for spelling, count in spellings.items():
+            kinds[spelling.kind] += count
+            texts[spelling.text] += count
+        own = [spelling.text for spelling in spellings if spelling.alias_id == principal]
+        name = max(sorted(own or texts), key=texts.__getitem__)
+        kind = max(sorted(kinds), key=lambda kind: (kind != "other", kinds[kind]))
+        aliases = [text for text in sorted(texts, key=lambda text: (-texts[text], text)) if text != name]
+        return Entity(id=principal, name=name, kind=kind, aliases=aliases[:MAX_ALIASES])
+
+    def alias_keys(self, report: Report) -> dict[str, list[str]]:
+        """By the key of each of a report's names, the keys of the entity's other names."""
+        found = {}
+        for own in report.account.spellings:
+            others = self._family_spellings(own.entity_id)
+            keys = {_key(spelling) for spelling in others if spelling.relation != "short"} - {_key(own)}
+            if keys:
+                found[_key(own)] = sorted(keys)
+        return found
+
+    def applied(self, report: Report) -> Report:
+        """The report with each entity under its principal id. It gains no word of another article."""
+        account = report.account
+        linked = [spelling for spelling in account.spellings if spelling.entity_id in self._families]
+        if not linked:
+            return report
+        aliases = dict(account.features.aliases)
+        for spelling in linked:
+            aliases[_key(spelling)] = sorted({*aliases.get(_key(spelling), ()), *self.family(spelling.entity_id)})
+        incident = account.incident
+        account = amended(
+            account,
+            facts={role: self._fillers(facts) for role, facts in incident.facts.items()},
+            entities=[self._renumbered(participant) for participant in incident.entities],
+        )
+        features = account.features.model_copy(update={"aliases": aliases})
+        spellings = [self._filed(spelling) for spelling in account.spellings]
+        events = [
+            event.model_copy(
+                update={"arguments": {role: self._fillers(values) for role, values in event.arguments.items()}}
+            )
+            for event in report.events
+        ]
+        return replace(
+            report, account=account.model_copy(update={"features": features, "spellings": spellings}), events=events
+        )
+
+    def _filed(self, spelling: Spelling) -> Spelling:
+        """A name goes under its entity as a short form, which links nothing if what linked it is deleted."""
+        principal = self.principal(spelling.entity_id)
+        if spelling.relation in ("name", "short") and principal != spelling.entity_id:
+            return spelling._replace(entity_id=principal, relation="short")
+        return spelling
+
+    def _fillers(self, arguments: Iterable[Filler]) -> list[Filler]:
+        return [
+            argument.model_copy(update={"entity": self._renumbered(argument.entity)}) if argument.entity else argument
+            for argument in arguments
+        ]
+
+    def _renumbered(self, named: Named) -> Named:
+        return named.model_copy(update={"id": self.principal(named.id)})
+
+    def _family_spellings(self, entity_id: str) -> dict[Spelling, int]:
+        members = (self._spellings.get(member, {}) for member in self.family(entity_id))
+        return {spelling: count for spellings in members for spelling, count in spellings.items()}
+
+    def _link(self, one: str, other: str) -> None:
+        family = list(dict.fromkeys(self.family(one) + self.family(other)))
+        self._families |= dict.fromkeys(family, family)
+
+
+def _key(spelling: Spelling) -> str:
+    return "".join(name_words(spelling.text))

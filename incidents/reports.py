@@ -1,0 +1,256 @@
+"""A document's reports: for each happening that it mentions, the account that it gives."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from ..schemas.entity import Participant, Spelling, entity_id
+from ..schemas.event import Event
+from ..schemas.incident import Account, Fact, Features, Incident, Name
+from ..schemas.ontology import EventType, Role, Schema
+from ..schemas.value import digest
+from ..text.words import plain
+from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
+from .article import LEAD, Article
+from .features import MAX_VALUES, named
+from .grouping import Group, group_mentions
+from .names import name_words
+from .references import Reference, link_to
+from .roles import is_coded, leading_role
+from .wording import term_of, terms_of
+
+OPENING = 1500
+"""Characters of an article whose wording counts for its main story."""
+GIST = 300
+"""Of those, the characters that count twice."""
+MAX_SENTENCE = 500
+_MENTIONS_READ = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """One article's account of one happening."""
+
+    account: Account
+    """Its incident's id is the one that it keeps if it turns out to be the first report."""
+    event_type: EventType
+    events: list[Event]
+    """With their arguments' entities."""
+    about: str | None
+    """For a report that is not actual, the id in the account of the actual one that it speaks of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """The document that reports are read from."""
+
+    document_id: str
+    profile: str
+    text: str
+    title: str | None
+    published: datetime | None
+    reported: datetime
+    """`published` in UTC, or the time that stands in for it."""
+
+
+def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> list[Report]:
+    """In the order of the text, the actual ones first."""
+    if not events:
+        return []
+    article = Article(origin.text, origin.title, origin.published is not None, events, schema)
+    groups = group_mentions(events, schema, article, origin.published.date() if origin.published else None)
+    writer = _Writer(origin, schema, article, groups)
+    written = {id(group): writer.write(group) for group in groups}
+    reports = []
+    for group in sorted(groups, key=lambda group: group.events[0].modality != "actual"):
+        account, linked = written[id(group)]
+        about = written[id(group.about)][0].incident.id if group.about else None
+        reports.append(Report(account, group.event_type, linked, about))
+    return reports
+
+
+class _Writer:
+    def __init__(self, origin: Origin, schema: Schema, article: Article, groups: Sequence[Group]) -> None:
+        self._origin, self._schema, self._article = origin, schema, article
+        self._main: dict[tuple[str, str], Group] = {}
+        self._owners: dict[tuple[tuple[str, str], int], set[int]] = {}
+        for group in groups:
+            kind = _kind(group)
+            if not group.recalled and (kind not in self._main or _weight(group) > _weight(self._main[kind])):
+                self._main[kind] = group
+            for event in group.events:
+                self._owners.setdefault((kind, article.sentence_number(event.trigger.start)), set()).add(id(group))
+
+    def write(self, group: Group) -> tuple[Account, list[Event]]:
+        origin, first = self._origin, group.events[0]
+        events = [self._article.references.linked(event) for event in group.events]
+        cast = self._cast_of(group)
+        features = self._features(group, cast)
+        start, end = self._article.sentence_at(first.trigger.start)
+        identity = group.features.model_dump(include={"names", "details", "days"})
+        incident = Incident(
+            id=digest("incident", origin.profile, origin.document_id, first.id, first.modality, identity),
+            schema_name=self._schema.name,
+            profile=origin.profile,
+            event_type=first.event_type,
+            modality=first.modality,
+            title="",
+            sentence=" ".join(_around(origin.text, start, end, first.trigger.start).split()),
+            confidence=max(event.confidence for event in events),
+            first_reported=origin.reported,
+            last_reported=origin.reported,
+            mentions=len(events),
+            facts=_facts(events, origin.document_id),
+            entities=_participants(cast),
+        )
+        return described(Account(incident=incident, features=features, spellings=_spellings(cast))), events
+
+    def _cast_of(self, group: Group) -> list[tuple[Role, Reference, bool]]:
+        """Each name that its arguments give, and the article's subject if they leave the leading role without one."""
+        references = self._article.references
+        cast = [
+            (role, reference, True)
+            for event in group.events
+            for role in group.event_type.roles
+            for argument in event.arguments.get(role.name, ())
+            for reference in references.of(event, role, argument)
+        ]
+        role = leading_role(group.event_type)
+        if role and not named(group.features, role.name) and (subject := self._subject(group, role)):
+            cast.append((role, subject, False))
+        return cast
+
+    def _subject(self, group: Group, role: Role) -> Reference | None:
+        """The article's subject for its main story. An aside takes a name in its own sentence first."""
+        article, name = self._article, group.event_type.name
+        if group.events[0].modality == "generic":
+            return None
+        if self._is_main(group):
+            return article.references.subject(name, role)
+        if any(naming[0].form == "indefinite" for naming in group.features.names.get(role.name, ())):
+            return None
+        if near := article.references.named_near(name, role, *article.sentence_at(group.start)):
+            return near
+        stands_apart = group.recalled or group.another or role.name in group.features.names
+        return None if stands_apart else article.references.subject(name, role)
+
+    def _is_main(self, group: Group) -> bool:
+        return self._main.get(_kind(group)) is group
+
+    def _features(self, group: Group, cast: list[tuple[Role, Reference, bool]]) -> Features:
+        article, names = self._article, dict(group.features.names)
+        for role, reference, stated in cast:
+            if not stated:
+                names[role.name] = [*names.get(role.name, []), (Name(reference.member.words, "owner"),)]
+        ranges = [article.sentences[number] for number in self._passage(group)]
+        passage = " ".join(article.text[start:end] for start, end in ranges)
+        members = [
+            article.references.cast.member(spot) for span in ranges for spot in article.references.cast.within(*span)
+        ]
+        members += [reference.member for _, reference, _ in cast[:MAX_ENTITIES]]
+        if self._is_main(group):
+            passage += f" {article.references.headline} {passage[:GIST].rpartition(' ')[0]}"
+            members += article.references.headlined
+        members = list(dict.fromkeys(members))
+        words = [word for member in members for word in member.words]
+        words += [word for member in members for alias in member.aliases for word in name_words(alias)]
+        # A name that the passage only describes counts as if it stood there.
+        passage += "".join(f" {member.name}" for member in members if member.name not in passage)
+        expected = _expected_terms(group.event_type)
+        found = {
+            "names": names,
+            "support": {
+                name.key: 1 for namings in names.values() for naming in namings for name in naming if name.named
+            },
+            "terms": terms_of(passage, set(words), expected, article.references.language),
+            "name_terms": list(dict.fromkeys(map(term_of, words)))[:80],
+            "times": _once(value for dating in group.datings for value in dating.happened),
+            "disclosures": _once(value for dating in group.datings for value in dating.disclosed),
+            "recalled": group.recalled,
+            "dated": article.dated,
+            "title_roles": _title_roles(group.event_type),
+        }
+        return group.features.model_copy(update=found)
+
+    def _passage(self, group: Group) -> list[int]:
+        """Its own sentences, and for the main story the article's opening, less what other happenings own there."""
+        article, kind = self._article, _kind(group)
+        own = {article.sentence_number(event.trigger.start) for event in group.events[:_MENTIONS_READ]}
+        around = range(article.sentence_number(OPENING) + 1) if self._is_main(group) else range(0)
+        return sorted(own.union(number for number in around if (kind, number) not in self._owners))
+
+
+def _kind(group: Group) -> tuple[str, str]:
+    return group.events[0].event_type, group.events[0].modality
+
+
+def _weight(group: Group) -> float:
+    return len(group.events) + 2 * (group.start <= LEAD)
+
+
+def _around(text: str, start: int, end: int, trigger: int) -> str:
+    start = max(start, min(trigger - MAX_SENTENCE // 2, end - MAX_SENTENCE))
+    return text[start : min(end, start + MAX_SENTENCE)]
+
+
+def _facts(events: Sequence[Event], document_id: str) -> dict[str, list[Fact]]:
+    """Each different value once, in the words that name it if any do, and the most repeated first."""
+    facts: dict[str, dict[object, Fact]] = {}
+    repeats: Counter[tuple[str, object]] = Counter()
+    for event in events:
+        for role, arguments in event.arguments.items():
+            for argument in arguments:
+                values, key = facts.setdefault(role, {}), sameness(argument)
+                repeats[role, key] += 1
+                known = values.get(key)
+                names_it = argument.entity and argument.entity.name in argument.text
+                improves = known and names_it and known.entity and known.entity.name not in known.text
+                if improves or (known is None and len(values) < MAX_FACTS):
+                    values[key] = Fact(**vars(argument), document_id=document_id)
+    return {
+        role: [values[key] for key in sorted(values, key=lambda key: -repeats[role, key])]
+        for role, values in facts.items()
+    }
+
+
+def _participants(cast: list[tuple[Role, Reference, bool]]) -> list[Participant]:
+    repeats = Counter((role.name, reference.member) for role, reference, _ in cast)
+    found: dict[tuple[str, str], Participant] = {}
+    for role, reference, stated in sorted(cast, key=lambda part: -repeats[part[0].name, part[1].member]):
+        if (role.name, reference.member.key) not in found and len(found) < MAX_ENTITIES:
+            link = link_to(reference, role)
+            participant = Participant(id=link.id, name=link.name, kind=link.kind, role=role.name if stated else None)
+            found[role.name, reference.member.key] = participant
+    return list(found.values())
+
+
+def _spellings(cast: list[tuple[Role, Reference, bool]]) -> list[Spelling]:
+    spellings = []
+    for role, reference, _ in {part[1].member: part for part in cast}.values():
+        link = link_to(reference, role)
+        spellings.append(Spelling(link.id, link.id, link.name, link.kind, "name"))
+        for alias, relation in list(reference.member.aliases.items())[:MAX_VALUES]:
+            spellings.append(Spelling(link.id, entity_id("".join(name_words(alias))), alias, link.kind, relation))
+    return spellings
+
+
+def _title_roles(event_type: EventType) -> list[str]:
+    """The identifying roles. Where only a place identifies, also the role that says what, such as the hazard."""
+    identifying = [role for role in event_type.roles if role.identifies]
+    if is_coded(event_type) or any(role.kind != "place" for role in identifying):
+        return [role.name for role in identifying]
+    telling = [role for role in event_type.roles if role.kind in (None, "party") and role.type == "text"]
+    return [role.name for role in telling[:1] + identifying]
+
+
+@lru_cache(maxsize=1024)
+def _expected_terms(event_type: EventType) -> frozenset[str]:
+    definition = " ".join([event_type.description, *(role.description for role in event_type.roles)])
+    return frozenset(map(term_of, re.findall(r"\w+", plain(definition))))
+
+
+def _once(values: Iterable[str]) -> dict[str, int]:
+    return dict.fromkeys(list(dict.fromkeys(values))[:MAX_VALUES], 1)

@@ -1,0 +1,30 @@
+"""Taking pruned and deleted documents out of incidents and entities."""
+
+from collections.abc import Sequence
+
+from ..store import incidents, outbox, reports
+from ..store.database import Connection
+from .announcing import announce_changes
+from .changes import Changes
+
+
+def forget(
+    connection: Connection, document_ids: Sequence[str], announce: bool = False, profile: str | None = None
+) -> None:
+    """Incidents left with no source are dropped; `announce` tells webhooks so. Takes the incidents' lock."""
+    incidents.reserve(connection, 0)
+    reports.remove_copies(connection, document_ids, profile)
+    changes = Changes()
+    memberships = reports.of_documents(connection, document_ids)
+    changes.retract(connection, [member for member in memberships if profile in (None, member.source.profile)])
+    emptied = changes.write(connection, with_copies=True).withdrawn
+    incidents.remove(connection, [changes.numbers[incident.id] for incident in emptied])
+    if announce and emptied:
+        announce_changes(connection, outbox.all_webhooks(connection), [], emptied)
+
+
+def forget_history(connection: Connection, before: float) -> None:
+    """Drop withdrawn incidents and delivered messages older than a time. Messages still owed are never dropped."""
+    outbox.remove_delivered(connection, before)
+    incidents.reserve(connection, 0)
+    incidents.remove(connection, incidents.withdrawn(connection, before))

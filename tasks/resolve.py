@@ -1,0 +1,53 @@
+"""The chain's last task: a document's events get their entities and incidents, and its webhooks their messages."""
+
+from ..schemas.work import Step, Subject
+from ..store import extractions, steps
+from ..store.database import Connection
+from .conclusion import Assembled, becomes_record, conclude
+from .engine import claims
+from .engine.context import Context
+from .engine.declaration import task
+from .engine.journal import Journal
+from .publication import Batch, Publication
+
+
+class _Superseded(Exception):
+    """The step was taken over or cancelled, or its text revised, between two batches."""
+
+
+@task(late=True, queue="finish")
+def resolve(context: Context, step_id: str) -> str:
+    return claims.run(context, step_id, _resolve, give_up=_keep_unresolved)
+
+
+def _resolve(context: Context, step: Step, subject: Subject, _: Journal) -> tuple[str, dict[str, int]]:
+    assembled = Assembled.model_validate_json(step.job or "")
+    with context.store.reading() as connection:
+        found = extractions.finishing(connection, step.extraction_id, lock=False)
+    if found is None:
+        return "lost", {}
+    schema = context.snapshot(subject.snapshot_id).ontology
+    publication = Publication(context.store, found[0], schema, subject.text, assembled.events)
+    try:
+        for batch in publication.early_batches():
+            with context.store.transaction() as connection:
+                _commit_batch(connection, step, batch)
+    except _Superseded:
+        return conclude(context, step, subject, assembled, None)
+    return conclude(context, step, subject, assembled, publication)
+
+
+def _commit_batch(connection: Connection, step: Step, batch: Batch) -> None:
+    locked = extractions.finishing(connection, step.extraction_id) if steps.is_held(connection, step) else None
+    if locked is None or not becomes_record(connection, *locked):
+        raise _Superseded
+    batch(connection)
+
+
+def _keep_unresolved(context: Context, step: Step, subject: Subject, reason: str) -> str:
+    """The events were paid for, so they are kept, and `retry` resolves them with no model call."""
+    assembled = Assembled.model_validate_json(step.job or "")
+    if assembled.status != "duplicate":
+        error = f"its events were not grouped into incidents: {reason}"
+        assembled = assembled.model_copy(update={"status": "partial", "error": error})
+    return conclude(context, step, subject, assembled, None)[0]

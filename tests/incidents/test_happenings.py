@@ -1,0 +1,155 @@
+"""Invented stories of the kinds that real news gets wrong."""
+
+from datetime import UTC, datetime, timedelta
+
+from eventwire.schemas.ontology import EventType, Role, Schema
+from eventwire.schemas.queries import IncidentFilter
+from eventwire.service import entities, incidents
+from support.stories import MONDAY, NEWS, reports_of, tell
+
+ROLES = (
+    Role(name="company", kind="party", identifies=True),
+    Role(name="regulator", kind="party"),
+    Role(name="amount", kind="amount"),
+)
+FINES = Schema(name="fines", types=(EventType(name="Fine", roles=ROLES),))
+
+
+def found(store, words):
+    return [incident.id for incident in incidents.list_incidents(store, IncidentFilter(words), 50, None)[0]]
+
+
+def values(incident, role):
+    return [fact.value or fact.text for fact in incident.facts.get(role, [])]
+
+
+def test_one_ransom_in_four_wordings():
+    [report] = reports_of(
+        "{victim The City of Del Sur} was [Ransom hit by ransomware] on Thursday. |"
+        "{victim The Texan city} was [Ransom held to ransom] for days. |"
+        "The malware [Ransom locked] {victim PCs} at city hall. |"
+        "{attacker The culprit} [Ransom left a note] with {tool ransomware}."
+    )
+    assert report.account.incident.title == "Ransom: City of Del Sur"
+
+
+def test_a_city_with_and_without_its_title_a_week_apart(store):
+    first = tell(store, "a", "Thieves [Ransom attacked] {victim Eastmoor} with ransomware.")
+    later = "{victim The City of Eastmoor} is still counting the cost of [Ransom the attack]."
+    assert tell(store, "b", later, published=MONDAY + timedelta(7)) == first
+
+
+def test_an_old_breach_recalled_months_apart(store):
+    recalled = "Shops are safer now. In {time 2017}, thieves [Databreach stole] data from {victim Equinor Credit}."
+    disclosed = (
+        "{victim Equinor Credit} said on {time 7 September 2017} that it was [Databreach breached] in {time May 2017}."
+    )
+    [first] = tell(store, "a", recalled, published=datetime(2018, 2, 1, tzinfo=UTC))
+    assert tell(store, "b", disclosed, published=datetime(2018, 8, 1, tzinfo=UTC)) == [first]
+    incident = incidents.get_incident(store, first)
+    assert (incident.occurred, incident.disclosed) == ("2017-05", "2017-09-07")
+
+
+def test_initials_and_stated_aliases_lead_to_one_entity_and_one_incident(store):
+    first = tell(store, "a", "Thieves [Databreach robbed] {victim Dorn & Bexley}. D&B said little.")
+    assert tell(store, "b", "{victim D&B} was [Databreach breached].") == first
+    assert found(store, "d&b") == found(store, "Dorn") == first
+
+    [early] = tell(store, "c", "{attacker Mistral Owl} [Phishing tricked] {victim Kelder}.")
+    [stating] = tell(store, "d", "{attacker APT97}, also known as Mistral Owl, [Phishing tricked] {victim Norvane}.")
+    [late] = tell(store, "e", "{attacker Grey Heron} (aka APT 97) [Phishing tricked] {victim Umbra}.")
+    [actor] = entities.find_entities(store, "mistral owl")
+    assert {actor.name, *actor.aliases} == {"APT97", "APT 97", "Mistral Owl", "Grey Heron"}
+    assert set(found(store, "Grey Heron")) == set(found(store, "apt97")) == {early, stating, late}
+    assert found(store, "grey heron kelder") == [early]
+
+
+def test_initials_that_stand_for_two_names_join_neither(store):
+    tell(store, "a", "Thieves [Databreach robbed] {victim Eastmoor Water Board} (EWB).")
+    tell(store, "b", "Thieves [Databreach robbed] {victim Elder Wood Bakeries} (EWB).")
+    assert {entity.name for entity in entities.find_entities(store, "EWB")} == {
+        "Eastmoor Water Board",
+        "Elder Wood Bakeries",
+    }
+    assert len(found(store, "ewb")) == 2
+
+
+def test_a_name_in_the_last_sentence_does_not_take_the_story(store):
+    marked = (
+        "Thieves [Databreach stole] {compromised_data passport numbers} from {victim the hotel group}. |"
+        + "Guests have been told by post, and the matter is with the police. " * 12
+        + "Last month {victim Norvane Airways} was [Databreach breached]."
+    )
+    hotel, airline = (incidents.get_incident(store, key) for key in tell(store, "a", marked, title="Rivermont hacked"))
+    assert (hotel.title, values(hotel, "compromised_data")) == ("Databreach: Rivermont", ["passport numbers"])
+    assert (airline.title, values(airline, "compromised_data")) == ("Databreach: Norvane Airways", [])
+    assert found(store, "rivermont") == [hotel.id]
+
+
+def test_two_breaches_of_one_firm_keep_their_own_figures(store):
+    marked = (
+        "In {time 2014}, thieves [Databreach stole] {number_of_data 500 million} accounts from {victim Yonder}. |"
+        "{victim The company} later disclosed [Databreach an even bigger hack] of {number_of_data 1 billion}. |"
+        "[Databreach That breach] took place in {time August 2013}."
+    )
+    first, second, third = tell(store, "a", marked)
+    assert first != second == third
+    assert values(incidents.get_incident(store, first), "number_of_data") == [500_000_000]
+    again = "In {time 2013}, {victim Yonder} [Databreach lost] {number_of_data 1 billion} accounts."
+    assert tell(store, "b", again, published=MONDAY + timedelta(90)) == [second]
+
+
+def test_a_story_resumes_after_its_background():
+    main, recalled = reports_of(
+        "{victim Norvane} [Databreach lost] files on {time Friday}. |"
+        "In {time 2015}, {victim Kelder} [Databreach lost] {number_of_data 22 million} files. |"
+        "That was bad. It was long ago. Nobody was blamed. [Databreach The leak] held {number_of_data 4,000} names."
+    )
+    assert [values(report.account.incident, "number_of_data") for report in (main, recalled)] == [[4000], [22_000_000]]
+
+
+def test_two_fines_of_one_firm_from_two_regulators(store):
+    fine = "{{regulator {}}} [Fine fined] {{company Norvane}} {{amount {}}}."
+    first = tell(store, "a", fine.format("The Harbour Office", "£1,000"), FINES)
+    assert tell(store, "b", fine.format("The Trade Panel", "$9m"), FINES, MONDAY + timedelta(19)) != first
+    assert tell(store, "c", fine.format("The Harbour Office", "$1,300"), FINES, MONDAY + timedelta(20)) == first
+
+
+def test_nothing_happens_after_its_only_report():
+    marked = "Scammers set on [Phishing tricking] {victim Norvane users} were seen earlier last summer, in {time July}."
+    [report] = reports_of(marked, published=datetime(2017, 1, 11, tzinfo=UTC))
+    assert report.account.incident.occurred == "2016-07"
+
+
+def test_a_countersuit_is_another_lawsuit(store):
+    suit = "{{plaintiff {}}} [Lawsuit sued] {{defendant {}}} over patents."
+    assert tell(store, "a", suit.format("Acme", "Globex"), NEWS) != tell(
+        store, "b", suit.format("Globex", "Acme"), NEWS
+    )
+
+
+def test_differing_tolls_stand_side_by_side(store):
+    quake = "An {{hazard earthquake}} [Disaster hit] {{place Eastmoor}} on {{time Friday}}, killing {{killed {}}}."
+    ids = {tell(store, str(number), quake.format(toll), NEWS)[0] for number, toll in enumerate((9, 12, 12, "twelve"))}
+    incident = incidents.get_incident(store, *ids)
+    assert [(fact.value, fact.sources) for fact in incident.facts["killed"]] == [(12, 3), (9, 1)]
+    assert incident.disputed == ["killed"]
+
+
+def test_a_round_up_keeps_its_places_apart_and_one_flood_does_not():
+    flood = "A {hazard flood} [Disaster hit] {place Eastmoor}. |"
+    assert len(reports_of(flood + "A {hazard fire} [Disaster gutted] a mill in {place Westmoor}.", NEWS)) == 2
+    assert len(reports_of(flood + "The {hazard flood} also [Disaster reached] {place Westmoor}.", NEWS)) == 1
+
+
+def test_the_models_word_on_which_mentions_are_one_happening_comes_first():
+    def labelled(*labels):
+        return lambda _, events: [
+            event.model_copy(update={"happening": label}) for event, label in zip(events, labels, strict=True)
+        ]
+
+    alike = "{victim Acme} was [Databreach breached]. |{victim Acme} was [Databreach robbed]."
+    assert len(reports_of(alike, edit=labelled("0:a", "0:b"))) == 2
+    assert len(reports_of(alike, edit=labelled("0:a", "9000:b"))) == 1
+    dated = alike.replace("robbed]", "robbed] in {time 2019}").replace("breached]", "breached] on {time Friday}")
+    assert len(reports_of(dated, edit=labelled("0:a", "0:a"))) == 1
