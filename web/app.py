@@ -7,10 +7,11 @@ from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
 from ..service.incidents import StoredTypes
-from .api import documents, incidents, operations, profiles, stream
+from .api import documents, entities, incidents, operations, profiles, stream
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
 from .pages import articles, reference, signing_in, status, trials
+from .pages import entities as entity_pages
 from .pages import incidents as incident_pages
 from .rendering import STATIC, compile_templates
 from .site import Site
@@ -39,11 +40,11 @@ def create_app(site: Site) -> FastAPI:
     # The guard checks the token; this only tells the OpenAPI document of it.
     bearer = [Security(HTTPBearer(auto_error=False))] if site.settings.token else []
     api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": Failure}})
-    for part in (documents, incidents, stream, profiles, operations):
+    for part in (documents, incidents, entities, stream, profiles, operations):
         api.include_router(part.router)
     app.include_router(api)
     app.include_router(operations.probes, include_in_schema=False)
-    for page in (incident_pages, articles, trials, status, signing_in, reference):
+    for page in (incident_pages, entity_pages, articles, trials, status, signing_in, reference):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

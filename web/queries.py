@@ -6,10 +6,12 @@ from typing import Annotated, Any
 from fastapi import HTTPException
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
+from ..schemas.entity import Entity
 from ..schemas.event import Modality
 from ..schemas.incident import Incident
 from ..schemas.queries import IncidentFilter
 from ..service.database import Store
+from ..service.entities import get_entity
 from ..service.incidents import get_incident, last_change
 
 
@@ -46,7 +48,11 @@ class Kinds(Parameters):
 
 
 class Search(Kinds):
-    q: str = Field("", max_length=500, description="Words that the title, the sentence or the values must hold.")
+    q: str = Field(
+        "",
+        max_length=500,
+        description="Words that the title, the sentence or the values must hold, or any name of an entity.",
+    )
     since: date | None = Field(None, description="First reported on or after this day, in UTC.")
     until: date | None = Field(None, description="First reported on or before this day, in UTC.")
     source: str | None = Field(None, description="A record's whole `source`, such as a feed's address.")
@@ -70,3 +76,9 @@ def known_incident(store: Store, incident_id: str) -> Incident:
     if incident := get_incident(store, incident_id):
         return incident
     raise HTTPException(404, "No incident has this id. It may have been pruned.")
+
+
+def known_entity(store: Store, entity_id: str) -> Entity:
+    if entity := get_entity(store, entity_id):
+        return entity
+    raise HTTPException(404, "No entity has this id. The articles that named it may have been pruned.")

@@ -58,7 +58,10 @@ def list_incidents(site: ThisSite, query: Annotated[IncidentQuery, Query()]) -> 
 
 @router.get("/incidents/{id}")
 def get_incident(site: ThisSite, id: str) -> Incident:
-    """One incident. If `sources` is 0 it is withdrawn: no document states it any more."""
+    """One incident. If `sources` is 0 it is withdrawn: no document states it any more.
+
+    The id of an incident that has become part of another gives that one, so the answer's `id` may differ.
+    """
     return known_incident(site.store, id)
 
 

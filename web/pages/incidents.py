@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from ...schemas.event import Modality
@@ -11,6 +12,7 @@ from ...schemas.queries import IncidentFilter
 from ...schemas.value import digest
 from ...service import incidents, status
 from ...service.database import Store
+from ...service.entities import find_entities
 from ...service.feeds import list_feeds
 from ...service.profiles import profile_names
 from ..chart import chart_of
@@ -69,6 +71,7 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
         waiting=waiting,
         uncounted=waiting == MAX_BACKLOG,
         obstacles=obstacles,
+        named=find_entities(store, query.q) if query.q else [],
         profiles=sorted({*profile_names(store), *query.profile}),
         version=version,
     )
@@ -77,6 +80,8 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
 @router.get("/incidents/{incident_id}")
 def incident_page(site: ThisSite, request: Request, incident_id: str, skip: Offset = 0) -> Response:
     incident = known_incident(site.store, incident_id)
+    if incident.id != incident_id:
+        return RedirectResponse(f"/incidents/{incident.id}", 302)
     citations = incidents.citations(site.store, incident.id, PAGE, skip)
     more = skip + PAGE if skip + PAGE < incident.sources else None
     related = incidents.related(site.store, incident)

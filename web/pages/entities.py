@@ -1,0 +1,33 @@
+"""One entity, with its incidents over time."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from ...service import incidents
+from ..chart import chart_of
+from ..queries import Search, issued, known_entity
+from ..rendering import render
+from ..site import ThisSite
+from .incidents import PAGE
+
+router = APIRouter()
+
+
+@router.get("/entities/{entity_id}")
+def entity_page(site: ThisSite, request: Request, entity_id: str, query: Annotated[Search, Query()]) -> Response:
+    entity = known_entity(site.store, entity_id)
+    wanted = replace(query.filter, entities=[entity.id])
+    found, older = incidents.list_incidents(site.store, wanted, PAGE, issued(site.store, query.cursor))
+    counts = incidents.count_by_day(site.store, wanted)
+    return render(
+        request,
+        "entity",
+        entity=entity,
+        query=query,
+        incidents=found,
+        older=older,
+        total=sum(counts.values()),
+        chart=chart_of(counts),
+    )
