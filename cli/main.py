@@ -22,6 +22,7 @@ from . import (
     health,
     profiles,
     prune,
+    rebuild,
     rerun,
     retry,
     scheduler,
@@ -64,6 +65,7 @@ app.command()(scheduler.scheduler)
 app.command()(serve.serve)
 app.command()(flower.flower)
 app.command()(health.health)
+app.command()(rebuild.rebuild)
 app.command()(prune.prune)
 app.command()(delete.delete)
 app.command()(backup.backup)

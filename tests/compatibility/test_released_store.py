@@ -161,3 +161,17 @@ def test_its_stories_are_still_known(released):
     command("feeds", "poll", "--model", "m")
     first, copy = (record for record in exported() if record["source_id"] == "Kelder")
     assert (copy["status"], copy["duplicate_of"]) == ("duplicate", first["id"])
+
+
+def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, model):
+    old = released.answers["incidents"]
+    command("rebuild")
+    with serving("serve", *CHOICES, "--broker", redis_url) as client:
+        led_to = [get(client, f"incidents/{incident['id']}") for incident in old]
+        listed = {incident["id"] for incident in get(client, "incidents")["items"]}
+    assert [(new["event_type"], bool(new["sources"])) for new in led_to] == [
+        (incident["event_type"], bool(incident["sources"])) for incident in old
+    ]
+    assert any(incident["entities"] for incident in led_to)
+    assert {event["incident_id"] for record in exported() for event in record["events"]} <= listed
+    assert model.requests == []
