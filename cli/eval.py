@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from ..evaluation.reading import Dataset
     from ..settings.snapshot import Snapshot
 
-Labels = Annotated[Path, typer.Argument(metavar="FILE", help="TextEE's JSON Lines, or corrected or marked records.")]
+Labels = Annotated[
+    Path, typer.Argument(metavar="FILE", help="TextEE's JSON Lines, corrected records, or labelled happenings.")
+]
 Types = Annotated[
     str | None,
     typer.Option(metavar="A,B|FILE.json", help="Only these types, or the types and roles in an ontology file."),
@@ -61,6 +63,7 @@ def evaluate(
     import json
 
     from ..evaluation import naming, reading, tables
+    from ..evaluation.happening_labels import is_labelled_by_happening
     from ..evaluation.pairing import pair
     from ..evaluation.report import html_report
     from ..evaluation.scoring import score
@@ -71,6 +74,16 @@ def evaluate(
 
     if predictions and (compare or save):
         raise ConfigurationError("--predictions runs nothing, so it cannot go with --compare or --save")
+    if is_labelled_by_happening(file):
+        from .eval_grouping import evaluate_grouping
+
+        if types or compare or save or report:
+            raise ConfigurationError("--types, --compare, --save and --report do not apply to labels of happenings")
+        _check_outputs(
+            [Path(settings.output) if settings.output not in (None, "-") else None], [file, *(predictions or [])]
+        )
+        evaluate_grouping(file, settings, sample, seed, predictions or [], as_json)
+        return
     labels = reading.read_labels(file)
     if sample:
         reading.sample(labels, sample, seed)

@@ -1,0 +1,99 @@
+"""`eventwire eval` on articles that are labelled by happening."""
+
+import io
+import json
+import random
+import statistics
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict, astuple, replace
+from pathlib import Path
+from typing import TextIO
+
+import typer
+
+from ..evaluation.happening_labels import read_articles, read_events
+from ..evaluation.happenings import GroupingScores, LabelledArticle, mean, score_grouping
+from ..evaluation.predictions import evaluation_store
+from ..schemas.errors import ConfigurationError, InputError
+from ..schemas.event import Event
+from ..schemas.loading import load_schema
+from ..schemas.ontology import Schema
+from ..service.extraction import Extraction, Result
+from ..settings.all import Settings
+from ..settings.snapshot import Target
+from ..tasks.snapshots import make_snapshot
+from .output import opened
+from .report import follow, report_input_error
+from .tables import print_table
+from .terminal import console, plain
+
+
+def evaluate_grouping(
+    file: Path, settings: Settings, sample: int | None, seed: int, predictions: list[Path], as_json: bool
+) -> None:
+    if len(predictions) > 1:
+        raise ConfigurationError("grouping is scored on one file of --predictions at a time")
+    errors: list[InputError] = []
+    articles = read_articles(file, errors)
+    if sample and sample < len(articles):
+        articles = random.Random(seed).sample(articles, sample)
+    schema = load_schema(settings.schema)
+    types = {article.event_type for article in articles if article.event_type}
+    if unknown := [name for name in types if not schema.event_type(name)]:
+        raise ConfigurationError(
+            f"{file} has the type {min(unknown)!r}, and the schema {schema.name} has not; give --schema"
+        )
+    events = read_events(predictions[0], articles, errors) if predictions else _extract(articles, schema, settings)
+    for error in errors:
+        report_input_error(error)
+    scores = score_grouping(articles, events, schema, seed)
+    missing = len(articles) - len(events)
+    with opened(settings) as out:
+        if as_json:
+            means = {"mean": mean([run.score for run in scores.shuffles]), "baseline_mean": mean(scores.baseline)}
+            grouping = asdict(scores) | {name: asdict(score) for name, score in means.items()}
+            print(json.dumps({"file": str(file), "not_extracted": missing, "grouping": grouping}), file=out)
+        else:
+            _print(out, file, scores, missing)
+    if errors or missing:
+        raise typer.Exit(1)
+
+
+def _extract(articles: list[LabelledArticle], schema: Schema, settings: Settings) -> dict[str, list[Event]]:
+    events: dict[str, list[Event]] = {}
+
+    def kept(results: Iterable[Result | InputError]) -> Iterator[Result | InputError]:
+        for result in results:
+            if isinstance(result, Result) and result.record.status in ("done", "partial"):
+                events[result.record.id] = result.record.events
+            yield result
+
+    target = Target(schema.name, make_snapshot(settings, schema), exact=True)
+    settings = replace(settings, db=evaluation_store(settings), format="jsonl")
+    with Extraction(settings) as extraction, suppress(typer.Exit):  # a failed article is scored as having no events
+        results = extraction.run([article.document for article in articles], [target])
+        follow(extraction, kept(results), settings, io.StringIO())
+    return events
+
+
+def _print(out: TextIO, file: Path, scores: GroupingScores, missing: int) -> None:
+    shown = console(out)
+    runs = [run.score for run in scores.shuffles]
+    named = {
+        "Eventwire": mean(runs),
+        **{f"  shuffle {number}": score for number, score in enumerate(runs, 1)},
+        "TF-IDF baseline": mean(scores.baseline),
+        "Perfect grouping of these events": scores.ceiling,
+    }
+    main = statistics.median(run.main_incidents for run in scores.shuffles)
+    every = statistics.median(run.all_incidents for run in scores.shuffles)
+    notes = [
+        f"{file}. Articles: {scores.articles:,}. Happenings: {scores.happenings:,}.",
+        f"Articles with an actual event of their type: {scores.with_an_event:,}. Not extracted: {missing:,}.",
+        f"Incidents for the median happening: {main:g} main, and {every:g} with all that its articles mention.",
+    ]
+    for line in notes:
+        shown.print(plain(line), soft_wrap=True)
+    rows = [[name, *(f"{figure:.1f}" for figure in astuple(score))] for name, score in named.items()]
+    print_table(shown, "Grouping (B-cubed)", ["", "Precision", "Recall", "F1"], rows, numeric=True)
