@@ -289,7 +289,7 @@ class References:
                 2 * member.in_headline + 1.5 * _opens_headline(member) + min(1.5, math.log2(len(member.spots)) / 2)
             )
             fit = 2.5 * (noun in member.nouns) + (member.kind == wanted)
-            return 3 * in_role + salience + fit + near * (1 + 1.5 * (member is nearest))
+            return 3 * in_role + salience + fit + near * (1 + 1.5 * (member is nearest)) + (len(options) == 1)
 
         best = max(options, key=score, default=None)
         return best if best and score(best) >= _SURE_ENOUGH else None
