@@ -51,7 +51,7 @@ def process(*arguments, stdin="", **environment):
         started.log = log.read_text
         try:
             yield started
-        except AssertionError as error:
+        except Exception as error:
             error.add_note(started.log()[-3000:])
             raise
         finally:
