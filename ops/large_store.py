@@ -44,7 +44,8 @@ MARKED = (
     f"{{victim {FIRM} Freight}}, the company said. |{{attacker A gang}} later [Ransom demanded] "
     f"{{price $2 million}} from {{victim {FIRM} Freight}}. |{{attacker Criminals}} could [Phishing impersonate] "
     f"{{trusted_entity {FIRM} Freight}} in emails. "
-    + "Deliveries ran on time, and the port stayed open all week. " * 47
+    + "Deliveries ran on time, and the port stayed open all week. "
+    * 47
 )
 TEXT, MENTIONS = story(MARKED)
 REPORTS = read_reports(Origin(DOCUMENT, "casie", TEXT, None, MONDAY, MONDAY), MENTIONS, CASIE)

@@ -12,7 +12,7 @@ from eventwire.store.records import current_extraction
 from eventwire.store.snapshots import load_snapshot
 from eventwire.web.api import stream
 from support.labels import invented_article, signature
-from support.stories import tell
+from support.stories import commit, prepare, tell
 from support.web import eventually
 
 RECALL = {"name": "recalls", "types": {"Recall": {"description": "A product is withdrawn.", "roles": {"maker": "who"}}}}
@@ -166,11 +166,12 @@ def test_an_outage_is_a_503_and_the_stream_outlasts_it(serve, sqlite, monkeypatc
         tried.set()
         raise StoreUnavailable("the store at a private address is unavailable")
 
+    ready = prepare(sqlite, "Belcor", "{victim Belcor Freight} was [Databreach breached].")
     with web.stream() as messages:
         with monkeypatch.context() as outage:
             outage.setattr(sqlite, "reading", down)
             assert tried.wait(30)
-            made = breach(sqlite, "Belcor")
+            [made] = commit(sqlite, ready)
             for address in ("/healthz", "/api/v1/records", "/"):
                 answer = web.client.get(address)
                 assert (answer.status_code, answer.headers["retry-after"]) == (503, "5")
@@ -256,7 +257,7 @@ def test_bad_input_gets_a_4xx_in_one_form(serve, store):
 def test_the_reference_covers_every_route_and_metrics_are_served(serve, sqlite):
     client = serve(sqlite).client
     document, page = client.get("/api/v1/openapi.json").json(), client.get("/api/v1/docs").text
-    assert len(document["paths"]) == 12 and "HTTPValidationError" not in document["components"]["schemas"]
+    assert len(document["paths"]) == 15 and "HTTPValidationError" not in document["components"]["schemas"]
     assert all(f"<code>{path}</code>" in page for path in document["paths"])
     assert "://" not in page
     assert "eventwire_backlog" in client.get("/metrics").text
