@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -71,7 +72,8 @@ def run(settings: Settings, typed: Sequence[str], headers: Sequence[str], parame
         feeds.wake_feeds(store)
         app = runtime.broker.app
         # Flower starts first, so as to miss no task.
-        flower = start_flower(app, settings) or start_flower(app, replace(settings, flower_port=0))
+        open_flower = partial(start_flower, app, token=settings.token)
+        flower = open_flower(settings) or open_flower(replace(settings, flower_port=0))
         reception = Reception(store, settings)
         web = running.enter_context(WebServer(settings, store, reception, flower, runtime.context))
         running.enter_context(runtime)

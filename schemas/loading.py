@@ -2,6 +2,7 @@
 
 import os
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,11 @@ SchemaSource = str | os.PathLike[str] | Schema | type | Sequence[type] | Mapping
 
 _BUILTIN = Path(__file__).parent / "builtin"
 _LANGUAGES: dict[str, Language] = {".py": "python", ".yaml": "yaml", ".yml": "yaml", ".json": "json"}
-_CLASS = re.compile(r"^[ \t]*class \w+.*:", re.MULTILINE)
+_PYTHON = re.compile(
+    r"^(?:@\w|import \w|from [\w.]+ import |class \w+[ \t]*(?:\(|$|#|:(?!\s+(?:description: (?!str\b)|roles:))))",
+    re.MULTILINE,
+)
+"""At the margin, and even without the colon. In YAML, `class members:` may be a role and `class action:` a type."""
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 
@@ -54,7 +59,7 @@ def parse_schema(text: str, language: Language | None = None, name: str = "schem
 
 def _parse(text: str, language: Language | None, name: str, files: Files | None) -> Schema:
     stem = Path(name).stem
-    if language != "python" and (language or not _CLASS.search(text)):
+    if language != "python" and (language or not _PYTHON.search(textwrap.dedent(text))):
         return assemble(read_data((from_json if language == "json" else from_yaml)(text, name), stem))
     try:
         module = files.module(Path(name), text) if files else Module(text, name)

@@ -37,6 +37,12 @@ def find_document(store: Store, reference: str) -> str:
     return found[0][0]
 
 
+def ids_starting_with(store: Store, start: str) -> list[str]:
+    """Of documents; a few at most."""
+    with store.reading() as connection:
+        return [key for key, _ in records.find_documents(connection, start) if key.startswith(start)]
+
+
 def current_extractions(store: Store, document_id: str) -> dict[str, str]:
     """By profile, the last submitted first."""
     with store.reading() as connection:

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
 
 from ..agents.strategies.choice import strategy_for
 from ..schemas.document import Document
@@ -82,13 +81,13 @@ class Reception:
 
         return self._store.run(store, PATIENCE)
 
-    def start_trial(self, text: str, published: datetime | None, schema: SchemaChoice) -> str:
+    def start_trial(self, text: str, published: datetime | None, schema: SchemaChoice, form: dict[str, str]) -> str:
         """Returns the extraction's id."""
         target = target_of(trials.NO_PROFILE, self._with_schema(schema))
-        submit = partial(
-            trials.submit_trial, text=text, published=published, snapshot=target.snapshot, server=target.server
+        return self._store.run(
+            lambda connection: trials.submit_trial(connection, text, published, form, target.snapshot, target.server),
+            PATIENCE,
         )
-        return self._store.run(submit, PATIENCE)
 
     def stored_snapshot(self, snapshot_id: str) -> Snapshot:
         with self._store.reading() as connection:

@@ -35,6 +35,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.state.changes = stream.Changes(site.store)
     app.state.types = StoredTypes(site.store)
+    app.state.form_pages = {"/try": trials.refusal_page}
     app.add_middleware(Guard, token=site.settings.token)
 
     # The guard checks the token; this only tells the OpenAPI document of it.

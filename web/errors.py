@@ -61,6 +61,9 @@ def answer(request: Request, error: Exception) -> Response:
     if is_api(request):
         failure = Failure(error=Problem(code=_CODES.get(status, "internal"), message=message))
         return JSONResponse(failure.model_dump(), status, headers)
+    if status == 413 and (form_page := request.app.state.form_pages.get(request.scope["path"])):
+        page: Response = form_page(request, status, message)
+        return page
     response = render(request, "error", status, heading=HTTPStatus(status).phrase, message=message)
     response.headers.update(headers)
     return response

@@ -27,8 +27,10 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "private, no-cache",
+    # Back must ask again: a stored page would outlive signing out, and a poll's empty answer would replace it.
+    "Cache-Control": "no-store",
 }
+_STATIC_HEADERS = HEADERS | {"Cache-Control": "private, no-cache"}
 
 _HOST = re.compile(r"(\[[0-9a-fA-F:.]+\]|[\w.-]+)(?::\d{1,5})?", re.ASCII)
 _PUBLIC = re.compile(r"/healthz|/sign-in|/static/[\w.-]+")
@@ -46,7 +48,7 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in HEADERS.items():
+                for name, value in (_STATIC_HEADERS if scope["path"].startswith("/static/") else HEADERS).items():
                     headers.setdefault(name, value)
             await send(message)
 

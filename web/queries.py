@@ -13,6 +13,9 @@ from ..schemas.queries import IncidentFilter
 from ..service.database import Store
 from ..service.entities import get_entity
 from ..service.incidents import get_incident, last_change
+from ..service.records import ids_starting_with
+
+ID_LENGTH = 24
 
 
 def _cursor(value: str) -> str:
@@ -65,6 +68,17 @@ class Search(Kinds):
         )
 
 
+def whole_id(store: Store, given: str) -> str:
+    """A document's id, from its start."""
+    if len(given) >= ID_LENGTH:
+        return given
+    found = ids_starting_with(store, given)
+    if len(found) != 1:
+        cause = "Several documents have" if found else "No document has"
+        raise HTTPException(404, f"{cause} an id that starts so. Give 6 to {ID_LENGTH} characters of it.")
+    return found[0]
+
+
 def issued(store: Store, cursor: str | None) -> int | None:
     """An incident cursor as a number. One from the future would hide changes without a word."""
     if cursor is not None and int(cursor) > last_change(store):
@@ -75,6 +89,8 @@ def issued(store: Store, cursor: str | None) -> int | None:
 def known_incident(store: Store, incident_id: str) -> Incident:
     if incident := get_incident(store, incident_id):
         return incident
+    if len(incident_id) < ID_LENGTH:
+        raise HTTPException(404, f"An incident's id has {ID_LENGTH} characters, and this has {len(incident_id)}.")
     raise HTTPException(404, "No incident has this id. It may have been pruned.")
 
 

@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse
 from ..net.urls import web_link
 from ..schemas.event import Argument
 from ..schemas.ontology import Schema
+from ..text.direction import direction, without_overrides
 
 STATIC = Path(__file__).parent / "static"
 HUES = 12
@@ -63,7 +64,7 @@ def moment(value: datetime | float) -> str:
 def source_name(source: str) -> str:
     """A feed's host, or a file's name."""
     link = web_link(source)
-    return (urlsplit(link).hostname if link else re.split(r"[/\\]", source)[-1]) or source
+    return without_overrides((urlsplit(link).hostname if link else re.split(r"[/\\]", source)[-1]) or source)
 
 
 def resolved(argument: Argument) -> str:
@@ -85,7 +86,8 @@ def hue(event_type: str, schema: Schema) -> str:
 
 
 def clipped(text: str, length: int = 200) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """For a label inside a line."""
+    return without_overrides(text if len(text) <= length else text[: length - 1] + "…")
 
 
 _TEMPLATES = Environment(
@@ -100,6 +102,7 @@ _TEMPLATES.filters |= {
     shown.__name__: shown for shown in (counted, duration, day, clock, moment, source_name, resolved, clipped, hue)
 }
 _TEMPLATES.filters |= {
+    "direction": direction,
     "web_link": lambda url: web_link(url or ""),
     "number": lambda value: f"{value:,}",
     "money": lambda value: f"{value:,.2f}" if value >= 1 or not value else f"{value:.4f}",

@@ -20,17 +20,24 @@ from tornado.web import HTTPError
 
 from ..schemas.errors import ConfigurationError
 from ..settings.monitoring import MonitoringSettings
-from .flower_options import AUTH_VARIABLE, OPTIONS, flower_logins, is_loopback
+from .flower_options import AUTH_VARIABLE, OPTIONS, TOKEN_USER, flower_logins, is_loopback
 
 log = structlog.get_logger()
 
 
-def start_flower(app: Celery, settings: MonitoringSettings, *, required: bool = False) -> str | None:
-    """Serve until the process ends, and return the address. Unless `required`, a busy port is only a warning."""
+def start_flower(
+    app: Celery, settings: MonitoringSettings, *, required: bool = False, token: str | None = None
+) -> str | None:
+    """Serve until the process ends, and return the address. Unless `required`, a busy port is only a warning.
+
+    Tasks show articles' titles, so the web page's `token` closes a Flower that has no login of its own.
+    """
     logins = flower_logins(settings)
     options = default_options.as_dict() | OPTIONS | {"address": settings.flower_host, "port": settings.flower_port}
     # Without a login Flower does not check where a request comes from, so any web page could stop the workers.
     options |= {"basic_auth": logins, "read_only": not logins, "enable_events": False}
+    if token and not logins:
+        options["basic_auth"] = [f"{TOKEN_USER}:{token}"]
     if not required:  # a task takes about 7 kB, and this process has other work
         options["max_tasks"] = 2000
     logging.getLogger("flower.inspector").setLevel(logging.ERROR)  # it warns four times when no worker is up yet

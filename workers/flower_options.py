@@ -7,6 +7,8 @@ from ..schemas.errors import ConfigurationError
 from ..settings.monitoring import MonitoringSettings
 
 AUTH_VARIABLE = "FLOWER_BASIC_AUTH"
+TOKEN_USER = "eventwire"
+"""The user name that goes with the web page's token."""
 OPTIONS = {
     "tasks_columns": "name,args,state,result,received,runtime,worker",
     "max_tasks": 10_000,

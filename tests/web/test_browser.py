@@ -104,6 +104,37 @@ def test_filters_the_chart_and_arrivals_that_wait_for_a_reader(serve, sqlite, pa
     page.wait_for_load_state()
     web.__exit__()
     expect(refreshed(page).get_by_role("alert")).to_contain_text("not answering")
+    expect(page.locator(".beat")).to_have_text("Offline")
+
+
+def test_what_is_being_read_stays_put_and_back_agrees_with_the_data(serve, sqlite, page):
+    web = serve(sqlite, working=True)
+    web.extract(BREACH)
+    page.goto(web.url)
+    row = page.locator(".incident", has_text="48,000")
+    row.hover()
+    place = row.bounding_box()["y"]
+    web.extract(article("{victim Dunfen Bank} was [Databreach breached].", published="2026-03-18"))
+    refreshed(page).get_by_role("button", name="Show 1 new").wait_for()
+    assert row.bounding_box()["y"] == place and page.locator(".beat").text_content() == "Paused"
+    page.get_by_role("button", name="Show 1 new").click()
+    expect(page.locator(".fresh a").first).to_be_focused()
+
+    with page.expect_response(lambda response: response.status == 204):
+        refreshed(page)
+    page.locator("[name=type]").select_option("Ransom")
+    row.locator("h3 a").click()
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("3 incidents")
+    expect(page.locator("[name=type]")).to_have_value("")
+    page.locator(".keys").click()
+    page.keyboard.press("Tab")
+    expect(page.locator(".chart :focus")).to_have_count(1)
+
+    page.get_by_role("link", name="Status").click()
+    page.locator("#feeds h2").select_text()
+    web.extract(SECOND)
+    expect(refreshed(page).locator(".beat")).to_have_text("Paused")
 
 
 def test_markup_from_an_article_or_a_model_stays_text_on_every_page(serve, sqlite, model, page):
@@ -178,3 +209,5 @@ def test_signing_in_trying_a_schema_and_retrying_a_failure(serve, sqlite, model,
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Token")).to_be_visible()
     assert page.evaluate(background) != light
+    page.go_back()
+    expect(page).to_have_url(re.compile("/sign-in.next=/status"))

@@ -31,14 +31,40 @@ def test_a_chart_counts_each_incident_once_over_any_span_of_days():
         counts = {last - timedelta(rng.randrange(span)): rng.randrange(1, 9) for _ in range(60)}
         chart = chart_of(counts)
         assert len(chart.bars) <= MAX_BARS
-        assert chart.earlier + sum(bar.incidents for bar in chart.bars) == sum(counts.values())
-        for bar in chart.bars:
+        bars = [*chart.bars, *filter(None, (chart.earlier, chart.later))]
+        assert sum(bar.incidents for bar in bars) == sum(counts.values())
+        for bar in bars:
             assert bar.incidents == sum(count for day, count in counts.items() if bar.first <= day <= bar.last)
 
 
 def test_one_misdated_article_does_not_flatten_the_chart():
     chart = chart_of({date(1970, 1, 1): 1, date(2026, 3, 1): 60, date(2026, 3, 16): 40})
-    assert (chart.unit, len(chart.bars), chart.earlier, chart.peak) == ("day", 16, 1, 60)
+    assert (chart.unit, len(chart.bars), chart.earlier.incidents, chart.peak) == ("day", 16, 1, 60)
+
+
+def test_nor_does_an_undated_one_among_a_few():
+    chart = chart_of({date(2017, 3, 1): 5, date(2017, 3, 16): 4, date(2026, 12, 25): 1})
+    assert (chart.unit, len(chart.bars), chart.later.first) == ("day", 16, date(2026, 12, 25))
+
+
+def test_any_month_is_two_bars_away_and_no_bar_leaves_the_filter():
+    rng = random.Random(1)
+    counts = {date(2009, 1, 1) + timedelta(rng.randrange(6000)): 1 for _ in range(200)}
+
+    def opened(first, last):
+        chart = chart_of({day: count for day, count in counts.items() if first <= day <= last}, first, last)
+        assert all(first <= bar.first <= bar.last <= last for bar in chart.bars)
+        return chart
+
+    years = chart_of(counts)
+    assert years.unit == "year"
+    for year in years.bars:
+        months = opened(year.first, year.last)
+        assert (months.unit, len(months.bars)) == ("month", 12)
+        assert all(opened(month.first, month.last).unit == "day" for month in months.bars if month.incidents)
+    for _ in range(50):
+        first, last = sorted(rng.sample(sorted(counts), 2))
+        opened(first - timedelta(rng.randrange(5)), last + timedelta(rng.randrange(5)))
 
 
 @pytest.mark.parametrize(

@@ -184,4 +184,4 @@ def test_status_shows_the_health_of_feeds_and_webhooks_but_not_their_secrets(ser
     page = web.client.get("/status").text
     for shown in ("1 failure in a row", "it answered &lt;503&gt;", "Next in 10 minutes", "chat.example", "No worker"):
         assert shown in page
-    assert 'href="http://127.0.0.1:5555"' in page and "hush" not in page + web.client.get("/").text
+    assert 'href="http://127.0.0.1:5555/tasks"' in page and "hush" not in page + web.client.get("/").text

@@ -13,7 +13,7 @@ from ...schemas.record import Record, Status
 from ...service import records
 from ...service.intake import BATCH_DOCUMENTS
 from ...text.dates import read_date
-from ..queries import Cursor, Parameters, Profiles
+from ..queries import Cursor, Parameters, Profiles, whole_id
 from ..site import Site, ThisSite
 
 router = APIRouter()
@@ -38,9 +38,13 @@ Name = Annotated[str, Field(min_length=1, max_length=500), BeforeValidator(_name
 class Article(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: Prose = Field(max_length=MAX_CHARACTERS)
+    text: Prose = Field(
+        max_length=MAX_CHARACTERS,
+        description="The article, as plain text.",
+        examples=["Hackers stole 48,000 customer records from Harbrook Freight on Friday."],
+    )
     id: Name | None = Field(None, description="Its identity within `source`. Without one, its content identifies it.")
-    title: Prose | None = Field(None, max_length=2000)
+    title: Prose | None = Field(None, max_length=2000, description="Its headline.")
     url: Prose | None = Field(None, max_length=4000, description="Shown as a link, and never fetched.")
     published: datetime | None = Field(None, description='What "Friday" in the text is resolved against.')
 
@@ -132,8 +136,11 @@ def list_records(site: ThisSite, query: Annotated[RecordQuery, Query()]) -> Reco
 def get_record(
     site: ThisSite, id: str, profile: Annotated[str | None, Query(description="Default: the last submitted.")] = None
 ) -> Record:
-    """A document's current record. Its events are final once `status` is neither `queued` nor `running`."""
-    found = records.current_extractions(site.store, id)
+    """A document's current record. Its events are final once `status` is neither `queued` nor `running`.
+
+    The id may be shortened to its first six or more characters, as commands print it.
+    """
+    found = records.current_extractions(site.store, whole_id(site.store, id))
     extraction_id = found.get(profile) if profile else next(iter(found.values()), None)
     if record := extraction_id and records.read_record(site.store, extraction_id):
         return record

@@ -1,9 +1,9 @@
 """The list of incidents, and one incident with its sources."""
 
 from dataclasses import replace
-from typing import Annotated, get_args
+from typing import get_args
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
@@ -19,6 +19,7 @@ from ..chart import chart_of
 from ..queries import Offset, Search, issued, known_incident
 from ..rendering import render, source_name
 from ..site import ThisSite
+from .forms import read_filters
 
 router = APIRouter()
 
@@ -33,7 +34,8 @@ class ListQuery(Search):
 
 
 @router.get("/")
-def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, Query()]) -> Response:
+def incident_list(site: ThisSite, request: Request) -> Response:
+    query, problems = read_filters(request, ListQuery)
     # The form's choice "any" is an empty value, which the model takes for none given.
     modalities = [] if request.query_params.get("modality") == "" else query.modality
     wanted = replace(query.filter, modalities=modalities)
@@ -43,7 +45,9 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
         status.backlog(store, MAX_BACKLOG),
         status.obstacles(store),
     )
-    version = f"{change}-{waiting}-{digest([obstacle.reason for obstacle in obstacles])[:8]}"
+    feeds = [] if change else [followed.feed for followed in list_feeds(store)]  # they explain an empty first page
+    notices = [*(obstacle.reason for obstacle in obstacles), *(feed.last_error for feed in feeds)]
+    version = f"{change}-{waiting}-{digest(notices)[:8]}"
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
     found, older = incidents.list_incidents(store, wanted, PAGE, issued(store, query.cursor))
@@ -55,13 +59,17 @@ def incident_list(site: ThisSite, request: Request, query: Annotated[ListQuery, 
     return render(
         request,
         "incidents",
+        422 if problems else 200,
         query=query,
+        problems=problems,
+        is_backwards=bool(query.since and query.until and query.since > query.until),
+        feeds=feeds,
         wanted=wanted,
         filtered=wanted != IncidentFilter(types=[], modalities=["actual"], profiles=[]),
         incidents=found,
         older=older,
         total=sum(counts.values()),
-        chart=chart_of(counts),
+        chart=chart_of(counts, query.since, query.until),
         any_stored=bool(types),
         types=sorted(
             {*(types or (event_type.name for event_type in site.reception.snapshot.ontology.types)), *query.type}

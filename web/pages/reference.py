@@ -1,17 +1,22 @@
 """The API's reference, drawn from its OpenAPI document."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from ..examples import example_request
 from ..rendering import render
+from ..site import ThisSite
 
 router = APIRouter()
 
 
 @router.get("/api/v1/docs")
-def reference_page(request: Request) -> Response:
-    return render(request, "reference", api=request.app.openapi(), type_words=_type_words)
+def reference_page(site: ThisSite, request: Request) -> Response:
+    api, origin = request.app.openapi(), str(request.base_url).rstrip("/")
+    example = partial(example_request, api, origin, needs_token=bool(site.settings.token))
+    return render(request, "reference", api=api, type_words=_type_words, example=example)
 
 
 def _type_words(schema: dict[str, Any]) -> list[tuple[str, bool]]:

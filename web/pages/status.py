@@ -1,10 +1,13 @@
 """Feeds, backlog, failures, webhooks, cost and marks."""
 
+import os
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Form, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...net.urls import web_link
 from ...schemas.queries import RecordFilter, WorkFilter
 from ...service import work
 from ...service.feeds import list_feeds
@@ -13,8 +16,10 @@ from ...service.profiles import profile_names
 from ...service.records import headlines
 from ...service.status import clock, status
 from ...service.webhooks import list_webhooks
+from ...workers.flower_options import AUTH_VARIABLE, TOKEN_USER
+from ..access import is_loopback
 from ..rendering import render
-from ..site import ThisSite
+from ..site import Site, ThisSite
 from .forms import Id, own_page
 
 router = APIRouter()
@@ -35,6 +40,8 @@ def status_page(site: ThisSite, request: Request, profile: str = "") -> Response
         failures=headlines(store, RecordFilter(["failed", "partial"], profiles=chosen), FAILURES_SHOWN),
         webhooks=list_webhooks(store),
         marks=mark_counts(store),
+        flower=_flower_tasks(site, request),
+        flower_user=TOKEN_USER if site.settings.token and not os.environ.get(AUTH_VARIABLE) else None,
         profile=profile,
         profiles=profile_names(store),
     )
@@ -50,3 +57,16 @@ def retry(
     """One document, or all that failed."""
     work.retry(site.store, WorkFilter([document] if document else [], [profile] if profile else []))
     return RedirectResponse(own_page(back), 303)
+
+
+def _flower_tasks(site: Site, request: Request) -> str | None:
+    """Flower's list of tasks, at an address that this visitor can reach. None if there is none."""
+    if not (link := web_link(site.flower_url or "")):
+        return None
+    flower, visited = urlsplit(link), request.url.hostname or ""
+    if flower.hostname in ("0.0.0.0", "::"):
+        host = f"[{visited}]" if ":" in visited else visited
+        flower = flower._replace(netloc=f"{host}:{flower.port or 80}")
+    elif is_loopback(flower.hostname or "") and not is_loopback(visited):
+        return None
+    return flower._replace(path=flower.path.rstrip("/").removesuffix("/tasks") + "/tasks").geturl()

@@ -9,12 +9,13 @@ from starlette.responses import RedirectResponse
 from ...schemas.document import storable
 from ...schemas.errors import InputError, SchemaError
 from ...schemas.loading import load_schema, parse_schema
+from ...schemas.reading.limits import MAX_BYTES
 from ...schemas.source import schema_source
 from ...service.status import obstacles
 from ...service.visitors import SOURCE
 from ..queries import Parameters
 from ..rendering import render
-from ..site import ThisSite
+from ..site import Site, ThisSite
 from .reading import read
 
 router = APIRouter()
@@ -28,12 +29,12 @@ class Trial(Parameters):
     text: str = ""
     choice: str = ""
     definition: str = ""
-    published: date | None = None
+    published: str = ""
 
 
 @router.get("/try")
 def try_box(request: Request) -> Response:
-    return _page(request, Trial(published=datetime.now(UTC).date()))
+    return _page(request, Trial(published=datetime.now(UTC).date().isoformat()))
 
 
 @router.post("/try")
@@ -46,34 +47,49 @@ def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()
         if len(text) > MAX_CHARACTERS:
             advice = f"the limit here is {MAX_CHARACTERS:,}; use `eventwire extract` for longer ones"
             raise InputError(f"The text has {len(text):,} characters", advice)
+        published = _noon_of(trial.published)
         own = trial.choice == OWN
         schema = (
             parse_schema(trial.definition) if own else reception.named_schema(trial.choice or reception.schema_names[0])
         )
     except (InputError, SchemaError) as error:
         return _page(request, trial, 422, problem=storable(str(error)))
-    published = datetime.combine(trial.published, time(12), UTC) if trial.published else None
-    extraction_id = reception.start_trial(text, published, schema)
+    typed = {"choice": trial.choice, "definition": trial.definition[:MAX_BYTES]}
+    extraction_id = reception.start_trial(text, published, schema, typed)
     return RedirectResponse(f"/try/{extraction_id}#result", 303)
 
 
 @router.get("/try/{extraction_id}")
 def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response:
-    reception, reading = site.reception, read(site.store, extraction_id)
-    schema = reception.stored_snapshot(reading.version.snapshot_id).ontology
+    reading = read(site.store, extraction_id)
     record = reading.record
     if record.source != SOURCE:
         raise HTTPException(404, "No trial is stored at this address.")
-    named = (
-        schema.name in reception.schema_names and load_schema(reception.named_schema(schema.name)).types == schema.types
-    )
-    trial = Trial(
-        text=record.text,
-        choice=schema.name if named else OWN,
-        definition="" if named else schema_source(schema),
-        published=record.published and record.published.date(),
-    )
+    typed = record.metadata or _as_if_typed(site, reading.version.snapshot_id)
+    published = record.published.date().isoformat() if record.published else ""
+    trial = Trial(text=record.text, published=published, **typed)
     return _page(request, trial, reading=reading, obstacles=[] if reading.finished else obstacles(site.store))
+
+
+def refusal_page(request: Request, status: int, problem: str) -> Response:
+    """For a form that was refused before it was read."""
+    return _page(request, Trial(), status, problem=problem)
+
+
+def _noon_of(day: str) -> datetime | None:
+    try:
+        return datetime.combine(date.fromisoformat(day), time(12), UTC) if day else None
+    except ValueError:
+        raise InputError("Published", "give a day such as 2026-03-16, with a year of four digits") from None
+
+
+def _as_if_typed(site: Site, snapshot_id: str) -> dict[str, str]:
+    """Trials of release 0.1 kept only their snapshot."""
+    reception = site.reception
+    schema = reception.stored_snapshot(snapshot_id).ontology
+    if schema.name in reception.schema_names and load_schema(reception.named_schema(schema.name)).types == schema.types:
+        return {"choice": schema.name}
+    return {"choice": OWN, "definition": schema_source(schema)}
 
 
 def _page(request: Request, trial: Trial, status: int = 200, **values: object) -> Response:

@@ -1,7 +1,7 @@
 // Keeps the element #live up to date for as long as it has data-every (seconds).
 // It polls: a browser allows six connections to a host, and six tabs with a stream each would block every page.
 
-import { ask, showTrouble } from "./trouble.js";
+import { ask, showState, showTrouble } from "./trouble.js";
 
 const HIDDEN_SECONDS = 15;
 const title = document.title;
@@ -9,6 +9,7 @@ const arrivals = document.getElementById("arrivals");
 const live = () => document.getElementById("live");
 const rows = (region) => [...region.querySelectorAll("[data-row]")];
 const identity = (control) => control.id || control.getAttribute("href") || control.tagName;
+const heightOf = (row) => row.getBoundingClientRect().top;
 
 let shown = live()?.outerHTML;
 let version = live()?.dataset.version;
@@ -20,37 +21,63 @@ function newRows(region) {
   return rows(region).filter((row) => !known.has(row.dataset.row));
 }
 
-function show(region) {
-  const old = live();
+// The row that must not move: under the pointer, in focus, or else the first in view of a scrolled or touched page.
+function rowBeingRead() {
+  const pointed = live().querySelector("[data-row]:hover") ?? live().querySelector("[data-row]:focus-within");
+  const mayBeReading = scrollY > 0 || live().matches(":hover") || matchMedia("(any-pointer: coarse)").matches;
+  return pointed ?? (mayBeReading ? rows(live()).find((row) => row.getBoundingClientRect().bottom > 0) : undefined);
+}
+
+function replace(old, region) {
   const focused = old.contains(document.activeElement) && identity(document.activeElement);
-  shown = region.outerHTML;
-  for (const row of newRows(region)) row.classList.add("fresh");
-  for (const open of old.querySelectorAll("details[open][id]")) region.querySelector(`#${open.id}`)?.setAttribute("open", "");
   old.replaceWith(region);
   const controls = [...region.querySelectorAll("a, button, summary")];
   if (focused) controls.find((control) => identity(control) === focused)?.focus({ preventScroll: true });
-  announce(null);
 }
 
-function announce(region) {
+// Returns false, with nothing changed, if scrolling cannot keep `anchor` where it is.
+function show(region, anchor) {
+  const old = live();
+  const copy = document.importNode(region, true);
+  const [height, scrolled] = [anchor && heightOf(anchor), scrollY];
+  for (const row of newRows(copy)) row.classList.add("fresh");
+  for (const open of old.querySelectorAll("details[open][id]")) copy.querySelector(`#${open.id}`)?.setAttribute("open", "");
+  replace(old, copy);
+  if (anchor) {
+    const same = rows(copy).find((row) => row.dataset.row === anchor.dataset.row);
+    if (same) scrollBy(0, heightOf(same) - height);
+    if (!same || Math.abs(heightOf(same) - height) > 1) {
+      replace(copy, old);
+      scrollTo(scrollX, scrolled);
+      return false;
+    }
+  }
+  shown = region.outerHTML;
+  hold(null);
+  return true;
+}
+
+function hold(region) {
   held = region;
-  const added = region ? region.dataset.total - live().dataset.total : 0;
-  const count = region ? Math.max(added || 0, newRows(region).length) : 0;
+  let count = region ? newRows(region).length : 0;
+  // When a whole page is new there may be more behind it.
+  if (count && count === rows(region).length) count = Math.max(count, region.dataset.total - live().dataset.total || 0);
   document.title = count ? `(${count}) ${title}` : title;
   if (arrivals) {
-    arrivals.hidden = !count;
-    arrivals.textContent = `Show ${count} new`;
+    arrivals.hidden = !region;
+    arrivals.textContent = count ? `Show ${count} new` : "Show changes";
   }
+  showState(region ? "Paused" : "Live");
 }
 
-// Nothing moves under a reader who has scrolled or selected, and a hidden tab counts what came meanwhile.
+// Nothing moves under a reader, and a hidden tab counts what came meanwhile.
 function offer(region) {
   const selection = getSelection();
-  const selecting = !selection.isCollapsed && live().contains(selection.anchorNode);
-  const reading = arrivals && (document.hidden || scrollY > 80) && newRows(region).length;
-  if (region.outerHTML === shown) announce(null);
-  else if (reading || (selecting && region.dataset.every)) announce(region);
-  else show(region);
+  const selecting = region.dataset.every && !selection.isCollapsed && selection.containsNode(live(), true);
+  const anchor = arrivals && rowBeingRead();
+  const wouldInterrupt = arrivals && (document.hidden || anchor) && newRows(region).length;
+  if (region.outerHTML === shown) hold(null);
+  else if (selecting || wouldInterrupt || !show(region, anchor)) hold(region);
 }
 
 async function refresh() {
@@ -60,10 +87,12 @@ async function refresh() {
       held = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
       version = held.dataset.version;
     }
-    if (held) offer(held);
     showTrouble("");
+    if (held) offer(held);
+    else showState("Live");
   } catch (error) {
     showTrouble(`${error.message} This page may be out of date.`);
+    showState("Offline");
   }
   schedule();
 }
@@ -76,7 +105,9 @@ function schedule() {
 
 arrivals?.addEventListener("click", () => {
   show(held);
-  scrollTo(0, 0);
+  const first = live().querySelector(".fresh");
+  first?.querySelector("a")?.focus({ preventScroll: true });
+  first?.scrollIntoView({ block: "center" });
 });
 document.addEventListener("visibilitychange", schedule);
 schedule();

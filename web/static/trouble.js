@@ -1,10 +1,17 @@
-// The one line that says when the server cannot be reached.
+// Saying when the server cannot be reached, or the page is not following it.
 
 export function showTrouble(message) {
   const toast = document.getElementById("trouble");
   if (toast.textContent !== message) toast.textContent = message;
   toast.hidden = !message;
-  document.body.classList.toggle("offline", Boolean(message));
+}
+
+// "Live", "Paused" or "Offline", beside the page's heading.
+export function showState(state) {
+  const beat = document.querySelector(".beat");
+  if (!beat || beat.textContent === state) return;
+  beat.textContent = state;
+  beat.dataset.state = state;
 }
 
 // Like fetch, but throws an error fit to show unless the server did what was asked.
