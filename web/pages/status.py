@@ -52,7 +52,7 @@ def retry(
     site: ThisSite,
     document: Annotated[Id | None, Form()] = None,
     back: Annotated[str, Form()] = "/status",
-    profile: Annotated[Id | None, Form()] = None,
+    profile: Annotated[str, Form(max_length=500, pattern=r"^[^\x00]*$")] = "",
 ) -> Response:
     """One document, or all that failed."""
     work.retry(site.store, WorkFilter([document] if document else [], [profile] if profile else []))
