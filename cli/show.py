@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..schemas.errors import InputError
-from ..schemas.trace import AttemptTrace, StepTrace
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
 from .options import uses
 from .status import AsJson
+
+if TYPE_CHECKING:
+    from ..schemas.trace import AttemptTrace, StepTrace
 
 _ACTION_STYLES = {"accept": "green", "give up": "red"}
 
@@ -58,7 +60,7 @@ def show(
         )
 
 
-def _lines(step: StepTrace) -> Iterator[tuple[str, str]]:
+def _lines(step: "StepTrace") -> Iterator[tuple[str, str]]:
     """Each line with its style."""
     window = f"  characters {step.window[0]} to {step.window[1]}" if step.window else ""
     yield step.stage + window + ("" if step.state == "done" else f"  ({step.state})"), "bold"
@@ -80,5 +82,5 @@ def _lines(step: StepTrace) -> Iterator[tuple[str, str]]:
         yield from ((f"    {diagnostic}", "red") for diagnostic in verdict.diagnostics)
 
 
-def _named(attempt: AttemptTrace) -> str:
+def _named(attempt: "AttemptTrace") -> str:
     return f"h{attempt.mention}, hypothesis {attempt.hypothesis}, attempt {attempt.attempt}"

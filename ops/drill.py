@@ -23,6 +23,7 @@ import redis
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from eventwire.store.database import Store
+from eventwire.workers.logs import configure_logs
 from support.fleet import Processes, configured, submit_articles, until, wrong
 from support.labels import Labels, invented_article
 from support.model_server import ModelServer, error
@@ -225,6 +226,7 @@ def main():
     os.chdir(folder)
     for name in [name for name in os.environ if name.startswith(("EVENTWIRE_", "OPENAI_"))]:
         del os.environ[name]
+    configure_logs("error")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with Drill(options, folder) as drill:

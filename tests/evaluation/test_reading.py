@@ -82,7 +82,7 @@ def test_records_are_scored_on_the_tokens_that_they_touch(file):
 
 def test_the_extractor_gets_the_text_alone(file):
     document = read_labels(file(WINDOW)).passages[0].document
-    assert document.model_dump(exclude_none=True).keys() == {"source", "source_id", "text"}
+    assert document.model_dump(exclude_defaults=True).keys() == {"source", "source_id", "text"}
 
 
 def test_a_correction_needs_no_offsets(file):

@@ -6,13 +6,15 @@ from contextlib import ExitStack
 import pytest
 from sqlalchemy import text
 
+from eventwire.schemas.queries import WorkFilter
 from eventwire.schemas.work import LIVE, SHARED
-from eventwire.store import extractions, ledger, steps
+from eventwire.service.work import retry
+from eventwire.store import ledger, steps
 from eventwire.store.database import Store
 from eventwire.store.status import status
 from eventwire.tasks.engine.claims import MAX_CRASHES
 from eventwire.workers.runtime import Runtime
-from support.fleet import backlog, configured, stored, submit_articles, until, wrong
+from support.fleet import admit, backlog, configured, stored, submit_articles, until, wrong
 from support.labels import Labels, invented_article
 from support.model_server import error
 
@@ -57,7 +59,7 @@ def test_a_429_to_one_worker_pauses_another_and_both_recover(join, store, model)
     model.respond = lambda asked: refusals.pop() if refusals else labels(asked)
     submit_articles(store, configured(model), ARTICLES[:3])
     first = join(concurrency=1)
-    until(lambda: first.context.last_setback)
+    until(lambda: any(health.failure for health in first.context.gate.health().values()))
     join()
     until(lambda: not backlog(store))
     assert model.requests[1].at - model.requests[0].at >= 2
@@ -70,7 +72,7 @@ def test_a_spent_budget_pauses_work_and_the_next_day_resumes_it(join, store, mod
     settings = {"prompt_price": 1000, "daily_budget": 8, "concurrency": 1}
     submit_articles(store, configured(model), ARTICLES)
     workers = [join(**settings), join(**settings)]
-    until(lambda: any("budget of 8 is spent" in str(each.context.obstacle) for each in workers))
+    until(lambda: any("budget of 8 is spent" in str(worker.context.refusals()) for worker in workers))
     until(lambda: not any(each.context.running for each in workers))
     costs = [len(each.prompt) // 4 / 1000 for each in model.requests]
     assert sum(costs[:-6]) < 8 <= sum(costs)  # each of six threads may have had a step in flight
@@ -104,7 +106,7 @@ def test_a_live_document_overtakes_a_backfill(join, store, model):
 def test_a_step_that_kills_its_workers_fails_alone_and_can_be_replayed(join, store, model):
     submit_articles(store, configured(model), ARTICLES[:2])
     with store.transaction() as connection:
-        killer, bystander = extractions.admit(connection, SHARED, 2)
+        killer, bystander = admit(connection, 2)
     for death in range(MAX_CRASHES):
         with store.transaction() as connection:
             for ticket in (killer, bystander)[: 2 if death < 2 else 1]:
@@ -117,7 +119,7 @@ def test_a_step_that_kills_its_workers_fails_alone_and_can_be_replayed(join, sto
         "failed",
         "5 workers died or froze while running its retrieve step",
     )
-    assert len(store.run(extractions.replay)) == 1
+    assert len(retry(store, WorkFilter())) == 1
     until(lambda: not backlog(store))
     assert not wrong(store, ARTICLES[:2])
 

@@ -98,8 +98,12 @@ def test_celerys_own_commands_work_and_the_key_stays_with_its_worker(fleet, mode
     page = until(lambda: (text := flower.get("/api/workers?refresh=1", auth=("a", "b")).text).count("conf") and text)
 
     with redis.Redis.from_url(redis_url) as client, client.monitor() as monitor:
-        # The address that a document was submitted with is not stored, so it cannot draw the key elsewhere.
-        submit_articles(store, configured(model, base_url=f"{model.url}/elsewhere"), ARTICLES)
+        # Whoever submits a document may name a server for it, but cannot draw the key there.
+        submit_articles(store, configured(model, base_url=f"{model.url}/elsewhere"), ARTICLES[:2])
+        until(lambda: not backlog(store))
+        assert {asked.headers["authorization"] for asked in model.requests} == {"Bearer none"}
+        model.requests.clear()
+        submit_articles(store, configured(model, base_url=None), ARTICLES[2:])
         until(lambda: not backlog(store))
         client.echo("end")
         traffic = "".join(iter(lambda: monitor.next_command()["command"], "ECHO end"))
@@ -110,7 +114,7 @@ def test_celerys_own_commands_work_and_the_key_stays_with_its_worker(fleet, mode
         rows = [connection.exec_driver_sql(f"SELECT * FROM {table}").all() for table in list(tables)]
     dump = " ".join(str(value) for table in rows for row in table for value in row)
     assert "application/json" in traffic and "pickle" not in traffic and "Freight" in dump
-    assert KEY not in traffic + dump + page + processes.log() and model.url not in traffic + dump
+    assert KEY not in traffic + dump + page + processes.log() and model.url not in traffic
     for url in (redis_url, postgres_url):
         assert urlsplit(url).password not in page + flower.get("/broker", auth=("a", "b")).text + processes.log()
     assert not list(processes.folder.glob("celerybeat*"))
@@ -121,10 +125,10 @@ def test_celerys_own_commands_work_and_the_key_stays_with_its_worker(fleet, mode
 def test_a_worker_without_an_endpoint_leaves_the_work_to_one_that_has_it(fleet, model):
     processes, store = fleet
     lacking = processes.start("worker")
-    submit_articles(store, configured(model), ARTICLES[:6])
+    submit_articles(store, configured(model, base_url=None), ARTICLES[:6])
     until(lambda: "needs a server" in processes.log(lacking))
     processes.start("worker", "--base-url", model.url)
     until(lambda: "leaving extraction to the other workers" in processes.log(lacking))
-    submit_articles(store, configured(model), ARTICLES)
+    submit_articles(store, configured(model, base_url=None), ARTICLES)
     until(lambda: not backlog(store), 25)  # sooner than the first worker's own postponements end
     assert not wrong(store, ARTICLES)

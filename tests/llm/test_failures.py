@@ -118,7 +118,7 @@ def test_a_firewall_that_blocks_one_text_fails_only_that(model, extract):
         (
             lambda body: len(body["messages"]) > 1,
             "System role not supported",
-            lambda body: "planning agent" in body["messages"][0]["content"],
+            lambda body: "Databreach" in body["messages"][0]["content"],
         ),
     ],
 )

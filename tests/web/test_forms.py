@@ -14,7 +14,9 @@ from eventwire.text.direction import direction
 from support.model_server import script
 from support.web import TOKEN, article, eventually
 
-RECALL = '# mine\nclass Recall:\n    """A maker recalls a product."""\n    mention: str\n    company: list[str]  # who\n'
+RECALL = (
+    '# mine\nclass Recall:\n    """A maker recalls a product."""\n    mention: str\n    company: list[str]  # who\n'
+)
 
 
 def test_a_filter_that_cannot_be_read_gives_the_form_with_the_cause(serve, sqlite):
