@@ -39,6 +39,13 @@ def test_flower_shows_each_stage_with_its_document(watched):
     assert httpx2.post(f"{address}/api/task/async-apply/eventwire.plan", json={"args": ["x"]}).status_code == 403
 
 
+def test_the_pages_token_closes_flower_too(watched):
+    settings, _, runtime, _, _ = watched
+    tasks = start_flower(runtime.broker.app, settings, token="a,long:token-of-the-page") + "/api/tasks"
+    assert httpx2.get(tasks).status_code == 401
+    assert httpx2.get(tasks, auth=("eventwire", "a,long:token-of-the-page")).status_code == 200
+
+
 def test_metrics_agree_with_the_model_server(watched, model):
     settings, store, _, metrics, articles = watched
     submit_articles(store, settings, articles)

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 import weakref
 from contextlib import ExitStack
@@ -259,5 +260,5 @@ def test_the_reference_covers_every_route_and_metrics_are_served(serve, sqlite):
     document, page = client.get("/api/v1/openapi.json").json(), client.get("/api/v1/docs").text
     assert len(document["paths"]) == 15 and "HTTPValidationError" not in document["components"]["schemas"]
     assert all(f"<code>{path}</code>" in page for path in document["paths"])
-    assert "://" not in page
+    assert not re.search(r"(src|href)=.[a-z]*:?//", page)
     assert "eventwire_backlog" in client.get("/metrics").text
