@@ -7,7 +7,7 @@ from dataclasses import replace
 from email.message import EmailMessage, MIMEPart
 from email.parser import BytesParser
 from io import BytesIO
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import cast
 
 from ...schemas.document import Document, size_error
@@ -24,6 +24,9 @@ from .prose import read_page
 _HEADER = re.compile(rb"([!-9;-~]+):[^\n]*+\n(?:[ \t][^\n]*+\n)*+")
 _MACHINE_HEADERS = {b"mime-version", b"message-id", b"received", b"content-type", b"return-path"}
 _SEPARATOR = re.compile(rb"From \S+ +[^\n]{0,40}\d\d:\d\d[^\n]{0,30}\n")
+_BOUNDARY = re.compile(rb'boundary\s*=\s*(?:"([^"\n]+)"|([^\s;]+))', re.IGNORECASE)
+_DASHED_LINE = re.compile(rb"\n--([^\n]*+)")
+_READ_HEADER = re.compile(rb"^(?:content-[\w-]++|subject|date|message-id):[^\n]*+(?:\n[ \t][^\n]*+)*+", re.I | re.M)
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pgp|pkcs7)-signature")
 
 
@@ -90,8 +93,12 @@ def _tidied(data: bytes) -> bytes:
 
 def _parsed(data: bytes) -> EmailMessage:
     data = _tidied(data)
-    if data.count(b"\n--") > limits.MAIL_PARTS and data.lower().count(b"\ncontent-type:") > limits.MAIL_PARTS:
+    boundaries = {found[1] or found[2] for found in islice(_BOUNDARY.finditer(data), limits.MAIL_PARTS)}
+    parts = sum(line.rstrip() in boundaries for line in _DASHED_LINE.findall(data))
+    if parts > limits.MAIL_PARTS:
         raise Unreadable(f"the email has more than {limits.MAIL_PARTS:,} parts; save its text alone")
+    if any(len(header[0]) > limits.MAIL_HEADER_BYTES for header in _READ_HEADER.finditer(data)):
+        raise Unreadable(f"a header of the email is longer than {limits.MAIL_HEADER_BYTES:,} bytes; shorten it")
     try:
         return BytesParser(policy=email.policy.default).parsebytes(data)
     except RecursionError:

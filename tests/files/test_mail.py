@@ -84,7 +84,9 @@ def test_a_page_saved_as_one_file(read):
     assert (document.text, document.url) == (STORY, "https://news.example/harbrook")
 
 
-@pytest.mark.parametrize(("limit", "cause"), [("MAIL_BYTES", "larger"), ("MAIL_PARTS", "parts")])
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("MAIL_BYTES", "larger"), ("MAIL_PARTS", "parts"), ("MAIL_HEADER_BYTES", "header")]
+)
 def test_limits(read, monkeypatch, limit, cause):
     monkeypatch.setattr(limits, limit, 1)
     assert cause in read("a.eml", bytes(with_html("a", "b"))).error

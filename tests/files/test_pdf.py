@@ -162,7 +162,13 @@ def test_a_damaged_pdf(read):
 
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("PDF_PAGES", "pages"), ("PDF_SECONDS", "seconds"), ("PDF_PAGE_BYTES", "drawing"), ("PDF_STREAM_BYTES", "part")],
+    [
+        ("PDF_PAGES", "pages"),
+        ("PDF_SECONDS", "seconds"),
+        ("PDF_PAGE_BYTES", "drawing"),
+        ("PDF_STREAM_BYTES", "part"),
+        ("PDF_PAGE_GLYPHS", "characters"),
+    ],
 )
 def test_limits(read, monkeypatch, limit, cause):
     monkeypatch.setattr(limits, limit, -1)

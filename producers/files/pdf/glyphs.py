@@ -138,6 +138,8 @@ class _Collector(PDFTextDevice):
         self._count += count
         if self._count > MAX_CHARACTERS:
             raise too_long()
+        if len(self.glyphs) > limits.PDF_PAGE_GLYPHS:
+            raise Unreadable(f"a page has more than {limits.PDF_PAGE_GLYPHS:,} characters; print it to smaller pages")
 
     def _check_time(self) -> None:
         if time.monotonic() > self._deadline:
