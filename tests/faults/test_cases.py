@@ -1,6 +1,7 @@
 """Inputs that are easy to misread silently. Each test is named after its folder in `cases/`."""
 
 import json
+from pathlib import Path
 
 from typer.testing import CliRunner
 
@@ -8,6 +9,13 @@ from eventwire.cli.main import app
 from eventwire.schemas.queries import RecordFilter
 from eventwire.store.records import all_records
 from support.site import Site
+
+
+def test_no_case_lacks_a_test():
+    cases = {folder.name for folder in (Path(__file__).parent / "cases").iterdir()}
+    tested = {name.removeprefix("test_").replace("_", "-") for name in globals()}
+    assert cases and cases - tested == set()
+
 
 # Pages
 

@@ -8,6 +8,11 @@ import pytest
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from eventwire.producers.files import limits
+from eventwire.producers.files.pdf.columns import blocks_of
+from eventwire.producers.files.pdf.lines import Glyph, lines_of
+from eventwire.producers.files.pdf.margins import without_margins
+from eventwire.producers.files.pdf.paragraphs import text_of
+from eventwire.producers.files.pdf.words import Spelling
 
 
 def column(lines, x=50, y=700, size=12):
@@ -144,6 +149,21 @@ def test_a_glyph_without_a_name_is_restored_or_shown(read):
     (document,) = read("a.pdf", pdf(["The o\\001ce lost 4\\00200 records, the sta\\003 said on Friday."])).documents
     assert document.text == "The office lost 4\ufffd00 records, the staff said on Friday."
     assert "3 of their characters" in document.note
+
+
+def test_glyphs_in_any_places_give_a_text():
+    chance = random.Random(5)
+    texts = [*"aB1 0-.,(/´\xadא•\u0301\u200b\ufffd", "fi", "10", " x"]
+    for _ in range(300):
+        glyphs, x, y, size = [], 0, 700, 10
+        for _ in range(chance.randrange(1, 120)):
+            if chance.random() < 0.2:
+                x, y = chance.choice([0, x, x + 30, x - 5]), y + chance.choice([0, 4, -3, -12, -12, -30, 50])
+                size = chance.choice([10, 10, 6, 30, 0.01])
+            glyphs.append(Glyph(chance.choice(texts), x, x := x + chance.choice([0, 5, 5, 5]), y, size, 0))
+        pages, _ = without_margins([lines_of(glyphs), lines_of(glyphs[::2])])
+        spelling = Spelling(text_of([blocks_of(lines) for lines in pages]))
+        assert "\0" not in spelling.with_ligatures(spelling.undivided())
 
 
 def test_a_scan_says_that_it_has_no_text(read):
