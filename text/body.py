@@ -98,7 +98,7 @@ def _found_in(guide: str, lines: Sequence[Line]) -> list[int]:
     found = []
     for number, line in enumerate(lines):
         letters = _letters(line.text)
-        shared = {letters[at : at + _RUN] for at in range(len(letters))} & runs
+        shared = runs.intersection(letters[at : at + _RUN] for at in range(len(letters)))
         mostly_shared = len(letters) >= 3 * _RUN and len(shared) >= 0.7 * (len(letters) // _RUN)
         if letters and (letters in whole or mostly_shared):
             found.append(number)

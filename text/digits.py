@@ -6,7 +6,7 @@ from decimal import Decimal
 MAX_DIGITS = 30
 """A longer run of digits is a code, not a quantity."""
 
-DIGITS = r"(?:\d{1,3}(?:[ \u00a0\u202f\u2009'’٬]\d{3}(?!\d))+|\d+)(?:[.,٫．]\d+|(?:(?<=[０-９])，|\u200b)\d+)*"
+DIGITS = r"(?:\d{1,3}(?:[ \u00a0\u202f\u2009'’٬]\d{3}(?!\d))+|\d+)(?:[.,٫．]\d+|(?:(?<=[０-９])，|\u200b)\d+)*+"
 
 _MARKS = str.maketrans("٫．，", "..,")
 _HAN_DIGITS = {character: n for n, character in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2, "兩": 2}

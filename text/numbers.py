@@ -30,7 +30,7 @@ _HANGUL = "십백천만억조"
 _SCALE_NAME = rf"(?:{'|'.join(numerals.SCALES)})\b"
 _WORD = rf"(?:(?:{'|'.join(numerals.SMALL)})\b|{_SCALE_NAME})"
 _BODY = regex.compile(
-    rf"(?P<han>(?:(?:{DIGITS})[ 余多여]?+(?!(?<= )[{_HANGUL}](?![{_HANGUL} ]|명|원|건|개|$))|(?![{_HANGUL}]))"
+    rf"(?P<han>(?:(?>{DIGITS})[ 余多여]?+(?!(?<= )[{_HANGUL}](?![{_HANGUL} ]|명|원|건|개|$))|(?![{_HANGUL}]))"
     rf"[{HAN_NUMERALS}]"
     rf"(?:[{HAN_NUMERALS}]|[余多여](?=[万亿만억])|(?<=[만억조]) (?=[\d,]+[{_HANGUL}여명원건개])|{DIGITS})*)"
     rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d+)"
