@@ -37,13 +37,12 @@ def without_secrets(url: URL) -> str:
     return url.set(host=hosts or None, query={}).render_as_string()
 
 
-def sqlite_engine(url: URL, durable: bool) -> Engine:
-    """A `durable` commit is on the disk when it returns. The others outlive a crash, but maybe not a power cut."""
+def sqlite_engine(url: URL) -> Engine:
     arguments = {"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
     engine = create_engine(
         url,
         connect_args=arguments,
-        pool_size=1 if durable else 4,
+        pool_size=5,
         max_overflow=-1,
         pool_use_lifo=True,
         hide_parameters=True,
@@ -60,7 +59,6 @@ def sqlite_engine(url: URL, durable: bool) -> Engine:
                 if not remaining or "locked" not in str(error):
                     raise
                 time.sleep(0.05)
-        connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
 
     return engine
 

@@ -3,13 +3,12 @@
 import re
 import sqlite3
 import tempfile
-import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import structlog
 from platformdirs import user_data_path
@@ -18,6 +17,7 @@ from sqlalchemy import Connection as Connection
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from .connecting import IDLE_TRANSACTION_SECONDS, postgresql_engine, read_url, sqlite_engine, without_secrets
+from .sqlite_writer import SqliteWriter
 from .versions import migrate, stored_version
 
 log = structlog.get_logger()
@@ -52,8 +52,7 @@ class Store:
         if self.is_sqlite and not create and not Path(self.name).is_file():
             raise ConfigurationError(f"there is no store at {self.name}. Check --db.")
         if self.is_sqlite:
-            self.engine = sqlite_engine(self.url, durable=self._scratch is None)
-            self._single = self._reserved = sqlite_engine(self.url, durable=False)
+            self.engine = self._single = self._reserved = sqlite_engine(self.url)
         else:
             client = f"eventwire {uuid.uuid4().hex[:12]}"
             self.engine = postgresql_engine(self.url, client, max(1, pool_size - 1))
@@ -62,8 +61,7 @@ class Store:
         self._full: tuple[float, str] = (0.0, "")
         self.lost_at: float | None = None
         """When the database last could not be reached, on the monotonic clock."""
-        # SQLite's own waiting is a sleep loop; a lock hands over at once.
-        self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._writer = SqliteWriter(self.engine) if self.is_sqlite else None
         try:
             self._check_encoding()
             migrate(self.reading, self.transaction, self.name)
@@ -91,23 +89,25 @@ class Store:
         return reason if time.monotonic() < until else None
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """For writing. Keep it short, never nest it, and never call a model or the network inside it."""
-        with self._translated(), self._writing, self.engine.begin() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+    def transaction(self, durable: bool = True) -> Iterator[Connection]:
+        """For writing. Keep it short, never nest it, and never call a model or the network inside it.
+
+        One that nobody was promised and that costs nothing to repeat need not be `durable`: a power cut may undo it.
+        """
+        begun = self._writer.transaction(durable and not self._scratch) if self._writer else self.engine.begin()
+        with self._translated(), begun as connection:
             yield connection
 
     @contextmanager
     def urgently(self) -> Iterator[Connection]:
         """Like `statement`, on a connection kept for the heartbeat: it must not queue behind blocked transactions."""
-        with self._translated(), self._writing, self._reserved.connect() as connection:
+        with self._translated(), self._writer.statements() if self._writer else self._reserved.connect() as connection:
             yield connection if self.is_sqlite else connection.execution_options(isolation_level="AUTOCOMMIT")
 
     @contextmanager
     def statement(self) -> Iterator[Connection]:
         """For a write of one statement, such as a claim, that nobody was promised: a power cut may undo it."""
-        with self._translated(), self._writing, self._single.connect() as connection:
+        with self._translated(), self._writer.statements() if self._writer else self._single.connect() as connection:
             yield connection
 
     @contextmanager
@@ -116,13 +116,13 @@ class Store:
         with self._translated(), self._single.connect() as connection:
             yield connection
 
-    def run(self, work: Callable[[Connection], T], patience: float = 30.0) -> T:
+    def run(self, work: Callable[[Connection], T], patience: float = 30.0, durable: bool = True) -> T:
         """A transaction that is tried again through a restart or a deadlock. `work` must be safe to repeat."""
         deadline = time.monotonic() + patience
         pause, reported = 0.05, None
         while True:
             try:
-                with self.transaction() as connection:
+                with self.transaction(durable) as connection:
                     return work(connection)
             except StoreUnavailable as error:
                 if time.monotonic() + pause > deadline:
@@ -134,6 +134,8 @@ class Store:
                 pause = min(2 * pause, 1.0)
 
     def close(self) -> None:
+        if self._writer:
+            self._writer.close()
         self.engine.dispose()
         self._reserved.dispose()
         if self._scratch:

@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, Integer, bindparam, cast, func, insert, select, update
-from sqlalchemy.sql.dml import Insert
 
 from ..schemas.model import Call
 from .dialect import NOW, upsert
+from .prepared import Prepared
 from .tables.core import calls, extractions, spend
 
 Charge = tuple[Call, float]
@@ -20,7 +20,7 @@ CHARGES = {name: extractions.c[name] + bindparam(f"more_{name}") for name in _AM
 
 TODAY = cast(cast(NOW, calls.c.number.type) // 86400, Integer)
 
-_INSERT_CALLS = insert(calls)
+_INSERT_CALLS = Prepared(insert(calls))
 
 
 def totals(charges: Sequence[Charge]) -> dict[str, float]:
@@ -43,12 +43,12 @@ def record_charges(connection: Connection, extraction_id: str, charges: Sequence
         | {"prompt_tokens": call.prompt_tokens, "completion_tokens": call.completion_tokens}
         for call, cost in charges
     ]
-    connection.execute(_INSERT_CALLS, rows)
+    _INSERT_CALLS.execute(connection, *rows)
     groups: dict[tuple[str, str, str], list[Charge]] = {}
     for call, cost in charges:
         groups.setdefault((call.agent, call.model, call.error or ""), []).append((call, cost))
     sums = [{"agent": key[0], "model": key[1], "error": key[2], **_amounts(groups[key])} for key in sorted(groups)]
-    connection.execute(_add_to_spend(connection.dialect.name), sums)
+    _add_to_spend(connection.dialect.name).execute(connection, *sums)
 
 
 def spent_today(connection: Connection) -> float:
@@ -67,10 +67,10 @@ def spending(connection: Connection) -> list[dict[str, Any]]:
 
 
 @cache
-def _add_to_spend(dialect: str) -> Insert:
+def _add_to_spend(dialect: str) -> Prepared:
     statement = upsert(dialect, spend).values(day=TODAY)
     sums = {name: spend.c[name] + statement.excluded[name] for name in _AMOUNTS}
-    return statement.on_conflict_do_update(index_elements=list(spend.primary_key), set_=sums)
+    return Prepared(statement.on_conflict_do_update(index_elements=list(spend.primary_key), set_=sums))
 
 
 def _amounts(charges: Sequence[Charge]) -> dict[str, float]:

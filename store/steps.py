@@ -12,6 +12,7 @@ from ..schemas.value import digest
 from ..schemas.work import Obstacle, Step, Ticket
 from .dialect import NOW, chunks, insert_new
 from .ledger import CHARGES, Charge, record_charges, totals
+from .prepared import Prepared
 from .tables.core import extractions, replies, steps
 
 RESEND_AFTER = 10.0
@@ -22,26 +23,26 @@ MAX_RESEND_AFTER = 160.0
 _OWNED = (steps.c.id == bindparam("step")) & (steps.c.epoch == bindparam("claimed")) & (steps.c.finished_at.is_(None))
 # Spelt out, because SQLite's RETURNING clause drops the names of tables.
 _SERVER = literal_column("(SELECT server FROM extractions WHERE extractions.id = steps.extraction_id)", Text)
-_CLAIM = (
+_CLAIM = Prepared(
     update(steps)
     .where(steps.c.id == bindparam("step"), steps.c.state == "ready")
     .values(state="running", epoch=steps.c.epoch + 1, owner=bindparam("worker"), due_at=NOW + bindparam("lease"))
     .returning(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "retries", "faults"], _SERVER)
 )
-_END = (
+_END = Prepared(
     update(steps)
     .where(_OWNED)
     .values(state=bindparam("ending"), outcome=bindparam("result"), error=bindparam("reason"), job=bindparam("kept"))
     .values(due_at=None, finished_at=NOW, obstacle=None)
 )
-_JOIN = (
+_JOIN = Prepared(
     update(extractions)
     .where(extractions.c.id == bindparam("extraction"))
     .values(pending=extractions.c.pending + bindparam("change"), **CHARGES)
     .returning(*extractions.c["pending", "priority", "label", "status"])
 )
-_TICKET = select(*extractions.c["priority", "label"]).where(extractions.c.id == bindparam("extraction"))
-_CREATE = insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER)
+_TICKET = Prepared(select(*extractions.c["priority", "label"]).where(extractions.c.id == bindparam("extraction")))
+_CREATE = Prepared(insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER))
 
 
 def finish_step_id(extraction_id: str) -> str:
@@ -54,7 +55,7 @@ def first_step_id(extraction_id: str) -> str:
 
 def create(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     """Insert ready steps, each with `id`, `extraction_id`, `stage` and `job`."""
-    connection.execute(_CREATE, rows)
+    _CREATE.execute(connection, *rows)
 
 
 def schedule_finish(connection: Connection, extraction_id: str) -> None:
@@ -65,7 +66,7 @@ def schedule_finish(connection: Connection, extraction_id: str) -> None:
 
 def claim(connection: Connection, step_id: str, worker: str, lease: float) -> Step | None:
     """None when the step is taken, ended or not due: a repeated message is harmless."""
-    row = connection.execute(_CLAIM, {"step": step_id, "worker": worker, "lease": lease}).first()
+    row = _CLAIM.first(connection, {"step": step_id, "worker": worker, "lease": lease})
     return Step(*row) if row else None
 
 
@@ -81,7 +82,7 @@ def close(connection: Connection, step: Step, outcome: str | None = None, error:
     """End a step as done, or with `error` as failed. False if another worker has claimed it since."""
     values = {"step": step.id, "claimed": step.epoch, "result": outcome, "reason": error}
     values |= {"ending": "failed", "kept": step.job} if error else {"ending": "done", "kept": None}
-    return connection.execute(_END, values).rowcount == 1
+    return _END.execute(connection, values) == 1
 
 
 def end(
@@ -100,7 +101,7 @@ def end(
     if not close(connection, step, outcome, error):
         return None
     change = {"extraction": step.extraction_id, "change": len(successors) - 1, **totals(charges)}
-    pending, priority, label, status = connection.execute(_JOIN, change).one()
+    pending, priority, label, status = _JOIN.first(connection, change)
     rows = [
         {"id": f"{step.extraction_id}.{digest(step.id, index)[:12]}", "stage": stage, "job": job}
         for index, (stage, job) in enumerate(successors)
@@ -122,7 +123,7 @@ def hand_on(connection: Connection, step: Step, job: str) -> list[Ticket]:
     if not close(connection, step):
         return []
     step_id = f"{step.extraction_id}.r"
-    priority, label = connection.execute(_TICKET, {"extraction": step.extraction_id}).one()
+    priority, label = _TICKET.first(connection, {"extraction": step.extraction_id})
     create(connection, [{"id": step_id, "extraction_id": step.extraction_id, "stage": "resolve", "job": job}])
     return [Ticket(step_id, "resolve", priority, label)]
 

@@ -41,7 +41,8 @@ def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -
             steps.forget_replies(connection, step.id)
         return tickets
 
-    tickets = context.store.run(commit, claims.COMMIT_PATIENCE)
+    # A step that made no call costs nothing to repeat, so it need not wait for the disk.
+    tickets = context.store.run(commit, claims.COMMIT_PATIENCE, durable=bool(journal.calls))
     context.dispatch(tickets or ())
     return ("lost", {}) if tickets is None else ("done", outcome.tally)
 

@@ -18,7 +18,7 @@ def sweep(context: Context) -> None:
     if not context.capacities:  # with no worker, messages would only pile up in the broker
         return
     windows = {route: context.window(route) for route in routes}
-    with context.store.transaction() as connection:
+    with context.store.transaction(durable=False) as connection:
         tickets = steps.sweep(connection, context.lane, leases=settled)
         for route, window in windows.items():
             tickets += extractions.admit(connection, context.lane, route, window)
