@@ -68,7 +68,11 @@ def _with_time(argument: Argument, event: Event, text: str, today: date | None) 
     before = _PLACED_BEFORE.search(text, max(0, argument.start - 10), argument.start)
     after = _PLACED_AFTER.match(text, argument.end)
     phrase = text[before.start() if before else argument.start : after.end() if after else argument.end]
-    value = read_time(phrase, today, _tense(text, argument, event))
+    tense = _tense(text, argument, event)
+    value = read_time(phrase, today, tense, only_english=True)
+    # The other languages take most of a second to load.
+    if value is None and not reads_as_english(text, argument.start, argument.end):
+        value = read_time(phrase, today, tense)
     return argument if value is None else argument.model_copy(update={"value": value})
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 from ..schemas.queries import WorkFilter
 from ..schemas.work import BULK, LAST_STAGES, LIVE, SHARED, Finishing, Route, Subject, Ticket
 from .dialect import NOW, chunks
+from .prepared import Prepared
 from .steps import RESEND_AFTER, create, finish_step_id, first_step_id, hold
 from .tables.core import documents, extractions, records, steps, texts, workers
 
@@ -21,12 +22,12 @@ _IN_LANE = extractions.c.lane == bindparam("own_lane")
 TEXT_OF_EXTRACTION = (texts.c.document_id == extractions.c.document_id) & (texts.c.revision == extractions.c.revision)
 
 _ON_ROUTE = (extractions.c.snapshot_id == bindparam("snapshot")) & (extractions.c.server == bindparam("address"))
-_RUNNING = (
+_RUNNING = Prepared(
     select(extractions.c.priority, func.count())
     .where(extractions.c.status == "running", _IN_LANE, _ON_ROUTE, ~_THIS)
     .group_by(extractions.c.priority)
 )
-_NEXT = (
+_NEXT = Prepared(
     select(*extractions.c["id", "priority", "label", "started_at"])
     .where(extractions.c.status == "queued", _IN_LANE, _ON_ROUTE, extractions.c.priority <= bindparam("lowest"))
     .order_by(extractions.c.priority, extractions.c.number)
@@ -43,26 +44,29 @@ _NEXT_SERVER = _FIRST_ROUTE.where(
     extractions.c.snapshot_id == bindparam("snapshot"), extractions.c.server > bindparam("address")
 )
 _NEXT_SNAPSHOT = _FIRST_ROUTE.where(extractions.c.snapshot_id > bindparam("snapshot"))
-_START = update(extractions).where(_THIS).values(status="running", started_at=NOW, pending=bindparam("unfinished"))
-_SUBJECT = (
+_START = Prepared(
+    update(extractions).where(_THIS).values(status="running", started_at=NOW, pending=bindparam("unfinished"))
+)
+_SUBJECT = Prepared(
     select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text)
     .join(texts, TEXT_OF_EXTRACTION)
     .where(_THIS)
 )
-_FINISHING = (
+_DETAILS = (
     select(*extractions.c["id", "document_id"], *documents.c["source", "title", "url", "published"])
     .add_columns(*extractions.c["revision", "duplicate_of", "profile", "snapshot_id", "purpose", "restorations"])
     .add_columns(IS_CURRENT)
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .where(_THIS, extractions.c.status != "cancelled")
 )
-_LOCKING = _FINISHING.with_for_update(of=extractions, key_share=True)
-_ENDINGS = (
+_FINISHING = Prepared(_DETAILS)
+_LOCKING = Prepared(_DETAILS.with_for_update(of=extractions, key_share=True))
+_ENDINGS = Prepared(
     select(steps.c.outcome, steps.c.error)
     .where(steps.c.extraction_id == bindparam("extraction"), steps.c.stage.not_in(LAST_STAGES))
     .order_by(steps.c.id)
 )
-_FINISH = (
+_FINISH = Prepared(
     update(extractions)
     .where(_THIS)
     .values(status=bindparam("ending"), error=bindparam("reason"), events=bindparam("found"), tally=bindparam("counts"))
@@ -89,16 +93,16 @@ def admit(connection: Connection, lane: str, route: Route, capacity: int, leavin
     """
     place = {"own_lane": lane, "snapshot": route.snapshot_id, "address": route.server}
     others = place | {"extraction": leaving}
-    running = dict(connection.execute(_RUNNING, others).all())
+    running = dict(_RUNNING.rows(connection, others))
     room, lowest = capacity - sum(running.values()), BULK
     if room <= 0:
         room, lowest = capacity - running.get(LIVE, 0), LIVE
     if room <= 0:
         return []
-    chosen = connection.execute(_NEXT, {**place, "lowest": lowest, "room": room}).all()
+    chosen = _NEXT.rows(connection, {**place, "lowest": lowest, "room": room})
     tickets = [ticket for row in chosen if row.started_at is not None for ticket in _resume(connection, row)]
     if fresh := [row for row in chosen if row.started_at is None]:
-        connection.execute(_START, [{"extraction": row.id, "unfinished": 1} for row in fresh])
+        _START.execute(connection, *({"extraction": row.id, "unfinished": 1} for row in fresh))
         create(
             connection,
             [{"id": first_step_id(row.id), "extraction_id": row.id, "stage": "retrieve", "job": None} for row in fresh],
@@ -112,7 +116,7 @@ def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[Ticket]:
     freed = connection.execute(
         unfinished.values(state="ready", due_at=NOW + RESEND_AFTER).returning(steps.c.id, steps.c.stage)
     ).all()
-    connection.execute(_START, {"extraction": row.id, "unfinished": len(freed)})
+    _START.execute(connection, {"extraction": row.id, "unfinished": len(freed)})
     if freed:
         return [Ticket(step_id, stage, row.priority, row.label) for step_id, stage in freed]
     create(connection, [{"id": finish_step_id(row.id), "extraction_id": row.id, "stage": "finish", "job": None}])
@@ -121,13 +125,13 @@ def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[Ticket]:
 
 def subject(connection: Connection, extraction_id: str) -> Subject | None:
     """None if the document has been deleted."""
-    row = connection.execute(_SUBJECT, {"extraction": extraction_id}).first()
+    row = _SUBJECT.first(connection, {"extraction": extraction_id})
     return Subject(*row) if row else None
 
 
 def finishing(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[Finishing, bool] | None:
     """Lock an extraction for its last step, and say whether it is its document's record. None if it was cancelled."""
-    row = connection.execute(_LOCKING if lock else _FINISHING, {"extraction": extraction_id}).first()
+    row = (_LOCKING if lock else _FINISHING).first(connection, {"extraction": extraction_id})
     if row is None:
         return None
     *values, is_current = row
@@ -137,12 +141,12 @@ def finishing(connection: Connection, extraction_id: str, lock: bool = True) -> 
 
 def endings(connection: Connection, extraction_id: str) -> list[tuple[str | None, str | None]]:
     """Each step's outcome, or its error."""
-    return [(outcome, error) for outcome, error in connection.execute(_ENDINGS, {"extraction": extraction_id})]
+    return [(outcome, error) for outcome, error in _ENDINGS.rows(connection, {"extraction": extraction_id})]
 
 
 def finish(connection: Connection, extraction_id: str, status: str, error: str | None, events: str, tally: str) -> None:
     values = {"extraction": extraction_id, "ending": status, "reason": error, "found": events, "counts": tally}
-    connection.execute(_FINISH, values)
+    _FINISH.execute(connection, values)
 
 
 def unfinished_work(connection: Connection, wanted: WorkFilter) -> list[str]:

@@ -80,14 +80,14 @@ def words_of(text: str) -> Words:
     return tuple(regex.findall(r"§?[0-9]+|#|[\p{L}\p{M}]+", bare))
 
 
-def readings(words: Words) -> Iterator[list[Term]]:
+def readings(words: Words, only_english: bool = False) -> Iterator[list[Term]]:
     """The terms of a phrase, in English or else in each language that knows all its words. `§3` stands for March."""
     if (terms := _terms(words, _english())) is not None:
         yield terms
         return
     # Some language or other has a month called "set" or "out", so a short word needs a number beside it.
     is_short = len(words) == 1 and words[0].isascii() and len(words[0]) < 5
-    if is_short and words[0] in ("out", "set", "ago", "gen", "des", "mag"):
+    if only_english or (is_short and words[0] in ("out", "set", "ago", "gen", "des", "mag")):
         return
     for language, lexicon in _other_languages().items():
         if (not is_short or language in _STEPS) and (terms := _terms(words, lexicon)) is not None:

@@ -60,7 +60,7 @@ _ORDERS = "day month year, month day year, year month day, day month, month day,
 _SHAPES = {tuple(order.split()) for order in _ORDERS.split(", ")}
 
 
-def read_time(phrase: str, today: date | None, tense: Tense = "past") -> str | None:
+def read_time(phrase: str, today: date | None, tense: Tense = "past", only_english: bool = False) -> str | None:
     """`2026-03-13`, `2026-W11`, `2026-03` or `2026`; None for a range, a duration or anything with two readings.
 
     Without `today`, only a phrase that names its year has a value. `tense` places a bare weekday or month.
@@ -74,7 +74,7 @@ def read_time(phrase: str, today: date | None, tense: Tense = "past") -> str | N
         phrase = _in_known_words(phrase)
         if _STRAY_SIGN.search(phrase):
             return None
-        values = {_value(terms, today, tense) for terms in readings(words_of(phrase))} - {None}
+        values = {_value(terms, today, tense) for terms in readings(words_of(phrase), only_english)} - {None}
     except (ValueError, OverflowError):
         return None  # 31 February, a date past the calendar's end, or digits with two readings
     return values.pop() if len(values) == 1 else None
