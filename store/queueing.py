@@ -10,12 +10,12 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from ..schemas.document import Document
 from ..schemas.value import digest
-from ..schemas.work import SHARED, Purpose, Submitted
+from ..schemas.work import LAST_STAGES, SHARED, Purpose, Submitted
 from ..settings.snapshot import Snapshot, Target
 from .dialect import NOW, upsert
 from .extractions import IS_CURRENT, SERVED_LANES, UNFINISHED, cancel, replay
 from .snapshots import load_snapshot, save_snapshot
-from .steps import finish_step_id, resend, schedule_finish
+from .steps import resend, schedule_finish
 from .tables.core import extractions, records, steps
 
 SUPERSEDED = "a newer text or snapshot took its place"
@@ -136,7 +136,8 @@ class Queueing:
         if state.status == "failed" and self._purpose != "record":
             replay(self._connection, [state.id])
         if state.status != "running":
-            self._connection.execute(delete(steps).where(steps.c.id == finish_step_id(state.id)))
+            last_steps = (steps.c.extraction_id == state.id) & steps.c.stage.in_(LAST_STAGES)
+            self._connection.execute(delete(steps).where(last_steps))
             status = "duplicate" if text.duplicate_of else "queued"
             changes |= {"status": status, "events": None, "error": None, **self._placement}
             if text.duplicate_of:
