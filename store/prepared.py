@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from sqlalchemy import Connection, exc
-from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.expression import Delete, Insert, Select, Update
 
 Values = Mapping[str, Any]
@@ -68,7 +67,7 @@ class Prepared:
         """The keys of the values decide an INSERT's columns."""
         keys = tuple(values)
         if keys not in self._compiled:
-            compiler = cast(SQLCompiler, self._statement.compile(dialect=connection.dialect, column_keys=list(keys)))
+            compiler = self._statement.compile(dialect=connection.dialect, column_keys=list(keys))
             state = compiler.construct_expanded_state(dict(values))
             constants = {name: value for name, value in state.parameters.items() if name not in values}
             self._compiled[keys] = _Compiled(state.statement, state.positiontup or (), constants)
