@@ -9,10 +9,12 @@ from itertools import pairwise
 
 from ..schemas.entity import EntityKind, Relation
 from ..text.english import naming
+from ..text.english.places import is_region
 from ..text.frequencies import is_ordinary, zipf
 from ..text.words import plain
 from .names import LEGAL_FORMS, initials, name_words
 from .spotting import Spot
+from .standing import standing_at
 
 CVE = re.compile(r"CVE[-\u2010-\u2015 ]?(\d{4})[-\u2010-\u2015 ](\d{4,})", re.IGNORECASE)
 
@@ -45,6 +47,7 @@ _DESCRIBING = (
     | naming.TITLES
 )
 _NOT_THE_THING = ("attack", "infection", "protection", "scanner", "researcher", "researchers", "analyst", "incident")
+_NOTHING_OWNED = re.compile(r"[,.]|$| (?:is|was|has|had|said|says|will|and|on|in|Inc)\b")
 _CUED_SPOTS = 12
 """So many of a name's spots are read for cues, so that a book costs no more for each name."""
 
@@ -62,6 +65,10 @@ class Member:
     """What the article calls it: "retailer", "city"."""
     cues: Counter[EntityKind] = field(default_factory=Counter)
     in_headline: bool = False
+    leads_headline: bool = False
+    """The headline opens with it, and goes on to say what it did or suffered."""
+    standing: int = 0
+    """Above zero if the article mostly treats it as a party, and below if as a source."""
 
     @property
     def key(self) -> str:
@@ -71,12 +78,23 @@ class Member:
     def kind(self) -> EntityKind | None:
         return self.cues.most_common(1)[0][0] if self.cues else None
 
+    @property
+    def is_of_doubtful_kind(self) -> bool:
+        """Nothing tells its kind, or only that it is spelt as a person's name would be."""
+        return self.cues.most_common() in ([], [("person", 1)])
+
+    @property
+    def is_organization(self) -> bool:
+        return self.kind == "organization" or (
+            self.standing > 0 and (self.is_of_doubtful_kind or self.kind == "product")
+        )
+
 
 class Cast:
     """Built from the spots of an article's names, each with the kind that its role suggests, if any."""
 
-    def __init__(self, text: str, spots: Iterable[tuple[Spot, EntityKind | None]]) -> None:
-        self._text = text
+    def __init__(self, text: str, title: str, spots: Iterable[tuple[Spot, EntityKind | None]]) -> None:
+        self._text, self._title = text, title
         self._by_key: dict[str, Member] = {}
         self._keys: dict[Spot, str] = {}
         first_line = text.find("\n", 0, 200)
@@ -87,6 +105,7 @@ class Cast:
                 self._keys[spot] = member.key
                 member.spots.append(spot)
                 member.in_headline |= spot.field == "title" or spot.end <= headline_end
+                member.leads_headline |= spot.start == 0 and member.in_headline and not self._is_label(spot)
                 if len(member.spots) <= _CUED_SPOTS:
                     self._read_cues(member, spot)
                 if hint:
@@ -95,6 +114,7 @@ class Cast:
         self._starts = [spot.start for spot in self.spots]
         for member in self._by_key.values():
             _read_own_words(member)
+            self._read_possessive(member)
         self._join_short_forms()
         self._join_stated_aliases()
         self.members = list(dict.fromkeys(self._by_key.values()))
@@ -109,10 +129,31 @@ class Cast:
             first -= 1
         return self.spots[first : bisect_left(self._starts, end)]
 
+    def _source_of(self, spot: Spot) -> str:
+        return self._title if spot.field == "title" else self._text
+
+    def _is_label(self, spot: Spot) -> bool:
+        """A byline before a colon, or a mere word that a headline gave its capital."""
+        first = re.split(r"\W", plain(spot.text))[0]
+        return is_ordinary(first) or is_region(first) or self._source_of(spot).startswith(":", spot.end)
+
+    def _read_possessive(self, member: Member) -> None:
+        """A name that is never written without its "'s" has it as its own: "Macy's"."""
+        spots = member.spots[:_CUED_SPOTS]
+        endings = [self._source_of(spot)[spot.end : spot.end + 2] for spot in spots]
+        as_a_noun = any(_NOTHING_OWNED.match(self._source_of(spot), spot.end + 2) for spot in spots)
+        if all(ending in ("'s", "’s") for ending in endings) and (as_a_noun or len(spots) > 2):
+            member.name += endings[0]
+
     def _read_cues(self, member: Member, spot: Spot) -> None:
+        member.standing += standing_at(self._source_of(spot), spot.start, spot.end)
         if spot.titled:
             member.cues["person"] += 3
         if spot.field == "title":
+            following = self._title[spot.end :].lower().split()[:3]
+            if following and following[0] in naming.MALWARE_WORDS and set(following[1:2]).isdisjoint(_NOT_THE_THING):
+                member.cues["malware"] += 1
+            member.nouns |= naming.GANG_WORDS.intersection(following[:1])
             return
         before = self._text[max(0, spot.start - 40) : spot.start]
         if _AGE.match(self._text, spot.end):
@@ -144,6 +185,8 @@ class Cast:
                 [(full, relation)] = options.items()
                 if short.name.isupper() if relation == "initials" else short.kind != "place" or full.kind == "person":
                     self._join(full, short, relation)
+                    if short.key == full.words[-1] and full.kind == "person":
+                        full.cues["person"] += 2  # a firm is seldom called by its last word
 
     def _join_stated_aliases(self) -> None:
         listing: Member | None = None
@@ -167,6 +210,8 @@ class Cast:
         member.nouns |= alias.nouns
         member.cues.update(alias.cues)
         member.in_headline |= alias.in_headline
+        member.leads_headline |= alias.leads_headline
+        member.standing += alias.standing
         for spot in alias.spots:
             self._by_key[self._keys[spot]] = member
 
@@ -191,8 +236,12 @@ def _read_own_words(member: Member) -> None:
         member.cues["place"] += 20
     elif written & (LEGAL_FORMS | naming.COMPANY_WORDS | naming.INSTITUTION_WORDS):
         member.cues["organization"] += 20
+    elif member.words[-1] in naming.MALWARE_WORDS:
+        member.cues["malware"] += 20
     elif member.words[-1] in naming.PLACE_WORDS:
         member.cues["place"] += 20
+    elif is_region(member.key):
+        member.cues["place"] += 4
     elif _looks_like_a_person(member):
         member.cues["person"] += 1
 

@@ -50,6 +50,10 @@ class Group:
     def start(self) -> int:
         return self.events[0].trigger.start
 
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.events[0].event_type, self.events[0].modality
+
 
 def group_mentions(events: Sequence[Event], schema: Schema, article: Article, today: date | None) -> list[Group]:
     """A mention continues the group that it shares most with, or else the one that it can be referring to."""
@@ -81,6 +85,16 @@ def group_mentions(events: Sequence[Event], schema: Schema, article: Article, to
         del earlier[:-LOOK_BACK]
     _link_remarks(groups, article, surveyed)
     return groups
+
+
+def may_gather(main: Group, aside: Group, article: Article) -> bool:
+    """Whether nothing tells apart two groups that turn out to be about one party."""
+    if aside.kind[1] in _MUSING or aside.recalled or aside.another or main.another:
+        return False
+    if (days_apart(main.features, aside.features) or 0) > DAYS_APART or _parties_differ(main, aside, article):
+        return False
+    triggers = {event.trigger for event in main.events[:LOOK_BACK]}
+    return not any(event.trigger in triggers or _same_label(main, event) is False for event in aside.events)
 
 
 def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None:

@@ -29,15 +29,9 @@ _LOCATED = re.compile(r"\b(?:in|near|across|from|outside) (?:the )?(?:[a-z]+ )?$
 _DEFINITE = re.compile(r"\b(?:the|this|that|its|our) (?:[\w-]+ ){0,3}$", re.IGNORECASE)
 _INDEFINITE = re.compile(r"\b(?:an?|another|one|other|any|every|each|some|many) (?:[\w-]+ ){0,2}$", re.IGNORECASE)
 _ARTICLE = re.compile(r"\b[Aa]n? $")
-_THE_CITY = re.compile(r"\b[Tt]he (?:city|town|county)\b")
 _MODIFIER = re.compile(r"-(?:based|owned|led|backed|run|linked|sponsored|related|born|listed)\b")
 _OWNED = re.compile(r"(?:['’]s?)? (?:[a-z-]+ )?")
 _OWNER_FOLLOWS = re.compile(r" (?:of|at) (?:the )?(?:[a-z-]+ ){0,3}|,? ")
-_CITED = re.compile(
-    r"(?:according to|told|tells|reported by|spotted by|(?:researchers?|experts?|analysts?) (?:at|from|with)"
-    r"|security (?:firm|company|vendor)|hired|spoke (?:to|with)|statement to) (?:the )?$",
-    re.IGNORECASE,
-)
 _NEWS_AGENCIES = frozenset(["ap", "afp", "reuters", "associatedpress", "cnn", "bbc", "upi", "bloomberg", "xinhua"])
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _PRONOUNS: dict[str, EntityKind] = {
@@ -64,10 +58,11 @@ class References:
         self.language = guess_language(_WORD.findall(plain(text[:1500])))
         self._spotter = Spotter(text, title)
         self.headline = self._spotter.title
-        self.cast = Cast(text, self._spots(events))
+        self.cast = Cast(text, self.headline, self._spots(events))
         self.headlined = [member for member in self.cast.members if member.in_headline]
         self._roles: dict[tuple[Member, str], set[str]] = {}
         self._parts: dict[Member, set[Role]] = {}
+        self._first_in: dict[str, list[Member]] = {}
         self._found: dict[tuple[str, str, int, int], list[Reference]] = {}
         described = []
         for event, role, argument in self._arguments(events):
@@ -76,6 +71,7 @@ class References:
             for reference in found:
                 self._roles.setdefault((reference.member, event.event_type), set()).add(role.name)
                 self._parts.setdefault(reference.member, set()).add(role)
+                self._first_in.setdefault(role.name, [reference.member])
         for event, role, argument in described if self.language == "en" else ():
             if (role.kind in ("party", "place") or role.identifies) and (meant := self._meant(event, role, argument)):
                 self._found[_place(event, role, argument)] = [meant]
@@ -98,43 +94,17 @@ class References:
         article = _ARTICLE.search(self._text, max(0, argument.start - 3), argument.start)
         return (article[0] if article else "") + argument.text
 
-    def subject(self, event_type: str, role: Role) -> Reference | None:
-        """Whom the article is about, for a story whose events leave a role empty."""
-        opening = [self.cast.member(spot) for spot in self.cast.within(0, LEAD)]
-        scores = {
-            member: 2 * member.in_headline
-            + (member in opening or _opens_headline(member))
-            + min(2.0, math.log2(len(member.spots)))
-            for member in dict.fromkeys([*self.headlined, *opening])
-            if self._may_be_subject(member, event_type, role)
-        }
-        best = max(scores, key=scores.__getitem__, default=None)
-        return Reference(best, best.spots[0], False) if best and scores[best] >= 2.5 else None
+    def plays(self, member: Member, role: Role) -> bool:
+        """Whether some event of the article has it in a role of this name."""
+        return any(part.name == role.name for part in self._parts.get(member, ()))
 
-    def named_near(self, event_type: str, role: Role, start: int, end: int) -> Reference | None:
-        """The one name in a stretch of text that could fill a role."""
-        options = {
-            member: spot
-            for spot in self.cast.within(start, end)
-            if self._may_be_subject(member := self.cast.member(spot), event_type, role)
-        }
-        known = [member for member in options if role.name in self._roles.get((member, event_type), ())]
-        chosen = known or [member for member in options if member.in_headline] or list(options)
-        return Reference(chosen[0], options[chosen[0]], False) if len(chosen) == 1 else None
-
-    def _may_be_subject(self, member: Member, event_type: str, role: Role) -> bool:
-        if self.language != "en" or not self._may_fill(member, event_type, role):
-            return False
-        parts = self._parts.get(member, set())
-        if any(part.name == role.name for part in parts):
-            return True
-        if any(part.kind == "party" and not part.identifies for part in parts):
-            return False  # an attacker or a discoverer elsewhere in the article
-        if suggested_kind(role) == "product" and member.kind is None:
-            return member.in_headline and len(member.spots) > 2
-        if member.kind == "place" and role.kind == "party":
-            return member.in_headline and bool(_THE_CITY.search(self._text, 0, _FAR))
-        return _fits(member, suggested_kind(role), role)
+    def opposes(self, member: Member, role: Role) -> bool:
+        """Whether some event has it in quite another part, such as the attacker's or the tool's."""
+        parts = self._parts.get(member, ())
+        return any(
+            part.name != role.name and part.kind != "place" and not part.identifies and holds_names(part)
+            for part in parts
+        )
 
     def _linked(self, event: Event, role: Role, argument: Argument) -> Argument:
         found = self.of(event, role, argument)
@@ -275,8 +245,9 @@ class References:
         }
         options = [
             member
-            for member in dict.fromkeys([*last_seen, *self.headlined, *ahead])
-            if member not in beside and self._may_fill(member, event.event_type, role) and _fits(member, wanted, role)
+            for member in dict.fromkeys([*last_seen, *self.headlined, *ahead, *self._first_in.get(role.name, ())])
+            if member not in beside and self.may_fill(member, event.event_type, role)
+            if _fits(member, wanted, role, self.plays(member, role))
         ]
         nearest = max(options, key=lambda member: last_seen.get(member, -1), default=None)
 
@@ -289,12 +260,14 @@ class References:
                 2 * member.in_headline + 1.5 * _opens_headline(member) + min(1.5, math.log2(len(member.spots)) / 2)
             )
             fit = 2.5 * (noun in member.nouns) + (member.kind == wanted)
+            if noun in naming.INSTITUTION_WORDS and noun not in member.nouns and not in_role:
+                fit -= 1.5  # a hospital or a school mostly has that in its name
             return 3 * in_role + salience + fit + near * (1 + 1.5 * (member is nearest)) + (len(options) == 1)
 
         best = max(options, key=score, default=None)
         return best if best and score(best) >= _SURE_ENOUGH else None
 
-    def _may_fill(self, member: Member, event_type: str, role: Role) -> bool:
+    def may_fill(self, member: Member, event_type: str, role: Role) -> bool:
         """Not if the article gives it another part to play, or only cites it."""
         known = self._schema.event_type(event_type)
         played = self._roles.get((member, event_type), set())
@@ -304,9 +277,7 @@ class References:
             other.kind != "place" and holds_names(other) for name in played if known and (other := known.role(name))
         ):
             return False
-        first = member.spots[0]
-        cited = first.field == "text" and _CITED.search(self._text[max(0, first.start - 30) : first.start])
-        return not (cited or member.key in _NEWS_AGENCIES or is_common(member.key))
+        return not (member.standing < 0 or member.key in _NEWS_AGENCIES or is_common(member.key))
 
 
 def link_to(reference: Reference, role: Role) -> EntityLink:
@@ -322,13 +293,14 @@ def _opens_headline(member: Member) -> bool:
     return member.spots[0].field == "title" and member.spots[0].start == 0
 
 
-def _fits(member: Member, wanted: EntityKind | None, role: Role) -> bool:
+def _fits(member: Member, wanted: EntityKind, role: Role, plays_it: bool) -> bool:
+    """Whether a description of some kind can mean a member. One of unknown kind needs other evidence."""
     if wanted == "place" or role.kind == "place":
         return member.kind == "place" or (member.kind is None and role.kind != "place" and member.in_headline)
-    if wanted is None:
-        return member.kind in ("organization", "person", None)
     if wanted == "organization":
-        return member.kind in (wanted, None) or member.cues.most_common() == [("person", 1)]
+        return member.is_organization or (
+            member.is_of_doubtful_kind and (plays_it or member.leads_headline or member.aliases != {})
+        )
     return member.kind == wanted or (member.kind is None and member.in_headline and wanted != "malware")
 
 

@@ -14,12 +14,13 @@ from ..schemas.ontology import EventType, Role, Schema
 from ..schemas.value import digest
 from ..text.words import plain
 from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
-from .article import LEAD, Article
-from .features import MAX_VALUES, named
+from .article import Article
+from .features import MAX_VALUES
 from .grouping import Group, group_mentions
 from .names import name_words
 from .references import Reference, link_to
 from .roles import is_coded, leading_role
+from .subjects import Subjects, gathered
 from .wording import term_of, terms_of
 
 OPENING = 1500
@@ -62,6 +63,7 @@ def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> lis
         return []
     article = Article(origin.text, origin.title, origin.published is not None, events, schema)
     groups = group_mentions(events, schema, article, origin.published.date() if origin.published else None)
+    groups = gathered(groups, article)
     writer = _Writer(origin, schema, article, groups)
     written = {id(group): writer.write(group) for group in groups}
     reports = []
@@ -75,14 +77,10 @@ def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> lis
 class _Writer:
     def __init__(self, origin: Origin, schema: Schema, article: Article, groups: Sequence[Group]) -> None:
         self._origin, self._schema, self._article = origin, schema, article
-        self._main: dict[tuple[str, str], Group] = {}
-        self._owners: dict[tuple[tuple[str, str], int], set[int]] = {}
-        for group in groups:
-            kind = _kind(group)
-            if not group.recalled and (kind not in self._main or _weight(group) > _weight(self._main[kind])):
-                self._main[kind] = group
-            for event in group.events:
-                self._owners.setdefault((kind, article.sentence_number(event.trigger.start)), set()).add(id(group))
+        self._subjects = Subjects(groups, article)
+        self._owned = {
+            (group.kind, article.sentence_number(event.trigger.start)) for group in groups for event in group.events
+        }
 
     def write(self, group: Group) -> tuple[Account, list[Event]]:
         origin, first = self._origin, group.events[0]
@@ -119,26 +117,12 @@ class _Writer:
             for reference in references.of(event, role, argument)
         ]
         role = leading_role(group.event_type)
-        if role and not named(group.features, role.name) and (subject := self._subject(group, role)):
+        if role and (subject := self._subjects.of(group)):
             cast.append((role, subject, False))
         return cast
 
-    def _subject(self, group: Group, role: Role) -> Reference | None:
-        """The article's subject for its main story. An aside takes a name in its own sentence first."""
-        article, name = self._article, group.event_type.name
-        if group.events[0].modality == "generic":
-            return None
-        if self._is_main(group):
-            return article.references.subject(name, role)
-        if any(naming[0].form == "indefinite" for naming in group.features.names.get(role.name, ())):
-            return None
-        if near := article.references.named_near(name, role, *article.sentence_at(group.start)):
-            return near
-        stands_apart = group.recalled or group.another or role.name in group.features.names
-        return None if stands_apart else article.references.subject(name, role)
-
     def _is_main(self, group: Group) -> bool:
-        return self._main.get(_kind(group)) is group
+        return self._subjects.main_of(group) is group
 
     def _features(self, group: Group, cast: list[tuple[Role, Reference, bool]]) -> Features:
         article, names = self._article, dict(group.features.names)
@@ -177,18 +161,10 @@ class _Writer:
 
     def _passage(self, group: Group) -> list[int]:
         """Its own sentences, and for the main story the article's opening, less what other happenings own there."""
-        article, kind = self._article, _kind(group)
+        article = self._article
         own = {article.sentence_number(event.trigger.start) for event in group.events[:_MENTIONS_READ]}
         around = range(article.sentence_number(OPENING) + 1) if self._is_main(group) else range(0)
-        return sorted(own.union(number for number in around if (kind, number) not in self._owners))
-
-
-def _kind(group: Group) -> tuple[str, str]:
-    return group.events[0].event_type, group.events[0].modality
-
-
-def _weight(group: Group) -> float:
-    return len(group.events) + 2 * (group.start <= LEAD)
+        return sorted(own.union(number for number in around if (group.kind, number) not in self._owned))
 
 
 def _around(text: str, start: int, end: int, trigger: int) -> str:

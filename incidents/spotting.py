@@ -9,7 +9,6 @@ import regex
 from ..text.english.naming import (
     CALENDAR,
     INSTITUTION_WORDS,
-    NATIONALITIES,
     NEVER_NAMES,
     ORGANIZATION_NOUNS,
     PERSON_NOUNS,
@@ -18,6 +17,7 @@ from ..text.english.naming import (
     TITLE_PARTS,
     TITLES,
 )
+from ..text.english.places import is_demonym
 from ..text.english.words import FUNCTION_WORDS
 from ..text.frequencies import RARE, is_ordinary, zipf
 from ..text.words import plain
@@ -41,6 +41,8 @@ _JOINERS = frozenset(["&", "of", "the", "de", "del", "da", "di", "la", "van", "v
 _SINGULAR_VERB = regex.compile(r"['’]s\b| (?:is|was|has)\b")
 _PLURAL_ABBREVIATION = regex.compile(r"\p{Lu}{2,4}s")
 _DEMONYM = regex.compile(r"(?<=\b(?:[Tt]he|[Aa]n?) )(\p{Lu}\p{Ll}+(?:an|ese|ish)) (\p{Ll}+)")
+_CLASSES = ORGANIZATION_NOUNS | PLACE_NOUNS | INSTITUTION_WORDS - {"congress", "senate", "parliament", "times"}
+"""No name on their own, whatever their capital: "the City"."""
 _HEADLINE_LENGTH = 200
 
 
@@ -96,7 +98,8 @@ class Spotter:
             first in NEVER_NAMES
             or _PLURAL_ABBREVIATION.fullmatch(words[0])
             or first in TITLES
-            or first.removesuffix("s") in NATIONALITIES
+            or is_demonym(first)
+            or (len(words) == 1 and first in _CLASSES)
         ):
             return True
         if first in self._sure or not words[0].istitle():
@@ -152,7 +155,7 @@ class Spotter:
         if word in self._lower or is_common(word):
             return True
         if continued:
-            return word.endswith(("ly", "ing")) and is_ordinary(word)
+            return word.endswith(("ly", "ing", "bed", "led", "med")) and is_ordinary(word)
         return is_ordinary(word) or zipf(word) > 5.0 or word.endswith(("ing", "ly", "ed"))
 
 
@@ -164,7 +167,11 @@ def _spot(text: str, tokens: list[regex.Match[str]], field: Field, titled: bool)
     while tokens and tokens[-1][0] in _JOINERS:
         tokens = tokens[:-1]
     words = [_bare(token[0]) for token in tokens]
-    if all(word in NEVER_NAMES or word.removesuffix("s") in NATIONALITIES or len(word) < 2 for word in words):
+    if all(word in NEVER_NAMES or is_demonym(word) or len(word) < 2 for word in words):
+        return
+    if len(words) == 1 and (words[0] in _CLASSES or words[0].endswith("n't")):
+        return
+    if len(words) == 2 and words[0] in ("north", "south", "east", "west") and is_demonym(words[1]):
         return
     if len(words) == 1 and words[0].endswith("s") and is_common(words[0]) and words[0] != "us":
         return  # "Thousands"

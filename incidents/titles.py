@@ -1,11 +1,11 @@
 """An incident's title: its type, then whom and what it is about."""
 
 from ..schemas.incident import Features, Incident
-from ..text.english.naming import PLACE_NOUNS, PRODUCT_NOUNS
+from ..text.english.naming import BELONGINGS, NEVER_NAMES, PLACE_NOUNS, PRODUCT_NOUNS
 from .names import read_name
 
 _LONGEST = 80
-_CLASSES = PRODUCT_NOUNS | PLACE_NOUNS
+_CLASSES = PRODUCT_NOUNS | PLACE_NOUNS | BELONGINGS | NEVER_NAMES | {"recipient"}
 
 
 def title_of(incident: Incident, features: Features) -> str:
@@ -16,7 +16,7 @@ def title_of(incident: Incident, features: Features) -> str:
         parts = [names.get(role) or _description(incident, role) for role in roles]
     elif subject := _name_in(incident, None):
         parts = [*(_description(incident, role) for role in roles[:-1]), subject]
-    elif other := next(iter(incident.entities), None):
+    elif other := next((entity for entity in incident.entities if entity.kind != "other"), None):
         role = (other.role or "").replace("_", " ")
         parts = [*(_description(incident, name) for name in roles), f"{other.name} ({role})"]
     else:
@@ -32,5 +32,9 @@ def _name_in(incident: Incident, role: str | None) -> str | None:
 def _description(incident: Incident, role: str) -> str | None:
     """The best-supported words that say something, which "the company" and "it" do not."""
     readings = [(name, fact.text) for fact in incident.facts.get(role, []) if (name := read_name(fact.text))]
-    readings = [(name, text) for name, text in readings if not _CLASSES.issuperset(name.words)]
+    readings = [(name, text) for name, text in readings if not all(map(_is_vague, name.words))]
     return min(readings, key=lambda reading: not reading[0].named, default=(None, None))[1]
+
+
+def _is_vague(word: str) -> bool:
+    return word in _CLASSES or word.removesuffix("s") in _CLASSES

@@ -20,6 +20,7 @@ from typing import Any
 from eventwire.agents.normalization import normalize
 from eventwire.incidents.article import Article
 from eventwire.incidents.grouping import group_mentions
+from eventwire.incidents.subjects import gathered
 from eventwire.schemas.event import Event
 from eventwire.schemas.loading import load_schema
 from eventwire.text.english.modality import judge_modality
@@ -61,12 +62,8 @@ def measure(folder: Path, split: str) -> dict[str, Any]:
             event = Event(id=str(number), confidence=1, **shown)
             event = event.model_copy(update={"modality": judge_modality(text, event.trigger.start, event.trigger.end)})
             events.append(normalize(event, schema.event_type(event.event_type), text, published or None))
-        groups = group_mentions(
-            events,
-            schema,
-            Article(text, article["title"], bool(published), events, schema),
-            published.date() if published else None,
-        )
+        read = Article(text, article["title"], bool(published), events, schema)
+        groups = gathered(group_mentions(events, schema, read, published.date() if published else None), read)
         found = {event.id: group for group in groups for event in group.events}
         for event, mention in zip(events, row["events"], strict=True):
             gold.append((row["id"], mention["group"]))

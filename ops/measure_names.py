@@ -7,7 +7,8 @@ rules were tuned on train-articles.jsonl. Articles are resolved in order of publ
 each mention's type, trigger and arguments, never its group or realis.
 
 Only actual incidents of the types that have a victim are counted. The labels name a victim where its span has a
-capitalised word that does not open a sentence. An incident has a name if an entity is its victim or its subject.
+capitalised word that does not open a sentence, and is neither a nationality, nor an abbreviation such as "HR", nor in
+a phrase with "a" or "-based". An incident has a name if an entity is its victim or its subject.
 
   same happening   The labels name the victim of a mention that they group with one of the incident's.
   same article     They name the victim of any mention of that type in one of its articles.
@@ -20,7 +21,7 @@ import random
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +33,14 @@ from eventwire.schemas.queries import IncidentFilter
 from eventwire.schemas.work import Finishing
 from eventwire.service.incidents import list_incidents
 from eventwire.service.regrouping import Regrouping
+from eventwire.text.dates import read_date
 from eventwire.text.english.modality import judge_modality
+from eventwire.text.english.places import is_demonym
 
 SCHEMA = load_schema("casie")
 WITH_VICTIM = ("Databreach", "Phishing", "Ransom")
-_CAPITALISED = re.compile(r"(?<![.!?\n\"“] )(?<![\n\"“])(?<!^)\b[A-Z][\w&]+")
+_CAPITALISED = re.compile(r"(?<![.!?\n\"“] )(?<![\n\"“])(?<!^)\b[A-Z][\w&]++(?!-based)")
+_NO_NAMES = ("US", "UK", "EU", "HR", "IT", "OS", "PC", "PCs", "CEO", "CEOs", "CFO", "CFOs", "Internet", "The", "They")
 
 Row = dict[str, Any]
 
@@ -76,7 +80,7 @@ def resolve(articles: list[Row], all_actual: bool) -> list[tuple[Incident, list[
     with Regrouping() as regrouping:
         for article in sorted(articles, key=lambda article: article["published"] or ""):
             key = article["id"]
-            day = datetime.fromisoformat(article["published"]).replace(tzinfo=UTC) if article["published"] else None
+            day = read_date(article["published"] or "")
             document = Finishing(key, key, "casie", article["title"], None, day, 1, None, "casie", "")
             resolved = regrouping.add(document, SCHEMA, article["text"], events_of(article, day, all_actual))
             for event, label in zip(resolved, article["events"], strict=True):
@@ -98,6 +102,7 @@ def labelled_names(mentions: list[Mention], same: str) -> set[str]:
         if label[same] == mention.label[same]
         for victim in label["arguments"].get("victim", ())
         for word in _CAPITALISED.finditer(mention.article["text"], victim["start"], victim["end"])
+        if not (word[0] in _NO_NAMES or is_demonym(word[0].lower()) or victim["text"].lower().startswith(("a ", "an ")))
     }
 
 
