@@ -8,6 +8,7 @@ from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..text.windows import Range, sentences, windows
 from .references import LEAD, References
+from .wording import words_of
 
 __all__ = ["LEAD", "Article"]
 
@@ -26,7 +27,14 @@ class Article:
             for piece in windows(text, _LONGEST_SENTENCE, *sentence)
         ] or [(0, len(text))]
         self._starts = [start for start, _ in self.sentences]
+        self._words: dict[int, list[str]] = {}
         self._members = {member.key: member for member in self.references.cast.members}
+
+    def words_in(self, number: int) -> list[str]:
+        """Those of a sentence."""
+        if number not in self._words:
+            self._words[number] = words_of(self.text[slice(*self.sentences[number])])
+        return self._words[number]
 
     def sentence_number(self, position: int) -> int:
         return max(0, bisect_right(self._starts, position) - 1)

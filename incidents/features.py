@@ -71,6 +71,7 @@ def added(one: Features, other: Features) -> Features:
         "support": _counted(one.support, other.support),
         "terms": terms,
         "name_terms": name_terms[: 2 * MAX_TERMS],
+        "headline_words": list(dict.fromkeys(one.headline_words + other.headline_words))[: 2 * MAX_TERMS],
         "times": _counted(one.times, other.times),
         "disclosures": _counted(one.disclosures, other.disclosures),
         "reports": one.reports + other.reports,

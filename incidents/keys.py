@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from ..schemas.incident import Account
 from ..schemas.value import digest
@@ -17,6 +18,7 @@ CANDIDATES = 8
 """Incidents that one report is compared with."""
 
 _ANY_DAY = 0
+_cached_digest = lru_cache(maxsize=8192)(digest)  # each is searched for, and then filed
 
 
 def filed_under(account: Account) -> set[Key]:
@@ -70,4 +72,4 @@ def _name_terms(account: Account) -> list[str]:
 
 def _digest(account: Account, role: str, word: str) -> str:
     incident = account.incident
-    return digest(incident.profile, incident.event_type, incident.modality, role, word)
+    return _cached_digest(incident.profile, incident.event_type, incident.modality, role, word)

@@ -98,6 +98,7 @@ def describe(phrase: str) -> Name | None:
     return _name(words, "indefinite" if len(words) > 1 and words[0].lower() in _INDEFINITE else "common")
 
 
+@lru_cache(maxsize=8192)
 def name_words(spelling: str) -> tuple[str, ...]:
     """The words of something already known to be a name, without case, accents, "City of" or a legal form."""
     bare = _MUNICIPAL.sub("", _HAN_LEGAL_FORM.sub("", as_typed(spelling[:300])).replace("™", "").replace("®", ""))

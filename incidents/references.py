@@ -243,9 +243,10 @@ class References:
             for reference in self._found.get((event.event_type, name, other.start, other.end), ())
             if wanted != "place"
         }
+        earlier = [member for member in self._first_in.get(role.name, ()) if member.spots[0].start < argument.start]
         options = [
             member
-            for member in dict.fromkeys([*last_seen, *self.headlined, *ahead, *self._first_in.get(role.name, ())])
+            for member in dict.fromkeys([*last_seen, *self.headlined, *ahead, *earlier])
             if member not in beside and self.may_fill(member, event.event_type, role)
             if _fits(member, wanted, role, self.plays(member, role))
         ]

@@ -15,18 +15,19 @@ from ..schemas.value import digest
 from ..text.words import plain
 from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
 from .article import Article
+from .cast import Member
 from .features import MAX_VALUES
 from .grouping import Group, group_mentions
 from .names import name_words
 from .references import Reference, link_to
 from .roles import is_coded, leading_role
 from .subjects import Subjects, gathered
-from .wording import term_of, terms_of
+from .wording import term_of, terms_of, words_of
 
 OPENING = 1500
 """Characters of an article whose wording counts for its main story."""
-GIST = 300
-"""Of those, the characters that count twice."""
+GIST = 50
+"""Of those, the words that count twice."""
 MAX_SENTENCE = 500
 _MENTIONS_READ = 8
 
@@ -129,41 +130,47 @@ class _Writer:
         for role, reference, stated in cast:
             if not stated:
                 names[role.name] = [*names.get(role.name, []), (Name(reference.member.words, "owner"),)]
-        ranges = [article.sentences[number] for number in self._passage(group)]
-        passage = " ".join(article.text[start:end] for start, end in ranges)
-        members = [
-            article.references.cast.member(spot) for span in ranges for spot in article.references.cast.within(*span)
-        ]
-        members += [reference.member for _, reference, _ in cast[:MAX_ENTITIES]]
-        if self._is_main(group):
-            passage += f" {article.references.headline} {passage[:GIST].rpartition(' ')[0]}"
-            members += article.references.headlined
-        members = list(dict.fromkeys(members))
-        words = [word for member in members for word in member.words]
-        words += [word for member in members for alias in member.aliases for word in name_words(alias)]
-        # A name that the passage only describes counts as if it stood there.
-        passage += "".join(f" {member.name}" for member in members if member.name not in passage)
-        expected = _expected_terms(group.event_type)
         found = {
             "names": names,
             "support": {
                 name.key: 1 for namings in names.values() for naming in namings for name in naming if name.named
             },
-            "terms": terms_of(passage, set(words), expected, article.references.language),
-            "name_terms": list(dict.fromkeys(map(term_of, words)))[:80],
             "times": _once(value for dating in group.datings for value in dating.happened),
             "disclosures": _once(value for dating in group.datings for value in dating.disclosed),
             "recalled": group.recalled,
             "dated": article.dated,
             "title_roles": _title_roles(group.event_type),
         }
+        if self._is_main(group) or not self._subjects.main_of(group):
+            found["headline_words"] = list(dict.fromkeys(words_of(article.references.headline)))
+        if group.events[0].modality != "generic":  # which is never compared
+            found["terms"], found["name_terms"] = self._wording(group, [reference.member for _, reference, _ in cast])
         return group.features.model_copy(update=found)
 
-    def _passage(self, group: Group) -> list[int]:
+    def _wording(self, group: Group, involved: list[Member]) -> tuple[dict[str, int], list[str]]:
+        """The weights of its telling words, and which terms belong to names."""
+        article, references = self._article, self._article.references
+        # A remark on a happening that the article states is not what its opening is about.
+        leads = self._is_main(group) and not group.about
+        numbers = self._passage(group, leads)
+        words = [word for number in numbers for word in article.words_in(number)]
+        spots = (spot for number in numbers for spot in references.cast.within(*article.sentences[number]))
+        members = [*map(references.cast.member, spots), *involved[:MAX_ENTITIES]]
+        if leads:
+            words += words[:GIST] + words_of(references.headline)
+            members += references.headlined
+        members = list(dict.fromkeys(members))
+        names = [word for member in members for word in member.words]
+        words += set(names).difference(words)  # a name that the passage only describes counts as if it stood there
+        names += [word for member in members for alias in member.aliases for word in name_words(alias)]
+        terms = terms_of(words, set(names), _expected_terms(group.event_type), references.language)
+        return terms, list(dict.fromkeys(map(term_of, names)))[:80]
+
+    def _passage(self, group: Group, leads: bool) -> list[int]:
         """Its own sentences, and for the main story the article's opening, less what other happenings own there."""
         article = self._article
         own = {article.sentence_number(event.trigger.start) for event in group.events[:_MENTIONS_READ]}
-        around = range(article.sentence_number(OPENING) + 1) if self._is_main(group) else range(0)
+        around = range(article.sentence_number(OPENING) + 1) if leads else range(0)
         return sorted(own.union(number for number in around if (group.kind, number) not in self._owned))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import regex
@@ -198,5 +199,6 @@ def _in_title_case(line: str) -> bool:
     return sum(word[0].isupper() for word in words) >= 0.8 * len(words)
 
 
+@lru_cache(maxsize=8192)
 def _bare(token: str) -> str:
     return plain(token).rstrip(".").replace("’", "'")

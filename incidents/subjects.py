@@ -77,8 +77,8 @@ class Subjects:
         found = {}
         for spot in cast.within(*self._article.sentence_at(trigger.start)):
             member = cast.member(spot)
-            attached = trigger.start <= spot.start < trigger.end or _ATTACHED.fullmatch(text, spot.end, trigger.start)
-            attached = attached or _POINTED_AT.fullmatch(text, trigger.end, spot.start) or role.kind == "place"
+            before = trigger.start <= spot.start < trigger.end or _ATTACHED.fullmatch(text, spot.end, trigger.start)
+            attached = before or _POINTED_AT.fullmatch(text, trigger.end, spot.start) or role.kind == "place"
             if self._references.plays(member, role) or (attached and self._suits(member, group.event_type, role)):
                 found[member] = Reference(member, spot, False)
         return next(iter(found.values())) if len(found) == 1 else None

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from ..text.frequencies import RARE, zipf
 from ..text.words import HAN, plain
@@ -14,7 +15,9 @@ UNIT = 1000
 """The length of a full report's vector."""
 NAME_BOOST = 1.6
 
-_TOKEN = re.compile(rf"(?=([{HAN}]{{2}}))|(\d+(?:[.,]\d+)+|[^\W_{HAN}]+)")
+_WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W_{HAN}]+")
+_TOKEN = re.compile(rf"(?=([{HAN}]{{2}}))|({_WORD.pattern})")
+_UNSPACED = re.compile(f"[{HAN}]")
 _STEM = 7
 _EMPTY = 5.6
 """A word as common as this tells nothing."""
@@ -23,16 +26,26 @@ _THIN = 120.0
 """Added to a vector's squared length, so that two one-line reports never seem to share much."""
 
 
-def terms_of(passage: str, name_words: Collection[str], expected: Collection[str], language: str) -> dict[str, int]:
+def words_of(passage: str) -> list[str]:
+    folded = plain(passage)
+    if _UNSPACED.search(folded):
+        return [pair or word for pair, word in _TOKEN.findall(folded)]
+    return _WORD.findall(folded)
+
+
+def terms_of(
+    words: Iterable[str], name_words: Collection[str], expected: Collection[str], language: str
+) -> dict[str, int]:
     """`expected` are the terms that any report of this type would have."""
-    counts = Counter(pair or word for pair, word in _TOKEN.findall(plain(passage)))
     weights: dict[str, float] = {}
-    for word, count in counts.items():
-        rarity = _rarity(word, language)
-        is_name = word in name_words and len(word) > 1 and (word.isdigit() or zipf(word, language) < _GRAMMATICAL)
-        weight = max(rarity, 1.0) * NAME_BOOST if is_name else rarity
-        term = term_of(word)
-        weight *= (1 + math.log(count)) * (0.3 if term in expected else 1.0)
+    for word, count in Counter(words).items():
+        term, weight, may_be_name = _weighed(word, language)
+        if may_be_name and word in name_words:
+            weight = max(weight, 1.0) * NAME_BOOST
+        if count > 1:
+            weight *= 1 + math.log(count)
+        if term in expected:
+            weight *= 0.3
         if weight > weights.get(term, 0):
             weights[term] = weight
     kept = sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:MAX_TERMS]
@@ -51,6 +64,13 @@ def summed(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
     total = Counter(one)
     total.update(other)
     return dict(sorted(total.items(), key=lambda item: (-item[1], item[0]))[: 2 * MAX_TERMS])
+
+
+@lru_cache(maxsize=50_000)
+def _weighed(word: str, language: str) -> tuple[str, float, bool]:
+    """A word's term, its rarity, and whether it says enough to count as part of a name."""
+    may_be_name = len(word) > 1 and (word.isdigit() or zipf(word, language) < _GRAMMATICAL)
+    return term_of(word), _rarity(word, language), may_be_name
 
 
 def _rarity(word: str, language: str) -> float:

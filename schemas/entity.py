@@ -1,5 +1,6 @@
 """Entities: the people, organisations, places and things that arguments name."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -16,6 +17,7 @@ Relation = Literal["name", "stated", "initials", "short"]
 stand for nothing else, and a `short` form such as a surname holds only within its article."""
 
 
+@lru_cache(maxsize=8192)
 def entity_id(key: str) -> str:
     """Each name has an id, and the ids of an entity's aliases all lead to the entity."""
     return digest("entity", key)

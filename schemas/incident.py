@@ -89,6 +89,8 @@ class Features(Value):
     """The weights of the most telling words around its mentions, summed over `reports`."""
     name_terms: list[str] = Field(default_factory=list)
     """The words of all names around its mentions."""
+    headline_words: list[str] = Field(default_factory=list)
+    """Those of the articles whose main story it is, for search."""
     times: dict[str, int] = Field(default_factory=dict)
     """How many reports give each time of happening."""
     disclosures: dict[str, int] = Field(default_factory=dict)

@@ -119,7 +119,7 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
     bodies = [{"number": revision.number, "account": body_of(revision.account)} for revision in revisions]
     connection.execute(replacing(connection, incidents), rows)
     connection.execute(replacing(connection, incident_bodies), bodies)
-    index_words(connection, {revision.number: revision.account.incident for revision in revisions})
+    index_words(connection, {revision.number: revision.account for revision in revisions})
     unfiled, filed, unlinked, linked = [], [], [], []
     for number, account, keys, old_keys, old_entities in revisions:
         entities = entities_of(account)

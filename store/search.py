@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Connection, Select, any_, cast, false, func, literal, literal_column, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from ..schemas.incident import Incident
+from ..schemas.incident import Account
+from ..text.english.words import spelled_out
+from ..text.frequencies import RARE, zipf
 from ..text.words import HAN, plain
 from .tables.incidents import incident_search, incidents
 
@@ -16,6 +19,8 @@ COMMON = 30_000
 """A query with more matches than this is planned differently."""
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]{{1,60}}")
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
+_ENDING = re.compile(r"(?:ing|ed|es|e|(?<!s)s)$")
 _WRITE = {
     "sqlite": text("INSERT OR REPLACE INTO incident_search (rowid, words) VALUES (:number, :words)"),
     "postgresql": text(
@@ -25,22 +30,24 @@ _WRITE = {
 }
 
 
-def index_words(connection: Connection, changed: Mapping[int, Incident]) -> None:
+def index_words(connection: Connection, changed: Mapping[int, Account]) -> None:
     rows = []
-    for number, incident in changed.items():
+    for number, account in changed.items():
+        incident = account.incident
         values = (fact.text for facts in incident.facts.values() for fact in facts)
         names = (participant.name for participant in incident.entities)
-        words = _words(" ".join([incident.title, *names, incident.sentence, *values]))
-        rows.append({"number": number, "words": " ".join(words[:MAX_INDEXED])})
+        told = [incident.title, *names, incident.sentence, *account.features.headline_words, *values]
+        words = [*_type_words(incident.event_type), *_words(" ".join(told))[:MAX_INDEXED]]
+        rows.append({"number": number, "words": " ".join({form: None for word in words for form in _forms(word)})})
     connection.execute(_WRITE[connection.dialect.name], rows)
 
 
 def matches(connection: Connection, query: str) -> ColumnElement[bool]:
-    """The incidents that hold every word. The last may be the start of one, unless it is a number or very short."""
+    """The incidents that hold some form of every word. The last may be the start of one, unless it is a number."""
     words = _words(query[:500])[:MAX_ASKED]
     if not words:
         return false()
-    prefix = len(words[-1]) > 2 and not words[-1].isdigit()
+    prefix = len(words[-1]) > (1 if words[1:] else 2) and not words[-1].isdigit()
     sqlite = connection.dialect.name == "sqlite"
     found = _holding(words, prefix, sqlite)
     # SQLite counts whole words as it goes, but gathers all of a prefix's matches first.
@@ -53,15 +60,32 @@ def matches(connection: Connection, query: str) -> ColumnElement[bool]:
 
 
 def _holding(words: list[str], prefix: bool, sqlite: bool) -> Select[int]:
+    quote, wildcard, either, both = ('"', "*", " OR ", " AND ") if sqlite else ("'", ":*", " | ", " & ")
+    options = [[f"{quote}{form}{quote}" for form in _forms(word)] for word in words]
+    options[-1][0] += wildcard * prefix
+    asked = both.join(f"({either.join(forms)})" for forms in options)
     if sqlite:
-        asked = " ".join(f'"{word}"' for word in words) + "*" * prefix
         condition = literal_column("incident_search").op("MATCH")(asked)
     else:
-        asked = " & ".join(f"'{word}'" for word in words) + ":*" * prefix
         # As a literal, so that a plan prepared for one word is not used for another.
         condition = incident_search.c.words.op("@@")(cast(literal(asked, literal_execute=True), TSQUERY))
     return select(incident_search.c.rowid).where(condition)
 
 
 def _words(phrase: str) -> list[str]:
-    return list(dict.fromkeys(_WORD.findall(plain(phrase))))
+    return list(dict.fromkeys(_WORD.findall(_POSSESSIVE.sub("", plain(phrase)))))
+
+
+@lru_cache(maxsize=50_000)
+def _forms(word: str) -> tuple[str, ...]:
+    """The word as it stands, and without its ending: "breached" meets "breach", and "Macys" meets "Macy's"."""
+    root = _ENDING.sub("", word) if word.isalpha() else word
+    return (word, root) if root != word and len(root) > 2 else (word,)
+
+
+@lru_cache(maxsize=1024)
+def _type_words(name: str) -> list[str]:
+    """`PatchVulnerability` and `Databreach` are two words each."""
+    words = _words(spelled_out(name))
+    halves = ((word[:cut], word[cut:]) for word in words for cut in range(4, len(word) - 3))
+    return words + [half for pair in halves if min(map(zipf, pair)) > RARE for half in pair]

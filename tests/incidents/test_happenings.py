@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from eventwire.schemas.ontology import EventType, Role, Schema
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.service import entities, incidents
@@ -153,3 +155,39 @@ def test_the_models_word_on_which_mentions_are_one_happening_comes_first():
     assert len(reports_of(alike, edit=labelled("0:a", "9000:b"))) == 1
     dated = alike.replace("robbed]", "robbed] in {time 2019}").replace("breached]", "breached] on {time Friday}")
     assert len(reports_of(dated, edit=labelled("0:a", "0:a"))) == 1
+
+
+def test_search_finds_words_as_people_type_them(store):
+    [ride] = tell(store, "a", "Thieves [Databreach stole] data from {victim Kelder}.")
+    [shop] = tell(store, "b", "{victim Marcy's} was [Ransom extorted]. Marcy's said little.")
+    [person] = tell(store, "c", "Scammers [Phishing tricked] {victim Xu Frey}.", title="Scam reaches Tolvaro")
+    assert found(store, "Kelder breach") == found(store, "Kelder's") == found(store, "kelder’s breaches") == [ride]
+    assert found(store, "Marcys") == found(store, "Marcy's") == found(store, "marcy extort") == [shop]
+    assert found(store, "Xu Fr") == found(store, "Tolvaro") == [person]
+    assert found(store, "Kelder ransom") == found(store, "Fr") == []
+    assert incidents.get_incident(store, shop).title == "Ransom: Marcy's"
+
+
+@pytest.mark.parametrize(
+    ("title", "opening", "expected"),
+    [
+        ("Norvane confirms theft", "Norvane confirmed a theft today.", "Databreach: Norvane"),
+        ("A bad week for shoppers", "Norvane has notified its customers.", "Databreach: Norvane"),
+        ("Norvane warns of thefts", "Norvane researchers looked into it.", "Databreach"),
+        ("A bad week for shoppers", "Norvane Systems looked into it, said Ilse Varga. Varga is upset.", "Databreach"),
+        ("Vexlock malware spreads", "Vexlock is new. Vexlock is fast.", "Databreach"),
+        ("Lithuanian jailed in Ohio", "A Lithuanian is in jail in Ohio.", "Databreach"),
+    ],
+)
+def test_a_story_takes_the_name_of_a_party_and_never_of_a_bystander(title, opening, expected):
+    [report] = reports_of(f"{opening} Thieves [Databreach stole] {{compromised_data passwords}}.", title=title)
+    assert report.account.incident.title == expected
+
+
+def test_a_long_aside_is_not_taken_for_the_story(store):
+    story = (
+        "{victim Norvane} [Databreach lost] the Tolvaro files to the Quokka gang in Eastmoor. |" + "It is bad. " * 60
+    )
+    aside = "Thieves also [Databreach robbed] {victim Kelder}. |" + "They [Databreach took] its files. |" * 3
+    first = tell(store, "a", story + aside, title="Norvane robbed of Tolvaro files")
+    assert found(store, "robbed tolvaro") == first[:1]

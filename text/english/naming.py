@@ -68,7 +68,8 @@ BELONGINGS = _words(
 NEVER_NAMES = _words(
     "somebody someone anybody anyone nobody everyone police authorities officials hackers attackers criminals it pc "
     "ip id url vpn atm atms pos iot hr pdf usb os api sql dns http https ssl tls ddos pii tv ai cve faq update updated "
-    "usd eur gbp btc bitcoin bitcoins sms isp ceo cfo published posted photo video breaking internet web cyber cyberattack phishing ransomware malware"
+    "usd eur gbp btc bitcoin bitcoins sms isp ceo cfo "
+    "published posted photo video breaking internet web cyber cyberattack phishing ransomware malware"
 )
 
 REPORTING_VERBS = _words(
