@@ -30,6 +30,6 @@ def delete(
         what = counted(len(named), "document")
         if len(chosen) > len(named):
             what += f" and {counted(len(chosen) - len(named), 'duplicate')}"
-        confirm(f"Delete {what}, with their events and marks? This cannot be undone.", yes)
+        confirm(f"Delete {what}, with their events and decisions? This cannot be undone.", yes)
         retention.delete(store, chosen)
     say(f"Deleted {what}.")

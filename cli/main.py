@@ -25,6 +25,7 @@ from . import (
     rebuild,
     rerun,
     retry,
+    review,
     scheduler,
     schema,
     serve,
@@ -56,6 +57,7 @@ app.command()(show.show)
 app.command()(retry.retry)
 app.command()(rerun.rerun)
 app.command()(cancel.cancel)
+app.add_typer(review.app, name="review")
 app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(schema.app, name="schema")
 app.command("eval")(evaluate)

@@ -77,7 +77,7 @@ def print_event(out: Console, event: Event, text: str) -> None:
         (event.event_type, "bold cyan"),
         f'  "{plain(event.trigger.text)}"',
         (modality, "yellow"),
-        (f"  {event.confidence:.2f}", "dim"),
+        (f"  {event.review}", "green") if event.review else (f"  {event.confidence:.2f}", "dim"),
     ]
     out.print(_indented(Text.assemble(*line), 2))  # type: ignore[arg-type]
     start, end = sentence_around(text, event.trigger.start, event.trigger.end)

@@ -50,6 +50,8 @@ class Passage:
     unjudged: list[Label] = field(default_factory=list)
     """Events that nobody marked right or wrong. Predicting one neither gains nor loses."""
     marked: bool = False
+    complete: bool = False
+    """A reviewer has said that it has no other events."""
     failed: bool = False
     effort: Effort = field(default_factory=Effort)
 

@@ -40,10 +40,11 @@ def read_labels(path: Path) -> Dataset:
     if marked := [each for each in dataset.passages if each.marked]:
         unmarked, unjudged = len(dataset.passages) - len(marked), sum(len(each.unjudged) for each in marked)
         dataset.passages = marked
-        dataset.notes.append(
-            f"Only events marked right count as labels; {unjudged} unmarked events and {unmarked} records without a "
-            "mark are left out. Marks cannot show missed events, so recall is overstated."
-        )
+        if unmarked or not all(passage.complete for passage in marked):
+            dataset.notes.append(
+                f"Only events marked right count as labels; {unjudged} unmarked events and {unmarked} records without "
+                "a mark are left out. Marks cannot show missed events, so recall is overstated."
+            )
     elif unfinished := [each for each in dataset.passages if each.failed and not each.events]:
         dataset.passages = [each for each in dataset.passages if each.events or not each.failed]
         dataset.notes.append(f"{len(unfinished)} records are left out: they have no events and are not `done`.")

@@ -128,6 +128,7 @@ class RecordRow(_Row):
     published: datetime | None = None
     text: _Text
     status: str = "done"
+    reviewed: bool = False
     events: list[_Event]
     usage: _Usage = _Usage()
     evaluation: Measured = Measured()
@@ -139,7 +140,8 @@ class RecordRow(_Row):
         document = Document(
             source=source, source_id=source_id, text=self.text, title=self.title, published=self.published
         )
-        passage = Passage(name, name, document, marked=any(each.mark for each in self.events))
+        passage = Passage(name, name, document, marked=self.reviewed or any(each.mark for each in self.events))
+        passage.complete = self.reviewed
         passage.failed = self.status != "done"
         spans = [span for each in self.events for spans in ([each.trigger], *each.arguments.values()) for span in spans]
         passage.effort = Effort(

@@ -1,4 +1,4 @@
-"""Entities across articles: the names that some article has said are one."""
+"""Entities across articles: the names that some article or reviewer has said are one."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ..schemas.entity import Entity, EntityKind, EntityName, Spelling
 from ..schemas.event import Argument
+from ..schemas.incident import Incident
 from .accounts import amended
 from .names import name_words
 from .reports import Report
@@ -24,7 +25,14 @@ class Directory:
         self._spellings: dict[str, dict[Spelling, int]] = {}
         self._families: dict[str, list[str]] = {}
         expansions: dict[str, set[str]] = {}
+        self._denied = {frozenset(spelling[:2]) for spelling in spellings if spelling.relation == "denied"}
+        declared = sorted(spelling[:2] for spelling in spellings if spelling.relation == "declared")
+        self._declared_aliases = {alias_id for name_id, alias_id in declared if alias_id != name_id}
+        for name_id, alias_id in declared:
+            self._link(name_id, alias_id)
         for spelling, count in spellings.items():
+            if self._denied and frozenset(spelling[:2]) in self._denied:
+                continue
             self._spellings.setdefault(spelling.entity_id, {})[spelling] = count
             if spelling.relation == "stated":
                 self._link(spelling.entity_id, spelling.alias_id)
@@ -40,13 +48,27 @@ class Directory:
         return self._families.get(entity_id, [entity_id])
 
     def principal(self, entity_id: str) -> str:
-        """The id of the name that most reports lead with."""
+        """The id of the name that a reviewer has chosen, or else that most reports lead with."""
 
-        def rank(member: str) -> tuple[bool, int, str]:
+        def rank(member: str) -> tuple[bool, bool, int, str]:
             spellings = self._spellings.get(member, {})
-            return member in self._initials, -sum(spellings.values()), member
+            return member in self._declared_aliases, member in self._initials, -sum(spellings.values()), member
 
         return min(self.family(entity_id), key=rank)
+
+    def denies(self, one: str, other: str) -> bool:
+        """Whether a reviewer has said that these entities differ."""
+        pairs = (frozenset((here, there)) for here in self.family(one) for there in self.family(other))
+        return bool(self._denied) and not self._denied.isdisjoint(pairs)
+
+    def keeps_apart(self, one: Incident, other: Incident) -> bool:
+        """Whether they have, in some role, only entities that a reviewer has said differ."""
+        for role in {participant.role for participant in one.entities} if self._denied else ():
+            ours, theirs = ([named.id for named in side.entities if named.role == role] for side in (one, other))
+            shared = set(map(self.principal, ours)) & set(map(self.principal, theirs))
+            if not shared and any(self.denies(here, there) for here in ours for there in theirs):
+                return True
+        return False
 
     def entity(self, entity_id: str) -> Entity | None:
         principal = self.principal(entity_id)
@@ -122,6 +144,8 @@ class Directory:
         return {spelling: count for spellings in members for spelling, count in spellings.items()}
 
     def _link(self, one: str, other: str) -> None:
+        if self.denies(one, other):
+            return
         family = list(dict.fromkeys(self.family(one) + self.family(other)))
         self._families |= dict.fromkeys(family, family)
 

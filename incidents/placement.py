@@ -1,6 +1,6 @@
 """Which incident each of a document's reports goes to, and which other incidents it shows to be the same."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..schemas.incident import Account
@@ -18,6 +18,8 @@ class Arrival:
     account: Account
     event_type: EventType
     candidates: Sequence[str]
+    barred: Collection[str] = ()
+    """Incidents that a reviewer's decision keeps it out of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,11 @@ def place(arrivals: Sequence[Arrival], known: Mapping[str, Account], before: Map
     for index, arrival in enumerate(arrivals):
         points = {key: match(known[key], arrival.account, arrival.event_type) for key in arrival.candidates}
         matches.append({key: value for key, value in points.items() if value >= ENOUGH})
-        offers += [(rank, -index, key) for rank, key in _offers(arrival, matches[-1], known, before)]
+        offers += [
+            (rank, -index, key)
+            for rank, key in _offers(arrival, matches[-1], known, before)
+            if key not in arrival.barred
+        ]
     chosen: dict[int, str] = {}
     taken: set[str] = set()
     for _, index, incident_id in sorted(offers, reverse=True):

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
@@ -19,6 +19,7 @@ from .cast import Member
 from .features import MAX_VALUES
 from .grouping import Group, group_mentions
 from .names import name_words
+from .pinning import regrouped
 from .references import Reference, link_to
 from .roles import is_coded, leading_role
 from .subjects import Subjects, gathered
@@ -43,6 +44,8 @@ class Report:
     """With their arguments' entities."""
     about: str | None
     """For a report that is not actual, the id in the account of the actual one that it speaks of."""
+    pin: str | None = None
+    """The id of the incident that a reviewer has put it in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,10 @@ class Origin:
     published: datetime | None
     reported: datetime
     """`published` in UTC, or the time that stands in for it."""
+    pins: Mapping[str, str] = field(default_factory=dict)
+    """By an event's id, the incident that a reviewer has put it in."""
+    corrected_roles: Collection[tuple[str, str]] = ()
+    """Events' ids with the roles that a reviewer has filled or emptied. No subject is guessed for those."""
 
 
 def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> list[Report]:
@@ -65,13 +72,15 @@ def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> lis
     article = Article(origin.text, origin.title, origin.published is not None, events, schema)
     groups = group_mentions(events, schema, article, origin.published.date() if origin.published else None)
     groups = gathered(groups, article)
+    groups = regrouped(groups, origin.pins, article) if origin.pins else groups
     writer = _Writer(origin, schema, article, groups)
     written = {id(group): writer.write(group) for group in groups}
     reports = []
     for group in sorted(groups, key=lambda group: group.events[0].modality != "actual"):
         account, linked = written[id(group)]
         about = written[id(group.about)][0].incident.id if group.about else None
-        reports.append(Report(account, group.event_type, linked, about))
+        pin = next((origin.pins[event.id] for event in linked if event.id in origin.pins), None)
+        reports.append(Report(account, group.event_type, linked, about, pin))
     return reports
 
 
@@ -105,7 +114,9 @@ class _Writer:
             facts=_facts(events, origin.document_id),
             entities=_participants(cast),
         )
-        return described(Account(incident=incident, features=features, spellings=_spellings(cast))), events
+        doubt = min((event.confidence for event in events if not event.review), default=None)
+        account = Account(incident=incident, features=features, spellings=_spellings(cast), least_confidence=doubt)
+        return described(account), events
 
     def _cast_of(self, group: Group) -> list[tuple[Role, Reference, bool]]:
         """Each name that its arguments give, and the article's subject if they leave the leading role without one."""
@@ -118,7 +129,8 @@ class _Writer:
             for reference in references.of(event, role, argument)
         ]
         role = leading_role(group.event_type)
-        if role and (subject := self._subjects.of(group)):
+        corrected = role and any((event.id, role.name) in self._origin.corrected_roles for event in group.events)
+        if role and not corrected and (subject := self._subjects.of(group)):
             cast.append((role, subject, False))
         return cast
 

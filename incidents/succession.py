@@ -20,12 +20,15 @@ class Succession:
     """Old incidents whose reports went more than one way."""
 
 
-def succeed(documents: Iterable[list[Move]], new_ids: Iterable[str], in_use: Collection[str]) -> Succession:
+def succeed(
+    documents: Iterable[list[Move]], new_ids: Iterable[str], in_use: Collection[str], kept: Collection[str] = ()
+) -> Succession:
     """An old id follows its earliest report. Where several arrive at one incident, that of the most sources stays.
 
-    `documents` come earliest first. `in_use` is every id that the store has given out.
+    `documents` come earliest first. `in_use` is every id that the store has given out. The new incidents
+    in `kept` have the ids that a reviewer's decisions know them by, and keep those.
     """
-    heirs: dict[str, str] = {}
+    heirs = {incident_id: incident_id for incident_id in kept}
     sources: Counter[str] = Counter()
     split: set[str] = set()
     for moves in documents:
@@ -35,7 +38,7 @@ def succeed(documents: Iterable[list[Move]], new_ids: Iterable[str], in_use: Col
         sources.update({old for old, _ in moves})
     ids: dict[str, str] = {}
     retired: dict[str, str] = {}
-    for old in sorted(heirs, key=lambda old: -sources[old]):
+    for old in sorted(heirs, key=lambda old: (old not in kept, -sources[old])):
         if ids.setdefault(heirs[old], old) != old:
             retired[old] = ids[heirs[old]]
     for new in new_ids:

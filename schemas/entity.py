@@ -12,9 +12,10 @@ EntityKind = Literal["person", "organization", "place", "product", "malware", "c
 ENTITY_OPTIONS = (*get_args(EntityKind), "none")
 """What a schema may say of a role."""
 
-Relation = Literal["name", "stated", "initials", "short"]
+Relation = Literal["name", "stated", "initials", "short", "declared", "denied"]
 """How a spelling stands to an entity's name. A `stated` alias always leads to the entity, `initials` do while they
-stand for nothing else, and a `short` form such as a surname holds only within its article."""
+stand for nothing else, and a `short` form such as a surname holds only within its article. A reviewer's
+`declared` or `denied` outranks them all."""
 
 
 @lru_cache(maxsize=8192)

@@ -24,6 +24,15 @@ class InputError(EventwireError):
         self.cause = cause
 
 
+class Conflict(EventwireError):
+    """A decision was not made, because what it concerns has changed since its reviewer looked."""
+
+    def __init__(self, message: str, decision: int | None = None) -> None:
+        super().__init__(message)
+        self.decision = decision
+        """The one that stands in the way, if any does."""
+
+
 class StoreUnavailable(EventwireError):
     """The database cannot be reached just now."""
 

@@ -43,3 +43,7 @@ class Event(Value):
     incident_id: str | None = None
     dropped: list[str] = Field(default_factory=list, exclude_if=lambda value: not value)
     """Why arguments were left out, when no attempt got them right."""
+    review: Literal["confirmed", "corrected", "added"] | None = Field(
+        default=None, exclude_if=lambda value: value is None
+    )
+    """What a reviewer did with it. Its confidence is then 1."""

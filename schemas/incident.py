@@ -111,6 +111,8 @@ class Account(Value):
     features: Features = Field(alias="profile")  # its key in stored accounts
     spellings: list[Spelling] = Field(default_factory=list)
     """What one document's account adds to the store's entities."""
+    least_confidence: float | None = None
+    """Among one document's events that nobody has judged. It orders the review queue."""
 
 
 Notice = Literal["join", "withdrawal"]

@@ -48,3 +48,14 @@ class WorkFilter:
     profiles: Sequence[str] = ()
     source: str | None = None
     """A part of the source's path or address."""
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionFilter:
+    document: str | None = None
+    incident: str | None = None
+    reviewer: str | None = None
+    kinds: Sequence[str] = ()
+    numbers: Sequence[int] = ()
+    standing: bool = False
+    """Only those that can still be undone."""

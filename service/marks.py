@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ..schemas.decision import Mark
 from ..schemas.event import Event
 from ..schemas.record import Record
 from ..store import marks
 from ..store.database import Store
-from ..store.marks import Mark
 
 
 def set_mark(store: Store, record: Record, schema_name: str, event: Event, mark: Mark | None) -> None:

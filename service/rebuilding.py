@@ -5,6 +5,7 @@ interrupted changes nothing.
 """
 
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -13,11 +14,12 @@ from typing import IO
 from ..incidents.accounts import amended, retired
 from ..incidents.keys import filed_under
 from ..incidents.succession import Move, Succession, succeed
+from ..schemas.entity import Spelling
 from ..schemas.errors import StoreUnavailable
 from ..schemas.event import Event
 from ..schemas.incident import Account
 from ..schemas.ontology import Schema
-from ..store import entities, incidents, outbox, rebuilding, reports
+from ..store import entities, incidents, outbox, rebuilding, reports, rulings
 from ..store.database import Connection, Store
 from ..store.dialect import chunks
 from ..store.incidents import Revision
@@ -51,6 +53,7 @@ class _Regrouped:
     moves: list[Move]
     offset: int | None
     """Of its events in the spool. None for a copy."""
+    last_decision: int
 
 
 def rebuild(store: Store, progress: Progress = lambda done, total: None) -> Rebuilt:
@@ -68,11 +71,16 @@ class _Rebuild:
     def __init__(self, store: Store, scratch: Regrouping, spool: IO[bytes]) -> None:
         self._store, self._scratch, self._spool = store, scratch, spool
         self._done: dict[tuple[str, str], _Regrouped] = {}
+        self._decided: dict[tuple[str, str], int] = {}
         self._schema = cache(self._load_schema)
 
     def catch_up(self, sources: Mapping[tuple[str, str], Source], progress: Progress) -> int:
         """Bring the scratch store level with the real one. Returns how many documents that took."""
-        for key in self._done.keys() - sources.keys():
+        with self._store.reading() as connection:
+            self._decided = rulings.all_last_touched(connection)
+            self._scratch.store.run(partial(_take_aliases, wanted=entities.decided_spellings(connection)))
+        overtaken = {key for key, done in self._done.items() if done.last_decision != self._decided.get(key, 0)}
+        for key in overtaken | (self._done.keys() - sources.keys()):
             self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
         due = [source for key, source in sources.items() if key not in self._done or self._done[key].source != source]
         for count, source in enumerate(sorted(due, key=_earliest_first), 1):
@@ -90,15 +98,17 @@ class _Rebuild:
         with self._scratch.store.reading() as fresh:
             new = {row.id: row.number for row in rebuilding.standing(fresh).values() if row.sources}
             leads = incidents.all_successors(fresh)
-            succession = succeed(self._moves(old, leads), new, old)
+            succession = succeed(self._moves(old, leads), new, old, rulings.pinned(fresh) & new.keys())
             renamed = succession.ids | {key: succession.ids.get(lead, "") for key, lead in leads.items()}
             rebuilding.clear_memberships(connection)
             for chunk in chunks(sorted(new.values())):
                 _copy_incidents(connection, fresh, incidents.load(fresh, chunk), renamed, old)
             entities.count_spellings(connection, entities.all_spellings(fresh))
         _end_the_rest(connection, old, succession)
-        for documents in chunks(list(self._done.values()), 200):
-            rebuilding.save_events(connection, dict(self._events(documents, renamed)))
+        for corrected in (False, True):
+            alike = [done for done in self._done.values() if bool(done.last_decision) == corrected]
+            for documents in chunks(alike, 200):
+                rebuilding.save_events(connection, dict(self._events(documents, renamed)), corrected)
         before = sum(bool(row.sources) for row in old.values())
         return Rebuilt(len(sources), before, len(new), len(succession.retired), succession.split)
 
@@ -106,17 +116,19 @@ class _Rebuild:
         key = source.document_id, source.profile
         with self._store.reading() as connection:
             stored = rebuilding.extraction(connection, source)
+            if stored and key in self._decided:
+                self._scratch.store.run(partial(rulings.copy, connection, article=key))
         if stored is None:  # pruned meanwhile, or still being resolved
             if key in self._done:
                 self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
             return
-        document, text, events = stored
+        document, text, events, published = stored
         resolved = self._scratch.add(document, self._schema(document.snapshot_id), text, events, source.reported)
-        pairs = zip(events, resolved, strict=True)
-        moves = [(old.incident_id, new.incident_id) for old, new in pairs if old.incident_id and new.incident_id]
-        offset = self._spool.seek(0, 2) if events else None
+        homes = {event.id: event.incident_id for event in published}
+        moves = [(old, event.incident_id) for event in resolved if (old := homes.get(event.id)) and event.incident_id]
+        offset = self._spool.seek(0, 2) if events or published else None
         self._spool.write(EVENTS.dump_json(resolved) + b"\n")
-        self._done[key] = _Regrouped(source, moves, offset)
+        self._done[key] = _Regrouped(source, moves, offset, self._decided.get(key, 0))
 
     def _moves(self, old: Mapping[str, rebuilding.Standing], leads: Mapping[str, str]) -> Iterator[list[Move]]:
         for done in sorted(self._done.values(), key=lambda done: _earliest_first(done.source)):
@@ -180,6 +192,12 @@ def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.Standing]
         gone = [revision.account.incident for revision in revisions]
         joined = [incident for incident in gone if incident.merged_into]
         announce_changes(connection, webhooks, joined, [incident for incident in gone if not incident.merged_into])
+
+
+def _take_aliases(scratch: Connection, wanted: Mapping[Spelling, int]) -> None:
+    changes = Counter(wanted)
+    changes.subtract(entities.decided_spellings(scratch))
+    entities.count_spellings(scratch, changes)
 
 
 def _drop(connection: Connection, source: Source) -> None:

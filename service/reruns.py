@@ -95,7 +95,9 @@ def run(extraction: Extraction, plan: Plan) -> Iterator[Result | InputError]:
 
 
 def current_record(store: Store, document_id: str, profile: str) -> Record | None:
+    """With the model's own events, since decisions would apply to a rerun's as well."""
     with store.reading() as connection:
         key = records.current_extraction(connection, document_id, profile) or ""
         found = records.records_of(connection, [key])
-    return found[key][0] if found else None
+        events = records.extracted_events(connection, key)
+    return found[key][0].model_copy(update={"events": events}) if found else None

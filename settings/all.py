@@ -9,7 +9,7 @@ from .method import MethodSettings, TaskSettings
 from .model import LimitSettings, ModelSettings
 from .monitoring import MonitoringSettings
 from .output import OutputSettings
-from .runtime import StoreSettings, SubmitSettings, WorkerSettings
+from .runtime import ReviewSettings, StoreSettings, SubmitSettings, WorkerSettings
 from .web import WebSettings
 
 
@@ -26,6 +26,7 @@ class Settings(
     FeedSettings,
     OutputSettings,
     WebSettings,
+    ReviewSettings,
     MonitoringSettings,
     FleetSettings,
 ):

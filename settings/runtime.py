@@ -30,3 +30,10 @@ class SubmitSettings:
     """Queue"""
 
     priority: Literal["live", "bulk"] | None = option(None, "Live documents go first. Default: live for up to 100.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewSettings:
+    """Review"""
+
+    reviewer: str | None = option(None, "The name on your decisions. Default: your login name.", metavar="NAME")

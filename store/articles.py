@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from ..schemas.queries import RecordFilter
-from .extractions import IS_CURRENT
+from .extractions import IS_CURRENT, SHOWN_EVENTS
 from .records import EVENTS
 from .tables.core import documents, extractions
 from .tables.incidents import incidents, reports
@@ -52,7 +52,7 @@ def headlines(connection: Connection, wanted: RecordFilter, limit: int, before: 
         chosen = chosen.where(extractions.c.number < before)
     query = (
         select(*extractions.c["number", "document_id", "id"], *documents.c["source", "source_id", "title"])
-        .add_columns(*extractions.c["status", "error", "submitted_at", "profile", "events"])
+        .add_columns(*extractions.c["status", "error", "submitted_at", "profile"], SHOWN_EVENTS)
         .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
         .where(extractions.c.number.in_(chosen.limit(limit)))
         .order_by(extractions.c.number.desc())
@@ -83,8 +83,8 @@ def cited_extraction(connection: Connection, document_id: str, incident_id: str)
 
 
 def incident_types(connection: Connection, after: int) -> set[str]:
-    """Of the incidents made after a change."""
-    return set(connection.scalars(select(incidents.c.event_type).where(incidents.c.number > after).distinct()))
+    """Of the incidents made or changed after a change."""
+    return set(connection.scalars(select(incidents.c.event_type).where(incidents.c.change > after).distinct()))
 
 
 def incident_sources(connection: Connection, limit: int) -> list[str]:

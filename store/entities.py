@@ -14,7 +14,8 @@ MAX_HOPS = 3
 """A chain of aliases is followed this far."""
 
 _IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
-_LINKING = ("stated", "initials")
+_LINKING = ("stated", "initials", "declared", "denied")
+_DECIDED = entity_names.c.relation.in_(["declared", "denied"])
 _AROUND = union(
     select(entity_names).where(entity_names.c.entity_id.in_(_IDS)),
     select(entity_names).where(entity_names.c.alias_id.in_(_IDS), entity_names.c.relation.in_(_LINKING)),
@@ -41,9 +42,17 @@ def all_spellings(connection: Connection) -> dict[Spelling, int]:
     return {Spelling(*spelling): count for *spelling, count in connection.execute(select(entity_names))}
 
 
+def decided_spellings(connection: Connection) -> dict[Spelling, int]:
+    """Those that come from reviewers and not from reports."""
+    return {Spelling(*spelling): count for *spelling, count in connection.execute(select(entity_names).where(_DECIDED))}
+
+
 def going_by(connection: Connection, alias_ids: Collection[str], limit: int = 50) -> dict[str, list[str]]:
     """For each of these names that is in use, the entities that go by it, be it only as a surname."""
     query = select(entity_names.c.alias_id, entity_names.c.entity_id).where(entity_names.c.alias_id.in_(alias_ids))
+    denial = entity_names.alias()
+    same_pair = (denial.c.entity_id == entity_names.c.entity_id) & (denial.c.alias_id == entity_names.c.alias_id)
+    query = query.where(~select(denial.c.text).where(same_pair, denial.c.relation == "denied").exists())
     found: dict[str, list[str]] = {}
     for alias_id, entity_id in connection.execute(query.distinct().limit(20 * limit)):
         if len(found.setdefault(alias_id, [])) < limit:

@@ -15,6 +15,7 @@ from .tables.core import documents, extractions, records, steps, texts, workers
 
 UNFINISHED = ("queued", "running")
 IS_CURRENT = select(records.c.number).where(records.c.extraction_id == extractions.c.id).exists()
+SHOWN_EVENTS = func.coalesce(extractions.c.corrected, extractions.c.events)
 SERVED_LANES = select(workers.c.lane).where(workers.c.expires_at > NOW)
 
 _THIS = extractions.c.id == bindparam("extraction")
@@ -70,7 +71,7 @@ _FINISH = Prepared(
     update(extractions)
     .where(_THIS)
     .values(status=bindparam("ending"), error=bindparam("reason"), events=bindparam("found"), tally=bindparam("counts"))
-    .values(finished_at=NOW)
+    .values(corrected=bindparam("decided"), finished_at=NOW)
 )
 
 
@@ -144,9 +145,21 @@ def endings(connection: Connection, extraction_id: str) -> list[tuple[str | None
     return [(outcome, error) for outcome, error in _ENDINGS.rows(connection, {"extraction": extraction_id})]
 
 
-def finish(connection: Connection, extraction_id: str, status: str, error: str | None, events: str, tally: str) -> None:
+def finish(
+    connection: Connection,
+    extraction_id: str,
+    status: str,
+    error: str | None,
+    events: str,
+    tally: str,
+    corrected: str | None = None,
+) -> None:
     values = {"extraction": extraction_id, "ending": status, "reason": error, "found": events, "counts": tally}
-    _FINISH.execute(connection, values)
+    _FINISH.execute(connection, values | {"decided": corrected})
+
+
+def save_corrected(connection: Connection, extraction_id: str, events: str) -> None:
+    connection.execute(update(extractions).where(extractions.c.id == extraction_id).values(corrected=events))
 
 
 def unfinished_work(connection: Connection, wanted: WorkFilter) -> list[str]:

@@ -150,7 +150,7 @@ def row_of(number: int, change: int, account: Account) -> dict[str, object]:
 
 
 def body_of(account: Account) -> str:
-    return account.model_dump_json(exclude_defaults=True, exclude={"spellings"})
+    return account.model_dump_json(exclude_defaults=True, exclude={"spellings", "least_confidence"})
 
 
 def entities_of(account: Account) -> set[str]:

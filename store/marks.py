@@ -3,17 +3,16 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import Connection, delete, func, select
 
+from ..schemas.decision import Mark
 from ..schemas.event import Event
 from ..schemas.record import Record
 from ..schemas.value import digest
 from .dialect import upsert
 from .tables.marks import marked_records, marks
-
-Mark = Literal["right", "wrong"]
 
 _PAGE = 50
 

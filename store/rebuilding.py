@@ -20,13 +20,14 @@ _RESOLVING = select(steps.c.id).where(
 )
 _EXTRACTION = (
     select(*documents.c["title", "url", "published"], *extractions.c["revision", "snapshot_id", "events"], texts.c.text)
-    .add_columns(_RESOLVING.exists().label("resolving"))
+    .add_columns(extractions.c.corrected, _RESOLVING.exists().label("resolving"))
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .join(texts, TEXT_OF_EXTRACTION)
     .where(extractions.c.id == bindparam("extraction"))
 )
 _SAVE_EVENTS = update(extractions).where(extractions.c.id == bindparam("extraction"), extractions.c.events.is_not(None))
-_SAVE_EVENTS = _SAVE_EVENTS.values(events=bindparam("found"))
+_SAVE_CORRECTED = _SAVE_EVENTS.values(corrected=bindparam("found"))
+_SAVE_EVENTS = _SAVE_EVENTS.values(events=bindparam("found"), corrected=None)
 
 
 class Standing(NamedTuple):
@@ -37,13 +38,21 @@ class Standing(NamedTuple):
     merged_into: str | None
 
 
+class Stored(NamedTuple):
+    document: Finishing
+    text: str
+    extracted: list[Event]
+    published: list[Event]
+    """As decisions left them, each with its incident."""
+
+
 def sources(connection: Connection) -> dict[tuple[str, str], Source]:
     """Every document that is a source of an incident, or a copy, by its id and profile."""
     query = union(select(*reports.c[_FIELDS]).where(reports.c.duplicate_of.is_(None)), select(*copies.c[_FIELDS]))
     return {(row.document_id, row.profile): Source(*row) for row in connection.execute(query)}
 
 
-def extraction(connection: Connection, source: Source) -> tuple[Finishing, str, list[Event]] | None:
+def extraction(connection: Connection, source: Source) -> Stored | None:
     """A source's document, text and events. None if it is gone, or only part of it has been resolved."""
     row = connection.execute(_EXTRACTION, {"extraction": source.extraction_id}).first()
     if row is None or (row.resolving and row.events is None and not source.duplicate_of):
@@ -60,7 +69,8 @@ def extraction(connection: Connection, source: Source) -> tuple[Finishing, str, 
         profile=source.profile,
         snapshot_id=row.snapshot_id,
     )
-    return document, row.text, EVENTS.validate_json(row.events) if row.events and not source.duplicate_of else []
+    extracted = EVENTS.validate_json(row.events) if row.events and not source.duplicate_of else []
+    return Stored(document, row.text, extracted, EVENTS.validate_json(row.corrected) if row.corrected else extracted)
 
 
 def standing(connection: Connection) -> dict[str, Standing]:
@@ -77,7 +87,8 @@ def unindex(connection: Connection, numbers: Sequence[int]) -> None:
         connection.execute(delete(table).where(table.c.incident.in_(numbers)))
 
 
-def save_events(connection: Connection, events: Mapping[str, str]) -> None:
+def save_events(connection: Connection, events: Mapping[str, str], corrected: bool) -> None:
     """By extraction."""
     if events:
-        connection.execute(_SAVE_EVENTS, [{"extraction": key, "found": found} for key, found in events.items()])
+        statement = _SAVE_CORRECTED if corrected else _SAVE_EVENTS
+        connection.execute(statement, [{"extraction": key, "found": found} for key, found in events.items()])

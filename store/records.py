@@ -14,7 +14,7 @@ from ..schemas.queries import RecordFilter
 from ..schemas.record import FINISHED, Record, Usage
 from ..schemas.trace import StepTrace
 from .dialect import chunks
-from .extractions import TEXT_OF_EXTRACTION
+from .extractions import SHOWN_EVENTS, TEXT_OF_EXTRACTION
 from .incidents import successors
 from .tables.core import calls, documents, extractions, records, steps, texts
 
@@ -27,7 +27,8 @@ _MEASURED_AT_ONCE = 50
 _RECORDS = (
     select(
         *documents.c["source", "source_id", "title", "url", "published", "note", "metadata"],
-        *extractions.c["id", "document_id", "revision", "status", "error", "events", "duplicate_of", "tally"],
+        *extractions.c["id", "document_id", "revision", "status", "error", "duplicate_of", "tally"],
+        SHOWN_EVENTS.label("events"),
         *extractions.c["profile", "snapshot_id", "calls", "prompt_tokens", "completion_tokens", "cost"],
         texts.c.text,
     )
@@ -85,6 +86,12 @@ def _following_joins(record: Record, leads: dict[str, str]) -> Record:
         for event in record.events
     ]
     return record.model_copy(update={"events": events})
+
+
+def extracted_events(connection: Connection, extraction_id: str) -> list[Event]:
+    """What the model said, whatever has been decided since."""
+    events = connection.scalar(select(extractions.c.events).where(extractions.c.id == extraction_id))
+    return EVENTS.validate_json(events or "[]")
 
 
 def readable_at_once(connection: Connection, extraction_ids: Sequence[str]) -> int:

@@ -144,6 +144,7 @@ def add(connection: Connection, added: Sequence[Membership]) -> None:
         | {
             "incident": member.incident,
             "account": member.account and member.account.model_dump_json(exclude_defaults=True),
+            "least_confidence": member.account and member.account.least_confidence,
         }
         for member in added
     ]

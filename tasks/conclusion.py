@@ -35,7 +35,7 @@ def conclude(
     route = Route(subject.snapshot_id, step.server)
     window = context.window(route)
     # A long document's incidents are written by now, and its events take seconds to serialise.
-    settled = None if publication and not publication.is_long else _json(publication, assembled)
+    settled = None if publication and not publication.is_long else _columns(publication, assembled)
     save = partial(
         extractions.finish, status=assembled.status, error=assembled.error, tally=json.dumps(assembled.tally)
     )
@@ -49,7 +49,8 @@ def conclude(
         published = publication if is_record else None
         if published:
             published.commit(connection)
-        save(connection, step.extraction_id, events=settled or _json(published, assembled))
+        events, corrected = settled or _columns(published, assembled)
+        save(connection, step.extraction_id, events=events, corrected=corrected)
         return is_record, tickets
 
     committed = context.store.run(commit, claims.COMMIT_PATIENCE)
@@ -68,5 +69,9 @@ def becomes_record(connection: Connection, document: Finishing, is_record: bool)
     return is_record or (document.purpose == "rerun" and reruns.take_over(connection, document))
 
 
-def _json(publication: Publication | None, assembled: Assembled) -> str:
-    return EVENTS.dump_json(publication.events() if publication else assembled.events).decode()
+def _columns(publication: Publication | None, assembled: Assembled) -> tuple[str, str | None]:
+    """The events as extracted, and as corrected if anything has been decided about them."""
+    shown = EVENTS.dump_json(publication.events() if publication else assembled.events).decode()
+    if publication and publication.last_decision:
+        return EVENTS.dump_json(assembled.events).decode(), shown
+    return shown, None

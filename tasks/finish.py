@@ -7,7 +7,7 @@ from ..agents.chain import Outcome
 from ..schemas.event import Event
 from ..schemas.record import Status
 from ..schemas.work import Finishing, Step, Subject
-from ..store import extractions, reports, steps
+from ..store import extractions, reports, rulings, steps
 from .conclusion import Assembled, conclude
 from .engine import claims
 from .engine.context import Context
@@ -27,9 +27,10 @@ def _finish(context: Context, step: Step, subject: Subject, _: Journal) -> tuple
         if found is None:
             return "lost", {}
         document, is_record = found
-        has_published = reports.has_published(connection, document.document_id, document.profile)
+        article = document.document_id, document.profile
+        has_history = reports.has_published(connection, *article) or rulings.last_touched(connection, article)
     assembled = _assemble(context, document, subject, endings)
-    says_something = assembled.events or document.duplicate_of or has_published
+    says_something = assembled.events or document.duplicate_of or has_history
     # A failed revision withdraws nothing.
     if not says_something or assembled.status == "failed" or not (is_record or document.purpose == "rerun"):
         return conclude(context, step, subject, assembled, None)

@@ -1,8 +1,8 @@
-"""Taking pruned and deleted documents out of incidents and entities."""
+"""Taking pruned and deleted documents out of incidents, entities and decisions."""
 
 from collections.abc import Sequence
 
-from ..store import incidents, outbox, reports
+from ..store import decisions, incidents, outbox, reports, rulings
 from ..store.database import Connection
 from .announcing import announce_changes
 from .changes import Changes
@@ -14,6 +14,7 @@ def forget(
     """Incidents left with no source are dropped; `announce` tells webhooks so. Takes the incidents' lock."""
     incidents.reserve(connection, 0)
     reports.remove_copies(connection, document_ids, profile)
+    rulings.remove(connection, document_ids, profile)
     changes = Changes()
     memberships = reports.of_documents(connection, document_ids)
     changes.retract(connection, [member for member in memberships if profile in (None, member.source.profile)])
@@ -24,7 +25,8 @@ def forget(
 
 
 def forget_history(connection: Connection, before: float) -> None:
-    """Drop withdrawn incidents and delivered messages older than a time. Messages still owed are never dropped."""
+    """Drop withdrawn incidents, undone decisions and delivered messages older than a time, but no message owed."""
     outbox.remove_delivered(connection, before)
     incidents.reserve(connection, 0)
     incidents.remove(connection, incidents.withdrawn(connection, before))
+    decisions.remove_undone(connection, before)

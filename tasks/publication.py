@@ -7,8 +7,10 @@ looked at, or would have found, has changed meanwhile. A long document is writte
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Protocol
 
 from ..incidents.accounts import amended
 from ..incidents.directory import Directory
@@ -16,17 +18,19 @@ from ..incidents.keys import searches, shortlist
 from ..incidents.matching import are_one
 from ..incidents.placement import Arrival, Placement, place
 from ..incidents.reports import Origin, Report, read_reports
+from ..schemas.errors import Postponed
 from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
 from ..schemas.work import Finishing
-from ..store import entities, incidents, outbox, reports
-from ..store.database import Connection, Store
+from ..store import entities, incidents, outbox, reports, rulings
+from ..store.database import Connection
 from ..store.dialect import chunks
 from ..store.reports import Membership, Source
 from .announcing import announce_changes, announce_events
 from .changes import Changes
+from .reviewing import Steering, review_of
 
 BATCH = 100
 """Reports in one transaction."""
@@ -34,6 +38,12 @@ BATCH = 100
 Batch = Callable[[Connection], None]
 
 _YEAR_1000 = -30_610_224_000
+
+
+class Readable(Protocol):
+    """A store, or a transaction that is to see its own writes."""
+
+    def reading(self) -> AbstractContextManager[Connection]: ...
 
 
 @dataclass(slots=True)
@@ -51,15 +61,21 @@ class Publication:
 
     def __init__(
         self,
-        store: Store,
+        store: Readable,
         document: Finishing,
         schema: Schema,
         text: str,
         events: Sequence[Event],
         reported: float | None = None,
+        steering: Steering | None = None,
     ) -> None:
-        """`reported` stands in for the publication time, or for now."""
-        self._store, self._document, self._text, self._events = store, document, text, events
+        """`reported` stands in for the publication time, or for now.
+
+        With `steering` it is part of a decision: it takes one transaction, joins no incidents, and leaves it to the
+        decision to announce those that it empties.
+        """
+        self._store, self._document, self._text, self._extracted = store, document, text, events
+        self._schema, self._steering = schema, steering
         with store.reading() as connection:
             self._before = reports.memberships(connection, document.document_id, document.profile)
             repeated = document.duplicate_of and reports.count_memberships(
@@ -75,12 +91,17 @@ class Publication:
             document.duplicate_of,
         )
         published = document.published if document.published and document.published.timestamp() == reported else None
-        origin = Origin(document.document_id, document.profile, text, document.title, published, self._source.time)
-        self._reports = read_reports(origin, events, schema)
+        self._origin = Origin(
+            document.document_id, document.profile, text, document.title, published, self._source.time
+        )
+        self._formerly: dict[str, str | None] = {}
+        with store.reading() as connection:
+            self._apply_decisions(connection)
+        self._reports = read_reports(self._origin, self._events, schema)
         self._homes: dict[str, str] = {}
         """The id of each placed report's incident, by the id in its own account."""
         self._resolved: dict[str, Event] = {}
-        self.is_long = max(len(self._reports), len(self._before), repeated or 0) > BATCH
+        self.is_long = not steering and max(len(self._reports), len(self._before), repeated or 0) > BATCH
         self._last = None if self.is_long else self._prepared(self._reports, None)
 
     def early_batches(self) -> Iterator[Batch]:
@@ -105,15 +126,42 @@ class Publication:
             self._last(connection)
 
     def events(self) -> list[Event]:
-        """With their entities and incidents, once committed."""
+        """As decisions leave them, and with their entities and incidents once committed."""
         return [self._resolved.get(event.id, event) for event in self._events]
+
+    def _apply_decisions(self, connection: Connection) -> None:
+        document, steering = self._document, self._steering or Steering()
+        self._decisions_read = incidents.last_change(connection)  # every decision moves this on
+        filed = rulings.of_article(connection, (document.document_id, document.profile))
+        self.last_decision = max((item.last_touched for item in filed), default=0)
+        """On this article. Zero if there has been none."""
+        if not (filed or self._steering) or document.duplicate_of:
+            self._events = list(self._extracted)
+            return
+        standing = review_of(connection, document, self._schema, self._text, self._extracted, filed).standing
+        self._events = [item.event for item in standing]
+        self._formerly = {item.event.id: steering.former.get(item.origin) for item in standing}
+        pins = {item.event.id: pin for item in standing if (pin := item.pin or steering.held.get(item.origin))}
+        leads = incidents.successors(connection, set(pins.values()))
+        self._origin = replace(
+            self._origin,
+            pins={event_id: leads.get(pin, pin) for event_id, pin in pins.items()},
+            corrected_roles={(item.event.id, role) for item in standing for role in item.corrected_roles},
+        )
+
+    def _overtaken(self, connection: Connection) -> bool:
+        """Whether a decision on this article has come since its decisions were read."""
+        return rulings.last_touched(connection, (self._source.document_id, self._source.profile)) != self.last_decision
 
     def _prepared(self, batch: Sequence[Report], replaced: Sequence[int] | None) -> Batch:
         with self._store.reading() as connection:
             plan = self._plan(connection, batch, replaced)
 
         def commit(connection: Connection) -> None:
-            moved_on = incidents.reserve(connection, 0).stop - 1 != plan.seen
+            latest = incidents.reserve(connection, 0).stop - 1
+            moved_on = latest != plan.seen
+            if latest != self._decisions_read and self._overtaken(connection):
+                raise Postponed("a reviewer has just changed this article", 0)
             stale = moved_on and incidents.any_changed(connection, plan.seen, plan.changes.ids, plan.searched)
             self._write(connection, self._plan(connection, batch, replaced) if stale else plan)
 
@@ -141,20 +189,32 @@ class Publication:
         ]
         # A text that was revised and then restored finds its withdrawn incidents by their ids.
         namesakes = incidents.numbers_of(connection, [report.account.incident.id for report in batch])
-        changes.load(connection, [*namesakes, *(number for numbers in shortlists for number in numbers)])
-        arrivals = [
-            Arrival(
-                report.account, report.event_type, [changes.ids[number] for number in numbers if number in changes.ids]
-            )
-            for report, numbers in zip(batch, shortlists, strict=True)
-        ]
+        steered = {*self._origin.pins.values(), *filter(None, self._formerly.values())}
+        chosen = incidents.numbers_of(connection, sorted(steered))
+        changes.load(connection, [*namesakes, *chosen, *(number for numbers in shortlists for number in numbers)])
+        pinned = _pinned(
+            batch, changes, {changes.ids[number] for number in self._held(connection, set(chosen), before)}
+        )
         told = {changes.ids[member.incident]: member.account for member in before if member.account}
-        self._place(connection, plan, batch, place(arrivals, changes.current, told))
+        reserved = set(self._origin.pins.values())
+        arrivals = {}
+        for index, (report, numbers) in enumerate(zip(batch, shortlists, strict=True)):
+            if index not in pinned:
+                offered = [changes.ids[number] for number in numbers if number in changes.ids]
+                barred = {
+                    key
+                    for key in (*offered, *told)
+                    if key in reserved or directory.keeps_apart(report.account.incident, changes.current[key].incident)
+                }
+                offered = [key for key in offered if key not in barred]
+                arrivals[index] = Arrival(report.account, report.event_type, offered, barred)
+        placements = dict(zip(arrivals, place(list(arrivals.values()), changes.current, told), strict=True)) | pinned
+        self._place(connection, plan, batch, [placements[index] for index in range(len(batch))])
         return plan
 
     def _held(self, connection: Connection, numbers: set[int], replaced: Sequence[Membership]) -> set[int]:
         """Those of these incidents that have a report of this document from another batch."""
-        if not self.is_long:
+        if not (self.is_long and numbers):
             return set()
         own = reports.among(connection, self._source.document_id, self._source.profile, sorted(numbers))
         return own - {member.incident for member in replaced}
@@ -168,16 +228,26 @@ class Publication:
             # An id that is in use, or leads elsewhere, stays as it is. That of a withdrawn incident is taken up again.
             namesake = changes.current[own_id].incident if own_id in changes.current else None
             in_use = namesake and (namesake.sources or namesake.merged_into or own_id in chosen)
-            homes[own_id] = placement.incident_id or (digest(own_id, plan.seen) if in_use else own_id)
+            kept = placement.incident_id or self._vacated(report, changes, chosen)
+            homes[own_id] = kept or (digest(own_id, plan.seen) if in_use else own_id)
+            chosen.add(homes[own_id])
             about = report.about and (homes.get(report.about) or self._homes.get(report.about))
             changes.report(self._source, homes[own_id], amended(report.account, about=about))
             plan.placed.append((report, homes[own_id]))
         for (report, home), placement in zip(plan.placed, placements, strict=True):
-            for other in placement.also[:3] if placement.incident_id else ():
+            for other in placement.also[:3] if placement.incident_id and not self._steering else ():
                 if other not in chosen and _are_one(connection, changes, home, other, report):
                     chosen.add(other)
                     changes.join(home, other)
                     break  # whether a third shares an article with either is known only once this is written
+
+    def _vacated(self, report: Report, changes: Changes, taken: set[str | None]) -> str | None:
+        """An incident that the report's events were in before a decision, and that nothing else reports."""
+        for event in report.events if self._formerly else ():
+            former = changes.current.get(self._formerly[event.id] or "")
+            if former and not (former.incident.sources or former.incident.merged_into or former.incident.id in taken):
+                return former.incident.id
+        return None
 
     def _write(self, connection: Connection, plan: _Plan) -> None:
         source, changes = self._source, plan.changes
@@ -195,7 +265,12 @@ class Publication:
                 self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
                 told.append((self._resolved[event.id], incident))
         news = told if self._document.purpose != "rerun" else []  # old news is not announced again
-        if news or written.joined or written.withdrawn:
+        if self._steering:
+            added = [(event, incident) for event, incident in told if event.review == "added"]
+            announce_events(
+                connection, outbox.all_webhooks(connection), self._document, self._text, added, written.opened
+            )
+        elif news or written.joined or written.withdrawn:
             webhooks = outbox.all_webhooks(connection)
             announce_changes(connection, webhooks, written.joined, written.withdrawn)
             announce_events(connection, webhooks, self._document, self._text, news, written.opened)
@@ -245,8 +320,24 @@ def _handles(incident: Incident) -> list[tuple[str, ...]]:
     return [(incident.id,), (incident.modality, incident.title, incident.sentence), (incident.modality, incident.title)]
 
 
+def _pinned(batch: Sequence[Report], changes: Changes, taken: set[str]) -> dict[int, Placement]:
+    """By their place in the batch, the reports that go where a reviewer put them. An incident is of one kind."""
+    placements = {}
+    for index, report in enumerate(batch):
+        if report.pin is None or report.pin in taken:
+            continue
+        ours = report.account.incident
+        theirs = changes.current[report.pin].incident if report.pin in changes.current else ours
+        if not theirs.sources or (theirs.event_type, theirs.modality) == (ours.event_type, ours.modality):
+            placements[index] = Placement(report.pin)
+            taken.add(report.pin)
+    return placements
+
+
 def _are_one(connection: Connection, changes: Changes, home: str, other: str, report: Report) -> bool:
     if not are_one(changes.current[home], changes.current[other], report.event_type):
+        return False
+    if rulings.pinned(connection, [home, other]):
         return False
     smaller, larger = sorted((home, other), key=lambda key: changes.current[key].incident.sources)
     return not reports.share_a_document(connection, changes.numbers[smaller], changes.numbers[larger])

@@ -61,6 +61,7 @@ extractions = Table(
     ),  # the only one that may see its text, if one was named
     Column("purpose", Text, nullable=False, server_default="record"),
     Column("restorations", Integer, nullable=False, server_default="0"),
+    Column("corrected", Text),  # `events` as decisions leave them, where any has reached it
     Index("ix_extractions_queue", "status", "lane", "snapshot_id", "server", "priority", "number"),
 )
 

@@ -6,6 +6,7 @@ from sqlalchemy import text as sql
 from .base import Serial, metadata
 
 _RETIRED, _TOLD = sql("merged_into IS NOT NULL"), sql("account IS NOT NULL")
+_UNJUDGED = sql("least_confidence IS NOT NULL")
 
 incident_clock = Table(
     "incident_clock",
@@ -93,6 +94,8 @@ reports = Table(
     Column("reported", Double, nullable=False),
     Column("duplicate_of", Text),
     Column("account", Text),  # null for a duplicate
+    Column("least_confidence", Double),  # of its events that nobody has judged
+    Index("ix_reports_queue", "least_confidence", "incident", sqlite_where=_UNJUDGED, postgresql_where=_UNJUDGED),
     Index(None, "source", "incident"),
     Index("ix_reports_times", "incident", "reported"),
     Index("ix_reports_accounts", "incident", "reported", "document_id", sqlite_where=_TOLD, postgresql_where=_TOLD),

@@ -258,7 +258,7 @@ def test_bad_input_gets_a_4xx_in_one_form(serve, store):
 def test_the_reference_covers_every_route_and_metrics_are_served(serve, sqlite):
     client = serve(sqlite).client
     document, page = client.get("/api/v1/openapi.json").json(), client.get("/api/v1/docs").text
-    assert len(document["paths"]) == 15 and "HTTPValidationError" not in document["components"]["schemas"]
+    assert len(document["paths"]) >= 21 and "HTTPValidationError" not in document["components"]["schemas"]
     assert all(f"<code>{path}</code>" in page for path in document["paths"])
     assert not re.search(r"(src|href)=.[a-z]*:?//", page)
     assert "eventwire_backlog" in client.get("/metrics").text

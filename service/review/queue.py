@@ -1,0 +1,146 @@
+"""What to review next: the least certain events, or a random sample that measures accuracy."""
+
+import math
+from collections import Counter
+from collections.abc import Collection
+from typing import Literal
+
+from pydantic import Field
+
+from ...schemas.event import Event
+from ...schemas.value import Value, digest
+from ...store import review_queue
+from ...store.database import Store
+from ...text.windows import sentence_around
+from ..differences import compare
+from .sheets import Judged, Sheet, Sheets
+
+MAX_ITEMS = 500
+ARTICLES_DRAWN = 500
+"""A sample's events come from this many articles, themselves drawn at random."""
+
+Verdict = Literal["right", "corrected", "wrong"]
+
+_Z = 1.96
+
+
+class Item(Value):
+    """An event to look at."""
+
+    document_id: str
+    profile: str
+    version: str
+    title: str | None
+    sentence: str
+    event: Event
+    watched: bool = Field(False, description="Its incident involves a watched name.")
+    verdict: Verdict | None = None
+
+
+class Sample(Value):
+    seed: int
+    last_record: int = Field(description="Give it again with the seed, and later articles do not change the sample.")
+    items: list[Item]
+    right: int
+    corrected: int
+    wrong: int
+    interval: tuple[float, float] | None = Field(description="Wilson's, at 95%, for the share that is wholly right.")
+
+    @property
+    def judged(self) -> int:
+        return self.right + self.corrected + self.wrong
+
+
+def least_certain(store: Store, profile: str | None = None, limit: int = 50) -> list[Item]:
+    """Events that nobody has judged: first those of incidents on watched names, then the rest."""
+    watched = watched_entities(store)
+    items: list[Item] = []
+    with store.reading() as connection:
+        desk = Sheets(connection)
+        if watched:
+            items = _unjudged(desk, review_queue.least_certain(connection, profile, watched, limit), watched=True)
+        if len(items) < limit:
+            # Every watched report is among the items by now.
+            listed = {(item.version, item.event.incident_id) for item in items}
+            found = review_queue.least_certain(connection, profile, None, limit + len(listed))
+            items += _unjudged(desk, [report for report in found if report not in listed], watched=False)
+    return items[:limit]
+
+
+def sample(
+    store: Store, seed: int, size: int = 50, profile: str | None = None, last_record: int | None = None
+) -> Sample:
+    """Of the events as they were extracted, so that judging one leaves the sample as it is."""
+    with store.reading() as connection:
+        last = review_queue.last_record(connection) if last_record is None else last_record
+        drawn = review_queue.drawn(connection, profile, digest("sample", seed), last, ARTICLES_DRAWN)
+        lots = sorted(
+            (digest(seed, event_id), version, event_id) for version, event_ids in drawn for event_id in event_ids
+        )[:size]
+        desk = Sheets(connection)
+        sheets = {version: desk.of(version) for version in {version for _, version, _ in lots}}
+    items = [
+        _item(sheet, item)
+        for _, version, event_id in lots
+        if (sheet := sheets[version])
+        for item in sheet.review.judged
+        if item.origin == event_id
+    ]
+    verdicts = Counter(item.verdict for item in items if item.verdict)
+    return Sample(
+        seed=seed,
+        last_record=last,
+        items=items,
+        right=verdicts["right"],
+        corrected=verdicts["corrected"],
+        wrong=verdicts["wrong"],
+        interval=_wilson(verdicts["right"], verdicts.total()),
+    )
+
+
+def watched_entities(store: Store) -> set[str]:
+    return set()
+
+
+def _unjudged(desk: Sheets, reports: Collection[tuple[str, str]], watched: bool) -> list[Item]:
+    sheets = {version: desk.of(version) for version in {version for version, _ in reports}}
+    items = [
+        _item(sheet, item, watched)
+        for version, incident_id in reports
+        if (sheet := sheets[version]) and sheet.is_current and sheet.is_read
+        for item in sheet.review.standing
+        if sheet.home(item) == incident_id and not item.event.review
+    ]
+    return sorted(items, key=lambda item: item.event.confidence)
+
+
+def _item(sheet: Sheet, item: Judged, watched: bool = False) -> Item:
+    start, end = sentence_around(sheet.text, item.event.trigger.start, item.event.trigger.end)
+    return Item(
+        document_id=sheet.document.document_id,
+        profile=sheet.document.profile,
+        version=sheet.document.extraction_id,
+        title=sheet.document.title,
+        sentence=" ".join(sheet.text[start:end].split()),
+        event=sheet.shown(item),
+        watched=watched,
+        verdict=_verdict(sheet, item),
+    )
+
+
+def _verdict(sheet: Sheet, item: Judged) -> Verdict | None:
+    """On what the model says now, which after a rerun may be what a reviewer had to correct it to."""
+    if item.removal in ("wrong", "unreviewed"):
+        return "wrong"
+    extracted = next((event for event in sheet.extracted if event.id == item.origin), None)
+    if not (item.event.review and extracted):
+        return None
+    return "right" if compare([extracted], [item.event]).unchanged else "corrected"
+
+
+def _wilson(hits: int, count: int) -> tuple[float, float] | None:
+    if not count:
+        return None
+    centre = (hits + _Z**2 / 2) / (count + _Z**2)
+    reach = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
+    return round(max(0, centre - reach), 3), round(min(1, centre + reach), 3)

@@ -1,0 +1,43 @@
+"""Reading what has been decided about an article, for whatever publishes or shows its events."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..incidents.carrying import carried
+from ..incidents.replay import Review, replay
+from ..schemas.event import Event
+from ..schemas.ontology import Schema
+from ..schemas.work import Finishing
+from ..store import rulings
+from ..store.database import Connection
+from ..store.rulings import Filed
+
+
+@dataclass(frozen=True, slots=True)
+class Steering:
+    """How a decision publishes an article again. Both give incidents' ids, by the events' `origin`."""
+
+    held: Mapping[str, str] = field(default_factory=dict)
+    """These go there, unless they are pinned elsewhere, so that one decision regroups nothing else."""
+    former: Mapping[str, str] = field(default_factory=dict)
+    """Where each was. A report that fits no other incident keeps the id of one that it leaves empty."""
+
+
+def review_of(
+    connection: Connection,
+    document: Finishing,
+    schema: Schema,
+    text: str,
+    extracted: Sequence[Event],
+    filed: Sequence[Filed],
+) -> Review:
+    standing = [item.ruling for item in filed if item.undone_by is None]
+    earlier = {ruling.revision for ruling in standing} - {document.revision}
+    texts = {revision: rulings.text_of(connection, document.document_id, revision) for revision in earlier}
+    in_this_text = []
+    for ruling in standing:
+        if ruling.revision == document.revision:
+            in_this_text.append(ruling)
+        elif (old := texts[ruling.revision]) and (moved := carried(ruling, old, text)):
+            in_this_text.append(moved)
+    return replay(extracted, in_this_text, schema)
