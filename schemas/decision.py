@@ -58,11 +58,11 @@ class OnArticle(Signed):
 class Correct(OnArticle):
     """Change an event."""
 
-    kind: Literal["correct"] = "correct"
-    event: Line
-    event_type: Line | None = None
-    modality: Modality | None = None
-    trigger: Words | None = None
+    kind: Literal["correct"] = Field("correct", description="Which decision this is.")
+    event: Line = Field(description="The event's id.")
+    event_type: Line | None = Field(None, description="Roles that the new type lacks are dropped.")
+    modality: Modality | None = Field(None, description="Whether it happened.")
+    trigger: Words | None = Field(None, description="Other words for the trigger.")
     arguments: Roles = Field({}, description="Each role named here gets these values, in place of its own.")
     add: Roles = Field({}, description="Values that a role gains.")
     remove: Roles = Field({}, description="Values that a role loses.")
@@ -71,63 +71,63 @@ class Correct(OnArticle):
 class Add(OnArticle):
     """Add an event that was missed."""
 
-    kind: Literal["add"] = "add"
-    event_type: Line
-    trigger: Words
-    modality: Modality = "actual"
-    arguments: Roles = Field({})
+    kind: Literal["add"] = Field("add", description="Which decision this is.")
+    event_type: Line = Field(description="A type of the article's schema.")
+    trigger: Words = Field(description="It needs a `start` if its words recur.")
+    modality: Modality = Field("actual", description="Whether it happened.")
+    arguments: Roles = Field({}, description="By role.")
 
 
 class Judge(OnArticle):
     """Mark an event. A wrong one leaves its record and its incident."""
 
-    kind: Literal["mark"] = "mark"
-    event: Line
+    kind: Literal["mark"] = Field("mark", description="Which decision this is.")
+    event: Line = Field(description="The event's id.")
     mark: Mark | None = Field(description="Null takes a mark back.")
 
 
 class Complete(OnArticle):
     """Say that an article's events are all right, and that it has no others."""
 
-    kind: Literal["reviewed"] = "reviewed"
+    kind: Literal["reviewed"] = Field("reviewed", description="Which decision this is.")
 
 
 class Dismiss(Signed):
     """Withdraw an incident, with its events."""
 
-    kind: Literal["dismiss"] = "dismiss"
-    incident: Line
+    kind: Literal["dismiss"] = Field("dismiss", description="Which decision this is.")
+    incident: Line = Field(description="Its id.")
 
 
 class Join(Signed):
     """Make several incidents one."""
 
-    kind: Literal["join"] = "join"
-    incidents: list[Line] = Field(min_length=2, max_length=20)
+    kind: Literal["join"] = Field("join", description="Which decision this is.")
+    incidents: list[Line] = Field(min_length=2, max_length=20, description="Ids, of one profile, type and modality.")
 
 
 class Split(Signed):
     """Move some of an incident's sources or events into an incident of their own."""
 
-    kind: Literal["split"] = "split"
-    incident: Line
-    documents: list[Line] = Field([], max_length=500)
-    events: list[Line] = Field([], max_length=500)
+    kind: Literal["split"] = Field("split", description="Which decision this is.")
+    incident: Line = Field(description="Its id.")
+    documents: list[Line] = Field([], max_length=500, description="Ids of some of its sources.")
+    events: list[Line] = Field([], max_length=500, description="Ids of some of its events.")
 
 
 class Alias(Signed):
     """Declare that two names are one entity's, or deny it."""
 
-    kind: Literal["alias"] = "alias"
-    name: Line
-    alias: Line
-    same: bool = True
+    kind: Literal["alias"] = Field("alias", description="Which decision this is.")
+    name: Line = Field(description="The name that the entity goes by.")
+    alias: Line = Field(description="The other name.")
+    same: bool = Field(True, description="False denies it, whatever an article says.")
 
 
 class Undo(Signed):
     """Take a decision back."""
 
-    kind: Literal["undo"] = "undo"
+    kind: Literal["undo"] = Field("undo", description="Which decision this is.")
     decision: Number | None = Field(None, description="Default: the last that stands.")
 
 
@@ -139,14 +139,14 @@ Request = Annotated[
 class Decision(Value):
     """An entry in the log."""
 
-    number: int
-    time: datetime
-    reviewer: str
-    kind: Kind
-    summary: str
+    number: int = Field(description="Decisions are numbered in the order that they were made.")
+    time: datetime = Field(description="When it was made.")
+    reviewer: str = Field(description="Who made it.")
+    kind: Kind = Field(description="As in its request.")
+    summary: str = Field(description="What it did, for people.")
     document_id: str | None = Field(None, description="For a decision on one article.")
-    profile: str | None = None
-    event_id: str | None = None
+    profile: str | None = Field(None, description="That article's.")
+    event_id: str | None = Field(None, description="For a decision on one event.")
     incident_id: str | None = Field(None, description="The incident that it left behind, made or dismissed.")
-    undoes: int | None = None
-    undone_by: int | None = None
+    undoes: int | None = Field(None, description="For an undo, the decision that it took back.")
+    undone_by: int | None = Field(None, description="The undo that took this one back.")

@@ -1,19 +1,12 @@
-"""Marking events right or wrong, and reading the marks back."""
+"""Reading back the copies of marked records, which outlast revisions and pruning."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ..schemas.decision import Mark
-from ..schemas.event import Event
 from ..schemas.record import Record
 from ..store import marks
 from ..store.database import Store
-
-
-def set_mark(store: Store, record: Record, schema_name: str, event: Event, mark: Mark | None) -> None:
-    """None takes a mark back."""
-    with store.transaction() as connection:
-        marks.set_mark(connection, record, schema_name, event, mark)
 
 
 def marks_of(store: Store, record: Record, schema_name: str) -> dict[str, Mark]:

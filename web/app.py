@@ -7,7 +7,7 @@ from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
 from ..service.incidents import StoredTypes
-from .api import documents, entities, incidents, operations, profiles, stream
+from .api import documents, entities, incidents, operations, profiles, review, stream
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
 from .pages import articles, reference, signing_in, status, trials
@@ -41,7 +41,7 @@ def create_app(site: Site) -> FastAPI:
     # The guard checks the token; this only tells the OpenAPI document of it.
     bearer = [Security(HTTPBearer(auto_error=False))] if site.settings.token else []
     api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": Failure}})
-    for part in (documents, incidents, entities, stream, profiles, operations):
+    for part in (documents, incidents, entities, stream, review, profiles, operations):
         api.include_router(part.router)
     app.include_router(api)
     app.include_router(operations.probes, include_in_schema=False)

@@ -12,12 +12,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from ..schemas.document import storable
-from ..schemas.errors import InputError, SchemaError, StoreUnavailable
+from ..schemas.errors import Conflict, InputError, SchemaError, StoreUnavailable
 from .rendering import render
 
 log = structlog.get_logger()
 
-HANDLED = (HTTPException, RequestValidationError, SchemaError, InputError, StoreUnavailable, Exception)
+HANDLED = (HTTPException, RequestValidationError, SchemaError, InputError, Conflict, StoreUnavailable, Exception)
 
 _CODES = {
     400: "bad_request",
@@ -25,6 +25,7 @@ _CODES = {
     403: "forbidden",
     404: "not_found",
     405: "method_not_allowed",
+    409: "conflict",
     413: "too_large",
     414: "too_large",
     415: "unsupported_media_type",
@@ -79,6 +80,8 @@ def _explained(error: Exception) -> tuple[int, str, Mapping[str, str]]:
         return 422, "; ".join(map(_fault, faults[:5])), {}
     if isinstance(error, SchemaError | InputError):
         return 422, str(error), {}
+    if isinstance(error, Conflict):
+        return 409, str(error), {}
     if isinstance(error, StoreUnavailable):
         log.warning("a request could not be served", error=str(error))
         return 503, "The store is unavailable just now. Try again shortly.", {"Retry-After": "5"}

@@ -27,23 +27,23 @@ _Z = 1.96
 class Item(Value):
     """An event to look at."""
 
-    document_id: str
-    profile: str
-    version: str
-    title: str | None
-    sentence: str
-    event: Event
+    document_id: str = Field(description="Its record's id.")
+    profile: str = Field(description="Its record's profile.")
+    version: str = Field(description="Send it with a decision.")
+    title: str | None = Field(description="The article's.")
+    sentence: str = Field(description="That of its trigger.")
+    event: Event = Field(description="As it now stands.")
     watched: bool = Field(False, description="Its incident involves a watched name.")
-    verdict: Verdict | None = None
+    verdict: Verdict | None = Field(None, description="On the event as it was extracted. Null until it is judged.")
 
 
 class Sample(Value):
-    seed: int
+    seed: int = Field(description="As asked for.")
     last_record: int = Field(description="Give it again with the seed, and later articles do not change the sample.")
-    items: list[Item]
-    right: int
-    corrected: int
-    wrong: int
+    items: list[Item] = Field(description="A larger sample starts with a smaller one.")
+    right: int = Field(description="Items that were wholly right.")
+    corrected: int = Field(description="Items that needed a correction.")
+    wrong: int = Field(description="Items that were no such event.")
     interval: tuple[float, float] | None = Field(description="Wilson's, at 95%, for the share that is wholly right.")
 
     @property

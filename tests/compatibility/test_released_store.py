@@ -169,8 +169,14 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
     with serving("serve", *CHOICES, "--broker", redis_url) as client:
         led_to = [get(client, f"incidents/{incident['id']}") for incident in old]
         listed = {incident["id"] for incident in get(client, "incidents")["items"]}
+    marked = [event for record in released.answers["marks"] for event in record["events"]]
+    (wrong,) = (event["incident_id"] for event in marked if event.get("mark") == "wrong")
     assert [(new["event_type"], bool(new["sources"])) for new in led_to] == [
-        (incident["event_type"], bool(incident["sources"])) for incident in old
+        (incident["event_type"], bool(incident["sources"]) and incident["id"] != wrong) for incident in old
+    ]
+    assert sorted(entry["summary"].split()[-1] for entry in rows(command("review", "log", "--json"))) == [
+        "right",
+        "wrong",
     ]
     assert any(incident["entities"] for incident in led_to)
     assert {event["incident_id"] for record in exported() for event in record["events"]} <= listed

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from eventwire.service import marks, records
 from support.office import APOLOGY, FIRMS, LOOT, report
 from support.site import Page, item, rss
 
@@ -36,8 +35,7 @@ def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office
     row = next(
         row for row in office.rows("export", "--profile", "thefts") if row["title"] == "Headlinium" and row["events"]
     )
-    record = records.read_record(office.store, records.current_extractions(office.store, row["id"])["thefts"])
-    marks.set_mark(office.store, record, "thefts", record.events[0], "right")
+    office.run("review", "mark", row["id"], row["events"][0]["id"], "right", "--profile", "thefts")
     assert {word for _, word in traces(office)} == set(WORDS)
 
     office.run("delete", row["id"][:8])

@@ -5,18 +5,21 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...schemas.decision import Judge
 from ...schemas.queries import RecordFilter
 from ...schemas.record import Status
 from ...service.incidents import cited_extraction, get_incident
-from ...service.marks import marks_of, set_mark
+from ...service.marks import marks_of
 from ...service.profiles import profile_names
 from ...service.records import current_extractions, headlines
+from ...service.review.deciding import mark_version
+from ...service.review.sheets import sheet_of
 from ...service.status import obstacles
 from ..queries import Cursor, Offset, Parameters
 from ..rendering import render
 from ..site import ThisSite
 from .forms import Id
-from .reading import PART, explained, read
+from .reading import PART, read
 
 router = APIRouter()
 
@@ -82,11 +85,13 @@ def mark_event(
     event: Annotated[Id, Form()],
     mark: Annotated[Literal["right", "wrong", "none"], Form()],
 ) -> Response:
-    explanation = explained(site.store, version)
-    record = explanation.record
-    number, marked = next(((at, found) for at, found in enumerate(record.events) if found.id == event), (0, None))
-    if marked is None:
+    sheet = sheet_of(site.store, version)
+    events = [item.event for item in sheet.review.judged] if sheet else []
+    number, marked = next(((at, found) for at, found in enumerate(events) if found.id == event), (0, None))
+    if sheet is None or marked is None:
         raise HTTPException(404, "This article no longer has that event. Reload the page.")
-    set_mark(site.store, record, explanation.version.schema_name, marked, None if mark == "none" else mark)
+    document_id = sheet.document.document_id
+    request = Judge(reviewer="anonymous", document=document_id, event=event, mark=None if mark == "none" else mark)
+    mark_version(site.store, version, request)
     place = f"version={version}&part={marked.trigger.start // PART}#event-{number}"
-    return RedirectResponse(f"/articles/{record.id}?{place}", 303)
+    return RedirectResponse(f"/articles/{document_id}?{place}", 303)

@@ -1,0 +1,135 @@
+"""Decisions, the review queue, and reviewed articles as labels."""
+
+import json
+from typing import Annotated
+
+from fastapi import APIRouter, Body, HTTPException, Path, Query
+from pydantic import BaseModel, Field
+
+from ...schemas.decision import LAST_NUMBER, Decision, Mark, Request
+from ...schemas.errors import InputError
+from ...schemas.event import Event
+from ...schemas.queries import DecisionFilter
+from ...service.review import deciding, labels, log, queue, sheets
+from ..queries import Cursor, Parameters
+from ..site import ThisSite
+from .operations import JsonLines
+
+router = APIRouter()
+
+_EXAMPLE = {
+    "kind": "correct",
+    "reviewer": "analyst",
+    "document": "RECORD_ID",
+    "event": "EVENT_ID",
+    "arguments": {"victim": [{"text": "Acme"}]},
+}
+
+
+class LogQuery(Parameters, extra="forbid"):
+    document: str | None = Field(None, description="Only those on this document.")
+    incident: str | None = Field(None, description="Only those that shaped this incident.")
+    reviewer: str | None = Field(None, description="Only this reviewer's.")
+    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+    limit: int = Field(100, ge=1, le=500, description="Decisions in a page, at most.")
+
+
+class DecisionPage(BaseModel):
+    items: list[Decision] = Field(description="The latest first.")
+    next_cursor: str | None = Field(description="Null on the last page.")
+
+
+class OneProfile(Parameters, extra="forbid"):
+    profile: str | None = Field(None, description="Only this profile.")
+
+
+class QueueQuery(OneProfile):
+    limit: int = Field(50, ge=1, le=queue.MAX_ITEMS, description="Events, at most.")
+
+
+class SampleQuery(QueueQuery):
+    seed: int = Field(1, ge=0, le=LAST_NUMBER, description="The same seed draws the same events.")
+    last_record: int | None = Field(None, ge=0, le=LAST_NUMBER, description="As an earlier answer gave it.")
+
+
+class LabelQuery(OneProfile):
+    complete: bool = Field(False, description="Only fully reviewed articles.")
+
+
+class Queue(BaseModel):
+    items: list[queue.Item] = Field(description="Those on watched names first, each lot by rising confidence.")
+    seen: int = Field(description="Send it with a decision.")
+
+
+class ReviewedEvent(BaseModel):
+    event: Event = Field(description="As corrected.")
+    mark: Mark | None = Field(description="The last that was given.")
+    removed: str | None = Field(description="Why the record leaves it out: `wrong`, `dismissed` or `unreviewed`.")
+
+
+class ArticleReview(BaseModel):
+    version: str = Field(description="Send it with a decision.")
+    seen: int = Field(description="Send it with a decision.")
+    reviewed: bool = Field(description="Whether it is marked as fully reviewed.")
+    events: list[ReviewedEvent] = Field(description="The removed ones too.")
+
+
+@router.post("/decisions", status_code=201)
+def make_decision(site: ThisSite, request: Annotated[Request, Body(examples=[_EXAMPLE])]) -> Decision:
+    """Correct, add or mark an event, complete an article's review, dismiss, join or split, give an alias, or undo.
+
+    Incidents, search, records and exports follow at once. 409 means that someone else got there first.
+    """
+    return deciding.decide(site.store, request)
+
+
+@router.get("/decisions")
+def list_decisions(site: ThisSite, query: Annotated[LogQuery, Query()]) -> DecisionPage:
+    """The log."""
+    wanted = DecisionFilter(query.document, query.incident, query.reviewer)
+    found = log.list_decisions(site.store, wanted, query.limit + 1, int(query.cursor) if query.cursor else None)
+    following = str(found[query.limit - 1].number) if len(found) > query.limit else None
+    return DecisionPage(items=found[: query.limit], next_cursor=following)
+
+
+@router.get("/decisions/{number}")
+def get_decision(site: ThisSite, number: Annotated[int, Path(ge=0, le=LAST_NUMBER)]) -> Decision:
+    """One entry of the log."""
+    if found := log.list_decisions(site.store, DecisionFilter(numbers=[number]), 1):
+        return found[0]
+    raise HTTPException(404, "No decision has this number. Its article may have been pruned or deleted.")
+
+
+@router.get("/records/{id}/review")
+def get_review(site: ThisSite, id: str, query: Annotated[OneProfile, Query()]) -> ArticleReview:
+    """What has been decided about each of an article's events."""
+    seen = sheets.last_decision(site.store)
+    try:
+        sheet = sheets.current_sheet(site.store, id, query.profile)
+    except InputError as error:
+        raise HTTPException(404, str(error)) from None
+    events = [
+        ReviewedEvent(event=sheet.shown(item), mark=item.mark, removed=item.removal) for item in sheet.review.judged
+    ]
+    return ArticleReview(version=sheet.document.extraction_id, seen=seen, reviewed=sheet.review.complete, events=events)
+
+
+@router.get("/review/queue")
+def get_queue(site: ThisSite, query: Annotated[QueueQuery, Query()]) -> Queue:
+    """The least certain events that nobody has judged."""
+    seen = sheets.last_decision(site.store)
+    return Queue(items=queue.least_certain(site.store, query.profile, query.limit), seen=seen)
+
+
+@router.get("/review/sample")
+def get_sample(site: ThisSite, query: Annotated[SampleQuery, Query()]) -> queue.Sample:
+    """A seeded random sample of events, with the verdicts on it so far."""
+    return queue.sample(site.store, query.seed, query.limit, query.profile, query.last_record)
+
+
+@router.get("/review/labels", response_class=JsonLines)
+def export_labels(site: ThisSite, query: Annotated[LabelQuery, Query()]) -> JsonLines:
+    """JSON Lines for `eventwire eval`: what `eventwire review export` writes."""
+    articles = labels.reviewed_articles(site.store, query.profile)
+    lines = (json.dumps(article.as_labels()) + "\n" for article in articles if article.complete or not query.complete)
+    return JsonLines(lines, headers={"Content-Disposition": 'attachment; filename="reviewed.jsonl"'})
