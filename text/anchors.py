@@ -4,7 +4,7 @@ import heapq
 import re
 from difflib import SequenceMatcher
 
-from .windows import Range, sentence_around
+from .windows import Range
 from .words import HAN
 
 KEPT_SHARE = 0.7
@@ -13,6 +13,7 @@ KEPT_SHARE = 0.7
 _CONTEXT = 200
 _COMPARED = 200
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
+_STOP = re.compile(r"""[.!?؟]["'”’]?\s|[。！？]""")
 _LETTER = rf"[^\W{HAN}]"
 _MARKS = {mark: f"[{marks}]" for marks in ("'‘’", '"“”') for mark in marks}
 
@@ -75,5 +76,8 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def _sentence(text: str, span: Range) -> list[str]:
-    start, end = sentence_around(text, *span)
-    return _WORD.findall(text[start:end].casefold())
+    """Its words, from stop to stop. A splitter's verdict on an abbreviation may change with the next sentence."""
+    start, end = span
+    before = _STOP.split(text[max(0, start - _CONTEXT) : start])[-1]
+    after = _STOP.split(text[end : end + _CONTEXT])[0]
+    return _WORD.findall((before + text[start:end] + after).casefold())

@@ -174,10 +174,7 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
     assert [(new["event_type"], bool(new["sources"])) for new in led_to] == [
         (incident["event_type"], bool(incident["sources"]) and incident["id"] != wrong) for incident in old
     ]
-    assert sorted(entry["summary"].split()[-1] for entry in rows(command("review", "log", "--json"))) == [
-        "right",
-        "wrong",
-    ]
+    assert sorted(line.split()[-1] for line in command("review", "log").splitlines()) == ["right", "wrong"]
     assert any(incident["entities"] for incident in led_to)
     assert {event["incident_id"] for record in exported() for event in record["events"]} <= listed
     assert model.requests == []
