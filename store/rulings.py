@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, inser
 
 from ..schemas.ruling import Ruling
 from .dialect import chunks, insert_new
+from .prepared import Prepared
 from .tables.core import texts
 from .tables.decisions import decisions, rulings
 
@@ -31,15 +32,15 @@ class Filed:
 
 _ROWS = select(*rulings.c["document_id", "profile", "body", "note", "decision", "undone_by"]).order_by(rulings.c.number)
 _OF_ARTICLE = (rulings.c.document_id == bindparam("document")) & (rulings.c.profile == bindparam("of_profile"))
-_OWN = _ROWS.where(_OF_ARTICLE)
+_OWN = Prepared(_ROWS.where(_OF_ARTICLE))
 _LAST_TOUCHED = func.max(func.coalesce(rulings.c.undone_by, rulings.c.decision))
-_OWN_LAST_TOUCHED = select(_LAST_TOUCHED).where(_OF_ARTICLE)
+_OWN_LAST_TOUCHED = Prepared(select(_LAST_TOUCHED).where(_OF_ARTICLE))
 _PINNED = select(rulings.c.incident).where(rulings.c.action == "pin", rulings.c.undone_by.is_(None)).distinct()
 
 
 def of_article(connection: Connection, article: Article) -> list[Filed]:
     """Oldest first, the undone ones too."""
-    return [_filed(*row) for row in connection.execute(_OWN, _which(article))]
+    return [_filed(*row) for row in _OWN.rows(connection, _which(article))]
 
 
 def of_decision(connection: Connection, number: int) -> list[Filed]:
@@ -48,7 +49,7 @@ def of_decision(connection: Connection, number: int) -> list[Filed]:
 
 def last_touched(connection: Connection, article: Article) -> int:
     """The number of the last decision or undo on an article, or zero."""
-    return connection.scalar(_OWN_LAST_TOUCHED, _which(article)) or 0
+    return _OWN_LAST_TOUCHED.first(connection, _which(article))[0] or 0
 
 
 def all_last_touched(connection: Connection) -> dict[Article, int]:
