@@ -31,14 +31,16 @@ def places_of(words: str, text: str) -> list[Range]:
 
 
 def carry(span: Range, old: str, new: str) -> Range | None:
-    """The place in `new` with the span's words and the most of its surroundings."""
+    """The place in `new` with the span's words, the most of its sentence, and then the most of its surroundings."""
     start, end = span
     before, after = _surroundings(old, span)
+    sentence = SequenceMatcher(None, [], _sentence(old, span), autojunk=False)
 
-    def fit(place: Range) -> tuple[int, int]:
+    def fit(place: Range) -> tuple[float, int, int]:
+        sentence.set_seq1(_sentence(new, place))
         new_before, new_after = _surroundings(new, place)
         kept = _shared_start(before, new_before) + _shared_start(after, new_after)
-        return kept, -abs(place[0] - start)
+        return sentence.ratio(), kept, -abs(place[0] - start)
 
     opening = "" if start and old[start - 1].isalnum() else rf"(?<!{_LETTER})"
     closing = "" if old[end : end + 1].isalnum() else rf"(?!{_LETTER})"
