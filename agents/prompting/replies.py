@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...schemas.document import storable
+from ...text.lenient_json import without_trailing_commas
 from ..verification.syntax import literal
 
 MAX_CANDIDATES = 200
@@ -16,7 +17,6 @@ MAX_PASSES = 8
 _BROKEN = object()
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r"[\[{]")
-_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
 _PYTHON_OPENING = re.compile(r"[\[{][\s\[{]{0,200}+(?:['\"]|None)")
 _NEXT_ITEM = re.compile(r"[\s,]*")
 
@@ -50,7 +50,7 @@ def shown(value: object, limit: int = 80) -> str:
 
 def _values(reply: str) -> Iterator[tuple[Any, bool]]:
     """Each top-level list or object in the reply, and whether it was whole."""
-    text = _STRING_OR_TRAILING_COMMA.sub(lambda match: match.group(1) or "", reply)
+    text = without_trailing_commas(reply)
     position, allowance = 0, MAX_PASSES * len(text)
     for _ in range(MAX_CANDIDATES):
         opening = _OPENING.search(text, position)

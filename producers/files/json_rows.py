@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ...text.lenient_json import without_trailing_commas
 from . import limits
 from .fields import at_path, fields_of, is_collection, is_envelope
 from .json_values import nested_text
@@ -18,7 +19,6 @@ NOT_ROWS = ("#", "//", "```")
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line end inside a string can mean only one thing
 _NOT_ARTICLES = re.compile("comment|repl|relat|similar|recommend|child|note|annotation", re.IGNORECASE)
 _NEXT_OBJECT = re.compile(r"[\s\ufeff]*+(?=\{)")
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
 
 
 def line_rows(lines: Iterable[str | None], text_field: str | None) -> Iterator[Row]:
@@ -62,7 +62,7 @@ def parse(written: str | None) -> Any:
 
 def _parse_leniently(written: str) -> Any:
     """Allows a comma after a last member, and the objects that joining files without a last line end puts together."""
-    written = _TRAILING_COMMA.sub(lambda found: found[1] or " ", written)
+    written = without_trailing_commas(written)
     value, end = _DECODER.raw_decode(written)
     values = [value]
     while following := _NEXT_OBJECT.match(written, end):
