@@ -24,8 +24,9 @@ tests:
       - {series: eventwire_backlog_documents, values: 50x40}
       - {series: eventwire_backlog_age_seconds, values: 4000x40}
       - {series: 'eventwire_model_paused{model="m"}', values: 1x40}
+      - {series: 'eventwire_work_blocked{reason="configuration"}', values: 1x40}
     promql_expr_test:
-      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 30m, exp_samples: [{labels: "{}", value: 6}]}
+      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 30m, exp_samples: [{labels: "{}", value: 7}]}
   - name: failing calls and documents
     interval: 1m
     input_series:

@@ -23,6 +23,11 @@ groups:
         for: 10m
         labels: {severity: critical}
         annotations: {summary: Documents are waiting and none has finished.}
+      - alert: EventwireWorkBlocked
+        expr: max by (reason) (eventwire_work_blocked{reason!="silence"}) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Some work cannot move ({{ $labels.reason }})."}
       - alert: EventwireBacklogOld
         expr: max(eventwire_backlog_age_seconds) > 3600
         for: 10m
