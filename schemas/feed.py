@@ -94,7 +94,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Telling:
+class StoryVersion:
     """One version of one document's text, as the index of stories knows it."""
 
     document_id: str

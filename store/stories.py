@@ -17,7 +17,7 @@ from sqlalchemy import (
     update,
 )
 
-from ..schemas.feed import Telling
+from ..schemas.feed import StoryVersion
 from ..schemas.value import digest
 from ..schemas.work import LAST_STAGES, LIVE, SHARED, Submitted
 from .dialect import NOW
@@ -43,12 +43,12 @@ _NEWEST = _TELLINGS.where(_OF_DOCUMENT, stories.c.newest)
 _BY_NUMBER = _TELLINGS.where(stories.c.number.in_(bindparam("numbers", expanding=True)), _IN_PROFILE)
 
 
-def newest(connection: Connection, profile: str, document_id: str) -> Telling | None:
+def newest(connection: Connection, profile: str, document_id: str) -> StoryVersion | None:
     row = connection.execute(_NEWEST, {"of_profile": profile, "document": document_id}).first()
-    return Telling(*row[:-1]) if row else None
+    return StoryVersion(*row[:-1]) if row else None
 
 
-def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: Sequence[int]) -> list[Telling]:
+def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: Sequence[int]) -> list[StoryVersion]:
     """The texts that share most with a new one, best first. A key counts for more the fewer texts have it."""
     every = _scoped(profile, [*sure, *keys])
     hits = connection.execute(_probes(len(every)), {f"key{at}": key for at, key in enumerate(every)}).all()
@@ -60,7 +60,7 @@ def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: 
     if not best:
         return []
     rows = connection.execute(_BY_NUMBER, {"of_profile": profile, "numbers": best})
-    return [Telling(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
+    return [StoryVersion(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
 
 
 def has_brought(connection: Connection, profile: str, feed_id: str, carrier: str) -> bool:
@@ -69,12 +69,12 @@ def has_brought(connection: Connection, profile: str, feed_id: str, carrier: str
     return connection.scalar(member.where(stories.c.feed_id == feed_id).limit(1)) is not None
 
 
-def add(connection: Connection, profile: str, telling: Telling, submitted: Submitted, keys: Sequence[int]) -> None:
+def add(connection: Connection, profile: str, version: StoryVersion, submitted: Submitted, keys: Sequence[int]) -> None:
     """File a document's newest text. Its older ones stay, so that a stale copy is still known for what it is."""
-    older = update(stories).where(_OF_DOCUMENT).values(newest=False, unsettled=False, carrier=telling.carrier)
-    connection.execute(older, {"of_profile": profile, "document": telling.document_id})
-    revision = select(documents.c.revision).where(documents.c.id == telling.document_id).scalar_subquery()
-    row = {name: value for name, value in vars(telling).items() if name != "text"}
+    older = update(stories).where(_OF_DOCUMENT).values(newest=False, unsettled=False, carrier=version.carrier)
+    connection.execute(older, {"of_profile": profile, "document": version.document_id})
+    revision = select(documents.c.revision).where(documents.c.id == version.document_id).scalar_subquery()
+    row = {name: value for name, value in vars(version).items() if name != "text"}
     # A text that comes back keeps its old extraction, whatever `submit` was told.
     row |= {"profile": profile, "unsettled": not submitted.is_new}
     number = connection.execute(insert(stories).values(revision=revision).returning(stories.c.number), row).scalar_one()

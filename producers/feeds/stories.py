@@ -6,7 +6,7 @@ from functools import partial
 
 from ...net.urls import page_key
 from ...schemas.document import Document
-from ...schemas.feed import Telling
+from ...schemas.feed import StoryVersion
 from ...schemas.work import LIVE
 from ...settings.snapshot import Target
 from ...store import stories
@@ -28,7 +28,7 @@ class Arrival:
 
     document: Document
     wording: Wording
-    telling: Telling
+    version: StoryVersion
     keys: list[int]
     comparisons: Comparisons
 
@@ -36,7 +36,7 @@ class Arrival:
     def of(cls, document: Document, feed_id: str, own_link: bool, now: float) -> "Arrival":
         """`own_link` says that no other entry of the feed has this document's link."""
         wording = Wording(document.text, document.title)
-        telling = Telling(
+        version = StoryVersion(
             document_id=document.id,
             feed_id=feed_id,
             carrier=document.id,
@@ -48,25 +48,25 @@ class Arrival:
             published=document.published.timestamp() if document.published else None,
             stored_at=now,
         )
-        return cls(document, wording, telling, wording.index_keys(), Comparisons(wording))
+        return cls(document, wording, version, wording.index_keys(), Comparisons(wording))
 
     @property
     def sure_keys(self) -> list[int]:
         """Those that only the same text, or the same page, has."""
-        return [key for key in (self.telling.exact, self.telling.link) if key is not None]
+        return [key for key in (self.version.exact, self.version.link) if key is not None]
 
 
 @dataclass(frozen=True)
 class Lookalikes:
     """What one profile's index holds that may be an arrival's story."""
 
-    own: Telling | None
+    own: StoryVersion | None
     """The same document's last text."""
-    candidates: list[Telling]
+    candidates: list[StoryVersion]
 
 
 def look_up(connection: Connection, arrival: Arrival, profile: str) -> Lookalikes:
-    own = stories.newest(connection, profile, arrival.telling.document_id)
+    own = stories.newest(connection, profile, arrival.version.document_id)
     return Lookalikes(own, stories.candidates(connection, profile, arrival.sure_keys, arrival.keys))
 
 
@@ -76,7 +76,7 @@ def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, tar
     `alike` was looked up in this transaction, under the intake lock. `asked_at` is when this poll fell due: what was
     stored before then came before this text.
     """
-    profile, new = target.profile, arrival.telling
+    profile, new = target.profile, arrival.version
     if alike.own and arrival.comparisons.is_rewritten(alike.own):
         stories.leave(connection, profile, new.document_id)
         alike = look_up(connection, arrival, profile)
@@ -93,8 +93,8 @@ def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, tar
 
 def decide(
     arrival: Arrival,
-    own: Telling | None,
-    found: Sequence[Telling],
+    own: StoryVersion | None,
+    found: Sequence[StoryVersion],
     asked_at: float,
     has_brought: Callable[[str], bool],
 ) -> tuple[str, str | None]:
@@ -102,7 +102,7 @@ def decide(
 
     `own` is the same document's last text. `has_brought` says whether its feed has brought a carrier's story before.
     """
-    new = arrival.telling
+    new = arrival.version
     if own and own.exact == new.exact:
         return own.carrier, None
     related = [(old, _relation(old, arrival)) for old in found if old.carrier != new.document_id]
@@ -124,8 +124,8 @@ def decide(
     return new.document_id, None
 
 
-def _relation(old: Telling, arrival: Arrival) -> Relation:
-    new, short = arrival.telling, len(arrival.wording.words) < SHORT_WORDS
+def _relation(old: StoryVersion, arrival: Arrival) -> Relation:
+    new, short = arrival.version, len(arrival.wording.words) < SHORT_WORDS
     same_page = old.document_id == new.document_id or (old.link is not None and old.link == new.link)
     if not same_page:
         # A feed that repeats a notice under a new date or headline reports something new.
@@ -136,9 +136,9 @@ def _relation(old: Telling, arrival: Arrival) -> Relation:
     return arrival.comparisons.relation(old)
 
 
-def _follows(old: Telling, arrival: Arrival, relation: Relation, asked_at: float) -> bool:
+def _follows(old: StoryVersion, arrival: Arrival, relation: Relation, asked_at: float) -> bool:
     """Whether another feed's text is the later one. If that cannot be told, both are extracted."""
-    new = arrival.telling
+    new = arrival.version
     if old.document_id != old.carrier and relation is Relation.UPDATE:
         return False
     if not old.newest or (len(arrival.wording.words) < MIN_WORDS and (old.link is None or old.link != new.link)):
@@ -151,6 +151,6 @@ def _follows(old: Telling, arrival: Arrival, relation: Relation, asked_at: float
     return old.stored_at < asked_at and not (old.published and new.published and new.published < old.published)
 
 
-def _apart(old: Telling, new: Telling) -> float:
+def _apart(old: StoryVersion, new: StoryVersion) -> float:
     both_dated = old.published and new.published
     return abs((old.published or 0) - (new.published or 0)) if both_dated else abs(old.stored_at - new.stored_at)
