@@ -102,15 +102,25 @@ READERS: dict[str, tuple[str, Maker, int, Callable[[], bytes]]] = {
     "CSV, 1,000 rows of 1 kB": ("csv", csv, 1000, lambda: b"id,text\n1," + b"word " * 4_000_000),
     "JSON Lines, the same": ("jsonl", json_lines, 1000, long_row),
     "JSON, the same": ("json", lambda count: json.dumps(rows(count)).encode(), 1000, long_row),
-    "gzip, the same": ("gz", lambda count: gzip.compress(json_lines(count)), 1000, lambda: gzip.compress(b"a" * 99 * MB)),
+    "gzip, the same": (
+        "gz",
+        lambda count: gzip.compress(json_lines(count)),
+        1000,
+        lambda: gzip.compress(b"a" * 99 * MB),
+    ),
     "xlsx, the same with links": ("xlsx", workbook, 1000, lambda: workbook(1) + bytes(201 * MB)),
-    "Text, 400 kB": ("txt", lambda count: "\n\n".join(map(prose, range(count))).encode(), 400, lambda: b"word " * 2 * MB),
+    "Text, 400 kB": (
+        "txt",
+        lambda count: "\n\n".join(map(prose, range(count))).encode(),
+        400,
+        lambda: b"word " * 2 * MB,
+    ),
     "HTML, 100 paragraphs": ("html", page, 100, lambda: page(1) + b"<p>word</p>" * 2 * MB),
     "RSS, 100 entries": ("xml", feed, 100, lambda: feed(1) + b"<!-- word -->" * 2 * MB),
     "Email in HTML, 100 paragraphs": ("eml", email, 100, lambda: email(1) + b"word\n" * 11 * MB),
     "Mailbox, 100 messages": ("mbox", mailbox, 100, lambda: mailbox(1) + b"word\n" * 11 * MB),
     "PDF, 10 pages": ("pdf", pdf, 10, lambda: pdf(2001, lines=1)),
-}  # fmt: skip
+}
 
 
 def megabytes(field: str) -> float:

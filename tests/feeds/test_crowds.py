@@ -52,8 +52,8 @@ def test_long_texts_are_compared_outside_the_transaction(desk, monkeypatch):
     inside, transaction, compare, compared = threading.local(), Store.transaction, comparisons.compare, []
 
     @contextmanager
-    def noted(store):
-        with transaction(store) as connection:
+    def noted(store, durable=True):
+        with transaction(store, durable) as connection:
             inside.now = True
             yield connection
             inside.now = False
