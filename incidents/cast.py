@@ -27,6 +27,7 @@ _STATED = re.compile(
     rf"|(?<=also )called|(?<=formerly )called|formerly|renamed),? (?:the )?[{_QUOTES}]?"
 )
 _ANOTHER_ALIAS = re.compile(rf"[{_QUOTES}]?(?:,[{_QUOTES}]? ?|,?[{_QUOTES}]? (?:and|or) | ?/ ?)[{_QUOTES}]?")
+_KNOWN_AS = re.compile(rf"\b(?:group|gang|actor|malware),? (?:\w+ ){{0,2}}(?:known|tracked) as [{_QUOTES}]?$")
 _VERB_FOLLOWS = re.compile(r" (?:is|was|has|had|said|are|were|have|will|\w+ed)\b")
 _BRACKET = re.compile(rf"\.? ?\([{_QUOTES}]?")
 _AGE = re.compile(r", \d\d,|, who\b|, (?:a|an) \d\d-year-old")
@@ -194,6 +195,8 @@ class Cast:
             between = self._text[spot.end : following.start] if following.start - spot.end < 100 else "."
             one, other = self.member(spot), self.member(following)
             continues = _ANOTHER_ALIAS.fullmatch(between) and not _VERB_FOLLOWS.match(self._text, following.end)
+            if continues and not listing and _KNOWN_AS.search(self._text, max(0, spot.start - 50), spot.start):
+                listing = one  # "the group, known as Grey Heron or Mistral Owl"
             if _STATED.fullmatch(between) or (listing and continues):
                 listing = one
                 self._join(one, other, "stated")

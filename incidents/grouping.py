@@ -28,6 +28,7 @@ _ANOTHER = re.compile(
     r"|(?:separately|elsewhere),? [^.]*)$",
     re.IGNORECASE,
 )
+_POINTING = re.compile(r"^(?:That|This) $")
 _INTRODUCED = re.compile(r"\b(?:an?) (?:[\w.-]+ ){0,3}$", re.IGNORECASE)
 
 
@@ -120,14 +121,17 @@ def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None
         return None
     if new.another and not (figures or gap == 0):
         return None
-    if new.recalled and not _may_be_recalled(group, new, article) and not (figures or gap == 0):
+    apart = article.sentences_apart(last.trigger.start, event.trigger.start)
+    if group.another and apart > 2 and not (figures or gap == 0):
+        return None  # the article has gone back to its story
+    points_back = apart == 1 and gap is None and _POINTING.search(_lead_in(event, article))
+    if new.recalled and not (points_back or figures or gap == 0 or _may_be_recalled(group, new, article)):
         return None
     musing = event.modality in _MUSING
     if (fit := 2 * sum(names) + len(shared) + (gap == 0)) and (any(names) or not musing):
         return None if _brings_a_stranger(group, new, article) and not figures else fit
     if any(namings[0][0].form == "indefinite" and _is_party(group, role) for role, namings in theirs.names.items()):
         return None  # "a hospital", after Acme, is someone new
-    apart = article.sentences_apart(last.trigger.start, event.trigger.start)
     if musing:
         return 0 if apart == 0 else None
     if _brings_a_stranger(group, new, article) or (group.recalled and apart > 2):

@@ -49,7 +49,9 @@ class Subjects:
             return None
         if near := self._in_sentence(group, role):
             return near
-        return None if group.recalled or group.another else self._of_article(group.event_type, role)
+        years = (time[:4] for dating in group.datings for time in dating.happened)
+        is_background = group.recalled and not any(year in self._references.headline for year in years)
+        return None if is_background or group.another else self._of_article(group.event_type, role)
 
     def _is_aside(self, group: Group) -> bool:
         """Whether it is only recalled, or is about a party whom neither the headline nor the opening brings up."""
@@ -74,11 +76,14 @@ class Subjects:
     def _in_sentence(self, group: Group, role: Role) -> Reference | None:
         """The one name that the article has in this role elsewhere, or that hangs on the trigger: "the Acme breach"."""
         cast, text, trigger = self._references.cast, self._article.text, group.events[0].trigger
+        arguments = [argument for values in group.events[0].arguments.values() for argument in values]
         found = {}
         for spot in cast.within(*self._article.sentence_at(trigger.start)):
             member = cast.member(spot)
             before = trigger.start <= spot.start < trigger.end or _ATTACHED.fullmatch(text, spot.end, trigger.start)
             attached = before or _POINTED_AT.fullmatch(text, trigger.end, spot.start) or role.kind == "place"
+            # "Acme documents" were taken from Acme.
+            attached = attached or any(span.start <= spot.start and spot.end < span.end for span in arguments)
             if self._references.plays(member, role) or (attached and self._suits(member, group.event_type, role)):
                 found[member] = Reference(member, spot, False)
         return next(iter(found.values())) if len(found) == 1 else None

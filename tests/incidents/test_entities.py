@@ -161,3 +161,10 @@ def test_evidence_is_a_span_whatever_the_text():
         if entity := last_entity(marked, title=title):
             source = title if entity.evidence.field == "title" else story(marked)[0]
             assert source[entity.evidence.start : entity.evidence.end] == entity.evidence.text
+
+
+def test_a_list_of_a_nameless_groups_names_is_one_entity():
+    [report] = reports_of(
+        "The group, known as {attacker Grey Heron} or Mistral Owl, [Phishing tricked] {victim Kelder}."
+    )
+    assert [spelling.text for spelling in report.account.spellings if spelling.relation == "stated"] == ["Mistral Owl"]

@@ -101,6 +101,21 @@ def test_two_breaches_of_one_firm_keep_their_own_figures(store):
     assert tell(store, "b", again, published=MONDAY + timedelta(90)) == [second]
 
 
+def test_the_other_breach_takes_its_own_date_and_not_the_storys():
+    story, other = reports_of(
+        "{victim Yonder} [Databreach lost] {number_of_data 500 million} accounts. |"
+        "It then found [Databreach an even bigger hack] of {number_of_data 1 billion} {victim Yonder} accounts. |"
+        "[Databreach That breach] took place in {time August 2013}. Shares fell. They rose. They fell. |"
+        "{victim Yonder} was slow to tell of [Databreach the theft] in {time 2014}.",
+        title="Yonder botched its 2014 breach",
+    )
+    told = [
+        (report.account.incident.occurred, values(report.account.incident, "number_of_data"))
+        for report in (story, other)
+    ]
+    assert told == [("2014", [500_000_000]), ("2013-08", [1_000_000_000])]
+
+
 def test_a_story_resumes_after_its_background():
     main, recalled = reports_of(
         "{victim Norvane} [Databreach lost] files on {time Friday}. |"
