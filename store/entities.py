@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
 
-from sqlalchemy import BindParameter, Connection, Executable, bindparam, delete, select, union
+from sqlalchemy import BindParameter, Connection, bindparam, delete, select, union
 
 from ..schemas.entity import Spelling
 from .dialect import chunks, upsert
+from .prepared import Prepared
 from .tables.incidents import entity_names
 
 MAX_HOPS = 3
@@ -64,14 +65,14 @@ def count_spellings(connection: Connection, changes: Mapping[Spelling, int]) -> 
     """Add to each count, and drop a spelling that no report uses any more. Needs the incidents' lock."""
     rows = [spelling._asdict() | {"reports": change} for spelling, change in changes.items() if change]
     if rows:
-        connection.execute(_counting(connection.dialect.name), rows)
+        _counting(connection.dialect.name).execute(connection, *rows)
     lowered = {spelling.entity_id for spelling, change in changes.items() if change < 0}
     for chunk in chunks(sorted(lowered)):
         connection.execute(_UNUSED, {"ids": chunk})
 
 
 @cache
-def _counting(dialect: str) -> Executable:
+def _counting(dialect: str) -> Prepared:
     statement = upsert(dialect, entity_names)
     total = {"reports": entity_names.c.reports + statement.excluded.reports}
-    return statement.on_conflict_do_update(index_elements=list(entity_names.primary_key), set_=total)
+    return Prepared(statement.on_conflict_do_update(index_elements=list(entity_names.primary_key), set_=total))

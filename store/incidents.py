@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Executable, bindparam, delete, literal_column
 
 from ..schemas.incident import Account
 from .dialect import chunks, insert_new, replacing
+from .prepared import Prepared
 from .search import index_words
 from .tables.incidents import (
     incident_bodies,
@@ -26,9 +27,12 @@ CANDIDATES_PER_KEY = 10
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _PROBES_AT_ONCE = 16
-_RESERVE = update(incident_clock).values(change=incident_clock.c.change + bindparam("count"))
-_RESERVE = _RESERVE.returning(incident_clock.c.change)
-_CLOCK = select(incident_clock.c.change)
+_RESERVE = Prepared(
+    update(incident_clock)
+    .values(change=incident_clock.c.change + bindparam("count"))
+    .returning(incident_clock.c.change)
+)
+_CLOCK = Prepared(select(incident_clock.c.change))
 _BY_NUMBER = select(incident_bodies).where(incident_bodies.c.number.in_(bindparam("numbers", expanding=True)))
 _NUMBERS = select(incidents.c.number).where(incidents.c.id.in_(bindparam("ids", expanding=True)))
 _CHANGED = select(incidents.c.number, incident_keys.c.key).where(incidents.c.change > bindparam("seen"))
@@ -59,12 +63,12 @@ def reserve(connection: Connection, count: int) -> range:
     Changes therefore commit in the order of their numbers, so a reader's cursor skips none, and two workers never
     both decide that an incident is new.
     """
-    last: int = connection.execute(_RESERVE, {"count": count}).scalar_one()
+    last: int = _RESERVE.first(connection, {"count": count}).change
     return range(last - count + 1, last + 1)
 
 
 def last_change(connection: Connection) -> int:
-    change: int = connection.execute(_CLOCK).scalar_one()
+    change: int = _CLOCK.first(connection, {}).change
     return change
 
 
@@ -81,13 +85,13 @@ def candidates(connection: Connection, keys: Iterable[Key]) -> dict[Key, list[in
         values: dict[str, object] = {}
         for index, (key, day) in enumerate(chunk):
             values |= {f"key{index}": key, f"day{index}": day}
-        for index, number in connection.execute(_probes(len(chunk)), values):
+        for index, number in _probes(len(chunk)).rows(connection, values):
             found[chunk[index]].append(number)
     return found
 
 
 @cache
-def _probes(count: int) -> Executable:
+def _probes(count: int) -> Prepared:
     keys = incident_keys.c
     probes = [
         select(literal_column(str(index)).label("probe"), keys.incident)
@@ -97,7 +101,7 @@ def _probes(count: int) -> Executable:
         .subquery()
         for index in range(count)
     ]
-    return union_all(*map(select, probes))
+    return Prepared(select(union_all(*map(select, probes)).subquery()))
 
 
 def numbers_of(connection: Connection, incident_ids: Sequence[str]) -> list[int]:

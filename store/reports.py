@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, func, insert, null,
 from ..schemas.incident import Account
 from .dialect import chunks, replacing, upsert
 from .incidents import EPOCH
+from .prepared import Prepared
 from .tables.incidents import copies, reports
 
 _PAGE = 20
@@ -48,11 +49,12 @@ def _of_document(table: Table, column: str = "document_id") -> Any:
 _FIELDS = tuple(Source.__dataclass_fields__)
 _MEMBERSHIPS = select(*reports.c[_FIELDS], reports.c.incident, reports.c.account)
 _OWN = _MEMBERSHIPS.where(_of_document(reports)).order_by(reports.c.incident)
+_ALL_OWN = Prepared(_OWN)
 _HAS_REPORTS = select(reports.c.incident).where(_of_document(reports)).exists()
 _IS_COPY = select(copies.c.source).where(_of_document(copies)).exists()
 _HAS_COPIES = select(copies.c.source).where(_of_document(copies, "duplicate_of")).exists()
-_PUBLISHED = select(_HAS_REPORTS | _IS_COPY)
-_COPYING = select(_IS_COPY, _HAS_COPIES)
+_PUBLISHED = Prepared(select(_HAS_REPORTS | _IS_COPY))
+_COPYING = Prepared(select(_IS_COPY, _HAS_COPIES))
 _ORIGINAL = select(copies.c.duplicate_of).where(_of_document(copies))
 _IN_INCIDENT = reports.c.incident == bindparam("number")
 _TIME_RANGE = select(
@@ -60,7 +62,7 @@ _TIME_RANGE = select(
     select(func.max(reports.c.reported)).where(_IN_INCIDENT).scalar_subquery(),
 )
 _REMOVE = delete(reports).where(_of_document(reports), _IN_INCIDENT)
-_INSERT = insert(reports)
+_INSERT = Prepared(insert(reports))
 
 
 def moment(seconds: float) -> datetime:
@@ -68,12 +70,12 @@ def moment(seconds: float) -> datetime:
 
 
 def has_published(connection: Connection, document_id: str, profile: str) -> bool:
-    return bool(connection.scalar(_PUBLISHED, _which(document_id, profile)))
+    return bool(_PUBLISHED.first(connection, _which(document_id, profile))[0])
 
 
 def copying(connection: Connection, document_id: str, profile: str) -> tuple[bool, bool]:
     """Whether a document is a copy, and whether it has copies."""
-    is_copy, has_copies = connection.execute(_COPYING, _which(document_id, profile)).one()
+    is_copy, has_copies = _COPYING.first(connection, _which(document_id, profile))
     return bool(is_copy), bool(has_copies)
 
 
@@ -81,8 +83,10 @@ def memberships(
     connection: Connection, document_id: str, profile: str, numbers: Collection[int] | None = None
 ) -> list[Membership]:
     """A document's own, in all incidents or in some."""
-    query = _OWN if numbers is None else _OWN.where(reports.c.incident.in_(numbers))
-    return [_membership(row) for row in connection.execute(query, _which(document_id, profile))]
+    which = _which(document_id, profile)
+    if numbers is None:
+        return [_membership(row) for row in _ALL_OWN.rows(connection, which)]
+    return [_membership(row) for row in connection.execute(_OWN.where(reports.c.incident.in_(numbers)), which)]
 
 
 def among(connection: Connection, document_id: str, profile: str, numbers: Sequence[int]) -> set[int]:
@@ -140,7 +144,7 @@ def share_a_document(connection: Connection, smaller: int, larger: int) -> bool:
 
 def add(connection: Connection, added: Sequence[Membership]) -> None:
     rows = [
-        asdict(member.source)
+        {field: getattr(member.source, field) for field in _FIELDS}
         | {
             "incident": member.incident,
             "account": member.account and member.account.model_dump_json(exclude_defaults=True),
@@ -149,7 +153,7 @@ def add(connection: Connection, added: Sequence[Membership]) -> None:
         for member in added
     ]
     if rows:
-        connection.execute(_INSERT, rows)
+        _INSERT.execute(connection, *rows)
 
 
 def remove(connection: Connection, removed: Sequence[Membership]) -> None:
