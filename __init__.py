@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from eventwire.schemas.event import Argument, Event, Span
     from eventwire.schemas.record import Record, Usage
     from eventwire.service.library import extract
+    from eventwire.service.reading import read_incidents, read_records
 
 __all__ = [
     "Argument",
@@ -19,6 +20,8 @@ __all__ = [
     "Span",
     "Usage",
     "extract",
+    "read_incidents",
+    "read_records",
 ]
 
 _HOMES = {
@@ -26,6 +29,7 @@ _HOMES = {
     "schemas.event": ("Argument", "Event", "Span"),
     "schemas.record": ("Record", "Usage"),
     "service.library": ("extract",),
+    "service.reading": ("read_incidents", "read_records"),
 }
 
 

@@ -1,11 +1,10 @@
 """`eventwire export`."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, get_args
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.output import OutputSettings
 from ..settings.runtime import StoreSettings
@@ -36,14 +35,14 @@ def export(
     from ..schemas.queries import RecordFilter
     from ..schemas.record import Status
     from ..service.database import Store
+    from ..service.filters import check_choices, with_events
     from ..service.profiles import check_known
     from ..service.records import all_records, snapshots_with_schema
     from .output import opened, write
     from .terminal import say
 
-    for flag, values, allowed in (("--status", status, Status), ("--modality", modality, Modality)):
-        if unknown := set(values or ()) - set(get_args(allowed)):
-            raise ConfigurationError(f"{flag} {min(unknown)!r}: choose from {', '.join(get_args(allowed))}")
+    check_choices("--status", status or (), Status)
+    check_choices("--modality", modality or (), Modality)
     stored_since = read_moment("--since", since) if since else None
     with Store(settings.db) as store:
         check_known(store, settings.profile)
@@ -54,24 +53,6 @@ def export(
             say(f"No record was made with a schema named {schema!r}; `eventwire profiles list` shows what there is.")
             records = []
         if event_type or modality or settings.min_confidence:
-            records = _with_events(records, event_type or [], modality or [], settings.min_confidence or 0)
+            records = with_events(records, event_type or [], modality or [], settings.min_confidence or 0)
         with opened(settings) as out:
             write(records, settings, out)
-
-
-def _with_events(
-    records: Iterable["Record"], types: list[str], modalities: list[str], confidence: float
-) -> Iterator["Record"]:
-    from ..schemas.ontology import name_key
-
-    keys = set(map(name_key, types))
-    for record in records:
-        events = [
-            event
-            for event in record.events
-            if (not keys or name_key(event.event_type) in keys)
-            and (not modalities or event.modality in modalities)
-            and event.confidence >= confidence
-        ]
-        if events:
-            yield record.model_copy(update={"events": events})

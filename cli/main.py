@@ -20,6 +20,7 @@ from . import (
     feeds,
     flower,
     health,
+    incidents,
     profiles,
     prune,
     rebuild,
@@ -33,6 +34,7 @@ from . import (
     status,
     submit,
     watch,
+    watchlists,
     webhooks,
     worker,
 )
@@ -52,12 +54,14 @@ app.add_typer(feeds.app, name="feeds")
 app.add_typer(profiles.app, name="profiles")
 app.command()(submit.submit)
 app.command()(status.status)
+app.command()(incidents.incidents)
 app.command()(export.export)
 app.command()(show.show)
 app.command()(retry.retry)
 app.command()(rerun.rerun)
 app.command()(cancel.cancel)
 app.add_typer(review.app, name="review")
+app.add_typer(watchlists.app, name="watchlists")
 app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(schema.app, name="schema")
 app.command("eval")(evaluate)

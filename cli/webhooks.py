@@ -50,6 +50,7 @@ def add(
     from ..schemas.value import digest
     from ..service.database import Store
     from ..service.webhooks import add_webhook
+    from .terminal import say
 
     _check_address(url := url.strip())
     # Not echoed: someone may have passed the key itself.
@@ -59,6 +60,10 @@ def add(
             f"no signing key: put one in {default}, or name another variable that is set with --secret-env"
         )
     signing_key(secret_env, os.environ)
+    if not os.environ[secret_env].strip().startswith("whsec_"):
+        say(
+            "The key does not start with whsec_, so its own bytes sign; the Standard Webhooks libraries would decode it."
+        )
     if unknown := set(modalities or ()) - set(get_args(Modality)):
         raise ConfigurationError(f"--modality {min(unknown)!r} is not one of {', '.join(get_args(Modality))}")
     if unknown := set(also or ()) - set(get_args(Notice)):
@@ -82,6 +87,7 @@ def add(
 @uses("db", "log_level")
 def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """Show each webhook, how many messages wait for it, and its last error."""
+    from ..net.urls import masked
     from ..service.database import Store
     from ..service.webhooks import list_webhooks
     from .terminal import plain
@@ -89,11 +95,17 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
     with Store(settings.db) as store:
         found = list_webhooks(store)
     if as_json:
-        print(
-            json.dumps(
-                [state.webhook.model_dump() | {"pending": state.pending, "error": state.error} for state in found]
-            )
-        )
+        rows = [
+            state.webhook.model_dump()
+            | {
+                "url": masked(state.webhook.url),
+                "pending": state.pending,
+                "error": state.error,
+                "disabled": state.disabled,
+            }
+            for state in found
+        ]
+        print(json.dumps(rows))
         return
     if not found:
         print("There are no webhooks. Add one with `eventwire webhooks add URL`.", file=sys.stderr)
@@ -102,9 +114,14 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
         kinds = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}"
         filters = f"{kinds}; confidence from {hook.min_confidence:g}"
         filters += "".join(f"; {notice}s" for notice in hook.also)
-        progress = f"{state.pending:,} waiting" + (f"; last error: {state.error}" if state.error else "")
+        progress = (
+            "disabled; " * state.disabled
+            + f"{state.pending:,} waiting"
+            + (f"; last error: {state.error}" if state.error else "")
+        )
         print(
-            *map(plain, [f"{hook.id}  {hook.url}", f"  {filters}; key in {hook.secret_env}", f"  {progress}"]), sep="\n"
+            *map(plain, [f"{hook.id}  {masked(hook.url)}", f"  {filters}; key in {hook.secret_env}", f"  {progress}"]),
+            sep="\n",
         )
 
 

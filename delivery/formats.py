@@ -8,8 +8,8 @@ from typing import TextIO
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.record import Record
+from ..schemas.value import Value
 from ..text.windows import sentence_around
-from .stix import write_bundle
 
 COLUMNS = (
     *("document_id", "source", "source_id", "title", "url", "published", "status", "error"),
@@ -30,20 +30,26 @@ _FORMULA = re.compile('(^|;)(?=[\\s"\ufeff\u200b]*[-=+@－＝＋＠])')
 def write_records(records: Iterable[Record], format: str, out: TextIO) -> None:
     """Write `jsonl`, `csv` or `stix`, flushing after each record so that a reader of a pipe need not wait."""
     if format == "stix":
+        from .stix import write_bundle  # it loads all that reads names
+
         write_bundle(records, out)
     elif format == "csv":
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(COLUMNS)
         for record in records:
-            writer.writerows([_cell(value) for value in row] for row in _rows(record))
+            writer.writerows([csv_cell(value) for value in row] for row in _rows(record))
             out.flush()
     elif format == "jsonl":
         for record in records:
-            out.write(_escaped(record.model_dump_json()) + "\n")
+            out.write(json_line(record))
             out.flush()
     else:
         raise ConfigurationError(f"There is no export format {format!r}; use jsonl, csv or stix.")
     out.flush()
+
+
+def json_line(value: Value) -> str:
+    return _escaped(value.model_dump_json()) + "\n"
 
 
 def _escaped(encoded: str) -> str:
@@ -73,7 +79,7 @@ def _json_cell(value: object) -> str:
     return _escaped(json.dumps(value, ensure_ascii=False)).replace(";", "\\u003b")
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = _FORMULA.sub(r"\1'", _CONTROLS.sub(" ", value[: MAX_CELL + 1]))

@@ -74,9 +74,14 @@ class Client:
         return self._follow(url, budget, accept, secrets or {}, polite=True).raise_for_status()
 
     def post(self, url: str, body: bytes, *, headers: Mapping[str, str] | None = None) -> Response:
+        return self.request("POST", url, body, headers=headers)
+
+    def request(
+        self, method: str, url: str, body: bytes | None, *, headers: Mapping[str, str] | None = None
+    ) -> Response:
         """A redirect is returned, never followed: the body is meant for this address alone."""
         target, login = _target(url)
-        request = _request("POST", target, {**login, **(headers or {})}, body)
+        request = _request(method, target, {**login, **(headers or {})}, body)
         return self._send(request, _Budget(self._limits.seconds, _POST_REPLY_BYTES, cut=True), httpx2.Cookies())
 
     def _follow(

@@ -12,7 +12,7 @@ import httpcore2
 import httpx2
 
 from .addresses import AllowList, looks_private
-from .errors import Refused, Unreachable
+from .errors import FetchError, Refused, Unreachable
 
 CONNECT_SECONDS = 10.0
 
@@ -34,10 +34,29 @@ def open_pool(url: httpx2.URL, allowed: AllowList, deadline: float) -> httpcore2
         found = []
     addresses = [address for address in found if allowed.permits(host, port, address)]
     if (found and not addresses) or (proxy and (addresses != found or looks_private(host))):
-        raise Refused(str(url), f"{host} is a private or loopback address; to reach it, pass --allow-host {host}")
+        raise _private(str(url), host)
     backend = _Backend(None if proxy else addresses, deadline)
     context = _tls() if url.scheme == "https" else None
     return httpcore2.ConnectionPool(ssl_context=context, proxy=proxy, network_backend=backend)
+
+
+def open_socket(host: str, port: int, allowed: AllowList, seconds: float) -> socket.socket:
+    """For mail. Like a pool, it connects to an address that was checked."""
+    try:
+        addresses = [address for address in _resolve(host, port) if allowed.permits(host, port, address)]
+    except (OSError, UnicodeError):
+        raise Unreachable(host, f"the host {host} was not found; check the address") from None
+    failure: FetchError = _private(host, host)
+    for address in addresses[:3]:
+        try:
+            return socket.create_connection((address, port), min(CONNECT_SECONDS, seconds / 3))
+        except OSError as error:
+            failure = Unreachable(host, f"the connection failed ({error})")
+    raise failure
+
+
+def _private(url: str, host: str) -> Refused:
+    return Refused(url, f"{host} is a private or loopback address; to reach it, pass --allow-host {host}")
 
 
 def _resolve(host: str, port: int) -> list[str]:

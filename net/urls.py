@@ -42,6 +42,12 @@ def redact(url: str) -> str:
     return _SECRET.sub(r"\1***", split_login(url)[0])
 
 
+def masked(url: str) -> str:
+    """An address whose path may itself be the secret, as a chat service's webhook is: only its host shows."""
+    parts = urlsplit(split_login(url)[0])
+    return f"{parts.scheme}://{parts.netloc}" + ("/***" if parts.path.strip("/") or parts.query else parts.path)
+
+
 def web_link(link: str, base: str | None = None) -> str | None:
     """A link made absolute and rid of any login and tracking parameters; None unless it is http or https."""
     try:

@@ -11,6 +11,10 @@ class ConfigurationError(EventwireError):
     """Nothing can run until the user changes something. The command exits with 2."""
 
 
+class NotFound(ConfigurationError):
+    """The store has nothing of the name that was given."""
+
+
 class SchemaError(ConfigurationError):
     """A faulty schema. The message gives file, line and cause."""
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from .watchlist import Watchlist
+
 
 @dataclass(frozen=True, slots=True)
 class RecordFilter:
@@ -25,6 +27,14 @@ class NameInQuery:
 
 
 @dataclass(frozen=True, slots=True)
+class Watched:
+    """A watchlist, and the ids that lead to its names besides their own."""
+
+    watchlist: Watchlist
+    aliases: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
 class IncidentFilter:
     words: str = ""
     types: Sequence[str] = ()
@@ -40,6 +50,13 @@ class IncidentFilter:
     """Ids. An incident must involve one of them."""
     name: NameInQuery | None = None
     """Another way to satisfy `words`."""
+    entity: str | None = None
+    """An entity's id or any of its names. The service turns it into `entities`."""
+    named: bool = False
+    """Only incidents that name someone or something."""
+    watchlist: str | None = None
+    """Its name. The service turns it into `watched`."""
+    watched: Watched | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,9 @@ def find_entities(store: Store, name: str) -> list[Entity]:
 
 def with_aliases(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:
     """The filter with its entities under all their ids, and with the entity that its words name, if any."""
+    if wanted.entity:
+        named = _going_by(connection, wanted.entity) or _going_by(connection, _id_of(wanted.entity))
+        wanted = replace(wanted, entities=[entity.id for entity in named] or [_id_of(wanted.entity)])
     if wanted.entities:
         directory = Directory(entities.spellings_around(connection, wanted.entities))
         wanted = replace(wanted, entities=[member for key in wanted.entities for member in directory.family(key)])

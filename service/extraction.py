@@ -145,7 +145,7 @@ class Extraction:
                 raise ended
             if not head and ended:
                 if self.runtime:  # no service may be there to send this run's webhook messages
-                    flush(self.store, self._settings.allow_host)
+                    flush(self.store, self._settings)
                 return
             ready = self._ready(head)
             for item in ready:

@@ -5,9 +5,15 @@ from datetime import date
 from ..schemas.incident import Incident
 from ..schemas.queries import IncidentFilter
 from ..store import articles, listing
-from ..store.database import Store
+from ..store.database import Connection, Store
 from ..store.listing import Citation as Citation
 from .entities import with_aliases
+from .watchlists import with_watchlist
+
+
+def resolved_filter(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:
+    """With all that its names, entities and watchlist stand for."""
+    return with_watchlist(connection, with_aliases(connection, wanted))
 
 
 def last_change(store: Store) -> int:
@@ -26,13 +32,13 @@ def list_incidents(
 ) -> tuple[list[Incident], int | None]:
     """A page, newest first, and the cursor of the next if there is one."""
     with store.reading() as connection:
-        found = listing.list_incidents(connection, with_aliases(connection, wanted), limit + 1, before)
+        found = listing.list_incidents(connection, resolved_filter(connection, wanted), limit + 1, before)
     return [incident for _, incident in found[:limit]], found[limit - 1][0] if len(found) > limit else None
 
 
 def count_by_day(store: Store, wanted: IncidentFilter) -> dict[date, int]:
     with store.reading() as connection:
-        return listing.count_by_day(connection, with_aliases(connection, wanted))
+        return listing.count_by_day(connection, resolved_filter(connection, wanted))
 
 
 def get_incident(store: Store, incident_id: str) -> Incident | None:

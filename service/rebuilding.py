@@ -26,6 +26,7 @@ from ..store.incidents import Revision
 from ..store.records import EVENTS
 from ..store.reports import Membership, Source
 from ..store.snapshots import load_snapshot
+from ..tasks.alerting import note_what_is_held
 from ..tasks.announcing import announce_changes
 from ..tasks.forgetting import forget
 from .regrouping import Regrouping
@@ -105,6 +106,7 @@ class _Rebuild:
                 _copy_incidents(connection, fresh, incidents.load(fresh, chunk), renamed, old)
             entities.count_spellings(connection, entities.all_spellings(fresh))
         _end_the_rest(connection, old, succession)
+        note_what_is_held(connection)
         for corrected in (False, True):
             alike = [done for done in self._done.values() if bool(done.last_decision) == corrected]
             for documents in chunks(alike, 200):

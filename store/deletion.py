@@ -26,7 +26,8 @@ def withdrawn_quoting(connection: Connection, document_ids: Sequence[str]) -> li
     """The withdrawn incidents that quote these documents. They have no sources left to say so."""
     bodies = connection.scalars(select(texts.c.text).where(texts.c.document_id.in_(document_ids)))
     spaced = [" ".join(body.split()) for body in bodies]
-    withdrawn = select(incident_bodies).join(incidents, incidents.c.number == incident_bodies.c.number)
+    withdrawn = select(*incident_bodies.c["number", "account"])
+    withdrawn = withdrawn.join(incidents, incidents.c.number == incident_bodies.c.number)
     found = []
     for number, account in connection.execute(
         withdrawn.where(incidents.c.sources == 0, incidents.c.merged_into.is_(None))

@@ -1,5 +1,6 @@
 """Incidents and their index. Writing needs the lock that `reserve` takes."""
 
+import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Executable, bindparam, delete, literal_column, select, union_all, update
 
 from ..schemas.incident import Account
+from ..schemas.ontology import name_key
 from .dialect import chunks, insert_new, replacing
 from .prepared import Prepared
 from .search import index_words
@@ -33,7 +35,8 @@ _RESERVE = Prepared(
     .returning(incident_clock.c.change)
 )
 _CLOCK = Prepared(select(incident_clock.c.change))
-_BY_NUMBER = select(incident_bodies).where(incident_bodies.c.number.in_(bindparam("numbers", expanding=True)))
+_BY_NUMBER = select(*incident_bodies.c["number", "account"])
+_BY_NUMBER = _BY_NUMBER.where(incident_bodies.c.number.in_(bindparam("numbers", expanding=True)))
 _NUMBERS = select(incidents.c.number).where(incidents.c.id.in_(bindparam("ids", expanding=True)))
 _CHANGED = select(incidents.c.number, incident_keys.c.key).where(incidents.c.change > bindparam("seen"))
 _CHANGED = _CHANGED.outerjoin(incident_keys, incident_keys.c.incident == incidents.c.number)
@@ -54,7 +57,7 @@ class Revision(NamedTuple):
     account: Account
     keys: Collection[Key]
     old_keys: Collection[Key] = ()
-    old_entities: Collection[str] = ()
+    old_entities: Mapping[str, str] = {}
 
 
 def reserve(connection: Connection, count: int) -> range:
@@ -122,7 +125,7 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
     ]
     bodies = [{"number": revision.number, "account": body_of(revision.account)} for revision in revisions]
     connection.execute(replacing(connection, incidents), rows)
-    connection.execute(replacing(connection, incident_bodies), bodies)
+    connection.execute(replacing(connection, incident_bodies), [body | {"changed_at": time.time()} for body in bodies])
     index_words(connection, {revision.number: revision.account for revision in revisions})
     unfiled, filed, unlinked, linked = [], [], [], []
     for number, account, keys, old_keys, old_entities in revisions:
@@ -130,12 +133,16 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
         unfiled += [{"digest": key, "filed": day, "number": number} for key, day in old_keys if (key, day) not in keys]
         filed += [{"key": key, "day": day, "incident": number} for key, day in keys if (key, day) not in old_keys]
         unlinked += [{"id": entity, "number": number} for entity in old_entities if entity not in entities]
-        linked += [{"entity": entity, "incident": number} for entity in entities if entity not in old_entities]
+        linked += [
+            {"entity": entity, "incident": number, "roles": roles}
+            for entity, roles in entities.items()
+            if roles != old_entities.get(entity)
+        ]
     writes: list[tuple[Executable, Sequence[Mapping[str, object]]]] = [
         (_UNFILE, unfiled),
         (insert_new(connection, incident_keys), filed),
         (_UNLINK, unlinked),
-        (insert_new(connection, incident_entities), linked),
+        (replacing(connection, incident_entities), linked),
     ]
     for statement, values in writes:
         if values:
@@ -157,9 +164,15 @@ def body_of(account: Account) -> str:
     return account.model_dump_json(exclude_defaults=True, exclude={"spellings", "least_confidence"})
 
 
-def entities_of(account: Account) -> set[str]:
-    """A withdrawn incident is on no entity's page."""
-    return {participant.id for participant in account.incident.entities if account.incident.sources}
+def entities_of(account: Account) -> dict[str, str]:
+    """The roles of each, as they are stored. A withdrawn incident is on no entity's page."""
+    features = account.features
+    # An article's subject stands in the role whose names it was added to.
+    subject = next((role for role in features.title_roles if role in features.names), "")
+    roles: dict[str, str] = {}
+    for participant in account.incident.entities if account.incident.sources else ():
+        roles[participant.id] = roles.get(participant.id, " ") + name_key(participant.role or subject) + " "
+    return roles
 
 
 def retire(connection: Connection, number: int, incident_id: str, successor_id: str) -> None:

@@ -1,20 +1,27 @@
-"""Webhooks, and the messages that wait for them. One sender at a time holds a webhook, under a lease."""
+"""Webhooks and watchlists' receivers, and the messages that wait for them. One sender at a time holds each, by lease."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from ..schemas.incident import Webhook
+from ..schemas.watchlist import Receiver, ReceiverState
 from .dialect import NOW, insert_new, upsert
 from .tables.incidents import deliveries, webhooks
 
 _PENDING = deliveries.c.delivered_at.is_(None)
-_WEBHOOKS = select(webhooks.c.body)
+_ENABLED = webhooks.c.disabled_at.is_(None)
+_WEBHOOKS = select(webhooks.c.body).where(webhooks.c.watchlist.is_(None), _ENABLED)
 _WAITING = select(deliveries.c.number).where(deliveries.c.webhook_id == webhooks.c.id, _PENDING)
-_DUE = select(webhooks.c.id).where(
-    webhooks.c.paused_until <= NOW, webhooks.c.leased_until <= NOW, _WAITING.where(deliveries.c.due_at <= NOW).exists()
+_DUE = (
+    select(webhooks.c.id, webhooks.c.failures, webhooks.c.leased_until > NOW)
+    .where(_ENABLED, webhooks.c.paused_until <= NOW, _WAITING.where(deliveries.c.due_at <= NOW).exists())
+    .order_by(webhooks.c.paused_until)
 )
+_STATES = select(
+    webhooks.c.body, _WAITING.with_only_columns(func.count()).scalar_subquery(), webhooks.c.error, ~_ENABLED
+).order_by(webhooks.c.id)
 _NEXT = (
     select(*deliveries.c["id", "attempts", "body"])
     .where(deliveries.c.webhook_id == bindparam("webhook"), _PENDING, deliveries.c.due_at <= NOW + bindparam("early"))
@@ -43,11 +50,13 @@ class WebhookState:
     webhook: Webhook
     pending: int
     error: str | None
+    disabled: bool = False
+    """It answered 410 Gone, and gets nothing until it is added again."""
 
 
 def save_webhook(connection: Connection, webhook: Webhook) -> None:
     """Add it, or change the one with its id and keep what waits for it."""
-    values = {"body": webhook.model_dump_json(), "paused_until": 0, "failures": 0}
+    values = {"body": webhook.model_dump_json(), "paused_until": 0, "failures": 0, "disabled_at": None}
     statement = upsert(connection.dialect.name, webhooks).values(id=webhook.id, **values)
     connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
 
@@ -62,9 +71,40 @@ def all_webhooks(connection: Connection) -> list[Webhook]:
 
 
 def webhook_states(connection: Connection) -> list[WebhookState]:
-    pending = _WAITING.with_only_columns(func.count()).scalar_subquery()
-    rows = connection.execute(select(webhooks.c.body, pending, webhooks.c.error).order_by(webhooks.c.id))
-    return [WebhookState(Webhook.model_validate_json(body), count, error) for body, count, error in rows]
+    rows = connection.execute(_STATES.where(webhooks.c.watchlist.is_(None)))
+    return [WebhookState(Webhook.model_validate_json(body), count, error, off) for body, count, error, off in rows]
+
+
+def receiver_states(connection: Connection) -> dict[Receiver, ReceiverState]:
+    states = {}
+    for body, pending, error, disabled in connection.execute(_STATES.where(webhooks.c.watchlist.is_not(None))):
+        receiver = Receiver.model_validate_json(body)
+        states[receiver] = ReceiverState(label=receiver.label, pending=pending, error=error, disabled=disabled)
+    return states
+
+
+def open_receivers(connection: Connection, receivers: Sequence[Receiver]) -> list[Receiver]:
+    """Add those that are new. Returns those that are not disabled."""
+    rows = [
+        {"id": receiver.id, "watchlist": receiver.watchlist, "body": receiver.model_dump_json()}
+        for receiver in receivers
+    ]
+    connection.execute(insert_new(connection, webhooks), rows)
+    enabled = select(webhooks.c.id).where(webhooks.c.id.in_([receiver.id for receiver in receivers]), _ENABLED)
+    open_ids = set(connection.scalars(enabled))
+    return [receiver for receiver in receivers if receiver.id in open_ids]
+
+
+def keep_receivers(connection: Connection, watchlist: str, kept: Collection[str]) -> None:
+    """Give these of a watchlist's receivers a fresh start, and remove its others with what waits for them."""
+    own = webhooks.c.watchlist == watchlist
+    for receiver_id in connection.scalars(select(webhooks.c.id).where(own, webhooks.c.id.not_in(kept))).all():
+        remove_webhook(connection, receiver_id)
+    connection.execute(update(webhooks).where(own).values(paused_until=0, failures=0, disabled_at=None))
+
+
+def disable(connection: Connection, webhook_id: str) -> None:
+    connection.execute(update(webhooks).where(webhooks.c.id == webhook_id).values(disabled_at=NOW))
 
 
 def enqueue(connection: Connection, messages: Sequence[tuple[str, str, str]]) -> None:
@@ -74,19 +114,29 @@ def enqueue(connection: Connection, messages: Sequence[tuple[str, str, str]]) ->
         connection.execute(insert_new(connection, deliveries).values(due_at=NOW), rows)
 
 
-def due(connection: Connection) -> list[str]:
-    """The webhooks with something to send now and nobody sending it."""
-    return list(connection.scalars(_DUE))
+def due(connection: Connection, most_failing: int = 1000) -> list[str]:
+    """Those with something to send now and nobody sending it. Only so many that are failing are tried at a time."""
+    rows = connection.execute(_DUE).all()
+    healthy = [webhook_id for webhook_id, failures, held in rows if not failures and not held]
+    failing = [webhook_id for webhook_id, failures, held in rows if failures and not held]
+    room = most_failing - sum(1 for _, failures, held in rows if failures and held)
+    return healthy + failing[: max(0, room)]
 
 
 def claim(
     connection: Connection, webhook_id: str, sender: str, lease: float, early: float
-) -> tuple[Webhook, int] | None:
-    """The webhook and its failures in a row; None if it is gone, held, or paused for more than `early` seconds."""
+) -> tuple[Webhook | Receiver, int] | None:
+    """It, and its failures in a row; None if it is gone, disabled, held, or paused for more than `early` seconds."""
     free = (webhooks.c.id == webhook_id) & (webhooks.c.leased_until <= NOW) & (webhooks.c.paused_until <= NOW + early)
-    taken = update(webhooks).where(free).values(owner=sender, leased_until=NOW + lease)
-    row = connection.execute(taken.returning(webhooks.c.body, webhooks.c.failures)).first()
-    return (Webhook.model_validate_json(row.body), row.failures) if row else None
+    taken = update(webhooks).where(free, _ENABLED).values(owner=sender, leased_until=NOW + lease)
+    row = connection.execute(taken.returning(*webhooks.c["body", "failures", "watchlist"])).first()
+    if row is None:
+        return None
+    return (Receiver if row.watchlist else Webhook).model_validate_json(row.body), row.failures
+
+
+def renew(connection: Connection, webhook_id: str, sender: str, lease: float) -> None:
+    connection.execute(_HELD.values(leased_until=NOW + lease), {"webhook": webhook_id, "sender": sender})
 
 
 def next_message(connection: Connection, webhook_id: str, early: float) -> Message | None:
@@ -114,6 +164,8 @@ def release(connection: Connection, webhook_id: str, sender: str, pause: float) 
 
 
 def remove_delivered(connection: Connection, before: float) -> int:
-    """Drop the records of messages delivered before a time, and any left by a webhook that was being removed."""
-    orphaned = deliveries.c.webhook_id.not_in(select(webhooks.c.id))
+    """Drop the records of messages delivered before a time, and those of a webhook removed, or disabled by then."""
+    orphaned = deliveries.c.webhook_id.not_in(
+        select(webhooks.c.id).where(_ENABLED | (webhooks.c.disabled_at >= before))
+    )
     return connection.execute(delete(deliveries).where((deliveries.c.delivered_at < before) | orphaned)).rowcount

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..store import decisions, incidents, outbox, reports, rulings
+from ..store import alerts, decisions, incidents, outbox, reports, rulings
 from ..store.database import Connection
 from .announcing import announce_changes
 from .changes import Changes
@@ -30,3 +30,4 @@ def forget_history(connection: Connection, before: float) -> None:
     incidents.reserve(connection, 0)
     incidents.remove(connection, incidents.withdrawn(connection, before))
     decisions.remove_undone(connection, before)
+    alerts.remove_orphans(connection)

@@ -28,6 +28,7 @@ from ..store import entities, incidents, outbox, reports, rulings
 from ..store.database import Connection
 from ..store.dialect import chunks
 from ..store.reports import Membership, Source
+from .alerting import raise_alerts
 from .announcing import announce_changes, announce_events
 from .changes import Changes
 from .reviewing import Steering, review_of
@@ -264,6 +265,7 @@ class Publication:
             for event in report.events:
                 self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
                 told.append((self._resolved[event.id], incident))
+        raise_alerts(connection, written.incidents.values(), is_news=self._document.purpose != "rerun")
         news = told if self._document.purpose != "rerun" else []  # old news is not announced again
         if self._steering:
             added = [(event, incident) for event, incident in told if event.review == "added"]

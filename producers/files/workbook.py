@@ -64,6 +64,21 @@ def workbook_rows(file: IO[bytes], text_field: str | None) -> Iterator[Row]:
         yield Row(f"sheet {title!r}", Notice(f"the sheet was not read: {cause}"))
 
 
+def sheets_of(file: IO[bytes], limit: int) -> dict[str, list[tuple[str, Cells]]]:
+    """By title, each visible sheet's first rows that are not empty, with their places."""
+    import openpyxl
+
+    from .sheet_extras import extras_of
+
+    _check_archive(file)
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    with closing(book), zipfile.ZipFile(file) as archive:
+        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        records = {sheet.title: _records(sheet, extras_of(archive, sheet._worksheet_path)) for sheet in visible}
+        return {title: [(row.place, row.cells) for row in islice(rows, limit)] for title, rows in records.items()}
+
+
 def _check_archive(file: IO[bytes]) -> None:
     with zipfile.ZipFile(file) as archive:
         parts = archive.infolist()

@@ -50,6 +50,7 @@ incident_bodies = Table(
     metadata,
     Column("number", Serial, primary_key=True, autoincrement=False),
     Column("account", Text, nullable=False),  # the sum of its sources' accounts
+    Column("changed_at", Double, nullable=False, server_default="0"),
 )
 
 incident_search = table("incident_search", column("rowid"), column("words"))
@@ -68,6 +69,7 @@ incident_entities = Table(
     metadata,
     Column("entity", Text, primary_key=True),
     Column("incident", BigInteger, primary_key=True, index=True),
+    Column("roles", Text, nullable=False, server_default=sql("''")),  # as ` victim attacker `
     sqlite_with_rowid=False,
 )
 
@@ -113,6 +115,7 @@ copies = Table(
     Column("reported", Double, nullable=False),
 )
 
+# Whoever the outbox sends to: a webhook, or one of a watchlist's URLs.
 webhooks = Table(
     "webhooks",
     metadata,
@@ -123,6 +126,8 @@ webhooks = Table(
     Column("paused_until", Double, nullable=False, server_default="0"),
     Column("owner", Text),
     Column("leased_until", Double, nullable=False, server_default="0"),
+    Column("watchlist", Text),
+    Column("disabled_at", Double),  # it answered 410
 )
 
 _PENDING = sql("delivered_at IS NULL")

@@ -1,0 +1,117 @@
+"""`eventwire incidents`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
+
+import typer
+
+from ..schemas.errors import ConfigurationError
+from ..settings.all import Settings
+from ..settings.output import IncidentFormat, OutputSettings
+from .options import uses
+
+if TYPE_CHECKING:
+    from ..schemas.dossier import Dossier
+
+_BY_SUFFIX: dict[str, IncidentFormat] = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown", ".markdown": "markdown"}
+
+
+def _option(*flags: str, metavar: str, help: str) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=help)
+
+
+@uses("profile", "public_url", "db", "log_level")
+def incidents(
+    settings: Settings,
+    types: Annotated[
+        list[str] | None, _option("--type", metavar="NAME", help="Only this event type. Repeatable.")
+    ] = None,
+    since: Annotated[str | None, _option(metavar="DATE", help="First reported on or after this day, in UTC.")] = None,
+    until: Annotated[str | None, _option(metavar="DATE", help="First reported on or before this day, in UTC.")] = None,
+    entity: Annotated[
+        str | None, _option(metavar="NAME|ID", help="Only about this entity, by any of its names.")
+    ] = None,
+    watchlist: Annotated[str | None, _option(metavar="NAME", help="Only those that this watchlist matches.")] = None,
+    named: Annotated[bool, typer.Option("--named", help="Only those that name someone or something.")] = False,
+    modalities: Annotated[
+        list[str] | None, _option("--modality", metavar="NAME", help="Default: all. Repeatable.")
+    ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out those below this.")
+    ] = 0,
+    search: Annotated[str, _option(metavar="WORDS", help="Only those with these words.")] = "",
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the last reported.")] = None,
+    format: Annotated[
+        IncidentFormat | None, typer.Option(help="Default: by the file's extension, or pretty on a terminal, or jsonl.")
+    ] = None,
+    output: Annotated[
+        str | None, _option("--output", "-o", metavar="FILE", help="Write here. For misp, a folder becomes a feed.")
+    ] = None,
+) -> None:
+    """Print one row for each incident, the last reported first, or write them as a table, a brief, STIX or MISP."""
+    from ..service import exports
+    from ..service.database import Store
+    from ..service.filters import incident_filter
+    from .output import opened
+    from .terminal import say
+
+    to_terminal = output in (None, "-") and bool(sys.stdout and sys.stdout.isatty())
+    chosen = format or _BY_SUFFIX.get(Path(output or "").suffix.lower()) or ("pretty" if to_terminal else "jsonl")
+    if chosen == "xlsx" and to_terminal:
+        raise ConfigurationError("a workbook cannot be shown on a terminal; name a file with -o incidents.xlsx")
+    with Store(settings.db) as store:
+        wanted, warnings = incident_filter(
+            store,
+            types=types or (),
+            since=since,
+            until=until,
+            entity=entity,
+            watchlist=watchlist,
+            named=named,
+            modalities=modalities or (),
+            min_confidence=min_confidence,
+            words=search,
+            profiles=settings.profile,
+        )
+        for warning in warnings:
+            say(warning)
+        found = exports.for_format(store, wanted, chosen, limit)
+        if chosen == "misp" and output and (output.endswith(("/", "\\")) or Path(output).expanduser().is_dir()):
+            exports.write_misp_feed(found, Path(output).expanduser(), settings.page_address)
+            return
+        with opened(OutputSettings(output=output), [store.name]) as out:
+            if chosen == "pretty":
+                _print(found, out)
+            else:
+                exports.write_incidents(found, chosen, out.buffer, settings.page_address, exports.scope_of(wanted))
+
+
+def _print(dossiers: Iterable["Dossier"], out: TextIO) -> None:
+    from rich.padding import Padding
+    from rich.table import Table
+    from rich.text import Text
+
+    from ..delivery.wording import roles_of, values_in
+    from .terminal import console, counted, plain, say
+
+    shown, empty = console(out), True
+    for dossier in dossiers:
+        incident, empty = dossier.incident, False
+        modality = "" if incident.modality == "actual" else f"  {incident.modality}"
+        details = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
+        shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (details, "dim")))
+        shown.print(Padding(Text(plain(incident.sentence)), (0, 0, 0, 2), expand=False))
+        roles = Table.grid(padding=(0, 2))
+        for role in roles_of(dossier):
+            if values := values_in(dossier, role):
+                mark = "  (sources disagree)" if role.name in incident.disputed else ""
+                roles.add_row(
+                    Text(role.name, "dim"), Text.assemble((plain("; ".join(values[:5])), "green"), (mark, "yellow"))
+                )
+        if roles.row_count:
+            shown.print(Padding(roles, (0, 0, 0, 2), expand=False))
+        shown.print()
+    if empty:
+        say("No incident matches.")

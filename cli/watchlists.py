@@ -1,0 +1,249 @@
+"""`eventwire watchlists`."""
+
+import json
+import re
+import sys
+from datetime import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..schemas.errors import ConfigurationError, EventwireError, InputError
+from ..settings.all import Settings
+from .options import Yes, uses
+
+if TYPE_CHECKING:
+    from ..producers.files.name_lists import NameList
+    from ..schemas.watchlist import Watchlist, WatchlistState
+    from ..service.database import Store
+
+app = typer.Typer(help="Be told of new incidents about the names that you care for.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+
+DIGEST_AT = "07:00"
+HELD_SHOWN = 10
+
+
+def _repeatable(flag: str, help: str) -> Any:
+    return typer.Option(flag, metavar="NAME", help=f"{help} Repeatable.")
+
+
+@app.command()
+@uses("encoding", "db", "log_level")
+def add(
+    settings: Settings,
+    name: Name,
+    names: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="A name on each line, or a CSV or xlsx table with name and aliases; - reads input."
+        ),
+    ] = None,
+    notify_env: Annotated[
+        str | None, typer.Option(metavar="VARIABLE", help="The environment variable that holds the Apprise URLs.")
+    ] = None,
+    types: Annotated[list[str] | None, _repeatable("--type", "Only this event type.")] = None,
+    roles: Annotated[list[str] | None, _repeatable("--role", "Only where the name fills this role.")] = None,
+    modalities: Annotated[list[str] | None, _repeatable("--modality", "Default: actual.")] = None,
+    profiles: Annotated[list[str] | None, _repeatable("--profile", "Only this profile's incidents.")] = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out incidents below this.")
+    ] = 0,
+    digest: Annotated[bool, typer.Option("--digest", help="One message a day instead of single alerts.")] = False,
+    digest_at: Annotated[
+        str | None, typer.Option(metavar="HH:MM", help=f"Its time in UTC. Default: {DIGEST_AT}.")
+    ] = None,
+) -> None:
+    """Watch some names, and show what the store already holds on them. Only incidents that come later alert.
+
+    Adding a name again replaces its options, and its names if --names is given. A loopback or private receiver also
+    needs --allow-host on the command that extracts.
+    """
+    from ..service.database import Store
+    from ..service.profiles import check_known
+    from ..service.watchlists import add_watchlist, get_watchlist, watchlist_names
+    from .terminal import complain, counted, say
+
+    watchlist = _watchlist(
+        name=name,
+        types=types or (),
+        roles=roles or (),
+        modalities=modalities or ["actual"],
+        profiles=profiles or (),
+        min_confidence=min_confidence,
+        notify_env=notify_env,
+        digest_at=_time(digest_at or DIGEST_AT) if digest or digest_at else None,
+    )
+    listed = None if names is None else _read(names, settings.encoding)
+    with Store(settings.db) as store:
+        if listed is None and name not in watchlist_names(store):
+            raise ConfigurationError("a new watchlist needs --names FILE")
+        check_known(store, watchlist.profiles)
+        for warning in add_watchlist(store, watchlist, listed.names if listed else None):
+            complain(warning)
+        for note in listed.notes if listed else ():
+            say(f"{names}: {note}.")
+        aliases = f" and {sum(len(watched.aliases) for watched in listed.names):,} of their aliases" if listed else ""
+        say(f"Watching {counted(get_watchlist(store, name).size, 'name')}{aliases} as {name}. {_sending(watchlist)}")
+        _print_held(store, name)
+
+
+@app.command("list")
+@uses("db", "log_level")
+def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Show each watchlist, what waits to be sent, and the last errors."""
+    from ..service.database import Store
+    from ..service.watchlists import list_watchlists
+    from .terminal import say
+
+    with Store(settings.db) as store:
+        found = list_watchlists(store)
+    if as_json:
+        print(json.dumps([state.model_dump(mode="json") for state in found]))
+        return
+    if not found:
+        say("There are no watchlists. Add one with `eventwire watchlists add NAME --names FILE`.")
+    for state in found:
+        _print_state(state)
+
+
+@app.command()
+@uses("db", "log_level")
+def show(settings: Settings, name: Name) -> None:
+    """Print a watchlist's names as they were read, each with its aliases, in a form that --names reads."""
+    from ..producers.files.name_lists import as_typed
+    from ..service.database import Store
+    from ..service.watchlists import names_on
+    from .output import opened
+    from .terminal import plain
+
+    with Store(settings.db) as store, opened(settings) as out:
+        print(*map(plain, as_typed(names_on(store, name)).split("\n")), sep="\n", file=out)
+
+
+@app.command()
+@uses("allow_host", "public_url", "db", "log_level")
+def test(settings: Settings, name: Name) -> None:
+    """Send a test message to each of a watchlist's URLs."""
+    from ..service.database import Store
+    from ..service.watchlists import send_test
+    from .terminal import plain
+
+    with Store(settings.db) as store:
+        results = send_test(store, settings, name)
+    for label, error in results.items():
+        print(plain(f"{label}: {error or 'sent'}"))
+    if any(results.values()):
+        raise EventwireError("the test did not reach every receiver")
+
+
+@app.command()
+@uses("db", "log_level")
+def remove(settings: Settings, name: Name, yes: Yes = False) -> None:
+    """Remove a watchlist, and the alerts that still wait for it."""
+    from ..service.database import Store
+    from ..service.watchlists import get_watchlist, remove_watchlist
+    from .terminal import confirm, counted, say
+
+    with Store(settings.db) as store:
+        confirm(f"Remove the watchlist {name}, with its {counted(get_watchlist(store, name).size, 'name')}?", yes)
+        remove_watchlist(store, name)
+    say(f"Removed {name}.")
+
+
+def _watchlist(**fields: object) -> "Watchlist":
+    from pydantic import ValidationError
+
+    from ..schemas.watchlist import Watchlist
+
+    try:
+        return Watchlist.model_validate(fields)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+    # No value is echoed: someone may have passed the URL itself.
+    causes = {
+        "name": "a watchlist's name has up to 64 letters, digits, spaces and _.&-",
+        "notify_env": "--notify-env takes the name of an environment variable; put the URLs in that variable",
+        "modalities": "--modality is one of actual, negated, hypothetical and generic",
+    }
+    raise ConfigurationError(causes.get(str(error["loc"][0]), f"{error['loc'][0]}: {error['msg'].lower()}"))
+
+
+def _time(text: str) -> time:
+    if not (found := re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?", text.strip())):
+        raise ConfigurationError(f"--digest-at {text!r}: write a time in UTC, such as 07:00 or 18:30")
+    return time(int(found[1]), int(found[2] or 0))
+
+
+def _read(path: str, encoding: str | None) -> "NameList":
+    from ..producers.files.name_lists import MAX_BYTES, read_names
+
+    try:
+        if path == "-":
+            return read_names(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "standard input", encoding)
+        with Path(path).expanduser().open("rb") as file:
+            return read_names(file.read(MAX_BYTES + 1), path, encoding)
+    except OSError as error:
+        raise ConfigurationError(f"--names {path}: {error.strerror}") from None
+    except InputError as error:
+        raise ConfigurationError(f"--names {error}") from None
+
+
+def _sending(watchlist: "Watchlist") -> str:
+    if watchlist.notify_env is None:
+        return "Without --notify-env, alerts show only on the web page."
+    if watchlist.digest_at is None:
+        return f"Alerts go to the URLs in {watchlist.notify_env}."
+    return f"A digest goes to the URLs in {watchlist.notify_env} at {watchlist.digest_at:%H:%M} UTC."
+
+
+def _print_held(store: "Store", name: str) -> None:
+    from shlex import quote
+
+    from ..schemas.queries import IncidentFilter
+    from ..service.incidents import count_by_day, list_incidents
+    from ..service.watchlists import watched_in
+    from .tables import print_table
+    from .terminal import console, counted, say
+
+    wanted = IncidentFilter(watchlist=name)
+    held, more = list_incidents(store, wanted, HELD_SHOWN, None)
+    if not held:
+        say("The store holds nothing on them yet.")
+        return
+    total = sum(count_by_day(store, wanted).values())
+    say(f"The store already holds {counted(total, 'incident')} on them, for which no alert is sent.")
+    names = watched_in(store, name, held)
+    rows = [
+        (
+            f"{incident.first_reported:%Y-%m-%d}",
+            ", ".join(names[incident.id]),
+            incident.title,
+            f"{incident.sources:,}",
+            incident.id,
+        )
+        for incident in held
+    ]
+    print_table(console(), "", ("Reported", "Watched name", "Incident", "Sources", "Id"), rows)
+    if more is not None:
+        say(f"`eventwire incidents --watchlist {quote(name)}` prints them all.")
+
+
+def _print_state(state: "WatchlistState") -> None:
+    from .terminal import counted, plain
+
+    limits = [", ".join(state.types) or "all types", ", ".join(state.roles) or "any role", ", ".join(state.modalities)]
+    limits += [f"profile {profile}" for profile in state.profiles]
+    lines = [
+        f"{state.name}  {counted(state.size, 'name')}",
+        f"  {'; '.join(filter(None, limits))}; confidence from {state.min_confidence:g}",
+        f"  {_sending(state)}",
+    ]
+    if state.waiting or state.error:
+        lines.append(f"  {state.waiting:,} waiting" + (f"; last error: {state.error}" if state.error else ""))
+    for receiver in state.receivers:
+        error = f"; last error: {receiver.error}" if receiver.error else ""
+        lines.append(f"  {receiver.label}: {receiver.pending:,} waiting{error}")
+    print(*map(plain, lines), sep="\n")

@@ -1,0 +1,137 @@
+"""The text of an alert and of a digest. An article's words stay words, whatever the service makes of markup."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import quote
+
+from ..schemas.dossier import Dossier, Quote
+from .wording import ascii_link, counted, one_line, outlet, role_of, roles_of, spaced, values_in
+
+MAX_TITLE = 200
+MAX_MESSAGE = 30_000
+_FILL = 0.8
+"""Of a service's limit. Apprise's own escaping, and a title that it may put into the body, take the rest."""
+
+# Mentions, tags, links with a label, and addresses. A zero-width space after the first character ends each.
+_LIVE = re.compile(r"@(?=\w)|<(?=\S)|\](?=[(\[:])|:(?=//)")
+_MARKDOWN = re.compile(r"[\\*_~`|\[\]]")
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """An incident about watched names."""
+
+    dossier: Dossier
+    watched: Mapping[str, str]
+    """By entity id, the name on the watchlist."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """Words messages for one watchlist and one service."""
+
+    watchlist: str
+    page: str
+    """The web page's address."""
+    markup: Literal["none", "chat", "markdown"]
+    limit: int
+
+    def alert(self, hit: Hit) -> tuple[str, str]:
+        """A title and a body. What matters least comes last, and is left out if it does not fit."""
+        dossier, source = hit.dossier, _source(hit)
+        lines = [
+            self._text(_who(hit)),
+            f"“{self._text(source.sentence if source and source.sentence else dossier.incident.sentence, 500)}”",
+        ]
+        links = [f"{self.page}/incidents/{dossier.incident.id}"]
+        if source:
+            lines.append(self._text(f"Source: {_credit(source, dossier)}"))
+            links[:0] = filter(None, [ascii_link(source.url)])
+        while len("\n".join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
+            lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
+        facts = [
+            self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
+            for role in roles_of(dossier)
+            if (values := values_in(dossier, role))
+        ]
+        return self._title(_headline(hit)), self._fitted([*lines, *links], facts, "\n")[0]
+
+    def digest(self, hits: Sequence[Hit], total: int) -> tuple[str, str]:
+        """`hits` are the first of `total`. As many as fit are told, and a link leads to all."""
+        entries = []
+        for hit in hits:
+            source = _source(hit)
+            sentence = source.sentence if source and source.sentence else hit.dossier.incident.sentence
+            lines = [self._text(_who(hit)), f"“{self._text(sentence, 250)}”"]
+            lines += [self._text(f"Source: {_credit(source, hit.dossier)}")] if source else []
+            link = ascii_link(source.url) if source else None
+            entries.append("\n".join([*lines, link or f"{self.page}/incidents/{hit.dossier.incident.id}"]))
+        everything = f"{self.page}/watchlists/{quote(self.watchlist)}"
+        body, told = self._fitted([], entries, "\n\n", reserve=len(everything) + 30)
+        ending = f"{total - told:,} more at" if told < total else "The watchlist:"
+        return self._title(counted(total, "new incident")), f"{body}\n\n{ending} {everything}".strip()
+
+    def test(self) -> tuple[str, str]:
+        return self._title(
+            "a test"
+        ), f"This watchlist's alerts will arrive here.\n{self.page}/watchlists/{quote(self.watchlist)}"
+
+    @property
+    def _room(self) -> int:
+        return int(_FILL * min(self.limit, MAX_MESSAGE))
+
+    def _fitted(self, needed: list[str], optional: list[str], separator: str, reserve: int = 0) -> tuple[str, int]:
+        """The text, and how many of the optional parts are in it."""
+        size, kept = len(separator.join(needed)) + reserve, 0
+        while kept < len(optional) and (size := size + len(separator + optional[kept])) <= self._room:
+            kept += 1
+        return separator.join([*needed, *optional[:kept]]), kept
+
+    def _title(self, text: str) -> str:
+        """Apprise escapes no title, and several services read Markdown there."""
+        title = one_line(f"{self.watchlist}: {text}", MAX_TITLE)
+        return title if self.markup == "none" else _LIVE.sub("\\g<0>\u200b", re.sub(r"[\\*_~`|<>\[\]]", " ", title))
+
+    def _text(self, text: str, limit: int = 300) -> str:
+        line = one_line(text, limit)
+        if self.markup != "none":
+            line = _LIVE.sub("\\g<0>\u200b", line)
+        return _MARKDOWN.sub(r"\\\g<0>", line) if self.markup == "markdown" else line
+
+
+def _what(dossier: Dossier) -> str:
+    incident = dossier.incident
+    return spaced(incident.event_type) + ("" if incident.modality == "actual" else f" ({incident.modality})")
+
+
+def _headline(hit: Hit) -> str:
+    entities = hit.dossier.incident.entities
+    names = dict.fromkeys(hit.watched[entity.id] for entity in entities if entity.id in hit.watched)
+    return f"{_what(hit.dossier)}, {', '.join(names)}"
+
+
+def _who(hit: Hit) -> str:
+    """`Databreach: Harbrook Freight (victim, as HBF)`."""
+    parts = []
+    for entity in hit.dossier.incident.entities:
+        if name := hit.watched.get(entity.id):
+            details = [spaced(role_of(hit.dossier, entity) or "the article's subject")]
+            details += [f"as {entity.name}"] if entity.name.casefold() not in name.casefold() else []
+            parts.append(f"{name} ({', '.join(details)})")
+    return f"{_what(hit.dossier)}: {'; '.join(dict.fromkeys(parts))}"
+
+
+def _source(hit: Hit) -> Quote | None:
+    """The earliest that names someone watched."""
+    quotes = hit.dossier.quotes
+    return min(
+        quotes, key=lambda source: (source.entity_ids.isdisjoint(hit.watched), not source.sentence), default=None
+    )
+
+
+def _credit(source: Quote, dossier: Dossier) -> str:
+    parts = [one_line(source.title or "", 120), outlet(source), source.reported.date().isoformat()]
+    others = dossier.incident.sources - 1
+    return ", ".join(filter(None, parts)) + (f", and {others:,} more" if others else "")

@@ -1,0 +1,28 @@
+"""The ids that a name on a watchlist would have in an article."""
+
+import re
+
+from ..schemas.entity import entity_id
+from ..schemas.watchlist import WatchedName
+from .names import initials, name_words
+
+_ASIDE = re.compile(r"\(([^()]*)\)")
+_ALSO = re.compile(
+    r"(?:formerly|previously|now|also|aka|a\.k\.a\.|fka|dba|d/b/a|t/a|trading as)(?: known as)?:? (.+)", re.I
+)
+
+
+def entity_ids_of(watched: WatchedName) -> set[str]:
+    keys = (key for spelling in (watched.name, *watched.aliases) for key in _keys(spelling))
+    return {entity_id(key) for key in keys if key}
+
+
+def _keys(spelling: str) -> list[str]:
+    """A remark in brackets is another name in "Orrin Savings Bank (OSB)", and none in "Acme (UK) Ltd"."""
+    words = name_words(_ASIDE.sub(" ", spelling))
+    keys = ["".join(name_words(spelling)), "".join(words)]
+    for aside in _ASIDE.findall(spelling):
+        also = _ALSO.fullmatch(aside.strip())
+        key = "".join(name_words(also[1] if also else aside))
+        keys += [key] if also or (len(words) > 1 and key == initials(words)) else []
+    return keys

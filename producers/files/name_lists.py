@@ -1,0 +1,231 @@
+"""A watchlist's names, from a list with one to a line, or from a table with a column of names and any of aliases."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ...incidents.names import LEGAL_FORMS
+from ...schemas.errors import InputError
+from ...schemas.watchlist import MAX_NAME_LENGTH, MAX_NAMES, WatchedName
+from ...text.characters import mended
+from ...text.decoding import decode
+from . import limits
+from .formats import format_of
+from .limits import Unreadable, too_large
+from .name_columns import Columns, Line, find_columns
+from .stream import Stream
+from .workbook import sheets_of
+
+MAX_BYTES = 20 * limits.MEGABYTE
+
+_SEPARATORS = "\t;|,"
+_TABLES = (".csv", ".tsv", ".tab", ".psv")
+_BLANKS = frozenset(["n/a", "na", "#n/a", "none", "null", "nan", "tbd", "tbc", "unknown"])
+_BULLET = re.compile(r"(?:[-*•–·]|\d{1,5}[.)])\s+")
+_TOTAL = re.compile(r"(?:grand |sub-?)?total\b[\s:]*[\d\s,.]*", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class NameList:
+    names: list[WatchedName]
+    notes: list[str] = field(default_factory=list)
+    """What was left out, and why."""
+
+
+def read_names(data: bytes, where: str, encoding: str | None = None) -> NameList:
+    """`where` is the file's name. Raises `InputError`, since half a list would leave names unwatched in silence."""
+    try:
+        if len(data) > MAX_BYTES:
+            raise too_large("the list", MAX_BYTES)
+        found = format_of(Stream([data]), "", None)
+        if found == "workbook":
+            return _gathered(_sheets(data))
+        if found not in ("text", "delimited"):
+            raise Unreadable(f"it looks like {found}; give a list with a name on each line, a CSV file or an xlsx file")
+        return _from_text(decode(data, encoding=encoding), where.lower().endswith(_TABLES))
+    except Unreadable as error:
+        raise InputError(where, str(error)) from None
+
+
+def typed_names(text: str) -> NameList:
+    """As typed or pasted into a form."""
+    try:
+        return _from_text(text, is_table=False)
+    except Unreadable as error:
+        raise InputError("The names", str(error)) from None
+
+
+def as_typed(names: Sequence[WatchedName]) -> str:
+    """What `typed_names` reads back."""
+    lines = ([watched.name, *watched.aliases] for watched in names)
+    return "\n".join("; ".join(map(_quoted, line)) for line in lines)
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"' if re.search('[;|"]', name) else name
+
+
+@dataclass(frozen=True, slots=True)
+class _Table:
+    columns: Columns | None
+    """None for a sheet that is not read."""
+    lines: list[Line]
+
+
+def _sheets(data: bytes) -> list[_Table]:
+    try:
+        sheets = sheets_of(io.BytesIO(data), 2 * MAX_NAMES)
+    except Unreadable:
+        raise
+    except Exception:  # on a damaged file, openpyxl raises errors of every type
+        raise Unreadable("it cannot be read as a workbook; save it again as xlsx or CSV") from None
+    filled = [
+        [Line(place, [_clean(cell) for cell in cells]) for place, cells in rows] for rows in sheets.values() if rows
+    ]
+    tables = [_Table(find_columns(lines), lines) for lines in filled]
+    if tables and not any(table.columns for table in tables):
+        tables[0] = _Table(_only_column(filled[0]), filled[0])
+    return tables
+
+
+def _from_text(text: str, is_table: bool) -> NameList:
+    text = re.sub(r"\r+\n?", "\n", text).strip("\x1a\0")
+    declared = re.match(r'"?sep=(.)"?.*\n', text)
+    text = re.sub(r"(?m)^(?:#(?: .*)?|```\w*|\"?sep=.*)$", "", text)
+    readings = {separator: _lines(text, separator) for separator in (declared[1] if declared else _SEPARATORS)}
+    headed = [(columns, separator) for separator, lines in readings.items() if (columns := find_columns(lines))]
+    columns, separator = max(headed, key=lambda pair: pair[0].width, default=(None, ""))
+    if columns and columns.width > 1:
+        return _gathered([_Table(columns, _rejoined(readings[separator], separator, columns.width))])
+    if is_table or any(sum(map(bool, line.cells)) > 1 for line in readings.get("\t", ())):
+        separator = max(readings, key=lambda separator: sum(len(line.cells) > 1 for line in readings[separator]))
+        lines = _rejoined(readings[separator], separator, 1)
+        if columns is None:
+            return _gathered([_Table(_only_column(lines), lines)])
+        # Under a header of one column, a comma is part of a name.
+        lines = [Line(line.place, [", ".join(filter(None, line.cells))]) for line in lines]
+        return _gathered([_Table(find_columns(lines), lines)])
+    lines = _listed(text)
+    return _gathered([_Table(Columns(columns.row if columns else -1, 0, (1,), 2), lines)])
+
+
+def _listed(text: str) -> list[Line]:
+    """A name on each line, with its aliases after semicolons or bars; or one line of names with commas between."""
+    lines = _lines(text, ";" if text.count(";") >= text.count("|") else "|")
+    if len(lines) == 1 and len(lines[0].cells) == 1 and len(names := _parts(lines[0].cells[0])) > 2:
+        return [Line(lines[0].place, [name]) for name in names]
+    for line in lines:
+        bullet = _BULLET.match(line.cells[0])
+        line.cells[0] = line.cells[0][bullet.end() if bullet else 0 :].rstrip(",")
+    return lines
+
+
+def _lines(text: str, separator: str) -> list[Line]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines, number = [], 1
+    try:
+        for cells in reader:
+            if any(cleaned := [_clean(cell) for cell in cells]):
+                lines.append(Line(f"line {number}", cleaned))
+            if len(lines) > 2 * MAX_NAMES:
+                raise _too_many()
+            number = reader.line_num + 1
+    except csv.Error:
+        raise Unreadable(f"line {number}: a quote is not closed, or the line is far too long") from None
+    return lines
+
+
+def _rejoined(lines: list[Line], separator: str, width: int) -> list[Line]:
+    """A row that is too wide because "Acme, Inc." has no quotes."""
+    if separator != ",":
+        return lines
+    return [Line(line.place, _with_legal_forms(line.cells)) if any(line.cells[width:]) else line for line in lines]
+
+
+def _with_legal_forms(parts: Sequence[str]) -> list[str]:
+    joined: list[str] = []
+    for part in parts:
+        if joined and joined[-1] and part.lower().replace(".", "") in LEGAL_FORMS:
+            joined[-1] += f", {part}"
+        else:
+            joined.append(part)
+    return joined
+
+
+def _only_column(lines: list[Line]) -> Columns:
+    """Without a header, a second column of words might as well be countries as aliases."""
+    used = {at for line in lines for at, cell in enumerate(line.cells) if any(map(str.isalpha, cell))}
+    if len(used) > 1:
+        widest = max(lines[:50], key=lambda line: sum(map(bool, line.cells)))
+        advice = "put `name` above the names, and `aliases` above any other names"
+        raise Unreadable(
+            f"there are several columns ({', '.join(filter(None, widest.cells)):.200}) and none is headed as the names; {advice}"
+        )
+    return Columns(-1, min(used, default=0), (), max((len(line.cells) for line in lines), default=1))
+
+
+def _gathered(tables: list[_Table]) -> NameList:
+    aliases: dict[str, dict[str, None]] = {}
+    spellings: dict[str, str] = {}
+    notes = []
+    for table in tables:
+        if table.columns is None:
+            notes.append(
+                f"{table.lines[0].place.rpartition(',')[0]} has no column headed as the names, and was not read"
+            )
+            continue
+        if table.columns.row > 0:
+            notes.append(f"what stands above the header ({table.lines[table.columns.row].place}) was not read")
+        for name, others in _entries(table.columns, table.lines):
+            name = spellings.setdefault(name.casefold(), name)
+            aliases.setdefault(name, {}).update(dict.fromkeys(other for other in others if other != name))
+    if not aliases:
+        raise Unreadable("there are no names in it")
+    if sum(1 + len(others) for others in aliases.values()) > MAX_NAMES:
+        raise _too_many()
+    return NameList([WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()], notes)
+
+
+def _entries(columns: Columns, lines: list[Line]) -> Iterator[tuple[str, list[str]]]:
+    header = lines[columns.row].cells if columns.row >= 0 else None
+    above = None
+    for place, cells in lines[columns.row + 1 :]:
+        padded = cells + [""] * (columns.width - len(cells))
+        beyond = list(filter(None, cells[columns.width :]))
+        if beyond and columns.width - 1 not in columns.aliases:
+            raise Unreadable(f"{place}: the row has more cells than the header; put quotes around a name with a comma")
+        others = [part for cell in (*(padded[at] for at in columns.aliases), *beyond) for part in _parts(cell)]
+        name, others = padded[columns.name], [other for other in others if _is_name(other)]
+        is_total = columns.width > 1 and _TOTAL.fullmatch(name) and name != "Total" and not others
+        if cells == header or is_total or not (_is_name(name) or others):
+            continue
+        if "\n" in name and (len(name) > MAX_NAME_LENGTH or name.count("\n") > 1 or "row" not in place):
+            raise Unreadable(f"{place}: the name runs over several lines; is a quote not closed?")
+        # Aliases may continue in the rows below their name.
+        name = above = " ".join(name.split()) if _is_name(name) else above or others[0]
+        if len(longest := max([name, *others], key=len)) > MAX_NAME_LENGTH:
+            raise Unreadable(f"{place}: “{longest:.40}…” is longer than a name's limit of {MAX_NAME_LENGTH} characters")
+        yield name, others
+
+
+def _parts(cell: str) -> list[str]:
+    """The names in one cell."""
+    cell = re.sub(r"^\[(.*)\]$", r"\1", cell)
+    parts = re.split(r"[;|\n]| / ", cell)
+    parts = parts if len(parts) > 1 else _with_legal_forms([part.strip() for part in cell.split(",")])
+    return [part.strip(" '\"") for part in parts]
+
+
+def _is_name(cell: str) -> bool:
+    return any(map(str.isalnum, cell)) and cell.lower() not in _BLANKS
+
+
+def _clean(cell: object) -> str:
+    text = "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    return "\n".join(filter(None, map(mended, text.split("\n"))))
+
+
+def _too_many() -> Unreadable:
+    return Unreadable(f"it has more than the limit of {MAX_NAMES:,} names and aliases; split it")

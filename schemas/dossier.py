@@ -1,0 +1,33 @@
+"""An incident with what an alert or an export says beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from .incident import Incident
+from .ontology import EventType
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A document that reports an incident."""
+
+    document_id: str
+    source: str
+    title: str | None
+    url: str | None
+    reported: datetime
+    sentence: str | None
+    """None for a duplicate of another document."""
+    entity_ids: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    incident: Incident
+    event_type: EventType | None
+    """As its schema defines it, if that is still stored."""
+    quotes: Sequence[Quote]
+    """The earliest of its sources."""
+    changed: datetime
+    """When a source or a decision last changed it."""

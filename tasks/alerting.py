@@ -1,0 +1,64 @@
+"""Matching incidents with watchlists, in the transaction that changes them."""
+
+from collections.abc import Collection, Iterable
+
+from ..incidents.directory import Directory
+from ..schemas.incident import Incident
+from ..schemas.queries import IncidentFilter, Watched
+from ..schemas.watchlist import Watchlist
+from ..store import alerts, entities, incidents, watchlists
+from ..store.database import Connection
+from ..store.dialect import chunks, clock
+
+
+def raise_alerts(connection: Connection, changed: Iterable[Incident], is_news: bool = True) -> None:
+    """Alert for each of these, as just written, that a watchlist matches for the first time. Needs the incidents' lock.
+
+    What is not news is only noted, so that it does not alert later either.
+    """
+    named = [incident for incident in changed if incident.sources and incident.entities]
+    if not named or not watchlists.exist(connection):
+        return
+    watchers = watched_as(connection, {participant.id for incident in named for participant in incident.entities})
+    for name, watched in watchers.items():
+        watchlist = watchlists.load(connection, name)
+        if watchlist is None:
+            continue
+        hit = [incident.id for incident in named if any(participant.id in watched for participant in incident.entities)]
+        wanted = IncidentFilter(watched=Watched(watchlist, list(watched)))
+        due_at = watchlist.due_after(clock(connection)) if is_news and watchlist.notify_env else None
+        for chunk in chunks(_not_merely_recalled(connection, hit)):
+            alerts.record(connection, name, wanted, chunk, is_news, due_at)
+
+
+def note_what_is_held(connection: Connection, name: str | None = None) -> None:
+    """Let one watchlist, or all, know every incident that it now matches, with no alert. Needs the incidents' lock."""
+    for found in watchlists.stored(connection, name):
+        alerts.record(connection, found.watchlist.name, IncidentFilter(watched=resolved(connection, found.watchlist)))
+
+
+def resolved(connection: Connection, watchlist: Watchlist) -> Watched:
+    own = watchlists.entity_ids(connection, watchlist.name)
+    return Watched(watchlist, sorted(with_their_aliases(connection, own) - own))
+
+
+def with_their_aliases(connection: Connection, entity_ids: Collection[str]) -> set[str]:
+    directory = Directory(entities.spellings_around(connection, entity_ids))
+    return {member for entity_id in entity_ids for member in directory.family(entity_id)}
+
+
+def watched_as(connection: Connection, entity_ids: Collection[str]) -> dict[str, dict[str, str]]:
+    """By watchlist, those of these entities that it watches under any of their names, each with its name on the list."""
+    directory = Directory(entities.spellings_around(connection, entity_ids))
+    members = {member for entity_id in entity_ids for member in directory.family(entity_id)}
+    found: dict[str, dict[str, str]] = {}
+    for watchlist, member, name in watchlists.watching(connection, members):
+        for entity_id in directory.family(member):
+            found.setdefault(watchlist, {}).setdefault(entity_id, name)
+    return found
+
+
+def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:
+    """ "It follows last year's breach at Acme" is no news of Acme."""
+    accounts = incidents.load(connection, incidents.numbers_of(connection, incident_ids))
+    return [account.incident.id for account in accounts.values() if not account.features.recalled]
