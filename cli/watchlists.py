@@ -63,10 +63,10 @@ def add(
     """
     from ..service.database import Store
     from ..service.profiles import check_known
-    from ..service.watchlists import add_watchlist, get_watchlist, watchlist_names
+    from ..service.watchlists import add_watchlist, defined, get_watchlist, watchlist_names
     from .terminal import complain, counted, say
 
-    watchlist = _watchlist(
+    watchlist = defined(
         name=name,
         types=types or (),
         roles=roles or (),
@@ -151,24 +151,6 @@ def remove(settings: Settings, name: Name, yes: Yes = False) -> None:
         confirm(f"Remove the watchlist {name}, with its {counted(get_watchlist(store, name).size, 'name')}?", yes)
         remove_watchlist(store, name)
     say(f"Removed {name}.")
-
-
-def _watchlist(**fields: object) -> "Watchlist":
-    from pydantic import ValidationError
-
-    from ..schemas.watchlist import Watchlist
-
-    try:
-        return Watchlist.model_validate(fields)
-    except ValidationError as failure:
-        error = failure.errors()[0]
-    # No value is echoed: someone may have passed the URL itself.
-    causes = {
-        "name": "a watchlist's name has up to 64 letters, digits, spaces and _.&-",
-        "notify_env": "--notify-env takes the name of an environment variable; put the URLs in that variable",
-        "modalities": "--modality is one of actual, negated, hypothetical and generic",
-    }
-    raise ConfigurationError(causes.get(str(error["loc"][0]), f"{error['loc'][0]}: {error['msg'].lower()}"))
 
 
 def _time(text: str) -> time:

@@ -61,9 +61,7 @@ def add(
         )
     signing_key(secret_env, os.environ)
     if not os.environ[secret_env].strip().startswith("whsec_"):
-        say(
-            "The key does not start with whsec_, so its own bytes sign; the Standard Webhooks libraries would decode it."
-        )
+        say("The key does not start with whsec_, so a Standard Webhooks library must be given it as bytes.")
     if unknown := set(modalities or ()) - set(get_args(Modality)):
         raise ConfigurationError(f"--modality {min(unknown)!r} is not one of {', '.join(get_args(Modality))}")
     if unknown := set(also or ()) - set(get_args(Notice)):

@@ -87,10 +87,12 @@ class _Adapter(BaseAdapter):
     def __init__(self, diversion: Diversion) -> None:
         self._diversion = diversion
 
-    def send(self, request: requests.PreparedRequest, *_: Any, **__: Any) -> requests.Response:  # type: ignore[override]
+    def send(self, request: requests.PreparedRequest, *_: Any, **__: Any) -> requests.Response:
         diversion, url = self._diversion, request.url or ""
         headers = {name: _text(value) for name, value in request.headers.items() if name.lower() not in _OWN_HEADERS}
         body = request.body.encode() if isinstance(request.body, str) else request.body
+        if not isinstance(body, bytes | None):
+            raise requests.ConnectionError("a message has no file to send")
         client = Client(diversion.allow_hosts, Limits(seconds=round(diversion.left, 1) or 0.1))
         try:
             answer = client.request(request.method or "POST", url, body, headers={**headers, **diversion.headers})

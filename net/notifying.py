@@ -68,7 +68,7 @@ def destinations(variable: str, environment: Mapping[str, str]) -> list[Destinat
     if not value:
         raise ConfigurationError(f"the environment variable {variable} is not set; put Apprise URLs in it")
     with _loading, diverted(Diversion((), ANSWER_SECONDS, {})):
-        urls = list(dict.fromkeys(parse_urls(value)))
+        urls = list(dict.fromkeys(parse_urls(value)))  # type: ignore[no-untyped-call]
         if not 0 < len(urls) <= MAX_URLS:
             raise ConfigurationError(f"{variable} must hold from 1 to {MAX_URLS} Apprise URLs")
         plugins = [_plugin(url, f"URL {number} in {variable}") for number, url in enumerate(urls, 1)]

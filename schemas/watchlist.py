@@ -20,7 +20,7 @@ Words = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH, pattern=r
 class WatchedName(Value):
     """Someone or something to watch."""
 
-    name: Words
+    name: Words = Field(description="As alerts give it.")
     aliases: tuple[Words, ...] = Field((), description="Its other names.")
 
 
@@ -37,6 +37,10 @@ class Watchlist(Value):
         None, pattern=VARIABLE, description="The environment variable that holds the Apprise URLs. Null sends nothing."
     )
     digest_at: time | None = Field(None, description="One digest a day at this time in UTC, instead of single alerts.")
+
+    def definition(self) -> "Watchlist":
+        """Without what a subclass adds."""
+        return Watchlist.model_validate(self.model_dump(include=set(Watchlist.model_fields)))
 
     def due_after(self, now: float) -> float:
         """When an alert that is raised now is to be sent."""
@@ -78,4 +82,4 @@ class WatchlistState(Watchlist):
     size: int = Field(description="Its names, without their aliases.")
     waiting: int = Field(description="Alerts that wait for the digest, or for a process that has its variable.")
     error: str | None = Field(description="Why its variable could not be read.")
-    receivers: list[ReceiverState]
+    receivers: list[ReceiverState] = Field(description="Those that have been sent to.")

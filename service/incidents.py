@@ -16,6 +16,12 @@ def resolved_filter(connection: Connection, wanted: IncidentFilter) -> IncidentF
     return with_watchlist(connection, with_aliases(connection, wanted))
 
 
+def resolve(store: Store, wanted: IncidentFilter) -> IncidentFilter:
+    """For a filter that is used more than once: following a long watchlist's aliases takes a while."""
+    with store.reading() as connection:
+        return with_watchlist(connection, wanted)
+
+
 def last_change(store: Store) -> int:
     """The cursor for "from now on"."""
     with store.reading() as connection:

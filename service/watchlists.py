@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from pydantic import ValidationError
+
 from ..incidents.watching import entity_ids_of
 from ..schemas.errors import ConfigurationError, NotFound
 from ..schemas.incident import Incident
@@ -21,6 +23,23 @@ from ..tasks.notifying import destinations_of, receivers_of, wording_for
 
 OFFERED = "EVENTWIRE_NOTIFY"
 """A page or an API client may choose the variables whose names start with this."""
+
+
+def defined(**fields: object) -> Watchlist:
+    """A watchlist from what a person typed."""
+    try:
+        return Watchlist.model_validate(fields)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+    # No value is echoed: someone may have passed the URL itself.
+    causes = {
+        "name": "a watchlist's name has from 1 to 64 letters, digits, spaces and _.&-",
+        "notify_env": "--notify-env takes the name of an environment variable; put the URLs in that variable",
+        "modalities": "a modality is actual, negated, hypothetical or generic",
+        "min_confidence": "the confidence is from 0 to 100%",
+        "digest_at": "the digest's time is written as 07:00",
+    }
+    raise ConfigurationError(causes.get(str(error["loc"][0]), f"{error['loc'][0]}: {error['msg'].lower()}"))
 
 
 def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedName] | None) -> list[str]:

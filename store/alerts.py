@@ -63,16 +63,16 @@ def waiting(connection: Connection) -> dict[str, int]:
 
 def to_tell(connection: Connection, watchlist: str, incident_ids: Sequence[str]) -> list[str]:
     """Where these alerts' incidents now lead. Of several that were joined while they waited, the first speaks."""
-    told = _news(watchlist).join(incidents, incidents.c.id == alerts.c.incident_id)
-    told = told.with_only_columns(alerts.c.number, alerts.c.incident_id, _LEADS_TO).order_by(alerts.c.number)
+    told = _news(watchlist).add_columns(_LEADS_TO.label("successor"))
+    told = told.join(incidents, incidents.c.id == alerts.c.incident_id).order_by(alerts.c.number)
     current = []
     for chunk in chunks(incident_ids):
         successors = list(connection.scalars(select(_LEADS_TO).where(incidents.c.id.in_(chunk))))
         kin = select(incidents.c.id).where(incidents.c.merged_into.in_(successors))
         family = [*successors, *connection.scalars(kin)]
         first: dict[str, str] = {}
-        for _, incident_id, successor in connection.execute(told.where(alerts.c.incident_id.in_(family))):
-            first.setdefault(successor, incident_id)
+        for row in connection.execute(told.where(alerts.c.incident_id.in_(family))):
+            first.setdefault(row.successor, row.incident_id)
         asked = set(chunk)
         current += [successor for successor, incident_id in first.items() if incident_id in asked]
     return current

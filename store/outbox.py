@@ -1,4 +1,4 @@
-"""Webhooks and watchlists' receivers, and the messages that wait for them. One sender at a time holds each, by lease."""
+"""Webhooks and watchlists' receivers, and the messages that wait for them. One sender at a time leases each."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

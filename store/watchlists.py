@@ -84,7 +84,7 @@ def entity_ids(connection: Connection, watchlist: str | None = None) -> set[str]
 def watching(connection: Connection, ids: Collection[str]) -> list[tuple[str, str, str]]:
     """For those of these entities that are watched: the watchlist, the entity's id, and its name on that list."""
     rows = (row for chunk in chunks(sorted(ids)) for row in connection.execute(_WATCHING, {"ids": chunk}))
-    return [(watchlist, entity_id, name) for watchlist, entity_id, name in rows]
+    return [(row.watchlist, row.entity, row.name) for row in rows]
 
 
 def set_error(connection: Connection, name: str, error: str | None, pause: float = 0.0) -> None:

@@ -48,7 +48,7 @@ def with_their_aliases(connection: Connection, entity_ids: Collection[str]) -> s
 
 
 def watched_as(connection: Connection, entity_ids: Collection[str]) -> dict[str, dict[str, str]]:
-    """By watchlist, those of these entities that it watches under any of their names, each with its name on the list."""
+    """By watchlist, those of these entities that it watches under any of their names, each with its name there."""
     directory = Directory(entities.spellings_around(connection, entity_ids))
     members = {member for entity_id in entity_ids for member in directory.family(entity_id)}
     found: dict[str, dict[str, str]] = {}

@@ -83,7 +83,7 @@ def post_alerts(store: Store, name: str) -> list[str]:
 
 
 def send_parcel(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "Failure | None":
-    """Word it as things now stand. An incident that has meanwhile been dismissed, withdrawn or corrected is left out."""
+    """Word it as things now stand. An incident that was dismissed meanwhile, or matches no more, is left out."""
     parcel = Parcel.model_validate_json(message.body)
     with store.reading() as connection:
         watchlist = watchlists.load(connection, receiver.watchlist)

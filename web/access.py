@@ -2,7 +2,9 @@
 
 import hmac
 import ipaddress
+import json
 import time
+from collections.abc import Iterable
 
 from starlette.requests import Request
 
@@ -11,6 +13,7 @@ from ..schemas.errors import ConfigurationError
 COOKIE = "eventwire_session"
 SESSION_SECONDS = 14 * 86_400
 MIN_TOKEN = 16
+FEED = "/api/v1/feed"
 
 _ADVICE = "set EVENTWIRE_TOKEN to a long random value, such as the output of `openssl rand -hex 24`"
 
@@ -39,7 +42,14 @@ def new_session(token: str) -> str:
     return _session(token, str(int(time.time()) + SESSION_SECONDS))
 
 
+def feed_key(token: str, filters: Iterable[tuple[str, str]]) -> str:
+    """A feed reader cannot sign in. This key opens the one feed with these filters, and nothing else."""
+    return hmac.digest(token.encode(), f"feed {json.dumps(sorted(filters))}".encode(), "sha256").hex()[:32]
+
+
 def is_admitted(request: Request, token: str) -> bool:
+    if request.scope["path"] == FEED and (key := request.query_params.get("key")):
+        return is_token(key, feed_key(token, (pair for pair in request.query_params.multi_items() if pair[0] != "key")))
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return is_token(given, token)

@@ -7,12 +7,13 @@ from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
 from ..service.incidents import StoredTypes
-from .api import documents, entities, incidents, operations, profiles, review, stream
+from .api import documents, entities, exports, incidents, operations, profiles, review, stream, watchlists
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
 from .pages import articles, reference, signing_in, status, trials
 from .pages import entities as entity_pages
 from .pages import incidents as incident_pages
+from .pages import watchlists as watchlist_pages
 from .rendering import STATIC, compile_templates
 from .site import Site
 
@@ -35,17 +36,17 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.state.changes = stream.Changes(site.store)
     app.state.types = StoredTypes(site.store)
-    app.state.form_pages = {"/try": trials.refusal_page}
+    app.state.form_pages = {"/try": trials.refusal_page, "/watchlists": watchlist_pages.refusal_page}
     app.add_middleware(Guard, token=site.settings.token)
 
     # The guard checks the token; this only tells the OpenAPI document of it.
     bearer = [Security(HTTPBearer(auto_error=False))] if site.settings.token else []
     api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": Failure}})
-    for part in (documents, incidents, entities, stream, review, profiles, operations):
+    for part in (documents, incidents, entities, exports, watchlists, stream, review, profiles, operations):
         api.include_router(part.router)
     app.include_router(api)
     app.include_router(operations.probes, include_in_schema=False)
-    for page in (incident_pages, entity_pages, articles, trials, status, signing_in, reference):
+    for page in (incident_pages, entity_pages, watchlist_pages, articles, trials, status, signing_in, reference):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

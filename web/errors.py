@@ -12,12 +12,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from ..schemas.document import storable
-from ..schemas.errors import Conflict, InputError, SchemaError, StoreUnavailable
+from ..schemas.errors import ConfigurationError, Conflict, InputError, NotFound, StoreUnavailable
 from .rendering import render
 
 log = structlog.get_logger()
 
-HANDLED = (HTTPException, RequestValidationError, SchemaError, InputError, Conflict, StoreUnavailable, Exception)
+HANDLED = (HTTPException, RequestValidationError, ConfigurationError, InputError, Conflict, StoreUnavailable, Exception)
 
 _CODES = {
     400: "bad_request",
@@ -78,7 +78,9 @@ def _explained(error: Exception) -> tuple[int, str, Mapping[str, str]]:
         if faults[0]["type"] == "json_invalid":
             return 400, f"The body is not JSON: {faults[0]['ctx']['error']} at character {faults[0]['loc'][1]}.", {}
         return 422, "; ".join(map(_fault, faults[:5])), {}
-    if isinstance(error, SchemaError | InputError):
+    if isinstance(error, NotFound):
+        return 404, str(error), {}
+    if isinstance(error, ConfigurationError | InputError):
         return 422, str(error), {}
     if isinstance(error, Conflict):
         return 409, str(error), {}

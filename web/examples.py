@@ -20,6 +20,8 @@ def example_request(api: Json, origin: str, path: str, method: str, needs_token:
     if content := operation.get("requestBody", {}).get("content", {}).get("application/json"):
         body = json.dumps(_smallest(api, content["schema"], "value"))
         parts += ["-H 'Content-Type: application/json'", f"-d {shlex.quote(body)}"]
+    if "application/octet-stream" in operation.get("requestBody", {}).get("content", {}):
+        parts.append("--data-binary @FILE")
     return " \\\n  ".join(parts)
 
 

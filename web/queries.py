@@ -50,7 +50,7 @@ class Kinds(Parameters):
         return typed and modal and profiled and incident.confidence >= self.min_confidence
 
 
-class Search(Kinds):
+class Filters(Kinds):
     q: str = Field(
         "",
         max_length=500,
@@ -59,13 +59,27 @@ class Search(Kinds):
     since: date | None = Field(None, description="First reported on or after this day, in UTC.")
     until: date | None = Field(None, description="First reported on or before this day, in UTC.")
     source: str | None = Field(None, description="A record's whole `source`, such as a feed's address.")
-    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+    watchlist: str | None = Field(None, max_length=100, description="Only those that this watchlist matches.")
+    entity: str | None = Field(None, max_length=500, description="Only about this entity: its id or any of its names.")
+    named: bool = Field(False, description="Only those that name someone or something.")
 
     @property
     def filter(self) -> IncidentFilter:
-        return IncidentFilter(
-            self.q, self.type, self.modality, self.min_confidence, self.since, self.until, self.source, self.profile
+        shared = (
+            self.q,
+            self.type,
+            self.modality,
+            self.min_confidence,
+            self.since,
+            self.until,
+            self.source,
+            self.profile,
         )
+        return IncidentFilter(*shared, entity=self.entity, named=self.named, watchlist=self.watchlist)
+
+
+class Search(Filters):
+    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
 
 
 def whole_id(store: Store, given: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import zlib
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -15,6 +16,7 @@ from ..net.urls import web_link
 from ..schemas.event import Argument
 from ..schemas.ontology import Schema
 from ..text.direction import direction, without_overrides
+from .sharing import feed_address, query_of
 
 STATIC = Path(__file__).parent / "static"
 HUES = 12
@@ -29,6 +31,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         return "?" + urlencode([*kept, *((name, value) for name, value in changes.items() if value is not None)])
 
     shared = {"site": request.app.state.site, "path": request.scope["path"], "here": here}
+    shared["feed_address"] = partial(feed_address, request)
     return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(shared | values), status)
 
 
@@ -103,6 +106,7 @@ _TEMPLATES.filters |= {
 }
 _TEMPLATES.filters |= {
     "direction": direction,
+    "query_of": query_of,
     "web_link": lambda url: web_link(url or ""),
     "number": lambda value: f"{value:,}",
     "money": lambda value: f"{value:,.2f}" if value >= 1 or not value else f"{value:.4f}",

@@ -25,7 +25,8 @@ _NAME_HEADINGS = (
     re.compile("products?|product name|persons?|actors?|threat actors?|brands?|cves?|watchlist"),
 )
 _ALIAS_HEADING = re.compile(
-    f"(?:{_PARTY} )?(?:(?:known |other )?alias(?:es|se| es)?|a ?k ?a|(?:also )?known as|d ?b ?a|doing business as|trading as"
+    f"(?:{_PARTY} )?(?:(?:known |other )?alias(?:es|se| es)?|a ?k ?a|(?:also )?known as"
+    "|d ?b ?a|doing business as|trading as"
     "|(?:other|alternat(?:e|ive)|alt|trad(?:e|ing)|short|former|previous|brand|legal|registered) ?names?(?: s)?"
     "|synonyms?|abbreviations?|acronyms?|brands?|formerly)(?: aliases| aka)?"
 )

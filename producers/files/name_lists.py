@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...incidents.names import LEGAL_FORMS
 from ...schemas.errors import InputError
 from ...schemas.watchlist import MAX_NAME_LENGTH, MAX_NAMES, WatchedName
 from ...text.characters import mended
@@ -24,6 +23,8 @@ _SEPARATORS = "\t;|,"
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _BLANKS = frozenset(["n/a", "na", "#n/a", "none", "null", "nan", "tbd", "tbc", "unknown"])
 _BULLET = re.compile(r"(?:[-*•–·]|\d{1,5}[.)])\s+")
+# The legal forms that follow a comma, less those that are also countries' codes or names, such as SA and SAS.
+_AFTER_A_COMMA = re.compile(r"(?:inc(?:orporated)?|ltda?|limited|ll[cp]|plc|corp|gmbh)\.?|co\.|(?:\w\.){2,4}", re.I)
 _TOTAL = re.compile(r"(?:grand |sub-?)?total\b[\s:]*[\d\s,.]*", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ class NameList:
     """What was left out, and why."""
 
 
-def read_names(data: bytes, where: str, encoding: str | None = None) -> NameList:
+def read_names(data: bytes, where: str, encoding: str | None = None, is_table: bool = False) -> NameList:
     """`where` is the file's name. Raises `InputError`, since half a list would leave names unwatched in silence."""
     try:
         if len(data) > MAX_BYTES:
@@ -44,7 +45,7 @@ def read_names(data: bytes, where: str, encoding: str | None = None) -> NameList
             return _gathered(_sheets(data))
         if found not in ("text", "delimited"):
             raise Unreadable(f"it looks like {found}; give a list with a name on each line, a CSV file or an xlsx file")
-        return _from_text(decode(data, encoding=encoding), where.lower().endswith(_TABLES))
+        return _from_text(decode(data, encoding=encoding), is_table or where.lower().endswith(_TABLES))
     except Unreadable as error:
         raise InputError(where, str(error)) from None
 
@@ -54,7 +55,7 @@ def typed_names(text: str) -> NameList:
     try:
         return _from_text(text, is_table=False)
     except Unreadable as error:
-        raise InputError("The names", str(error)) from None
+        raise InputError("the names", str(error)) from None
 
 
 def as_typed(names: Sequence[WatchedName]) -> str:
@@ -113,7 +114,7 @@ def _from_text(text: str, is_table: bool) -> NameList:
 
 def _listed(text: str) -> list[Line]:
     """A name on each line, with its aliases after semicolons or bars; or one line of names with commas between."""
-    lines = _lines(text, ";" if text.count(";") >= text.count("|") else "|")
+    lines = _lines(text, ";" if ";" in text else "|")
     if len(lines) == 1 and len(lines[0].cells) == 1 and len(names := _parts(lines[0].cells[0])) > 2:
         return [Line(lines[0].place, [name]) for name in names]
     for line in lines:
@@ -141,13 +142,13 @@ def _rejoined(lines: list[Line], separator: str, width: int) -> list[Line]:
     """A row that is too wide because "Acme, Inc." has no quotes."""
     if separator != ",":
         return lines
-    return [Line(line.place, _with_legal_forms(line.cells)) if any(line.cells[width:]) else line for line in lines]
+    return [Line(line.place, _with_legal_forms(line.cells)) if line.cells[width:] else line for line in lines]
 
 
 def _with_legal_forms(parts: Sequence[str]) -> list[str]:
     joined: list[str] = []
     for part in parts:
-        if joined and joined[-1] and part.lower().replace(".", "") in LEGAL_FORMS:
+        if joined and joined[-1] and _AFTER_A_COMMA.fullmatch(part):
             joined[-1] += f", {part}"
         else:
             joined.append(part)
@@ -159,10 +160,8 @@ def _only_column(lines: list[Line]) -> Columns:
     used = {at for line in lines for at, cell in enumerate(line.cells) if any(map(str.isalpha, cell))}
     if len(used) > 1:
         widest = max(lines[:50], key=lambda line: sum(map(bool, line.cells)))
-        advice = "put `name` above the names, and `aliases` above any other names"
-        raise Unreadable(
-            f"there are several columns ({', '.join(filter(None, widest.cells)):.200}) and none is headed as the names; {advice}"
-        )
+        cause = f"there are several columns ({', '.join(filter(None, widest.cells)):.200}) and none is headed as names"
+        raise Unreadable(f"{cause}; put `name` above the names, and `aliases` above any other names")
     return Columns(-1, min(used, default=0), (), max((len(line.cells) for line in lines), default=1))
 
 

@@ -15,6 +15,7 @@ from ...service.database import Store
 from ...service.entities import find_entities
 from ...service.feeds import list_feeds
 from ...service.profiles import profile_names
+from ...service.watchlists import watchlist_names
 from ..chart import chart_of
 from ..queries import Offset, Search, issued, known_incident
 from ..rendering import render, source_name
@@ -50,8 +51,9 @@ def incident_list(site: ThisSite, request: Request) -> Response:
     version = f"{change}-{waiting}-{digest(notices)[:8]}"
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
-    found, older = incidents.list_incidents(store, wanted, PAGE, issued(store, query.cursor))
-    counts = incidents.count_by_day(store, wanted)
+    resolved = incidents.resolve(store, wanted)
+    found, older = incidents.list_incidents(store, resolved, PAGE, issued(store, query.cursor))
+    counts = incidents.count_by_day(store, resolved)
     types = request.app.state.types.as_of(change)
     sources = _source_choices(store)
     if query.source:
@@ -81,6 +83,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         obstacles=obstacles,
         named=find_entities(store, query.q) if query.q else [],
         profiles=sorted({*profile_names(store), *query.profile}),
+        watchlists=watchlist_names(store),
         version=version,
     )
 

@@ -1,4 +1,4 @@
-"""Watchlists and their alerts; receivers that are gone; an entity's roles in an incident, and when that last changed."""
+"""Watchlists and their alerts; receivers that are gone; entities' roles, and when an incident last changed."""
 
 import sqlalchemy as sa
 from alembic import op

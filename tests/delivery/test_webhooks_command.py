@@ -39,6 +39,12 @@ def test_add_replace_list_and_remove(site, tmp_path):
     assert json.loads(webhooks("list", "--json").stdout) == []
 
 
+def test_a_listing_shows_no_path(site):
+    webhooks("add", site.url + "/T1/s3cret?room=7")
+    for listing in (webhooks("list").stdout, webhooks("list", "--json").stdout):
+        assert f"{site.url}/***" in listing and "s3cret" not in listing
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [

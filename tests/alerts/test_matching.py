@@ -1,0 +1,153 @@
+from datetime import time, timedelta
+
+import pytest
+from sqlalchemy import text as sql
+
+from eventwire.schemas.queries import IncidentFilter
+from eventwire.schemas.watchlist import Watchlist
+from eventwire.service import incidents, watchlists
+from eventwire.store import incidents as stored
+from eventwire.tasks.alerting import raise_alerts
+from eventwire.tasks.changes import Changes
+from eventwire.tasks.forgetting import forget, forget_history
+from support.stories import MONDAY, tell
+
+LATER = MONDAY + timedelta(days=400)
+
+
+def breach(firm, count="48,000"):
+    return f"Hackers [Databreach stole] {{number_of_data {count}}} customer records from {{victim {firm}}} on Friday."
+
+
+def listed(store):
+    found, _ = incidents.list_incidents(store, IncidentFilter(watchlist="suppliers"), 100, None)
+    return sorted(incident.title for incident in found)
+
+
+def join(store, one, other):
+    with store.transaction() as connection:
+        changes = Changes()
+        changes.load(connection, stored.numbers_of(connection, [one, other]))
+        changes.join(one, other)
+        raise_alerts(connection, changes.write(connection, False).incidents.values())
+
+
+def test_an_incident_alerts_once_and_only_for_the_entity_itself(desk):
+    desk.watch("Harbrook Freight Ltd=Portline", "Apple")
+    [first] = tell(desk.store, "a", breach("Portline"))
+    [message] = desk.send()
+    assert tell(desk.store, "b", breach("Portline") + " More follows.") == [first]
+    tell(desk.store, "c", breach("Applebee's", "900"))
+    tell(desk.store, "d", breach("Globex", "77") + " Its shops sell phones made by Apple.")
+    assert desk.send() == [message] and listed(desk.store) == ["Databreach: Portline"]
+    assert message["title"] == "suppliers: Databreach, Harbrook Freight Ltd"
+    assert message["message"].split("\n")[:4] == [
+        "Databreach: Harbrook Freight Ltd (victim, as Portline)",
+        "“Hackers stole 48,000 customer records from Portline on Friday.”",
+        "Source: wire, 2026-03-16",
+        f"https://desk.example/incidents/{first}",
+    ]
+
+
+def test_what_the_store_held_never_alerts_and_a_new_happening_does(desk):
+    [held] = tell(desk.store, "a", breach("Acme"))
+    desk.watch("Acme")
+    assert tell(desk.store, "b", breach("Acme") + " More follows.") == [held]
+    assert desk.titles() == [] and listed(desk.store) == ["Databreach: Acme"]
+    tell(desk.store, "c", breach("Acme", "12"), published=LATER)
+    desk.watch(min_confidence=0.5)
+    assert desk.titles() == ["Databreach, Acme"] and desk.state.size == 1
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_an_alias_that_an_article_states_is_followed(desk):
+    tell(desk.store, "a", "{attacker Grey Heron}, also known as Ashfall, [Ransom extorted] {victim Globex}.")
+    desk.watch("Ashfall")
+    tell(desk.store, "b", "{attacker Grey Heron} [Databreach breached] {victim Initech}.")
+    assert desk.titles() == ["Databreach, Ashfall"]
+    assert listed(desk.store) == ["Databreach: Initech", "Ransom: Globex"]
+    assert len(watchlists.watched_entities(desk.store)) == 2
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_a_headline_names_the_victim_and_a_look_back_is_no_news(desk):
+    desk.watch("Neiman Norvane", "Tidewell", roles=["Victim"])
+    story = "Hackers [Databreach stole] card numbers. Neiman Norvane said so on Monday. " + "Shops stayed open. " * 40
+    story += "|{time In 2019}, {victim Tidewell} was [Databreach breached] too."
+    tell(desk.store, "a", story, title="Neiman Norvane loses card numbers")
+    assert desk.titles() == ["Databreach, Neiman Norvane"]
+    assert listed(desk.store) == ["Databreach: Neiman Norvane", "Databreach: Tidewell"]
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    ("limits", "expected"),
+    [
+        ({}, ["Databreach", "Phishing"]),
+        ({"types": ["data breach"]}, ["Databreach"]),
+        ({"roles": ["trusted-entity"]}, ["Phishing"]),
+        ({"modalities": ["negated"]}, ["Ransom"]),
+        ({"min_confidence": 0.95}, []),
+        ({"profiles": ["other"]}, []),
+    ],
+)
+def test_limits_hold_for_alerts_and_lists_alike(desk, limits, expected):
+    assert desk.watch("Acme", **limits) == []
+    tell(desk.store, "a", breach("Acme"))
+    tell(desk.store, "b", "Scammers [Phishing posed as] {trusted_entity Acme} to rob {victim Globex}.")
+    tell(desk.store, "c", "{victim Acme} was not [Ransom extorted].")
+    assert [title.split()[0].rstrip(",") for title in desk.titles()] == expected
+    assert [title.partition(":")[0] for title in listed(desk.store)] == expected
+
+
+@pytest.mark.parametrize("sent_between", [True, False])
+def test_a_join_alerts_no_second_time(desk, sent_between):
+    desk.watch("Acme")
+    [unwatched] = tell(desk.store, "a", breach("Globex", "5"))
+    [first] = tell(desk.store, "b", breach("Acme"))
+    if sent_between:
+        desk.send()
+        join(desk.store, unwatched, first)
+    else:
+        [second] = tell(desk.store, "c", breach("Acme", "12"), published=LATER)
+        join(desk.store, first, second)
+    assert desk.titles() == ["Databreach, Acme"]
+
+
+def test_an_alert_says_how_things_stand_when_it_is_sent(desk):
+    desk.watch("Acme", "Globex", "Initech")
+    tell(desk.store, "withdrawn", breach("Acme"))
+    tell(desk.store, "withdrawn", "Nothing happened.")
+    tell(desk.store, "deleted", breach("Globex", "7"))
+    desk.store.run(lambda connection: forget(connection, ["deleted"]))
+    tell(desk.store, "revised", breach("the company", "9"))
+    tell(desk.store, "revised", breach("Initech", "9"))
+    assert desk.titles() == ["Databreach, Initech"]
+    desk.store.run(lambda connection: forget_history(connection, 1e12))
+    assert desk.store.run(lambda connection: connection.scalar(sql("SELECT count(*) FROM alerts"))) == 1
+
+
+def test_a_digest_waits_for_its_time_and_is_one_message(desk):
+    desk.watch("Acme", "Globex", digest_at=time(7))
+    tell(desk.store, "a", breach("Acme"))
+    tell(desk.store, "b", breach("Globex", "7"))
+    assert desk.send() == [] and desk.state.waiting == 2
+    desk.store.run(lambda connection: connection.execute(sql("UPDATE alerts SET due_at = due_at - 86400")))
+    [message] = desk.send()
+    assert message["title"] == "suppliers: 2 new incidents"
+    assert "from Acme on Friday" in message["message"] and "from Globex on Friday" in message["message"]
+    assert desk.send() == [message] and desk.state.waiting == 0
+
+
+def test_a_digest_is_due_at_the_next_such_time():
+    nine = MONDAY.timestamp()
+    waits = [Watchlist(name="w", digest_at=at).due_after(nine) - nine for at in ("10:30", "07:00", "12:00+02:00")]
+    assert waits == [1.5 * 3600, 22 * 3600, 3600]
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_a_misspelt_type_or_role_is_pointed_out(desk):
+    assert [
+        "Databreech" in warning or "vicitm" in warning
+        for warning in desk.watch("Acme", types=["Databreech"], roles=["vicitm"])
+    ] == [True, True]

@@ -1,0 +1,157 @@
+import json
+import logging
+
+import pytest
+import requests
+from apprise.plugins.discord import NotifyDiscord
+from apprise.plugins.slack import NotifySlack
+from sqlalchemy import text as sql
+
+from eventwire.net.notifying import destinations
+from eventwire.schemas.errors import ConfigurationError
+from eventwire.service import watchlists
+from eventwire.settings.all import Settings
+from eventwire.store import outbox
+from eventwire.tasks.deliver import flush
+from support.receivers import MailServer, taken
+from support.site import Page
+from support.stories import tell
+
+pytestmark = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+
+BREACH = "{victim Acme} was [Databreach breached]."
+HOSTILE = (
+    "{victim Acme} was [Databreach breached], <!channel> @everyone **now** <at>Kim</at> see ](http://evil.example) "
+    + "and so on " * 60
+)
+
+
+@pytest.fixture
+def chat(desk, monkeypatch):
+    """Slack and Discord, as paths of the site."""
+    monkeypatch.setattr(NotifySlack, "webhook_url", f"{desk.site.url}/slack")
+    monkeypatch.setattr(NotifyDiscord, "notify_url", f"{desk.site.url}/discord")
+    monkeypatch.setenv("TEAM", "slack://T1/B2/C3, discord://111/token")
+    desk.site.pages |= {"/slack/T1/B2/C3": "ok", "/discord/111/token": "ok"}
+    return desk
+
+
+def test_a_receiver_that_is_down_gets_it_later_and_the_other_no_second_time(desk, monkeypatch, caplog):
+    caplog.set_level(logging.DEBUG)
+    monkeypatch.setenv("TEAM", f"json://{desk.site.host}/s3cret json://kim:hunter2@{desk.site.host}/t0ken")
+    desk.site.pages["/t0ken"] = Page("t0ken is unknown", 503, {"Retry-After": "120"})
+    desk.watch("Acme")
+    tell(desk.store, "a", BREACH)
+    assert len(desk.send()) == 1 and desk.store.run(outbox.due) == []
+    assert [(state.label, state.pending, state.error) for state in desk.state.receivers] == [
+        ("JSON", 0, None),
+        ("JSON 2", 1, "the server answered 503 Service Unavailable"),
+    ]
+    with desk.store.reading() as connection:
+        kept = str(
+            [
+                connection.execute(sql(f"SELECT * FROM {table}")).all()
+                for table in ("webhooks", "deliveries", "watchlists", "alerts")
+            ]
+        )
+    desk.site.pages["/t0ken"] = "ok"
+    desk.send()
+    assert desk.send() == taken(desk.site, "/t0ken") and len(desk.send()) == 1
+    assert len({visit.headers["webhook-id"] for visit in desk.site.visits if visit.path == "/t0ken"}) == 1
+    assert not [word for word in ("s3cret", "t0ken", "hunter2", "breached") if word in kept + caplog.text]
+
+
+def test_a_410_disables_a_receiver_until_the_watchlist_is_saved_again(desk):
+    desk.site.pages["/s3cret"] = Page(status=410)
+    desk.watch("Acme")
+    tell(desk.store, "a", BREACH)
+    desk.send()
+    desk.site.pages["/s3cret"] = "ok"
+    assert desk.send() == [] and desk.state.receivers[0].disabled
+    desk.watch()
+    assert len(desk.send()) == 1
+
+
+def test_alerts_wait_for_a_process_that_has_the_variable(desk, monkeypatch):
+    desk.watch("Acme")
+    tell(desk.store, "a", BREACH)
+    with monkeypatch.context() as without:
+        without.delenv("TEAM")
+        assert desk.send() == [] and "TEAM is not set" in desk.state.error
+    assert len(desk.send()) == 1 and desk.state.error is None
+
+
+def test_the_guard_refuses_loopback_and_no_redirect_is_followed(desk):
+    desk.watch("Acme")
+    tell(desk.store, "a", BREACH)
+    flush(desk.store, Settings())
+    assert desk.site.visits == [] and "--allow-host" in desk.state.receivers[0].error
+    desk.site.pages["/s3cret"] = Page(status=307, headers={"Location": "/elsewhere"})
+    desk.send()
+    assert desk.site.paths() == ["/s3cret"] and "307" in desk.state.receivers[0].error
+    session = requests.Session()
+    session.trust_env = False
+    assert session.get(desk.site.url + "/s3cret").url.endswith("/elsewhere")  # others' requests are as they were
+
+
+def test_mail_is_guarded_and_tried_again(desk, monkeypatch):
+    with MailServer() as mail:
+        monkeypatch.setenv("TEAM", f"mailto://{mail.host}?from=desk@team.example&to=all@team.example")
+        monkeypatch.setattr("apprise.plugins.email.NotifyEmail.request_rate_per_sec", 0)
+        desk.watch("Acme")
+        tell(desk.store, "a", "{victim Acme} was <b>[Databreach breached]</b>.")
+        desk.send()
+        assert mail.connections == 0 and "--allow-host" in desk.state.receivers[0].error
+        desk.settings, mail.verdict = Settings(allow_host=(mail.host,)), 451
+        desk.send()
+        assert desk.state.receivers[0].error == "the mail server answered 451"
+        mail.verdict = 250
+        desk.send()
+        [message] = mail.messages
+    assert message["Subject"] == "suppliers: Databreach, Acme"
+    assert "<b>" not in message.get_content() or message.get_content_type() == "text/plain"
+
+
+def test_an_articles_words_stay_words_in_a_chat(chat):
+    chat.watch("Acme")
+    [incident_id] = tell(chat.store, "a", HOSTILE)
+    chat.send()
+    [slack], [discord] = taken(chat.site, "/slack/T1/B2/C3"), taken(chat.site, "/discord/111/token")
+    for text in (json.dumps(slack, ensure_ascii=False), discord["content"]):
+        assert f"https://desk.example/incidents/{incident_id}" in text and "everyone" in text
+        assert not [live for live in ("<!channel", "@everyone", "<at>", "](", "http://evil") if live in text]
+    assert r"\*\*now\*\*" in discord["content"]
+
+
+def test_a_digest_fits_its_service_and_says_what_is_left_out(chat):
+    chat.watch("Acme", *(f"Firm{letter}" for letter in "bcdefghijklm"), digest_at="07:00")
+    for letter in "bcdefghijklm":
+        tell(chat.store, letter, f"{{victim Firm{letter}}} was [Databreach breached] " + f"and {letter}ow " * 20)
+    chat.store.run(lambda connection: connection.execute(sql("UPDATE alerts SET due_at = 1")))
+    chat.send()
+    [discord] = taken(chat.site, "/discord/111/token")
+    left_out = 12 - discord["content"].count("(victim)")
+    assert len(discord["content"]) <= 2000 and 0 < left_out < 12
+    assert discord["content"].endswith(f"{left_out} more at https://desk.example/watchlists/suppliers")
+
+
+def test_a_test_message_reports_each_receiver(chat):
+    chat.site.pages["/discord/111/token"] = Page(status=429, headers={"Retry-After": "600"})
+    chat.watch("Acme")
+    results = watchlists.send_test(chat.store, chat.settings, "suppliers")
+    assert results == {"Slack": None, "Discord": "the server answered 429 Too Many Requests"}
+
+
+def test_a_url_that_cannot_be_guarded_or_read_is_refused_without_showing_it(db_url):
+    for url, cause in {
+        "discord://111/s3cret?template=card.json": "a template is not allowed",
+        "msteams://s3cret/b/c": "use workflows://",
+        "https://receiver.example/s3cret": "write json://",
+        "s3cret": "not one that Apprise can use",
+        "rsyslog://s3cret.example": "cannot be guarded",
+        "syslog://": "cannot be guarded",
+        "irc://s3cret.example/#room": "cannot be guarded",
+    }.items():
+        with pytest.raises(ConfigurationError, match=f"URL 1 in TEAM.*{cause}") as raised:
+            destinations("TEAM", {"TEAM": url})
+        assert "s3cret" not in str(raised.value)

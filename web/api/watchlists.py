@@ -1,0 +1,125 @@
+"""Watchlists and their alerts."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.concurrency import run_in_threadpool
+
+from ...producers.files.name_lists import read_names
+from ...schemas.incident import Incident
+from ...schemas.queries import IncidentFilter
+from ...schemas.watchlist import MAX_NAMES, WatchedName, Watchlist, WatchlistState, Words
+from ...service import watchlists
+from ...service.incidents import count_by_day
+from ..site import Site, ThisSite
+
+router = APIRouter()
+
+_EXAMPLE = {"name": "suppliers", "names": ["Norvane Energy", {"name": "Harbrook Freight", "aliases": ["HBF"]}]}
+_FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
+
+
+class NewWatchlist(Watchlist):
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
+
+    names: list[WatchedName | Words] | None = Field(
+        None, max_length=MAX_NAMES, description="Null keeps those of the watchlist that this one replaces."
+    )
+
+
+class Saved(WatchlistState):
+    incidents: int = Field(description="How many the store already holds on its names. They do not alert.")
+    warnings: list[str] = Field(description="What was left out, or can match nothing.")
+
+
+class WatchlistDetails(WatchlistState):
+    names: list[WatchedName] = Field(description="In the order given.")
+
+
+class WatchlistList(BaseModel):
+    items: list[WatchlistState] = Field(description="By name.")
+    variables: list[str] = Field(description="What `notify_env` may be here.")
+
+
+class Alert(BaseModel):
+    raised: datetime = Field(description="When the incident first matched.")
+    names: list[str] = Field(description="The watched names that it is about.")
+    incident: Incident = Field(description="As it now stands.")
+
+
+class AlertList(BaseModel):
+    items: list[Alert] = Field(description="The latest first.")
+
+
+class Tested(BaseModel):
+    errors: dict[str, str | None] = Field(description="By receiver: null if it took the message.")
+
+
+@router.get("/watchlists")
+def list_watchlists(site: ThisSite) -> WatchlistList:
+    """Each watchlist, and how its alerts are going."""
+    return WatchlistList(
+        items=watchlists.list_watchlists(site.store), variables=watchlists.offered_variables(site.store)
+    )
+
+
+@router.post("/watchlists")
+def save_watchlist(site: ThisSite, new: NewWatchlist) -> Saved:
+    """Add a watchlist, or replace the one with its name. `/incidents?watchlist=NAME` lists what it matches."""
+    watchlists.check_offered(site.store, new.notify_env)
+    names = [WatchedName(name=name) if isinstance(name, str) else name for name in new.names or ()]
+    return _saved(site, new.definition(), None if new.names is None else names, [])
+
+
+@router.get("/watchlists/{name}")
+def get_watchlist(site: ThisSite, name: str) -> WatchlistDetails:
+    """One watchlist, with its names."""
+    state = watchlists.get_watchlist(site.store, name)
+    return WatchlistDetails(**dict(state), names=watchlists.names_on(site.store, name))
+
+
+@router.delete("/watchlists/{name}", status_code=204)
+def remove_watchlist(site: ThisSite, name: str) -> Response:
+    """Remove a watchlist, and the alerts that still wait for it."""
+    watchlists.remove_watchlist(site.store, name)
+    return Response(status_code=204)
+
+
+@router.post("/watchlists/{name}/names", openapi_extra=_FILE)
+async def upload_names(site: ThisSite, request: Request, name: str) -> Saved:
+    """Replace a watchlist's names, or start one, with those of the list, CSV or xlsx file that is the body."""
+    data = await request.body()
+    is_table = "csv" in request.headers.get("content-type", "")
+
+    def save() -> Saved:
+        known = next((state for state in watchlists.list_watchlists(site.store) if state.name == name), None)
+        listed = read_names(data, "the CSV file" if is_table else "the file", is_table=is_table)
+        return _saved(site, known.definition() if known else watchlists.defined(name=name), listed.names, listed.notes)
+
+    return await run_in_threadpool(save)
+
+
+@router.get("/watchlists/{name}/alerts")
+def list_alerts(
+    site: ThisSite, name: str, limit: Annotated[int, Query(ge=1, le=500, description="Alerts, at most.")] = 100
+) -> AlertList:
+    """The latest alerts, sent or not. Those whose incident was dismissed or withdrawn since are left out."""
+    raised = watchlists.latest_alerts(site.store, name, limit)
+    names = watchlists.watched_in(site.store, name, [incident for _, incident in raised])
+    return AlertList(items=[Alert(raised=at, names=names[incident.id], incident=incident) for at, incident in raised])
+
+
+@router.post("/watchlists/{name}/test")
+def test_watchlist(site: ThisSite, name: str) -> Tested:
+    """Send a test message to each of its URLs, from this server."""
+    return Tested(errors=watchlists.send_test(site.store, site.settings, name))
+
+
+def _saved(site: Site, watchlist: Watchlist, names: list[WatchedName] | None, notes: list[str]) -> Saved:
+    warnings = watchlists.add_watchlist(site.store, watchlist, names)
+    held = sum(count_by_day(site.store, IncidentFilter(watchlist=watchlist.name)).values())
+    return Saved(
+        **dict(watchlists.get_watchlist(site.store, watchlist.name)), incidents=held, warnings=notes + warnings
+    )
