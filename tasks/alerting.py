@@ -31,6 +31,12 @@ def raise_alerts(connection: Connection, changed: Iterable[Incident], is_news: b
             alerts.record(connection, name, wanted, chunk, is_news, due_at)
 
 
+def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
+    if watchlists.exist(connection):
+        accounts = incidents.load(connection, incidents.numbers_of(connection, list(incident_ids)))
+        raise_alerts(connection, (account.incident for account in accounts.values()), is_news)
+
+
 def note_what_is_held(connection: Connection, name: str | None = None) -> None:
     """Let one watchlist, or all, know every incident that it now matches, with no alert. Needs the incidents' lock."""
     for found in watchlists.stored(connection, name):

@@ -265,7 +265,8 @@ class Publication:
             for event in report.events:
                 self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
                 told.append((self._resolved[event.id], incident))
-        raise_alerts(connection, written.incidents.values(), is_news=self._document.purpose != "rerun")
+        if not self._steering:  # a decision raises its own, once it is whole
+            raise_alerts(connection, written.incidents.values(), is_news=self._document.purpose != "rerun")
         news = told if self._document.purpose != "rerun" else []  # old news is not announced again
         if self._steering:
             added = [(event, incident) for event, incident in told if event.review == "added"]

@@ -61,7 +61,10 @@ def typed_names(text: str) -> NameList:
 def as_typed(names: Sequence[WatchedName]) -> str:
     """What `typed_names` reads back."""
     lines = ([watched.name, *watched.aliases] for watched in names)
-    return "\n".join("; ".join(map(_quoted, line)) for line in lines)
+    # A last semicolon says that a lone name or alias is one, whatever it holds.
+    return "\n".join(
+        "; ".join(map(_quoted, line)) + ";" * (len(line) < 3 and _parts(line[-1]) != line[-1:]) for line in lines
+    )
 
 
 def _quoted(name: str) -> str:
@@ -73,6 +76,8 @@ class _Table:
     columns: Columns | None
     """None for a sheet that is not read."""
     lines: list[Line]
+    is_split: bool = False
+    """Each alias has a cell of its own already."""
 
 
 def _sheets(data: bytes) -> list[_Table]:
@@ -109,7 +114,7 @@ def _from_text(text: str, is_table: bool) -> NameList:
         lines = [Line(line.place, [", ".join(filter(None, line.cells))]) for line in lines]
         return _gathered([_Table(find_columns(lines), lines)])
     lines = _listed(text)
-    return _gathered([_Table(Columns(columns.row if columns else -1, 0, (1,), 2), lines)])
+    return _gathered([_Table(Columns(columns.row if columns else -1, 0, (1,), 2), lines, is_split=True)])
 
 
 def _listed(text: str) -> list[Line]:
@@ -120,6 +125,8 @@ def _listed(text: str) -> list[Line]:
     for line in lines:
         bullet = _BULLET.match(line.cells[0])
         line.cells[0] = line.cells[0][bullet.end() if bullet else 0 :].rstrip(",")
+        if len(line.cells) == 2:
+            line.cells[1:] = _parts(line.cells[1])
     return lines
 
 
@@ -177,7 +184,7 @@ def _gathered(tables: list[_Table]) -> NameList:
             continue
         if table.columns.row > 0:
             notes.append(f"what stands above the header ({table.lines[table.columns.row].place}) was not read")
-        for name, others in _entries(table.columns, table.lines):
+        for name, others in _entries(table.columns, table.lines, table.is_split):
             name = spellings.setdefault(name.casefold(), name)
             aliases.setdefault(name, {}).update(dict.fromkeys(other for other in others if other != name))
     if not aliases:
@@ -187,7 +194,7 @@ def _gathered(tables: list[_Table]) -> NameList:
     return NameList([WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()], notes)
 
 
-def _entries(columns: Columns, lines: list[Line]) -> Iterator[tuple[str, list[str]]]:
+def _entries(columns: Columns, lines: list[Line], is_split: bool) -> Iterator[tuple[str, list[str]]]:
     header = lines[columns.row].cells if columns.row >= 0 else None
     above = None
     for place, cells in lines[columns.row + 1 :]:
@@ -195,7 +202,8 @@ def _entries(columns: Columns, lines: list[Line]) -> Iterator[tuple[str, list[st
         beyond = list(filter(None, cells[columns.width :]))
         if beyond and columns.width - 1 not in columns.aliases:
             raise Unreadable(f"{place}: the row has more cells than the header; put quotes around a name with a comma")
-        others = [part for cell in (*(padded[at] for at in columns.aliases), *beyond) for part in _parts(cell)]
+        others = [*(padded[at] for at in columns.aliases), *beyond]
+        others = others if is_split else [part for cell in others for part in _parts(cell)]
         name, others = padded[columns.name], [other for other in others if _is_name(other)]
         is_total = columns.width > 1 and _TOTAL.fullmatch(name) and name != "Total" and not others
         if cells == header or is_total or not (_is_name(name) or others):

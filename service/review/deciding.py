@@ -10,6 +10,7 @@ from ...schemas.queries import DecisionFilter
 from ...store import decisions, entities, incidents, marks, records, rulings
 from ...store.database import Connection, Store
 from ...store.rulings import Filed
+from ...tasks.alerting import raise_alerts_for
 from . import aliases, conflicts, events, membership
 from .log import decision_numbered, entry_numbered
 from .proposal import Proposal, ruling_on
@@ -133,6 +134,8 @@ def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: Sheet
     entities.count_spellings(connection, proposal.spellings)
     revived = entry_numbered(connection, proposal.undoes).effects.retired if proposal.undoes else {}
     outcome = republish(desk, before, proposal, revived)
+    # A join, a split or an undo only rearranges what the watchlists have heard of.
+    raise_alerts_for(connection, set(outcome.homes.values()), is_news=request.kind in ("correct", "add", "alias"))
     own = rulings.of_decision(connection, proposal.undoes) if proposal.undoes else list(proposal.rulings)
     if not proposal.undoes:
         rulings.add(connection, number, outcome.moved)

@@ -13,6 +13,7 @@ from ...store import review_queue
 from ...store.database import Store
 from ...text.windows import sentence_around
 from ..differences import compare
+from ..watchlists import watched_entities
 from .sheets import Judged, Sheet, Sheets
 
 MAX_ITEMS = 500
@@ -96,10 +97,6 @@ def sample(
         wrong=verdicts["wrong"],
         interval=_wilson(verdicts["right"], verdicts.total()),
     )
-
-
-def watched_entities(store: Store) -> set[str]:
-    return set()
 
 
 def _unjudged(desk: Sheets, reports: Collection[tuple[str, str]], watched: bool) -> list[Item]:

@@ -47,7 +47,7 @@ alerts = Table(
     Column("is_news", Boolean, nullable=False),  # false for what the store already held
     Column("raised_at", Double, nullable=False),
     Column("due_at", Double),  # when it goes to the outbox; null once it has, or if it never will
-    Index(None, "incident_id", "watchlist", unique=True),
+    Index("ix_alerts_incident_id", "incident_id", "watchlist", unique=True),
     Index("ix_alerts_news", "watchlist", "is_news", "number"),
     Index(None, "due_at", sqlite_where=_DUE, postgresql_where=_DUE),
 )

@@ -35,7 +35,11 @@ class FeedQuery(Filters, extra="forbid"):
     key: str | None = Field(None, description="In place of the token, for this one feed. The list's page gives it.")
 
 
-@router.get("/exports/incidents", response_class=Response)
+@router.get(
+    "/exports/incidents",
+    response_class=Response,
+    responses={200: {"content": {kind: {} for _, kind in _FILES.values() if kind != "application/json"}}},
+)
 def export_incidents(site: ThisSite, request: Request, query: Annotated[ExportQuery, Query()]) -> Response:
     """Every incident that passes the filters, as `eventwire incidents` writes them."""
     found = exports.for_format(site.store, query.filter, query.format, query.limit)
@@ -52,7 +56,7 @@ def export_incidents(site: ThisSite, request: Request, query: Annotated[ExportQu
     return StreamingResponse(_blocks(file), media_type=media_type, headers=headers)
 
 
-@router.get("/feed", response_class=Response)
+@router.get("/feed", response_class=Response, responses={200: {"content": {"application/atom+xml": {}}}})
 def incident_feed(site: ThisSite, request: Request, query: Annotated[FeedQuery, Query()]) -> Response:
     """An Atom feed of the 50 last reported incidents that pass the filters."""
     page, filters = page_address(request), query_of(query.filter)

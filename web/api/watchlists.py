@@ -1,7 +1,7 @@
 """Watchlists and their alerts."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,7 +17,10 @@ from ..site import Site, ThisSite
 
 router = APIRouter()
 
-_EXAMPLE = {"name": "suppliers", "names": ["Norvane Energy", {"name": "Harbrook Freight", "aliases": ["HBF"]}]}
+_EXAMPLE: dict[str, Any] = {
+    "name": "suppliers",
+    "names": ["Norvane Energy", {"name": "Harbrook Freight", "aliases": ["HBF"]}],
+}
 _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
