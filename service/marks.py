@@ -4,14 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..schemas.decision import Mark
-from ..schemas.record import Record
 from ..store import marks
 from ..store.database import Store
-
-
-def marks_of(store: Store, record: Record, schema_name: str) -> dict[str, Mark]:
-    with store.reading() as connection:
-        return marks.marks_of(connection, record, schema_name)
 
 
 def mark_counts(store: Store) -> dict[str, dict[Mark, int]]:

@@ -10,9 +10,10 @@ from ..service.incidents import StoredTypes
 from .api import documents, entities, exports, incidents, operations, profiles, review, stream, watchlists
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
-from .pages import articles, reference, signing_in, status, trials
+from .pages import articles, deciding, reference, signing_in, status, trials
 from .pages import entities as entity_pages
 from .pages import incidents as incident_pages
+from .pages import review as review_pages
 from .pages import watchlists as watchlist_pages
 from .rendering import STATIC, compile_templates
 from .site import Site
@@ -46,7 +47,18 @@ def create_app(site: Site) -> FastAPI:
         api.include_router(part.router)
     app.include_router(api)
     app.include_router(operations.probes, include_in_schema=False)
-    for page in (incident_pages, entity_pages, watchlist_pages, articles, trials, status, signing_in, reference):
+    for page in (
+        incident_pages,
+        entity_pages,
+        watchlist_pages,
+        articles,
+        review_pages,
+        deciding,
+        trials,
+        status,
+        signing_in,
+        reference,
+    ):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -26,8 +26,8 @@ class Piece:
     text: str
     kinds: list[str]
     events: list[int]
-    labels: list[str]
-    """Of the highlights that end here."""
+    labels: dict[str, list[int]]
+    """Of the highlights that end here, each with its events."""
 
 
 def highlights_of(events: Sequence[Event]) -> Iterator[Highlight]:
@@ -51,8 +51,9 @@ def cut(text: str, highlights: Iterable[Highlight], start: int, end: int) -> lis
         active = [highlight for highlight in active if highlight.end > first] + opening.get(first, [])
         kinds: list[str] = sorted({highlight.kind for highlight in active})
         events = sorted({highlight.event for highlight in active if highlight.event is not None})
-        labels = list(
-            dict.fromkeys(highlight.label for highlight in active if highlight.label and highlight.end == last)
-        )
+        labels: dict[str, list[int]] = {}
+        for highlight in active:
+            if highlight.event is not None and highlight.end == last:
+                labels.setdefault(highlight.label, []).append(highlight.event)
         pieces.append(Piece(first, text[first:last], kinds, events, labels))
     return pieces

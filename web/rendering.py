@@ -1,5 +1,6 @@
 """Templates, and the filters that word their values. Everything is escaped: no template uses `safe`."""
 
+import json
 import re
 import zlib
 from datetime import UTC, date, datetime
@@ -106,6 +107,7 @@ _TEMPLATES.filters |= {
 }
 _TEMPLATES.filters |= {
     "direction": direction,
+    "json": json.dumps,
     "query_of": query_of,
     "web_link": lambda url: web_link(url or ""),
     "number": lambda value: f"{value:,}",

@@ -11,12 +11,15 @@ from ..queries import Search, issued, known_entity
 from ..rendering import render
 from ..site import ThisSite
 from .incidents import PAGE
+from .reviewer import ThisReviewer
 
 router = APIRouter()
 
 
 @router.get("/entities/{entity_id}")
-def entity_page(site: ThisSite, request: Request, entity_id: str, query: Annotated[Search, Query()]) -> Response:
+def entity_page(
+    site: ThisSite, request: Request, reviewer: ThisReviewer, entity_id: str, query: Annotated[Search, Query()]
+) -> Response:
     entity = known_entity(site.store, entity_id)
     wanted = replace(query.filter, entities=[entity.id])
     found, older = incidents.list_incidents(site.store, wanted, PAGE, issued(site.store, query.cursor))
@@ -25,6 +28,7 @@ def entity_page(site: ThisSite, request: Request, entity_id: str, query: Annotat
         request,
         "entity",
         entity=entity,
+        reviewer=reviewer,
         query=query,
         incidents=found,
         older=older,

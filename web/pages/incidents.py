@@ -8,19 +8,21 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from ...schemas.event import Modality
-from ...schemas.queries import IncidentFilter
+from ...schemas.queries import DecisionFilter, IncidentFilter
 from ...schemas.value import digest
 from ...service import incidents, status
 from ...service.database import Store
 from ...service.entities import find_entities
 from ...service.feeds import list_feeds
 from ...service.profiles import profile_names
+from ...service.review.log import list_decisions
 from ...service.watchlists import watchlist_names
 from ..chart import chart_of
 from ..queries import Offset, Search, issued, known_incident
 from ..rendering import render, source_name
 from ..site import ThisSite
 from .forms import read_filters
+from .reviewer import ThisReviewer, with_parameters
 
 router = APIRouter()
 
@@ -89,14 +91,28 @@ def incident_list(site: ThisSite, request: Request) -> Response:
 
 
 @router.get("/incidents/{incident_id}")
-def incident_page(site: ThisSite, request: Request, incident_id: str, skip: Offset = 0) -> Response:
+def incident_page(
+    site: ThisSite, request: Request, reviewer: ThisReviewer, incident_id: str, skip: Offset = 0
+) -> Response:
     incident = known_incident(site.store, incident_id)
     if incident.id != incident_id:
-        return RedirectResponse(f"/incidents/{incident.id}", 302)
+        decided = reviewer.decided and reviewer.decided.number
+        return RedirectResponse(with_parameters(f"/incidents/{incident.id}", decided=decided), 302)
     citations = incidents.citations(site.store, incident.id, PAGE, skip)
     more = skip + PAGE if skip + PAGE < incident.sources else None
     related = incidents.related(site.store, incident)
-    return render(request, "incident", incident=incident, citations=citations, related=related, skip=skip, more=more)
+    decisions = list_decisions(site.store, DecisionFilter(incident=incident.id), PAGE)
+    return render(
+        request,
+        "incident",
+        reviewer=reviewer,
+        decisions=decisions,
+        incident=incident,
+        citations=citations,
+        related=related,
+        skip=skip,
+        more=more,
+    )
 
 
 def _source_choices(store: Store) -> dict[str, str]:

@@ -1,7 +1,7 @@
 // Conveniences. Every page works without them. Listeners are on the document, because live.js replaces content.
 
 import "./live.js";
-import { ask, showTrouble } from "./trouble.js";
+import { reveal } from "./reading.js";
 
 const theme = document.getElementById("theme");
 theme.hidden = false;
@@ -25,64 +25,17 @@ if (filters) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), textarea, select")) return;
   if (event.key === "/" && filters) {
     event.preventDefault();
     filters.elements.q.select();
     filters.elements.q.focus();
   } else if (event.key === "j" || event.key === "k") {
     const items = [...document.querySelectorAll("[data-row], .event")];
-    const at = items.findIndex((item) => item.contains(document.activeElement));
-    const next = items[at < 0 ? 0 : at + (event.key === "j" ? 1 : -1)];
+    const current = document.activeElement.closest("[data-row], .event") ?? document.querySelector(".event.chosen");
+    const next = items[current ? items.indexOf(current) + (event.key === "j" ? 1 : -1) : 0];
+    if (next?.matches(".event")) return reveal(next);
     (next?.querySelector("h3 a") ?? next)?.focus();
-    if (next?.dataset.event) spansOf(next)[0]?.scrollIntoView({ block: "nearest" });
     next?.scrollIntoView({ block: "nearest" });
-  }
-});
-
-function spansOf(card) {
-  return [...document.querySelectorAll(`mark[data-events~="${card.dataset.event}"]`)];
-}
-
-// Pointing at an event, or focusing it, leaves only its own spans lit.
-let lit = null;
-function light({ target }) {
-  const card = target.closest(".event") ?? document.activeElement.closest(".event");
-  if (card === lit) return;
-  lit = card;
-  const own = new Set(card ? spansOf(card) : []);
-  for (const span of document.querySelectorAll("mark")) span.classList.toggle("dimmed", Boolean(card) && !own.has(span));
-}
-document.addEventListener("mouseover", light);
-document.addEventListener("focusin", light);
-
-// A span may belong to several events; each click goes to the next.
-let chosen;
-document.addEventListener("click", ({ target }) => {
-  if (!getSelection().isCollapsed) return;
-  if (target.dataset.events) {
-    const numbers = target.dataset.events.split(" ");
-    chosen = numbers[(numbers.indexOf(chosen) + 1) % numbers.length];
-    document.getElementById(`event-${chosen}`)?.focus();
-  } else if (target.closest(".event") && !target.closest("form")) {
-    spansOf(target.closest(".event"))[0]?.scrollIntoView({ block: "nearest" });
-  }
-});
-
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!form.matches("[data-marks]")) return;
-  event.preventDefault();
-  const body = new URLSearchParams(new FormData(form, event.submitter));
-  try {
-    await ask(form.action, { method: "POST", body });
-  } catch (error) {
-    return showTrouble(`${error.message} The mark was not saved.`);
-  }
-  showTrouble("");
-  for (const button of form.querySelectorAll("[data-mark]")) {
-    const pressed = button.dataset.mark === body.get("mark");
-    button.setAttribute("aria-pressed", pressed);
-    button.value = pressed ? "none" : button.dataset.mark;
   }
 });

@@ -1,0 +1,51 @@
+"""What every page that takes decisions needs: who is reviewing, what they have seen, and what they just did."""
+
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from fastapi import Depends, Request
+
+from ...schemas.decision import Decision, Number
+from ...schemas.queries import DecisionFilter
+from ...service.review.deciding import login_name
+from ...service.review.log import list_decisions
+from ...service.review.sheets import last_decision
+from ..site import Site, ThisSite
+
+COOKIE = "eventwire_reviewer"
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewer:
+    name: str | None
+    seen: int
+    """The last decision's number, read before anything else on the page."""
+    decided: Decision | None
+    """The decision that led here."""
+    page: str
+    """This page's address, to come back to."""
+
+
+def name_of(request: Request, site: Site) -> str | None:
+    """Without a token, only this machine's users reach the page, and most likely the one who started it."""
+    default = None if site.settings.token else site.settings.reviewer or login_name()
+    return unquote(request.cookies.get(COOKIE, "")).strip() or default
+
+
+def with_parameters(address: str, **changes: object) -> str:
+    """None removes one."""
+    parts = urlsplit(address)
+    kept = [(name, value) for name, value in parse_qsl(parts.query) if name not in changes]
+    added = [(name, value) for name, value in changes.items() if value is not None]
+    return parts._replace(query=urlencode([*kept, *added])).geturl()
+
+
+def _reviewer(site: ThisSite, request: Request, decided: Number | None = None) -> Reviewer:
+    seen = last_decision(site.store)
+    found = list_decisions(site.store, DecisionFilter(numbers=[decided]), 1) if decided else []
+    page = with_parameters(f"{request.url.path}?{request.url.query}", decided=None, edit=None)
+    return Reviewer(name_of(request, site), seen, found[0] if found else None, page)
+
+
+ThisReviewer = Annotated[Reviewer, Depends(_reviewer)]
