@@ -31,6 +31,8 @@ GIST = 50
 """Of those, the words that count twice."""
 MAX_SENTENCE = 500
 _MENTIONS_READ = 8
+_VOUCHED = 1000
+"""A value that a reviewer vouches for outranks one that the article only repeats."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,7 +201,7 @@ def _facts(events: Sequence[Event], document_id: str) -> dict[str, list[Fact]]:
         for role, arguments in event.arguments.items():
             for argument in arguments:
                 values, key = facts.setdefault(role, {}), sameness(argument)
-                repeats[role, key] += 1
+                repeats[role, key] += _VOUCHED if event.review else 1
                 known = values.get(key)
                 names_it = argument.entity and argument.entity.name in argument.text
                 improves = known and names_it and known.entity and known.entity.name not in known.text

@@ -5,7 +5,7 @@ import { showTrouble } from "./trouble.js";
 
 let turn = Promise.resolve();
 let waiting = 0;
-let seen = null;
+let seen = null; // as of the last decision sent, until the page shows it
 
 const seenOn = (page) => page.querySelector("[name=seen]")?.value;
 
@@ -67,18 +67,17 @@ async function send(address, body) {
   const answer = await load(address, { method: "POST", body, keepalive: true });
   if (answer.status !== 200) return refused(answer);
   showTrouble("");
-  const isDecision = body.has("decision");
-  if (isDecision) seen = seenOn(answer.page);
-  if (waiting > 1 || !isDecision) return;
+  if (body.has("decision")) seen = seenOn(answer.page);
+  if (waiting > 1 || !seen) return;
+  const { back, kind } = JSON.parse(body.get("decision") ?? "{}");
   const shown = new URL(answer.url);
   shown.searchParams.delete("decided");
-  const elsewhere = shown.pathname !== location.pathname || JSON.parse(body.get("decision")).back;
-  if (elsewhere) {
+  if (back || shown.pathname !== location.pathname) {
     waiting = 0;
     return location.assign(answer.url);
   }
   history.replaceState(null, "", shown);
-  replaceMain(answer.page, JSON.parse(body.get("decision")).kind === "add");
+  replaceMain(answer.page, kind === "add");
   seen = null;
 }
 

@@ -125,8 +125,7 @@ function offerUses(range) {
   for (const { name, label, values, more } of JSON.parse(card?.dataset.roles ?? "[]")) {
     for (const value of values.length ? values : [null]) {
       const [shown, filling] = [value ? `${label}: ${value}` : label, { [name]: [{ ...span, value }] }];
-      uses.push({ card, label: shown, decision: correct({ arguments: filling }) });
-      if (more) uses.push({ card, label: `${shown}, as one more`, decision: correct({ add: filling }) });
+      uses.push({ card, label: shown, decision: correct({ arguments: filling }), adding: more && correct({ add: filling }) });
     }
   }
   if (card) uses.push({ card, label: "trigger", decision: correct({ trigger: span }) });
@@ -154,7 +153,10 @@ function showUses() {
   matching().forEach((use, number) => {
     const heading = use.card?.dataset.name ?? "A new event";
     if (heading !== group) rows.push(make("li", { className: "group", role: "presentation", textContent: (group = heading) }));
-    rows.push(make("li", { id: `use-${number}`, role: "option", ariaSelected: String(number === at), textContent: use.label, onclick: () => apply(use) }));
+    const row = make("li", { id: `use-${number}`, role: "option", ariaSelected: String(number === at), textContent: use.label });
+    row.onclick = ({ target }) => apply(use, target !== row);
+    if (use.adding) row.append(make("span", { className: "more", title: "Keep its other values (Shift+Enter)" }));
+    rows.push(row);
   });
   list.replaceChildren(...rows);
   field.setAttribute("aria-activedescendant", `use-${at}`);
@@ -162,10 +164,10 @@ function showUses() {
   if (current) list.scrollTop = Math.max(0, current.offsetTop - list.offsetTop - list.clientHeight / 2);
 }
 
-function apply({ card, decision }) {
+function apply({ card, decision, adding }, keepOthers) {
   if (card) choose(card);
   close();
-  submit(document.forms.decide, decision);
+  submit(document.forms.decide, (keepOthers && adding) || decision);
 }
 
 field.addEventListener("input", () => {
@@ -185,7 +187,7 @@ field.addEventListener("keydown", (event) => {
     if (typing) showPlace();
     else showUses();
   } else if (event.key === "Enter" && typing) offerUses(words);
-  else if (event.key === "Enter") apply(matching()[at]);
+  else if (event.key === "Enter") apply(matching()[at], event.shiftKey);
   else if (event.key === "ArrowRight" && typing && field.selectionStart === field.value.length) takeNextWord();
   else return;
   event.preventDefault();

@@ -26,7 +26,7 @@ document.addEventListener("submit", (event) => {
   const decision = JSON.parse(button.value);
   if (button.dataset.mark) {
     // The buttons show each press at once, so that the next press means what it seems to.
-    decision.mark = button.ariaPressed === "true" ? null : button.dataset.mark;
+    decision.mark = button.ariaPressed === "true" && !decision.back ? null : button.dataset.mark;
     for (const own of button.parentElement.querySelectorAll("[data-mark]")) own.ariaPressed = String(own.dataset.mark === decision.mark);
   }
   submit(form, decision);
