@@ -123,7 +123,9 @@ def _judged(
     if mark == "wrong":
         removal, review = "wrong", None
     update: dict[str, object] = {
-        "arguments": {role.name: event.arguments[role.name] for role in event_type.roles if role.name in event.arguments}
+        "arguments": {
+            role.name: event.arguments[role.name] for role in event_type.roles if role.name in event.arguments
+        }
     }
     if review:
         update |= {"review": review, "confidence": 1.0, "dropped": []}

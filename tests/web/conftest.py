@@ -32,3 +32,16 @@ def browser():
         launched = playwright.chromium.launch(executable_path=path, args=offline)
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on any script error or breach of the Content-Security-Policy."""
+    faults = []
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        opened = context.new_page()
+        opened.on("pageerror", lambda fault: faults.append(str(fault)))
+        opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        opened.clock.install()
+        yield opened
+    assert faults == []

@@ -1,7 +1,6 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from support.model_server import error, script
@@ -20,19 +19,6 @@ SECOND = article(
 MARKUP = "</textarea></title><script>window.ran=1</script><img src=x onerror=window.ran=1>\"'&amp;{{7*7}}"
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on any script error or breach of the Content-Security-Policy."""
-    faults = []
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        opened = context.new_page()
-        opened.on("pageerror", lambda fault: faults.append(str(fault)))
-        opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        opened.clock.install()
-        yield opened
-    assert faults == []
 
 
 def refreshed(page):
@@ -74,6 +60,7 @@ def test_from_a_live_list_to_the_sentence_behind_a_value_and_a_mark(serve, sqlit
     for pressed in ("true", "false", "true"):
         wrong.click()
         expect(wrong).to_have_attribute("aria-pressed", pressed)
+    page.wait_for_selector("body:not([aria-busy])")
     page.reload()
     expect(wrong).to_have_attribute("aria-pressed", "true")
     page.get_by_role("link", name="Status").click()

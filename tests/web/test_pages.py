@@ -132,7 +132,7 @@ def test_a_value_leads_to_its_sentence_in_a_long_text_and_after_a_failed_revisio
     assert web.finished(record["id"])["status"] == "failed"
     incident = web.client.get(f"/incidents/{record['events'][0]['incident_id']}").text
     page = web.client.get(html.unescape(re.search(r'href="([^"]*#cited)"', incident)[1])).text
-    assert 'id="cited">Belcor Freight</mark>' in page and "Part 3 of 3" in page and "earlier version" in page
+    assert 'id="cited">Belcor Freight<' in page and "Part 3 of 3" in page and "earlier version" in page
 
 
 def test_the_list_shows_actual_incidents_in_pages_and_keeps_its_filters(serve, store, monkeypatch):

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
-from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
@@ -35,8 +34,9 @@ async def make_decision(site: ThisSite, request: Request) -> Response:
         fields |= _typed(form, fields.get("kind")) | {"reviewer": reviewer, "seen": form.get("seen")}
         asked = _REQUEST.validate_python(fields)
     except ValidationError as failure:
-        faults = [{**fault, "loc": fault["loc"] or ("decision",)} for fault in failure.errors()]
-        raise RequestValidationError(faults) from None
+        fault = failure.errors()[0]
+        field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "decision")
+        raise HTTPException(422, f"{field[:80]}: {fault['msg'].removeprefix('Value error, ')[:300]}") from None
     made = await run_in_threadpool(decide, site.store, asked)
     return RedirectResponse(with_parameters(back, decided=made.number), 303)
 

@@ -155,7 +155,7 @@ function showUses() {
     if (heading !== group) rows.push(make("li", { className: "group", role: "presentation", textContent: (group = heading) }));
     const row = make("li", { id: `use-${number}`, role: "option", ariaSelected: String(number === at), textContent: use.label });
     row.onclick = ({ target }) => apply(use, target !== row);
-    if (use.adding) row.append(make("span", { className: "more", title: "Keep its other values (Shift+Enter)" }));
+    if (use.adding) row.append(make("span", { className: "more", ariaHidden: "true", title: "Keep its other values (Shift+Enter)" }));
     rows.push(row);
   });
   list.replaceChildren(...rows);
