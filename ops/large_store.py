@@ -26,6 +26,8 @@ from eventwire.incidents.wording import term_of
 from eventwire.schemas.entity import Spelling, entity_id
 from eventwire.schemas.incident import Account
 from eventwire.schemas.value import digest
+from eventwire.schemas.watchlist import WatchedName, Watchlist
+from eventwire.service.watchlists import add_watchlist
 from eventwire.settings.loading import load_settings
 from eventwire.store import entities, incidents
 from eventwire.store.database import Connection, Store
@@ -36,7 +38,7 @@ from eventwire.store.tables.incidents import reports
 from eventwire.tasks.snapshots import make_snapshot
 from support.stories import CASIE, MONDAY, story
 
-BIG_STORY = 2000
+BIG_STORY, WATCHED = 2000, 5000
 FIRM, DOCUMENT = "Xxxxxxxxxxxx", "d" * 24
 SYLLABLES = ("bel", "cor", "dun", "fen", "gal", "hol", "jas", "kel", "lor", "mar", "nim", "ost", "pra", "sul", "tev")
 MARKED = (
@@ -82,6 +84,16 @@ def fill(url: str, total: int) -> None:
         if not store.is_sqlite:
             with store.statement() as connection:
                 connection.exec_driver_sql("VACUUM ANALYZE")  # as autovacuum would have, in a store that grew slowly
+
+
+def watch(url: str, total: int, **options: object) -> list[str]:
+    """Add the watchlist `suppliers`, with firms from all over the store and an alias for each. Returns the firms."""
+    firms = sorted({firm_of(number) for number in range(BIG_STORY, total, 3)})
+    chosen = random.Random(0).sample(firms, min(WATCHED, len(firms)))
+    names = [WatchedName(name=f"{firm} Freight Ltd", aliases=(f"{firm} Lines",)) for firm in chosen]
+    with Store(url) as store:
+        add_watchlist(store, Watchlist.model_validate({"name": "suppliers", **options}), names)
+    return chosen
 
 
 def _load(connection: Connection, numbers: range, total: int, snapshot_id: str) -> None:

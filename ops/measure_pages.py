@@ -1,8 +1,9 @@
 """Time the pages against a large store.
 
-Usage: python ops/measure_pages.py [--postgresql] [--documents 100000]
+Usage: python ops/measure_pages.py [--postgresql | --db DB] [--documents 100000]
 
-The store is a throwaway one, filled by large_store.py. A real `eventwire serve` answers over loopback.
+The store is a throwaway one, filled by large_store.py, or one that it filled before. It gets a watchlist of 5,000 of
+its firms, each with an alias. A real `eventwire serve` answers over loopback.
 The exit code is 1 if any answer took 300 ms or more.
 """
 
@@ -16,7 +17,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 import httpx2
-from large_store import BIG_STORY, breach_of, fill, firm_of
+from large_store import BIG_STORY, breach_of, fill, firm_of, watch
 
 from eventwire.schemas.entity import entity_id
 from eventwire.schemas.value import digest
@@ -61,6 +62,14 @@ def measure(client: httpx2.Client, total: int) -> float:
         "entity": (f"/entities/{entity_id(firm_of(middle).lower() + 'freight')}", firm_of(middle)),
         "article": (f"/articles/{digest('document', middle)}", firm_of(middle)),
         "articles": ("/articles", "reports a theft"),
+        "watchlists": ("/watchlists", "5,000 names"),
+        "a watchlist": ("/watchlists/suppliers", "Freight"),
+        "a watchlist's form": ("/watchlists/suppliers/edit", "Freight"),
+        "list, a watchlist": ("/?watchlist=suppliers", "Freight"),
+        "list, a watchlist and a word": ("/?watchlist=suppliers&q=freight&type=Ransom", "Freight"),
+        "list, only named": ("/?named=true", "Freight"),
+        "Atom, a watchlist": ("/api/v1/feed?watchlist=suppliers", "Freight"),
+        "review queue": ("/review", "Freight"),
         "status": ("/status", f"{total:,}"),
     }
     slowest = 0.0
@@ -81,10 +90,14 @@ def measure(client: httpx2.Client, total: int) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--postgresql", action="store_true", help="use a private PostgreSQL server instead of SQLite")
+    parser.add_argument("--db", help="a store that large_store.py has filled with as many documents")
     parser.add_argument("--documents", type=int, default=100_000, help=f"more than {2 * BIG_STORY}")
     options = parser.parse_args()
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        db = stack.enter_context(Postgres()).url if options.postgresql else f"sqlite:///{folder}/pages.db"
-        fill(db, options.documents)
+        db = options.db
+        if db is None:
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            db = stack.enter_context(Postgres()).url if options.postgresql else f"sqlite:///{folder}/pages.db"
+            fill(db, options.documents)
+        watch(db, options.documents)
         sys.exit(measure(stack.enter_context(serving(db)), options.documents) >= TARGET_MS)
