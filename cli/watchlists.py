@@ -185,17 +185,16 @@ def _print_held(store: "Store", name: str) -> None:
     from shlex import quote
 
     from ..schemas.queries import IncidentFilter
-    from ..service.incidents import count_by_day, list_incidents
+    from ..service.incidents import list_with_counts
     from ..service.watchlists import watched_in
     from .tables import print_table
     from .terminal import console, counted, say
 
-    wanted = IncidentFilter(watchlist=name)
-    held, more = list_incidents(store, wanted, HELD_SHOWN, None)
+    held, more, counts = list_with_counts(store, IncidentFilter(watchlist=name), HELD_SHOWN)
     if not held:
         say("The store holds nothing on them yet.")
         return
-    total = sum(count_by_day(store, wanted).values())
+    total = sum(counts.values())
     say(f"The store already holds {counted(total, 'incident')} on them, for which no alert is sent.")
     names = watched_in(store, name, held)
     rows = [

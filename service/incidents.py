@@ -16,12 +16,6 @@ def resolved_filter(connection: Connection, wanted: IncidentFilter) -> IncidentF
     return with_watchlist(connection, with_aliases(connection, wanted))
 
 
-def resolve(store: Store, wanted: IncidentFilter) -> IncidentFilter:
-    """For a filter that is used more than once: following a long watchlist's aliases takes a while."""
-    with store.reading() as connection:
-        return with_watchlist(connection, wanted)
-
-
 def last_change(store: Store) -> int:
     """The cursor for "from now on"."""
     with store.reading() as connection:
@@ -39,6 +33,19 @@ def list_incidents(
     """A page, newest first, and the cursor of the next if there is one."""
     with store.reading() as connection:
         found = listing.list_incidents(connection, resolved_filter(connection, wanted), limit + 1, before)
+    return _paged(found, limit)
+
+
+def list_with_counts(
+    store: Store, wanted: IncidentFilter, limit: int, before: int | None = None
+) -> tuple[list[Incident], int | None, dict[date, int]]:
+    """A page, the cursor of the next, and how many of all were first reported on each day."""
+    with store.reading() as connection:
+        found, counts = listing.list_with_counts(connection, resolved_filter(connection, wanted), limit + 1, before)
+    return *_paged(found, limit), counts
+
+
+def _paged(found: list[tuple[int, Incident]], limit: int) -> tuple[list[Incident], int | None]:
     return [incident for _, incident in found[:limit]], found[limit - 1][0] if len(found) > limit else None
 
 

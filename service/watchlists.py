@@ -18,7 +18,7 @@ from ..settings.all import Settings
 from ..store import alerts, incidents, listing, outbox, snapshots, watchlists
 from ..store.database import Connection, Store
 from ..store.dialect import clock
-from ..tasks.alerting import note_what_is_held, resolved, watched_as, with_their_aliases
+from ..tasks.alerting import aliases_on, note_what_is_held, resolved, watched_as
 from ..tasks.notifying import destinations_of, receivers_of, wording_for
 
 OFFERED = "EVENTWIRE_NOTIFY"
@@ -103,7 +103,7 @@ def names_on(store: Store, name: str) -> list[WatchedName]:
 def watched_entities(store: Store, name: str | None = None) -> set[str]:
     """The ids of the entities on one watchlist or on any, under all their names."""
     with store.reading() as connection:
-        return with_their_aliases(connection, watchlists.entity_ids(connection, name))
+        return watchlists.entity_ids(connection, name) | aliases_on(connection, name)
 
 
 def watched_in(store: Store, name: str, found: Sequence[Incident]) -> dict[str, list[str]]:
@@ -158,7 +158,7 @@ def check_offered(store: Store, variable: str | None) -> None:
 
 def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:
     """The filter with the watchlist that it names, if any."""
-    if wanted.watchlist is None or wanted.watched:
+    if wanted.watchlist is None:
         return wanted
     return replace(wanted, watched=resolved(connection, _stored(connection, wanted.watchlist).watchlist))
 

@@ -15,11 +15,11 @@ MAX_HOPS = 3
 """A chain of aliases is followed this far."""
 
 _IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
-_LINKING = ("stated", "initials", "declared", "denied")
+LINKING = ("stated", "initials", "declared", "denied")
 _DECIDED = entity_names.c.relation.in_(["declared", "denied"])
 _AROUND = union(
     select(entity_names).where(entity_names.c.entity_id.in_(_IDS)),
-    select(entity_names).where(entity_names.c.alias_id.in_(_IDS), entity_names.c.relation.in_(_LINKING)),
+    select(entity_names).where(entity_names.c.alias_id.in_(_IDS), entity_names.c.relation.in_(LINKING)),
 )
 _UNUSED = delete(entity_names).where(entity_names.c.entity_id.in_(_IDS), entity_names.c.reports <= 0)
 
@@ -34,7 +34,7 @@ def spellings_around(connection: Connection, entity_ids: Collection[str]) -> Cou
             for *spelling, count in connection.execute(_AROUND, {"ids": chunk}):
                 found[Spelling(*spelling)] = count
         asked |= wanted
-        linked = (spelling for spelling in found if spelling.relation in _LINKING)
+        linked = (spelling for spelling in found if spelling.relation in LINKING)
         wanted = {entity_id for spelling in linked for entity_id in spelling[:2]} - asked
     return found
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, func, or_, select, true, tuple_
 
 from ..schemas.incident import Account, Incident
 from ..schemas.ontology import name_key
@@ -20,6 +20,7 @@ from .tables.watchlists import watched_entities
 
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
+_MAX_LISTED = 10_000
 _BODY = incident_bodies.c.number == incidents.c.number
 _ORDER = (incidents.c.day, incidents.c.reported, incidents.c.number)
 
@@ -43,7 +44,36 @@ def list_incidents(
     connection: Connection, wanted: IncidentFilter, limit: int, before: int | None = None
 ) -> list[tuple[int, Incident]]:
     """Newest first, each with the cursor to pass as `before` for what follows it. Withdrawn ones are left out."""
-    query = _filtered(connection, select(incidents.c.number).where(incidents.c.sources > 0), wanted)
+    return _page(connection, matching(connection, select(incidents.c.number), wanted, None), limit, before)
+
+
+def list_with_counts(
+    connection: Connection, wanted: IncidentFilter, limit: int, before: int | None
+) -> tuple[list[tuple[int, Incident]], dict[date, int]]:
+    """`list_incidents` and `count_by_day`. A filter that is dear to work out is worked out once for both."""
+    if not (wanted.words.strip() or wanted.watched):
+        return list_incidents(connection, wanted, limit, before), count_by_day(connection, wanted)
+    tally = select(incidents.c.day, func.count(), func.aggregate_strings(cast(incidents.c.number, Text), ","))
+    days = connection.execute(
+        matching(connection, tally, wanted, None).group_by(incidents.c.day).order_by(incidents.c.day)
+    ).all()
+    counts = {EPOCH.date() + timedelta(day): count for day, count, _ in days}
+    cursor_day = (
+        None if before is None else connection.scalar(select(incidents.c.day).where(incidents.c.number == before))
+    )
+    numbers: list[str] = []
+    missing = limit
+    for day, count, listed in reversed(days):
+        if missing > 0 and (cursor_day is None or day <= cursor_day):
+            numbers += listed.split(",")
+            missing -= 0 if day == cursor_day else count
+    if len(numbers) > _MAX_LISTED:
+        return list_incidents(connection, wanted, limit, before), counts
+    among = select(incidents.c.number).where(incidents.c.number.in_(list(map(int, numbers))))
+    return _page(connection, among, limit, before), counts
+
+
+def _page(connection: Connection, query: Select[int], limit: int, before: int | None) -> list[tuple[int, Incident]]:
     if before is not None:
         at = connection.execute(select(*_ORDER).where(incidents.c.number == before)).first()
         if at is None:
@@ -137,7 +167,7 @@ def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Q
         query = query.where(_involves(wanted.entities))
     if wanted.named:
         query = query.where(
-            select(incident_entities).where(incident_entities.c.incident == incidents.c.number).exists()
+            select(incident_entities.c.incident).where(incident_entities.c.incident == incidents.c.number).exists()
         )
     if wanted.watched:
         query = query.where(*_watched(wanted.watched))
@@ -175,7 +205,7 @@ def _watched(watched: Watched, few: bool = False) -> list[ColumnElement[bool]]:
     )
     by_alias = incident_entities.c.entity.in_(watched.aliases)
     if few:
-        by_name = select(watched_entities).where(on_list).exists()
+        by_name = select(watched_entities.c.entity).where(on_list).exists()
         involved: ColumnElement[bool] = linked.where(
             incident_entities.c.incident == incidents.c.number, by_name | by_alias
         ).exists()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, literal, select, true
 
 from ..schemas.record import Status
 from ..schemas.work import SHARED, STAGES
@@ -46,10 +46,16 @@ def pending_steps(connection: Connection) -> dict[str, int]:
 
 
 def record_statuses(connection: Connection, profiles: Sequence[str]) -> dict[str, int]:
-    query = select(extractions.c.status, func.count()).select_from(CURRENT).group_by(extractions.c.status)
-    if profiles:
-        query = query.where(records.c.profile.in_(profiles))
-    return dict.fromkeys(get_args(Status), 0) | dict(connection.execute(query).all())
+    """Those that are done are the rest: looking each of them up takes ten times as long."""
+    others = [name for name in get_args(Status) if name != "done"]
+    counted = select(extractions.c.status, func.count()).select_from(CURRENT).where(extractions.c.status.in_(others))
+    total = select(literal("all"), func.count()).select_from(records)
+    own = records.c.profile.in_(profiles) if profiles else true()
+    counts = dict(
+        connection.execute(counted.where(own).group_by(extractions.c.status).union_all(total.where(own))).all()
+    )
+    done = counts.pop("all") - sum(counts.values())
+    return dict.fromkeys(get_args(Status), 0) | counts | {"done": done}
 
 
 def status(connection: Connection, profiles: Sequence[str] = ()) -> dict[str, Any]:

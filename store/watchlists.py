@@ -4,13 +4,16 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
 from ..schemas.watchlist import WatchedName, Watchlist
 from .dialect import NOW, chunks, replacing
+from .entities import LINKING
+from .prepared import Prepared
+from .tables.incidents import entity_names
 from .tables.watchlists import alerts, watched_entities, watched_names, watchlists
 
-_ANY = select(watchlists.c.name).limit(1)
+_ANY = Prepared(select(watchlists.c.name).limit(1))
 _WATCHING = (
     select(*watched_entities.c["watchlist", "entity"], watched_names.c.name)
     .join(
@@ -54,7 +57,7 @@ def remove(connection: Connection, name: str) -> None:
 
 
 def exist(connection: Connection) -> bool:
-    return connection.scalar(_ANY) is not None
+    return _ANY.first(connection, {}) is not None
 
 
 def stored(connection: Connection, name: str | None = None) -> list[Stored]:
@@ -76,6 +79,18 @@ def names(connection: Connection, watchlist: str) -> list[WatchedName]:
 
 def entity_ids(connection: Connection, watchlist: str | None = None) -> set[str]:
     query = select(watched_entities.c.entity)
+    return set(
+        connection.scalars(query if watchlist is None else query.where(watched_entities.c.watchlist == watchlist))
+    )
+
+
+def linked_entity_ids(connection: Connection, watchlist: str | None) -> set[str]:
+    """Those of `entity_ids` that an alias may link with another. Most are linked with none."""
+    linking = select(entity_names.c.relation).where(entity_names.c.relation.in_(LINKING))
+    is_linked = or_(
+        *(linking.where(entity_names.c[end] == watched_entities.c.entity).exists() for end in ("entity_id", "alias_id"))
+    )
+    query = select(watched_entities.c.entity).where(is_linked)
     return set(
         connection.scalars(query if watchlist is None else query.where(watched_entities.c.watchlist == watchlist))
     )

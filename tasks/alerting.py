@@ -19,8 +19,8 @@ def raise_alerts(connection: Connection, changed: Iterable[Incident], is_news: b
     named = [incident for incident in changed if incident.sources and incident.entities]
     if not named or not watchlists.exist(connection):
         return
-    watchers = watched_as(connection, {participant.id for incident in named for participant in incident.entities})
-    for name, watched in watchers.items():
+    entity_ids = {participant.id for incident in named for participant in incident.entities}
+    for name, watched in watched_as(connection, entity_ids).items():
         watchlist = watchlists.load(connection, name)
         if watchlist is None:
             continue
@@ -44,13 +44,14 @@ def note_what_is_held(connection: Connection, name: str | None = None) -> None:
 
 
 def resolved(connection: Connection, watchlist: Watchlist) -> Watched:
-    own = watchlists.entity_ids(connection, watchlist.name)
-    return Watched(watchlist, sorted(with_their_aliases(connection, own) - own))
+    return Watched(watchlist, sorted(aliases_on(connection, watchlist.name)))
 
 
-def with_their_aliases(connection: Connection, entity_ids: Collection[str]) -> set[str]:
-    directory = Directory(entities.spellings_around(connection, entity_ids))
-    return {member for entity_id in entity_ids for member in directory.family(entity_id)}
+def aliases_on(connection: Connection, name: str | None) -> set[str]:
+    """The further ids that articles and reviewers have given to the names on a watchlist, or on any."""
+    linked = watchlists.linked_entity_ids(connection, name)
+    directory = Directory(entities.spellings_around(connection, linked))
+    return {member for entity_id in linked for member in directory.family(entity_id)} - linked
 
 
 def watched_as(connection: Connection, entity_ids: Collection[str]) -> dict[str, dict[str, str]]:

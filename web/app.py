@@ -6,7 +6,7 @@ from fastapi import APIRouter, FastAPI, Security
 from fastapi.security import HTTPBearer
 from starlette.staticfiles import StaticFiles
 
-from ..service.incidents import StoredTypes
+from ..service.incidents import StoredTypes, last_change
 from .api import documents, entities, exports, incidents, operations, profiles, review, stream, watchlists
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
@@ -37,6 +37,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.state.changes = stream.Changes(site.store)
     app.state.types = StoredTypes(site.store)
+    app.state.types.as_of(last_change(site.store))  # so that no first visit waits for it
     app.state.form_pages = {"/try": trials.refusal_page, "/watchlists": watchlist_pages.refusal_page}
     app.add_middleware(Guard, token=site.settings.token)
 

@@ -151,3 +151,17 @@ def test_a_misspelt_type_or_role_is_pointed_out(desk):
         "Databreech" in warning or "vicitm" in warning
         for warning in desk.watch("Acme", types=["Databreech"], roles=["vicitm"])
     ] == [True, True]
+
+
+def test_a_list_with_its_counts_pages_as_the_plain_list_does(desk):
+    firms = [f"Firm{letter}x" for letter in "bcdfghj"]
+    desk.watch(*firms[1:])
+    for number, firm in enumerate(firms):
+        tell(desk.store, firm, breach(firm, str(number + 2)), published=MONDAY + timedelta(hours=9 * number))
+    wanted, cursor, seen = IncidentFilter(watchlist="suppliers"), None, []
+    for _ in range(3):
+        *page, counts = incidents.list_with_counts(desk.store, wanted, 2, cursor)
+        assert tuple(page) == incidents.list_incidents(desk.store, wanted, 2, cursor)
+        assert counts == incidents.count_by_day(desk.store, wanted)
+        seen, cursor = seen + page[0], page[1]
+    assert len(seen) == 6 and cursor is None

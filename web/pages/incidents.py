@@ -53,9 +53,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
     version = f"{change}-{waiting}-{digest(notices)[:8]}"
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
-    resolved = incidents.resolve(store, wanted)
-    found, older = incidents.list_incidents(store, resolved, PAGE, issued(store, query.cursor))
-    counts = incidents.count_by_day(store, resolved)
+    found, older, counts = incidents.list_with_counts(store, wanted, PAGE, issued(store, query.cursor))
     types = request.app.state.types.as_of(change)
     sources = _source_choices(store)
     if query.source:

@@ -159,8 +159,7 @@ def _watchlist_page(
     tested: dict[str, str | None] | None = None,
 ) -> Response:
     store, wanted = site.store, IncidentFilter(watchlist=name)
-    resolved = incidents.resolve(store, wanted)
-    found, _ = incidents.list_incidents(store, resolved, INCIDENTS_SHOWN, None)
+    found, _, counts = incidents.list_with_counts(store, wanted, INCIDENTS_SHOWN)
     raised = watchlists.latest_alerts(store, name, INCIDENTS_SHOWN)
     return render(
         request,
@@ -168,7 +167,7 @@ def _watchlist_page(
         watchlist=watchlists.get_watchlist(store, name),
         wanted=wanted,
         incidents=found,
-        total=sum(incidents.count_by_day(store, resolved).values()),
+        total=sum(counts.values()),
         alerts=raised,
         names=watchlists.watched_in(store, name, [incident for _, incident in raised]),
         warnings=warnings or [],
