@@ -32,6 +32,8 @@ _VERB_FOLLOWS = re.compile(r" (?:is|was|has|had|said|are|were|have|will|\w+ed)\b
 _BRACKET = re.compile(rf"\.? ?\([{_QUOTES}]?")
 _AGE = re.compile(r", \d\d,|, who\b|, (?:a|an) \d\d-year-old")
 _LOCATIVE = re.compile(r"\b(?:in|near|across|outside|(?:city|town|village|island|province|state) of) $", re.IGNORECASE)
+_NEXT_NAME = re.compile(r", ([A-Z][a-z]+(?: [A-Z][a-z]+)?)")
+_PREPOSITION = re.compile(r"\b(?:in|near|of|from) $")
 _PHRASE_ENDS = re.compile(
     r"[.,;:)\n]|$| (?:on|in|at|and|to|for|with|after|last|this|as|when|where|has|have|was|were)\b"
 )
@@ -162,6 +164,9 @@ class Cast:
         located = _LOCATIVE.search(before) and _PHRASE_ENDS.match(self._text, spot.end) and spot.text[0].isupper()
         if located or self._text.startswith("-based", spot.end):
             member.cues["place"] = max(member.cues["place"], 4 if before.endswith("of ") else 1)
+        within = _NEXT_NAME.match(self._text, spot.end)
+        if within and is_region(plain(within[1]).replace(" ", "")) and _PREPOSITION.search(before):
+            member.cues["place"] = max(member.cues["place"], 4)  # "in Eastmoor, Ohio"
         nouns = [word[1]] if (word := _WORD_BEFORE.search(before)) and not before.endswith(", ") else []
         if apposition := _APPOSITION.match(self._text, spot.end):
             nouns += [word for word in apposition[1].split() if word in _DESCRIBING][:1]

@@ -181,12 +181,19 @@ def _compare(ours: Features, theirs: Features, role: Role) -> Verdict | None:
     if any(kind and (kind != "part" or role.kind != "party" or _is_surname(here, there)) for kind, *_ in pairs):
         return "alike"
     heard = [_has_heard_of(ours, there), _has_heard_of(theirs, here)]
+    if (heard[1] and _is_inferred(ours, here)) or (heard[0] and _is_inferred(theirs, there)):
+        return "one-sided"  # the article's subject is only a guess at who has the role
     if all(heard) or (any(heard) and role.kind == "place"):
         return "entangled"
     misread = (heard[0] and _weight(ours, there) > _weight(ours, here)) or (
         heard[1] and _weight(theirs, here) > _weight(theirs, there)
     )
     return "entangled" if misread else "different"
+
+
+def _is_inferred(features: Features, names: list[Name]) -> bool:
+    """Whether no event gave these names. An account of an older release has no terms, and no such names."""
+    return bool(features.terms) and not any(name.key in features.support for name in names)
 
 
 def _weight(features: Features, names: list[Name]) -> int:
@@ -197,8 +204,8 @@ def _weight(features: Features, names: list[Name]) -> int:
 def _leading(features: Features, role: Role) -> list[Name]:
     """The names that most reports give. One report's stray name neither draws others in nor keeps them out."""
     names = named(features, role.name)
-    most = max((features.support.get(name.key, 1) for name in names), default=0)
-    return [name for name in names if 2 * features.support.get(name.key, 1) > most]
+    most = max((features.support.get(name.key, 0) for name in names), default=0)
+    return [name for name in names if not most or 2 * features.support.get(name.key, 0) > most]
 
 
 def _likeness(one: Name, other: Name, ours: Features, theirs: Features) -> str | None:

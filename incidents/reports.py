@@ -16,7 +16,7 @@ from ..text.words import plain
 from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
 from .article import Article
 from .cast import Member
-from .features import MAX_VALUES
+from .features import MAX_VALUES, named
 from .grouping import Group, group_mentions
 from .names import name_words
 from .pinning import regrouped
@@ -146,9 +146,7 @@ class _Writer:
                 names[role.name] = [*names.get(role.name, []), (Name(reference.member.words, "owner"),)]
         found = {
             "names": names,
-            "support": {
-                name.key: 1 for namings in names.values() for naming in namings for name in naming if name.named
-            },
+            "support": {name.key: 1 for role in names for name in named(group.features, role)},
             "times": _once(value for dating in group.datings for value in dating.happened),
             "disclosures": _once(value for dating in group.datings for value in dating.disclosed),
             "recalled": group.recalled,

@@ -1,5 +1,6 @@
 """An article's main story, and whom it is about where its events name nobody."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -68,7 +69,7 @@ class Subjects:
             known = self._references.plays(member, role)
             early = opening.get(member, LEAD) < _OPENING and (member.standing > 0 or _is_told_by_kind(role))
             if known or ((member.in_headline or early) and self._suits(member, event_type, role)):
-                salience = 2 * member.in_headline + (member in opening) + min(2.0, len(member.spots) / 3)
+                salience = 2 * member.in_headline + (member in opening) + math.log2(len(member.spots))
                 scores[member] = 2 * known + salience + (member.standing > 0)
         best = max(scores, key=scores.__getitem__, default=None)
         return Reference(best, best.spots[0], False) if best else None
@@ -103,7 +104,8 @@ class Subjects:
             governs = member.standing > 0 and _THE_PLACE.search(self._article.text, 0, 5 * LEAD)
             return role.kind == "party" and not wanted and member.in_headline and bool(governs)
         if wanted == "person":
-            return member.kind == wanted or (member.kind is None and member.in_headline and not member.standing)
+            dwelt_on = member.in_headline or len(member.spots) > 2
+            return dwelt_on and (member.kind == wanted or (member.kind is None and len(member.words) in (2, 3)))
         if member.kind == "person" and not member.is_organization:
             return not wanted and member.in_headline and len(member.spots) > 2
         return member.is_organization or (member.kind is None and member.leads_headline)
