@@ -13,7 +13,7 @@ from .article import LEAD, Article
 from .dating import Dating, date_mention
 from .features import compare_details, days_apart, features_of, joined, named
 from .names import likeness
-from .roles import is_coded
+from .roles import deciding_roles, is_coded, telling_role
 
 LOOK_BACK = 20
 """A mention is compared with this many of the latest groups of its type, so that a book costs no more per mention."""
@@ -163,12 +163,9 @@ def _same_label(group: Group, event: Event) -> bool | None:
 
 def _parties_differ(group: Group, new: Group, article: Article) -> bool:
     """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
-    coded = is_coded(group.event_type)
     return any(
         _differ(ours, theirs, role, article)
-        for role in group.event_type.roles
-        # One flaw touches many products, and one flood many places.
-        if role.kind != "place" and not (coded and role.kind is None)
+        for role in deciding_roles(group.event_type)
         for theirs in new.features.names.get(role.name, ())
         for ours in group.features.names.get(role.name, ())
     )
@@ -206,7 +203,7 @@ def _is_elsewhere(group: Group, new: Group, article: Article, disputed: list[Rol
     if not pairs or any(article.named_together(*pair) for pair in pairs):
         return False
     introduced = _INTRODUCED.search(_lead_in(new.events[0], article))
-    return bool(introduced or gap or any(role.kind in (None, "party") for role in disputed))
+    return bool(introduced or gap or telling_role(group.event_type) in disputed)
 
 
 def _may_be_recalled(group: Group, new: Group, article: Article) -> bool:

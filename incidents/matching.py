@@ -14,8 +14,8 @@ from ..schemas.incident import Account, Features, Name
 from ..schemas.ontology import EventType, Role
 from .features import compare_details, days_apart, descriptions, named
 from .grouping import DAYS_APART
-from .names import likeness
-from .roles import is_coded
+from .names import initials, likeness
+from .roles import deciding_roles
 from .wording import UNIT, term_of
 
 ENOUGH = 10.0
@@ -61,7 +61,7 @@ def match(known: Account, new: Account, event_type: EventType) -> float:
     points = WORDING * wording * (0.4 + 0.6 * fullness)  # one-line reports are little more than their arguments
     points -= STRANGERS * fullness * min(_unknown_share(ours, theirs), _unknown_share(theirs, ours))
     points += _for_names(verdicts, fullness) + _for_details(
-        ours, theirs, event_type, 1.0 if by_party else 5 - 4 * fullness
+        ours, theirs, event_type, 1.0 if by_party else 5 - 4.5 * fullness
     )
     if by_party:
         # Without dates, a party may have had any number of such happenings, and full reports must show which.
@@ -80,8 +80,7 @@ def contradicts(known: Account, new: Account, event_type: EventType, strictly: b
     if len({(side.incident.profile, side.incident.event_type, side.incident.modality) for side in (known, new)}) > 1:
         return True
     ours, theirs = known.features, new.features
-    deciding = [role for role in event_type.roles if role.identifies and role.kind in ("party", "identifier")]
-    deciding += [role for role in event_type.roles if role.identifies and not role.kind and not is_coded(event_type)]
+    deciding = deciding_roles(event_type)
     against = ("different", "entangled") if strictly else ("different",)
     if any(_compare(ours, theirs, role) in against and named(ours, role.name) for role in deciding):
         return True
@@ -132,8 +131,11 @@ def _for_details(ours: Features, theirs: Features, event_type: EventType, for_ot
     shared, disputed = compare_details(ours, theirs, event_type)
     points = sum(_FOR_SHARED.get(role.kind, 0.5) for role in shared)
     for role in disputed:
+        here, there = ours.details[role.name], theirs.details[role.name]
         if role.kind == "amount":
-            points -= 5 * _far_apart(ours.details[role.name], theirs.details[role.name])
+            points -= 5 * _far_apart(here, there)
+        elif _mentions(ours, there) and _mentions(theirs, here):
+            continue  # each gives what the other tells in passing
         elif role.kind == "party":
             points -= 2.5
         elif role.kind != "count":  # a toll rises from one report to the next
@@ -222,7 +224,13 @@ def _is_surname(here: list[Name], there: list[Name]) -> bool:
 
 
 def _has_heard_of(features: Features, names: list[Name]) -> bool:
-    return any(all(term_of(word) in features.name_terms for word in name.words) for name in names)
+    spellings = [name.words for name in names] + [(initials(name.words),) for name in names if len(name.words) > 2]
+    spellings += [(name.key,) for name in names if len(name.words[0]) < 4]  # "Del Sur" as "DelSur"
+    return any(all(term_of(word) in features.name_terms for word in words) for words in spellings)
+
+
+def _mentions(features: Features, values: list[str]) -> bool:
+    return any(term_of(word) in features.terms for value in values for word in value.split())
 
 
 def _swapped(ours: Features, theirs: Features, one: Role, other: Role) -> bool:

@@ -21,7 +21,7 @@ from .grouping import Group, group_mentions
 from .names import name_words
 from .pinning import regrouped
 from .references import Reference, link_to
-from .roles import is_coded, leading_role
+from .roles import is_coded, leading_role, telling_role
 from .subjects import Subjects, gathered
 from .wording import term_of, terms_of, words_of
 
@@ -237,8 +237,7 @@ def _title_roles(event_type: EventType) -> list[str]:
     identifying = [role for role in event_type.roles if role.identifies]
     if is_coded(event_type) or any(role.kind != "place" for role in identifying):
         return [role.name for role in identifying]
-    telling = [role for role in event_type.roles if role.kind in (None, "party") and role.type == "text"]
-    return [role.name for role in telling[:1] + identifying]
+    return [role.name for role in (telling_role(event_type), *identifying) if role]
 
 
 @lru_cache(maxsize=1024)

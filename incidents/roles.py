@@ -48,6 +48,26 @@ def is_coded(event_type: EventType) -> bool:
     return any(role.identifies and role.kind == "identifier" for role in event_type.roles)
 
 
+@lru_cache(maxsize=1024)
+def deciding_roles(event_type: EventType) -> tuple[Role, ...]:
+    """Those in which another name means another happening.
+
+    One flood reaches many places, one flaw many products, and what happens in a place has many targets there.
+    """
+    identifying = [role for role in event_type.roles if role.identifies and role.kind != "place"]
+    leading = leading_role(event_type)
+    if is_coded(event_type):
+        return tuple(role for role in identifying if role.kind)
+    if leading and leading.kind == "place":
+        return tuple(role for role in identifying if role.kind or suggested_kind(role))
+    return tuple(identifying)
+
+
+def telling_role(event_type: EventType) -> Role | None:
+    """The first role that says who or what, such as a disaster's hazard."""
+    return next((role for role in event_type.roles if role.kind in (None, "party") and role.type == "text"), None)
+
+
 def leading_role(event_type: EventType) -> Role | None:
     """The role that says whom or what a happening is about."""
     identifying = [role for role in event_type.roles if role.identifies and role.kind != "identifier"]

@@ -206,3 +206,12 @@ def test_a_long_aside_is_not_taken_for_the_story(store):
     aside = "Thieves also [Databreach robbed] {victim Kelder}. |" + "They [Databreach took] its files. |" * 3
     first = tell(store, "a", story + aside, title="Norvane robbed of Tolvaro files")
     assert found(store, "robbed tolvaro") == first[:1]
+
+
+def test_one_shooting_has_many_targets_and_a_recall_of_another_product_is_another():
+    shooting = "A man [Attack shot] {target Ilse Varga} in {place Eastmoor}. |He also [Attack shot] {target Jo Park}."
+    assert len(reports_of(shooting, NEWS)) == 1
+    roles = (Role(name="place", kind="place", identifies=True), Role(name="product", identifies=True))
+    recalls = Schema(name="recalls", types=(EventType(name="Recall", roles=roles),))
+    marked = "Shops in {place Eastmoor} [Recall pulled] {product Crispo}. |They [Recall pulled] {product Fizzo} too."
+    assert len(reports_of(marked, recalls)) == 2
