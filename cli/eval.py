@@ -16,8 +16,8 @@ from .options import uses
 from .status import AsJson
 
 if TYPE_CHECKING:
-    from ..evaluation.naming import Wanted
     from ..evaluation.reading import Dataset
+    from ..schemas.ontology import Schema
     from ..settings.snapshot import Snapshot
 
 Labels = Annotated[
@@ -67,6 +67,7 @@ def evaluate(
     from ..evaluation.pairing import pair
     from ..evaluation.report import html_report
     from ..evaluation.scoring import score
+    from ..service.profiles import under_profile
     from .output import opened
     from .report import report_input_error
     from .tables import print_table
@@ -84,17 +85,23 @@ def evaluate(
         )
         evaluate_grouping(file, settings, sample, seed, predictions or [], as_json)
         return
-    labels = reading.read_labels(file)
+    found = {name: reading.read_predictions(path) for name, path in _named(predictions or []).items()}
+    settings, choices = under_profile(settings)
+    schema = choices.event_schema()
+    labels = reading.read_labels(file, naming.role_lookup(schema, found.values()))
     if sample:
         reading.sample(labels, sample, seed)
     wanted = naming.read_types(types) if types is not None else None
-    found = {name: reading.read_predictions(path) for name, path in _named(predictions or []).items()}
     for dataset in (labels, *found.values()):
         if wanted:
             naming.keep_types(dataset, wanted)
         for error in dataset.errors:
             report_input_error(error)
-    snapshots = {} if found else _snapshots(settings, compare or [], wanted, labels)
+    snapshots = {}
+    if not found:
+        schema = naming.restrict(schema, wanted) if wanted else schema
+        naming.check_coverage(labels, schema)
+        snapshots = _snapshots(settings, choices.prompts, schema, compare or [])
     saved = {name: save / f"{name}.jsonl" for name in snapshots if save}
     inputs = [file, *(predictions or []), Path(settings.schema), Path(types or "")]
     _check_outputs(
@@ -126,17 +133,16 @@ def evaluate(
 
 
 def _snapshots(
-    settings: Settings, compare: list[str], wanted: "Wanted | None", labels: "Dataset"
+    settings: Settings, prompts: dict[str, str], schema: "Schema", compare: list[str]
 ) -> dict[str, "Snapshot"]:
+    """`prompts` are the user's own, which a profile holds in place of a folder."""
     from ..evaluation.comparisons import variants
-    from ..evaluation.naming import check_coverage, restrict
-    from ..schemas.loading import load_schema
-    from ..tasks.snapshots import make_snapshot
+    from ..tasks.snapshots import read_choices, resolve_choices
 
-    schema = load_schema(settings.schema)
-    schema = restrict(schema, wanted) if wanted else schema
-    check_coverage(labels, schema)
-    return {name: make_snapshot(each, schema) for name, each in variants(settings, compare).items()}
+    return {
+        name: resolve_choices(read_choices(variant, schema).model_copy(update={"prompts": prompts}))
+        for name, variant in variants(settings, compare).items()
+    }
 
 
 def _predict(settings: Settings, snapshot: "Snapshot", labels: "Dataset", name: str, saved: Path | None) -> "Dataset":
@@ -152,9 +158,8 @@ def _predict(settings: Settings, snapshot: "Snapshot", labels: "Dataset", name: 
     if (errors := console(stderr=True)).is_terminal:
         errors.print(f"Running {name}", style="bold")
     predictions = Dataset(name)
-    target = Target(
-        snapshot.ontology.name, snapshot, exact=True
-    )  # an earlier release's results would not score this one
+    # An earlier release's results would not score this one.
+    target = Target(snapshot.ontology.name, snapshot, exact=True)
     settings = replace(settings, db=evaluation_store(settings), format="jsonl")
     with Extraction(settings) as extraction, ExitStack() as files:
         results = extraction.run([each.document for each in labels.passages], [target])

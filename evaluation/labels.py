@@ -6,6 +6,24 @@ from dataclasses import dataclass, field
 from ..schemas.document import Document
 from ..text.windows import Range
 
+Scalar = bool | int | float | str
+
+
+def value_key(value: Scalar) -> str:
+    """Equal for values that mean the same, such as 2 and 2.0."""
+    whole = isinstance(value, float) and value.is_integer()
+    return str(int(value) if whole else value).casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class RoleValue:
+    """What an argument means: a number, a choice, a flag or a date."""
+
+    role: str
+    value: Scalar
+    place: Range
+    """Its argument's range. For a label that gives a value and no words, this lies outside the text."""
+
 
 @dataclass(frozen=True, slots=True)
 class Label:
@@ -15,6 +33,9 @@ class Label:
     trigger: Range
     arguments: tuple[tuple[str, Range], ...] = ()
     confidence: float | None = None
+    values: tuple[RoleValue, ...] = ()
+    modality: str | None = None
+    """None where a label does not say."""
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..text.windows import Range
-from .labels import Label
+from .labels import Label, value_key
 from .pairing import role_key
 
 _TUPLES: dict[str, Callable[[Label], Iterable[Hashable]]] = {
@@ -15,8 +15,12 @@ _TUPLES: dict[str, Callable[[Label], Iterable[Hashable]]] = {
     "AC": lambda event: [(event.event_type, place, role_key(role)) for role, place in event.arguments],
     "AI+": lambda event: [(event.event_type, event.trigger, place) for _, place in event.arguments],
     "AC+": lambda event: [(event.event_type, event.trigger, place, role_key(role)) for role, place in event.arguments],
+    "AV": lambda event: [(event.event_type, role_key(found.role), value_key(found.value)) for found in event.values],
+    "MC": lambda event: [(event.trigger, event.event_type, event.modality)] if event.modality else [],
 }
 METRICS = (*_TUPLES, "TO")
+OPTIONAL = ("AV", "MC")
+"""Scored only where the labels give values or modalities."""
 MEANINGS = {
     "TI": "trigger",
     "TC": "trigger and type",
@@ -25,6 +29,8 @@ MEANINGS = {
     "AC": "argument and role",
     "AI+": "argument and trigger",
     "AC+": "argument, role, trigger",
+    "AV": "value and role",
+    "MC": "trigger, type, modality",
     "TO": "trigger overlap and type",
 }
 
@@ -39,7 +45,7 @@ def count(labelled: Sequence[Label], predicted: Sequence[Label]) -> list[Counts]
     """One passage's counts, in the order of `METRICS`."""
     counts = []
     for tuples in _TUPLES.values():
-        wanted, found = ({each for event in events for each in tuples(event)} for events in (labelled, predicted))
+        wanted, found = ({item for event in events for item in tuples(event)} for events in (labelled, predicted))
         counts.append(Counts(len(found), len(wanted), len(found & wanted)))
     exact = counts[METRICS.index("TC")]
     return [*counts, exact._replace(matched=_overlapping(labelled, predicted))]

@@ -74,7 +74,8 @@ def _compare(
 
 def _context(passage: Passage, place: Range) -> tuple[str, str, str]:
     if place[0] < 0:
-        return "", _ELSEWHERE, ""
+        values = (str(found.value) for label in passage.events for found in label.values if found.place == place)
+        return "", next(values, _ELSEWHERE), ""
     text, (start, end) = passage.text, passage.characters(place)
     before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
     if start > _REACH:

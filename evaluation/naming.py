@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from functools import cache
 from pathlib import Path
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.ontology import EventType, Schema, name_key
+from ..schemas.ontology import EventType, Role, Schema, name_key
 from .reading import Dataset, read_text
+from .rows import RoleLookup
 
 Wanted = dict[str, list[str] | None]
 """Type names, each with its roles or with None for all of them."""
@@ -109,3 +111,30 @@ def _is_names(value: object) -> bool:
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+
+
+def role_lookup(schema: Schema | None, predictions: Iterable[Dataset] = ()) -> RoleLookup:
+    """Finds a label's role in the schema or, failing that, tells its type from the values that were predicted."""
+    names = [event_type.name for event_type in schema.types] if schema else []
+    seen = {
+        name_key(found.role): found.value
+        for dataset in predictions
+        for passage in dataset.passages
+        for event in passage.events
+        for found in event.values
+    }
+
+    def find(type_name: str, role_name: str) -> Role | None:
+        event_type = schema.event_type(same_name(type_name, names) or type_name) if schema else None
+        if event_type and (role := event_type.role(role_name)):
+            return role
+        match seen.get(name_key(role_name)):
+            case bool():
+                return Role(name=role_name, type="bool")
+            case int() | float():
+                return Role(name=role_name, type="float")
+            case str(value) if not value[:4].isdigit():  # a resolved time begins with its year
+                return Role(name=role_name, type="choice")
+        return None
+
+    return cache(find)

@@ -14,7 +14,7 @@ from ..schemas.ontology import name_key
 from ..schemas.value import digest
 from ..text.decoding import decode
 from .labels import Passage
-from .rows import RecordRow, TokenRow
+from .rows import RecordRow, RoleLookup, TokenRow
 
 MAX_BYTES = 500_000_000
 
@@ -28,8 +28,9 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
 
 
-def read_labels(path: Path) -> Dataset:
-    dataset = _read(path, predicted=False)
+def read_labels(path: Path, roles: RoleLookup = lambda *_: None) -> Dataset:
+    """`roles` tells a choice or a number from words of the text."""
+    dataset = _read(path, roles, predicted=False)
     # Labels typed by hand may spell one type in several ways.
     spellings: dict[str, str] = {}
     for events in (events for each in dataset.passages for events in (each.events, each.unjudged)):
@@ -54,7 +55,7 @@ def read_labels(path: Path) -> Dataset:
 
 
 def read_predictions(path: Path) -> Dataset:
-    return _read(path, predicted=True)
+    return _read(path, lambda *_: None, predicted=True)
 
 
 def sample(dataset: Dataset, size: int, seed: int) -> None:
@@ -76,14 +77,14 @@ def read_text(path: Path) -> str:
     return decode(raw)
 
 
-def _read(path: Path, *, predicted: bool) -> Dataset:
+def _read(path: Path, roles: RoleLookup, *, predicted: bool) -> Dataset:
     dataset = Dataset(str(path))
     source = f"eval:{path.resolve()}"
     lines: dict[str, int] = {}
     for line, row in _rows(read_text(path)):
         where = f"{path}:{line}"
         try:
-            passage = _passage(json.loads(row) if isinstance(row, str) else row, source, line, predicted)
+            passage = _passage(json.loads(row) if isinstance(row, str) else row, source, line, predicted, roles)
         except (ValueError, RecursionError) as error:
             dataset.errors.append(InputError(where, _cause(error)))
             continue
@@ -120,11 +121,11 @@ def _rows(text: str) -> Iterator[tuple[int, Any]]:
         position = end
 
 
-def _passage(row: object, source: str, line: int, predicted: bool) -> Passage:
+def _passage(row: object, source: str, line: int, predicted: bool, roles: RoleLookup) -> Passage:
     if isinstance(row, dict) and "event_mentions" in row:
         return TokenRow.model_validate(row).passage(source, line)
     if isinstance(row, dict) and "events" in row:
-        return RecordRow.model_validate(row).passage(source, line, predicted=predicted)
+        return RecordRow.model_validate(row).passage(source, line, predicted=predicted, roles=roles)
     raise ValueError("expected an object with `event_mentions` (TextEE's format) or `events` (Eventwire's records)")
 
 

@@ -31,7 +31,7 @@ def html_report(title: str, notes: Sequence[str], runs: Sequence[Run], results: 
         title=title,
         notes=notes,
         results=results,
-        meanings=MEANINGS,
+        meanings={name: MEANINGS[name] for name in results[0].scores},
         overview=tables.overview(results),
         sections=sections,
         shown=MISTAKES_SHOWN,

@@ -1,17 +1,26 @@
 """One row of a labelled file, in TextEE's format or as one of Eventwire's records."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from ..schemas.document import Document, storable
+from ..schemas.event import Modality
+from ..schemas.ontology import Role, name_key
+from ..text.numbers import read_number
 from ..text.windows import Range
 from .alignment import align
-from .labels import Effort, Label, Passage
+from .labels import Effort, Label, Passage, RoleValue, Scalar
 
 _Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_COPY_IT = 'copy it exactly, or write a choice or number as {"value": ...}'
+
+RoleLookup = Callable[[str, str], Role | None]
+"""The role of an event type, by their names, where it is known."""
 
 
 class _Row(BaseModel):
@@ -83,10 +92,18 @@ class _Quote(_Row):
     text: _Text | None = None
     start: int | None = None
     end: int | None = None
+    value: Scalar | None = None
 
 
 def _quote(value: Any) -> Any:
-    return {"text": value} if isinstance(value, str | int | float) else value
+    """A bare string is words of the text; a bare number or flag is a value."""
+    if isinstance(value, str):
+        return {"text": value}
+    return {"value": value} if isinstance(value, int | float) else value
+
+
+def _lowered(value: Any) -> Any:
+    return value.strip().lower() or None if isinstance(value, str) else value
 
 
 def _listed(value: Any) -> Any:
@@ -101,6 +118,7 @@ class _Event(_Row):
     trigger: _Span
     arguments: dict[_Text, Annotated[list[_Span], BeforeValidator(_listed)]] = Field(default_factory=dict)
     confidence: float | None = None
+    modality: Annotated[Modality | None, BeforeValidator(_lowered)] = None
     mark: Literal["right", "wrong"] | None = None
 
 
@@ -133,7 +151,7 @@ class RecordRow(_Row):
     usage: _Usage = _Usage()
     evaluation: Measured = Measured()
 
-    def passage(self, source: str, line: int, *, predicted: bool) -> Passage:
+    def passage(self, source: str, line: int, *, predicted: bool, roles: RoleLookup = lambda *_: None) -> Passage:
         name = self.id or self.source_id or str(line)
         # A prediction's own source id is that of the passage that it was made for.
         source_id = self.source_id if predicted else name
@@ -150,21 +168,27 @@ class RecordRow(_Row):
             published=len(spans),
             invented_published=sum(span.text is not None and span.text not in self.text for span in spans),
         )
-        for each in self.events:
-            if predicted or each.mark == "right" or not passage.marked:
-                passage.events.append(self._label(each, predicted))
-            elif each.mark is None:
-                passage.unjudged.append(self._label(each, predicted))
+        for event in self.events:
+            if predicted or event.mark == "right" or not passage.marked:
+                passage.events.append(self._label(event, predicted, roles))
+            elif event.mark is None:
+                passage.unjudged.append(self._label(event, predicted, roles))
         return passage
 
-    def _label(self, event: _Event, predicted: bool) -> Label:
+    def _label(self, event: _Event, predicted: bool, roles: RoleLookup) -> Label:
         trigger = self._range(event.trigger, None, predicted)
-        arguments = tuple(
-            (role, self._range(span, trigger[0], predicted))
-            for role, spans in event.arguments.items()
-            for span in spans
-        )
-        return Label(event.event_type, trigger, arguments, event.confidence)
+        arguments, values = [], []
+        for name, quotes in event.arguments.items():
+            for written in quotes:
+                quote = _interpreted(written, roles(event.event_type, name), self.text)
+                if quote.text is None and quote.start is None and quote.value is not None:
+                    place = nowhere(str(quote.value))
+                else:
+                    place = self._range(quote, trigger[0], predicted)
+                arguments.append((name, place))
+                if quote.value is not None:
+                    values.append(RoleValue(name, quote.value, place))
+        return Label(event.event_type, trigger, tuple(arguments), event.confidence, tuple(values), event.modality)
 
     def _range(self, span: _Quote, near: int | None, predicted: bool) -> Range:
         """A span's own offsets if they hold its text, else the nearest place that does."""
@@ -182,7 +206,31 @@ class RecordRow(_Row):
             return nowhere(span.text or "")
         if places:
             raise ValueError(f"the trigger {span.text!r:.80} occurs {len(places)} times; give its `start`")
-        raise ValueError(f"the span {span.text or (start, end)!r:.80} is not in its text; copy it exactly")
+        raise ValueError(f"the span {span.text or (start, end)!r:.80} is not in its text; {_COPY_IT}")
+
+
+def _interpreted(quote: _Quote, role: Role | None, text: str) -> _Quote:
+    """A label as its role reads it: "military" is a choice and not words to look for, and "two" is 2."""
+    if role is None:
+        return quote
+    if role.type == "choice":
+        typed = str(quote.text if quote.value is None else quote.value)
+        choice = next((choice for choice in role.choices if name_key(choice) == name_key(typed)), None)
+        if choice is None and role.choices:
+            raise ValueError(f"{typed!r:.80} is no choice of {role.name}; it has {', '.join(role.choices):.200}")
+        bare = quote.value is None and quote.start is None
+        return _Quote(value=choice or typed) if bare else quote.model_copy(update={"value": choice or typed})
+    if quote.value is not None and role.type == "text" and role.kind not in ("count", "amount"):
+        # A year or a version, typed without quotation marks.
+        return _Quote(text=str(quote.value)) if quote.text is None and str(quote.value) in text else quote
+    if quote.value is not None or quote.text is None:
+        return quote
+    if role.type == "bool" and name_key(quote.text) in _FLAGS:
+        return _Quote(value=_FLAGS[name_key(quote.text)])
+    if (role.type in ("int", "float") or role.kind == "count") and (number := read_number(quote.text)):
+        stated = re.search(rf"(?<!\w){re.escape(quote.text)}(?!\w)", text)
+        return quote.model_copy(update={"value": number.value}) if stated else _Quote(value=number.value)
+    return quote
 
 
 def nowhere(text: str) -> Range:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .labels import Effort, Label
-from .metrics import METRICS, count
+from .metrics import METRICS, OPTIONAL, count
 from .pairing import Run
+from .values import Confusion, by_role, confusions
 
 RESAMPLES = 1000
 THRESHOLDS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -58,6 +59,9 @@ class Result:
     texts: int
     failed: int
     missing: int
+    values: dict[str, Score]
+    """AV for each role that has values, as `Type.role`."""
+    confusions: list[Confusion]
 
 
 def score(runs: Sequence[Run], seed: int = 0) -> list[Result]:
@@ -73,12 +77,15 @@ def score(runs: Sequence[Run], seed: int = 0) -> list[Result]:
             first = resampled
         else:
             for name, spread in zip(METRICS, (resampled - first).T, strict=True):
-                difference[name] = Difference(scores[name].f1 - results[0].scores[name].f1, bootstrap.interval(spread))
+                if name in scores and name in results[0].scores:
+                    gain = scores[name].f1 - results[0].scores[name].f1
+                    difference[name] = Difference(gain, bootstrap.interval(spread))
         types = {name: bootstrap.scores(typed)[0] for name, typed in sorted(_by_type(cases).items())}
         thresholds = [Threshold(least, bootstrap.scores(_above(cases, least))[0]) for least in _thresholds(cases)]
-        results.append(
-            Result(run.name, scores, types, thresholds, difference, run.effort, len(cases), run.failed, run.missing)
-        )
+        values = {name: bootstrap.scores(own)[0]["AV"] for name, own in sorted(_by_role(cases).items())}
+        counts = (len(cases), run.failed, run.missing)
+        tables = confusions(run.pairs)
+        results.append(Result(run.name, scores, types, thresholds, difference, run.effort, *counts, values, tables))
     return results
 
 
@@ -113,6 +120,7 @@ class _Bootstrap:
                 self.interval(spread),
             )
             for name, (predicted, labelled, matched), spread in zip(METRICS, totals, resampled.T, strict=True)
+            if name not in OPTIONAL or labelled or predicted
         }, resampled
 
     def interval(self, spread: _Array) -> Interval | None:
@@ -127,6 +135,14 @@ def _by_type(cases: Sequence[_Case]) -> dict[str, list[_Case]]:
     for group, labelled, predicted in cases:
         for name in {each.event_type for each in (*labelled, *predicted)}:
             wanted, made = ([each for each in events if each.event_type == name] for events in (labelled, predicted))
+            found[name].append((group, wanted, made))
+    return found
+
+
+def _by_role(cases: Sequence[_Case]) -> dict[str, list[_Case]]:
+    found: dict[str, list[_Case]] = defaultdict(list)
+    for group, labelled, predicted in cases:
+        for name, (wanted, made) in by_role(labelled, predicted).items():
             found[name].append((group, wanted, made))
     return found
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .metrics import MEANINGS, METRICS
+from .metrics import MEANINGS
 from .scoring import Difference, Interval, Result, Score
+from .values import Confusion
 
 _UNKNOWN = "-"
+_COLUMNS = ("P", "R", "F1 (95% interval)", "Right/found/labels")
 
 
 @dataclass(frozen=True)
@@ -20,23 +22,19 @@ def overview(results: Sequence[Result]) -> list[Table]:
     """One run's scores, or several side by side; then what each cost."""
     if len(results) == 1:
         return [overall(results[0]), *details(results[0]), *_efforts(results)]
-    scores = [[each.name, *(f"{each.scores[name].f1:.1f}" for name in METRICS)] for each in results]
+    metrics = list(results[0].scores)
+    scores = [[each.name, *(f"{each.scores[name].f1:.1f}" for name in metrics)] for each in results]
     differences = [[each.name, *(_difference(each.difference[name]) for name in ("TC", "AC"))] for each in results[1:]]
     return [
-        Table("F1", ["Run", *METRICS], scores),
+        Table("F1", ["Run", *metrics], scores),
         Table(f"F1 less that of {results[0].name} (95% interval)", ["Run", "TC", "AC"], differences),
         *_efforts(results),
     ]
 
 
 def overall(result: Result) -> Table:
-    rows = [
-        [f"{name} {MEANINGS[name]}", *_rates(each), _f1(each), f"{each.matched}/{each.predicted}/{each.labelled}"]
-        for name, each in result.scores.items()
-    ]
-    return Table(
-        "Precision (P), recall (R) and F1", ["Metric", "P", "R", "F1 (95% interval)", "Right/found/labels"], rows
-    )
+    rows = [[f"{name} {MEANINGS[name]}", *_cells(score)] for name, score in result.scores.items()]
+    return Table("Precision (P), recall (R) and F1", ["Metric", *_COLUMNS], rows)
 
 
 def details(result: Result) -> list[Table]:
@@ -56,6 +54,8 @@ def details(result: Result) -> list[Table]:
     ]
     tables = [
         Table("By type", ["Type", "Labels", "TC P", "TC R", "TC F1", "AC F1"], types),
+        Table("Values by role", ["Role", *_COLUMNS], [[role, *_cells(score)] for role, score in result.values.items()]),
+        *map(_confusion, result.confusions),
         Table("By confidence", ["--min-confidence", "Found", "TC P", "TC R", "TC F1", "AC F1"], thresholds),
     ]
     return [table for table in tables if table.rows]
@@ -92,6 +92,16 @@ def _efforts(results: Sequence[Result]) -> list[Table]:
     ]
     header = ["Run", "Before", "After", "Calls", "Tokens in", "Tokens out", "Seconds a text"]
     return [Table("Invented values before and after verification, and effort", header + ["Cost"] * priced, rows)]
+
+
+def _confusion(confusion: Confusion) -> Table:
+    predicted = sorted({*confusion.counts, *(value for row in confusion.counts.values() for value in row)})
+    rows = [[labelled, *(str(row.get(value, 0)) for value in predicted)] for labelled, row in confusion.counts.items()]
+    return Table(f"{confusion.name}: labels down, predictions across", ["Label", *predicted], rows)
+
+
+def _cells(score: Score) -> list[str]:
+    return [*_rates(score), _f1(score), f"{score.matched}/{score.predicted}/{score.labelled}"]
 
 
 def _rates(score: Score) -> list[str]:

@@ -48,7 +48,7 @@ def test_each_metric_asks_for_its_own_parts():
     predicted = [Label("Sale", (5, 12), (("seller", ACME), ("buyer", BOLT))), *[Label("Sale", BOUGHT)] * 2]
     assert dict(zip(METRICS, count(labelled, predicted), strict=True)) == {
         "TI": (2, 2, 1), "TC": (2, 2, 0), "EI": (1, 2, 1), "AI": (2, 2, 2), "AC": (2, 2, 1),
-        "AI+": (2, 2, 0), "AC+": (2, 2, 0), "TO": (2, 2, 1),
+        "AI+": (2, 2, 0), "AC+": (2, 2, 0), "AV": (0, 0, 0), "MC": (0, 0, 0), "TO": (2, 2, 1),
     }  # fmt: skip
 
 
