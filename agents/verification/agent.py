@@ -61,7 +61,7 @@ def verify(
             )
         learnt = {claim.key: judged[claim.key] for claim in _claims(own) if claim.key in judged}
         declined = any(call.construction.declined for call in bound[attempt.number]) and not own
-        verdict = _verdict(own, learnt, declined, reply.truncated, faults, window)
+        verdict = _verdict(own, learnt, declined, reply.truncated, faults, window, schema)
         accepted.setdefault(fold(attempt.hypothesis.trigger), []).extend(
             result.source for result in own if not result.diagnostics
         )
@@ -122,6 +122,7 @@ def _verdict(
     truncated: bool,
     faults: list[Diagnostic],
     window: Window,
+    schema: Schema,
 ) -> Verdict:
     if declined:
         message = "the coder found that the text does not state this event"
@@ -136,11 +137,7 @@ def _verdict(
             result.fail("semantic", "wrong-trigger", message)
             result.event = None
         elif result.event and "modality" not in result.event.model_fields_set:
-            result.event = result.event.model_copy(
-                update={
-                    "modality": judge_modality(window.document, result.event.trigger.start, result.event.trigger.end)
-                }
-            )
+            result.event = _with_modality(result.event, window.document, schema)
     failed = [result for result in results if result.diagnostics]
     return Verdict(
         code="\n".join(result.source for result in failed)[:4000],
@@ -148,6 +145,13 @@ def _verdict(
         passed=tuple(result.event for result in results if result.event and not result.diagnostics),
         salvage=tuple(result.event for result in failed if result.event),
     )
+
+
+def _with_modality(event: Event, text: str, schema: Schema) -> Event:
+    event_type = schema.event_type(event.event_type)
+    definition = event_type.description if event_type else ""
+    modality = judge_modality(text, event.trigger.start, event.trigger.end, definition)
+    return event.model_copy(update={"modality": modality})
 
 
 def _informed(attempt: Attempt, judged: dict[str, str | None], accepted: list[str]) -> Attempt:

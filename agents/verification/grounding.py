@@ -7,6 +7,7 @@ from typing import Any
 
 from ...schemas.event import Argument, Span
 from ...schemas.ontology import Role
+from ...text.english.words import is_catch_all
 from ...text.numbers import Number, find_numbers, may_state, read_number
 from ...text.spans import Finder, fold, overlap
 from ...text.windows import Range, sentence_around
@@ -88,7 +89,7 @@ class Ground:
         if not places and written.text is not None and _typed(role, written.text) != written.value:
             return "is not in the text"
         if role.type == "choice":
-            places = places or self.finder.find(written.value.replace("_", " "))
+            places = self._choice_evidence(places, written, trigger)
         elif written.text is not None and written.text.strip().lower() in _FLAGS:
             places = []
         # A bare flag or choice is a judgement on the sentence that states the event.
@@ -114,6 +115,15 @@ class Ground:
                 found = self.finder.find(written.text or str(written.value)[:100])
                 total += min((self.finder.distance(span, place) for span in found), default=0)
         return total
+
+    def _choice_evidence(self, places: list[Range], written: Written, trigger: Range) -> list[Range]:
+        """Words that the model cited stand. The choice's own name is evidence only in the event's sentence."""
+        if places and (written.start is not None or fold(written.text or "") != fold(written.value)):
+            return places
+        if is_catch_all(written.value):
+            return []
+        sentence = Finder(self.document, *sentence_around(self.document, *trigger))
+        return sentence.find(written.value) or sentence.find(written.value.replace("_", " "))
 
     def _number(self, places: list[Range], written: Written, trigger: Range) -> Argument | str:
         stated = [number for number in self._numbers if number.value == written.value]

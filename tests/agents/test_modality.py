@@ -104,6 +104,34 @@ def test_grammar_decides(marked, modality):
     assert judge_modality(text, start, end) == modality
 
 
+AGREED = "A company buys another. An agreed takeover counts."
+
+
+@pytest.mark.parametrize(
+    ("marked", "definition", "modality"),
+    [
+        ("More [protests] ahead", "", "hypothetical"),
+        ("The union announced new [rallies].", "", "hypothetical"),
+        ("The union called for a general [strike].", "", "hypothetical"),
+        ("They vowed further [marches].", "", "hypothetical"),
+        ("Acme announced a [recall].", "", "actual"),
+        ("Police broke up a [protest] ahead of the vote.", "", "actual"),
+        ("New [protests] broke out on Friday.", "", "actual"),
+        ("Acme has signed a definitive agreement to [acquire] Borel.", AGREED, "actual"),
+        ("Acme to [buy] Borel", AGREED, "actual"),
+        ("Acme said it will [buy] Borel.", AGREED, "actual"),
+        ("Acme is in talks to [buy] Borel.", AGREED, "hypothetical"),
+        ("Acme is close to a deal to [buy] Borel.", AGREED, "hypothetical"),
+        ("Acme agreed to [buy] Borel.", "A company buys another.", "hypothetical"),
+        ("Acme agreed to [buy] Borel.", "A company buys another. An agreed deal does not count.", "hypothetical"),
+        ("The gang threatened to [leak] the files.", "Someone leaks data or threatens to.", "actual"),
+    ],
+)
+def test_a_plan_is_not_actual_unless_the_definition_counts_it(marked, definition, modality):
+    start, end = marked.index("["), marked.index("]") - 1
+    assert judge_modality(marked.replace("[", "").replace("]", ""), start, end, definition) == modality
+
+
 def test_a_long_chain_of_verbs_is_judged_without_running_out_of_stack():
     text = "to manage " * 2000 + "to steal"
     assert judge_modality(text, len(text) - 5, len(text)) in CASES

@@ -66,6 +66,15 @@ AVERTED = _words("prevented averted avoided foiled thwarted cancelled canceled a
 PROSPECT = _verbs("prevent avoid consider plan threaten risk fear") | _words(
     "against threat danger chance likelihood event case prospect vulnerable susceptible capable ahead"
 )
+CALLING = _verbs("urge vow promise pledge schedule")
+"""Their object is yet to happen: "vowed more strikes"."""
+ANNOUNCING = _verbs("announce call")
+FURTHER = _words("new more further fresh another")
+LOOMING = _verbs("loom") | _words("ahead planned scheduled expected feared tomorrow next")
+AGREEING = _verbs("agree sign announce") | _words("agreement deal announcement")
+UNSETTLED = _verbs("consider weigh explore negotiate hope want seek reject") | _words(
+    "talks near close nears if whether could may might would rumour rumours rumor rumors reportedly possible potential"
+)
 HAPPENING = _verbs("happen occur begin start proceed close") | _words("take took taken go")
 PENDING = _words("expected planned scheduled due possible likely unlikely imminent postponed")
 

@@ -27,7 +27,7 @@ def clause_before(text: str, position: int) -> str:
     return _TURN.split(_sentence_before(text, position))[-1]
 
 
-def judge_modality(text: str, start: int, end: int) -> Modality:
+def judge_modality(text: str, start: int, end: int, definition: str = "") -> Modality:
     """The modality of the event that `text[start:end]` states. Text that is not English is always `actual`."""
     lead = _sentence_before(text, start)
     rest = text[end : end + REACH]
@@ -42,7 +42,17 @@ def judge_modality(text: str, start: int, end: int) -> Modality:
         return "actual"
     headline = not re.search(r"[.!?][\"'”’)\s]*$", rest) and len(rest) < REACH
     sentence = _Sentence(words, written, headline)
-    return sentence.judge(len(before), len(before) + len(own))
+    modality = sentence.judge(len(before), len(before) + len(own))
+    if modality == "hypothetical" and sentence.is_as_far_as(_counting_words(definition), len(before)):
+        return "actual"
+    return modality
+
+
+def _counting_words(definition: str) -> set[str]:
+    """The words of a type's definition that say what counts, without those of a clause that says what does not."""
+    clauses = (_tokens(clause.lower()) for clause in re.split(r"[.;]|\bbut\b", definition))
+    excluding = english.NEGATORS | {"no", "n't", "excluded", "exclude", "except", "ignore"}
+    return {word for words in clauses if not excluding.intersection(words) for word in words}
 
 
 def _sentence_before(text: str, position: int) -> str:
@@ -82,13 +92,26 @@ class _Sentence:
             return self.infinitive(start + 1)  # "failed to pay", taken whole as the trigger
         return self.verb(start)
 
+    def is_as_far_as(self, defined: set[str], trigger: int) -> bool:
+        """Whether a future event has reached the stage that its definition counts: agreed, announced or threatened."""
+        before = self.words[:trigger]
+        if (english.UNSETTLED | english.NEGATORS).intersection(before) - defined:
+            return False
+        if defined & english.AGREEING - {"deal", "sign", "signs"}:
+            # "Acme will buy", and a headline's "Acme to buy", report an agreement too.
+            headline_future = self.headline and self.word(trigger - 1) == "to" and not english.INTENDING & set(before)
+            if english.AGREEING.intersection(before) or self.word(trigger - 1) == "will" or headline_future:
+                return True
+        stages = (english.INTENDING | english.CALLING) & defined
+        return any(word[:4] == stage[:4] for word in before[-4:] for stage in stages)
+
     def is_noun(self, start: int, end: int) -> bool:
         first, last, previous = self.word(start), self.word(end - 1), self.word(start - 1)
         if first in english.DETERMINERS and end - start > 1:
             return True
         if first in english.VERB_GROUP or english.is_past(first) or last in english.PREPOSITIONS:
             return False
-        if previous in english.DETERMINERS - {"that"} or previous in english.UNREAL | {"'s"}:
+        if previous in english.DETERMINERS - {"that"} or previous in english.UNREAL | english.FURTHER | {"'s"}:
             return True
         if first.endswith("ing") and (end - start == 1 or self.word(start + 1) in english.DETERMINERS):
             return False
@@ -202,6 +225,8 @@ class _Sentence:
             return "hypothetical" if self.conditional(at) else "negated"
         if english.UNREAL.intersection(phrase) or self.word(end) in ("attempt", "attempts", "risk", "plan", "plans"):
             return "hypothetical"
+        if self.is_yet_to_come(at, end):
+            return "hypothetical"
         if english.TYPICAL.intersection(phrase) or (self.word(at - 1) == "of" and self.word(at - 2) in english.KINDS):
             return "generic"
         plural = self.word(end - 1).endswith("s") and not self.word(end - 1).endswith(("ss", "is", "us"))
@@ -227,6 +252,19 @@ class _Sentence:
         if plural and not self.headline and not any(word[0].isdigit() for word in phrase):
             return self.setting(at) if self.narrates(max(self.clause_start(at), at - 6), end + 6) else "generic"
         return self.setting(at)
+
+    def is_yet_to_come(self, at: int, end: int) -> bool:
+        """Whether the noun phrase from `at` is one of "protests ahead", "announced new rallies", "called for a ban"."""
+        if self.word(end) in english.LOOMING and self.word(end + 1) not in ("of", "by", "to", "door"):
+            return True
+        if self.word(at) in english.DEFINITE:
+            return False
+        nearby = self.words[max(0, at - 2) : end - 1]
+        if english.CALLING.intersection(nearby) or (
+            self.word(at - 1) == "for" and self.word(at - 2).startswith("call")
+        ):
+            return True
+        return bool(english.ANNOUNCING.intersection(nearby) and english.FURTHER.intersection(nearby))
 
     def predicate(self, end: int) -> Modality | None:
         """What "the merger was called off" or "the launch will take place" says of its subject."""

@@ -15,6 +15,7 @@ _EMPTY = (
 )
 FUNCTION_WORDS = grammar.PHRASE_ENDS | grammar.DETERMINERS | frozenset(_EMPTY.split())
 
+_CATCH_ALL = ("other", "others", "unknown", "none", "unclear", "unspecified", "not stated", "n a", "misc")
 _TOKEN = re.compile(r"\d+(?:[,.:]\d+)+\w*|\w+(?:['’]\w+)?|\S")
 _NAME_PARTS = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?:ations?|ions?|ments?|ings?|ies|ied|ed|es|als?|ery|e|y|(?<!s)s)$")
@@ -68,3 +69,8 @@ def stem(word: str) -> str:
 def spelled_out(name: str) -> str:
     """`ProductRecall` or `product_recall` as `product recall`."""
     return " ".join(part for part in _NAME_PARTS.split(name) if part).lower()
+
+
+def is_catch_all(choice: str) -> bool:
+    """Whether a choice means "none of the rest", so that its word in a text is no evidence for it."""
+    return spelled_out(choice) in _CATCH_ALL
