@@ -112,7 +112,7 @@ def evaluate(
         found[name] = _predict(settings, snapshot, labels, name, saved.get(name))
     runs = [pair(labels, dataset, name, settings.min_confidence or 0) for name, dataset in found.items()]
     results = score(runs, seed)
-    unreadable = sum(len(each.errors) for each in (labels, *found.values()))
+    unreadable = sum(len(dataset.errors) for dataset in (labels, *found.values()))
     notes = [*_provenance(snapshots), *labels.notes, *tables.warnings(results)]
     notes += [f"Unreadable rows, left out: {unreadable}."] * bool(unreadable)
 
@@ -128,7 +128,7 @@ def evaluate(
                 shown.print(plain(line), soft_wrap=True)
             for table in tables.overview(results):
                 print_table(shown, table.title, table.header, table.rows, numeric=True)
-    if unreadable or any(each.failed for each in results):
+    if unreadable or any(result.failed for result in results):
         raise typer.Exit(1)
 
 
@@ -162,7 +162,7 @@ def _predict(settings: Settings, snapshot: "Snapshot", labels: "Dataset", name: 
     target = Target(snapshot.ontology.name, snapshot, exact=True)
     settings = replace(settings, db=evaluation_store(settings), format="jsonl")
     with Extraction(settings) as extraction, ExitStack() as files:
-        results = extraction.run([each.document for each in labels.passages], [target])
+        results = extraction.run([passage.document for passage in labels.passages], [target])
         out = files.enter_context(_writing(saved)) if saved else None
         with suppress(typer.Exit):  # failed texts are scored too, and decide the exit code later
             follow(extraction, collect(results, predictions, out), settings, io.StringIO())

@@ -14,7 +14,7 @@ def align(text: str, tokens: Sequence[str]) -> list[Range] | None:
     """One range per token, in order; empty for a token that the text lacks. None if they are different texts."""
     offsets = [at for at, character in enumerate(text) if not character.isspace()]
     letters = "".join(text[at].lower()[0] for at in offsets)
-    words = ["".join(each.lower()[0] for each in token if not each.isspace()) for token in tokens]
+    words = ["".join(letter.lower()[0] for letter in token if not letter.isspace()) for token in tokens]
     found: list[Range] = []
     position = exact = 0
 

@@ -25,7 +25,7 @@ _LOOPS = {
 
 def variants(settings: Settings, asked: Sequence[str]) -> dict[str, Settings]:
     """Each run's settings by name, the user's own first. Runs that would be the same are run once."""
-    words = [word.strip().lower().replace("=", "") for each in asked for word in each.split(",") if word.strip()]
+    words = [word.strip().lower().replace("=", "") for given in asked for word in given.split(",") if word.strip()]
     runs: dict[str, Settings] = {settings.strategy: settings}
     for name in (name for word in words for name in _GROUPS.get(word, [word])):
         if name == "embedding" and settings.model and name not in words:

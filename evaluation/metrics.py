@@ -62,7 +62,7 @@ def _overlapping(labelled: Sequence[Label], predicted: Sequence[Label]) -> int:
     """
     sides = enumerate((labelled, predicted))
     waiting = sorted(
-        {(each.trigger[1], each.trigger, each.event_type, side) for side, events in sides for each in events}
+        {(event.trigger[1], event.trigger, event.event_type, side) for side, events in sides for event in events}
     )
     pairs = 0
     while waiting:

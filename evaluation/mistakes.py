@@ -47,8 +47,8 @@ def _of_pair(pair: Pair) -> Iterator[Mistake]:
 
 def _merged(events: list[Label]) -> dict[_Item, set[_Item]]:
     found: dict[_Item, set[_Item]] = {}
-    for each in events:
-        found.setdefault((each.event_type, each.trigger), set()).update(each.arguments)
+    for event in events:
+        found.setdefault((event.event_type, event.trigger), set()).update(event.arguments)
     return found
 
 
@@ -56,13 +56,13 @@ def _compare(
     passage: Passage, labelled: set[_Item], predicted: set[_Item], what: str, label: str, prefix: str
 ) -> Iterator[Mistake]:
     def mistake(kind: str, place: Range, wanted: _Item | None, found: _Item | None) -> Mistake:
-        sides = [f"{prefix}{each[0]}: {_context(passage, each[1])[1]}" if each else "" for each in (wanted, found)]
+        sides = [f"{prefix}{item[0]}: {_context(passage, item[1])[1]}" if item else "" for item in (wanted, found)]
         return Mistake(kind, passage.id, sides[0], sides[1], *_context(passage, place))
 
     extra = sorted(predicted - labelled, key=lambda item: item[::-1])
     for wanted in sorted(labelled - predicted, key=lambda item: item[::-1]):
-        near = [each for each in extra if overlap(each[1], wanted[1])]
-        found = min(near, key=lambda each: each[0] != wanted[0], default=None)
+        near = [item for item in extra if overlap(item[1], wanted[1])]
+        found = min(near, key=lambda item: item[0] != wanted[0], default=None)
         if found is None:
             yield mistake(f"missed {what}", wanted[1], wanted, None)
         else:

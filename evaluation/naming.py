@@ -26,8 +26,8 @@ def same_name(name: str, known: Collection[str]) -> str | None:
         return name
     whole, last = name_key(name), _last(name)
     for found in (
-        [each for each in known if name_key(each) == whole],
-        [each for each in known if name_key(each) == last or _last(each) == whole],
+        [candidate for candidate in known if name_key(candidate) == whole],
+        [candidate for candidate in known if name_key(candidate) == last or _last(candidate) == whole],
     ):
         if len(found) == 1:
             return found[0]
@@ -54,7 +54,7 @@ def read_types(written: str) -> Wanted:
 
 def restrict(schema: Schema, wanted: Wanted) -> Schema:
     """The schema with only these types, and only these roles where they are listed."""
-    types = {each.name: each for each in schema.types}
+    types = {event_type.name: event_type for event_type in schema.types}
     kept: dict[str, EventType] = {}
     for name, roles in wanted.items():
         if (found := same_name(name, types)) is None:
@@ -71,12 +71,12 @@ def keep_types(dataset: Dataset, wanted: Collection[str]) -> None:
     if others := [name for name in type_names(dataset) if name not in kept]:
         dataset.notes.append(f"--types leaves out the labels of {_some(others)}.")
     for passage in dataset.passages:
-        passage.events = [each for each in passage.events if each.event_type in kept]
+        passage.events = [label for label in passage.events if label.event_type in kept]
 
 
 def check_coverage(dataset: Dataset, schema: Schema) -> None:
     """Refuse a schema that can match no label, before anything is paid for; note one that can match only some."""
-    types = {each.name: each for each in schema.types}
+    types = {event_type.name: event_type for event_type in schema.types}
     found = {name: types.get(same_name(name, types) or "") for name in type_names(dataset)}
     missing = [name for name, event_type in found.items() if event_type is None]
     if missing and len(missing) == len(found):
@@ -98,7 +98,7 @@ def check_coverage(dataset: Dataset, schema: Schema) -> None:
 
 
 def type_names(dataset: Dataset) -> list[str]:
-    return sorted({label.event_type for each in dataset.passages for label in (*each.events, *each.unjudged)})
+    return sorted({label.event_type for passage in dataset.passages for label in (*passage.events, *passage.unjudged)})
 
 
 def _last(name: str) -> str:
@@ -106,7 +106,7 @@ def _last(name: str) -> str:
 
 
 def _is_names(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _some(names: list[str]) -> str:

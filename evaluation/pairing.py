@@ -31,8 +31,8 @@ class Run:
 
 
 def pair(labels: Dataset, predictions: Dataset, name: str, min_confidence: float = 0.0) -> Run:
-    by_id = {name: each for each in predictions.passages for name in (each.document.source_id, each.id)}
-    by_text = {each.text: each for each in predictions.passages}
+    by_id = {name: row for row in predictions.passages for name in (row.document.source_id, row.id)}
+    by_text = {row.text: row for row in predictions.passages}
     known = type_names(labels)
     type_name = cache(lambda predicted: same_name(predicted, known) or predicted)
     labelled = [label for passage in labels.passages for label in passage.events]
@@ -50,12 +50,12 @@ def pair(labels: Dataset, predictions: Dataset, name: str, min_confidence: float
         run.effort += found.effort
         run.failed += found.failed
         unjudged = _identities(passage.unjudged) - _identities(passage.events)
-        moved = (_moved(each, found, passage, type_name(each.event_type)) for each in found.events)
+        moved = (_moved(event, found, passage, type_name(event.event_type)) for event in found.events)
         kept = [
-            each
-            for each in moved
-            if (each.event_type, each.trigger) not in unjudged
-            and (each.confidence is None or each.confidence >= min_confidence)
+            event
+            for event in moved
+            if (event.event_type, event.trigger) not in unjudged
+            and (event.confidence is None or event.confidence >= min_confidence)
         ]
         comparable = [_comparable(event, passage.events, valued, has_modality) for event in kept]
         run.pairs.append(Pair(passage, comparable))
@@ -73,7 +73,7 @@ def _same_tokens(one: Passage, other: Passage) -> bool:
 
 
 def _identities(events: list[Label]) -> set[tuple[str, Range]]:
-    return {(each.event_type, each.trigger) for each in events}
+    return {(event.event_type, event.trigger) for event in events}
 
 
 def _moved(label: Label, source: Passage, target: Passage, event_type: str) -> Label:

@@ -33,21 +33,21 @@ def read_labels(path: Path, roles: RoleLookup = lambda *_: None) -> Dataset:
     dataset = _read(path, roles, predicted=False)
     # Labels typed by hand may spell one type in several ways.
     spellings: dict[str, str] = {}
-    for events in (events for each in dataset.passages for events in (each.events, each.unjudged)):
+    for events in (events for passage in dataset.passages for events in (passage.events, passage.unjudged)):
         events[:] = [
-            replace(each, event_type=spellings.setdefault(name_key(each.event_type), each.event_type))
-            for each in events
+            replace(label, event_type=spellings.setdefault(name_key(label.event_type), label.event_type))
+            for label in events
         ]
-    if marked := [each for each in dataset.passages if each.marked]:
-        unmarked, unjudged = len(dataset.passages) - len(marked), sum(len(each.unjudged) for each in marked)
+    if marked := [passage for passage in dataset.passages if passage.marked]:
+        unmarked, unjudged = len(dataset.passages) - len(marked), sum(len(passage.unjudged) for passage in marked)
         dataset.passages = marked
         if unmarked or not all(passage.complete for passage in marked):
             dataset.notes.append(
                 f"Only events marked right count as labels; {unjudged} unmarked events and {unmarked} records without "
                 "a mark are left out. Marks cannot show missed events, so recall is overstated."
             )
-    elif unfinished := [each for each in dataset.passages if each.failed and not each.events]:
-        dataset.passages = [each for each in dataset.passages if each.events or not each.failed]
+    elif unfinished := [passage for passage in dataset.passages if passage.failed and not passage.events]:
+        dataset.passages = [passage for passage in dataset.passages if passage.events or not passage.failed]
         dataset.notes.append(f"{len(unfinished)} records are left out: they have no events and are not `done`.")
     if not dataset.passages:
         raise ConfigurationError(f"{path}: no record in it is labelled; add events, or set `status` to done")
@@ -61,9 +61,9 @@ def read_predictions(path: Path) -> Dataset:
 def sample(dataset: Dataset, size: int, seed: int) -> None:
     """Keep `size` passages, chosen by id alone. A larger sample holds every smaller one, so its work is reused."""
     if size < len(dataset.passages):
-        chosen = set(sorted((each.id for each in dataset.passages), key=lambda name: digest(seed, name))[:size])
+        chosen = set(sorted((passage.id for passage in dataset.passages), key=lambda name: digest(seed, name))[:size])
         dataset.notes.append(f"A sample of {size} of {len(dataset.passages)} texts, with seed {seed}.")
-        dataset.passages = [each for each in dataset.passages if each.id in chosen]
+        dataset.passages = [passage for passage in dataset.passages if passage.id in chosen]
 
 
 def read_text(path: Path) -> str:

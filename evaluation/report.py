@@ -24,8 +24,12 @@ def html_report(title: str, notes: Sequence[str], runs: Sequence[Run], results: 
     )
     several = len(results) > 1
     sections = [
-        {"name": run.name, "tables": [tables.overall(each), *tables.details(each)] * several, "mistakes": mistakes(run)}
-        for run, each in zip(runs, results, strict=True)
+        {
+            "name": run.name,
+            "tables": [tables.overall(result), *tables.details(result)] * several,
+            "mistakes": mistakes(run),
+        }
+        for run, result in zip(runs, results, strict=True)
     ]
     return environment.get_template("report.html").render(
         title=title,

@@ -69,18 +69,18 @@ class TokenRow(_Row):
         name = window if window.startswith(self.doc_id) else f"{self.doc_id}/{window}"
         events = [
             Label(
-                each.event_type,
-                self._range(each.trigger),
-                tuple((argument.role, self._range(argument)) for argument in each.arguments),
-                each.confidence,
+                mention.event_type,
+                self._range(mention.trigger),
+                tuple((argument.role, self._range(argument)) for argument in mention.arguments),
+                mention.confidence,
             )
-            for each in self.event_mentions
+            for mention in self.event_mentions
         ]
         return Passage(name, self.doc_id or name, Document(source=source, source_id=name, text=text), events, tokens)
 
     def _range(self, span: _Tokens | _TokenArgument) -> Range:
         if isinstance(span, _TokenArgument) and span.start is None and span.entity_id is not None:
-            span = next((each for each in self.entity_mentions if each.id == span.entity_id), span)
+            span = next((entity for entity in self.entity_mentions if entity.id == span.entity_id), span)
         if span.start is None or span.end is None or not 0 <= span.start < span.end <= len(self.tokens):
             raise ValueError(
                 f"a span from token {span.start} to {span.end} is not within its {len(self.tokens)} tokens"
@@ -158,10 +158,12 @@ class RecordRow(_Row):
         document = Document(
             source=source, source_id=source_id, text=self.text, title=self.title, published=self.published
         )
-        passage = Passage(name, name, document, marked=self.reviewed or any(each.mark for each in self.events))
+        passage = Passage(name, name, document, marked=self.reviewed or any(event.mark for event in self.events))
         passage.complete = self.reviewed
         passage.failed = self.status != "done"
-        spans = [span for each in self.events for spans in ([each.trigger], *each.arguments.values()) for span in spans]
+        spans = [
+            span for event in self.events for spans in ([event.trigger], *event.arguments.values()) for span in spans
+        ]
         passage.effort = Effort(
             **self.usage.model_dump(),
             **self.evaluation.model_dump(),

@@ -66,11 +66,11 @@ class Result:
 
 def score(runs: Sequence[Run], seed: int = 0) -> list[Result]:
     """The runs must be of the same passages."""
-    bootstrap = _Bootstrap((each.passage.group for each in runs[0].pairs), seed)
+    bootstrap = _Bootstrap((pair.passage.group for pair in runs[0].pairs), seed)
     results: list[Result] = []
     first: _Array | None = None
     for run in runs:
-        cases: list[_Case] = [(each.passage.group, each.passage.events, each.predicted) for each in run.pairs]
+        cases: list[_Case] = [(pair.passage.group, pair.passage.events, pair.predicted) for pair in run.pairs]
         scores, resampled = bootstrap.scores(cases)
         difference = {}
         if first is None:
@@ -133,8 +133,8 @@ class _Bootstrap:
 def _by_type(cases: Sequence[_Case]) -> dict[str, list[_Case]]:
     found: dict[str, list[_Case]] = defaultdict(list)
     for group, labelled, predicted in cases:
-        for name in {each.event_type for each in (*labelled, *predicted)}:
-            wanted, made = ([each for each in events if each.event_type == name] for events in (labelled, predicted))
+        for name in {event.event_type for event in (*labelled, *predicted)}:
+            wanted, made = ([event for event in events if event.event_type == name] for events in (labelled, predicted))
             found[name].append((group, wanted, made))
     return found
 
@@ -149,14 +149,14 @@ def _by_role(cases: Sequence[_Case]) -> dict[str, list[_Case]]:
 
 def _thresholds(cases: Sequence[_Case]) -> list[float]:
     """Those that keep some events, and fewer than the one before. No table, if none would differ."""
-    confidences = [each.confidence for _, _, predicted in cases for each in predicted if each.confidence is not None]
-    kept = {sum(each >= least for each in confidences): least for least in reversed(THRESHOLDS)}
+    confidences = [event.confidence for _, _, predicted in cases for event in predicted if event.confidence is not None]
+    kept = {sum(confidence >= least for confidence in confidences): least for least in reversed(THRESHOLDS)}
     kept.pop(0, None)
     return sorted(kept.values()) if len(kept) > 1 else []
 
 
 def _above(cases: Sequence[_Case], least: float) -> list[_Case]:
     return [
-        (group, labelled, [each for each in predicted if each.confidence is None or each.confidence >= least])
+        (group, labelled, [event for event in predicted if event.confidence is None or event.confidence >= least])
         for group, labelled, predicted in cases
     ]

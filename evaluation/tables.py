@@ -23,8 +23,10 @@ def overview(results: Sequence[Result]) -> list[Table]:
     if len(results) == 1:
         return [overall(results[0]), *details(results[0]), *_efforts(results)]
     metrics = list(results[0].scores)
-    scores = [[each.name, *(f"{each.scores[name].f1:.1f}" for name in metrics)] for each in results]
-    differences = [[each.name, *(_difference(each.difference[name]) for name in ("TC", "AC"))] for each in results[1:]]
+    scores = [[result.name, *(f"{result.scores[name].f1:.1f}" for name in metrics)] for result in results]
+    differences = [
+        [result.name, *(_difference(result.difference[name]) for name in ("TC", "AC"))] for result in results[1:]
+    ]
     return [
         Table("F1", ["Run", *metrics], scores),
         Table(f"F1 less that of {results[0].name} (95% interval)", ["Run", "TC", "AC"], differences),
@@ -39,18 +41,18 @@ def overall(result: Result) -> Table:
 
 def details(result: Result) -> list[Table]:
     types = [
-        [name, str(each["TC"].labelled), *_rates(each["TC"]), _f1(each["TC"]), _f1(each["AC"])]
-        for name, each in result.types.items()
+        [name, str(scores["TC"].labelled), *_rates(scores["TC"]), _f1(scores["TC"]), _f1(scores["AC"])]
+        for name, scores in result.types.items()
     ]
     thresholds = [
         [
-            f"{each.min_confidence:g}",
+            f"{cut.min_confidence:g}",
             str(tc.predicted),
             *_rates(tc),
-            *(f"{each.scores[m].f1:.1f}" for m in ("TC", "AC")),
+            *(f"{cut.scores[m].f1:.1f}" for m in ("TC", "AC")),
         ]
-        for each in result.thresholds
-        for tc in [each.scores["TC"]]
+        for cut in result.thresholds
+        for tc in [cut.scores["TC"]]
     ]
     tables = [
         Table("By type", ["Type", "Labels", "TC P", "TC R", "TC F1", "AC F1"], types),
@@ -63,32 +65,34 @@ def details(result: Result) -> list[Table]:
 
 def warnings(results: Sequence[Result]) -> list[str]:
     notes = []
-    for each in results:
-        if each.failed:
+    for result in results:
+        if result.failed:
             notes.append(
-                f"{each.name}: {each.failed} of {each.texts} texts did not finish; their events count as missed."
+                f"{result.name}: {result.failed} of {result.texts} texts did not finish; their events count as missed."
             )
-        if each.missing:
-            notes.append(f"{each.name}: {each.missing} of {each.texts} texts have no prediction and count as empty.")
+        if result.missing:
+            notes.append(
+                f"{result.name}: {result.missing} of {result.texts} texts have no prediction and count as empty."
+            )
     return notes
 
 
 def _efforts(results: Sequence[Result]) -> list[Table]:
-    if not any(each.effort.calls or each.effort.seconds or each.effort.published for each in results):
+    if not any(result.effort.calls or result.effort.seconds or result.effort.published for result in results):
         return []
-    priced = any(each.effort.cost for each in results)
+    priced = any(result.effort.cost for result in results)
     rows = [
         [
-            each.name,
-            _share(each.effort.invented, each.effort.proposed),
-            _share(each.effort.invented_published, each.effort.published),
-            f"{each.effort.calls:,}",
-            f"{each.effort.prompt_tokens:,}",
-            f"{each.effort.completion_tokens:,}",
-            f"{each.effort.seconds / (each.texts - each.missing):.2f}" if each.effort.seconds else _UNKNOWN,
-            *([f"{each.effort.cost:.4f}"] if priced else []),
+            result.name,
+            _share(result.effort.invented, result.effort.proposed),
+            _share(result.effort.invented_published, result.effort.published),
+            f"{result.effort.calls:,}",
+            f"{result.effort.prompt_tokens:,}",
+            f"{result.effort.completion_tokens:,}",
+            f"{result.effort.seconds / (result.texts - result.missing):.2f}" if result.effort.seconds else _UNKNOWN,
+            *([f"{result.effort.cost:.4f}"] if priced else []),
         ]
-        for each in results
+        for result in results
     ]
     header = ["Run", "Before", "After", "Calls", "Tokens in", "Tokens out", "Seconds a text"]
     return [Table("Invented values before and after verification, and effort", header + ["Cost"] * priced, rows)]

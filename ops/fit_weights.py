@@ -1,147 +1,122 @@
-"""Fit the weights of `agents/strategies/local/weights.py` on development data, and print them.
+"""Fit the local method's weights, and write them to agents/strategies/local/weights.
 
-Usage: python ops/fit_weights.py [FILE:SCHEMA[:SAMPLE] ...]
+Usage: python ops/fit_weights.py CACHE [FILE:SCHEMA[:SAMPLE] ...]
 
-The sentences in ops/fitting are always used, as one set. An `ontology.json` beside a file restricts the schema's types.
-Every set counts the same, whatever its size. A candidate is right if it overlaps a labelled trigger of its type, and a
-span if it is a labelled argument exactly.
+The sentences in ops/fitting are always used. An `ontology.json` beside a file restricts the schema's types. CACHE is a
+file that keeps the networks' answers, about 3 GB, so that a second run takes a fraction of the first.
+
+A regression reads a ranker's log odds. It is fitted on those of rankers that never saw the same schema, so that it
+trusts them as far as it should for a user's own.
 """
 
+import json
 import sys
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
+from fit import stages
+from fit.learners import MEMBERS, Contest, fit_ranker, fit_regression
+from fit.memory import RememberingModel
+from fit.sources import Source, read_sources
 
-from eventwire.agents.strategies.local import coding, planning, weights
-from eventwire.agents.strategies.local.candidates import Candidate, Proposer
-from eventwire.agents.strategies.local.examples import write_examples
-from eventwire.agents.values import Window
-from eventwire.evaluation import naming, reading
-from eventwire.evaluation.labels import Passage
-from eventwire.evaluation.pairing import role_key
-from eventwire.llm.local.model import open_local_model
-from eventwire.schemas.loading import load_schema
-from eventwire.schemas.local import LocalModel
-from eventwire.settings.all import Settings
-from eventwire.settings.snapshot import Snapshot
-from eventwire.tasks.snapshots import make_snapshot
-from eventwire.text.english.words import MAX_SENTENCE
-from eventwire.text.spans import overlap
-from eventwire.text.windows import sentence_around
+from eventwire.agents.strategies.local.agents import LocalAgents
+from eventwire.agents.strategies.local.ranking import FOLDER, Ranker, Regression, Weights
 
-OWN = Path(__file__).with_name("fitting")
-POSITIVES = 150
-"""Each set's rows are weighted so that it has this many right ones."""
-PENALTY = 0.3
-"""On the squares of the weights."""
+FOLDS = 3
+TRIGGER_BLOCKS = [(288, 0.3, 0.4), (768, 0.45, 0.5)]
+ARGUMENT_BLOCKS = [(360, 0.4, 0.3), (1536, 0.2, 0.5)]
+"""The width, scale and dropout of attention and of states. The named features come before them."""
 
 
-@dataclass(frozen=True)
-class Source:
-    group: str
-    snapshot: Snapshot
-    passages: list[Passage]
+class Indifferent:
+    """Stands in for a ranker that is not fitted yet."""
+
+    def log_odds(self, rows: np.ndarray) -> np.ndarray:
+        return np.zeros(len(rows))
 
 
-@dataclass(frozen=True)
-class Row:
-    group: str
-    features: Mapping[str, float]
-    right: bool
+def unfitted() -> Weights:
+    blank = Regression(defaultdict(float))
+    return Weights(blank, Indifferent(), blank, Indifferent(), blank, blank)
 
 
-def sources(named: Sequence[str]) -> list[Source]:
-    found = []
-    for path in sorted(OWN.glob("*.jsonl")):
-        schema = path.with_suffix(".py")
-        found.append(source("own", path, str(schema) if schema.exists() else path.stem))
-    for each in named:
-        file, schema_name, *size = each.split(":")
-        found.append(source(file, Path(file), schema_name, *map(int, size)))
-    return found
+def plain(source: Source) -> Source:
+    """Without a built-in schema's examples, which only a fitted ranker can read."""
+    schema = source.snapshot.ontology
+    types = tuple(event_type.model_copy(update={"examples": ()}) for event_type in schema.types)
+    ontology = type(schema)(**dict(schema) | {"types": types})
+    return replace(source, snapshot=source.snapshot.model_copy(update={"ontology": ontology}))
 
 
-def source(group: str, path: Path, schema_name: str, size: int = sys.maxsize) -> Source:
-    dataset, schema = reading.read_labels(path), load_schema(schema_name)
-    reading.sample(dataset, size, 0)
-    if (types := path.with_name("ontology.json")).exists():
-        schema = naming.restrict(schema, naming.read_types(str(types)))
-    names = [each.name for each in schema.types]
-    for passage in dataset.passages:
-        known = ((each, naming.same_name(each.event_type, names)) for each in passage.events)
-        passage.events = [replace(each, event_type=name) for each, name in known if name]
-    return Source(group, make_snapshot(Settings(), schema), dataset.passages)
+def cross_fit(
+    contests: Mapping[str, list[Contest]], blocks: list[tuple[int, float, float]]
+) -> tuple[Ranker, dict[str, Ranker]]:
+    """The ranker of all sources, and for each source one that did not see it."""
+
+    def fit(names: Sequence[str], members: int) -> Ranker:
+        chosen = [contest for name in names for contest in contests[name]]
+        named = chosen[0].evidence.shape[1] - sum(width for width, _, _ in blocks)
+        return fit_ranker(chosen, [(named, 1.0, 0.05), *blocks], members)
+
+    # Sources that share a schema share a fold.
+    fields = list(dict.fromkeys(name.split("-")[0] for name in contests))
+    fold_of = {name: fields.index(name.split("-")[0]) % FOLDS for name in contests}
+    folds = [fit([name for name in contests if fold_of[name] != fold], 1) for fold in range(FOLDS)]
+    return fit(list(contests), MEMBERS), {name: folds[fold] for name, fold in fold_of.items()}
 
 
-def fit(rows: Sequence[Row], names: Sequence[str]) -> dict[str, float]:
-    """A logistic regression, by Newton's method. The empty name is the intercept."""
-    positives = Counter(row.group for row in rows if row.right)
-    rows = [row for row in rows if positives[row.group]]
-    x = np.array([[row.features[name] if name else 1 for name in names] for row in rows], float)
-    y = np.array([row.right for row in rows], float)
-    shares = np.array([POSITIVES / positives[row.group] for row in rows])
-    penalty = np.diag([PENALTY * bool(name) for name in names])
-    found = np.zeros(len(names))
-    for _ in range(30):
-        p = 1 / (1 + np.exp(-x @ found))
-        found -= np.linalg.solve(x.T * (shares * p * (1 - p)) @ x + penalty, x.T @ (shares * (p - y)) + penalty @ found)
-    return dict(zip(names, found.round(2).tolist(), strict=True))
-
-
-def proposals(model: LocalModel, each: Source) -> Iterator[tuple[Source, Passage, list[Candidate]]]:
-    types, proposer = each.snapshot.ontology.types, Proposer(model)
-    examples = {event_type.name: write_examples(each.snapshot, model, event_type) for event_type in types}
-    for passage in each.passages:
-        yield each, passage, proposer.propose(Window(passage.text, 0, len(passage.text)), types, examples)
-
-
-def is_trigger(passage: Passage, candidate: Candidate) -> bool:
-    return any(
-        each.event_type == candidate.event_type.name
-        and overlap(passage.characters(each.trigger), (candidate.word.start, candidate.word.end))
-        for each in passage.events
-    )
-
-
-def fit_triggers(model: LocalModel, data: Sequence[Source]) -> None:
-    proposed = [found for each in data for found in proposals(model, each)]
-    rows = [Row(each.group, one.features, is_trigger(text, one)) for each, text, found in proposed for one in found]
-    # The second regression reads the first one's log odds.
-    weights.PROPOSED.update(fit(rows, list(weights.PROPOSED)))
+def fit_similarity(model: RememberingModel, sources: Sequence[Source], weights: Weights) -> Weights:
     rows = []
-    for each, passage, found in proposed:
-        asked = [one for one in found if weights.probability(weights.PROPOSED, one.features) >= planning.WORTH_ASKING]
-        evidence = planning.evidence(each.snapshot, model, passage.text, asked)
-        rows += [Row(each.group, row, is_trigger(passage, one)) for one, row in zip(asked, evidence, strict=True)]
-    weights.SCORED.update(fit(rows, list(weights.SCORED)))
+    for source in sources:
+        rows += stages.similarity_rows(LocalAgents(source.snapshot, model, weights), source)
+    return replace(weights, similarity=fit_regression(rows))
 
 
-def argument_rows(model: LocalModel, each: Source, passage: Passage) -> Iterator[Row]:
-    """The possible arguments of the labelled triggers."""
-    text, types = passage.text, {event_type.name: event_type for event_type in each.snapshot.ontology.types}
-    tasks = []
-    for event in passage.events:
-        event_type, trigger = types[event.event_type], passage.characters(event.trigger)
-        tasks.append(coding.Task(event_type, trigger, sentence_around(text, *trigger, MAX_SENTENCE), event_type.roles))
-    for event, fillers in zip(passage.events, coding.fillers(each.snapshot, model, text, tasks), strict=True):
-        labelled = {(role_key(role), place) for role, place in event.arguments}
-        for filler in fillers:
-            values = coding.values_of(each.snapshot, text, filler)
-            places = [passage.units((value["start"], value["start"] + len(value["text"]))) for value in values]
-            yield Row(each.group, filler.features, any((role_key(filler.role.name), at) in labelled for at in places))
+def fit_triggers(model: RememberingModel, sources: Sequence[Source], weights: Weights) -> Weights:
+    def agents(source: Source, **changes: Ranker) -> LocalAgents:
+        return LocalAgents(source.snapshot, model, replace(weights, **changes))
+
+    contests = {source.name: list(stages.trigger_contests(agents(source), source)) for source in sources}
+    ranker, unseen = cross_fit(contests, TRIGGER_BLOCKS)
+    taught = [stages.with_examples(source, stages.EXAMPLES) for source in sources if source.is_own]
+    rows = [
+        row
+        for source in (*map(stages.shortened, sources), *taught)
+        for row in stages.confidence_rows(agents(source, trigger=unseen[source.name]), source)
+    ]
+    return replace(weights, trigger=ranker, confidence=fit_regression(rows))
 
 
-def main(model: LocalModel, named: Sequence[str]) -> None:
-    data = sources(named)
-    fit_triggers(model, data)
-    rows = [row for each in data for passage in each.passages for row in argument_rows(model, each, passage)]
-    weights.ARGUMENT.update(fit(rows, list(weights.ARGUMENT)))
-    for name in ("PROPOSED", "SCORED", "ARGUMENT"):
-        print(name, "=", getattr(weights, name))
+def fit_arguments(model: RememberingModel, sources: Sequence[Source], weights: Weights) -> Weights:
+    def coder(source: Source, **changes: Ranker):
+        return LocalAgents(source.snapshot, model, replace(weights, **changes)).coder
+
+    contests = {source.name: list(stages.argument_contests(coder(source), source)) for source in sources}
+    ranker, unseen = cross_fit(contests, ARGUMENT_BLOCKS)
+    own = [source for source in sources if source.is_own]
+    numbers = [row for source in own for row in stages.number_rows(coder(source, argument=unseen[source.name]), source)]
+    choices = [row for source in own for row in stages.choice_rows(coder(source), source)]
+    return replace(weights, argument=ranker, number=fit_regression(numbers), choice=fit_regression(choices))
+
+
+def save(weights: Weights, folder: Path) -> None:
+    for name in ("trigger", "argument"):
+        parts = {part: values.astype(np.float16) for part, values in asdict(getattr(weights, name)).items()}
+        np.savez(folder / f"{name}.npz", **parts)
+    regressions = {name: getattr(weights, name).weights for name in ("similarity", "confidence", "number", "choice")}
+    (folder / "regressions.json").write_text(json.dumps(regressions, indent=1) + "\n")
+
+
+def main(cache: str, *named: str) -> None:
+    model, sources = RememberingModel(Path(cache)), [plain(source) for source in read_sources(named)]
+    weights = unfitted()
+    for fit in (fit_similarity, fit_triggers, fit_arguments):
+        weights = fit(model, sources, weights)
+    save(weights, FOLDER)
 
 
 if __name__ == "__main__":
-    main(open_local_model(None), sys.argv[1:])
+    main(*sys.argv[1:])

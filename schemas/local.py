@@ -1,4 +1,4 @@
-"""What a model inside the process can do beyond `Model.complete`: embed, score and point."""
+"""What a model inside the process can do beyond `Model.complete`: embed, score, entail and point."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +15,10 @@ Floats: TypeAlias = "NDArray[np.float32]"
 
 class Embedder(Protocol):
     """Thread-safe."""
+
+    @property
+    def writes(self) -> bool:
+        """Whether the user named a chat model. Otherwise the default one is fetched only if it is asked to write."""
 
     def prepare(self) -> None:
         """Download and convert whatever is missing. Raises ConfigurationError, saying what to do."""
@@ -41,8 +45,49 @@ class Answer:
     """Log odds of this answer against "the passage does not say"."""
 
 
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The reader's work on one question. The arrays have a row for each of the passage's `pieces`."""
+
+    answers: list[Answer]
+    """The likeliest, best first. They may overlap."""
+    pieces: list[tuple[int, int]]
+    """The offsets of the passage's words and marks."""
+    edges: Floats
+    """Log odds that the answer begins at the piece, and that it ends there, against "the passage does not say"."""
+    states: Floats
+    """A middle layer's vector, which knows the piece's part in the sentence."""
+    attention: Floats
+    """The share that the piece gives to each other piece, in each attention head."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """Something that may follow from `passage`."""
+
+    text: str
+    passage: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entailment:
+    """The entailment model's work on one statement. The arrays have a row for each of the passage's `pieces`."""
+
+    odds: float
+    """Log odds that the statement follows from the passage."""
+    pieces: list[tuple[int, int]]
+    """The offsets of the passage's tokens."""
+    states: Floats
+    """A middle layer's vector, which knows the piece's part in the sentence."""
+    attention: Floats
+    """In each attention head, the share that the statement gives to the piece; then, that the piece gives to it."""
+
+
 class LocalModel(Model, Embedder, Protocol):
     """Thread-safe. Each part is loaded when it is first used."""
+
+    def prepare_writer(self) -> None:
+        """Likewise for the chat model alone."""
 
     def finish_lines(self, agent: Agent, beginnings: Sequence[str], max_tokens: int) -> list[Reply]:
         """How the last line of each text goes on. A small model follows a pattern better than an instruction."""
@@ -50,5 +95,8 @@ class LocalModel(Model, Embedder, Protocol):
     def choose(self, agent: Agent, prompts: Sequence[str], options: Sequence[str]) -> Floats:
         """For each prompt, the log probability that its answer begins as each option does."""
 
-    def answer(self, agent: Agent, questions: Sequence[Question]) -> list[list[Answer]]:
-        """For each question, the likeliest answers, best first. They may overlap."""
+    def answer(self, agent: Agent, questions: Sequence[Question]) -> list[Reading]:
+        """For each question, where the passage answers it."""
+
+    def entail(self, agent: Agent, statements: Sequence[Statement]) -> list[Entailment]:
+        """For each statement, whether it follows from its passage, and from which words."""

@@ -31,7 +31,7 @@ class LocalEmbedder:
     def embed(self, texts: Sequence[str]) -> Floats:
         vocabulary, network = self.part.get()
         vectors = np.zeros((len(texts), _WIDTH), np.float32)
-        for index, vector in network.run([vocabulary.encode(text, _MAX_TOKENS) for text in texts]):
+        for index, (vector,) in network.run([vocabulary.encode(text, _MAX_TOKENS) for text in texts]):
             vectors[index] = vector / np.linalg.norm(vector)
         return vectors
 
@@ -44,4 +44,5 @@ def open_embedder() -> LocalEmbedder:
 
 def _convert(published: Path, folder: Path) -> None:
     graph = Graph(published)
-    graph.save(ops.reduce_sum(ops.multiply(bert.encode(graph), ops.unsqueeze(graph.mask, [2])), [1]), folder)
+    tokens = bert.encode(graph)[-1]
+    graph.save([ops.reduce_sum(ops.multiply(tokens, ops.unsqueeze(graph.mask, [2])), [1])], folder)

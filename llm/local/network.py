@@ -24,8 +24,8 @@ class Network:
         settings = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
         self._request = ov.Core().compile_model(folder / FILE, "CPU", settings).create_infer_request()
 
-    def run(self, rows: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
-        """Each row's index and output, shortest row first, so that a batch holds little padding."""
+    def run(self, rows: Sequence[Sequence[int]]) -> Iterator[tuple[int, list[Floats]]]:
+        """Each row's index and outputs, shortest row first, so that a batch holds little padding."""
         waiting = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         while waiting:
             batch = [waiting.pop()]
@@ -39,5 +39,6 @@ class Network:
                 ids[place, : len(rows[index])] = rows[index]
                 mask[place, : len(rows[index])] = 1
             with busy:
-                outputs = self._request.infer([ids, mask])[0]
-            yield from zip(batch, outputs, strict=True)
+                outputs = self._request.infer([ids, mask]).to_tuple()
+            for place, index in enumerate(batch):
+                yield index, [output[place] for output in outputs]

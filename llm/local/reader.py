@@ -7,20 +7,22 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer, models
 
-from ...schemas.local import Answer, Floats, Question
+from ...schemas.local import Answer, Floats, Question, Reading
 from ...schemas.model import Agent, Call, report_call
 from . import bert
 from .catalog import READER, Source
 from .graph import Graph
 from .network import Network
 from .part import Part
+from .runtime import ops
 from .vocabulary import Vocabulary
 
 _OPEN, _CLOSE = 0, 2
 _MAX_QUESTION_TOKENS = 96
-_MAX_TOKENS = 512
+_MAX_TOKENS = 384
 _MAX_WORDS = 24
 _ANSWERS = 12
+_MIDDLE_LAYER = 2
 # Each piece is tokenised alone, which gives offsets: tokenizers 1.0 reports none.
 _PIECE = re.compile(r"'(?:s|t|re|ve|m|ll|d)\b|\w+|\S")
 
@@ -31,14 +33,14 @@ class Reader:
     def __init__(self, source: Source = READER) -> None:
         self.part = Part(source, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
 
-    def answer(self, agent: Agent, questions: Sequence[Question]) -> list[list[Answer]]:
+    def answer(self, agent: Agent, questions: Sequence[Question]) -> list[Reading]:
         if not questions:
             return []
         vocabulary, network = self.part.get()
         rows, layouts = zip(*(_lay_out(vocabulary, question) for question in questions), strict=True)
-        answers = {index: _best(output, layouts[index]) for index, output in network.run(rows)}
+        readings = {index: _reading(layouts[index], *outputs) for index, outputs in network.run(rows)}
         report_call(Call(agent, self.part.name, sum(map(len, rows))))
-        return [answers[index] for index in range(len(rows))]
+        return [readings[index] for index in range(len(rows))]
 
 
 def _lay_out(vocabulary: Vocabulary, question: Question) -> tuple[list[int], list[tuple[int, int, int, int]]]:
@@ -55,20 +57,22 @@ def _lay_out(vocabulary: Vocabulary, question: Question) -> tuple[list[int], lis
     return [*row, _CLOSE], layout
 
 
-def _best(logits: Floats, layout: list[tuple[int, int, int, int]]) -> list[Answer]:
-    if not layout:
-        return []
-    firsts, lasts, starts, ends = np.array(layout).T
-    odds = logits[firsts, 0][:, None] + logits[lasts, 1][None, :] - logits[0].sum()
+def _reading(layout: list[tuple[int, int, int, int]], logits: Floats, states: Floats, attention: Floats) -> Reading:
+    firsts, lasts, starts, ends = np.array(layout, int).reshape(-1, 4).T
+    edges = np.stack([logits[firsts, 0], logits[lasts, 1]], axis=1) - logits[0]
+    odds = edges[:, :1] + edges[:, 1]
     first, last = np.nonzero(np.tril(np.triu(np.ones_like(odds)), _MAX_WORDS))
-    order = np.argsort(-odds[first, last], kind="stable")[:_ANSWERS]
-    return [
-        Answer(int(starts[a]), int(ends[b]), float(odds[a, b])) for a, b in zip(first[order], last[order], strict=True)
+    best = np.argsort(-odds[first, last], kind="stable")[:_ANSWERS]
+    answers = [
+        Answer(int(starts[a]), int(ends[b]), float(odds[a, b])) for a, b in zip(first[best], last[best], strict=True)
     ]
+    between = attention[:, firsts[:, None], firsts].transpose(1, 2, 0)
+    return Reading(answers, [(start, end) for _, _, start, end in layout], edges, states[firsts], between)
 
 
 def _convert(published: Path, folder: Path) -> None:
     tokenizer = Tokenizer(models.BPE(published / "vocab.json", published / "merges.txt", byte_level=True))
     tokenizer.save(folder / "tokenizer.json")
     graph = Graph(published)
-    graph.save(graph.linear("qa_outputs", bert.encode(graph, "roberta.", first_position=2)), folder)
+    states = bert.encode(graph, "roberta.", first_position=2)
+    graph.save([graph.linear("qa_outputs", states[-1]), states[_MIDDLE_LAYER], ops.concat(graph.attention, 1)], folder)

@@ -24,19 +24,25 @@ class Scorer:
         self.part = Part(source, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
 
     def choose(self, agent: Agent, prompts: Sequence[str], options: Sequence[str]) -> Floats:
-        scores = np.zeros((len(prompts), len(options)), np.float32)
         if not prompts:
-            return scores
+            return np.zeros((0, len(options)), np.float32)
+        return self.first_tokens(agent, prompts, self.columns(options))
+
+    def columns(self, options: Sequence[str]) -> list[int]:
+        """The token that each option begins with."""
+        vocabulary, _ = self.part.get()
+        return [vocabulary.encode(option)[0] for option in options]
+
+    def first_tokens(self, agent: Agent, prompts: Sequence[str], columns: list[int] | slice = slice(None)) -> Floats:
+        """For each prompt, the log probability that its answer begins with each of these tokens."""
         vocabulary, network = self.part.get()
-        firsts = [vocabulary.encode(option)[0] for option in options]
         # The question is at the end, so a prompt that is too long loses its beginning.
         rows = [vocabulary.encode(prompt)[-_MAX_TOKENS:] for prompt in prompts]
-        for index, output in network.run(rows):
-            scores[index] = output[firsts]
+        scores = {index: output[columns] for index, (output,) in network.run(rows)}
         report_call(Call(agent, self.part.name, sum(map(len, rows)), len(rows)))
-        return scores
+        return np.stack([scores[index] for index in range(len(rows))])
 
 
 def _convert(published: Path, folder: Path) -> None:
     graph = Graph(published)
-    graph.save(t5.first_token(graph), folder)
+    graph.save([t5.first_token(graph)], folder)

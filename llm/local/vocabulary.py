@@ -22,5 +22,8 @@ class Vocabulary:
             text, add_special_tokens=False, encode_special_tokens=not markup, padding=None, truncation=None
         ).ids
 
+    def spelling(self, token: int) -> str:
+        return str(self._tokenizer.id_to_token(token))
+
     def decode(self, ids: list[int]) -> str:
         return self._tokenizer.decode(ids)

@@ -54,7 +54,9 @@ def test_another_architecture_is_refused_with_the_way_out(folder):
 
 
 def test_describing_downloads_nothing(cache):
-    assert "will be downloaded on first use (3,425 MB)" in describe(None)
+    assert "will be downloaded on first use (993 MB)" in describe(None)
+    assert sum(source.megabytes for source in sources(None)) < 2000
+    assert "(3,425 MB)" in describe("HuggingFaceTB/SmolLM2-1.7B-Instruct")
     assert not cache.exists()
 
 

@@ -1,20 +1,26 @@
-"""Real networks. The first two tests download 362 MB once; the last runs only where the default has been used."""
+"""Real networks. The first two tests download 362 MB once; the others run only where the default has been used."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+import eventwire
 from eventwire.llm.local import catalog
 from eventwire.llm.local.embedder import open_embedder
 from eventwire.llm.local.model import open_local_model
 from eventwire.schemas.errors import ContextOverflow
-from eventwire.schemas.local import Question
+from eventwire.schemas.local import Question, Statement
 from eventwire.schemas.model import Request, metered
 
 pytestmark = pytest.mark.local_model
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+needs_the_default = pytest.mark.skipif(
+    not all(source.converted.is_dir() for source in catalog.sources(None)),
+    reason="needs the default's 1.8 GB of models",
+)
 
 
 def test_the_chat_model_answers_follows_a_schema_and_counts():
@@ -31,7 +37,7 @@ def test_the_chat_model_answers_follows_a_schema_and_counts():
     beginnings = [f"{opening} {country} is" for country in pairs]
     with ThreadPoolExecutor(2) as pool:
         for replies in pool.map(lambda _: model.finish_lines("retrieval", beginnings, 3), range(2)):
-            assert [each.text.split()[0].strip(".,") for each in replies] == list(pairs.values())
+            assert [reply.text.split()[0].strip(".,") for reply in replies] == list(pairs.values())
 
     with pytest.raises(ContextOverflow):
         model.complete(Request("planning", "", "word " * 9000))
@@ -46,18 +52,37 @@ def test_embeddings_are_cosines_whatever_their_batch():
     assert open_embedder().embed([]).shape == (0, vectors.shape[1])
 
 
-@pytest.mark.skipif(
-    not (catalog.SCORER.converted.is_dir() and catalog.READER.converted.is_dir()), reason="needs 1.3 GB of models"
-)
-def test_the_scorer_and_the_reader_understand_a_sentence():
-    model, text = open_local_model(SMALL), "Police arrested the café's owner in Port Ellery on Friday."
+@needs_the_default
+def test_the_networks_understand_a_sentence():
+    model, text = open_local_model(None), "Police arrested the café's owner in Port Ellery on Friday."
     prompts = [f"{text}\n\nDoes this sentence describe {what}?" for what in ("an arrest", "a very happy wedding")]
     arrest, wedding = model.choose("planning", prompts, ["Yes", "No"])
     assert arrest[0] > arrest[1]
     assert wedding[0] < wedding[1]
-    who, cost, nothing = model.answer(
-        "coding", [Question("Who was arrested?", text), Question("What did the ship cost?", text), Question("Who?", "")]
-    )
+
+    questions = [Question("Who was arrested?", text), Question("What did the ship cost?", text), Question("Who?", "")]
+    who, cost, nothing = (reading.answers for reading in model.answer("coding", questions))
     assert text[who[0].start : who[0].end].endswith("café's owner")
     assert who[0].odds > 0 > cost[0].odds
     assert nothing == []
+
+    claims = [Statement(claim, text) for claim in ("Someone is detained.", "Two people marry.")]
+    detained, married = model.entail("planning", claims)
+    assert detained.odds > 0 > married.odds
+    assert "".join(text[start:end] for start, end in detained.pieces) == text.replace(" ", "")
+
+
+@needs_the_default
+def test_the_default_models_fill_a_users_own_schema():
+    texts = [
+        "The stoppage by 300 dockers, led by Ana Reis, 52, began eight days ago.",
+        "Lightning can strike the same tower twice.",
+    ]
+    Path("strikes.yaml").write_text(
+        "types: {Strike: {description: Workers stop work in a dispute., roles: {strikers: {type: int}}}}"
+    )
+    records = {record.text: record for record in eventwire.extract(texts, schema="strikes.yaml")}
+    (event,) = records[texts[0]].events
+    assert (event.trigger.text, event.modality) == ("stoppage", "actual")
+    assert [argument.value for argument in event.arguments["strikers"]] == [300]
+    assert records[texts[1]].events == []

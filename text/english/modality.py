@@ -216,7 +216,9 @@ class _Sentence:
 
     def causer(self, at: int) -> int | None:
         """The "lets" of "lets attackers steal"."""
-        return next((each for each in range(max(0, at - 5), at) if self.word(each) in english.CAUSING), None)
+        return next(
+            (position for position in range(max(0, at - 5), at) if self.word(position) in english.CAUSING), None
+        )
 
     def noun(self, start: int, end: int) -> Modality:
         at = self.phrase_start(start)
@@ -299,9 +301,9 @@ class _Sentence:
         while start > 1 and (self.word(start - 1) == "that" or self.in_list(start - 1, at)):
             start = self.clause_start(start - 1)
         outcome: Modality | None = None
-        for each in range(start, at):
-            word, following = self.word(each), self.word(each + 1)
-            negative = bool({"not", "never", "no"}.intersection(self.words[max(0, each - 3) : each]))
+        for position in range(start, at):
+            word, following = self.word(position), self.word(position + 1)
+            negative = bool({"not", "never", "no"}.intersection(self.words[max(0, position - 3) : position]))
             if word in english.DENIAL:
                 outcome = None if negative else "negated"
             elif negative and (word in english.BELIEF or following == "any"):
@@ -309,11 +311,11 @@ class _Sentence:
             elif word in english.SUPPOSING:
                 outcome = "hypothetical"
             elif word in english.NOBODY and following not in english.NOT_NEGATING:
-                between = self.words[each:at]
-                subject = self.word(each - 1) not in english.PREPOSITIONS and not following[:1].isdigit()
+                between = self.words[position:at]
+                subject = self.word(position - 1) not in english.PREPOSITIONS and not following[:1].isdigit()
                 if subject and "that" not in between and not english.FINITE.intersection(between):
                     outcome = "negated"
-            elif word == "and" and (each + 1 == at or following in english.DETERMINERS | english.PRONOUNS):
+            elif word == "and" and (position + 1 == at or following in english.DETERMINERS | english.PRONOUNS):
                 outcome = None  # a new statement: "denied any fault and paid the fine"
         return outcome
 
@@ -329,10 +331,10 @@ class _Sentence:
 
     def setting(self, at: int) -> Modality:
         """A phrase with no tense of its own takes that of its sentence."""
-        for each in range(at - 1, -1, -1):
-            if self.word(each) in english.MODALS:
+        for position in range(at - 1, -1, -1):
+            if self.word(position) in english.MODALS:
                 return "hypothetical"
-            if self.narrates(each, each + 1) or self.word(each) in english.PAST_AUXILIARIES:
+            if self.narrates(position, position + 1) or self.word(position) in english.PAST_AUXILIARIES:
                 return "actual"
         return "generic" if self.habitual(at) else "actual"
 

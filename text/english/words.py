@@ -41,7 +41,7 @@ def passages(text: str, start: int, end: int) -> list[Range]:
 
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     return [
-        Word(each.group(), *each.span()) for each in _TOKEN.finditer(text, start, len(text) if end is None else end)
+        Word(match.group(), *match.span()) for match in _TOKEN.finditer(text, start, len(text) if end is None else end)
     ]
 
 

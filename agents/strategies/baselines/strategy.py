@@ -43,6 +43,12 @@ class BaselineStrategy(Strategy):
         model = source.local(self.snapshot) if self.in_process else source.remote(self.snapshot)
         return BaselineAgents(self.snapshot, model)
 
+    def prepare(self, source: ModelSource) -> None:
+        if self.in_process:
+            source.local(self.snapshot).prepare_writer()
+        else:
+            super().prepare(source)
+
     def models(self) -> list[ModelUse]:
         if self.in_process:
             return [local_use(catalog.writer(self.snapshot.models["planning"]), "extracts events")]

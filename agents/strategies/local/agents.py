@@ -1,6 +1,6 @@
 """The four agents for a small local model.
 
-Such a model cannot list a text's events, but it can tell whether one word states one, and point at an answer.
+Such a model cannot list a text's events, but it can tell whether a sentence states one, and point at an answer.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -10,31 +10,53 @@ from ....schemas.model import Model, Reply
 from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ...values import Attempt, Claim, Examples, Plan, Window
-from . import coding, judging, planning
-from .candidates import Proposer
-from .examples import write_examples
+from . import judging
+from .coding import Coder
+from .examples import Lesson, learn, write_examples
+from .planning import Planner
+from .questions import DefinitionQuestions, is_users_own
+from .ranking import Weights, load_weights
+from .similarity import Lexicon
 
 
 class LocalAgents:
     """Implements `Agents`."""
 
-    def __init__(self, snapshot: Snapshot, model: LocalModel) -> None:
+    def __init__(self, snapshot: Snapshot, model: LocalModel, weights: Weights | None = None) -> None:
         self._snapshot = snapshot
         self._model = model
-        self._proposer = Proposer(model)
+        self._weights = weights or load_weights()
+        self._lexicon = Lexicon(model)
+        self._lessons: dict[tuple[str, Examples], Lesson] = {}
+        self._questions = DefinitionQuestions(snapshot, model)
+        self.planner = Planner(snapshot, model, self._lexicon, self._weights, self._questions)
+        self.coder = Coder(snapshot, model, self._lexicon, self._weights)
 
     def write_examples(self, event_type: EventType) -> Examples:
-        return write_examples(self._snapshot, self._model, event_type)
+        """Cues from a chat model, only for a user who chose one or wrote its prompt."""
+        if self._model.writes or is_users_own(self._snapshot, "small_retrieval"):
+            return write_examples(self._snapshot, self._model, event_type)
+        return Examples()
+
+    def lessons(self, examples: Mapping[str, Examples]) -> dict[str, Lesson]:
+        found = {}
+        for event_type in self._snapshot.ontology.types:
+            written = examples.get(event_type.name, Examples())
+            key = (event_type.name, written)
+            if key not in self._lessons:
+                ranker = self._weights.trigger
+                self._lessons[key] = learn(self._snapshot, self._model, self._lexicon, ranker, event_type, written.cues)
+            found[event_type.name] = self._lessons[key]
+        return found
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan:
-        candidates = self._proposer.propose(window, self._snapshot.ontology.types, examples)
-        return planning.plan(self._snapshot, self._model, window, candidates)
+        return self.planner.plan(window, self.lessons(examples))
 
     def code(self, window: Window, attempts: Sequence[Attempt]) -> Reply:
-        return coding.code(self._snapshot, self._model, window, attempts)
+        return self.coder.code(window, attempts)
 
     def judge(self, window: Window, claims: Sequence[Claim]) -> list[str | None]:
-        return judging.judge(self._snapshot, self._model, window, claims)
+        return judging.judge(self._snapshot, self._model, self._questions, window, claims)
 
     def through(self, wrap: Callable[[Model], Model]) -> "LocalAgents":
         """They send no prompts: a local step costs nothing to repeat."""

@@ -1,138 +1,173 @@
-"""Choosing an event's arguments among the reader's answers."""
+"""The spans that might fill each role of an event, and the evidence for each."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ....schemas.local import Embedder
+import numpy as np
+
+from ....schemas.local import Embedder, Floats, Reading
 from ....schemas.ontology import Role
 from ....text.english import grammar
 from ....text.english.words import spelled_out, words_of
+from ....text.numbers import find_numbers
 from ....text.spans import overlap
 from ....text.windows import Range
-from .fitting import fit, is_checkable
-from .phrases import noun_groups
-from .weights import ARGUMENT, probability
-
-LEAST_LIKELY = 0.17
-_CLEAR_YES, _CLEAR_NO, _HOPELESS = 4.0, -7.0, -15.0
-"""The reader's log odds."""
-_ALIKE = 0.3
-"""A span this much like its role's name ("the buyers") needs no support from the reader."""
-_KEPT = 4
-"""The reader's answers that are weighed for each role."""
-
-Answers = Sequence[tuple[Range, float]]
-"""Spans with the reader's log odds, best first."""
+from .numbers import is_numeric, stated_numbers
+from .phrases import longer_groups, noun_groups
+from .ranking import Features, log_shares
+from .similarity import cosines
+from .spans import fit, is_checkable, matches
 
 
 @dataclass(frozen=True, slots=True)
-class Filler:
-    """A span that may fill a role, and the evidence for it."""
+class Slot:
+    """One role of one event, with the spans that suit it."""
 
     role: Role
-    place: Range
-    value: int | float | None
-    features: dict[str, float]
+    trigger: Range
+    passage: Range
+    reading: Reading
+    spans: list[Range]
+    values: list[int | float | None]
+    """For each span, its number if the role takes one."""
 
-    @property
-    def likelihood(self) -> float:
-        """The weights' estimate, unless the reader has no doubt: it knows more fields than they were fitted on."""
-        evidence = self.features
-        if evidence["support"] < _HOPELESS and evidence["name"] < _ALIKE and not is_checkable(self.role):
-            return 0.0
-        estimate = probability(ARGUMENT, evidence)
-        undisputed = evidence["inexact"] == evidence["behind"] == evidence["rival"] == 0
-        return max(estimate, LEAST_LIKELY) if undisputed and evidence["support"] > _CLEAR_YES else estimate
+    def pieces(self, span: Range) -> tuple[int, int]:
+        """The first and last of the reading's pieces that a span of the document touches."""
+        start, end = span[0] - self.passage[0], span[1] - self.passage[0]
+        touched = [at for at, piece in enumerate(self.reading.pieces) if piece[0] < end and start < piece[1]]
+        last = len(self.reading.pieces) - 1
+        return (touched[0], touched[-1]) if touched else (last, last)
 
-    @property
-    def is_count(self) -> bool:
-        return self.role.kind == "count" or self.role.type == "int"
+    def odds(self, span: Range) -> float:
+        """The reader's log odds of exactly this span."""
+        first, last = self.pieces(span)
+        return float(self.reading.edges[first, 0] + self.reading.edges[last, 1])
+
+    def support(self, span: Range) -> float:
+        """The reader's best log odds of an answer that is largely this span."""
+        own = (span[0] - self.passage[0], span[1] - self.passage[0])
+        alike = [answer.odds for answer in self.reading.answers if _shared((answer.start, answer.end), own) > 0.3]
+        return max([self.odds(span), *alike])
 
 
-def weigh(
-    embedder: Embedder, text: str, trigger: Range, passage: Range, answers: Mapping[Role, Answers]
-) -> list[Filler]:
-    """The reader's answers and the passage's noun groups, for each role that they suit."""
-    roles = [role for role, given in answers.items() if given]
-    groups = noun_groups(text, passage, trigger)
-    options = [_options(text, trigger, role, answers[role], groups) for role in roles]
-    places = list(dict.fromkeys(place for each in options for place in each))
-    if not places:
+def open_slot(text: str, trigger: Range, passage: Range, role: Role, reading: Reading) -> Slot:
+    """The reader's answers and the passage's phrases, as far as they suit the role."""
+    phrases = [(passage[0] + answer.start, passage[0] + answer.end) for answer in reading.answers]
+    if role.pattern is not None:
+        phrases += matches(role.pattern, text, passage)
+    elif is_numeric(role):
+        phrases += [(number.start, number.end) for number in stated_numbers(text, passage, role)]
+    else:
+        groups = noun_groups(text, passage, trigger)
+        phrases += [*groups, *longer_groups(text, groups)]
+    if role.kind == "amount":
+        phrases += [(number.start, number.end) for number in find_numbers(text, *passage) if number.currency]
+    fitted = (fit(text, phrase, role) for phrase in dict.fromkeys(phrases) if reading.pieces)
+    suited = {span: value for span, value in filter(None, fitted) if not overlap(span, trigger)}
+    return Slot(role, trigger, passage, reading, list(suited), list(suited.values()))
+
+
+def gather_evidence(embedder: Embedder, text: str, slots: Sequence[Slot]) -> list[Floats]:
+    """For each of one event's slots, a row for each span."""
+    if not slots:
         return []
-    spans = embedder.embed([text[slice(*place)] for place in places])
-    names = [spelled_out(role.name) for role in roles]
-    to_names = spans @ embedder.embed(names).T
-    to_meanings = spans @ embedder.embed([role.description or name for role, name in zip(roles, names, strict=True)]).T
-    fillers = []
-    for place, name, meaning in zip(places, to_names, to_meanings, strict=True):
-        support = {at: _support(answers[role], place) for at, role in enumerate(roles) if place in options[at]}
-        between = words_of(text, min(place[1], trigger[1]), max(place[0], trigger[0]))
-        for at, own in support.items():
-            role, (value, odds) = roles[at], options[at][place]
-            features = {
-                "support": own,
-                "inexact": own - odds,
-                "behind": answers[role][0][1] - own,
-                "rival": max(support.values()) - own,
-                "meaning": float(meaning[at]),
-                "meaning_behind": float(meaning.max() - meaning[at]),
-                "name": float(name[at]),
-                "name_behind": float(name.max() - name[at]),
-                "distance": math.log1p(len(between)),
-                "clauses": any(word.lower in grammar.CLAUSE_OPENERS for word in between),
-                "group": place in groups,
-                "late_role": 0.0 if is_checkable(role) or role.kind == "place" else math.log1p(at),
-            } | _form(text, place, role)
-            fillers.append(Filler(role, place, value, features))
-    return fillers
-
-
-def _options(
-    text: str, trigger: Range, role: Role, answers: Answers, groups: list[Range]
-) -> dict[Range, tuple[int | float | None, float]]:
-    """Each span that suits the role, with its value and the reader's log odds."""
-    odds = dict(answers)
-    spans = [*answers[:_KEPT], *((each, odds.get(each, answers[-1][1] - 1)) for each in groups)]
-    options: dict[Range, tuple[int | float | None, float]] = {}
-    for place, score in spans:
-        if (fitted := fit(text, place, role)) and not overlap(fitted[0], trigger):
-            options.setdefault(fitted[0], (fitted[1], score))
-    return options
-
-
-def _support(answers: Answers, place: Range) -> float:
-    """The best log odds of an answer that is largely this span."""
-    return max((odds for at, odds in answers if _shared(at, place) > 0.3), default=answers[-1][1] - 2)
+    spans = list(dict.fromkeys(span for slot in slots for span in slot.spans))
+    names = [spelled_out(slot.role.name) for slot in slots]
+    meanings = [slot.role.description or name for slot, name in zip(slots, names, strict=True)]
+    vectors = embedder.embed([*names, *meanings, *(text[slice(*span)] for span in spans)])
+    likeness = cosines(vectors[2 * len(slots) :], vectors[: 2 * len(slots)])
+    groups = noun_groups(text, slots[0].passage, slots[0].trigger)
+    shapes = {span: _shape(text, span, slots[0].trigger) | {"group": span in groups} for span in spans}
+    # Each table has a row for each span and a column for each role, so that roles can compete for a span.
+    tables = {
+        "support": np.array([[slot.support(span) for slot in slots] for span in spans]),
+        "name": likeness[:, : len(slots)],
+        "meaning": likeness[:, len(slots) :],
+    }
+    evidence = []
+    for column, slot in enumerate(slots):
+        own = [spans.index(span) for span in slot.spans]
+        rows = []
+        for span, row in zip(slot.spans, own, strict=True):
+            features = shapes[span] | _kind(slot.role, column) | _pointing(slot, span)
+            for name, table in tables.items():
+                features[name] = table[row, column]
+                features[f"{name}_behind_span"] = table[own, column].max() - table[row, column]
+                features[f"{name}_behind_role"] = table[row].max() - table[row, column]
+            rows.append(np.concatenate([list(features.values()), _syntax(slot, span)], dtype=np.float32))
+        evidence.append(np.stack(rows))
+    return evidence
 
 
 def _shared(one: Range, other: Range) -> float:
     return (min(one[1], other[1]) - max(one[0], other[0])) / (max(one[1], other[1]) - min(one[0], other[0]))
 
 
-def choose(fillers: Sequence[Filler]) -> list[Filler]:
-    """The likeliest answer for each role. No words are used twice, except that a count may lie within a phrase."""
-    chosen: dict[str, Filler] = {}
-    for each in sorted(fillers, key=lambda each: -each.likelihood):
-        needed = each.role.required and (each.features["support"] > _CLEAR_NO or is_checkable(each.role))
-        rivals = [other for other in chosen.values() if other.is_count == each.is_count or other.place == each.place]
-        if (needed or each.likelihood >= LEAST_LIKELY) and not any(overlap(each.place, at.place) for at in rivals):
-            chosen.setdefault(each.role.name, each)
-    return list(chosen.values())
-
-
-def _form(text: str, place: Range, role: Role) -> dict[str, float]:
-    """Whether the span looks like a whole noun group of the role's kind."""
-    words = words_of(text, *place)
-    before = words_of(text, max(0, place[0] - 30), place[0])[-1:]
-    after = words_of(text, place[1], min(len(text), place[1] + 30))[:1]
-    goes_on = [word.text.isalnum() and word.lower not in grammar.PHRASE_ENDS for word in after]
+def _kind(role: Role, position: int) -> Features:
     return {
-        "length": math.log(len(words)),
-        "breaks": any(word.text in grammar.PHRASE_ENDS for word in words[1:]),
         "party": role.kind == "party",
         "place": role.kind == "place",
-        "named_place": role.kind == "place" and words[-1].text[0].isupper(),
-        "cut_start": any(word.text.isalnum() and word.lower not in grammar.PHRASE_ENDS for word in before),
-        "cut_end": (any(goes_on) and not grammar.is_past(after[0].lower)) or text.startswith(("-", "'", "’"), place[1]),
+        "time": role.kind == "time",
+        "numeric": is_numeric(role),
+        "checkable": is_checkable(role),
+        "late_role": 0.0 if is_checkable(role) or role.kind == "place" else math.log1p(position),
     }
+
+
+def _pointing(slot: Slot, span: Range) -> Features:
+    """What the reader makes of the span's two ends."""
+    first, last = slot.pieces(span)
+    edges = slot.reading.edges
+    return {
+        "odds": slot.odds(span),
+        "inexact": slot.support(span) - slot.odds(span),
+        "start_behind": edges[:, 0].max() - edges[first, 0],
+        "end_behind": edges[:, 1].max() - edges[last, 1],
+    }
+
+
+def _shape(text: str, span: Range, trigger: Range) -> Features:
+    """Whether the span looks like a whole noun group, and how it lies to the trigger."""
+    words = words_of(text, *span)
+    before = words_of(text, max(0, span[0] - 30), span[0])[-1:]
+    after = words_of(text, span[1], min(len(text), span[1] + 30))[:1]
+    previous, following = ("".join(word.lower for word in side) for side in (before, after))
+    between = words_of(text, min(span[1], trigger[1]), max(span[0], trigger[0]))
+    goes_on = following.isalnum() and following not in grammar.PHRASE_ENDS and not grammar.is_past(following)
+    return {
+        "distance": math.log1p(len(between)),
+        "precedes": span[0] < trigger[0],
+        "clauses": any(word.lower in grammar.CLAUSE_OPENERS for word in between),
+        "length": math.log(len(words)),
+        "commas": any(word.text in ",;:" for word in words),
+        "prepositions": any(word.lower in grammar.PREPOSITIONS for word in words),
+        "verbs": any(word.lower in grammar.FINITE or grammar.is_past(word.lower) for word in words),
+        "named": words[-1].text[0].isupper(),
+        "digits": any(word.text[0].isdigit() for word in words),
+        "pronoun": words[-1].lower in grammar.PRONOUNS,
+        "article": words[0].lower in grammar.DETERMINERS,
+        "after_article": previous in grammar.DETERMINERS - {"that"},
+        "after_preposition": previous in grammar.PREPOSITIONS,
+        "after_locative": previous in ("in", "at", "near", "across", "outside", "off"),
+        "after_by": previous == "by",
+        "before_of": following == "of",
+        "cut_start": previous.isalnum() and previous not in grammar.PHRASE_ENDS and bool(between or span < trigger),
+        "cut_end": goes_on or text.startswith("-", span[1]),
+        "possessor": text.startswith(("'s", "’s"), span[1]),
+    }
+
+
+def _syntax(slot: Slot, span: Range) -> Floats:
+    """How the span and the trigger attend to each other, whether its edges cut a phrase, and what its ends are."""
+    first, last = slot.pieces(span)
+    trigger_first, trigger_last = slot.pieces(slot.trigger)
+    own, trigger = slice(first, last + 1), slice(trigger_first, trigger_last + 1)
+    attention, states = slot.reading.attention, slot.reading.states
+    to_trigger = attention[own, trigger].sum(axis=1).max(axis=0)
+    from_trigger = attention[trigger, own].sum(axis=1).max(axis=0)
+    from_before = attention[max(first - 1, 0) : first, own].sum(axis=(0, 1))
+    from_after = attention[last + 1 : last + 2, own].sum(axis=(0, 1))
+    to_after = attention[last, last + 1 : last + 4].sum(axis=0)
+    links = log_shares(np.concatenate([to_trigger, from_trigger, from_before, from_after, to_after]))
+    return np.concatenate([links, states[first], states[last]])

@@ -7,24 +7,33 @@ from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ....text.english.words import MAX_SENTENCE
 from ....text.windows import sentence_around
-from ...prompting.templates import render
 from ...values import Claim, Window
-from .questions import statement, yes_odds
+from .questions import DefinitionQuestions, statement
 
 CLEAR_NO = -2.5
 """Log odds of yes below which a claim is refused."""
 _ALIKE = 0.5
 
 
-def judge(snapshot: Snapshot, model: LocalModel, window: Window, claims: Sequence[Claim]) -> list[str | None]:
-    types = {each.name: each for each in snapshot.ontology.types}
-    places = [sentence_around(window.document, each.trigger.start, each.trigger.end, MAX_SENTENCE) for each in claims]
-    pairs = [(window.document[slice(*at)], types[each.event_type]) for at, each in zip(places, claims, strict=True)]
-    prompts = [render(snapshot, "small_verification", text=text, statement=statement(each)) for text, each in pairs]
-    return [
-        f"the sentence does not say that {statement(each)}" if odds < CLEAR_NO else _counter_example(model, text, each)
-        for (text, each), odds in zip(pairs, yes_odds(model, "verification", prompts), strict=True)
-    ]
+def judge(
+    snapshot: Snapshot, model: LocalModel, questions: DefinitionQuestions, window: Window, claims: Sequence[Claim]
+) -> list[str | None]:
+    types = {event_type.name: event_type for event_type in snapshot.ontology.types}
+    pairs = []
+    for claim in claims:
+        start, end = sentence_around(window.document, claim.trigger.start, claim.trigger.end, MAX_SENTENCE)
+        pairs.append((window.document[start:end], types[claim.event_type]))
+    answers = questions.states_definition("verification", pairs)
+    return [_refusal(model, *pair, odds) for pair, odds in zip(pairs, answers, strict=True)]
+
+
+def _refusal(model: LocalModel, sentence: str, event_type: EventType, odds: float) -> str | None:
+    if odds < CLEAR_NO and sentence not in event_type.examples:
+        return (
+            f"the sentence does not say that {statement(event_type)}; "
+            "if it should count, widen the definition's first sentence"
+        )
+    return _counter_example(model, sentence, event_type)
 
 
 def _counter_example(model: LocalModel, sentence: str, event_type: EventType) -> str | None:

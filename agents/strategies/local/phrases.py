@@ -1,14 +1,19 @@
 """Verb and noun groups, found from closed word classes and endings."""
 
-from collections.abc import Container
+import re
+from collections.abc import Container, Sequence
 
 from ....text.english import grammar
-from ....text.english.words import FUNCTION_WORDS, Word, is_nominal, words_of
+from ....text.english.words import FUNCTION_WORDS, Word, is_content, is_nominal, words_of
 from ....text.windows import Range
 
 _ARTICLES = ("a", "an", "the", "this")
 _PARTICLES = ("off", "out", "down", "up", "away")
 _AUXILIARIES = grammar.BE | grammar.HAVE
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
+_HYPHENATED = re.compile(r"\b[^\W\d]+-(?:in|up|out|off|down|over)s?\b(?!-)")
+_JOINTS = ("", "of", "in", "and", "or", ",", ", and", "for", "on", "at")
+_MAX_JOINED = 4
 
 
 def phrase_around(text: str, sentence: Range, word: Word, kin: Container[Word]) -> Range:
@@ -20,9 +25,14 @@ def phrase_around(text: str, sentence: Range, word: Word, kin: Container[Word]) 
 
 
 def with_particle(text: str, sentence: Range, word: Word) -> Range:
-    """A trigger word, with the particle that completes it: "laid off", "stepped down"."""
+    """A trigger word, with the particle that completes it: "laid off", "stepped down", "sit-in"."""
     words = words_of(text, *sentence)
     at = words.index(word)
+    if at and word.lower in _PARTICLES and is_content(words[at - 1].text) and is_verb(words, at - 1):
+        return words[at - 1].start, word.end
+    compounds = (match.span() for match in _HYPHENATED.finditer(text, *sentence))
+    if hyphenated := next((found for found in compounds if found[0] <= word.start < found[1]), None):
+        return hyphenated
     completed = _lower(words, at + 1) in _PARTICLES and _lower(words, at + 2) not in ("of", "to", "-")
     return word.start, words[at + (completed and is_verb(words, at))].end
 
@@ -86,7 +96,7 @@ def noun_groups(text: str, passage: Range, trigger: Range) -> list[Range]:
             groups.append([word])
         else:
             group.append(word)
-    return [(each[0].start, each[-1].end) for each in groups if each and each[-1].lower not in grammar.DETERMINERS]
+    return [(run[0].start, run[-1].end) for run in groups if run and run[-1].lower not in grammar.DETERMINERS]
 
 
 def _continues(words: list[Word], at: int, group: list[Word]) -> bool:
@@ -107,3 +117,17 @@ def _continues(words: list[Word], at: int, group: list[Word]) -> bool:
 
 def _is_plural(word: str) -> bool:
     return word.islower() and word.endswith("s") and not word.endswith(("ss", "us", "'s", "’s", "is", "its"))
+
+
+def longer_groups(text: str, groups: Sequence[Range]) -> list[Range]:
+    """Neighbouring groups as one ("the port of Norvale", "pots, pans and kettles"), and a possessor by itself."""
+    found = []
+    for first, (start, end) in enumerate(groups):
+        if possessive := _POSSESSIVE.search(text, start, end):
+            found.append((start, possessive.start()))
+        for next_start, next_end in groups[first + 1 : first + _MAX_JOINED]:
+            if text[end:next_start].strip() not in _JOINTS:
+                break
+            end = next_end
+            found.append((start, end))
+    return found

@@ -1,141 +1,189 @@
-"""Planning: score the proposed triggers, and rank each mention's hypotheses."""
+"""Planning: from a window's sentences to ranked hypotheses.
+
+Three looks, each dearer and at less text: embeddings pick the sentences to read, entailment finds their likely
+triggers, and the sentences that have one are held against the definition, by entailment and by the scorer.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from ....schemas.local import LocalModel
 from ....settings.snapshot import Snapshot
 from ....text.english import grammar
-from ....text.english.words import Word, spelled_out, words_of
+from ....text.english.words import Word, passages, spelled_out, words_of
 from ....text.spans import overlap
 from ....text.windows import Range
 from ...prompting.templates import render
 from ...values import Hypothesis, Mention, Plan, Window
-from .candidates import Candidate
+from .examples import Lesson
+from .near_misses import explain
 from .phrases import phrase_around, with_particle
-from .questions import statement, yes_odds
-from .weights import PROPOSED, SCORED, log_odds, probability
+from .questions import DefinitionQuestions, is_users_own, statement, yes_odds
+from .ranking import Features, Weights, probability, shares
+from .similarity import Lexicon, Pairing, compare
+from .triggers import Candidate, Judged, entailments, judge_sentences, worth_reading
 
-WORTH_ASKING = 0.06
-"""A candidate less likely than this is not put to the model."""
-LEAST_CONFIDENCE = 0.23
-_MAX_NOTES = 20
+LEAST_CONFIDENCE = 0.3
+WORTH_ASKING = -2.0
+"""The log odds below which a word is not looked at again."""
+_ASKED = 3
+"""Words of one sentence for one type, at most."""
+_FAR_BEHIND = 2.5
+_CLEARLY_FITS = 2.0
+"""The entailment odds from which a sentence's best word is asked about, however unlike a trigger it looks."""
+_SIMILAR_ENOUGH = 0.06
+"""The least confidence of the embedding baseline."""
 _NEAR = 5
 _BREAKS = grammar.CLAUSE_OPENERS | {"and", "or"}
 
 
 @dataclass(frozen=True, slots=True)
-class _Scored:
-    candidate: Candidate
-    confidence: float
-    yes: float | None = None
-    """The model's log odds, if it was asked."""
+class Planner:
+    snapshot: Snapshot
+    model: LocalModel
+    lexicon: Lexicon
+    weights: Weights
+    questions: DefinitionQuestions
 
+    def plan(self, window: Window, lessons: Mapping[str, Lesson]) -> Plan:
+        text = window.document
+        pairings = self.pairings(window, lessons)
+        if self.snapshot.method.strategy == "embedding":
+            return Plan(mentions=self._mentions(text, self._similar(pairings)))
+        judged = judge_sentences(self.snapshot, self.model, text, worth_reading(pairings, self.weights.similarity))
+        candidates = self.candidates(text, judged, lessons)
+        likely = [candidate for candidate in candidates if candidate.confidence >= LEAST_CONFIDENCE]
+        return Plan(mentions=self._mentions(text, likely), notes=explain(text, judged, candidates, LEAST_CONFIDENCE))
 
-def plan(snapshot: Snapshot, model: LocalModel, window: Window, candidates: Sequence[Candidate]) -> Plan:
-    text = window.document
-    scored = [_Scored(each, probability(PROPOSED, each.features)) for each in candidates]
-    scored = [each for each in scored if each.confidence >= WORTH_ASKING]
-    kin: dict[str, set[Word]] = {}
-    for each in scored:
-        kin.setdefault(each.candidate.event_type.name, set()).add(each.candidate.word)
-    least = 0.0
-    if snapshot.method.strategy != "embedding":
-        scored, least = _ask(snapshot, model, text, [each.candidate for each in scored]), LEAST_CONFIDENCE
-    scored.sort(key=lambda each: -each.confidence)
-    mentions: dict[Range, list[tuple[Range, _Scored]]] = {}
-    likely = [each for each in scored if each.confidence >= least]
-    for rank, each in enumerate(likely):
-        word = each.candidate.word
-        place = with_particle(text, each.candidate.sentence, word)
-        if snapshot.ontology.trigger_extent == "phrase":
-            place = phrase_around(text, each.candidate.sentence, word, kin[each.candidate.event_type.name])
-        elif any(_same_mention(text, each.candidate, better.candidate) for better in likely[:rank]):
-            continue
-        rivals = mentions.setdefault(next((other for other in mentions if overlap(other, place)), place), [])
-        if all(other.candidate.event_type is not each.candidate.event_type for _, other in rivals):
-            rivals.append((place, each))
-    ranked = [mentions[place][: snapshot.method.hypotheses] for place in sorted(mentions)]
-    notes = [
-        f"set aside {each.candidate.word.text!r} as {each.candidate.event_type.name}: confidence {each.confidence:.2f}"
-        for each in scored
-        if each.confidence < least
-    ]
-    return Plan(
-        mentions=tuple(
-            Mention(hypotheses=tuple(_hypothesis(snapshot, text, *pair) for pair in each)) for each in ranked
-        ),
-        notes=tuple(notes[:_MAX_NOTES]),
-    )
+    def pairings(self, window: Window, lessons: Mapping[str, Lesson]) -> list[Pairing]:
+        sentences = passages(window.document, window.start, window.end)
+        return compare(self.lexicon, window.document, sentences, [lesson.vectors for lesson in lessons.values()])
+
+    def candidates(self, text: str, judged: Sequence[Judged], lessons: Mapping[str, Lesson]) -> list[Candidate]:
+        """Each sentence's likeliest triggers, with two opinions on whether the sentence states the definition."""
+        found = self._shortlist(judged, lessons)
+        pairings = [pairing for pairing, _, _ in found]
+        entailed = entailments(self.snapshot, self.model, text, pairings, by="definition")
+        stated = self._scored(text, [(pairing, word) for pairing, word, _ in found])
+        candidates = []
+        for (pairing, word, features), reading, says in zip(found, entailed, stated, strict=True):
+            evidence = features | {"entailed": reading.odds, "fits": max(reading.odds, features["named"]), "says": says}
+            candidates.append(Candidate(pairing, word, evidence, self.weights.confidence.probability(evidence)))
+        return candidates
+
+    def _scored(self, text: str, triggers: Sequence[tuple[Pairing, Word]]) -> list[float]:
+        """The scorer's log odds for each trigger's sentence, or for the trigger if the user wrote such a question."""
+        templates = [name for name in ("small_planning", "small_meaning") if is_users_own(self.snapshot, name)]
+        if not templates:
+            sentences = [(text[slice(*pairing.sentence)], pairing.event_type) for pairing, _ in triggers]
+            return self.questions.states_definition("planning", sentences)
+        prompts = [
+            render(
+                self.snapshot,
+                template,
+                text=text[slice(*pairing.sentence)],
+                trigger=word.text,
+                event=spelled_out(pairing.event_type.name),
+                statement=statement(pairing.event_type),
+            )
+            for pairing, word in triggers
+            for template in templates
+        ]
+        odds = np.reshape(yes_odds(self.model, "planning", prompts), (len(triggers), len(templates)))
+        return [float(mean) for mean in odds.mean(axis=1)]
+
+    def _shortlist(
+        self, judged: Sequence[Judged], lessons: Mapping[str, Lesson]
+    ) -> list[tuple[Pairing, Word, Features]]:
+        ranked = [self.weights.trigger.log_odds(sentence.evidence) for sentence in judged]
+        stated: dict[str, dict[Range, float]] = {}
+        best_for_word: dict[Word, float] = {}
+        for sentence, odds in zip(judged, ranked, strict=True):
+            pairing = sentence.pairing
+            stated.setdefault(pairing.event_type.name, {})[pairing.sentence] = float(shares(odds).sum())
+            for word, own in zip(pairing.words, odds.tolist(), strict=True):
+                best_for_word[word] = max(own, best_for_word.get(word, own))
+        found = []
+        for sentence, odds in zip(judged, ranked, strict=True):
+            pairing = sentence.pairing
+            taught = lessons[pairing.event_type.name].likeness(sentence)
+            # News tells its event more than once, so a type's other sentences speak for this one.
+            echoes = sum(chance for at, chance in stated[pairing.event_type.name].items() if at != pairing.sentence)
+            promise = odds + taught * self.weights.confidence.weights["like_example"]
+            least = max(WORTH_ASKING, promise.max() - _FAR_BEHIND)
+            if sentence.named > _CLEARLY_FITS:
+                least = min(least, promise.max())
+            for row in np.argsort(-promise)[:_ASKED]:
+                if promise[row] >= least:
+                    features = {
+                        "ranked": float(odds[row]),
+                        "weak": min(float(odds[row]), 0.0),
+                        "behind_word": float(odds.max() - odds[row]),
+                        "behind_type": best_for_word[pairing.words[row]] - float(odds[row]),
+                        "named": sentence.named,
+                        "similar": self.weights.similarity.log_odds(pairing.features[row]),
+                        "echoes": math.log1p(echoes),
+                        "like_example": float(taught[row]),
+                    }
+                    found.append((pairing, pairing.words[row], features))
+        return found
+
+    def _similar(self, pairings: Sequence[Pairing]) -> list[Candidate]:
+        """The embedding baseline's triggers."""
+        return [
+            Candidate(pairing, word, features, confidence)
+            for pairing in pairings
+            for word, features in zip(pairing.words, pairing.features, strict=True)
+            if (confidence := self.weights.similarity.probability(features)) >= _SIMILAR_ENOUGH
+        ]
+
+    def _mentions(self, text: str, candidates: Sequence[Candidate]) -> tuple[Mention, ...]:
+        """Candidates on one place are rival hypotheses of one mention."""
+        likely = sorted(candidates, key=lambda candidate: -candidate.confidence)
+        mentions: dict[Range, list[Hypothesis]] = {}
+        for rank, candidate in enumerate(likely):
+            if any(_same_mention(text, candidate, better) for better in likely[:rank]):
+                continue
+            hypothesis = self._hypothesis(text, candidate)
+            (place,) = hypothesis.places
+            rivals = mentions.setdefault(next((other for other in mentions if overlap(other, place)), place), [])
+            if all(rival.event_type != hypothesis.event_type for rival in rivals):
+                rivals.append(hypothesis)
+        limit = self.snapshot.method.hypotheses
+        return tuple(Mention(hypotheses=tuple(mentions[place][:limit])) for place in sorted(mentions))
+
+    def _hypothesis(self, text: str, candidate: Candidate) -> Hypothesis:
+        pairing = candidate.pairing
+        if self.snapshot.ontology.trigger_extent == "phrase":
+            chances = map(self.weights.similarity.probability, pairing.features)
+            kin = {word for word, chance in zip(pairing.words, chances, strict=True) if chance >= _SIMILAR_ENOUGH}
+            place = phrase_around(text, pairing.sentence, candidate.word, kin)
+        else:
+            place = with_particle(text, pairing.sentence, candidate.word)
+        return Hypothesis(
+            trigger=text[slice(*place)],
+            event_type=pairing.event_type.name,
+            confidence=round(candidate.confidence, 3),
+            rationale="" if "rationales" in self.snapshot.method.without else _rationale(candidate),
+            places=(place,),
+        )
 
 
 def _same_mention(text: str, one: Candidate, other: Candidate) -> bool:
     """Whether two words of one short clause suggest the same event, as in "police arrested" or "filed a lawsuit"."""
-    if one.sentence != other.sentence or one.event_type is not other.event_type:
+    if one.pairing is not other.pairing:
         return False
     between = words_of(text, min(one.word.end, other.word.end), max(one.word.start, other.word.start))
     return len(between) <= _NEAR and not any(word.lower in _BREAKS for word in between)
 
 
-def _ask(snapshot: Snapshot, model: LocalModel, text: str, candidates: list[Candidate]) -> list[_Scored]:
-    return [
-        _Scored(each, probability(SCORED, features), features["means"])
-        for each, features in zip(candidates, evidence(snapshot, model, text, candidates), strict=True)
-    ]
-
-
-def evidence(
-    snapshot: Snapshot, model: LocalModel, text: str, candidates: Sequence[Candidate]
-) -> list[dict[str, float]]:
-    """What decides each candidate's confidence. The model is asked twice: by the type's name, and by its definition."""
-    prompts = [
-        render(
-            snapshot,
-            template,
-            text=text[slice(*each.sentence)],
-            trigger=each.word.text,
-            event=spelled_out(each.event_type.name),
-            statement=statement(each.event_type),
-        )
-        for each in candidates
-        for template in ("small_planning", "small_meaning")
-    ]
-    odds = yes_odds(model, "planning", prompts)
-    likely = [(each, probability(PROPOSED, each.features)) for each in candidates]
-
-    def echoes(one: Candidate) -> float:
-        """How much the window's other sentences speak of the same type: news tells its event more than once."""
-        others = (p for each, p in likely if each.event_type is one.event_type and each.sentence != one.sentence)
-        return math.log1p(sum(others))
-
-    return [
-        {"proposed": log_odds(PROPOSED, each.features), "yes": yes, "means": means, "echoes": echoes(each)}
-        for each, yes, means in zip(candidates, odds[::2], odds[1::2], strict=True)
-    ]
-
-
-def _hypothesis(snapshot: Snapshot, text: str, place: Range, scored: _Scored) -> Hypothesis:
-    return Hypothesis(
-        trigger=text[slice(*place)],
-        event_type=scored.candidate.event_type.name,
-        confidence=round(scored.confidence, 3),
-        rationale="" if "rationales" in snapshot.method.without else _rationale(scored),
-        places=(place,),
-    )
-
-
-def _rationale(scored: _Scored) -> str:
+def _rationale(candidate: Candidate) -> str:
     """The evidence that the confidence rests on."""
-    word, features = scored.candidate.word.text, scored.candidate.features
-    name = spelled_out(scored.candidate.event_type.name)
-    if features["is_cue"]:
-        reason = f'"{word}" is a usual word for {name}'
-    elif features["definition"] > features["cue"]:
-        reason = f'"{word}" is close to the definition of {name}'
-    else:
-        reason = f'"{word}" is close to "{scored.candidate.cue}", a usual word for {name}'
-    if scored.yes is None:
-        return f"{reason}."
-    share = probability({"": scored.yes}, {})
-    return f"{reason}; the model is {share:.0%} sure that it means here that {statement(scored.candidate.event_type)}."
+    word, event_type = candidate.word.text, candidate.pairing.event_type
+    if "entailed" not in candidate.features:
+        return f'"{word}" is close to the definition of {spelled_out(event_type.name)}.'
+    sure = probability(candidate.features["entailed"])
+    return f'The model is {sure:.0%} sure that the sentence says that {statement(event_type)}; "{word}" says it most.'

@@ -7,7 +7,9 @@ import numpy as np
 from ....schemas.local import LocalModel
 from ....schemas.model import Agent
 from ....schemas.ontology import EventType
+from ....settings.snapshot import Snapshot
 from ....text.english.words import passages, spelled_out
+from ...prompting.templates import builtin_templates, render
 
 
 def yes_odds(model: LocalModel, agent: Agent, prompts: Sequence[str]) -> list[float]:
@@ -16,6 +18,34 @@ def yes_odds(model: LocalModel, agent: Agent, prompts: Sequence[str]) -> list[fl
     scores = model.choose(agent, distinct, ("Yes", "yes", "No", "no")).T
     odds = dict(zip(distinct, np.logaddexp(*scores[:2]) - np.logaddexp(*scores[2:]), strict=True))
     return [float(odds[prompt]) for prompt in prompts]
+
+
+class DefinitionQuestions:
+    """Whether a sentence says what a definition does. Planning and verification both ask, so answers are kept."""
+
+    _LIMIT = 5_000
+
+    def __init__(self, snapshot: Snapshot, model: LocalModel) -> None:
+        self._snapshot = snapshot
+        self._model = model
+        self._known: dict[str, float] = {}
+
+    def states_definition(self, agent: Agent, sentences: Sequence[tuple[str, EventType]]) -> list[float]:
+        """Log odds for each sentence. Thread-safe."""
+        prompts = [
+            render(self._snapshot, "small_verification", text=sentence, statement=statement(event_type))
+            for sentence, event_type in sentences
+        ]
+        # A full table is replaced, not emptied: other threads may be reading it.
+        known = self._known = self._known if len(self._known) < self._LIMIT else {}
+        new = [prompt for prompt in prompts if prompt not in known]
+        known.update(zip(new, yes_odds(self._model, agent, new), strict=True))
+        return [known[prompt] for prompt in prompts]
+
+
+def is_users_own(snapshot: Snapshot, template: str) -> bool:
+    builtin = builtin_templates()[template]
+    return snapshot.prompts.get(template, builtin) != builtin
 
 
 def statement(event_type: EventType) -> str:

@@ -8,9 +8,9 @@ from ....schemas.compile import PATTERN_SECONDS
 from ....schemas.ontology import Role
 from ....text.english import grammar
 from ....text.english.words import Word, words_of
-from ....text.numbers import Number, find_numbers
-from ....text.spans import overlap
+from ....text.numbers import find_numbers
 from ....text.windows import Range
+from .numbers import stated_numbers
 
 _TIME = re.compile(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|yester|to)day|tomorrow|(?:to|over|mid)?night|morning|afternoon|"
@@ -19,29 +19,39 @@ _TIME = re.compile(
     r"nov(?:ember)?|dec(?:ember)?|recently|(?<![\w-])(?:19|20)\d\d|\d\d?[:/]\d\d)\b",
     re.IGNORECASE,
 )
-_QUANTITY = re.compile(r"\d|\b(?:dozen|score|hundred|thousand|million|billion)s?\b", re.IGNORECASE)
+_VAGUE_COUNT = re.compile(r"\b(?:(?:tens|hundreds) of )?(?:dozen|score|hundred|thousand|million|billion)s\b", re.I)
 _MONEY = re.compile(r"[$€£¥₹]|\b(?:dollar|euro|pound|bitcoin|btc|million|billion)s?\b", re.IGNORECASE)
 _INITIALS = re.compile(r"\b(?:[A-Za-z]\.){2,}$")
 _CONJUNCTION = re.compile(r" (?:and|or) ")
 _SEPARATOR = re.compile(r",? (?:and|or) |, ")
 _NOT_IN_LISTS = grammar.PREPOSITIONS | grammar.VERB_GROUP | {"between", "who", "which", "that"}
 _MARKS = frozenset(",.;:!?-–—\"“”'‘’(")
-_LOOSE_START = (grammar.PREPOSITIONS - {"over", "under", "about"}) | {"to", "and", "or", ")"}
+_LOOSE_START = (grammar.PREPOSITIONS - {"over", "under", "about"}) | {
+    "to",
+    "and",
+    "or",
+    ")",
+    "near",
+    "outside",
+    "across",
+}
 _LOOSE_END = (grammar.PHRASE_ENDS | grammar.DETERMINERS) - grammar.PRONOUNS - {")"}
 _TITLES = ("president", "minister", "secretary", "senator", "governor", "mayor", "general", "chief", "king", "queen")
-_NUMBER_REACH = 40
 
 
 def fit(text: str, place: Range, role: Role) -> tuple[Range, int | float | None] | None:
     """The part of an answer that fills the role, and its number if it takes one. None if it is the wrong kind."""
     if not (trimmed := _trimmed(text, place)):
         return None
-    if role.type in ("int", "float"):
-        return next((((each.start, each.end), each.value) for each in _numbers(text, trimmed, role)), None)
+    if role.type in ("int", "float") or (role.kind == "count" and role.pattern is None):
+        for number in stated_numbers(text, trimmed, role):
+            return (number.start, number.end), None if role.type == "text" else number.value
+        vague = _VAGUE_COUNT.search(text, *trimmed) if role.type == "text" else None
+        return (vague.span(), None) if vague else None
     if role.pattern is not None:
-        return next(((each, None) for each in matches(role.pattern, text, trimmed)), None)
-    if role.kind == "count":
-        trimmed = next(((each.start, each.end) for each in _numbers(text, trimmed, role)), trimmed)
+        return next(((match, None) for match in matches(role.pattern, text, trimmed)), None)
+    if role.kind == "amount" and (sums := [number for number in find_numbers(text, *trimmed) if number.currency]):
+        return (trimmed[0], sums[-1].end), None
     return (trimmed, None) if _is_of_kind(text[slice(*trimmed)], role) else None
 
 
@@ -55,7 +65,7 @@ def items(text: str, place: Range) -> list[Range]:
     phrase = text[slice(*place)]
     if not _CONJUNCTION.search(phrase) or any(word.lower in _NOT_IN_LISTS for word in words_of(phrase)):
         return [place]
-    edges = [0, *(edge for each in _SEPARATOR.finditer(phrase) for edge in each.span()), len(phrase)]
+    edges = [0, *(edge for match in _SEPARATOR.finditer(phrase) for edge in match.span()), len(phrase)]
     return [(place[0] + start, place[0] + end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
@@ -92,24 +102,12 @@ def _trimmed(text: str, place: Range) -> Range | None:
     return start, end + bool(_INITIALS.search(text, start, end + 1) and text[end : end + 1] == ".")
 
 
-def _numbers(text: str, place: Range, role: Role) -> list[Number]:
-    """Those that the answer touches, read from the text around it so that "5" is never cut from "5 million"."""
-    nearby = find_numbers(text, max(0, place[0] - _NUMBER_REACH), min(len(text), place[1] + _NUMBER_REACH))
-    return [
-        each
-        for each in nearby
-        if overlap((each.start, each.end), place)
-        and (role.type != "int" or each.value % 1 == 0)
-        and not (role.kind == "count" and each.currency)
-    ]
-
-
 def matches(pattern: str, text: str, place: Range) -> list[Range]:
     """Where a role's pattern matches whole words."""
     body = pattern.removeprefix("^").removesuffix("$")
     try:
         found = regex.finditer(rf"(?<!\w)(?:{body})(?!\w)", text[slice(*place)], timeout=PATTERN_SECONDS)
-        return [(place[0] + each.start(), place[0] + each.end()) for each in found if each.group()]
+        return [(place[0] + match.start(), place[0] + match.end()) for match in found if match.group()]
     except (TimeoutError, regex.error):
         return []
 
@@ -118,12 +116,12 @@ def _is_of_kind(value: str, role: Role) -> bool:
     match role.kind:
         case "time":
             return bool(_TIME.search(value))
-        case "count":
-            return bool(_QUANTITY.search(value) or find_numbers(value)) and not _MONEY.match(value)
         case "amount":
-            return bool(_MONEY.search(value) or any(each.currency for each in find_numbers(value)))
+            return bool(_MONEY.search(value) or any(number.currency for number in find_numbers(value)))
         case "identifier":
             return any(character.isdigit() for character in value)
         case "place":
-            return not value.islower() and not _TIME.search(value)
+            return not _TIME.search(value) and not value.isdigit()
+        case "party":
+            return not value.isdigit()
     return True

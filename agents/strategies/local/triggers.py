@@ -1,0 +1,94 @@
+"""Judging a sentence against an event type, and finding the word that carries the answer.
+
+The entailment model says whether the sentence reports such an event. Where it looked says from which word, so a
+trigger need not resemble any word of the definition.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ....schemas.local import Entailment, Floats, LocalModel, Statement
+from ....settings.snapshot import Snapshot
+from ....text.english.words import Word, spelled_out
+from ...prompting.templates import render
+from .questions import statement
+from .ranking import Features, Regression, log_shares
+from .similarity import Pairing
+
+WORTH_READING = 0.02
+"""A sentence is not read for a type if embeddings give none of its words this chance of being the trigger."""
+TYPES_READ = 3
+"""For one sentence, at most."""
+_LEAD_SENTENCES, _LEAD_TYPES = 2, 5
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A pairing that the entailment model has read. The arrays have a row for each of its words."""
+
+    pairing: Pairing
+    named: float
+    """Log odds that the sentence reports what the type's name says."""
+    evidence: Floats
+    states: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A word that may be the trigger of its pairing's type."""
+
+    pairing: Pairing
+    word: Word
+    features: Features
+    confidence: float
+
+
+def worth_reading(pairings: Sequence[Pairing], similarity: Regression) -> list[Pairing]:
+    """The likeliest types of each sentence. The lead, which tells what an article is about, is read for more."""
+    by_sentence: dict[tuple[int, int], list[tuple[float, Pairing]]] = {}
+    for pairing in pairings:
+        chance = max(map(similarity.probability, pairing.features))
+        by_sentence.setdefault(pairing.sentence, []).append((chance, pairing))
+    chosen = []
+    for number, rivals in enumerate(by_sentence.values()):
+        rivals.sort(key=lambda rival: -rival[0])
+        if number < _LEAD_SENTENCES:
+            chosen += [pairing for _, pairing in rivals[:2]]
+            chosen += [pairing for chance, pairing in rivals[2:_LEAD_TYPES] if chance >= WORTH_READING / 4]
+        else:
+            chosen += [pairing for chance, pairing in rivals[:TYPES_READ] if chance >= WORTH_READING]
+    return chosen
+
+
+def judge_sentences(snapshot: Snapshot, model: LocalModel, text: str, pairings: Sequence[Pairing]) -> list[Judged]:
+    """By the type's name, which draws attention to the trigger. A definition draws it to the participants too."""
+    found = entailments(snapshot, model, text, pairings, by="name")
+    return [_judged(pairing, reading) for pairing, reading in zip(pairings, found, strict=True) if reading.pieces]
+
+
+def entailments(
+    snapshot: Snapshot, model: LocalModel, text: str, pairings: Sequence[Pairing], by: Literal["name", "definition"]
+) -> list[Entailment]:
+    statements = []
+    for pairing in pairings:
+        about = {"event": spelled_out(pairing.event_type.name), "statement": statement(pairing.event_type)}
+        claim = render(snapshot, "small_entailment", by=by, **about)
+        statements.append(Statement(claim, text[slice(*pairing.sentence)]))
+    distinct = list(dict.fromkeys(statements))
+    found = dict(zip(distinct, model.entail("planning", distinct), strict=True))
+    return [found[asked] for asked in statements]
+
+
+def _judged(pairing: Pairing, reading: Entailment) -> Judged:
+    ends = [pairing.sentence[0] + end for _, end in reading.pieces]
+    firsts = np.searchsorted(ends, [word.start for word in pairing.words], side="right").clip(max=len(ends) - 1)
+    features = np.array([list(features.values()) for features in pairing.features], np.float32)
+    sentence = np.full((len(firsts), 2), [reading.odds, np.log(len(firsts))], np.float32)
+    attention = log_shares(reading.attention[firsts])
+    # Against the sentence's other words, a share means the same in a long sentence as in a short one.
+    attention -= attention.mean(axis=0)
+    states = reading.states[firsts]
+    return Judged(pairing, reading.odds, np.hstack([features, sentence, attention, states]), states)

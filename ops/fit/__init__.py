@@ -1,0 +1,1 @@
+"""The parts of `ops/fit_weights.py`."""

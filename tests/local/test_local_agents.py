@@ -1,0 +1,422 @@
+"""The local agents through the real chain, on a model whose every answer is scripted."""
+
+import zlib
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eventwire.agents.chain import Chain, Job
+from eventwire.agents.strategies.choice import strategy_for
+from eventwire.agents.strategies.local.agents import LocalAgents
+from eventwire.agents.strategies.local.numbers import stated_numbers
+from eventwire.agents.strategies.local.phrases import phrase_around, with_particle
+from eventwire.agents.strategies.local.ranking import Regression, Weights
+from eventwire.agents.strategies.local.spans import fit, head, items
+from eventwire.agents.values import Examples
+from eventwire.schemas.loading import load_schema, parse_schema
+from eventwire.schemas.local import Answer, Entailment, Reading
+from eventwire.schemas.model import Reply
+from eventwire.schemas.ontology import Role
+from eventwire.settings.method import MethodSettings
+from eventwire.settings.snapshot import Snapshot
+from eventwire.text.english.words import MAX_SENTENCE, content_words, stem, words_of
+
+RECALL = r"""
+types:
+  Recall:
+    description: A maker recalls a product.
+    roles:
+      company: who recalls it
+      product: what is recalled
+      units: {description: how many, type: int, many: false}
+      price: {description: how much each cost, type: float}
+      batch: {description: which batch, pattern: 'B-\d+'}
+      voluntary: {description: whether the recall is voluntary, type: bool, many: false}
+      hazard: {choices: [fire, choking], many: false}
+"""
+TEXT = "Norvale recalled 1,200 kettles and toasters of batch B-17, sold at $19.50."
+
+
+def pieces(text):
+    return [(word.start, word.end) for word in words_of(text)]
+
+
+class Scripted:
+    """Embeds a text as its bag of stems, says yes unless told otherwise, and marks triggers and answers in its states."""
+
+    writes = False
+
+    def __init__(self, answers=None, no=(), triggers=("recalled", "recall")):
+        self.answers = answers or {}
+        self.no = no
+        self.triggers = triggers
+        self.prompts = []
+
+    def finish_lines(self, agent, beginnings, max_tokens):
+        lists = [Reply(" recalled, recalled, the, withdr", True), Reply(" Recall."), Reply(" buyback")]
+        return [*lists, Reply(" A maker recalled toys.")]
+
+    def embed(self, texts):
+        def vector(text):
+            stems = [stem(word) for word in content_words(text)] or [""]
+            total = sum(np.random.default_rng(zlib.crc32(root.encode())).normal(size=256) for root in stems)
+            return total / np.linalg.norm(total)
+
+        return np.array([vector(text) for text in texts], np.float32)
+
+    def choose(self, agent, prompts, options):
+        self.prompts += prompts
+        if "Yes" not in options:
+            return np.zeros((len(prompts), len(options)), np.float32)
+        rows = [[-9, -9, 0, 0] if self._refuses(prompt) else [0, 0, -4, -4] for prompt in prompts]
+        return np.array(rows, np.float32).reshape(-1, 4)
+
+    def entail(self, agent, statements):
+        self.prompts += [statement.text for statement in statements]
+        return [self._entailment(statement) for statement in statements]
+
+    def answer(self, agent, questions):
+        return [self._reading(question) for question in questions]
+
+    def _refuses(self, prompt):
+        return any(words in prompt for words in self.no)
+
+    def _entailment(self, statement):
+        words = [word.lower for word in words_of(statement.passage)]
+        marks = np.array([[word in self.triggers] for word in words], np.float32)
+        odds = -5.0 if self._refuses(statement.text) else 5.0
+        return Entailment(odds, pieces(statement.passage), np.hstack([self.embed(words), marks]), marks * 0)
+
+    def _reading(self, question):
+        answers = [
+            Answer(at, at + len(words), 8.0)
+            for asked, words in self.answers.items()
+            if asked in question.text.lower() and (at := question.passage.find(words)) >= 0
+        ]
+        places = pieces(question.passage)
+        inside = [[any(found.start <= start < found.end for found in answers)] for start, _ in places]
+        states = np.array(inside, np.float32)
+        return Reading(answers, places, states.repeat(2, axis=1), states, np.zeros((len(places), len(places), 1)))
+
+
+class Marked:
+    """A ranker that believes the scripted marks, which end each row. Of equals, the reader's own answer comes first."""
+
+    mean, spread = np.zeros(257), np.ones(257)
+
+    def __init__(self, marks):
+        self._marks = marks
+
+    def log_odds(self, rows):
+        return np.where(rows[:, -self._marks :].all(axis=1), 4.0, -9.0) - np.arange(len(rows)) * 0.01
+
+
+WEIGHTS = Weights(
+    similarity=Regression({"": -6, "nearest": 8}),
+    trigger=Marked(1),
+    confidence=Regression({"": -3, "ranked": 0.5, "says": 0.3, "entailed": 0.1, "like_example": 9}),
+    argument=Marked(2),
+    number=Regression({"": -2, "ranked": 0.5, "entailed": 0.5}),
+    choice=Regression({"": 0, "entailed": 1}),
+)
+
+
+def outcomes(model, text=TEXT, schema=RECALL, prompts=None, **method):
+    ontology = parse_schema(schema) if isinstance(schema, str) else schema
+    snapshot = Snapshot(
+        ontology=ontology, method=MethodSettings(**method), models={}, local=True, prompts=prompts or {}
+    )
+    strategy = strategy_for(snapshot)
+    with patch("eventwire.agents.strategies.local.agents.load_weights", lambda: WEIGHTS):
+        agents = strategy.open(SimpleNamespace(local=lambda _: model))
+    chain = Chain(strategy, agents, lambda: {event_type.name: Examples() for event_type in ontology.types}, None)
+    jobs = [Job(stage="retrieve")]
+    while jobs:
+        job = jobs.pop()
+        outcome = getattr(chain, job.stage)(text, job)
+        jobs += outcome.successors
+        yield outcome
+
+
+def run(*arguments, **options):
+    return [event for outcome in outcomes(*arguments, **options) for event in outcome.events]
+
+
+def values(event):
+    return {
+        role: [argument.text if argument.value is None else argument.value for argument in found]
+        for role, found in event.arguments.items()
+    }
+
+
+@pytest.mark.parametrize(("chosen", "prompts"), [(True, {}), (False, {"small_retrieval": "{{ field }}:"}), (False, {})])
+def test_the_chat_model_writes_cues_only_when_it_is_asked_for(chosen, prompts):
+    schema, model = parse_schema(RECALL), Scripted()
+    model.writes = chosen
+    agents = LocalAgents(Snapshot(ontology=schema, models={}, prompts=prompts), model)
+    written = Examples(sentences=("A maker recalled toys.",), cues=("recalled", "recall", "buyback"))
+    assert agents.write_examples(schema.types[0]) == (written if chosen or prompts else Examples())
+
+
+def test_an_example_teaches_its_trigger_and_not_its_participants():
+    schema = RECALL + "    examples: [Police withdrew the kettles.]\n"
+
+    class OnlyInTheExample(Scripted):
+        def _entailment(self, statement):
+            self.triggers = ("withdrew",) if statement.passage == "Police withdrew the kettles." else ()
+            return super()._entailment(statement)
+
+    text = "Police said that Tessel withdrew its vans."
+    assert run(OnlyInTheExample(), text) == []
+    assert [event.trigger.text for event in run(OnlyInTheExample(), text, schema)] == ["withdrew"]
+
+
+@pytest.mark.parametrize(
+    ("model", "advice"),
+    [
+        (Scripted(no=["say that"]), 'use "recalled" in the definition'),
+        (Scripted(no=["say that", "A maker recalls"]), "widen the definition"),
+        (Scripted(triggers=()), "no word of it stands out"),
+    ],
+)
+def test_a_near_miss_says_why_and_what_to_add(model, advice):
+    steps = list(outcomes(model))
+    (note,) = [note for outcome in steps for note in outcome.trace.notes or ()]
+    assert not any(outcome.events for outcome in steps)
+    assert f"Nearly Recall: «{TEXT}»" in note
+    assert advice in note
+
+
+def test_a_number_that_the_sentence_does_not_tie_to_the_role_is_left_out():
+    (event,) = run(Scripted({"how many": "1,200"}, no=["1,200."]))
+    assert "units" not in event.arguments
+
+
+def test_a_choice_cites_its_own_sentence_and_never_the_word_other():
+    schema = RECALL.replace("[fire, choking]", "[fire, other]")
+    text = "A fire was seen. Norvale recalled the other kettles."
+    (event,) = run(Scripted(), text, schema)
+    assert [(found.value, found.text) for found in event.arguments["hazard"]] == [("fire", text[17:])]
+    (event,) = run(Scripted(no=["fire."]), text, schema)
+    assert "hazard" not in event.arguments
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a 45-year-old man",
+        "a man aged 45",
+        "Eric Lund, 61, was there",
+        "Eric Lund (61) was there",
+        "men aged 29 and 34",
+        "eight days ago",
+        "for two to three hours",
+        "at 6 a.m.",
+        "on March 3",
+        "on 3 March",
+        "in 2016",
+        "40% of them",
+        "$300",
+        "a magnitude 6 quake",
+        "12 km away",
+    ],
+)
+def test_an_age_a_time_or_a_measure_is_no_count(text):
+    deaths = Role(name="deaths", type="int", description="people killed, never an age")
+    assert stated_numbers(text, (0, len(text)), deaths) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "value"),
+    [
+        ("killed 61, police said", "deaths", 61),
+        ("some 2000 people", "deaths", 2000),
+        ("Eric Lund, 61, was there", "age", 61),
+        ("jailed for 14 years", "years", 14),
+        ("40% of them", "turnout", 40),
+        ("$300", "price_usd", 300),
+    ],
+)
+def test_a_role_takes_the_measure_that_it_asks_for(text, name, value):
+    assert [number.value for number in stated_numbers(text, (0, len(text)), Role(name=name, type="int"))] == [value]
+
+
+def test_every_type_of_role_is_filled():
+    answers = {
+        "who recalls": "Norvale",
+        "what is recalled": "kettles and toasters",
+        "how many": "1,200 kettles",
+        "how much": "at $19.50.",
+        "which batch": "batch B-17",
+    }
+    (event,) = run(Scripted(answers, no=["fire."]))
+    assert (event.trigger.text, event.trigger.start, event.dropped) == ("recalled", 8, [])
+    assert values(event) == {
+        "company": ["Norvale"],
+        "product": ["kettles", "toasters"],
+        "units": [1200],
+        "price": [19.5],
+        "batch": ["B-17"],
+        "voluntary": [True],
+        "hazard": ["choking"],
+    }
+    assert '"recalled"' in event.rationale
+
+
+def test_an_answer_of_the_wrong_kind_and_an_unclear_judgement_are_left_out():
+    model = Scripted({"how many": "Norvale", "which batch": "kettles"}, no=["voluntary", "hazard"])
+    (event,) = run(model, "Norvale recalled kettles.")
+    assert event.arguments == {}
+
+
+def test_a_required_role_is_sought_in_the_sentences_around():
+    schema = RECALL.replace("who recalls it", "{description: who recalls it, required: true, many: false}")
+    text = "Norvale had a bad week. It recalled kettles."
+    (event,) = run(Scripted({"who recalls": "Norvale"}), text, schema)
+    assert values(event)["company"] == ["Norvale"]
+    assert run(Scripted(), text, schema) == []
+
+
+def test_the_scorer_decides_and_the_embedding_baseline_never_asks():
+    model = Scripted(no=["say that"])
+    assert run(model) == []
+    model.prompts.clear()
+    assert [event.trigger.text for event in run(model, strategy="embedding")] == ["recalled"]
+    assert model.prompts == []
+
+
+def test_words_of_one_clause_are_one_mention():
+    events = run(Scripted(), "Norvale recalled kettles in a recall, and Tessel recalled vans.")
+    assert sorted(event.trigger.start for event in events) == [8, 49]
+
+
+def test_the_judge_refuses_what_the_planner_accepted():
+    model, prompts = Scripted(no=["say that a maker recalls"]), {"small_meaning": "{{ text }} {{ trigger }}?"}
+    assert run(model, prompts=prompts) == []
+    assert len(run(model, prompts=prompts, without=("verification",))) == 1
+
+
+def test_the_scorer_is_asked_once_about_a_sentence():
+    model = Scripted()
+    assert len(run(model)) == 1
+    assert sum("say that a maker recalls" in prompt for prompt in model.prompts) == 1
+
+
+def test_the_users_answer_template_lets_the_scorer_weigh_spans():
+    class PrefersTessel(Scripted):
+        def choose(self, agent, prompts, options):
+            if prompts and prompts[0].startswith("Mine:"):
+                return np.array([[0 if option == "Tessel" else -9 for option in options]], np.float32)
+            return super().choose(agent, prompts, options)
+
+    model, text = PrefersTessel({"who recalls": "Norvale", "who rec": "Tessel"}), "Norvale recalled vans, said Tessel."
+    assert values(*run(model, text))["company"] == ["Norvale"]
+    assert values(*run(model, text, prompts={"small_answer": "Mine: {{ text }}"}))["company"] == ["Tessel"]
+
+
+def test_a_counter_example_refuses_sentences_like_it():
+    schema = RECALL + "    counter_examples: [The mayor recalled her childhood.]\n"
+    text = "The mayor recalled his childhood."
+    assert len(run(Scripted(), text)) == 1
+    assert run(Scripted(), text, schema) == []
+    assert len(run(Scripted(), TEXT, schema)) == 1
+
+
+def test_ablations_and_the_users_template():
+    model = Scripted()
+    (event,) = run(model, prompts={"small_planning": "{{ trigger }}!"}, without=("retrieval", "rationales"))
+    assert event.rationale == ""
+    assert "recalled!" in model.prompts
+
+
+def test_prompts_stay_short_with_a_hundred_types_and_no_full_stop():
+    model = Scripted()
+    run(model, "the police arrested a man and " * 100, load_schema("fewevent"), without=("retrieval",))
+    assert 0 < max(map(len, model.prompts)) < 3 * MAX_SENTENCE
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*"'\"\\\n(). ,-İ😀", " recalled ", " and ", "Norvale", " of ", "12"]), max_size=14))
+def test_any_text_gives_valid_code_and_true_spans(pieces):
+    middle = "".join(pieces)
+    text = f"Norvale recalled {middle} today."
+    for event in run(Scripted({"what is recalled": middle, "how many": middle}), text):
+        assert event.dropped == []
+        for span in (event.trigger, *(argument for found in event.arguments.values() for argument in found)):
+            assert text[span.start : span.end] == span.text != ""
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "phrase"),
+    [
+        ("The kettles have not been recalled yet.", "recalled", "have not been recalled"),
+        ("Norvale later recalled them.", "recalled", "recalled"),
+        ("It announced a product recall.", "recall", "a product recall"),
+        ("They plan to file a lawsuit.", "file", "file a lawsuit"),
+        ("They plan to file a lawsuit.", "lawsuit", "file a lawsuit"),
+    ],
+)
+def test_a_trigger_grows_to_its_group(text, word, phrase):
+    words = words_of(text)
+    kin = {token for token in words if token.text in ("file", "lawsuit")}
+    found = phrase_around(text, (0, len(text)), next(token for token in words if token.text == word), kin)
+    assert text[slice(*found)] == phrase
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind", "kept"),
+    [
+        ("on Friday,", "time", "Friday"),
+        ("Norvale", "time", None),
+        ("in the U.S.", "place", "the U.S."),
+        ("at least 12 people", "count", "12"),
+        ("$12 million", "count", None),
+        ("12 people", "amount", None),
+        ("Norvale Holdings (NVH", "party", "Norvale Holdings"),
+    ],
+)
+def test_an_answer_is_fitted_to_its_kind(answer, kind, kept):
+    found = fit(answer, (0, len(answer)), Role(name="role", kind=kind))
+    assert (found and answer[slice(*found[0])]) == kept
+
+
+def test_heads_and_lists():
+    def cut(function, text):
+        found = function(text, (0, len(text)))
+        return [text[slice(*span)] for span in (found if isinstance(found, list) else [found])]
+
+    assert cut(head, "the armed rebels in the north") == ["rebels"]
+    assert cut(head, "the coastal Port Ellery") == ["Port Ellery"]
+    assert cut(items, "names, addresses, and card numbers") == ["names", "addresses", "card numbers"]
+    assert cut(items, "the Ministry of Trade and Industry") == ["the Ministry of Trade and Industry"]
+
+
+def test_a_number_is_one_word_and_ends_no_clause():
+    assert [word.text for word in words_of("48,000 at $19.50, by 10:30")] == [
+        "48,000",
+        "at",
+        "$",
+        "19.50",
+        ",",
+        "by",
+        "10:30",
+    ]
+    (event,) = run(Scripted(), "Norvale recalled 48,000 recall notices.")
+    assert event.trigger.text == "recalled"
+
+
+@pytest.mark.parametrize(
+    ("text", "trigger"),
+    [
+        ("Norvale laid off its staff.", "laid off"),
+        ("Norvale laid out of habit.", "laid"),
+        ("Norvale laid off-white tiles.", "laid"),
+        ("Norvale laid", "laid"),
+    ],
+)
+def test_a_verb_takes_its_particle(text, trigger):
+    assert text[slice(*with_particle(text, (0, len(text)), words_of(text)[1]))] == trigger
