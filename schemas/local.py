@@ -16,10 +16,6 @@ Floats: TypeAlias = "NDArray[np.float32]"
 class Embedder(Protocol):
     """Thread-safe."""
 
-    @property
-    def writes(self) -> bool:
-        """Whether the user named a chat model. Otherwise the default one is fetched only if it is asked to write."""
-
     def prepare(self) -> None:
         """Download and convert whatever is missing. Raises ConfigurationError, saying what to do."""
 
@@ -86,8 +82,12 @@ class Entailment:
 class LocalModel(Model, Embedder, Protocol):
     """Thread-safe. Each part is loaded when it is first used."""
 
+    @property
+    def writes(self) -> bool:
+        """Whether the user named a chat model. Otherwise the default one is fetched only if it is asked to write."""
+
     def prepare_writer(self) -> None:
-        """Likewise for the chat model alone."""
+        """As `prepare`, for the chat model alone."""
 
     def finish_lines(self, agent: Agent, beginnings: Sequence[str], max_tokens: int) -> list[Reply]:
         """How the last line of each text goes on. A small model follows a pattern better than an instruction."""

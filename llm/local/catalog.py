@@ -65,7 +65,7 @@ class Source:
 
 EMBEDDER = Source("sentence-transformers/all-MiniLM-L6-v2", "picks sentences to read")
 ENTAILER = Source("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "compares sentences with definitions")
-SCORER = Source("google/flan-t5-base", "scores and checks triggers")
+SCORER = Source("google/flan-t5-base", "checks triggers, flags and choices")
 READER = Source("deepset/tinyroberta-squad2", "finds arguments", ("config.json", "vocab.json", "merges.txt"), format=2)
 
 

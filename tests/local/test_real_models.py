@@ -1,12 +1,15 @@
 """Real networks. The first two tests download 362 MB once; the others run only where the default has been used."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import eventwire
+from eventwire.cli.main import app
 from eventwire.llm.local import catalog
 from eventwire.llm.local.embedder import open_embedder
 from eventwire.llm.local.model import open_local_model
@@ -16,6 +19,7 @@ from eventwire.schemas.model import Request, metered
 
 pytestmark = pytest.mark.local_model
 
+ROOT = Path(__file__).parents[2]
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 needs_the_default = pytest.mark.skipif(
     not all(source.converted.is_dir() for source in catalog.sources(None)),
@@ -86,3 +90,16 @@ def test_the_default_models_fill_a_users_own_schema():
     assert (event.trigger.text, event.modality) == ("stoppage", "actual")
     assert [argument.value for argument in event.arguments["strikers"]] == [300]
     assert records[texts[1]].events == []
+
+
+@needs_the_default
+def test_the_readme_shows_what_the_demo_prints():
+    command = ["extract", str(ROOT / "examples/articles.jsonl"), "--format", "pretty"]
+    printed = CliRunner().invoke(app, command, env={"COLUMNS": "80"}, catch_exceptions=False).stdout
+    shown = (ROOT / "README.md").read_text(encoding="utf-8").split("It prints:")[1].split("```")[1]
+
+    def words(output):
+        """Without ids, which depend on the file's path, and confidences, whose last digit depends on the processor."""
+        return re.sub(r"\b[0-9a-f]{12}\b|\b[01]\.\d\d\b", "", output).split()
+
+    assert words(printed) == words(shown)

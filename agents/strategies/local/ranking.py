@@ -92,4 +92,5 @@ def lead(scores: Sequence[float], index: int, floor: float) -> float:
 
 def log_shares(attention: Floats) -> Floats:
     """Attention on a scale that tells small shares apart."""
-    return np.log(attention + np.float32(0.003))
+    logs: Floats = np.log(attention + np.float32(0.003))
+    return logs

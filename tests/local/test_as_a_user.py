@@ -1,0 +1,60 @@
+"""The local strategy through the store, the commands and the pages, on a scripted model."""
+
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import eventwire
+from eventwire.cli.main import app
+from eventwire.llm.local import catalog
+from eventwire.store.database import Store
+from eventwire.tasks import snapshots
+from eventwire.web.pages.trials import OWN
+from support.local_model import RECALL, TEXT, WEIGHTS, Scripted
+from support.web import Served, eventually
+
+ADVICE = "add the sentence to the examples of Recall"
+
+
+@pytest.fixture
+def local(monkeypatch):
+    model = Scripted({"who recalls": "Norvale"})
+    monkeypatch.setattr("eventwire.llm.local.model.open_local_model", lambda _: model)
+    monkeypatch.setattr("eventwire.agents.strategies.local.agents.load_weights", lambda: WEIGHTS)
+    Path("recall.yaml").write_text(RECALL)
+    return model
+
+
+def test_show_explains_a_near_miss(local):
+    local.no = ["say that"]
+    (record,) = eventwire.extract([TEXT], schema="recall.yaml")
+    shown = " ".join(CliRunner().invoke(app, ["show", record.id], catch_exceptions=False).stdout.split())
+    assert record.events == []
+    assert f"Nearly Recall: «{TEXT}»" in shown
+    assert ADVICE in shown
+
+
+def test_the_try_page_explains_a_near_miss(local, model, tmp_path):
+    local.no = ["say that"]
+    with Store(f"sqlite:///{tmp_path}/web.db") as store:
+        served = Served(store, model, working=True)
+        served.settings = type(served.settings)(port=0)
+        with served as web:
+            form = {"text": TEXT.replace("Norvale", "<b>Norvale</b>"), "choice": OWN, "definition": RECALL}
+            address = web.client.post("/try", data=form).headers["location"]
+            page = eventually(lambda: "data-every" not in (page := web.client.get(address).text) and page)
+    explanation = page.split('id="near-misses"')[1].split("</section>")[0]
+    assert "«&lt;b&gt;Norvale" in explanation
+    assert ADVICE in explanation
+
+
+def test_what_the_earlier_default_finished_is_not_read_again(local, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(snapshots, "DEFAULT_MODEL", catalog.CHAT_MODEL)
+        earlier.setattr(snapshots, "REVISION", 3)
+        (before,) = eventwire.extract([TEXT], schema="recall.yaml")
+    local.prompts.clear()
+    (after,) = eventwire.extract([TEXT], schema="recall.yaml")
+    assert before.events
+    assert (after.id, after.events, local.prompts) == (before.id, before.events, [])
