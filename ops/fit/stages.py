@@ -14,9 +14,8 @@ from eventwire.agents.strategies.local.triggers import Judged, judge_sentences, 
 from eventwire.agents.values import Window
 from eventwire.evaluation.labels import Label, Passage
 from eventwire.evaluation.pairing import role_key
-from eventwire.text.english.words import MAX_SENTENCE, Word
+from eventwire.text.english.words import Word, passage_around
 from eventwire.text.spans import overlap
-from eventwire.text.windows import sentence_around
 
 from .learners import Contest, Row
 from .sources import Source
@@ -107,7 +106,7 @@ def labelled_tasks(source: Source) -> Iterator[tuple[Passage, list[Task]]]:
         for label in passage.events:
             event_type = source.snapshot.ontology.event_type(label.event_type)
             trigger = passage.characters(label.trigger)
-            sentence = sentence_around(passage.text, *trigger, MAX_SENTENCE)
+            sentence = passage_around(passage.text, trigger)
             tasks.append(Task(event_type, trigger, sentence, event_type.roles))
         yield passage, tasks
 

@@ -19,7 +19,7 @@ from eventwire.schemas.loading import load_schema, parse_schema
 from eventwire.schemas.ontology import Role
 from eventwire.settings.method import MethodSettings
 from eventwire.settings.snapshot import Snapshot
-from eventwire.text.english.words import MAX_SENTENCE, words_of
+from eventwire.text.english.words import MAX_SENTENCE, passage_around, passages, words_of
 from support.local_model import RECALL, TEXT, WEIGHTS, Scripted
 
 
@@ -121,6 +121,7 @@ def test_a_choice_cites_its_own_sentence_and_never_the_word_other():
         "$300",
         "a magnitude 6 quake",
         "12 km away",
+        "a father of four",
     ],
 )
 def test_an_age_a_time_or_a_measure_is_no_count(text):
@@ -269,6 +270,7 @@ def test_a_trigger_grows_to_its_group(text, word, phrase):
     ("answer", "kind", "kept"),
     [
         ("on Friday,", "time", "Friday"),
+        ("Friday's", "time", "Friday"),
         ("Norvale", "time", None),
         ("in the U.S.", "place", "the U.S."),
         ("at least 12 people", "count", "12"),
@@ -280,6 +282,17 @@ def test_a_trigger_grows_to_its_group(text, word, phrase):
 def test_an_answer_is_fitted_to_its_kind(answer, kind, kept):
     found = fit(answer, (0, len(answer)), Role(name="role", kind=kind))
     assert (found and answer[slice(*found[0])]) == kept
+
+
+def test_a_headline_is_read_apart_from_the_lead_unless_the_text_is_wrapped():
+    def read(text):
+        return [text[slice(*place)] for place in passages(text, 0, len(text))]
+
+    lead = "Norvale recalled kettles " + "and pots " * 12 + "on Monday."
+    assert read(f"Kettles recalled\r\n{lead}") == ["Kettles recalled", lead]
+    assert passage_around(f"Kettles recalled\n{lead}", (8, 16)) == (0, 16)
+    wrapped = "The regulator said that it had ordered a recall by\nNorvale on Monday."
+    assert read(wrapped) == [wrapped]
 
 
 def test_heads_and_lists():

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..windows import Range, sentences, windows
+from ..windows import Range, sentence_around, sentences, windows
 from . import grammar
 
 MAX_SENTENCE = 600
@@ -17,6 +17,8 @@ FUNCTION_WORDS = grammar.PHRASE_ENDS | grammar.DETERMINERS | frozenset(_EMPTY.sp
 
 _CATCH_ALL = ("other", "others", "unknown", "none", "unclear", "unspecified", "not stated", "n a", "misc")
 _TOKEN = re.compile(r"\d+(?:[,.:]\d+)+\w*|\w+(?:['’]\w+)?|\S")
+_BREAK = re.compile(r"(?<=[^\s,])[^\S\n]*\n\s*")
+_LONG_LINE = re.compile(r"[^\n]{121}")
 _NAME_PARTS = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?:ations?|ions?|ments?|ings?|ies|ied|ed|es|als?|ery|e|y|(?<!s)s)$")
 
@@ -35,8 +37,26 @@ class Word:
 
 
 def passages(text: str, start: int, end: int) -> list[Range]:
-    """The sentences of `text[start:end]`, none longer than MAX_SENTENCE."""
-    return [piece for first, last in sentences(text, start, end) for piece in windows(text, MAX_SENTENCE, first, last)]
+    """The sentences and headings of `text[start:end]`, none longer than MAX_SENTENCE."""
+    lines = (line for sentence in sentences(text, start, end) for line in _apart_from_headings(text, sentence))
+    return [piece for line in lines for piece in windows(text, MAX_SENTENCE, *line)]
+
+
+def passage_around(text: str, span: Range) -> Range:
+    """The sentence or heading that holds a span."""
+    lines = _apart_from_headings(text, sentence_around(text, *span, MAX_SENTENCE))
+    touching = [line for line in lines if line[0] < span[1] and span[0] < line[1]] or [span]
+    return touching[0][0], touching[-1][1]
+
+
+def _apart_from_headings(text: str, sentence: Range) -> list[Range]:
+    """A headline has no full stop, so it runs into the lead. In wrapped text, a line break ends nothing."""
+    start, end = sentence
+    breaks = [gap for gap in _BREAK.finditer(text, start, end) if not text[gap.end() : gap.end() + 1].islower()]
+    if not breaks or not _LONG_LINE.search(text, max(0, start - MAX_SENTENCE), end + MAX_SENTENCE):
+        return [sentence]
+    edges = [start, *(edge for gap in breaks for edge in gap.span()), end]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:

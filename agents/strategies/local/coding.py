@@ -8,7 +8,7 @@ from ....schemas.local import Floats, LocalModel, Question, Statement
 from ....schemas.model import Reply
 from ....schemas.ontology import EventType, Role
 from ....settings.snapshot import Snapshot
-from ....text.english.words import MAX_SENTENCE, is_catch_all, spelled_out
+from ....text.english.words import MAX_SENTENCE, is_catch_all, passage_around, spelled_out
 from ....text.spans import overlap
 from ....text.windows import Range, sentence_around
 from ...prompting.templates import render
@@ -164,7 +164,7 @@ class Coder:
         if event_type is None or "wrong-trigger" in faults:
             return None
         trigger = attempt.hypothesis.places[0]
-        start, end = sentence_around(text, *trigger, MAX_SENTENCE)
+        start, end = passage_around(text, trigger)
         if "required" in faults:
             reach = MAX_SENTENCE // 2
             start, end = sentence_around(text, max(0, start - reach), min(len(text), end + reach // 2), reach // 2)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ....schemas.local import LocalModel
 from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
-from ....text.english.words import MAX_SENTENCE
-from ....text.windows import sentence_around
+from ....text.english.words import passage_around
 from ...values import Claim, Window
 from .questions import DefinitionQuestions, statement
 
@@ -21,7 +20,7 @@ def judge(
     types = {event_type.name: event_type for event_type in snapshot.ontology.types}
     pairs = []
     for claim in claims:
-        start, end = sentence_around(window.document, claim.trigger.start, claim.trigger.end, MAX_SENTENCE)
+        start, end = passage_around(window.document, (claim.trigger.start, claim.trigger.end))
         pairs.append((window.document[start:end], types[claim.event_type]))
     answers = questions.states_definition("verification", pairs)
     return [_refusal(model, *pair, odds) for pair, odds in zip(pairs, answers, strict=True)]

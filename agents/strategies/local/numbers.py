@@ -8,7 +8,7 @@ from ....text.english.words import spelled_out
 from ....text.numbers import Number, find_numbers
 from ....text.windows import Range
 
-Measure = Literal["age", "duration", "date", "share", "money", "size"]
+Measure = Literal["age", "duration", "date", "share", "money", "size", "family"]
 
 _TIME_UNITS = r"(?:second|minute|hour|day|night|week|month|year|decade)s?"
 _SIZE_UNITS = (
@@ -30,12 +30,14 @@ _FOLLOWED_BY: dict[Measure, re.Pattern[str]] = {
 _PRECEDED_BY: dict[Measure, re.Pattern[str]] = {
     "age": re.compile(r"\b(?:aged?s?|age of|turned)\s(?:(?:between |from )?\d+(?:,| and| to) )*$", re.IGNORECASE),
     "date": re.compile(rf"(?:{_MONTHS}\.? (?:\d\d?, )?|\d[:/] ?)$"),
+    "family": re.compile(r"\b(?:grand)?(?:father|mother|dad|mum|mom|parents?)[ -]of[ -]$", re.IGNORECASE),
     "size": re.compile(r"\bmagnitude(?: of)?[ -]$", re.IGNORECASE),
 }
 _APPOSED_AGE = re.compile(r"(?<=[^\W\d])(?:, \d\d?(?:,|\.(?!\d)| and \d)| \(\d\d?\))")
 _YEAR = re.compile(r"(?:19|20)\d\d(?! (?:[a-z]+s|people|staff)\b)")
 _ASKED_BY: dict[Measure, re.Pattern[str]] = {
     "age": re.compile(r"\b(?:ages?|aged|old)\b"),
+    "family": re.compile(r"\bchildren\b"),
     "duration": re.compile(rf"\b(?:{_TIME_UNITS}|duration|long|length|term|sentence|delay|time)\b"),
     "date": re.compile(r"\b(?:year|date|day|when|time|hour)\b"),
     "share": re.compile(r"%|\b(?:per ?cent|percentage|pct|share|rate|stake|proportion|turnout|change|growth)\b"),

@@ -110,7 +110,7 @@ class Planner:
         for sentence, odds in zip(judged, ranked, strict=True):
             pairing = sentence.pairing
             taught = lessons[pairing.event_type.name].likeness(sentence)
-            # News tells its event more than once, so a type's other sentences speak for this one.
+            # Where many sentences touch on a type, fewer of them are a mention of their own.
             echoes = sum(chance for at, chance in stated[pairing.event_type.name].items() if at != pairing.sentence)
             promise = odds + taught * self.weights.confidence.weights["like_example"]
             least = max(WORTH_ASKING, promise.max() - _FAR_BEHIND)

@@ -97,6 +97,8 @@ def _trimmed(text: str, place: Range) -> Range | None:
     if not words:
         return None
     start, end = words[0].start, words[-1].end
+    if _TIME.search(words[-1].text) and words[-1].text.endswith(("'s", "’s")):
+        end -= 2  # "Tuesday's landslide"
     if text.count("(", start, end) > text.count(")", start, end):
         return _trimmed(text, (start, text.rindex("(", start, end)))
     return start, end + bool(_INITIALS.search(text, start, end + 1) and text[end : end + 1] == ".")
