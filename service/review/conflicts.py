@@ -73,8 +73,10 @@ def _clashes(ours: Ruling, theirs: Ruling) -> bool:
 def _rests_on(later: Ruling, earlier: Ruling) -> bool:
     if later.action == "complete":
         return earlier.action == "dismiss" or earlier.mark == "wrong"
-    if later.event_id != earlier.event_id or later.action == "moved":
+    if later.event_id != earlier.event_id:
         return False
+    if later.action == "moved":
+        return earlier.action == "moved"
     if earlier.action == "change" and earlier.change and later.change:
         return bool(earlier.change.parts & later.change.parts) or "event_type" in earlier.change.parts
     if earlier.action == "pin":

@@ -91,6 +91,9 @@ def test_a_corrected_victim_takes_its_report_to_that_victims_incident_and_back(d
     desk.on("correct", "b", 0, "--set", "victim=Harbrook")
     assert desk.stories() == [("Databreach: Harbrook", "ab")]
     assert desk.incident(own).id == desk.home("a")
+    desk.on("mark", "b", 0, "wrong")
+    desk.review("undo", 1, code=1)  # undoing the mark would then put it back with Harbrook
+    desk.review("undo")
     desk.review("undo")
     assert desk.picture() == first
 
