@@ -119,7 +119,7 @@ def _load(connection: Connection, numbers: range, total: int, snapshot_id: str) 
             told = _swapped(template, swaps)
             rows[reports].append(
                 {"document_id": key, "profile": "casie", "incident": 3 * first + kind + 1, "account": told}
-                | {"extraction_id": extraction, "source": source, "reported": at}
+                | {"extraction_id": extraction, "source": source, "reported": at, "least_confidence": 0.9}
             )
             spellings.update(
                 Spelling._make(swaps.get(part) or part.replace(FIRM, firm) for part in spelling)

@@ -70,6 +70,7 @@ def measure(client: httpx2.Client, total: int) -> float:
         "list, only named": ("/?named=true", "Freight"),
         "Atom, a watchlist": ("/api/v1/feed?watchlist=suppliers", "Freight"),
         "review queue": ("/review", "Freight"),
+        "review sample": ("/review/sample", "Freight"),
         "status": ("/status", f"{total:,}"),
     }
     slowest = 0.0

@@ -45,7 +45,7 @@ class Signed(Value):
     seen: Number | None = Field(
         None,
         description="The last decision's number when you looked. A later one on the same thing is a conflict. "
-        "Without it, so is any other reviewer's on the same event or alias.",
+        "Without it, so is another reviewer's, if it is the last on that event.",
     )
 
 

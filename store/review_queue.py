@@ -34,7 +34,8 @@ def least_certain(
         rows = []
         for chunk in chunks(sorted(entity_ids), _ENTITIES_AT_ONCE):
             involved = select(incident_entities.c.incident).where(incident_entities.c.entity.in_(chunk))
-            rows += connection.execute(query.where(reports.c.incident.in_(involved)))
+            # The sum keeps the planner on the queue's index, so that it reads only the reports that it returns.
+            rows += connection.execute(query.where((reports.c.incident + 0).in_(involved)))
     return [(row.extraction_id, row.id) for row in sorted(set(rows))[:limit]]
 
 

@@ -13,12 +13,9 @@ from ...store.rulings import Filed
 from ...tasks.alerting import raise_alerts_for
 from . import aliases, conflicts, events, membership
 from .log import decision_numbered, entry_numbered
-from .proposal import Proposal, ruling_on
+from .proposal import Proposal, check_size, ruling_on
 from .republishing import republish
 from .sheets import Sheet, Sheets
-
-MAX_ARTICLES, MAX_EVENTS = 500, 10_000
-"""That one decision publishes again. Other writers wait for it."""
 
 
 def decide(store: Store, request: Request) -> Decision:
@@ -122,13 +119,9 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
 
 def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: Sheet | None = None) -> Decision:
     connection = desk.connection
-    if len(proposal.articles) > MAX_ARTICLES:
-        raise InputError(
-            request.kind, f"it would change {len(proposal.articles):,} articles, and the limit is {MAX_ARTICLES}"
-        )
+    check_size(request.kind, len(proposal.articles))
     before = [sheet for article in proposal.articles if (sheet := desk.published(article))]
-    if (count := sum(len(sheet.extracted) for sheet in before)) > MAX_EVENTS:
-        raise InputError(request.kind, f"its articles have {count:,} events, and the limit is {MAX_EVENTS:,}")
+    check_size(request.kind, len(before), sum(len(sheet.extracted) for sheet in before))
     number = decisions.begin(connection, request.reviewer, request.kind, proposal.undoes)
     rulings.add(connection, number, proposal.rulings)
     entities.count_spellings(connection, proposal.spellings)

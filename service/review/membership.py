@@ -10,7 +10,7 @@ from ...schemas.value import digest
 from ...store import decisions, incidents, listing, records, reports, sheets
 from ...store.database import Connection
 from ...store.rulings import Article, Filed
-from .proposal import Proposal, quoted, ruling_on
+from .proposal import Proposal, check_size, quoted, ruling_on
 from .sheets import SHORTEST_ID, Judged, Sheet, Sheets, starts_id
 
 Mention = tuple[Sheet, Judged]
@@ -18,6 +18,7 @@ Mention = tuple[Sheet, Judged]
 
 def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
     incident = _standing(desk.connection, request.incident)
+    check_size("dismiss", len(sheets.reporting(desk.connection, incident.id)))
     mentions = _mentions(desk, incident)
     title = _title(desk.connection, mentions[0])
     rulings = [

@@ -4,10 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...schemas.entity import Spelling
+from ...schemas.errors import InputError
 from ...schemas.event import Event
 from ...schemas.ruling import Action, Effects, Ruling
 from ...store.rulings import Article, Filed
 from .sheets import Judged, Sheet
+
+MAX_ARTICLES, MAX_EVENTS = 500, 10_000
+"""That one decision publishes again. Other writers wait for it."""
 
 _QUOTED = 80
 
@@ -25,6 +29,13 @@ class Proposal:
     spellings: Mapping[Spelling, int] = field(default_factory=dict)
     effects: Effects = field(default_factory=Effects)
     undoes: int | None = None
+
+
+def check_size(kind: str, articles: int, events: int = 0) -> None:
+    if articles > MAX_ARTICLES:
+        raise InputError(kind, f"it would change {articles:,} articles, and the limit is {MAX_ARTICLES}")
+    if events > MAX_EVENTS:
+        raise InputError(kind, f"its articles have {events:,} events, and the limit is {MAX_EVENTS:,}")
 
 
 def ruling_on(sheet: Sheet, item: Judged, action: Action, note: str | None = None, **details: object) -> Filed:

@@ -97,7 +97,14 @@ reports = Table(
     Column("duplicate_of", Text),
     Column("account", Text),  # null for a duplicate
     Column("least_confidence", Double),  # of its events that nobody has judged
-    Index("ix_reports_queue", "least_confidence", "incident", sqlite_where=_UNJUDGED, postgresql_where=_UNJUDGED),
+    Index(
+        "ix_reports_queue",
+        "least_confidence",
+        "incident",
+        "profile",
+        sqlite_where=_UNJUDGED,
+        postgresql_where=_UNJUDGED,
+    ),
     Index(None, "source", "incident"),
     Index("ix_reports_times", "incident", "reported"),
     Index("ix_reports_accounts", "incident", "reported", "document_id", sqlite_where=_TOLD, postgresql_where=_TOLD),

@@ -165,6 +165,7 @@ def test_its_stories_are_still_known(released):
 
 def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, model):
     old = released.answers["incidents"]
+    assert command("review", "queue", "--json").count('"verdict":null') > 2
     command("rebuild")
     with serving("serve", *CHOICES, "--broker", redis_url) as client:
         led_to = [get(client, f"incidents/{incident['id']}") for incident in old]

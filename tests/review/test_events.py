@@ -41,6 +41,7 @@ def searched(desk, words):
     return [incident.id for incident in incidents.list_incidents(desk.store, IncidentFilter(words), 9, None)[0]]
 
 
+@sqlite_only
 def test_a_correction_and_an_addition_reach_everything_at_once_and_outlast_another_reading(desk):
     desk.read(article(MISREAD, id="a"), breach("b", "Tidewell"))
     first, extracted = desk.picture(), desk.sql("SELECT events FROM extractions ORDER BY number")

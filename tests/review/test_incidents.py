@@ -6,8 +6,10 @@ import pytest
 
 from eventwire.schemas.incident import Webhook
 from eventwire.service.entities import find_entities
+from eventwire.service.review import proposal
 from eventwire.store import outbox
 from support.desk import breach
+from support.stories import CASIE, tell
 from support.web import article
 
 sqlite_only = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
@@ -126,4 +128,24 @@ def test_the_queue_offers_the_least_certain_first_and_a_sample_measures_accuracy
     assert offered("sample", "--seed", 7, "--last-record", 4) == drawn
     assert "1 right, 1 corrected, 1 wrong" in desk.said and "33% (95% interval 6% to 79%)" in desk.said
     desk.review("undo")
-    assert offered("queue", "--limit", 1) == ["Harbrook"] and "Tidewell" in offered("queue")
+    assert offered("queue", "--limit", 1) == ["Harbrook"]
+    desk.run("watchlists", "add", "suppliers", "--names", desk.write("names.txt", "Tidewell\n"))
+    assert offered("queue") == ["Tidewell", "Harbrook", "Ostrava"]
+    assert offered("queue", "--profile", "other") == []
+
+
+@sqlite_only
+def test_copies_follow_their_original_and_a_decision_has_a_limit(desk, monkeypatch):
+    desk.read(breach("a", "Harbrook"), breach("b", "Tidewell"), breach("c", "Tidewell", " again"))
+    own, other = desk.home("a"), desk.home("b")
+    tell(desk.store, "copy", schema=CASIE.model_copy(update={"name": "desk"}), duplicate_of=desk.record("a").id)
+    desk.review("join", own, other)
+    assert desk.incident(own).sources == 4
+    desk.review("undo")
+    desk.on("mark", "a", 0, "wrong")
+    assert (desk.incident(own).sources, desk.incident(other).sources) == (0, 2)
+    desk.review("undo")
+    assert desk.incident(own).sources == 2
+    monkeypatch.setattr(proposal, "MAX_ARTICLES", 1)
+    desk.review("dismiss", other, code=1)
+    assert "2 articles, and the limit is 1" in desk.said

@@ -4,10 +4,6 @@ import { showForm, submit } from "./deciding.js";
 import { selectWords } from "./picker.js";
 import { chosenCard } from "./reading.js";
 
-const offerSelecting = () => document.getElementById("find-words")?.removeAttribute("hidden");
-document.addEventListener("replaced", offerSelecting);
-offerSelecting();
-
 // A reload or Back should not announce a decision again.
 const address = new URL(location);
 if (address.searchParams.has("decided")) {

@@ -61,7 +61,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_reports_queue",
         "reports",
-        ["least_confidence", "incident"],
+        ["least_confidence", "incident", "profile"],
         sqlite_where=unjudged,
         postgresql_where=unjudged,
     )
