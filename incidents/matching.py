@@ -31,7 +31,7 @@ WORDING = 40.0
 """Points for identical wording. Reports of one happening typically share a third."""
 
 STRANGERS = 6.0
-"""Points lost when neither side mentions the names that the other dwells on."""
+"""Points lost when neither side mentions the names that the other dwells on, and again if not even the chief one."""
 PARTY = 6.5
 """Further points when every party that identifies them is the same."""
 
@@ -55,11 +55,15 @@ def match(known: Account, new: Account, event_type: EventType) -> float:
     agreed = [role for role, verdict in verdicts.items() if verdict in ("same", "alike")]
     if not (agreed or shares_a_name) or _too_early(known, new) or _too_early(new, known):
         return 0.0
+    if any(verdict == "different" and _both_dwell_on_it(ours, theirs, role) for role, verdict in verdicts.items()):
+        return 0.0  # news agencies report two earthquakes in the same words
     parties = [verdict for role, verdict in verdicts.items() if role.kind == "party"]
     by_party = "same" in parties and not {"one-sided", "entangled"}.intersection(parties)
     fullness = min(_fullness(ours), _fullness(theirs))
     points = WORDING * wording * (0.4 + 0.6 * fullness)  # one-line reports are little more than their arguments
     points -= STRANGERS * fullness * min(_unknown_share(ours, theirs), _unknown_share(theirs, ours))
+    if not by_party and _unknown_share(ours, theirs, 1) and _unknown_share(theirs, ours, 1):
+        points -= STRANGERS * fullness
     points += _for_names(verdicts, fullness) + _for_details(
         ours, theirs, event_type, 1.0 if by_party else 5 - 4.5 * fullness
     )
@@ -107,12 +111,20 @@ def _fullness(features: Features) -> float:
     return min(1.0, max(0, len(features.terms) - 15) / 30)
 
 
-def _unknown_share(features: Features, other: Features) -> float:
-    """How much of the weight of its three leading names the other side lacks."""
+def _unknown_share(features: Features, other: Features, count: int = 3) -> float:
+    """How much of the weight of its leading names the other side lacks."""
     names = set(features.name_terms)
-    leading = list(islice(((term, weight) for term, weight in features.terms.items() if term in names), 3))
+    leading = list(islice(((term, weight) for term, weight in features.terms.items() if term in names), count))
     unknown = sum(weight**2 for term, weight in leading if term not in other.terms and term not in other.name_terms)
     return unknown / max(1, sum(weight**2 for _, weight in leading))
+
+
+def _both_dwell_on_it(ours: Features, theirs: Features, role: Role) -> bool:
+    """Whether each side's name in a role is among its weightiest words, and so is no stray value."""
+    return all(
+        (names := _leading(side, role)) and _weight(side, names) >= 0.75 * max(side.terms.values(), default=1)
+        for side in (ours, theirs)
+    )
 
 
 def _for_names(verdicts: dict[Role, Verdict | None], fullness: float) -> float:

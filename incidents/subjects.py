@@ -66,7 +66,7 @@ class Subjects:
         opening = {cast.member(spot): spot.start for spot in reversed(cast.within(0, LEAD))}
         scores = {}
         for member in dict.fromkeys([*self._references.headlined, *opening]):
-            known = self._references.plays(member, role)
+            known = self._references.plays(member, role) and self._references.may_fill(member, event_type.name, role)
             early = opening.get(member, LEAD) < _OPENING and (member.standing > 0 or _is_told_by_kind(role))
             if known or ((member.in_headline or early) and self._suits(member, event_type, role)):
                 salience = 2 * member.in_headline + (member in opening) + math.log2(len(member.spots))

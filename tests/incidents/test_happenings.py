@@ -215,3 +215,14 @@ def test_one_shooting_has_many_targets_and_a_recall_of_another_product_is_anothe
     recalls = Schema(name="recalls", types=(EventType(name="Recall", roles=roles),))
     marked = "Shops in {place Eastmoor} [Recall pulled] {product Crispo}. |They [Recall pulled] {product Fizzo} too."
     assert len(reports_of(marked, recalls)) == 2
+
+
+def test_two_earthquakes_in_an_agencys_usual_words_stay_apart(store):
+    quake = (
+        "A strong {{hazard earthquake}} [Disaster struck] {{place {0}}} early in the morning, the Geological Survey "
+        "said. The epicentre lay offshore at a shallow depth. The Tsunami Warning Center issued no alert. Panicked "
+        "residents of {0} fled their homes, and several aftershocks followed. There were no immediate reports of "
+        "casualties, a spokesman said. The region sits on the Ring of Fire, where tectonic plates collide."
+    )
+    first = tell(store, "a", quake.format("Valparo"), NEWS)
+    assert tell(store, "b", quake.format("Mindaro"), NEWS) != first == tell(store, "c", quake.format("Valparo"), NEWS)
