@@ -75,6 +75,8 @@ def evaluate(
 
     if predictions and (compare or save):
         raise ConfigurationError("--predictions runs nothing, so it cannot go with --compare or --save")
+    settings, choices = under_profile(settings)
+    schema = choices.event_schema()
     if is_labelled_by_happening(file):
         from .eval_grouping import evaluate_grouping
 
@@ -83,11 +85,10 @@ def evaluate(
         _check_outputs(
             [Path(settings.output) if settings.output not in (None, "-") else None], [file, *(predictions or [])]
         )
-        evaluate_grouping(file, settings, sample, seed, predictions or [], as_json)
+        (snapshot,) = _snapshots(settings, choices.prompts, schema, []).values()
+        evaluate_grouping(file, settings, snapshot, sample, seed, predictions or [], as_json)
         return
     found = {name: reading.read_predictions(path) for name, path in _named(predictions or []).items()}
-    settings, choices = under_profile(settings)
-    schema = choices.event_schema()
     labels = reading.read_labels(file, naming.role_lookup(schema, found.values()))
     if sample:
         reading.sample(labels, sample, seed)

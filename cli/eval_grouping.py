@@ -17,12 +17,9 @@ from ..evaluation.happenings import GroupingScores, LabelledArticle, mean, score
 from ..evaluation.predictions import evaluation_store
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.event import Event
-from ..schemas.loading import load_schema
-from ..schemas.ontology import Schema
 from ..service.extraction import Extraction, Result
 from ..settings.all import Settings
-from ..settings.snapshot import Target
-from ..tasks.snapshots import make_snapshot
+from ..settings.snapshot import Snapshot, Target
 from .output import opened
 from .report import follow, report_input_error
 from .tables import print_table
@@ -30,7 +27,13 @@ from .terminal import console, plain
 
 
 def evaluate_grouping(
-    file: Path, settings: Settings, sample: int | None, seed: int, predictions: list[Path], as_json: bool
+    file: Path,
+    settings: Settings,
+    snapshot: Snapshot,
+    sample: int | None,
+    seed: int,
+    predictions: list[Path],
+    as_json: bool,
 ) -> None:
     if len(predictions) > 1:
         raise ConfigurationError("grouping is scored on one file of --predictions at a time")
@@ -38,13 +41,13 @@ def evaluate_grouping(
     articles = read_articles(file, errors)
     if sample and sample < len(articles):
         articles = random.Random(seed).sample(articles, sample)
-    schema = load_schema(settings.schema)
+    schema = snapshot.ontology
     types = {article.event_type for article in articles if article.event_type}
     if unknown := [name for name in types if not schema.event_type(name)]:
         raise ConfigurationError(
             f"{file} has the type {min(unknown)!r}, and the schema {schema.name} has not; give --schema"
         )
-    events = read_events(predictions[0], articles, errors) if predictions else _extract(articles, schema, settings)
+    events = read_events(predictions[0], articles, errors) if predictions else _extract(articles, snapshot, settings)
     for error in errors:
         report_input_error(error)
     scores = score_grouping(articles, events, schema, seed)
@@ -60,7 +63,7 @@ def evaluate_grouping(
         raise typer.Exit(1)
 
 
-def _extract(articles: list[LabelledArticle], schema: Schema, settings: Settings) -> dict[str, list[Event]]:
+def _extract(articles: list[LabelledArticle], snapshot: Snapshot, settings: Settings) -> dict[str, list[Event]]:
     events: dict[str, list[Event]] = {}
 
     def kept(results: Iterable[Result | InputError]) -> Iterator[Result | InputError]:
@@ -69,7 +72,7 @@ def _extract(articles: list[LabelledArticle], schema: Schema, settings: Settings
                 events[result.record.id] = result.record.events
             yield result
 
-    target = Target(schema.name, make_snapshot(settings, schema), exact=True)
+    target = Target(snapshot.ontology.name, snapshot, exact=True)
     settings = replace(settings, db=evaluation_store(settings), format="jsonl")
     with Extraction(settings) as extraction, suppress(typer.Exit):  # a failed article is scored as having no events
         results = extraction.run([article.document for article in articles], [target])
