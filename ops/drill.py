@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+import zlib
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
@@ -47,6 +48,7 @@ class Model:
         self.answers = Counter()
         self.refusals = Counter()
         self._labels = Labels(articles, spoil=0.05)
+        self._drafts = Labels(articles, spoil=0.05, drafts=True)
         self._lock = threading.Lock()
 
     def __call__(self, asked):
@@ -57,7 +59,8 @@ class Model:
             if "connection test" not in asked.user:
                 self.answers[hash(asked.prompt)] += 1
         time.sleep(0.05)
-        return self._labels(asked)
+        # One plan in four has no drafts, so that the faults meet coding and verification calls too.
+        return (self._drafts if zlib.crc32(asked.user.encode()) % 4 else self._labels)(asked)
 
 
 class Drill(ExitStack):
