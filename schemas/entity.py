@@ -28,21 +28,29 @@ class Evidence(Value):
     """Where a document gives a name: `getattr(document, field)[start:end] == text`."""
 
     text: str
+    """The name as written."""
     start: int
+    """Where it starts, from 0."""
     end: int
+    """Just past its last character."""
     field: Literal["text", "title"] = "text"
+    """The part of the document that holds it."""
 
 
 class EntityName(Value):
     id: str
+    """The id of any alias leads to the entity too."""
     name: str
+    """Its usual spelling."""
     kind: EntityKind
+    """What it is."""
 
 
 class EntityLink(EntityName):
     """The entity that an argument names or describes."""
 
     evidence: Evidence
+    """Where the document gives the name."""
 
 
 class Participant(EntityName):
@@ -51,12 +59,14 @@ class Participant(EntityName):
     role: str | None
     """None for the subject of an article whose events name nobody."""
     sources: int = 1
+    """The documents that name it there."""
 
 
 class Entity(EntityName):
     """An entity as the whole store knows it."""
 
     aliases: list[str] = Field(default_factory=list)
+    """Its other names."""
 
 
 class Spelling(NamedTuple):

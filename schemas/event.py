@@ -14,33 +14,47 @@ class Span(Value):
     """A piece of a document: `document.text[start:end] == text`, counted in code points."""
 
     text: str
+    """The document's own characters."""
     start: int
+    """Where it starts, from 0."""
     end: int
+    """Just past its last character."""
 
 
 class Argument(Span):
     """The span that fills a role, with its typed or resolved value where it has one."""
 
     value: bool | int | float | str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """A number, date, choice or flag. Absent unless the whole span is understood."""
     currency: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """An amount's ISO 4217 code."""
     refers_to: Span | None = Field(default=None, exclude_if=lambda value: value is None)
     """The name that a description such as "the company" means, where the model said so."""
     entity: EntityLink | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Who or what it names or describes."""
 
 
 class Event(Value):
     """One verified mention of a happening."""
 
     id: str = ""
+    """The same whenever this document gives this trigger, type and arguments."""
     event_type: str
+    """A type of the schema."""
     trigger: Span
+    """The words that state it."""
     arguments: dict[str, list[Argument]] = Field(default_factory=dict)
+    """By role. An unfilled role is absent."""
     confidence: float
+    """From 0 to 1."""
     rationale: str = ""
+    """The model's reason."""
     modality: Modality = "actual"
+    """Whether it happened, is denied, may happen, or is said in general."""
     happening: str | None = Field(default=None, exclude_if=lambda value: value is None)
     """`WINDOW:LABEL`, where the model said which mentions in a window are one happening."""
     incident_id: str | None = None
+    """The incident that it is a mention of."""
     dropped: list[str] = Field(default_factory=list, exclude_if=lambda value: not value)
     """Why arguments were left out, when no attempt got them right."""
     review: Literal["confirmed", "corrected", "added"] | None = Field(

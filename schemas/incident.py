@@ -15,6 +15,7 @@ class Fact(Argument):
     """One value of a role. Its span lies in the first document that gave it."""
 
     document_id: str
+    """The document that its span refers to."""
     sources: int = 1
     """The documents that give this value. Duplicates of a story add nothing."""
 
@@ -23,14 +24,19 @@ class Incident(Value):
     """One happening, as all its sources tell it."""
 
     id: str
+    """Stable through new sources and revisions."""
     schema_name: str
+    """The schema that defines its type."""
     profile: str = Field(default_factory=lambda fields: fields.get("schema_name", ""))
     """Each profile has incidents of its own. Those from before profiles belong to the one named after their schema."""
     event_type: str
+    """A type of that schema."""
     modality: Modality
+    """That of all its events."""
     about: str | None = None
     """For an incident that is not actual, the id of the actual one that it denies, foresees or describes."""
     title: str
+    """Its type, then whom and what."""
     sentence: str
     """The first sentence that stated it."""
     confidence: float
@@ -40,11 +46,13 @@ class Incident(Value):
     disclosed: str | None = None
     """When it was made known, where the sources say so: "Acme said on Monday"."""
     first_reported: datetime
+    """The earliest publication."""
     last_reported: datetime
-    """Publication times in UTC; for an undated document, when it was first stored."""
+    """The latest. Both are in UTC; for an undated document, when it was first stored."""
     sources: int = 1
     """Documents, duplicates from other feeds included. Zero means withdrawn: no document states it any more."""
     mentions: int = 1
+    """Its events in all documents."""
     facts: dict[str, list[Fact]] = Field(default_factory=dict)
     """By role, the best supported first. Values that conflict stand side by side."""
     disputed: list[str] = Field(default_factory=list)

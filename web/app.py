@@ -1,6 +1,7 @@
 """The application: routes, guard and error handlers."""
 
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import APIRouter, FastAPI, Security
 from fastapi.security import HTTPBearer
@@ -8,6 +9,7 @@ from starlette.staticfiles import StaticFiles
 
 from ..service.incidents import StoredTypes, last_change
 from .api import documents, entities, exports, incidents, operations, profiles, review, stream, watchlists
+from .descriptions import describe_fields
 from .errors import HANDLED, Failure, answer
 from .guard import Guard
 from .pages import articles, deciding, reference, signing_in, status, trials
@@ -19,9 +21,16 @@ from .rendering import STATIC, compile_templates
 from .site import Site
 
 
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema is None:
+            describe_fields(super().openapi())
+        return super().openapi()
+
+
 def create_app(site: Site) -> FastAPI:
     compile_templates()
-    app = FastAPI(
+    app = _Application(
         title="Eventwire",
         version=version("eventwire"),
         summary="Submit documents, read records and incidents, and follow changes as they happen.",

@@ -99,6 +99,12 @@ def test_a_name_reverses_nothing_and_an_article_goes_by_most_of_its_letters(serv
         assert address == "/articles" or 'dir="rtl"' in page
 
 
+def test_every_field_of_a_record_and_an_incident_is_described(serve, sqlite):
+    models = serve(sqlite).client.get("/api/v1/openapi.json").json()["components"]["schemas"]
+    for name in ("Record", "Event", "Argument", "Usage", "Incident", "Fact", "Source", "Entity", "Submission"):
+        assert [key for key, field in models[name]["properties"].items() if not field.get("description")] == []
+
+
 def test_the_reference_gives_a_first_call_that_works_and_a_short_id_finds_its_record(serve, sqlite):
     client = serve(sqlite).client
     page = client.get("/api/v1/docs").text

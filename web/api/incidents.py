@@ -32,12 +32,12 @@ class SourceQuery(Parameters, extra="forbid"):
 class Source(BaseModel):
     """A document that reports an incident."""
 
-    document_id: str
-    source: str
-    title: str | None
-    url: str | None
-    reported: datetime
-    duplicate_of: str | None
+    document_id: str = Field(description="Its record's id.")
+    source: str = Field(description="A file's path, a feed's address or an API client's name.")
+    title: str | None = Field(description="Its headline.")
+    url: str | None = Field(description="Its link.")
+    reported: datetime = Field(description="When it was published, or else stored.")
+    duplicate_of: str | None = Field(description="The document whose story it repeats.")
     facts: dict[str, list[Fact]] = Field(description="What this document alone says. Empty for a duplicate.")
 
 
