@@ -54,7 +54,7 @@ def sample(
         drawn = queue.sample(store, seed, size, profile, last_record)
     _print_items(settings, drawn.items, as_json)
     verdicts = f"{drawn.right} right, {drawn.corrected} corrected, {drawn.wrong} wrong"
-    say(f"Judged {drawn.judged} of {len(drawn.items)}: {verdicts}.")
+    say(f"Judged {drawn.judged} of {len(drawn.items)}, in order: {verdicts}.")
     if drawn.interval:
         low, high = drawn.interval
         say(f"Wholly right: {drawn.right / drawn.judged:.0%} (95% interval {low:.0%} to {high:.0%}).")

@@ -39,6 +39,13 @@ def entry_numbered(connection: Connection, number: int) -> Entry:
     raise InputError(f"decision {number}", "there is no such decision; its article may have been pruned or deleted")
 
 
+def declared_aliases(store: Store) -> dict[str, int]:
+    """Each alias that a standing decision declares, with that decision's number."""
+    with store.reading() as connection:
+        found = decisions.entries(connection, DecisionFilter(kinds=["alias"], standing=True), None)
+    return {entry.effects.names[1]: entry.number for entry in found if entry.effects.names and entry.effects.same}
+
+
 def unapplied_marks(store: Store) -> int:
     """Articles whose marks from an older release reach their incidents with the next `rebuild`."""
     with store.reading() as connection:

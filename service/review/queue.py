@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Literal
 
 from pydantic import Field
@@ -42,7 +43,7 @@ class Sample(Value):
     seed: int = Field(description="As asked for.")
     last_record: int = Field(description="Give it again with the seed, and later articles do not change the sample.")
     items: list[Item] = Field(description="A larger sample starts with a smaller one.")
-    right: int = Field(description="Items that were wholly right.")
+    right: int = Field(description="Items that were wholly right. All counts stop at the first unjudged.")
     corrected: int = Field(description="Items that needed a correction.")
     wrong: int = Field(description="Items that were no such event.")
     interval: tuple[float, float] | None = Field(description="Wilson's, at 95%, for the share that is wholly right.")
@@ -87,7 +88,8 @@ def sample(
         for item in sheet.review.judged
         if item.origin == event_id
     ]
-    verdicts = Counter(item.verdict for item in items if item.verdict)
+    # An event that was judged out of turn was often looked at because it was wrong.
+    verdicts = Counter(takewhile(bool, (item.verdict for item in items)))
     return Sample(
         seed=seed,
         last_record=last,

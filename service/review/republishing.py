@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ...incidents.accounts import amended, retired
 from ...incidents.keys import filed_under
-from ...schemas.incident import Account, Incident
+from ...schemas.incident import Account, Features, Incident
 from ...store import extractions, incidents, outbox, reports, sheets
 from ...store.database import Connection
 from ...store.incidents import Revision
@@ -100,6 +100,8 @@ def _end_emptied(connection: Connection, destinations: Mapping[str, set[str | No
             continue
         successor = next(iter(places)) if len(places) == 1 else None
         if successor is None:
+            # With no features it draws no later report, which is news and gets an incident of its own.
+            _save(connection, number, account, Account(incident=account.incident, features=Features()))
             withdrawn.append(account.incident)
             continue
         successor = incidents.successors(connection, [successor]).get(successor, successor)

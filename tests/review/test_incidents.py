@@ -126,7 +126,11 @@ def test_the_queue_offers_the_least_certain_first_and_a_sample_measures_accuracy
     assert offered("queue") == ["Harbrook"]
     desk.read(breach("Ostrava", "Ostrava"))
     assert offered("sample", "--seed", 7, "--last-record", 4) == drawn
-    assert "1 right, 1 corrected, 1 wrong" in desk.said and "33% (95% interval 6% to 79%)" in desk.said
+    assert f"Judged {drawn.index('Harbrook')} of 4" in desk.said
+    desk.on("mark", "Harbrook", 0, "right")
+    offered("sample", "--seed", 7, "--last-record", 4)
+    assert "2 right, 1 corrected, 1 wrong" in desk.said and "50% (95% interval 15% to 85%)" in desk.said
+    desk.review("undo")
     desk.review("undo")
     assert offered("queue", "--limit", 1) == ["Harbrook"]
     desk.run("watchlists", "add", "suppliers", "--names", desk.write("names.txt", "Tidewell\n"))
@@ -149,3 +153,24 @@ def test_copies_follow_their_original_and_a_decision_has_a_limit(desk, monkeypat
     monkeypatch.setattr(proposal, "MAX_ARTICLES", 1)
     desk.review("dismiss", other, code=1)
     assert "2 articles, and the limit is 1" in desk.said
+
+
+@sqlite_only
+def test_watchlists_follow_decisions_and_a_dismissed_incident_takes_no_later_report(desk):
+    misread = article("Hackers [Databreach breached] Harbrook, {victim Norvane} said.", id="a")
+    desk.read(misread)
+    desk.run("watchlists", "add", "suppliers", "--names", desk.write("names.txt", "Harbrook\n"))
+
+    def alerted():
+        return [row["id"] for row in desk.rows("incidents", "--watchlist", "suppliers", "--format", "jsonl")], desk.sql(
+            "SELECT count(*) FROM alerts"
+        )[0][0]
+
+    assert alerted() == ([], 0)
+    desk.on("correct", "a", 0, "--set", "victim=Harbrook")
+    dismissed = desk.home("a")
+    assert alerted() == ([dismissed], 1)
+    desk.review("dismiss", dismissed)
+    assert alerted()[0] == []
+    desk.read(breach("b", "Harbrook"))
+    assert alerted() == ([desk.home("b")], 2) and desk.home("b") != dismissed

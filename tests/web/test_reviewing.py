@@ -238,7 +238,37 @@ def test_forms_need_a_name_but_no_script_and_the_api_reports_conflicts_and_fault
     assert [entry["number"] for entry in log["items"]] == [3, 2] and client.get("/api/v1/decisions/2").json() == made
     assert len(client.get(f"/api/v1/decisions?cursor={log['next_cursor']}").json()["items"]) == 1
     assert [item["title"] for item in client.get("/api/v1/review/queue").json()["items"]] == ["b"]
+    assert {item["verdict"] for item in client.get("/api/v1/review/sample").json()["items"]} == {"corrected", None}
+    assert "of 2" in client.get("/review/sample").text
+    entity = client.get("/api/v1/entities?name=Tidewell").json()["items"][0]
     assert (
-        client.get("/api/v1/review/sample").json()["corrected"] == 1 and "1 of 2" in client.get("/review/sample").text
+        html.escape('{"kind": "undo", "decision": 3}').replace("&quot;", "&#34;")
+        in client.get(f"/entities/{entity['id']}").text
     )
     assert json.loads(client.get("/api/v1/review/labels").text)["events"][0]["mark"] == "right"
+
+
+def test_a_choice_a_truth_and_a_type_are_changed_in_the_form(serve, sqlite, page, tmp_path):
+    roles = "    mention: str\n    response: Literal['batons', 'tear gas'] | None\n    banned: bool | None\n"
+    classes = (f'class {name}:\n    """People gather."""\n{roles}' for name in ("Protest", "Riot"))
+    (tmp_path / "crowds.py").write_text("from typing import Literal\n" + "".join(classes))
+    web = serve(sqlite, working=True, schema=str(tmp_path / "crowds.py"), reviewer="analyst")
+    marched = {"event_type": "Protest", "trigger": {"text": "marched", "start": 7, "end": 14}, "arguments": {}}
+    (record,) = web.extract({"text": "Crowds marched. Police fired canisters.", "events": [marched]})
+    page.goto(f"{web.url}/articles/{record['id']}")
+    keys(page, "scanisters\ntear\n")
+    keys(page, "e")
+    expect(page.get_by_label("response, value")).to_have_value("tear gas")
+    for label, option in (
+        ("response, value", "batons"),
+        ("banned, value", "no"),
+        ("Type", "Riot"),
+        ("Modality", "negated"),
+    ):
+        page.get_by_label(label, exact=True).select_option(option)
+    page.get_by_role("button", name="Save").click()
+    settled(page)
+    (event,) = events(web, record)
+    values = {role: (given[0]["text"], given[0]["value"]) for role, given in event["arguments"].items()}
+    assert values == {"response": ("canisters", "batons"), "banned": ("marched", False)}
+    assert (event["event_type"], event["modality"]) == ("Riot", "negated")

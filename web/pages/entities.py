@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from ...service import incidents
+from ...service.review.log import declared_aliases
 from ..chart import chart_of
 from ..queries import Search, issued, known_entity
 from ..rendering import render
@@ -29,6 +30,7 @@ def entity_page(
         "entity",
         entity=entity,
         reviewer=reviewer,
+        declared=declared_aliases(site.store),
         query=query,
         incidents=found,
         older=older,

@@ -40,8 +40,11 @@ class Tracing:
         """A trigger, between the words of its sentence."""
         start, end = place
         first, last = sentence_around(self._text, start, end)
-        before = self._text[first:start] if start - first <= _AROUND else "…" + self._text[start - _AROUND : start]
-        after = self._text[end:last] if last - end <= _AROUND else self._text[end : end + _AROUND] + "…"
+        before, after = self._text[first:start], self._text[end:last]
+        if len(before) > _AROUND:
+            before = "…" + before[-_AROUND:].split(" ", 1)[-1]
+        if len(after) > _AROUND:
+            after = after[:_AROUND].rsplit(" ", 1)[0] + "…"
         return before, self._text[start:end], after
 
 
