@@ -255,14 +255,16 @@ def test_any_text_gives_valid_code_and_true_spans(pieces):
         ("The kettles have not been recalled yet.", "recalled", "have not been recalled"),
         ("Norvale later recalled them.", "recalled", "recalled"),
         ("It announced a product recall.", "recall", "a product recall"),
+        ("It began the biggest kettle recall yet.", "recall", "the biggest kettle recall"),
+        ("Norvale will call off the sale.", "call", "will call off"),
+        ("The fault affects Norvale kettles.", "affects", "affects"),
         ("They plan to file a lawsuit.", "file", "file a lawsuit"),
         ("They plan to file a lawsuit.", "lawsuit", "file a lawsuit"),
     ],
 )
 def test_a_trigger_grows_to_its_group(text, word, phrase):
     words = words_of(text)
-    kin = {token for token in words if token.text in ("file", "lawsuit")}
-    found = phrase_around(text, (0, len(text)), next(token for token in words if token.text == word), kin)
+    found = phrase_around(text, (0, len(text)), next(token for token in words if token.text == word), {"lawsuit"})
     assert text[slice(*found)] == phrase
 
 

@@ -4,23 +4,25 @@ import re
 from collections.abc import Container, Sequence
 
 from ....text.english import grammar
-from ....text.english.words import FUNCTION_WORDS, Word, is_content, is_nominal, words_of
+from ....text.english.words import FUNCTION_WORDS, Word, is_content, is_nominal, stem, words_of
 from ....text.windows import Range
 
 _ARTICLES = ("a", "an", "the", "this")
 _PARTICLES = ("off", "out", "down", "up", "away")
-_AUXILIARIES = grammar.BE | grammar.HAVE
+_AUXILIARIES = grammar.BE | grammar.HAVE | grammar.MODALS | {"do", "does", "did"}
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _HYPHENATED = re.compile(r"\b[^\W\d]+-(?:in|up|out|off|down|over)s?\b(?!-)")
 _JOINTS = ("", "of", "in", "and", "or", ",", ", and", "for", "on", "at")
 _MAX_JOINED = 4
+_MAX_MODIFIERS = 3
 
 
-def phrase_around(text: str, sentence: Range, word: Word, kin: Container[Word]) -> Range:
-    """A trigger word's whole group. A verb takes in an object that suggests the same event, one of its `kin`."""
+def phrase_around(text: str, sentence: Range, word: Word, event_nouns: Container[str]) -> Range:
+    """A trigger word's whole group. A verb and its object are one, if the object's stem is in `event_nouns`."""
     words = words_of(text, *sentence)
     at = words.index(word)
-    first, last = _verb_group(words, at, kin) if is_verb(words, at) else _noun_group(words, at, kin)
+    group = _verb_group if is_verb(words, at) or _stands_as_verb(words, at) else _noun_group
+    first, last = group(words, at, event_nouns)
     return words[first].start, words[last].end
 
 
@@ -52,32 +54,48 @@ def is_verb(words: list[Word], at: int) -> bool:
     return after in grammar.DETERMINERS - {"that"} or after == "as"
 
 
-def _verb_group(words: list[Word], at: int, kin: Container[Word]) -> tuple[int, int]:
+def _stands_as_verb(words: list[Word], at: int) -> bool:
+    """Whether a word is between a subject and what follows a verb: "the flaw affects Acme", "it pretends to be"."""
+    word, before, after = (_lower(words, at + step) for step in (0, -1, 1))
+    if (after, _lower(words, at + 2)) == ("to", "be"):
+        return before not in grammar.DETERMINERS
+    if not word.endswith(("s", "ing")) or not is_nominal(before) or not after:
+        return False
+    return words[at + 1].text[0].isupper() or after in ("all", "only")
+
+
+def _verb_group(words: list[Word], at: int, event_nouns: Container[str]) -> tuple[int, int]:
     first = back = at
     while (word := _lower(words, back - 1)) in _AUXILIARIES or word == "not" or grammar.is_adverb(word):
         back -= 1
         if word in _AUXILIARIES:
             first = back
-    if _lower(words, at + 1) == "as":
-        return first, at + 1
-    noun = at + 1 + (_lower(words, at + 1) in _ARTICLES)
-    if not grammar.is_past(words[at].lower) and noun < len(words) and words[noun] in kin:
-        return first, noun
-    return first, at
-
-
-def _noun_group(words: list[Word], at: int, kin: Container[Word]) -> tuple[int, int]:
     after = _lower(words, at + 1)
-    compound = is_nominal(after) and not after.endswith("ing") and not _is_plural(words[at].text)
-    last = at + (compound and not is_verb(words, at + 1))
+    if after == "as" or after in _PARTICLES:
+        return first, at + 1
+    if (after, _lower(words, at + 2)) == ("to", "be"):
+        return first, at + 2
+    noun = at + 1 + (after in _ARTICLES)
+    return first, noun if stem(_lower(words, noun)) in event_nouns else at
+
+
+def _noun_group(words: list[Word], at: int, event_nouns: Container[str]) -> tuple[int, int]:
+    after = _lower(words, at + 1)
+    compound = is_nominal(after) and words[at + 1].text.islower() and not after.endswith("ing")
+    last = at + (compound and not _is_plural(words[at].text) and not is_verb(words, at + 1))
     first = at
-    before = _lower(words, at - 1)
-    if last == at and is_nominal(before) and not before.endswith("s"):
+    while last - first < _MAX_MODIFIERS and _modifies(words, first - 1):
         first -= 1
-    first -= _lower(words, first - 1) in _ARTICLES
-    if first and words[first - 1] in kin and is_verb(words, first - 1):
-        first -= 1
-    return first, last
+    first -= _lower(words, first - 1) in _ARTICLES or (first == 1 and words[0].lower in grammar.DETERMINERS)
+    is_object = first > 0 and is_content(words[first - 1].text) and is_verb(words, first - 1)
+    return first - (is_object and last == at and stem(words[at].lower) in event_nouns), last
+
+
+def _modifies(words: list[Word], at: int) -> bool:
+    word = _lower(words, at)
+    if "-" in (word, _lower(words, at + 1)):
+        return at >= 0 and words[at].end == words[at + 1].start
+    return is_nominal(word) and not word.endswith("s") and not (at and is_verb(words, at))
 
 
 def noun_groups(text: str, passage: Range, trigger: Range) -> list[Range]:

@@ -4,16 +4,16 @@ Three looks, each dearer and at less text: embeddings pick the sentences to read
 triggers, and the sentences that have one are held against the definition, by entailment and by the scorer.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ....schemas.local import LocalModel
+from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ....text.english import grammar
-from ....text.english.words import Word, passages, spelled_out, words_of
+from ....text.english.words import Word, passages, spelled_out, stem, words_of
 from ....text.spans import overlap
 from ....text.windows import Range
 from ...prompting.templates import render
@@ -22,7 +22,7 @@ from .examples import Lesson
 from .near_misses import explain
 from .phrases import phrase_around, with_particle
 from .questions import DefinitionQuestions, is_users_own, statement, yes_odds
-from .ranking import Features, Weights, probability, shares
+from .ranking import Features, Weights, probability
 from .similarity import Lexicon, Pairing, compare
 from .triggers import Candidate, Judged, entailments, judge_sentences, worth_reading
 
@@ -70,7 +70,7 @@ class Planner:
         stated = self._scored(text, [(pairing, word) for pairing, word, _ in found])
         candidates = []
         for (pairing, word, features), reading, says in zip(found, entailed, stated, strict=True):
-            evidence = features | {"entailed": reading.odds, "fits": max(reading.odds, features["named"]), "says": says}
+            evidence = features | {"entailed": reading.odds, "says": says}
             candidates.append(Candidate(pairing, word, evidence, self.weights.confidence.probability(evidence)))
         return candidates
 
@@ -99,19 +99,14 @@ class Planner:
         self, judged: Sequence[Judged], lessons: Mapping[str, Lesson]
     ) -> list[tuple[Pairing, Word, Features]]:
         ranked = [self.weights.trigger.log_odds(sentence.evidence) for sentence in judged]
-        stated: dict[str, dict[Range, float]] = {}
         best_for_word: dict[Word, float] = {}
         for sentence, odds in zip(judged, ranked, strict=True):
-            pairing = sentence.pairing
-            stated.setdefault(pairing.event_type.name, {})[pairing.sentence] = float(shares(odds).sum())
-            for word, own in zip(pairing.words, odds.tolist(), strict=True):
+            for word, own in zip(sentence.pairing.words, odds.tolist(), strict=True):
                 best_for_word[word] = max(own, best_for_word.get(word, own))
         found = []
         for sentence, odds in zip(judged, ranked, strict=True):
             pairing = sentence.pairing
             taught = lessons[pairing.event_type.name].likeness(sentence)
-            # Where many sentences touch on a type, fewer of them are a mention of their own.
-            echoes = sum(chance for at, chance in stated[pairing.event_type.name].items() if at != pairing.sentence)
             promise = odds + taught * self.weights.confidence.weights["like_example"]
             least = max(WORTH_ASKING, promise.max() - _FAR_BEHIND)
             if sentence.named > _CLEARLY_FITS:
@@ -120,12 +115,9 @@ class Planner:
                 if promise[row] >= least:
                     features = {
                         "ranked": float(odds[row]),
-                        "weak": min(float(odds[row]), 0.0),
                         "behind_word": float(odds.max() - odds[row]),
                         "behind_type": best_for_word[pairing.words[row]] - float(odds[row]),
                         "named": sentence.named,
-                        "similar": self.weights.similarity.log_odds(pairing.features[row]),
-                        "echoes": math.log1p(echoes),
                         "like_example": float(taught[row]),
                     }
                     found.append((pairing, pairing.words[row], features))
@@ -158,9 +150,7 @@ class Planner:
     def _hypothesis(self, text: str, candidate: Candidate) -> Hypothesis:
         pairing = candidate.pairing
         if self.snapshot.ontology.trigger_extent == "phrase":
-            chances = map(self.weights.similarity.probability, pairing.features)
-            kin = {word for word, chance in zip(pairing.words, chances, strict=True) if chance >= _SIMILAR_ENOUGH}
-            place = phrase_around(text, pairing.sentence, candidate.word, kin)
+            place = phrase_around(text, pairing.sentence, candidate.word, _event_nouns(pairing.event_type))
         else:
             place = with_particle(text, pairing.sentence, candidate.word)
         return Hypothesis(
@@ -170,6 +160,12 @@ class Planner:
             rationale="" if "rationales" in self.snapshot.method.without else _rationale(candidate),
             places=(place,),
         )
+
+
+def _event_nouns(event_type: EventType) -> set[str]:
+    """The stems of a type's name. A word that also names a role is an argument, and no part of a trigger."""
+    roles = {stem(word) for role in event_type.roles for word in spelled_out(role.name).split()}
+    return {stem(word) for word in spelled_out(event_type.name).split()} - roles
 
 
 def _same_mention(text: str, one: Candidate, other: Candidate) -> bool:
