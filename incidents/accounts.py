@@ -35,6 +35,7 @@ def without(known: Account, removed: Sequence[Account], remaining: Iterator[Acco
     sample = list(islice(remaining, SAMPLE + 1))
     if not sample:
         return None
+    sample.sort(key=lambda account: account.incident.sentence != known.incident.sentence)  # the one that led still does
     total = amended(reduce(_sum, sample), id=known.incident.id)
     if len(sample) <= SAMPLE:
         return described(total)

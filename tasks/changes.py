@@ -38,6 +38,8 @@ class Changes:
         self._removed: list[Membership] = []
         self._added: list[tuple[Source, str, Account]] = []
         self._joins: dict[str, str] = {}
+        self._leads: set[tuple[str, str]] = set()
+        """Each incident that lost the report which gave it its sentence, with that report's document."""
 
     def load(self, connection: Connection, numbers: Iterable[int]) -> None:
         for number, account in incidents.load(connection, set(numbers) - self.ids.keys()).items():
@@ -54,6 +56,9 @@ class Changes:
                 leaving.setdefault(member.incident, {})[member.source.document_id] = member.account
         for number, accounts in leaving.items():
             known = self.current[self.ids[number]]
+            for document_id, account in accounts.items():
+                if account.incident.sentence == known.incident.sentence:
+                    self._leads.add((self.ids[number], document_id))
             alone = known.incident.sources <= len(accounts)
             rest = (
                 None
@@ -63,9 +68,14 @@ class Changes:
             self.current[self.ids[number]] = rest or amended(known, sources=0, mentions=0)
 
     def report(self, source: Source, incident_id: str, account: Account) -> None:
+        """A report that led its incident and is published again still leads, so that the title and sentence stay."""
         known = self.current.get(incident_id)
-        live = known and known.incident.sources
-        self.current[incident_id] = add(known, account) if known and live else amended(account, id=incident_id)
+        if not (known and known.incident.sources):
+            self.current[incident_id] = amended(account, id=incident_id)
+        elif (incident_id, source.document_id) in self._leads:
+            self.current[incident_id] = add(amended(account, id=incident_id), known)
+        else:
+            self.current[incident_id] = add(known, account)
         self._added.append((source, incident_id, account))
 
     def join(self, one: str, other: str) -> str:

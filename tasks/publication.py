@@ -269,7 +269,11 @@ class Publication:
             raise_alerts(connection, written.incidents.values(), is_news=self._document.purpose != "rerun")
         news = told if self._document.purpose != "rerun" else []  # old news is not announced again
         if self._steering:
-            added = [(event, incident) for event, incident in told if event.review == "added"]
+            added = [
+                (event, incident)
+                for event, incident in told
+                if event.review == "added" and not self._formerly[event.id]
+            ]
             announce_events(
                 connection, outbox.all_webhooks(connection), self._document, self._text, added, written.opened
             )
