@@ -28,8 +28,9 @@ def remove(connection: Connection, document_ids: Sequence[str], before: float) -
         ((extractions.c.lane != SHARED) & extractions.c.lane.in_(SERVED_LANES)).label("awaited")
     )
     rows = connection.execute(states.where(extractions.c.document_id.in_(locked)).with_for_update(of=extractions)).all()
-    # A duplicate counts as finished from the start, while its last step may still be due.
-    due = select(steps.c.extraction_id).where(steps.c.extraction_id.in_([row.id for row in rows]))
+    # A duplicate counts as finished from the start, while its last step may still be due. Cancelled steps never are.
+    uncancelled = [row.id for row in rows if row.status != "cancelled"]
+    due = select(steps.c.extraction_id).where(steps.c.extraction_id.in_(uncancelled))
     busy = set(connection.scalars(due.where(steps.c.finished_at.is_(None))))
     busy |= {row.id for row in rows if row.awaited}  # by a command that has yet to print it
     kept = {row.document_id for row in rows if row.status not in FINISHED or row.ended_at >= before or row.id in busy}

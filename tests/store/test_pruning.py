@@ -1,6 +1,7 @@
 from sqlalchemy import insert, text
 
-from eventwire.service import retention
+from eventwire.schemas.queries import WorkFilter
+from eventwire.service import retention, work
 from eventwire.store import status
 from eventwire.store.tables.feeds import stories
 from eventwire.workers.runtime import Runtime
@@ -48,3 +49,11 @@ def test_pruning_removes_old_finished_documents_and_still_knows_them(store, mode
     again = submit_articles(store, settings, [ARTICLES[0], ARTICLES[1] | {"text": "It was corrected."}])
     assert [each.is_new for each in again] == [False, True]
     assert stored(store)["1"].revision == 2
+
+
+def test_work_that_was_cancelled_halfway_is_pruned(store, model):
+    submit_articles(store, configured(model), ARTICLES[:2])
+    store.run(lambda connection: admit(connection, 2))
+    assert (work.cancel(store, WorkFilter()), count(store, "steps")) == (2, 2)
+    assert retention.prune(store, days=-1) == 2
+    assert [count(store, table) for table in ("extractions", "steps", "texts")] == [0, 0, 0]
