@@ -26,9 +26,18 @@ _FILLERS = _INDEFINITE | _words(
 )
 # cleanco's own stripping empties "SAS" and "The Limited", and its two-letter forms include "UK" and "XT".
 _LISTED_FORMS = {plain(term).replace(".", "").strip() for terms in terms_by_type.values() for term in terms}
-LEGAL_FORMS = _words("co lp ag sa nv bv ab oy se kg kk spa pty pte pvt sdn bhd group holdings com") | (
-    {form for form in _LISTED_FORMS if form.isalpha() and len(form) > 2} - _words("private unlimited ans sad ses vat")
-)
+LEGAL_FORMS = _words(
+    "co lp ag sa nv bv ab oy se kg kk spa pty pte pvt sdn bhd tbk ggmbh aktiengesellschaft group holdings com"
+) | ({form for form in _LISTED_FORMS if form.isalpha() and len(form) > 2} - _words("private unlimited ans sad ses vat"))
+# Their stops and strokes tell these from a name's last word: "A/S", "Sp. z o.o.".
+_PUNCTUATED_FORMS = {"s.a.b. de c.v", "s.à r.l", "a.ş"} | {
+    term.strip(" .") for terms in terms_by_type.values() for term in terms if re.search(r"[./].", term)
+}
+_LAST_FORM = re.compile(rf"(?<=\S),? (?:AS|(?i:{'|'.join(map(re.escape, sorted(_PUNCTUATED_FORMS)))}))\.?$")
+# The article of "d'Airbus", and the Turkish case endings of "Arçelik'in" and "Turkcell'den".
+_GRAMMAR = re.compile(r"^[dD]['’](?=\w)|(?<=\w)['’](?:n?[ıiuü]n|n?[dt][ae]n?|[yn]?[aeıiuü])$")
+# Letters that English news respells, and that have no accent to take off.
+_RESPELT = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 # Nouns for a party's people and things, or for a party whose name came earlier.
 _COMMON = _words(
     "he she it they we i you him them who which someone anyone people person individual man men woman women "
@@ -40,7 +49,7 @@ _COMMON = _words(
 )
 # "US customers" says where they live, not whose they are.
 _NATIONAL = NATIONALITIES | {"us", "uk", "eu"}
-_HAN_LEGAL_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$|株式会社")
+_OTHER_SCRIPTS_FORM = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$|株式会社|주식회사|\\(주\\)|㈜|^شركة ")
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}!-/:-@\[-`{{-~\u2010-\u206f\u3000-\u303f«»]+")
 _ASIDE = re.compile(r"\([^()]*\)|\S+-based\b")
 _LOCATED = re.compile(r",? (?:in|from|near|across|that|which|who) .*|, (?:a|an|the) .*")
@@ -64,7 +73,7 @@ def read_name(phrase: str, cased: bool = True) -> Name | None:
 def _read_name(phrase: str, cased: bool) -> Name | None:
     if is_common(phrase):
         return None
-    phrase = _MUNICIPAL.sub("", _HAN_LEGAL_FORM.sub("", _ASIDE.sub(" ", phrase)).strip())
+    phrase = _MUNICIPAL.sub("", _OTHER_SCRIPTS_FORM.sub("", _ASIDE.sub(" ", phrase)).strip())
     words = _WORD.findall(phrase)
     if len(words) > 1 and words[0].lower() in _INDEFINITE and (words[0].islower() or words[0] != "One"):
         return _name(words, "indefinite")
@@ -101,7 +110,8 @@ def describe(phrase: str) -> Name | None:
 @lru_cache(maxsize=8192)
 def name_words(spelling: str) -> tuple[str, ...]:
     """The words of something already known to be a name, without case, accents, "City of" or a legal form."""
-    bare = _MUNICIPAL.sub("", _HAN_LEGAL_FORM.sub("", as_typed(spelling[:300])).replace("™", "").replace("®", ""))
+    bare = _MUNICIPAL.sub("", _OTHER_SCRIPTS_FORM.sub("", as_typed(spelling[:300])).replace("™", "").replace("®", ""))
+    bare = _GRAMMAR.sub("", _LAST_FORM.sub("", bare.strip()))
     bare = re.sub(r"(?<=\b\w)\.(?=\w\b)|^www\.|['’]s\b", "", bare)
     name = _name(_WORD.findall(bare), "proper")
     return name.words if name else tuple(_WORD.findall(plain(bare)))[:MAX_WORDS]
@@ -131,6 +141,7 @@ def is_common(word: str) -> bool:
 def _name(words: list[str], form: Literal["proper", "owner", "indefinite", "common"]) -> Name | None:
     # A capital letter that ends a name ("Company A") is no article.
     kept = [plain(word) for at, word in enumerate(words) if plain(word) not in _FILLERS or (at and word == "A")]
+    kept = [word.translate(_RESPELT) for word in kept]
     if form in ("indefinite", "common"):
         kept = [word.removesuffix("s") or word for word in kept if not is_common(word) and not word.isdigit()]
     while len(kept) > 1 and kept[-1] in LEGAL_FORMS:

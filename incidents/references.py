@@ -11,7 +11,7 @@ from ..schemas.event import Argument, Event, Span
 from ..schemas.ontology import Role, Schema
 from ..text.english import naming
 from ..text.english.words import FUNCTION_WORDS
-from ..text.frequencies import guess_language
+from ..text.frequencies import RARE, guess_language, zipf
 from ..text.words import HAN, plain
 from .cast import CVE, Cast, Member, kind_of_noun
 from .names import is_common, read_name
@@ -134,6 +134,9 @@ class References:
                 given[whole.start] = whole, suggested_kind(role)
                 for spot in inside:
                     hints.pop(spot, None)
+        if self.language == "de":
+            names = {word for spot, _ in given.values() for word in spot.text.split()[:1]}
+            hints = {spot: hint for spot, hint in hints.items() if not _pads_a_name(spot, names)}
         ordered = [*hints.items(), *given.values()]
         return sorted(ordered, key=lambda pair: (pair[0].field == "title", pair[0].start))
 
@@ -147,7 +150,9 @@ class References:
         if role.kind == "place" and len(inside) == 1 and inside[0].start == spot.start and inside[0].end > spot.end:
             # "[Eastmoor] Police" holds a place, and "[Eastmoor] Valley" only part of one.
             return None if inside[0].text.rpartition(" ")[2].lower() in naming.PLACE_WORDS else spot
-        if any(other.start < spot.start or other.end > spot.end or other.titled for other in inside):
+        # Only English capitals are read well enough to overrule the argument.
+        overruled = (other.start < spot.start or other.end > spot.end or other.titled for other in inside)
+        if self.language == "en" and any(overruled):
             return None
         if len(inside) == 1 and inside[0].text == spot.text:
             return inside[0]
@@ -159,6 +164,7 @@ class References:
         words = spot.text.split()
         capitalised = all(not word.islower() or word in _SMALL_WORDS for word in words) and "," not in spot.text
         listed = len(inside) > 1 and (" and " in spot.text or "(" in spot.text or bool(_MODIFIER.search(spot.text)))
+        listed = listed and not (len(inside) == 2 and self._is_one_firm(spot.text))
         owned = len(inside) > 1 and " " in inside[-1].text and re.search("['’]s ", spot.text)
         if (
             listed
@@ -169,6 +175,10 @@ class References:
         ):
             return None
         return spot
+
+    def _is_one_firm(self, words: str) -> bool:
+        """ "Dorn and Bexley has ..." is one name, and "Dorn and Bexley have ..." two."""
+        return " and " in words and any(f"{words} {verb} " in self._text for verb in ("is", "was", "has", "says"))
 
     def _named_in(self, argument: Argument, role: Role) -> list[Reference]:
         span = argument.refers_to or argument
@@ -287,6 +297,14 @@ def link_to(reference: Reference, role: Role) -> EntityLink:
     kind = declared or member.kind or suggested_kind(role) or ("organization" if role.kind == "party" else "other")
     evidence = Evidence(text=spot.text, start=spot.start, end=spot.end, field=spot.field)
     return EntityLink(id=entity_id(member.key), name=member.name, kind=kind, evidence=evidence)
+
+
+def _pads_a_name(spot: Spot, first_words: set[str]) -> bool:
+    """German capitalises nouns, so "Autozulieferer Norvane" is no fuller name. A given name is known in English."""
+    words = spot.text.split()
+    return not first_words.isdisjoint(words) and any(
+        word not in first_words and zipf(plain(word)) <= RARE for word in words
+    )
 
 
 def _opens_headline(member: Member) -> bool:

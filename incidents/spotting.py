@@ -28,7 +28,7 @@ Field = Literal["text", "title"]
 
 _CAPITALISED = (
     r"(?:(?:\p{Lu}\.){2,}|(?:\p{Lu}|St|Mt|Mrs?|Ms|Dr|Gov|Sen|Rep|Gen|Lt|Sgt|Capt|Col|Prof|Rev|Const)\.(?= \p{Lu})"
-    r"|(?:\p{Lu}|\p{Ll}{1,2}-?\p{Lu}|\d+\p{Lu}|\d\d+(?=ers\b))\w*+(?:(?:[&+]|\[?\.\]?(?=\p{Ll})|-(?=[\p{Lu}\d])|['’](?!s\b))\w++)*)"
+    r"|(?:\p{Lu}|\p{Ll}{1,2}-?\p{Lu}|\d+\p{Ll}*\p{Lu}|\d\d+(?=ers\b))\w*+(?:(?:[&+]|\[?\.\]?(?=\p{Ll})|-(?=[\p{Lu}\d])|['’](?!s\b))\w++)*)"
 )
 _JOINER = r"[ \u00a0](?:(?:&|of(?: the)?|de|del|da|di|la|van|von|der|bin|al)[ \u00a0])?"
 _RUN = regex.compile(rf"(?<![\w@#$/.-]){_CAPITALISED}(?:{_JOINER}{_CAPITALISED}){{0,{MAX_WORDS}}}(?:(?<=\bAPT) \d+)?")
