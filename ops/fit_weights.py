@@ -3,7 +3,7 @@
 Usage: python ops/fit_weights.py CACHE [FILE:SCHEMA[:SAMPLE] ...]
 
 The sentences in ops/fitting are always used. An `ontology.json` beside a file restricts the schema's types. CACHE is a
-file that keeps the networks' answers, about 3 GB, so that a second run takes a fraction of the first.
+file that keeps the networks' answers, about 2 GB, so that a second run takes a fraction of the first.
 
 A regression reads a ranker's log odds. It is fitted on those of rankers that never saw the same schema, so that it
 trusts them as far as it should for a user's own.

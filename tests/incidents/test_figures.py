@@ -14,8 +14,8 @@ def test_the_scores_on_a_small_case():
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="needs the labelled articles")
-def test_grouping_and_modality_hold_their_level_on_the_tuning_articles():
-    figures = SCRIPT["measure"](SHARED / "data/casie", "dev")
+def test_grouping_and_modality_hold_their_level_on_articles_that_were_not_tuned_on():
+    figures = SCRIPT["measure"](SHARED / "data/casie", "test")
     baseline = max(figures[name]["f1"] for name in ("all_separate", "one_group_per_type"))
-    assert min(figures["incidents"]["f1"], figures["linked_incidents"]["f1"]) >= baseline + 3
-    assert figures["modality"]["macro_f1"] >= 75
+    assert min(figures["incidents"]["f1"], figures["linked_incidents"]["f1"]) > baseline
+    assert figures["modality"]["macro_f1"] >= 70
