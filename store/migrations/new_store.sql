@@ -67,7 +67,7 @@ CREATE INDEX ix_profiles_schema_name ON profiles (schema_name);
 CREATE UNIQUE INDEX ix_records_document_id_profile ON records (document_id, profile);
 CREATE UNIQUE INDEX ix_records_extraction_id ON records (extraction_id);
 CREATE INDEX ix_reports_accounts ON reports (incident, reported, document_id) WHERE account IS NOT NULL;
-CREATE INDEX ix_reports_queue ON reports (least_confidence, incident) WHERE least_confidence IS NOT NULL;
+CREATE INDEX ix_reports_queue ON reports (least_confidence, incident, profile) WHERE least_confidence IS NOT NULL;
 CREATE INDEX ix_reports_source_incident ON reports (source, incident);
 CREATE INDEX ix_reports_times ON reports (incident, reported);
 CREATE INDEX ix_rulings_decision ON rulings (decision);
