@@ -1,7 +1,7 @@
 """The text of an alert and of a digest. An article's words stay words, whatever the service makes of markup."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
@@ -20,15 +20,6 @@ _MARKDOWN = re.compile(r"[\\*_~`|\[\]]")
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
-    """An incident about watched names."""
-
-    dossier: Dossier
-    watched: Mapping[str, str]
-    """By entity id, the name on the watchlist."""
-
-
-@dataclass(frozen=True, slots=True)
 class Wording:
     """Words messages for one watchlist and one service."""
 
@@ -38,11 +29,11 @@ class Wording:
     markup: Literal["none", "chat", "markdown"]
     limit: int
 
-    def alert(self, hit: Hit) -> tuple[str, str]:
+    def alert(self, dossier: Dossier) -> tuple[str, str]:
         """A title and a body. What matters least comes last, and is left out if it does not fit."""
-        dossier, source = hit.dossier, _source(hit)
+        source = _source(dossier)
         lines = [
-            self._text(_who(hit)),
+            self._text(_who(dossier)),
             f"“{self._text(source.sentence if source and source.sentence else dossier.incident.sentence, 500)}”",
         ]
         links = [f"{self.page}/incidents/{dossier.incident.id}"]
@@ -53,21 +44,24 @@ class Wording:
             lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
         facts = [
             self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
+            + " (sources disagree)" * (role.name in dossier.incident.disputed)
             for role in roles_of(dossier)
             if (values := values_in(dossier, role))
         ]
-        return self._title(_headline(hit)), self._fitted([*lines, *links], facts, "\n")[0]
+        return self._title(f"{_what(dossier)}, {', '.join(dossier.watched_names)}"), self._fitted(
+            [*lines, *links], facts, "\n"
+        )[0]
 
-    def digest(self, hits: Sequence[Hit], total: int) -> tuple[str, str]:
-        """`hits` are the first of `total`. As many as fit are told, and a link leads to all."""
+    def digest(self, dossiers: Sequence[Dossier], total: int) -> tuple[str, str]:
+        """`dossiers` are the first of `total`. As many as fit are told, and a link leads to all."""
         entries = []
-        for hit in hits:
-            source = _source(hit)
-            sentence = source.sentence if source and source.sentence else hit.dossier.incident.sentence
-            lines = [self._text(_who(hit)), f"“{self._text(sentence, 250)}”"]
-            lines += [self._text(f"Source: {_credit(source, hit.dossier)}")] if source else []
+        for dossier in dossiers:
+            source = _source(dossier)
+            sentence = source.sentence if source and source.sentence else dossier.incident.sentence
+            lines = [self._text(_who(dossier)), f"“{self._text(sentence, 250)}”"]
+            lines += [self._text(f"Source: {_credit(source, dossier)}")] if source else []
             link = ascii_link(source.url) if source else None
-            entries.append("\n".join([*lines, link or f"{self.page}/incidents/{hit.dossier.incident.id}"]))
+            entries.append("\n".join([*lines, link or f"{self.page}/incidents/{dossier.incident.id}"]))
         everything = f"{self.page}/watchlists/{quote(self.watchlist)}"
         body, told = self._fitted([], entries, "\n\n", reserve=len(everything) + 30)
         ending = f"{total - told:,} more at" if told < total else "The watchlist:"
@@ -106,28 +100,22 @@ def _what(dossier: Dossier) -> str:
     return spaced(incident.event_type) + ("" if incident.modality == "actual" else f" ({incident.modality})")
 
 
-def _headline(hit: Hit) -> str:
-    entities = hit.dossier.incident.entities
-    names = dict.fromkeys(hit.watched[entity.id] for entity in entities if entity.id in hit.watched)
-    return f"{_what(hit.dossier)}, {', '.join(names)}"
-
-
-def _who(hit: Hit) -> str:
+def _who(dossier: Dossier) -> str:
     """`Databreach: Harbrook Freight (victim, as HBF)`."""
     parts = []
-    for entity in hit.dossier.incident.entities:
-        if name := hit.watched.get(entity.id):
-            details = [spaced(role_of(hit.dossier, entity) or "the article's subject")]
+    for entity in dossier.incident.entities:
+        if name := dossier.watched.get(entity.id):
+            details = [spaced(role_of(dossier, entity) or "the article's subject")]
             details += [f"as {entity.name}"] if entity.name.casefold() not in name.casefold() else []
             parts.append(f"{name} ({', '.join(details)})")
-    return f"{_what(hit.dossier)}: {'; '.join(dict.fromkeys(parts))}"
+    return f"{_what(dossier)}: {'; '.join(dict.fromkeys(parts))}"
 
 
-def _source(hit: Hit) -> Quote | None:
+def _source(dossier: Dossier) -> Quote | None:
     """The earliest that names someone watched."""
-    quotes = hit.dossier.quotes
+    quotes = dossier.quotes
     return min(
-        quotes, key=lambda source: (source.entity_ids.isdisjoint(hit.watched), not source.sentence), default=None
+        quotes, key=lambda source: (source.entity_ids.isdisjoint(dossier.watched), not source.sentence), default=None
     )
 
 

@@ -27,6 +27,7 @@ def write_brief(dossiers: Iterable[Dossier], out: TextIO, page: str, scope: str)
 def _section(dossier: Dossier, page: str) -> list[str]:
     incident = dossier.incident
     details = [f"**{incident.modality.capitalize()}, not stated as a fact**"] if incident.modality != "actual" else []
+    details += [f"On the watchlist as **{_text(name)}**" for name in dossier.watched_names]
     details += [f"Happened {_text(incident.occurred)}"] if incident.occurred else []
     details += [
         f"First reported {incident.first_reported.date()}",

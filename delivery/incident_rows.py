@@ -30,9 +30,11 @@ def row_of(dossier: Dossier, page: str) -> Row:
     copied = ("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported")
     cells: dict[str, object] = {name: getattr(incident, name) for name in copied}
     cells |= {"occurred": occurred, "occurred_precision": precision, "disputed": "; ".join(incident.disputed) or None}
+    if dossier.watched_names:
+        cells["watched"] = "; ".join(dossier.watched_names)
     disputes, others = {}, []
     for role in roles_of(dossier):
-        column = f"role_{role.name}" if role.name in (*LEADING, *TRAILING) else role.name
+        column = f"role_{role.name}" if role.name in (*LEADING, "watched", *TRAILING) else role.name
         facts, names = incident.facts.get(role.name, []), names_in(dossier, role)
         best = next((fact for fact in facts if fact.value is not None), facts[0] if facts else None)
         cells |= {column: names[0]} if names else _role_cells(column, role, best)

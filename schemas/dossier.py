@@ -1,7 +1,7 @@
 """An incident with what an alert or an export says beside it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from .incident import Incident
@@ -31,3 +31,10 @@ class Dossier:
     """The earliest of its sources."""
     changed: datetime
     """When a source or a decision last changed it."""
+    watched: Mapping[str, str] = field(default_factory=dict)
+    """If it was found through a watchlist: by entity id, the names on that list."""
+
+    @property
+    def watched_names(self) -> list[str]:
+        entities = self.incident.entities
+        return list(dict.fromkeys(self.watched[entity.id] for entity in entities if entity.id in self.watched))

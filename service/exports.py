@@ -17,6 +17,7 @@ from ..store import listing
 from ..store.database import Store
 from ..store.dialect import chunks
 from ..store.dossiers import DossierReader
+from ..tasks.alerting import with_watched_names
 from .incidents import resolved_filter
 
 BATCH = 200
@@ -35,6 +36,7 @@ def dossiers(store: Store, wanted: IncidentFilter, sources: int, limit: int | No
         for chunk in chunks(ids, BATCH):
             with store.reading() as connection:
                 found = reader.read(connection, chunk)
+                found = with_watched_names(connection, found, wanted.watchlist) if wanted.watchlist else found
             yield from (dossier for dossier in found if dossier.incident.sources)
 
     return read()

@@ -1,8 +1,10 @@
 """Matching incidents with watchlists, in the transaction that changes them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from ..incidents.directory import Directory
+from ..schemas.dossier import Dossier
 from ..schemas.incident import Incident
 from ..schemas.queries import IncidentFilter, Watched
 from ..schemas.watchlist import Watchlist
@@ -63,6 +65,13 @@ def watched_as(connection: Connection, entity_ids: Collection[str]) -> dict[str,
         for entity_id in directory.family(member):
             found.setdefault(watchlist, {}).setdefault(entity_id, name)
     return found
+
+
+def with_watched_names(connection: Connection, dossiers: Sequence[Dossier], watchlist: str) -> list[Dossier]:
+    """All of them share one mapping."""
+    entity_ids = {participant.id for dossier in dossiers for participant in dossier.incident.entities}
+    watched = watched_as(connection, entity_ids).get(watchlist, {})
+    return [replace(dossier, watched=watched) for dossier in dossiers]
 
 
 def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from ..delivery.alerts import Hit, Wording
+from ..delivery.alerts import Wording
+from ..schemas.dossier import Dossier
 from ..schemas.errors import ConfigurationError
 from ..schemas.queries import IncidentFilter, Watched
 from ..schemas.value import digest
@@ -15,7 +16,7 @@ from ..settings.all import Settings
 from ..store import alerts, listing, outbox, watchlists
 from ..store.database import Connection, Store
 from ..store.dossiers import DossierReader
-from .alerting import watched_as
+from .alerting import with_watched_names
 
 if TYPE_CHECKING:
     from ..net.diversion import Failure
@@ -87,22 +88,23 @@ def send_parcel(store: Store, settings: Settings, receiver: Receiver, message: o
     parcel = Parcel.model_validate_json(message.body)
     with store.reading() as connection:
         watchlist = watchlists.load(connection, receiver.watchlist)
-        hits = _hits(connection, watchlist, parcel.incidents) if watchlist else []
-    if watchlist is None or not hits:
+        dossiers = _to_tell(connection, watchlist, parcel.incidents) if watchlist else []
+    if watchlist is None or not dossiers:
         return None
     destination = next((found for found in destinations_of(watchlist) if found.label == receiver.label), None)
     if destination is None:
         advice = "put it back, or add the watchlist again to drop what waits for it"
         raise ConfigurationError(f"{watchlist.notify_env} no longer has this URL; {advice}")
     wording = wording_for(watchlist, destination, settings)
-    title, body = wording.digest(hits[:DIGEST_ENTRIES], len(hits)) if parcel.is_digest else wording.alert(hits[0])
+    title, body = (
+        wording.digest(dossiers[:DIGEST_ENTRIES], len(dossiers)) if parcel.is_digest else wording.alert(dossiers[0])
+    )
     return destination.send(title, body, message.id, settings.allow_host)
 
 
-def _hits(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[Hit]:
+def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[Dossier]:
     current = alerts.to_tell(connection, watchlist.name, incident_ids)
-    dossiers = DossierReader(SOURCES_READ).read(connection, current)
-    entity_ids = {participant.id for dossier in dossiers for participant in dossier.incident.entities}
-    watched = watched_as(connection, entity_ids).get(watchlist.name, {})
-    still = listing.still_matching(connection, IncidentFilter(watched=Watched(watchlist, list(watched))), current)
-    return [Hit(dossier, watched) for dossier in dossiers if dossier.incident.id in still]
+    dossiers = with_watched_names(connection, DossierReader(SOURCES_READ).read(connection, current), watchlist.name)
+    watched = Watched(watchlist, list(dossiers[0].watched) if dossiers else [])
+    still = listing.still_matching(connection, IncidentFilter(watched=watched), current)
+    return [dossier for dossier in dossiers if dossier.incident.id in still]

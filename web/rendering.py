@@ -17,7 +17,7 @@ from ..net.urls import web_link
 from ..schemas.event import Argument
 from ..schemas.ontology import Schema
 from ..text.direction import direction, without_overrides
-from .sharing import feed_address, query_of
+from .sharing import MAX_DOWNLOAD, feed_address, query_of
 
 STATIC = Path(__file__).parent / "static"
 HUES = 12
@@ -102,6 +102,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["max_download"] = MAX_DOWNLOAD
 _TEMPLATES.filters |= {
     shown.__name__: shown for shown in (counted, duration, day, clock, moment, source_name, resolved, clipped, hue)
 }

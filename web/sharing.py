@@ -7,6 +7,9 @@ from starlette.requests import Request
 from ..schemas.queries import IncidentFilter
 from .access import FEED, feed_key
 
+MAX_DOWNLOAD = 20_000
+"""Incidents in one download, which holds a thread of the server until it is written."""
+
 
 def page_address(request: Request) -> str:
     public_url: str | None = request.app.state.site.settings.public_url

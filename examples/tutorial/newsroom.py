@@ -1,7 +1,6 @@
 """The outside world of docs/tutorial.md: it serves a feed of invented news, and prints the alerts that it gets."""
 
 import json
-from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 ADDRESS = ("127.0.0.1", 8765)
@@ -14,8 +13,8 @@ ARTICLES = {
     "its staff.",
 }
 ITEMS = "".join(
-    f"<item><title>{title}</title><link>http://127.0.0.1:8765/{number}</link><pubDate>{formatdate()}</pubDate>"
-    f"<content:encoded>{text}</content:encoded></item>"
+    f"<item><title>{title}</title><link>http://127.0.0.1:8765/{number}</link>"
+    f"<pubDate>{16 + number} Mar 2026 09:00 GMT</pubDate><content:encoded>{text}</content:encoded></item>"
     for number, (title, text) in enumerate(ARTICLES.items())
 )
 PAGES = {

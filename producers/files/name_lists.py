@@ -1,6 +1,7 @@
 """A watchlist's names, from a list with one to a line, or from a table with a column of names and any of aliases."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,8 @@ _BLANKS = frozenset(["n/a", "na", "#n/a", "none", "null", "nan", "tbd", "tbc", "
 _BULLET = re.compile(r"(?:[-*•–·]|\d{1,5}[.)])\s+")
 # The legal forms that follow a comma, less those that are also countries' codes or names, such as SA and SAS.
 _AFTER_A_COMMA = re.compile(r"(?:inc(?:orporated)?|ltda?|limited|ll[cp]|plc|corp|gmbh)\.?|co\.|(?:\w\.){2,4}", re.I)
+_LEFTOVERS = re.compile(r"\x1b\[[\d;]*m|</?(?:a|b|i|em|strong|span|p)\b[^<>]{0,500}>")  # of a terminal or a web page
+_ENTITY = re.compile(r"&(?:amp|nbsp|apos|quot|#\d{2,4});")
 _TOTAL = re.compile(r"(?:grand |sub-?)?total\b[\s:]*[\d\s,.]*", re.IGNORECASE)
 
 
@@ -164,7 +167,7 @@ def _with_legal_forms(parts: Sequence[str]) -> list[str]:
 
 def _only_column(lines: list[Line]) -> Columns:
     """Without a header, a second column of words might as well be countries as aliases."""
-    used = {at for line in lines for at, cell in enumerate(line.cells) if any(map(str.isalpha, cell))}
+    used = {at for line in lines for at, cell in enumerate(line.cells) if _has_words([cell])}
     if len(used) > 1:
         widest = max(lines[:50], key=lambda line: sum(map(bool, line.cells)))
         cause = f"there are several columns ({', '.join(filter(None, widest.cells)):.200}) and none is headed as names"
@@ -205,13 +208,16 @@ def _entries(columns: Columns, lines: list[Line], is_split: bool) -> Iterator[tu
         others = [*(padded[at] for at in columns.aliases), *beyond]
         others = others if is_split else [part for cell in others for part in _parts(cell)]
         name, others = padded[columns.name], [other for other in others if _is_name(other)]
-        is_total = columns.width > 1 and _TOTAL.fullmatch(name) and name != "Total" and not others
+        rest = [cell for at, cell in enumerate(cells) if cell and at != columns.name and at not in columns.aliases]
+        # There is a firm called Total, but its row has more than figures.
+        is_total = _TOTAL.fullmatch(name) and not others and (name != "Total" or (rest and not _has_words(rest)))
         if cells == header or is_total or not (_is_name(name) or others):
             continue
-        if "\n" in name and (len(name) > MAX_NAME_LENGTH or name.count("\n") > 1 or "row" not in place):
+        if re.search(r"\n.*\n|[,;\t|]\n|\n.*[,;\t|]", name):
             raise Unreadable(f"{place}: the name runs over several lines; is a quote not closed?")
-        # Aliases may continue in the rows below their name.
-        name = above = " ".join(name.split()) if _is_name(name) else above or others[0]
+        if not _is_name(name):  # aliases may continue in the rows below their name
+            name = above if above and not rest else others[0]
+        name = above = " ".join(name.split())
         if len(longest := max([name, *others], key=len)) > MAX_NAME_LENGTH:
             raise Unreadable(f"{place}: “{longest:.40}…” is longer than a name's limit of {MAX_NAME_LENGTH} characters")
         yield name, others
@@ -225,12 +231,17 @@ def _parts(cell: str) -> list[str]:
     return [part.strip(" '\"") for part in parts]
 
 
+def _has_words(cells: Sequence[str]) -> bool:
+    return any(character.isalpha() for cell in cells for character in cell)
+
+
 def _is_name(cell: str) -> bool:
     return any(map(str.isalnum, cell)) and cell.lower() not in _BLANKS
 
 
 def _clean(cell: object) -> str:
     text = "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _LEFTOVERS.sub("", text))
     return "\n".join(filter(None, map(mended, text.split("\n"))))
 
 

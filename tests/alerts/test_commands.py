@@ -92,6 +92,8 @@ def test_old_news_never_alerts_and_is_there_to_take_away(office):
     assert [
         row["title"] for row in office.rows("incidents", "--entity", "GLOBEX Inc", "--type", "databreach", "--named")
     ] == ["Databreach: Globex"]
+    assert {row["watched"] for row in rows} == {"Harbrook Freight Ltd", "Quillon"}
+    assert "as **Harbrook Freight Ltd**" in office.run("incidents", "--watchlist", "suppliers", "--format", "markdown")
     assert office.run("incidents", "--since", "2026-03-17") == ""
     assert "victim" in office.run("incidents", "--format", "pretty")
     office.run("incidents", "-o", "all.xlsx")
@@ -101,7 +103,7 @@ def test_old_news_never_alerts_and_is_there_to_take_away(office):
 
     frame = pd.DataFrame(eventwire.read_incidents(until=date(2026, 3, 16)))
     assert frame["number_of_data"].sum() == 579 and frame["first_reported"].dt.day.tolist() == [16] * 3
-    assert list(frame.columns) == list(rows[0])
+    assert list(frame.columns) == [column for column in rows[0] if column != "watched"]
     events = pd.json_normalize(eventwire.read_records(type="Databreach"), "events", ["url"])
     assert events["trigger.text"].tolist() == ["stole"] * 4 and eventwire.read_records(status="failed") == []
 

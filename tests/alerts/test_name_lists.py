@@ -38,6 +38,8 @@ def workbook(**sheets):
         CLEAN.replace('"', ""),
         "Suppliers,\nChecked in March,\n,\n" + CLEAN + ",\nTotal: 3,\n",
         CLEAN + CLEAN,
+        CLEAN.replace("Harbrook Freight", '"<b>Harbrook\nFreight</b>&nbsp;"'),
+        CLEAN.replace("\n", ",5\n") + "Total,,15\n",
         'sep=;\nName;AKA\nHarbrook Freight;"HBF; Harbrook Lines"\nNorvane, Inc.;n/a\nSociété Orrin;Orrin\n',
         "Supplier\tCountry\tAlso known as\nHarbrook Freight\tUK\tHBF, Harbrook Lines\nNorvane, Inc.\tUS\t-\n"
         "Société Orrin\tFR\tOrrin\n".encode("utf-16"),

@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from ...service import exports
+from ...service.incidents import count_by_day
 from ..queries import Filters
-from ..sharing import feed_address, page_address, query_of
+from ..sharing import MAX_DOWNLOAD, feed_address, page_address, query_of
 from ..site import ThisSite
 
 router = APIRouter()
@@ -28,7 +29,7 @@ _FILES = {
 
 class ExportQuery(Filters, extra="forbid"):
     format: Literal["csv", "xlsx", "markdown", "jsonl", "stix", "misp"] = Field("csv", description="The file's format.")
-    limit: int | None = Field(None, ge=1, le=1_000_000_000, description="Only the last reported. Default: all.")
+    limit: int | None = Field(None, ge=1, le=MAX_DOWNLOAD, description="Only the last reported. Default: all.")
 
 
 class FeedQuery(Filters, extra="forbid"):
@@ -42,6 +43,9 @@ class FeedQuery(Filters, extra="forbid"):
 )
 def export_incidents(site: ThisSite, request: Request, query: Annotated[ExportQuery, Query()]) -> Response:
     """Every incident that passes the filters, as `eventwire incidents` writes them."""
+    if query.limit is None and (total := sum(count_by_day(site.store, query.filter).values())) > MAX_DOWNLOAD:
+        advice = "Narrow the filters, or use `eventwire incidents`, which has no limit."
+        raise HTTPException(413, f"These are {total:,} incidents, and a download holds {MAX_DOWNLOAD:,}. {advice}")
     found = exports.for_format(site.store, query.filter, query.format, query.limit)
     # Written whole first, so that a failure is an error and not a file that ends early.
     file = TemporaryFile()  # noqa: SIM115
