@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import quote
 
 from ..schemas.dossier import Dossier, Quote
+from ..schemas.watchlist import Markup
 from .wording import ascii_link, counted, one_line, outlet, role_of, roles_of, spaced, values_in
 
 MAX_TITLE = 200
@@ -26,7 +26,7 @@ class Wording:
     watchlist: str
     page: str
     """The web page's address."""
-    markup: Literal["none", "chat", "markdown"]
+    markup: Markup
     limit: int
 
     def alert(self, dossier: Dossier) -> tuple[str, str]:
@@ -36,11 +36,11 @@ class Wording:
             self._text(_who(dossier)),
             f"“{self._text(source.sentence if source and source.sentence else dossier.incident.sentence, 500)}”",
         ]
-        links = [f"{self.page}/incidents/{dossier.incident.id}"]
+        links = [self._link("The incident", f"{self.page}/incidents/{dossier.incident.id}")]
         if source:
             lines.append(self._text(f"Source: {_credit(source, dossier)}"))
-            links[:0] = filter(None, [ascii_link(source.url)])
-        while len("\n".join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
+            links[:0] = [self._link("The article", url)] if (url := ascii_link(source.url)) else []
+        while len(self._newline.join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
             lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
         facts = [
             self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
@@ -48,29 +48,37 @@ class Wording:
             for role in roles_of(dossier)
             if (values := values_in(dossier, role))
         ]
-        return self._title(f"{_what(dossier)}, {', '.join(dossier.watched_names)}"), self._fitted(
-            [*lines, *links], facts, "\n"
-        )[0]
+        body, _ = self._fitted([*lines, *links], facts, self._newline)
+        return self._title(f"{_what(dossier)}, {', '.join(dossier.watched_names)}"), body
 
     def digest(self, dossiers: Sequence[Dossier], total: int) -> tuple[str, str]:
-        """`dossiers` are the first of `total`. As many as fit are told, and a link leads to all."""
+        """`dossiers` are the first of `total`. If they do not fit, each gets only a line, and a link leads to all."""
         entries = []
         for dossier in dossiers:
             source = _source(dossier)
             sentence = source.sentence if source and source.sentence else dossier.incident.sentence
             lines = [self._text(_who(dossier)), f"“{self._text(sentence, 250)}”"]
             lines += [self._text(f"Source: {_credit(source, dossier)}")] if source else []
-            link = ascii_link(source.url) if source else None
-            entries.append("\n".join([*lines, link or f"{self.page}/incidents/{dossier.incident.id}"]))
-        everything = f"{self.page}/watchlists/{quote(self.watchlist)}"
+            url = (source and ascii_link(source.url)) or f"{self.page}/incidents/{dossier.incident.id}"
+            entries.append(self._newline.join([*lines, self._link("Read it", url)]))
+        everything = self._own_page
         body, told = self._fitted([], entries, "\n\n", reserve=len(everything) + 30)
+        if told < total:
+            headlines = [self._text(_who(dossier)) for dossier in dossiers]
+            body, told = self._fitted([], headlines, self._newline, reserve=len(everything) + 30)
         ending = f"{total - told:,} more at" if told < total else "The watchlist:"
         return self._title(counted(total, "new incident")), f"{body}\n\n{ending} {everything}".strip()
 
     def test(self) -> tuple[str, str]:
-        return self._title(
-            "a test"
-        ), f"This watchlist's alerts will arrive here.\n{self.page}/watchlists/{quote(self.watchlist)}"
+        return self._title("a test"), f"This watchlist's alerts will arrive here.{self._newline}{self._own_page}"
+
+    @property
+    def _own_page(self) -> str:
+        return self._link("its page", f"{self.page}/watchlists/{quote(self.watchlist)}")
+
+    @property
+    def _newline(self) -> str:
+        return "\n\n" if self.markup == "card" else "\n"
 
     @property
     def _room(self) -> int:
@@ -83,6 +91,9 @@ class Wording:
             kept += 1
         return separator.join([*needed, *optional[:kept]]), kept
 
+    def _link(self, label: str, url: str) -> str:
+        return f"[{label}]({url})" if self.markup == "card" else url
+
     def _title(self, text: str) -> str:
         """Apprise escapes no title, and several services read Markdown there."""
         title = one_line(f"{self.watchlist}: {text}", MAX_TITLE)
@@ -92,7 +103,7 @@ class Wording:
         line = one_line(text, limit)
         if self.markup != "none":
             line = _LIVE.sub("\\g<0>\u200b", line)
-        return _MARKDOWN.sub(r"\\\g<0>", line) if self.markup == "markdown" else line
+        return _MARKDOWN.sub(r"\\\g<0>", line) if self.markup in ("markdown", "card") else line
 
 
 def _what(dossier: Dossier) -> str:

@@ -8,7 +8,7 @@ from ..schemas.dossier import Dossier
 from ..schemas.incident import Fact
 from ..schemas.ontology import Role
 from ..text.times import days_of
-from .wording import ascii_link, counted, names_in, outlet, roles_of
+from .wording import ascii_link, counted, fact_text, names_in, outlet, roles_of
 
 LEADING = (
     *("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported"),
@@ -87,4 +87,4 @@ def _day(value: object) -> tuple[date | None, str | None]:
 
 
 def _supported(fact: Fact) -> str:
-    return f"{fact.text} ({counted(fact.sources, 'source')})"
+    return f"{fact_text(fact)} ({counted(fact.sources, 'source')})"

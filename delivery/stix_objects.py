@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from ..incidents.names import name_words, read_name
+from ..incidents.names import name_words
 from ..schemas.dossier import Dossier, Quote
 from ..schemas.entity import Participant
 from ..schemas.incident import Incident
@@ -35,7 +35,7 @@ _KINDS_OF_ACTOR = {
 _BY_ROLE = {"attacker": "threat-actor", "tool": "tool", "vulnerable_system": "software"}
 _BY_KIND = {"person": "identity", "organization": "identity", "malware": "malware"}
 # How an incident relates to each. OpenCTI takes no `impersonates` from an incident, so that is `related-to`.
-_RELATIONS = {"threat-actor": "attributed-to", "tool": "uses", "malware": "uses", "attack-pattern": "uses"}
+_RELATIONS = {"threat-actor": "attributed-to", "tool": "uses", "malware": "uses"}
 
 
 def producer() -> Object:
@@ -113,9 +113,6 @@ def _involved(dossier: Dossier) -> Iterator[tuple[Object, str]]:
             kind = "malware"
         if kind and entity.kind != "cve":
             yield _named(kind, entity), role
-    for fact in dossier.incident.facts.get("attack_pattern", []):
-        if pattern := read_name(fact.text):
-            yield _object("attack-pattern", " ".join(pattern.words), name=one_line(fact.text)), "attack_pattern"
 
 
 def _named(kind: str, entity: Participant) -> Object:

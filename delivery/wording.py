@@ -9,7 +9,9 @@ from ..schemas.dossier import Dossier, Quote
 from ..schemas.entity import Participant
 from ..schemas.incident import Fact
 from ..schemas.ontology import Role
+from ..text.numbers import read_number
 
+_PHRASE = 60
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -38,7 +40,8 @@ def ascii_link(url: str | None) -> str | None:
 def outlet(source: Quote) -> str:
     """The host of an article or its feed, or a file's name."""
     link = web_link(source.url or "") or web_link(source.source)
-    return one_line((urlsplit(link).hostname if link else re.split(r"[/\\]", redact(source.source))[-1]) or "", 100)
+    name = urlsplit(link).hostname if link else re.split(r"[/\\]", redact(source.source))[-1]
+    return one_line(name or "", 100).removeprefix("www.")
 
 
 def spaced(name: str) -> str:
@@ -71,9 +74,23 @@ def values_in(dossier: Dossier, role: Role) -> list[str]:
 
 
 def fact_text(fact: Fact) -> str:
-    """Its words, and a time or choice that they do not show by themselves: `Friday (2026-03-13)`."""
-    is_telling = isinstance(fact.value, str) and fact.value.casefold() not in fact.text.casefold()
-    return f"{fact.text} ({fact.value})" if is_telling else fact.text
+    """Its words, with its value if they do not say it: `Friday (2026-03-13)`. A whole sentence gives way to the value."""
+    value = fact.value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or _says(fact.text, value):
+        return fact.text
+    shown = value if isinstance(value, str) else f"{value:,.15g} {fact.currency or ''}".strip()
+    return f"{fact.text} ({shown})" if len(fact.text) <= _PHRASE else shown
+
+
+def _says(words: str, value: float | str) -> bool:
+    if len(words) > _PHRASE:
+        return False
+    if isinstance(value, str):
+        return words.casefold() == value.casefold()
+    number = read_number(words)
+    return number is not None and number.value == value
 
 
 def counted(number: int, noun: str) -> str:

@@ -8,26 +8,28 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote
 
 from apprise import Apprise, AppriseAsset
 from apprise.utils.parse import parse_urls
 
 from ..schemas.errors import ConfigurationError
+from ..schemas.watchlist import Markup
 from .diversion import Diversion, Failure, diverted, is_diverted
 
 ANSWER_SECONDS = 30.0
 MAX_URLS = 20
 
-Markup = Literal["none", "chat", "markdown"]
-"""What a service makes of plain text: nothing, links and mentions, or Markdown that Apprise does not escape."""
-
 _MARKUP: dict[str, Markup] = {
     **dict.fromkeys(["NotifyJSON", "NotifyXML", "NotifyForm", "NotifyEmail"], "none"),
     **dict.fromkeys(["NotifyDiscord", "NotifyGuilded", "NotifyFluxer", "NotifyMattermost", "NotifyZulip"], "markdown"),
+    "NotifyWorkflows": "card",
 }
+
+_TRANSPORTS = ("requests", "socket", "subprocess", "SocketTransport")
 
 _loading = threading.Lock()
 
@@ -52,13 +54,16 @@ class Destination:
 
     def send(self, title: str, body: str, message_id: str, allow_hosts: tuple[str, ...]) -> Failure | None:
         """In this thread and with no retry. `Apprise.notify` stops waiting for a slow receiver, but goes on sending."""
+        body_format = "markdown" if self.markup == "card" else "text"
         diversion = Diversion(allow_hosts, ANSWER_SECONDS, {"Webhook-Id": message_id})
         with diverted(diversion):
             try:
-                if self.plugin.notify(body=body, title=title, body_format="text", overflow="truncate"):
+                if self.plugin.notify(body=body, title=title, body_format=body_format, overflow="truncate"):
                     return None
             except Exception as error:  # its text may quote the URL
                 return diversion.failure or Failure(f"Apprise failed with {type(error).__name__}")
+            finally:
+                _sign_out(self.plugin)
         return diversion.failure or Failure("the service did not take the message; check the URL, and its certificate")
 
 
@@ -79,6 +84,15 @@ def destinations(variable: str, environment: Mapping[str, str]) -> list[Destinat
         seen[service] += 1
         found.append(Destination(service if seen[service] == 1 else f"{service} {seen[service]}", plugin))
     return found
+
+
+def _sign_out(plugin: Any) -> None:
+    """Matrix and a few others send a request when they are collected, which would be outside the guard."""
+    kind = type(plugin)
+    if hasattr(kind, "__del__"):
+        with suppress(Exception):
+            plugin.__del__()
+        plugin.__class__ = type(kind.__name__, (kind,), {"__del__": lambda _: None})
 
 
 def _plugin(url: str, where: str) -> Any:
@@ -109,6 +123,8 @@ def _options(url: str) -> list[str]:
 
 def _is_guarded(plugin: Any) -> bool:
     """Whether it sends by `requests` or is mail. Others open sockets of their own, or run programs."""
-    modules = [sys.modules[kind.__module__] for kind in type(plugin).__mro__]
-    own = [module for module in modules if module.__name__.startswith("apprise.plugins.")]
-    return type(plugin).__name__ == "NotifyEmail" or any(hasattr(module, "requests") for module in own)
+    packages = {".".join(kind.__module__.split(".")[:3]) + "." for kind in type(plugin).__mro__}
+    own = tuple(package for package in packages if package.startswith("apprise.plugins."))
+    modules = [module for name, module in list(sys.modules.items()) if f"{name}.".startswith(own)]
+    uses = {name for module in modules for name in _TRANSPORTS if hasattr(module, name)}
+    return type(plugin).__name__ == "NotifyEmail" or uses == {"requests"}

@@ -1,7 +1,7 @@
 """Watchlists: names to be told about, and how."""
 
 from datetime import time
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,6 +15,10 @@ WATCHLIST_NAME = r"^\w[\w .&-]{0,63}$"
 VARIABLE = r"^[A-Za-z_][A-Za-z0-9_]{0,99}$"
 
 Words = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")]
+
+Markup = Literal["none", "chat", "markdown", "card"]
+"""What a service makes of plain text: nothing; links and mentions; also Markdown, which Apprise does not escape. A
+`card`, as in Teams, is sent as Markdown, since Apprise's escaping would break its links."""
 
 
 class WatchedName(Value):

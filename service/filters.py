@@ -9,10 +9,11 @@ from ..schemas.event import Modality
 from ..schemas.ontology import name_key
 from ..schemas.queries import IncidentFilter
 from ..schemas.record import Record
-from ..store import articles
+from ..store import articles, listing
 from ..store.database import Store
 from .entities import find_entities, get_entity
 from .profiles import check_known
+from .watchlists import NEEDS_REBUILD
 
 Moment = str | date | datetime
 
@@ -34,6 +35,7 @@ def incident_filter(
         raise ConfigurationError(f"--since {first} is after --until {last}")
     with store.reading() as connection:
         stored = sorted(articles.incident_types(connection, 0)) if types else []
+        lacks_names = listing.predates_entities(connection)
     spellings = {name: [known for known in stored if name_key(known) == name_key(name)] for name in types}
     spelt = [spelling for name, found in spellings.items() for spelling in found or [name]]
     wanted = IncidentFilter(types=spelt, since=first, until=last, modalities=modalities, **others)
@@ -42,6 +44,8 @@ def incident_filter(
     warnings = [f"No incident has the type {name!r}{there_are}." for name, found in spellings.items() if not found]
     if wanted.entity and not (get_entity(store, wanted.entity) or find_entities(store, wanted.entity)):
         warnings.append(f"No entity goes by {wanted.entity!r}; --search looks for words.")
+    if lacks_names and (wanted.entity or wanted.named or wanted.watchlist):
+        warnings.append(f"{NEEDS_REBUILD.capitalize()}.")
     return wanted, warnings
 
 

@@ -21,6 +21,7 @@ from ..store.dialect import clock
 from ..tasks.alerting import aliases_on, note_what_is_held, resolved, watched_as
 from ..tasks.notifying import destinations_of, receivers_of, wording_for
 
+NEEDS_REBUILD = "incidents from an earlier release match no name until you run `eventwire rebuild`"
 OFFERED = "EVENTWIRE_NOTIFY"
 """A page or an API client may choose the variables whose names start with this."""
 
@@ -65,6 +66,9 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
         note_what_is_held(connection, watchlist.name)
 
     store.run(save)
+    with store.reading() as connection:
+        if listing.predates_entities(connection):
+            warnings.append(NEEDS_REBUILD)
     return warnings
 
 

@@ -8,6 +8,7 @@ from .steps import MAX_RESEND_AFTER
 from .tables.core import steps, workers
 from .tables.feeds import feeds
 from .tables.incidents import deliveries, webhooks
+from .tables.watchlists import watchlists
 
 SLACK = 5.0
 LONGEST_LEASE = 600.0
@@ -25,6 +26,7 @@ def clamp(connection: Connection, lease: float, longest_wait: float, longest_pau
         (feeds, "next_at", feeds.c.next_at > NOW + feeds.c.delay + SLACK, 0),
         (feeds, "lease_until", feeds.c.lease_until > NOW + leased, lease),
         (feeds, "sent_until", feeds.c.sent_until > NOW + leased, 0),
+        (watchlists, "paused_until", watchlists.c.paused_until > NOW + longest_wait, 0),
         (webhooks, "leased_until", webhooks.c.leased_until > NOW + leased, lease),
         (
             webhooks,

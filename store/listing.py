@@ -96,6 +96,13 @@ def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, i
     return {EPOCH.date() + timedelta(day): count for day, count in rows}
 
 
+def predates_entities(connection: Connection) -> bool:
+    """Whether the oldest incident is still as a release without entities left it."""
+    oldest = select(incidents.c.number).where(incidents.c.sources > 0).order_by(incidents.c.number).limit(1)
+    accounts = load(connection, connection.scalars(oldest).all()).values()
+    return any(not (account.features.terms or account.features.title_roles) for account in accounts)
+
+
 def changes_after(connection: Connection, cursor: int, limit: int) -> list[tuple[int, Incident]]:
     """Each incident made, changed or withdrawn since a cursor, as it now stands, with the cursor that follows it."""
     query = select(incidents.c.change, incident_bodies.c.account).join(incident_bodies, _BODY)

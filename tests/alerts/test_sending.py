@@ -1,10 +1,15 @@
+import gc
 import json
 import logging
+import re
+import ssl
+from dataclasses import replace
 
 import pytest
 import requests
 from apprise.plugins.discord import NotifyDiscord
 from apprise.plugins.slack import NotifySlack
+from markdown_it import MarkdownIt
 from sqlalchemy import text as sql
 
 from eventwire.net.notifying import destinations
@@ -14,7 +19,7 @@ from eventwire.settings.all import Settings
 from eventwire.store import outbox
 from eventwire.tasks.deliver import flush
 from support.receivers import MailServer, taken
-from support.site import Page
+from support.site import Page, Site
 from support.stories import tell
 
 pytestmark = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
@@ -94,6 +99,16 @@ def test_the_guard_refuses_loopback_and_no_redirect_is_followed(desk):
     assert session.get(desk.site.url + "/s3cret").url.endswith("/elsewhere")  # others' requests are as they were
 
 
+def test_a_plugin_sends_nothing_once_its_message_is_done(desk):
+    desk.site.pages["/Users/AuthenticateByName"] = json.dumps({"AccessToken": "t", "Id": "u", "User": {"Id": "u"}})
+    [destination] = destinations("TEAM", {"TEAM": f"emby://kim:hunter2@{desk.site.host}"})
+    destination.send("title", "body", "id", desk.settings.allow_host)
+    sent = desk.site.paths()
+    del destination
+    gc.collect()
+    assert "/Sessions/Logout" in sent and desk.site.paths() == sent
+
+
 def test_mail_is_guarded_and_tried_again(desk, monkeypatch):
     with MailServer() as mail:
         monkeypatch.setenv("TEAM", f"mailto://{mail.host}?from=desk@team.example&to=all@team.example")
@@ -123,15 +138,33 @@ def test_an_articles_words_stay_words_in_a_chat(chat):
     assert r"\*\*now\*\*" in discord["content"]
 
 
-def test_a_digest_fits_its_service_and_says_what_is_left_out(chat):
+def test_a_card_in_teams_has_its_own_links_and_none_of_an_articles(desk, monkeypatch, certificate):
+    served = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    served.load_cert_chain(certificate.path, certificate.key)
+    monkeypatch.setattr("eventwire.net.connections._tls", lambda: ssl.create_default_context(cafile=certificate.path))
+    with Site(served) as teams:
+        monkeypatch.setenv("TEAM", f"workflows://{teams.host}/flow/s3cret")
+        desk.settings = replace(desk.settings, allow_host=(teams.host,))
+        desk.watch("Acme")
+        [incident_id] = tell(desk.store, "a", HOSTILE)
+        desk.send()
+    title, body = (block["text"] for block in json.loads(teams.visits[0].body)["attachments"][0]["content"]["body"])
+    assert title == "suppliers: Databreach, Acme" and len(body) <= 1000 and "<at>" not in body
+    links = re.findall(r'href="([^"]*)"', MarkdownIt().render(body))
+    assert links == [f"https://desk.example/incidents/{incident_id}"]
+
+
+def test_a_digest_fits_its_service_and_says_what_is_left_out(chat, monkeypatch):
+    monkeypatch.setattr(NotifyDiscord, "body_maxlen", 400)
     chat.watch("Acme", *(f"Firm{letter}" for letter in "bcdefghijklm"), digest_at="07:00")
     for letter in "bcdefghijklm":
         tell(chat.store, letter, f"{{victim Firm{letter}}} was [Databreach breached] " + f"and {letter}ow " * 20)
     chat.store.run(lambda connection: connection.execute(sql("UPDATE alerts SET due_at = 1")))
     chat.send()
     [discord] = taken(chat.site, "/discord/111/token")
+    assert json.dumps(taken(chat.site, "/slack/T1/B2/C3")).count("was breached") == 12
     left_out = 12 - discord["content"].count("(victim)")
-    assert len(discord["content"]) <= 2000 and 0 < left_out < 12
+    assert len(discord["content"]) <= 400 and 0 < left_out < 12
     assert discord["content"].endswith(f"{left_out} more at https://desk.example/watchlists/suppliers")
 
 
@@ -150,6 +183,8 @@ def test_a_url_that_cannot_be_guarded_or_read_is_refused_without_showing_it(db_u
         "s3cret": "not one that Apprise can use",
         "rsyslog://s3cret.example": "cannot be guarded",
         "syslog://": "cannot be guarded",
+        "cups://s3cret.example/printer": "cannot be guarded",
+        f"nostr://{'1' * 64}?relays=s3cret.example": "cannot be guarded",
         "irc://s3cret.example/#room": "cannot be guarded",
     }.items():
         with pytest.raises(ConfigurationError, match=f"URL 1 in TEAM.*{cause}") as raised:

@@ -14,6 +14,9 @@ import eventwire
 from compatibility import newsroom
 from compatibility.newsroom import CHOICES, firm_in, rows
 from compatibility.observing import answers_of_api, answers_of_commands, command, exported, get, process, serving, until
+from eventwire.schemas.watchlist import WatchedName, Watchlist
+from eventwire.service.watchlists import add_watchlist
+from eventwire.store.database import Store
 
 EXTRACT_WITH_A_CLASS = """
 import eventwire
@@ -179,3 +182,13 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
     assert any(incident["entities"] for incident in led_to)
     assert {event["incident_id"] for record in exported() for event in record["events"]} <= listed
     assert model.requests == []
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_a_watchlist_finds_its_incidents_after_a_rebuild(released, db_url):
+    watchlist, names = Watchlist(name="firms"), [WatchedName(name="Kelder")]
+    with Store(db_url) as store:
+        assert "eventwire rebuild" in add_watchlist(store, watchlist, names)[0]
+        command("rebuild")
+        assert add_watchlist(store, watchlist, names) == []
+    assert "Kelder" in command("incidents", "--watchlist", "firms")

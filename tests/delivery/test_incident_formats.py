@@ -12,6 +12,8 @@ from pymisp.tools import validate_event
 from stix2validator import ValidationOptions, validate_string
 
 from eventwire.delivery.formats import write_records
+from eventwire.delivery.wording import fact_text
+from eventwire.schemas.incident import Fact
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.schemas.record import Record
 from eventwire.service import exports
@@ -105,6 +107,21 @@ def test_a_brief_quotes_and_links_and_an_articles_words_stay_words(dossiers):
     assert "> “Grey Heron demanded $2 million from Harbrook Freight on Friday, with LockFrost ransomware.”" in brief
     assert "*sources disagree:* $3 million, in 2 sources; $2 million, in 1 source" in brief
     assert "**Negated, not stated as a fact**" in brief
+
+
+@pytest.mark.parametrize(
+    ("words", "value", "shown"),
+    [
+        ("$2 million", 2e6, "$2 million"),
+        ("a handful", 5, "a handful (5)"),
+        ("12,000", 1200, "12,000 (1,200)"),
+        ("Friday", "2026-03-13", "Friday (2026-03-13)"),
+        ("The maker chose to act " * 4, False, "no"),
+        ("The fault is not a high risk " * 4, "high", "high"),
+    ],
+)
+def test_a_value_is_shown_where_its_words_do_not_say_it(words, value, shown):
+    assert fact_text(Fact(text=words, start=0, end=len(words), value=value, document_id="a")) == shown
 
 
 def records_bundle():

@@ -15,6 +15,7 @@ from ...service.marks import mark_counts
 from ...service.profiles import profile_names
 from ...service.records import headlines
 from ...service.status import clock, status
+from ...service.watchlists import list_watchlists
 from ...service.webhooks import list_webhooks
 from ...workers.flower_options import AUTH_VARIABLE, TOKEN_USER
 from ..access import is_loopback
@@ -38,6 +39,7 @@ def status_page(site: ThisSite, request: Request, profile: str = "") -> Response
         now=clock(store),
         feeds=sorted(feeds, key=lambda item: item.feed.next_at is not None and not item.feed.failures),
         failures=headlines(store, RecordFilter(["failed", "partial"], profiles=chosen), FAILURES_SHOWN),
+        watchlists=list_watchlists(store),
         webhooks=list_webhooks(store),
         marks=mark_counts(store),
         flower=_flower_tasks(site, request),
