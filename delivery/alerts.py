@@ -113,13 +113,14 @@ def _what(dossier: Dossier) -> str:
 
 def _who(dossier: Dossier) -> str:
     """`Databreach: Harbrook Freight (victim, as HBF)`."""
-    parts = []
+    roles: dict[str, list[str]] = {}
+    spellings: dict[str, str] = {}
     for entity in dossier.incident.entities:
         if name := dossier.watched.get(entity.id):
-            details = [spaced(role_of(dossier, entity) or "the article's subject")]
-            details += [f"as {entity.name}"] if entity.name.casefold() not in name.casefold() else []
-            parts.append(f"{name} ({', '.join(details)})")
-    return f"{_what(dossier)}: {'; '.join(dict.fromkeys(parts))}"
+            roles.setdefault(name, []).append(spaced(role_of(dossier, entity) or "the article's subject"))
+            spellings.setdefault(name, "" if entity.name.casefold() in name.casefold() else f", as {entity.name}")
+    parts = (f"{name} ({' and '.join(dict.fromkeys(own))}{spellings[name]})" for name, own in roles.items())
+    return f"{_what(dossier)}: {'; '.join(parts)}"
 
 
 def _source(dossier: Dossier) -> Quote | None:

@@ -42,7 +42,7 @@ def row_of(dossier: Dossier, page: str) -> Row:
             others.append(f"{role.name}: {', '.join(rest)}")
         if role.name in incident.disputed:
             disputes[column] = "\n".join(map(_supported, facts))
-    source = next((quote for quote in dossier.quotes if quote.sentence == incident.sentence), None)
+    source = next((quote for quote in dossier.quotes if incident.sentence in (quote.sentence, quote.title)), None)
     source = source or next(iter(dossier.quotes), None)
     cells |= {
         "other_values": " | ".join(others) or None,

@@ -74,7 +74,7 @@ def values_in(dossier: Dossier, role: Role) -> list[str]:
 
 
 def fact_text(fact: Fact) -> str:
-    """Its words, with its value if they do not say it: `Friday (2026-03-13)`. A whole sentence gives way to the value."""
+    """Its words, with its value if they do not say it: `Friday (2026-03-13)`. A sentence gives way to its value."""
     value = fact.value
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Integer, Row, bindparam, func, select
 
 from ..schemas.dossier import Dossier, Quote
 from ..schemas.incident import Account, Incident
 from ..schemas.ontology import EventType
+from ..text.windows import sentence_around
 from .dialect import chunks
 from .incidents import EPOCH
 from .snapshots import load_snapshot
-from .tables.core import documents, extractions
+from .tables.core import documents, extractions, texts
 from .tables.incidents import incident_bodies, incidents, reports
 
 _SOURCES = (
@@ -20,6 +21,14 @@ _SOURCES = (
     .add_columns(documents.c.title, documents.c.url)
     .outerjoin(documents, documents.c.id == reports.c.document_id)
     .order_by(reports.c.incident, reports.c.reported, reports.c.document_id)
+)
+_REACH = 400
+_PASSAGE = (
+    select(func.substr(texts.c.text, bindparam("start", type_=Integer), 2 * _REACH))
+    .join(
+        extractions, (extractions.c.document_id == texts.c.document_id) & (extractions.c.revision == texts.c.revision)
+    )
+    .where(extractions.c.id == bindparam("extraction"))
 )
 
 
@@ -43,7 +52,9 @@ class DossierReader:
                 incident, own = numbered[row.number], sources.get(row.number, [])
                 event_type = self._event_type(connection, incident, own[0].extraction_id) if own else None
                 changed = EPOCH + timedelta(seconds=row.changed_at) if row.changed_at else incident.last_reported
-                found[incident.id] = Dossier(incident, event_type, [_quote(source) for source in own], changed)
+                found[incident.id] = Dossier(
+                    incident, event_type, [_quote(connection, source) for source in own], changed
+                )
         return [found[incident_id] for incident_id in incident_ids if incident_id in found]
 
     def _sources(self, connection: Connection, numbered: dict[int, Incident]) -> dict[int, list[Row[*tuple[Any, ...]]]]:
@@ -65,7 +76,7 @@ class DossierReader:
         return self._types[key]
 
 
-def _quote(row: Row[*tuple[Any, ...]]) -> Quote:
+def _quote(connection: Connection, row: Row[*tuple[Any, ...]]) -> Quote:
     told = Account.model_validate_json(row.account).incident if row.account else None
     return Quote(
         row.document_id,
@@ -73,6 +84,21 @@ def _quote(row: Row[*tuple[Any, ...]]) -> Quote:
         row.title,
         row.url,
         EPOCH + timedelta(seconds=row.reported),
-        told.sentence if told else None,
+        _evidence(connection, row, told) if told else None,
         frozenset(participant.id for participant in told.entities) if told else frozenset(),
     )
+
+
+def _evidence(connection: Connection, row: Row[*tuple[Any, ...]], told: Incident) -> str:
+    """A report's first sentence. If that only repeats the headline, the first one below it that gives a value."""
+    headline = " ".join((row.title or "").split())
+    below = [fact for facts in told.facts.values() for fact in facts if fact.start > len(row.title or "")]
+    if told.sentence != headline or not below:
+        return told.sentence
+    first = min(below, key=lambda fact: fact.start)
+    offset = max(0, first.start - _REACH)
+    passage = connection.scalar(_PASSAGE, {"extraction": row.extraction_id, "start": offset + 1})
+    if not passage:
+        return told.sentence
+    start, end = sentence_around(passage, first.start - offset, first.start - offset + 1)
+    return " ".join(passage[start:end].split())

@@ -5,12 +5,17 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 ADDRESS = ("127.0.0.1", 8765)
 ARTICLES = {
-    "Portline confirms data theft": "Hackers stole 48,000 customer records from Portline on Friday, the shipping "
-    "company said. Deliveries ran on time.",
-    "Portline breach was larger than first thought": "Hackers stole 52,000 customer records from Portline on Friday, "
-    "according to a notice from the shipping company.",
-    "Quillon Bank loses payroll files": "Hackers stole payroll files from Quillon Bank on Monday. The bank has told "
-    "its staff.",
+    "Tidewell Logistics confirms data theft": (
+        "Hackers stole 48,000 customer records from Tidewell Logistics on Friday, the shipping company said. "
+        "Deliveries ran on time."
+    ),
+    "Tidewell Logistics breach was larger than first thought": (
+        "Hackers stole 52,000 customer records from Tidewell Logistics on Friday, according to a notice from the "
+        "shipping company."
+    ),
+    "Quillon Bank loses payroll files": (
+        "Hackers stole payroll files from Quillon Bank on Monday. The bank has told its staff."
+    ),
 }
 ITEMS = "".join(
     f"<item><title>{title}</title><link>http://127.0.0.1:8765/{number}</link>"

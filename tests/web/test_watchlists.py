@@ -89,3 +89,10 @@ def test_from_a_typed_list_to_a_workbook_in_a_browser(serve, sqlite, browser, re
         download.value.save_as(tmp_path / "saved.xlsx")
     header, *rows = openpyxl.load_workbook(tmp_path / "saved.xlsx").active.values
     assert [(row[header.index("victim")], row[header.index("number_of_data")]) for row in rows] == [("Acme", 500)]
+
+
+def test_a_brief_quotes_the_article_and_not_its_headline_again(serve, store):
+    served = serve(store, working=True)
+    served.extract(article("{victim Acme} [Databreach breached]\n\nIt is 😀 bad. |" + ACME, title="Acme breached"))
+    brief = served.client.get("/api/v1/exports/incidents?format=markdown").text
+    assert re.findall("> “(.*)”", brief) == ["Hackers stole 500 files from Acme."]

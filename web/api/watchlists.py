@@ -25,8 +25,7 @@ _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"ty
 
 
 class NewWatchlist(Watchlist):
-    # FastAPI warns of its own alias when a body's model is built late.
-    model_config = ConfigDict(defer_build=False, json_schema_extra={"examples": [_EXAMPLE]})
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
 
     names: list[WatchedName | Words] | None = Field(
         None, max_length=MAX_NAMES, description="Null keeps those of the watchlist that this one replaces."
