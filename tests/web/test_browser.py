@@ -115,6 +115,7 @@ def test_what_is_being_read_stays_put_and_back_agrees_with_the_data(serve, sqlit
     expect(page.locator("h1")).to_have_text("3 incidents")
     expect(page.locator("[name=type]")).to_have_value("")
     page.locator(".keys").click()
+    page.keyboard.press("Tab")  # past Download
     page.keyboard.press("Tab")
     expect(page.locator(".chart :focus")).to_have_count(1)
 
