@@ -8,19 +8,16 @@ from sqlalchemy import Connection, bindparam, delete, select, union, update
 
 from ..schemas.event import Event
 from ..schemas.work import Finishing
-from .extractions import TEXT_OF_EXTRACTION
+from .extractions import TEXT_OF_EXTRACTION, UNFINISHED
 from .records import EVENTS
 from .reports import Source
-from .tables.core import documents, extractions, steps, texts
+from .tables.core import documents, extractions, texts
 from .tables.incidents import copies, entity_names, incident_entities, incident_keys, incidents, reports
 
 _FIELDS = tuple(Source.__dataclass_fields__)
-_RESOLVING = select(steps.c.id).where(
-    steps.c.extraction_id == extractions.c.id, steps.c.stage == "resolve", steps.c.finished_at.is_(None)
-)
 _EXTRACTION = (
     select(*documents.c["title", "url", "published"], *extractions.c["revision", "snapshot_id", "events"], texts.c.text)
-    .add_columns(extractions.c.corrected, _RESOLVING.exists().label("resolving"))
+    .add_columns(extractions.c.corrected, extractions.c.status.in_(UNFINISHED).label("unfinished"))
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .join(texts, TEXT_OF_EXTRACTION)
     .where(extractions.c.id == bindparam("extraction"))
@@ -53,9 +50,9 @@ def sources(connection: Connection) -> dict[tuple[str, str], Source]:
 
 
 def extraction(connection: Connection, source: Source) -> Stored | None:
-    """A source's document, text and events. None if it is gone, or only part of it has been resolved."""
+    """A source's document, text and events. None if it is gone, or has yet to be resolved in full."""
     row = connection.execute(_EXTRACTION, {"extraction": source.extraction_id}).first()
-    if row is None or (row.resolving and row.events is None and not source.duplicate_of):
+    if row is None or (row.unfinished and row.events is None and not source.duplicate_of):
         return None
     document = Finishing(
         extraction_id=source.extraction_id,
