@@ -87,13 +87,15 @@ def hand_over(connection: Connection, profile: str, old: str, new: str) -> None:
     connection.execute(members.values(carrier=new, unsettled=stories.c.newest))
 
 
-def leave(connection: Connection, profile: str, document_id: str) -> None:
-    """For a document that now tells another story: its old texts are forgotten, and a duplicate takes its place."""
+def leave(connection: Connection, profile: str, document_id: str) -> str | None:
+    """Forget the old texts of a document that now tells another story. Returns the duplicate that takes its place."""
     own = (stories.c.profile == profile) & (stories.c.document_id == document_id)
     _forget(connection, list(connection.scalars(select(stories.c.number).where(own))))
     others = select(stories.c.document_id).where(stories.c.profile == profile, stories.c.carrier == document_id)
-    if heir := connection.scalar(others.order_by(stories.c.number.desc()).limit(1)):
+    heir: str | None = connection.scalar(others.order_by(stories.c.number.desc()).limit(1))
+    if heir:
         hand_over(connection, profile, document_id, heir)
+    return heir
 
 
 def forget_documents(connection: Connection, document_ids: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""Reading what has been decided about an article, for whatever publishes or shows its events."""
+"""What has been decided about an article, for whatever publishes or shows its events, or takes over its story."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from ..incidents.replay import Review, replay
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.work import Finishing
-from ..store import rulings
+from ..store import extractions, incidents, records, rulings
 from ..store.database import Connection
 from ..store.rulings import Filed
 
@@ -41,3 +41,23 @@ def review_of(
         elif (old := texts[ruling.revision]) and (moved := carried(ruling, old, text)):
             in_this_text.append(moved)
     return replay(extracted, in_this_text, schema)
+
+
+def pass_on_rulings(connection: Connection, profile: str, giver: str, heir: str) -> None:
+    """When a queued document takes over another's story, decisions hold in its text as they would in a revision."""
+    if not rulings.last_touched(connection, (giver, profile)):
+        return
+    incidents.reserve(connection, 1)
+    found = extractions.finishing(connection, records.current_extraction(connection, heir, profile) or "", lock=False)
+    if found is None:
+        return
+    revision = found[0].revision
+    text = rulings.text_of(connection, heir, revision) or ""
+    known = {item.decision for item in rulings.of_article(connection, (heir, profile))}
+    for item in rulings.of_article(connection, (giver, profile)):
+        if item.undone_by or item.decision in known:
+            continue
+        old = rulings.text_of(connection, giver, item.ruling.revision)
+        if old and (moved := carried(item.ruling, old, text)):
+            inherited = Filed((heir, profile), moved.model_copy(update={"revision": revision}))
+            rulings.add(connection, item.decision, [inherited])

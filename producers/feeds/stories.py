@@ -12,6 +12,7 @@ from ...settings.snapshot import Target
 from ...store import stories
 from ...store.database import Connection
 from ...store.documents import submit
+from ...tasks.reviewing import pass_on_rulings
 from ...text.similarity import SHORT_WORDS, Relation, Wording, link_key
 from .comparisons import Comparisons
 from .schedule import DAY
@@ -78,7 +79,8 @@ def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, tar
     """
     profile, new = target.profile, arrival.version
     if alike.own and arrival.comparisons.is_rewritten(alike.own):
-        stories.leave(connection, profile, new.document_id)
+        if heir := stories.leave(connection, profile, new.document_id):
+            pass_on_rulings(connection, profile, new.document_id, heir)
         alike = look_up(connection, arrival, profile)
     has_brought = partial(stories.has_brought, connection, profile, new.feed_id)
     carrier, superseded = decide(arrival, alike.own, alike.candidates, asked_at, has_brought)
@@ -88,6 +90,8 @@ def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, tar
     if superseded:
         stories.hand_over(connection, profile, superseded, carrier)
         stories.settle(connection)
+        if carrier == new.document_id:
+            pass_on_rulings(connection, profile, superseded, carrier)
     return bool(duplicate_of)
 
 

@@ -103,9 +103,11 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
     if entry.kind == "alias":
         proposal = aliases.regrouping(connection, entry.effects, undoing=True)
         proposal = replace(proposal, spellings=dict.fromkeys(aliases.spellings(entry.effects), -1))
-    elif entry.kind == "correct" and (sheet := desk.published(undone[0].article)):
-        corrected = (item for item in sheet.review.judged if item.event.id == undone[0].ruling.event_id)
-        proposal = Proposal(loosened={sheet.home(item) or "" for item in corrected})
+    elif entry.kind == "correct":
+        sheets = filter(None, map(desk.published, {filed.article for filed in undone}))
+        corrected = undone[0].ruling.event_id
+        homes = (sheet.home(item) for sheet in sheets for item in sheet.review.judged if item.event.id == corrected)
+        proposal = Proposal(loosened={home or "" for home in homes})
     moved = [filed for filed in undone if filed.ruling.action == "moved"]
     changed = [filed.article for filed in undone if filed.ruling.action != "pin"]
     return replace(
