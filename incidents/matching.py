@@ -173,8 +173,8 @@ def _for_times(known: Account, new: Account, by_party: bool) -> float:
     if earlier.features.days == [] and _is_old(later) and _reported_within(earlier, later.features):
         return 0.0
     waited = max(0, (later.incident.first_reported - earlier.incident.last_reported).days)
-    patience = NEWS_DAYS if by_party else BRIEF_DAYS
-    late = 0.0 if waited <= patience else 3 + 4 * math.log2(waited / patience)
+    patience, cost = (NEWS_DAYS, PARTY) if by_party else (BRIEF_DAYS, 3.0)
+    late = 0.0 if waited <= patience else cost + 4 * math.log2(waited / patience)
     return -late - 4 * (old[0] != old[1])
 
 
@@ -187,8 +187,9 @@ def _compare(ours: Features, theirs: Features, role: Role) -> Verdict | None:
             return "different" if words.isdisjoint(others) else "alike"  # toasters and kettles
         return "one-sided" if here or there else None
     pairs = [(_likeness(one, other, ours, theirs), one.form, other.form) for one in here for other in there]
-    if any(kind == "same" and "proper" in forms for kind, *forms in pairs):
-        return "same"
+    if same := sum(kind == "same" and "proper" in forms for kind, *forms in pairs):
+        is_one_of_a_list = role.kind == "party" and 2 * same < max(len(here), len(there))
+        return "alike" if is_one_of_a_list else "same"
     if role.kind == "identifier":
         return "same" if set(named(ours, role.name)) & set(named(theirs, role.name)) else "different"
     # "Bank of America" holds the word "America" and is someone else.

@@ -124,7 +124,7 @@ def print_counts(found: list[tuple[Incident, list[Mention]]]) -> None:
 
 def print_sample(found: list[tuple[Incident, list[Mention]]], count: int) -> None:
     merged = sorted((pair for pair in found if pair[0].sources > 1), key=lambda pair: pair[0].sentence)
-    for incident, mentions in random.Random(0).sample(merged, min(count, len(merged))):
+    for incident, mentions in random.Random(1).sample(merged, min(count, len(merged))):
         print(f"\n{incident.title}")
         for mention in {mention.article["id"]: mention for mention in reversed(mentions)}.values():
             article, start = mention.article, mention.label["trigger"]["start"]

@@ -226,3 +226,8 @@ def test_two_earthquakes_in_an_agencys_usual_words_stay_apart(store):
     )
     first = tell(store, "a", quake.format("Valparo"), NEWS)
     assert tell(store, "b", quake.format("Mindaro"), NEWS) != first == tell(store, "c", quake.format("Valparo"), NEWS)
+
+
+def test_one_name_of_a_list_does_not_make_the_same_happening(store):
+    listed = "Spies [Databreach tapped] {victim Norvane}, {victim Kelder} and {victim Umbra}."
+    assert tell(store, "a", listed) != tell(store, "b", "A flaw [Databreach exposed] photos at {victim Kelder}.")
