@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# `make test TRAIN=` leaves torch out, and the tests of training then skip.
+TRAIN ?= $(VENV)/installed-train
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 # The tests start many processes, and each would otherwise compile the package again.
@@ -12,10 +14,10 @@ demo: $(VENV)/installed
 	@echo "Reading four invented articles from examples/articles.jsonl with the local model." >&2
 	@$(BIN)/eventwire extract examples/articles.jsonl --format pretty --db sqlite:///$(VENV)/demo.db
 
-test: $(VENV)/installed-dev
+test: $(VENV)/installed-dev $(TRAIN)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev $(VENV)/installed-train
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -1,4 +1,4 @@
-"""Leaves OpenVINO out on a Linux for which it has no wheel. A dependency marker cannot name a C library."""
+"""Leaves OpenVINO and ONNX Runtime out on a Linux without their wheels. A dependency marker cannot name a C library."""
 
 import platform
 from typing import Any
@@ -19,4 +19,4 @@ class LeaveOutOpenVino(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if lacks_openvino():
             dependencies = self.metadata.core.dependencies
-            dependencies[:] = [line for line in dependencies if not line.startswith("openvino")]
+            dependencies[:] = [line for line in dependencies if not line.startswith(("onnx", "openvino"))]

@@ -55,6 +55,8 @@ class Hypothesis(Value):
     draft: Draft | None = None
     happening: str | None = None
     """The planner's label, which mentions of one happening share within a reply."""
+    is_final: bool = False
+    """Whether its confidence already answers the semantic question, as a student's does."""
 
 
 class Mention(Value):

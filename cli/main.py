@@ -33,6 +33,7 @@ from . import (
     show,
     status,
     submit,
+    train,
     watch,
     watchlists,
     webhooks,
@@ -65,6 +66,7 @@ app.add_typer(watchlists.app, name="watchlists")
 app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(schema.app, name="schema")
 app.command("eval")(evaluate)
+app.command()(train.train)
 app.command()(doctor.doctor)
 app.command()(worker.worker)
 app.command()(scheduler.scheduler)

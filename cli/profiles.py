@@ -165,6 +165,7 @@ def _snapshot_rows(details: dict[str, Any]) -> list[tuple[str, str]]:
         ("Snapshot", details["id"]),
         ("Eventwire", details["version"]),
         *(("Model", f"{name} for {agent}") for agent, name in details["models"].items()),
+        *(("Student", f"{student['id']} from {student['source']}") for student in [details["student"]] if student),
         *(("Revision", f"{name} at {revision}") for name, revision in details["revisions"].items()),
         ("Settings", settings),
         ("Prompts", prompts),

@@ -38,9 +38,11 @@ def variants(settings: Settings, asked: Sequence[str]) -> dict[str, Settings]:
 
 def _change(name: str, settings: Settings) -> dict[str, Any]:
     if name in _STRATEGIES:
-        return {"strategy": name}
+        return {"strategy": name} | ({} if name == "eventwire" else {"student": None})
+    if name == "zero-shot":
+        return {"zero_shot": True, "student": None}
     if name not in _LOOPS and name not in _GROUPS["ablations"]:
-        known = ", ".join([*_GROUPS, *_STRATEGIES, *_GROUPS["ablations"]])
+        known = ", ".join([*_GROUPS, *_STRATEGIES, "zero-shot", *_GROUPS["ablations"]])
         raise ConfigurationError(f"--compare {name!r:.60} is unknown; use {known}, k1 to k10 or t1 to t10")
     if settings.strategy not in _METHODS:
         raise ConfigurationError(f"--compare {name} needs --strategy eventwire or paper: a baseline has no such part")

@@ -70,6 +70,8 @@ class Passage:
     tokens: list[Range] | None = None
     unjudged: list[Label] = field(default_factory=list)
     """Events that nobody marked right or wrong. Predicting one neither gains nor loses."""
+    rejected: list[Label] = field(default_factory=list)
+    """Events that were marked wrong."""
     marked: bool = False
     complete: bool = False
     """A reviewer has said that it has no other events."""

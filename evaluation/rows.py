@@ -175,6 +175,8 @@ class RecordRow(_Row):
                 passage.events.append(self._label(event, predicted, roles))
             elif event.mark is None:
                 passage.unjudged.append(self._label(event, predicted, roles))
+            else:
+                passage.rejected.append(Label(event.event_type, self._range(event.trigger, None, predicted=True)))
         return passage
 
     def _label(self, event: _Event, predicted: bool, roles: RoleLookup) -> Label:

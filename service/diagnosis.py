@@ -86,6 +86,14 @@ def _model(settings: Settings) -> str:
     except SchemaError:  # it has a finding of its own
         choices = read_choices(settings, "casie")
     snapshot = resolve_choices(choices)
+    lines = []
+    if snapshot.student:
+        from ..llm.student.networks import describe_student
+
+        lines.append(describe_student(snapshot.student))
+        if strategy_for(snapshot).in_process:
+            return lines[0]
+        snapshot = snapshot.model_copy(update={"student": None})  # it might answer the sample itself
     if strategy_for(snapshot).in_process:
         from ..llm.local.doctor import describe
 
@@ -98,7 +106,7 @@ def _model(settings: Settings) -> str:
         except DocumentFailure as error:
             raise DocumentFailure(f"{server} answers, but a sample sentence could not be extracted: {error}") from None
     names = ", ".join(dict.fromkeys(snapshot.models.values()))
-    return "\n".join([f"{server} answers as {names}", *_describe_sample(sample)])
+    return "\n".join([*lines, f"{server} answers as {names}", *_describe_sample(sample)])
 
 
 def _describe_sample(sample: Sample) -> Iterator[str]:

@@ -209,6 +209,7 @@ def snapshot_details(snapshot: Snapshot) -> dict[str, Any]:
         "schema_name": snapshot.ontology.name,
         "schema": schema_source(snapshot.ontology),
         "models": snapshot.models,
+        "student": snapshot.student and snapshot.student.model_dump(include={"id", "source"}),
         "revisions": snapshot.downloads,
         "settings": dataclasses.asdict(snapshot.method),
         "own_prompts": list(snapshot.chosen.prompts),
@@ -218,4 +219,8 @@ def snapshot_details(snapshot: Snapshot) -> dict[str, Any]:
 
 def model_of(snapshot: Snapshot) -> str:
     """How messages name a snapshot's model."""
-    return "the local model" if strategy_for(snapshot).in_process else snapshot.models["planning"]
+    is_local = strategy_for(snapshot).in_process
+    if student := snapshot.student:
+        name = f"the built-in student {student.source}" if student.is_builtin else f"the {student.name}"
+        return name if is_local else f"{name} and {snapshot.models['planning']}"
+    return "the local model" if is_local else snapshot.models["planning"]

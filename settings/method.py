@@ -28,6 +28,10 @@ class MethodSettings:
     )
     separate_calls: bool = option(False, "Plan, code and verify in a remote call each, for a weak model.")
     screen: bool = option(False, "Skip windows that match no event type before any remote call. Can lose events.")
+    zero_shot: bool = option(False, "Use no student, not even the one that is built in for `casie`.")
+    student_certainty: float = option(
+        0.7, "A student beside --model hands on the windows that it is less certain of.", ge=0, le=1
+    )
     temperature: float | None = option(
         None, "A remote model's temperature. Default: 0 where it is accepted.", ge=0, le=2
     )

@@ -11,7 +11,7 @@ from ..schemas.model import AGENTS
 from ..schemas.ontology import Schema
 from ..schemas.value import Value
 
-MODEL_SETTINGS = ("model", "local_model", *(f"{agent}_model" for agent in AGENTS))
+MODEL_SETTINGS = ("model", "local_model", "student", *(f"{agent}_model" for agent in AGENTS))
 MAX_NAME = 64
 
 
@@ -43,6 +43,12 @@ class Choices(Value):
             changes |= {"models": newer.models, "server": newer.server}
         else:
             changes |= {"models": self.models | newer.models, "server": newer.server or self.server}
+        # A student and `zero_shot` exclude each other, and the newer holds.
+        if newer.method.get("zero_shot"):
+            changes["models"] = {name: model for name, model in changes["models"].items() if name != "student"}
+        elif "student" in newer.models:
+            changes["models"] = {name: model for name, model in changes["models"].items() if name != "local_model"}
+            changes["method"].pop("zero_shot", None)
         return self.model_copy(update=changes)
 
     def with_default_model(self, process: Self) -> Self:

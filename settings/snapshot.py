@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ..schemas.model import Agent
 from ..schemas.ontology import Schema
+from ..schemas.student import StudentRef
 from ..schemas.value import Value, digest
 from .method import MethodSettings
 
@@ -17,6 +18,7 @@ class Chosen(Value):
 
     own_schema: bool = True
     own_model: bool = True
+    own_student: bool = False
     method: tuple[str, ...] = ()
     prompts: tuple[str, ...] = ()
 
@@ -35,6 +37,7 @@ class Snapshot(Value):
     """Of the local model's method, which lives in code as well as in prompts."""
     drafts: bool = False
     """Whether the planner writes each mention's arguments too."""
+    student: StudentRef | None = None
     downloads: dict[str, str] = Field(default_factory=dict)
     """The revision of each model that comes from a hub, by name."""
     version: str = ""
@@ -55,16 +58,19 @@ class Snapshot(Value):
         either = Chosen(
             own_schema=self.chosen.own_schema or other.chosen.own_schema,
             own_model=self.chosen.own_model or other.chosen.own_model,
+            own_student=self.chosen.own_student or other.chosen.own_student,
             method=(*self.chosen.method, *other.chosen.method),
             prompts=(*self.chosen.prompts, *other.chosen.prompts),
         )
         return self._values(either) == other._values(either)
 
     def _values(self, chosen: Chosen) -> list[Any]:
+        in_effect = {"separate_calls": self.drafts, "zero_shot": self.student is None}
         return [
             self.ontology.model_dump() if chosen.own_schema else self.ontology.name,
             self.models if chosen.own_model else None,
-            [self.drafts if name == "separate_calls" else getattr(self.method, name) for name in chosen.method],
+            self.student.id if chosen.own_student and self.student else None,
+            [in_effect.get(name, getattr(self.method, name)) for name in chosen.method],
             [self.prompts.get(name) for name in chosen.prompts],
         ]
 

@@ -4,6 +4,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from ..settings.snapshot import Snapshot
 from .dialect import NOW, insert_new
+from .students import keep_student, remove_unused_students
 from .tables.core import extractions, records
 from .tables.profiles import snapshots
 
@@ -12,6 +13,8 @@ def save_snapshot(connection: Connection, snapshot: Snapshot) -> None:
     if connection.scalar(select(snapshots.c.id).where(snapshots.c.id == snapshot.id)) is None:
         row = {"id": snapshot.id, "schema_name": snapshot.ontology.name, "body": snapshot.model_dump_json()}
         connection.execute(insert_new(connection, snapshots).values(saved_at=NOW), row)
+        if snapshot.student:
+            keep_student(connection, snapshot.student)
 
 
 def load_snapshot(connection: Connection, snapshot_id: str) -> Snapshot:
@@ -47,3 +50,4 @@ def remove_snapshots(connection: Connection, snapshot_ids: list[str]) -> None:
     """Hold the intake lock: a submission may have taken one of them up again."""
     used = select(extractions.c.snapshot_id).where(extractions.c.snapshot_id.in_(snapshot_ids))
     connection.execute(delete(snapshots).where(snapshots.c.id.in_(snapshot_ids), snapshots.c.id.not_in(used)))
+    remove_unused_students(connection)

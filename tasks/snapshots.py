@@ -15,10 +15,12 @@ from ..llm.local.catalog import DEFAULT_MODEL
 from ..schemas.errors import ConfigurationError
 from ..schemas.loading import SchemaSource, builtin_names, load_schema
 from ..schemas.model import AGENTS
+from ..schemas.student import student_source
 from ..settings.all import Settings
 from ..settings.method import MethodSettings
 from ..settings.profile import MODEL_SETTINGS, Choices
 from ..settings.snapshot import Chosen, Snapshot
+from .students import schema_of_student, student_for
 
 log = structlog.get_logger()
 
@@ -39,7 +41,11 @@ def read_choices(settings: Settings, schema: SchemaSource | None = None, flags_o
         method={name: list(value) if isinstance(value, tuple) else value for name, value in method.items()},
         prompts={name: source for name, source in templates.items() if source != builtin_templates()[name]},
     )
+    if settings.student and settings.zero_shot and {"student", "zero_shot"} <= settings.flags:
+        raise ConfigurationError("--zero-shot uses no student, so give it or --student")
     source = settings.schema if schema is None and given("schema") else schema
+    if source is None and "student" in choices.models and not flags_only:
+        source = schema_of_student(choices.models["student"])
     return choices if source is None else choices.model_copy(update=_schema_choice(source))
 
 
@@ -48,6 +54,8 @@ def process_model(settings: Settings, with_server: bool = False) -> Choices:
     models = {name: getattr(settings, name) for name in MODEL_SETTINGS if getattr(settings, name)}
     if "local_model" in models and (folder := Path(models["local_model"]).expanduser()).is_dir():
         models["local_model"] = str(folder.resolve())
+    if "student" in models:
+        models["student"] = student_source(models["student"])
     return Choices(models=models, server=named_server(settings.base_url) if with_server else None)
 
 
@@ -59,13 +67,17 @@ def resolve_choices(choices: Choices) -> Snapshot:
         raise ConfigurationError(f"--{named[0]}-model needs --model too, for the other agents")
     default = choices.models.get("local_model", DEFAULT_MODEL) if local else choices.models.get("model", "")
     method = {name: tuple(value) if isinstance(value, list) else value for name, value in choices.method.items()}
+    schema = choices.event_schema()
+    student = student_for(choices, schema, local)
+    default = student.name if student and local else default
     outline = Snapshot(
-        ontology=choices.event_schema(),
+        ontology=schema,
         method=MethodSettings(**method),  # type: ignore[arg-type]
         models={agent: own[agent] or default for agent in AGENTS},
         local=local,
         prompts={},
-        revision=REVISION if local else 0,
+        revision=REVISION if local and not student else 0,
+        student=student,
         version=_version(),
     )
     outline = resolved(outline, choices.prompts, own_coding_model="coding_model" in choices.models)
@@ -73,9 +85,11 @@ def resolve_choices(choices: Choices) -> Snapshot:
     own_prompts = sorted(choices.prompts.keys() & set(strategy.templates))
     if unused := choices.prompts.keys() - set(own_prompts):
         log.warning("this model and strategy do not use some templates of --prompts", templates=sorted(unused))
+    own_student = student is not None and "student" in choices.models
     chosen = Chosen(
         own_schema=not isinstance(choices.ontology, str | None),
-        own_model=bool(choices.models),
+        own_model=bool(choices.models.keys() - {"student"} or own_student),
+        own_student=own_student,
         method=tuple(sorted(method)),
         prompts=tuple(own_prompts),
     )
@@ -94,9 +108,11 @@ def model_choices(snapshot: Snapshot) -> dict[str, str]:
         return {}
     names = list(snapshot.models.values())
     usual = max(names, key=names.count)
+    student = {"student": snapshot.student.source} if snapshot.student else {}
     if strategy_for(snapshot).in_process:
-        return {"local_model": usual}
-    return {"model": usual} | {f"{agent}_model": name for agent, name in snapshot.models.items() if name != usual}
+        return student or {"local_model": usual}
+    others = {f"{agent}_model": name for agent, name in snapshot.models.items() if name != usual}
+    return {"model": usual} | others | student
 
 
 def _schema_choice(source: SchemaSource) -> dict[str, object]:

@@ -9,6 +9,7 @@ from ...llm.local import catalog
 from ...schemas.local import Embedder, LocalModel
 from ...schemas.model import Call, Model, Reply
 from ...schemas.ontology import EventType
+from ...schemas.student import StudentNetworks, StudentRef
 from ...schemas.value import digest
 from ...settings.snapshot import Snapshot
 from ...text.windows import windows
@@ -49,6 +50,8 @@ class ModelSource(Protocol):
     def local(self, snapshot: Snapshot) -> LocalModel: ...
 
     def embedder(self) -> Embedder: ...
+
+    def student(self, student: StudentRef) -> StudentNetworks: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +95,10 @@ class Strategy(ABC):
             source.local(self.snapshot).prepare()
         elif self.snapshot.method.screen:
             source.embedder().prepare()
+
+    def screen(self, source: ModelSource) -> Callable[[Window], bool] | None:
+        """What `--screen` asks in place of the embedder, if the strategy has something better."""
+        return None
 
     @property
     def writes_examples(self) -> bool:

@@ -11,6 +11,7 @@ from .baselines.strategy import BaselineStrategy, EmbeddingStrategy
 from .local.strategy import LocalStrategy
 from .paper import PaperStrategy, paper_rules
 from .remote import RemoteStrategy
+from .student.strategy import HandOverStrategy, StudentStrategy
 
 REMOTE_MIN_CONFIDENCE = 0.4
 """docs/accuracy.md says how it was chosen."""
@@ -30,6 +31,10 @@ def strategy_for(snapshot: Snapshot) -> Strategy:
     """Cheap, and needs no prompts: `templates` says which ones a new snapshot must hold."""
     rules = default_rules(snapshot.method)
     match snapshot.method.strategy:
+        case "eventwire" if snapshot.student and snapshot.local:
+            return StudentStrategy(snapshot, replace(rules, attempts=1), snapshot.student)
+        case "eventwire" if snapshot.student:
+            return HandOverStrategy(snapshot, rules, snapshot.student)
         case "eventwire":
             return (LocalStrategy if snapshot.local else RemoteStrategy)(snapshot, rules)
         case "paper":

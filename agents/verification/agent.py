@@ -104,7 +104,7 @@ def _is_vouched_for(claim: Claim, hypothesis: Hypothesis) -> bool:
     """Whether the planner drafted this very event and was sure of it. Asked again, a model agrees with itself."""
     place = (claim.trigger.start, claim.trigger.end)
     is_same = claim.event_type == hypothesis.event_type and place in hypothesis.places
-    return is_same and hypothesis.draft is not None and hypothesis.confidence >= DOUBT
+    return is_same and hypothesis.draft is not None and (hypothesis.is_final or hypothesis.confidence >= DOUBT)
 
 
 def _claims(results: list[Checked]) -> list[Claim]:

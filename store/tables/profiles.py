@@ -1,6 +1,6 @@
 """Profiles, the snapshots that they resolve to, and the feeds that subscribe to them."""
 
-from sqlalchemy import Boolean, Column, Double, Table, Text
+from sqlalchemy import Boolean, Column, Double, LargeBinary, Table, Text
 
 from .base import metadata
 
@@ -21,6 +21,14 @@ snapshots = Table(
     Column("schema_name", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("saved_at", Double, nullable=False, server_default="0"),
+)
+
+students = Table(
+    "students",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("card", Text, nullable=False),
+    Column("weights", LargeBinary, nullable=False),
 )
 
 subscriptions = Table(

@@ -148,7 +148,7 @@ class Context:
         connect = partial(
             Endpoint, base_url, self.settings.model_timeout, self.settings.concurrency, with_key, extra_body
         )
-        return Models(connect, self.gate, StoredDialects(self.store))
+        return Models(connect, self.gate, StoredDialects(self.store), self.store)
 
     def _runs_in_process(self, snapshot_id: str) -> bool:
         return strategy_for(self.snapshot(snapshot_id)).in_process

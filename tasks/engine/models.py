@@ -10,13 +10,23 @@ from ...llm.endpoint import Endpoint
 from ...llm.remote import ModelServer, RemoteModel
 from ...schemas.local import Embedder, LocalModel
 from ...schemas.model import DialectStore, Limiter
+from ...schemas.student import StudentNetworks, StudentRef
 from ...settings.snapshot import Snapshot
+from ...store.database import Store
+from ..students import fetch_student
 
 
 class Models:
     """Those on one server, and the local ones."""
 
-    def __init__(self, connect: Callable[[], Endpoint], limiter: Limiter, dialects: DialectStore | None = None) -> None:
+    def __init__(
+        self,
+        connect: Callable[[], Endpoint],
+        limiter: Limiter,
+        dialects: DialectStore | None = None,
+        store: Store | None = None,
+    ) -> None:
+        self._store = store
         self._connect = connect
         self._limiter = limiter
         self._dialects = dialects
@@ -40,11 +50,18 @@ class Models:
 
         return open_embedder()
 
+    def student(self, student: StudentRef) -> StudentNetworks:
+        from ...llm.student.networks import open_student
+
+        return open_student(student, lambda: fetch_student(student, self._store))
+
     def screen(
         self, snapshot: Snapshot, examples: Callable[[], Mapping[str, Examples]]
     ) -> Callable[[Window], bool] | None:
         if not snapshot.method.screen:
             return None
+        if own := strategy_for(snapshot).screen(self):
+            return own
         from ...agents.retrieval.screen import Screen
 
         return Screen(snapshot.ontology, self.embedder(), examples)

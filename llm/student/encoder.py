@@ -1,0 +1,173 @@
+"""A student's base model: a frozen encoder that gives each word a vector."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ...schemas.errors import ConfigurationError
+from ...schemas.local import Floats
+from ...schemas.student import Encoder
+from ...schemas.value import digest
+from ..local.catalog import Source
+from ..local.part import Part
+from ..local.vocabulary import Vocabulary
+from . import transformer
+from .families import Checkpoint, standard_config
+from .graph import Session, open_session
+
+DEFAULT = Encoder(
+    name="FacebookAI/roberta-base", revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b", layers=((3, 4, 5), (6, 7, 8))
+)
+_DEFAULT_MEGABYTES = 500
+
+ROW_TOKENS = 160
+"""Consecutive sentences are read together, up to about this length, so that each has the others as context."""
+MAX_WORD_TOKENS = 12
+
+_ROOM = transformer.MAX_TOKENS - 2
+_FILE = "encoder.onnx"
+_SAMPLE = (
+    "The council of Quillmere met on Monday, and voted to spend $2.4 million on a new bridge. Work will begin in May, "
+    "the mayor said, although some residents fear that it could close the road for a year."
+)
+_GLUE = "§"
+"""Stands before a word that follows no space, which a tokenizer would otherwise take for the start of a text."""
+
+_cores = ThreadPoolExecutor(min(8, os.cpu_count() or 1), "eventwire-encoder")
+
+_Row = list[list[int]]
+"""Each word's tokens."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EncoderSource(Source):
+    encoder: Encoder
+
+    @property
+    def revision(self) -> str | None:
+        return self.encoder.revision
+
+    @property
+    def megabytes(self) -> int | None:
+        return _DEFAULT_MEGABYTES if self.name == DEFAULT.name else None
+
+    @property
+    def converted(self) -> Path:
+        whole = Source(self.name, self.purpose).converted
+        return whole.with_name(f"{whole.name}-student-{digest(self.format, self.encoder.model_dump())[:8]}")
+
+
+def source_of(encoder: Encoder) -> EncoderSource:
+    return EncoderSource(encoder.name, "reads for the student", encoder=encoder)
+
+
+class WordEncoder:
+    """Thread-safe."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self.part = Part(source_of(encoder), self._convert, _load)
+        self._tokens = lru_cache(maxsize=50_000)(self._tokenize)
+
+    def encode(self, texts: Sequence[Sequence[Sequence[str]]]) -> Iterator[Floats]:
+        """For each text, given as sentences of words, a vector for each word. A word has its space before it."""
+        running = [[_cores.submit(self._run, row) for row in self._rows(sentences)] for sentences in texts]
+        while running:
+            yield np.concatenate([row.result() for row in running.pop(0)])
+
+    def _run(self, row: _Row) -> Floats:
+        vocabulary, session = self.part.get()
+        opening, closing = vocabulary.encode("")
+        ids = np.array([opening, *(token for word in row for token in word), closing], np.int64)
+        (tokens,) = session.run(None, {"ids": ids})
+        lengths = np.array([len(word) for word in row])
+        sums = np.add.reduceat(tokens[1:-1], np.cumsum(lengths) - lengths)
+        return np.asarray(sums / lengths[:, None], np.float32)
+
+    def _rows(self, sentences: Sequence[Sequence[str]]) -> Iterator[_Row]:
+        """Rows of about equal length. They break between sentences where they can."""
+        tokenized = [[self._tokens(word) for word in sentence] for sentence in sentences]
+        total = sum(len(word) for sentence in tokenized for word in sentence)
+        goal = total / -(-total // ROW_TOKENS)
+        row: _Row = []
+        length = 0
+        for sentence in tokenized:
+            more = sum(map(len, sentence))
+            if row and (length + more / 2 > goal or length + more > _ROOM):
+                yield row
+                row, length = [], 0
+            for word in sentence:
+                if length + len(word) > _ROOM:
+                    yield row
+                    row, length = [], 0
+                row.append(word)
+                length += len(word)
+        yield row
+
+    def _tokenize(self, word: str) -> list[int]:
+        """Each word is tokenised alone, which gives offsets: tokenizers 1.0 reports none."""
+        vocabulary, _ = self.part.get()
+        glue = vocabulary.pieces(_GLUE)
+        tokens = vocabulary.pieces(_GLUE + word)
+        tokens = tokens[len(glue) :] if tokens[: len(glue)] == glue else vocabulary.pieces(word)
+        return tokens[:MAX_WORD_TOKENS] or glue[-1:]
+
+    def _convert(self, published: Path, folder: Path) -> None:
+        encoder = self._encoder
+        if source_of(encoder).folder and fingerprint(published) != encoder.revision:
+            raise ConfigurationError(f"the encoder in {encoder.name} is not the one that the student was trained on")
+        try:
+            sample = Vocabulary(folder).encode(_SAMPLE)
+            (folder / _FILE).write_bytes(transformer.build(Checkpoint(encoder.name, published), encoder.layers, sample))
+        except (KeyError, ValueError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise ConfigurationError(f"Cannot use the encoder {encoder.name}: {cause}") from error
+
+
+@cache
+def open_encoder(encoder: Encoder) -> WordEncoder:
+    """The process's one copy, which all students of this encoder share. Nothing is loaded yet."""
+    return WordEncoder(encoder)
+
+
+def describe_published(name: str) -> tuple[str, str, int]:
+    """A model's name as a student records it, the revision that it has now, and its number of layers."""
+    from huggingface_hub import constants, hf_hub_download
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    folder = Source(name, "").folder
+    try:
+        path = folder / "config.json" if folder else Path(hf_hub_download(name, "config.json"))
+        config = dict(json.loads(path.read_bytes()))
+    except Exception as error:  # the client raises its own, its HTTP library's and the system's errors
+        cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
+        raise ConfigurationError(
+            f"--encoder {name}: its config.json cannot be read: {cause} Name a model on the hub, or a folder with one."
+        ) from error
+    depth = int(standard_config(name, config)["num_hidden_layers"])
+    if folder and not (folder / "tokenizer.json").is_file():
+        raise ConfigurationError(f"--encoder {name}: it has no tokenizer.json; save it with a fast tokenizer")
+    return (str(folder), fingerprint(folder), depth) if folder else (name, path.parent.name, depth)
+
+
+def fingerprint(folder: Path) -> str:
+    """Stands for a revision where the encoder is a folder."""
+    whole = hashlib.sha256()
+    for path in sorted(folder.glob("*.safetensors")):
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:40]
+
+
+def _load(folder: Path) -> tuple[Vocabulary, Session]:
+    try:
+        return Vocabulary(folder), open_session(folder / _FILE)
+    except Exception as error:  # neither library has a base class for its errors
+        raise ConfigurationError(f"the converted encoder in {folder} cannot be loaded; delete that folder") from error
