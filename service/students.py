@@ -9,9 +9,24 @@ from ..schemas.ontology import Schema
 from ..schemas.queries import RecordFilter
 from ..schemas.student import schema_changes
 from ..settings.snapshot import Snapshot
-from ..store import records, snapshots
+from ..store import records, snapshots, students
 from ..store.database import Store
 from .review.labels import reviewed_articles
+
+WORTH_TRYING = 25
+"""Fully reviewed articles. docs/accuracy.md has the learning curve."""
+
+
+@dataclass(frozen=True, slots=True)
+class Readiness:
+    profile: str
+    complete: int
+    """Articles that are fully reviewed."""
+    partial: int
+
+    @property
+    def missing(self) -> int:
+        return max(0, WORTH_TRYING - self.complete)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +40,13 @@ class Lesson:
     is_complete: bool = True
     """Whether its other words are known to be no events."""
     is_reviewed: bool = False
+
+
+def readiness(store: Store, profile: str | None) -> list[Readiness]:
+    """For each profile that has a reviewed article."""
+    with store.reading() as connection:
+        counts = students.reviewed_counts(connection, profile)
+    return [Readiness(name, complete, reviewed - complete) for name, (reviewed, complete) in counts.items()]
 
 
 def lessons(store: Store, schema: Schema, profile: str | None, characters: int) -> list[Lesson]:

@@ -32,6 +32,7 @@ CREATE TABLE spend ( day INTEGER NOT NULL, agent TEXT NOT NULL, model TEXT NOT N
 CREATE TABLE steps ( id TEXT NOT NULL, extraction_id TEXT NOT NULL, stage TEXT NOT NULL, state TEXT NOT NULL, epoch INTEGER DEFAULT '0' NOT NULL, owner TEXT, due_at DOUBLE, resends INTEGER DEFAULT '0' NOT NULL, crashes INTEGER DEFAULT '0' NOT NULL, retries INTEGER DEFAULT '0' NOT NULL, faults INTEGER DEFAULT '0' NOT NULL, created_at DOUBLE NOT NULL, finished_at DOUBLE, error TEXT, job TEXT, outcome TEXT, obstacle TEXT, CONSTRAINT pk_steps PRIMARY KEY (id) );
 CREATE TABLE stories ( number INTEGER NOT NULL, profile TEXT NOT NULL, document_id TEXT NOT NULL, revision INTEGER NOT NULL, feed_id TEXT NOT NULL, carrier TEXT NOT NULL, newest BOOLEAN NOT NULL, unsettled BOOLEAN NOT NULL, exact BIGINT NOT NULL, link BIGINT, title TEXT, published DOUBLE, stored_at DOUBLE NOT NULL, CONSTRAINT pk_stories PRIMARY KEY (number) );
 CREATE TABLE story_keys ( "key" BIGINT NOT NULL, story BIGINT NOT NULL, CONSTRAINT pk_story_keys PRIMARY KEY ("key", story) ) WITHOUT ROWID;
+CREATE TABLE students ( id TEXT NOT NULL, card TEXT NOT NULL, weights BLOB NOT NULL, CONSTRAINT pk_students PRIMARY KEY (id) );
 CREATE TABLE subscriptions ( feed_id TEXT NOT NULL, profile TEXT NOT NULL, choices TEXT, CONSTRAINT pk_subscriptions PRIMARY KEY (feed_id, profile) );
 CREATE TABLE texts ( document_id TEXT NOT NULL, revision INTEGER NOT NULL, text TEXT NOT NULL, CONSTRAINT pk_texts PRIMARY KEY (document_id, revision) );
 CREATE TABLE watched_entities ( watchlist TEXT NOT NULL, entity TEXT NOT NULL, position INTEGER NOT NULL, CONSTRAINT pk_watched_entities PRIMARY KEY (watchlist, entity, position) ) WITHOUT ROWID;
@@ -81,5 +82,5 @@ CREATE INDEX ix_stories_stored_at ON stories (stored_at);
 CREATE INDEX ix_stories_unsettled ON stories (unsettled) WHERE unsettled = 1;
 CREATE INDEX ix_story_keys_story ON story_keys (story);
 CREATE INDEX ix_watched_entities_entity ON watched_entities (entity);
-INSERT INTO eventwire_version VALUES ('0010');
+INSERT INTO eventwire_version VALUES ('0011');
 INSERT INTO incident_clock VALUES (1, 0)

@@ -35,8 +35,15 @@ def workshop(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("eventwire.llm.local.catalog.user_cache_path", lambda *_, **__: home / "cache")
-        for name, value in {"MEMBERS": 2, "LEAST_STEPS": 120, "ADAM_RATE": 0.02, "_NOISE": 1 << 16}.items():
+        for name, value in {
+            "MEMBERS": 2,
+            "LEAST_STEPS": 120,
+            "ADAM_RATE": 0.02,
+            "MUON_RATE": 0.03,
+            "_NOISE": 1 << 16,
+        }.items():
             patch.setattr(fitting, name, value)
+        patch.setattr(network, "DROPOUT", 0.1)
         patch.setattr(network, "WIDTH", 32)
         patch.setattr(network, "HIDDEN", 16)
         yield SimpleNamespace(home=home, schema=home / "plant.yaml", labels=labels, train=train, command=command)

@@ -1,5 +1,7 @@
 """Training with no file, from what a model answered and a person corrected."""
 
+import re
+
 import pytest
 
 import eventwire
@@ -8,7 +10,7 @@ from eventwire.service.database import Store
 from eventwire.service.students import lessons
 from support.desk import Desk
 from support.students import FIRMS
-from support.web import article
+from support.web import Served, article
 
 
 @pytest.fixture
@@ -48,3 +50,17 @@ def test_a_student_learns_the_models_answers_and_the_corrections_to_them(worksho
     ]
     assert found == [[("Databreach", "Harlow")], [], [("Ransom", "Hackers")]]
     assert len(lessons(desk.store, load_schema("casie"), None, 10_000)) == 14, "a student's own answers teach nothing"
+
+
+def test_the_review_page_counts_reviewed_articles_and_says_when_to_train(desk, model, monkeypatch):
+    def line():
+        return " ".join(re.search(r'<div id="training">(.*?)</div>', web.client.get("/review").text, re.S)[1].split())
+
+    desk.read(*(story(number, "Hackers [Databreach robbed] {victim FIRM}") for number in range(2)))
+    with Served(desk.store, model) as web:
+        assert "No article is reviewed yet. Once 25 are" in line()
+        desk.review("complete", "story-0")
+        desk.on("mark", "story-1", 0, "right")
+        assert "1 article fully reviewed, 1 partly. After 24 more" in line()
+        monkeypatch.setattr("eventwire.service.students.WORTH_TRYING", 1)
+        assert "worth trying: <code>eventwire train --profile desk -o student" in line()

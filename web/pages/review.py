@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse
 
 from ...schemas.decision import Number
 from ...schemas.queries import DecisionFilter, IncidentFilter
-from ...service import incidents
+from ...service import incidents, students
 from ...service.database import Store
 from ...service.profiles import profile_names
 from ...service.review import log, queue
@@ -60,6 +60,8 @@ def queue_page(site: ThisSite, request: Request, reviewer: ThisReviewer, lot: An
         sample=None,
         profiles=profile_names(site.store),
         unapplied=log.unapplied_marks(site.store),
+        readiness=students.readiness(site.store, lot.profile),
+        worth_trying=students.WORTH_TRYING,
     )
 
 
