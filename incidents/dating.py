@@ -12,7 +12,8 @@ from ..text.times import days_of
 
 _WORD = re.compile(r"[\w'’]+")
 _YEAR = re.compile(
-    r"\b(?:[Ii]n|of|[Tt]he|[Aa]n?|its|their|early|late|[A-Z][a-z]+(?: \d\d?,)?)\s((?:19|20)\d\d)\b(?![-–/]\d)"
+    r"\b(?:[Ii]n|of|[Tt]he|[Aa]n?|its|their|early|late"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?: \d\d?,)?)\s((?:19|20)\d\d)\b(?![-–/]\d)"
 )
 _CLAUSE_BREAK = re.compile(r"[;:()—–]| - |\b(?:since|until|than|founded|built|born|which|who|after|before|but)\b")
 _LOOKING_BACK = re.compile(

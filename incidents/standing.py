@@ -33,8 +33,8 @@ _COMMENTS = re.compile(
 
 
 def standing_at(text: str, start: int, end: int) -> int:
-    """1 where a name owns or announces something, -1 where it is quoted or warns, and otherwise 0."""
+    """1 where a name owns or announces something, -2 where it is quoted or warns, and otherwise 0."""
     before = text[max(0, start - 40) : start]
     if _CITED.search(before) or _COMMENTS.match(text, end):
-        return -1
+        return -2
     return int(bool(_OWNS.match(text, end) or _ACTS.match(text, end) or _BELONGS_TO.search(before)))

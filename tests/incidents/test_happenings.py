@@ -231,3 +231,8 @@ def test_two_earthquakes_in_an_agencys_usual_words_stay_apart(store):
 def test_one_name_of_a_list_does_not_make_the_same_happening(store):
     listed = "Spies [Databreach tapped] {victim Norvane}, {victim Kelder} and {victim Umbra}."
     assert tell(store, "a", listed) != tell(store, "b", "A flaw [Databreach exposed] photos at {victim Kelder}.")
+
+
+def test_a_year_in_a_products_name_is_no_date():
+    [report] = reports_of("They [PatchVulnerability patched] {vulnerable_system Norvane Studio 2017}.")
+    assert report.account.incident.occurred is None
