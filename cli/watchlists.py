@@ -49,37 +49,39 @@ def add(
     modalities: Annotated[list[str] | None, _repeatable("--modality", "Default: actual.")] = None,
     profiles: Annotated[list[str] | None, _repeatable("--profile", "Only this profile's incidents.")] = None,
     min_confidence: Annotated[
-        float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out incidents below this.")
-    ] = 0,
-    digest: Annotated[bool, typer.Option("--digest", help="One message a day instead of single alerts.")] = False,
+        float | None, typer.Option(min=0, max=1, metavar="0..1", help="Leave out incidents below this.")
+    ] = None,
+    digest: Annotated[bool | None, typer.Option(help="One message a day instead of single alerts.")] = None,
     digest_at: Annotated[
         str | None, typer.Option(metavar="HH:MM", help=f"Its time in UTC. Default: {DIGEST_AT}.")
     ] = None,
 ) -> None:
     """Watch some names, and show what the store already holds on them. Only incidents that come later alert.
 
-    Adding a name again replaces its options, and its names if --names is given. A loopback or private receiver also
-    needs --allow-host on the command that extracts.
+    Adding a name again changes what is given and keeps the rest; an empty value, as in --role "", clears an option.
+    A loopback or private receiver also needs --allow-host on the command that extracts.
     """
     from ..service.database import Store
     from ..service.profiles import check_known
-    from ..service.watchlists import add_watchlist, defined, get_watchlist, watchlist_names
+    from ..service.watchlists import add_watchlist, defined, get_watchlist, list_watchlists
     from .terminal import complain, counted, say
 
-    watchlist = defined(
-        name=name,
-        types=types or (),
-        roles=roles or (),
-        modalities=modalities or ["actual"],
-        profiles=profiles or (),
-        min_confidence=min_confidence,
-        notify_env=notify_env,
-        digest_at=_time(digest_at or DIGEST_AT) if digest or digest_at else None,
-    )
+    limits = {"types": types, "roles": roles, "modalities": modalities, "profiles": profiles}
+    given: dict[str, object] = {field: list(filter(None, values)) for field, values in limits.items() if values}
+    if min_confidence is not None:
+        given["min_confidence"] = min_confidence
+    if notify_env is not None:
+        given["notify_env"] = notify_env or None
     listed = None if names is None else _read(names, settings.encoding)
     with Store(settings.db) as store:
-        if listed is None and name not in watchlist_names(store):
+        known = next((state.definition() for state in list_watchlists(store) if state.name == name), None)
+        if listed is None and known is None:
             raise ConfigurationError("a new watchlist needs --names FILE")
+        if digest_at or (digest and not (known and known.digest_at)):
+            given["digest_at"] = _time(digest_at or DIGEST_AT)
+        if digest is False:
+            given["digest_at"] = None
+        watchlist = defined(**dict(known or {"name": name}) | given)
         check_known(store, watchlist.profiles)
         for warning in add_watchlist(store, watchlist, listed.names if listed else None):
             complain(warning)

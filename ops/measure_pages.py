@@ -71,6 +71,7 @@ def measure(client: httpx2.Client, total: int) -> float:
         "Atom, a watchlist": ("/api/v1/feed?watchlist=suppliers", "Freight"),
         "review queue": ("/review", "Freight"),
         "review sample": ("/review/sample", "Freight"),
+        "what to join with": (f"/incidents/{digest('incident', middle, 0)}/join", "Freight"),
         "status": ("/status", f"{total:,}"),
     }
     slowest = 0.0

@@ -53,16 +53,20 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
     keyed = [(watched, entity_ids_of(watched)) for watched in names or ()]
     if nameless := next((watched.name for watched, entity_ids in keyed if not entity_ids), None):
         raise ConfigurationError(f"{nameless!r} has no letter or digit, so no article could name it")
-    receivers = receivers_of(watchlist, destinations_of(watchlist)) if watchlist.notify_env else []
+    receiver_ids = _receiver_ids(store, watchlist)
     watchlist, warnings = _spelt_as_in_schemas(store, watchlist)
 
     def save(connection: Connection) -> None:
         incidents.reserve(connection, 0)
+        before = watchlists.load(connection, watchlist.name)
         watchlists.save(connection, watchlist, len(keyed) or _stored(connection, watchlist.name).size)
         if keyed:
             watchlists.save_names(connection, watchlist.name, keyed)
-        outbox.keep_receivers(connection, watchlist.name, [receiver.id for receiver in receivers])
-        alerts.reschedule(connection, watchlist.name, watchlist.due_after(clock(connection)) if receivers else None)
+        outbox.keep_receivers(connection, watchlist.name, receiver_ids)
+        if watchlist.notify_env is None:
+            alerts.reschedule(connection, watchlist.name, None)
+        elif before and before.digest_at != watchlist.digest_at:
+            alerts.reschedule(connection, watchlist.name, watchlist.due_after(clock(connection)))
         note_what_is_held(connection, watchlist.name)
 
     store.run(save)
@@ -151,7 +155,8 @@ def offered_variables(store: Store) -> list[str]:
     """Those that the operator has named: by their prefix, or on the command line. A visitor may name no other."""
     with store.reading() as connection:
         in_use = {found.watchlist.notify_env for found in watchlists.stored(connection)}
-    return sorted(name for name, value in os.environ.items() if value and (name.startswith(OFFERED) or name in in_use))
+    prefixed = (name for name, value in os.environ.items() if value and name.startswith(OFFERED))
+    return sorted({*prefixed, *filter(None, in_use)})
 
 
 def check_offered(store: Store, variable: str | None) -> None:
@@ -165,6 +170,16 @@ def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFi
     if wanted.watchlist is None:
         return wanted
     return replace(wanted, watched=resolved(connection, _stored(connection, wanted.watchlist).watchlist))
+
+
+def _receiver_ids(store: Store, watchlist: Watchlist) -> list[str] | None:
+    """Checks its URLs. None for a variable that was checked before and that only the sending processes have."""
+    variable = watchlist.notify_env
+    if variable is None:
+        return []
+    if variable not in os.environ and variable in offered_variables(store):
+        return None
+    return [receiver.id for receiver in receivers_of(watchlist, destinations_of(watchlist))]
 
 
 def _stored(connection: Connection, name: str) -> watchlists.Stored:

@@ -95,11 +95,12 @@ def open_receivers(connection: Connection, receivers: Sequence[Receiver]) -> lis
     return [receiver for receiver in receivers if receiver.id in open_ids]
 
 
-def keep_receivers(connection: Connection, watchlist: str, kept: Collection[str]) -> None:
-    """Give these of a watchlist's receivers a fresh start, and remove its others with what waits for them."""
+def keep_receivers(connection: Connection, watchlist: str, kept: Collection[str] | None) -> None:
+    """Give these of a watchlist's receivers, or all, a fresh start. Its others go, with what waits for them."""
     own = webhooks.c.watchlist == watchlist
-    for receiver_id in connection.scalars(select(webhooks.c.id).where(own, webhooks.c.id.not_in(kept))).all():
-        remove_webhook(connection, receiver_id)
+    for receiver_id in connection.scalars(select(webhooks.c.id).where(own)).all():
+        if kept is not None and receiver_id not in kept:
+            remove_webhook(connection, receiver_id)
     connection.execute(update(webhooks).where(own).values(paused_until=0, failures=0, disabled_at=None))
 
 

@@ -19,7 +19,9 @@ from .stream import Stream
 from .workbook import sheets_of
 
 MAX_BYTES = 20 * limits.MEGABYTE
+MAX_ROWS = 100_000
 
+_TOO_LONG = f"it has more than the limit of {MAX_ROWS:,} rows; split it"
 _SEPARATORS = "\t;|,"
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _BLANKS = frozenset(["n/a", "na", "#n/a", "none", "null", "nan", "tbd", "tbc", "unknown"])
@@ -85,11 +87,13 @@ class _Table:
 
 def _sheets(data: bytes) -> list[_Table]:
     try:
-        sheets = sheets_of(io.BytesIO(data), 2 * MAX_NAMES)
+        sheets = sheets_of(io.BytesIO(data), MAX_ROWS + 1)
     except Unreadable:
         raise
     except Exception:  # on a damaged file, openpyxl raises errors of every type
         raise Unreadable("it cannot be read as a workbook; save it again as xlsx or CSV") from None
+    if any(len(rows) > MAX_ROWS for rows in sheets.values()):
+        raise Unreadable(_TOO_LONG)
     filled = [
         [Line(place, [_clean(cell) for cell in cells]) for place, cells in rows] for rows in sheets.values() if rows
     ]
@@ -140,8 +144,8 @@ def _lines(text: str, separator: str) -> list[Line]:
         for cells in reader:
             if any(cleaned := [_clean(cell) for cell in cells]):
                 lines.append(Line(f"line {number}", cleaned))
-            if len(lines) > 2 * MAX_NAMES:
-                raise _too_many()
+            if len(lines) > MAX_ROWS:
+                raise Unreadable(_TOO_LONG)
             number = reader.line_num + 1
     except csv.Error:
         raise Unreadable(f"line {number}: a quote is not closed, or the line is far too long") from None
@@ -193,7 +197,7 @@ def _gathered(tables: list[_Table]) -> NameList:
     if not aliases:
         raise Unreadable("there are no names in it")
     if sum(1 + len(others) for others in aliases.values()) > MAX_NAMES:
-        raise _too_many()
+        raise Unreadable(f"it has more than the limit of {MAX_NAMES:,} names and aliases; split it")
     return NameList([WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()], notes)
 
 
@@ -243,7 +247,3 @@ def _clean(cell: object) -> str:
     text = "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
     text = _ENTITY.sub(lambda found: html.unescape(found[0]), _LEFTOVERS.sub("", text))
     return "\n".join(filter(None, map(mended, text.split("\n"))))
-
-
-def _too_many() -> Unreadable:
-    return Unreadable(f"it has more than the limit of {MAX_NAMES:,} names and aliases; split it")

@@ -4,7 +4,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
@@ -39,18 +39,9 @@ class _Record(NamedTuple):
 
 def workbook_rows(file: IO[bytes], text_field: str | None) -> Iterator[Row]:
     """The rows of every sheet that has a text column."""
-    import openpyxl
-
-    from .sheet_extras import extras_of
-
-    _check_archive(file)
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    with closing(book), zipfile.ZipFile(file) as archive:
+    with _sheets(file) as sheets:
         found, skipped = False, {}
-        for sheet in book.worksheets:
-            # openpyxl 3.1 has no public name for a sheet's place in the archive.
-            records = _records(sheet, extras_of(archive, sheet._worksheet_path))
+        for sheet, records in sheets:
             top = list(islice(records, HEADER_ROWS))
             if header := find_header([record.cells for record in top], text_field):
                 found = True
@@ -66,17 +57,23 @@ def workbook_rows(file: IO[bytes], text_field: str | None) -> Iterator[Row]:
 
 def sheets_of(file: IO[bytes], limit: int) -> dict[str, list[tuple[str, Cells]]]:
     """By title, each visible sheet's first rows that are not empty, with their places."""
+    with _sheets(file) as sheets:
+        visible = {sheet.title: records for sheet, records in sheets if sheet.sheet_state == "visible"}
+        return {title: [(row.place, row.cells) for row in islice(rows, limit)] for title, rows in visible.items()}
+
+
+@contextmanager
+def _sheets(file: IO[bytes]) -> Iterator[Iterator[tuple[Any, Iterator[_Record]]]]:
     import openpyxl
 
     from .sheet_extras import extras_of
 
     _check_archive(file)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     with closing(book), zipfile.ZipFile(file) as archive:
-        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-        records = {sheet.title: _records(sheet, extras_of(archive, sheet._worksheet_path)) for sheet in visible}
-        return {title: [(row.place, row.cells) for row in islice(rows, limit)] for title, rows in records.items()}
+        # openpyxl 3.1 has no public name for a sheet's place in the archive.
+        yield ((sheet, _records(sheet, extras_of(archive, sheet._worksheet_path))) for sheet in book.worksheets)
 
 
 def _check_archive(file: IO[bytes]) -> None:

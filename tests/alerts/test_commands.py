@@ -118,6 +118,19 @@ def test_show_test_and_remove(office):
     assert "harbrook" not in str(office.dump())
 
 
+def test_adding_again_keeps_what_is_not_given(office, monkeypatch):
+    def after(*options):
+        office.run("watchlists", "add", "suppliers", *options)
+        [[state]] = office.rows("watchlists", "list", "--json")
+        return state["size"], state["notify_env"], state["roles"], state["digest_at"]
+
+    watch(office)
+    monkeypatch.delenv("TEAM")
+    assert after("--role", "victim", "--digest-at", "0:00") == (2, "TEAM", ["victim"], "00:00:00")
+    assert after("--names", office.write("new.txt", "Acme"), "--digest") == (1, "TEAM", ["victim"], "00:00:00")
+    assert after("--role", "", "--notify-env", "", "--no-digest") == (1, None, [], None)
+
+
 def test_mistakes_are_explained(office):
     add = ("watchlists", "add", "suppliers", "--names", "suppliers.xlsx")
     for arguments, cause in {
