@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Self
 
 import structlog
@@ -60,6 +61,8 @@ class WebServer:
         host, port = self._socket.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        if context:  # its alerts link to the port that was really taken
+            context.settings = replace(context.settings, port=port)
 
     def __enter__(self) -> Self:
         self._thread.start()

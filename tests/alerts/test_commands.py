@@ -8,6 +8,10 @@ import pandas as pd
 import pytest
 
 import eventwire
+from eventwire.service.visitors import Reception
+from eventwire.settings.loading import load_settings
+from eventwire.web.server import WebServer
+from eventwire.workers.runtime import Runtime
 from support.fleet import until
 from support.office import Office
 from support.receivers import taken
@@ -57,13 +61,15 @@ def test_two_articles_give_one_alert_that_outlasts_an_outage(office):
     office.run("extract", news(office, a=breach("Portline"), b=again, c=breach("Globex", 70)), *CASIE)
     assert "JSON: 1 waiting; last error: the server answered 503" in office.run("watchlists", "list")
     office.site.pages["/s3cret"] = "ok"
-    with office.worker():
+    settings = load_settings(port=0, model="m")
+    runtime = Runtime(settings, office.store, service=True)
+    with WebServer(settings, office.store, Reception(office.store, settings), context=runtime.context) as web, runtime:
         until(lambda: not office.rows("watchlists", "list", "--json")[0][0]["receivers"][0]["pending"])
     [alert] = taken(office.site, "/s3cret")
     assert (
         "Harbrook Freight Ltd (victim, as Portline)" in alert["message"] and "https://news.example/" in alert["message"]
     )
-    assert "s3cret" not in str(office.dump())
+    assert f"{web.url}/incidents/" in alert["message"] and "s3cret" not in str(office.dump())
 
 
 def test_old_news_never_alerts_and_is_there_to_take_away(office):
