@@ -25,10 +25,11 @@ _NAME_HEADINGS = (
     re.compile("products?|product name|persons?|actors?|threat actors?|brands?|cves?|watchlist"),
 )
 _ALIAS_HEADING = re.compile(
-    f"(?:{_PARTY} )?(?:(?:known |other )?alias(?:es|se| es)?|a ?k ?a|(?:also )?known as"
+    f"(?:{_PARTY} )?(?:aliasse|nick ?names?|a ?k ?a|(?:also )?known as"
     "|d ?b ?a|doing business as|trading as"
     "|(?:other|alternat(?:e|ive)|alt|trad(?:e|ing)|short|former|previous|brand|legal|registered) ?names?(?: s)?"
-    "|synonyms?|abbreviations?|acronyms?|brands?|formerly)(?: aliases| aka)?"
+    "|synonyms?|abbreviations?|acronyms?|brands?|formerly|also called)"
+    "|(?:.* )?(?:alias(?:es)?|aka)(?: .*)?"
 )
 
 
@@ -47,27 +48,37 @@ class Columns(NamedTuple):
 
 def find_columns(lines: Sequence[Line]) -> Columns | None:
     """None if no row near the top heads a column of names. Raises `Unreadable` if two columns might be it."""
-    best, best_rank = None, (False, 0)
-    for row, (_, cells) in enumerate(lines[:HEADER_ROWS]):
-        headings = [_heading(cell) for cell in cells]
-        filled = sum(map(bool, cells))
-        candidates = _name_columns(headings)
-        if not candidates or (filled == 1 and row >= _ONE_COLUMN_HEADER_ROWS):
-            continue
-        # A title such as "Suppliers" may stand above the header, and a row may call its firm a "Vendor".
-        rank = (any(map(_ALIAS_HEADING.fullmatch, headings)), filled)
-        is_data = row > 0 and sum(map(bool, lines[row - 1].cells)) >= filled > 2 and not rank[0]
-        if best is None or rank > best_rank or (rank == best_rank and filled == 1 and row == best[0] + 1):
-            best, best_rank = (best, best_rank) if is_data else ((row, headings, candidates), rank)
-    if best is None:
+    rows = [row for row in range(min(len(lines), HEADER_ROWS)) if _may_be_header(lines, row)]
+    if not rows:
         return None
-    row, headings, candidates = best
-    name = _one_of(candidates, lines[row], lines[row + 1 :])
-    aliases = tuple(at for at, heading in enumerate(headings) if at != name and _ALIAS_HEADING.fullmatch(heading))
-    width = max(at for at, cell in enumerate(lines[row].cells) if cell) + 1
-    return Columns(
-        row, name, aliases, width if lines[row].place.startswith("line") else max(len(line.cells) for line in lines)
+    # A title such as "Suppliers" may stand above the header. It is narrower, or else it comes first.
+    row = max(
+        rows,
+        key=lambda row: (bool(_alias_columns(lines[row])), width := _filled(lines[row]), row if width == 1 else -row),
     )
+    header = lines[row]
+    name = _one_of(_name_columns(header), header, lines[row + 1 :])
+    aliases = tuple(at for at in _alias_columns(header) if at != name)
+    return Columns(row, name, aliases, max(at for at, cell in enumerate(header.cells) if cell) + 1)
+
+
+def _may_be_header(lines: Sequence[Line], row: int) -> bool:
+    """In a column that calls each firm a "Vendor" or a "Customer", the first of these is no heading."""
+    line, columns = lines[row], _name_columns(lines[row])
+    if _filled(line) == 1:
+        return bool(columns) and row < _ONE_COLUMN_HEADER_ROWS
+    alike = (other for other in lines[:HEADER_ROWS] if _filled(other) > 1 and other.cells != line.cells)
+    return bool(columns) and (
+        bool(_alias_columns(line)) or row == 0 or not any(_name_columns(other) == columns for other in alike)
+    )
+
+
+def _filled(line: Line) -> int:
+    return sum(map(bool, line.cells))
+
+
+def _alias_columns(line: Line) -> list[int]:
+    return [at for at, cell in enumerate(line.cells) if _ALIAS_HEADING.fullmatch(_heading(cell))]
 
 
 def _heading(cell: str) -> str:
@@ -76,7 +87,8 @@ def _heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|#", plain(words))) if not re.search(r"\d\d", words) else ""
 
 
-def _name_columns(headings: list[str]) -> list[int]:
+def _name_columns(line: Line) -> list[int]:
+    headings = [_heading(cell) for cell in line.cells]
     matches = ([at for at, heading in enumerate(headings) if pattern.fullmatch(heading)] for pattern in _NAME_HEADINGS)
     return next(filter(None, matches), [])
 

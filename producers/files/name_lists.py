@@ -100,7 +100,13 @@ def _sheets(data: bytes) -> list[_Table]:
     tables = [_Table(find_columns(lines), lines) for lines in filled]
     if tables and not any(table.columns for table in tables):
         tables[0] = _Table(_only_column(filled[0]), filled[0])
-    return tables
+    # In a sheet, a cell to the right of the header is a remark, and no sign of a missing quote.
+    return [
+        _Table(table.columns, [Line(place, cells[: table.columns.width]) for place, cells in table.lines])
+        if table.columns
+        else table
+        for table in tables
+    ]
 
 
 def _from_text(text: str, is_table: bool) -> NameList:
@@ -191,6 +197,8 @@ def _gathered(tables: list[_Table]) -> NameList:
             continue
         if table.columns.row > 0:
             notes.append(f"what stands above the header ({table.lines[table.columns.row].place}) was not read")
+        if not table.is_split and (unread := _unread(table.columns, table.lines)):
+            notes.append(f"these columns were not read: {unread:.300}")
         for name, others in _entries(table.columns, table.lines, table.is_split):
             name = spellings.setdefault(name.casefold(), name)
             aliases.setdefault(name, {}).update(dict.fromkeys(other for other in others if other != name))
@@ -199,6 +207,11 @@ def _gathered(tables: list[_Table]) -> NameList:
     if sum(1 + len(others) for others in aliases.values()) > MAX_NAMES:
         raise Unreadable(f"it has more than the limit of {MAX_NAMES:,} names and aliases; split it")
     return NameList([WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()], notes)
+
+
+def _unread(columns: Columns, lines: list[Line]) -> str:
+    header = lines[columns.row].cells if columns.row >= 0 else []
+    return ", ".join(cell for at, cell in enumerate(header) if cell and at not in (columns.name, *columns.aliases))
 
 
 def _entries(columns: Columns, lines: list[Line], is_split: bool) -> Iterator[tuple[str, list[str]]]:

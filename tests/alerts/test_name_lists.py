@@ -38,6 +38,7 @@ def workbook(**sheets):
         CLEAN.replace('"', ""),
         "Suppliers,\nChecked in March,\n,\n" + CLEAN + ",\nTotal: 3,\n",
         CLEAN + CLEAN,
+        "Vendors,exported by,Kim\n" + CLEAN.replace("aliases", "Other names / Alias(es)"),
         CLEAN.replace("Harbrook Freight", '"<b>Harbrook\nFreight</b>&nbsp;"'),
         CLEAN.replace("\n", ",5\n") + "Total,,15\n",
         'sep=;\nName;AKA\nHarbrook Freight;"HBF; Harbrook Lines"\nNorvane, Inc.;n/a\nSociété Orrin;Orrin\n',
@@ -60,10 +61,10 @@ def test_a_workbook_with_a_title_a_margin_and_a_sheet_of_notes():
         [None, "Vendor", "Spend", "Aliases"],
         [None, "Harbrook Freight", 5, "HBF\nHarbrook Lines"],
     ]
-    rows += [[], [None, "Norvane, Inc.", 7], [None, "Société Orrin", 9, "Orrin"], [None, 365.0]]
+    rows += [[], [None, "Norvane, Inc.", 7, None, "ask Kim"], [None, "Société Orrin", 9, "Orrin"], [None, 365.0]]
     listed = read_names(workbook(Notes=[["Ask purchasing first"]], Suppliers=rows), "suppliers.xlsx")
     assert {watched.name: watched.aliases for watched in listed.names} == THREE | {"365": ()}
-    assert "sheet 'Notes'" in listed.notes[0]
+    assert "sheet 'Notes'" in listed.notes[0] and listed.notes[-1].endswith("not read: Spend")
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,7 @@ def test_a_plain_list(content, name):
     ("content", "cause"),
     [
         ("Acme,Germany\nGlobex,France\n", "several columns .Acme, Germany."),
+        ("Bezeichnung,Art\nAcme,Vendor\nGlobex,Customer\n", "several columns .Bezeichnung, Art."),
         ("Supplier,Name\nAcme,Kim Lee\n", "'Supplier' or 'Name'"),
         ("name,country\nSmith, Jones and Lee,UK\n", "line 2: the row has more cells"),
         ('name,aliases\n"Acme,\nGlobex,\nInitech,\n', "line 2: .* quote not closed"),
