@@ -77,6 +77,7 @@ def added(one: Features, other: Features) -> Features:
         "reports": one.reports + other.reports,
         "recalled": one.recalled and other.recalled,
         "dated": one.dated or other.dated,
+        "reviewed_words": one.reviewed_words | other.reviewed_words,
         "title_roles": one.title_roles or other.title_roles,
     }
     return joined(one, other).model_copy(update=totals)

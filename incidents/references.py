@@ -32,6 +32,21 @@ _ARTICLE = re.compile(r"\b[Aa]n? $")
 _MODIFIER = re.compile(r"-(?:based|owned|led|backed|run|linked|sponsored|related|born|listed)\b")
 _OWNED = re.compile(r"(?:['’]s?)? (?:[a-z-]+ )?")
 _OWNER_FOLLOWS = re.compile(r" (?:of|at) (?:the )?(?:[a-z-]+ ){0,3}|,? ")
+_OF_A_GOVERNMENT = naming.PLACE_NOUNS | frozenset(
+    [
+        "government",
+        "council",
+        "municipal",
+        "official",
+        "employee",
+        "staff",
+        "computer",
+        "system",
+        "network",
+        "server",
+        "website",
+    ]
+)
 _NEWS_AGENCIES = frozenset(["ap", "afp", "reuters", "associatedpress", "cnn", "bbc", "upi", "bloomberg", "xinhua"])
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _PRONOUNS: dict[str, EntityKind] = {
@@ -193,8 +208,8 @@ class References:
             if not holds_names(role) and member.kind not in ("malware", "cve", "product", "organization", "person"):
                 continue
             rest = [word for word in _WORD.findall(after.lower()) if word not in FUNCTION_WORDS and word != "s"]
-            if role.kind == "party" and member.kind == "place" and rest and rest[-1] in naming.ORGANIZATION_NOUNS:
-                continue  # "the Ohio hospital"
+            if role.kind == "party" and member.kind == "place" and not all(map(_is_of_a_government, rest)):
+                continue  # "the Ohio hospital", but not "Eastmoor's computer systems"
             owns = bool(rest) and rest[-1] not in naming.MALWARE_WORDS | naming.GANG_WORDS and after[:1] in " '’"
             found.append(Reference(member, spot, (not owns and not before.endswith(" of ")) or member.kind == "place"))
         # "Acme chief Jo Park" is a person.
@@ -321,6 +336,10 @@ def _fits(member: Member, wanted: EntityKind, role: Role, plays_it: bool) -> boo
             member.is_of_doubtful_kind and (plays_it or member.leads_headline or member.aliases != {})
         )
     return member.kind == wanted or (member.kind is None and member.in_headline and wanted != "malware")
+
+
+def _is_of_a_government(word: str) -> bool:
+    return word.removesuffix("s") in _OF_A_GOVERNMENT
 
 
 def _is_class(word: str) -> bool:

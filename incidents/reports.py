@@ -131,10 +131,23 @@ class _Writer:
             for reference in references.of(event, role, argument)
         ]
         role = leading_role(group.event_type)
-        corrected = role and any((event.id, role.name) in self._origin.corrected_roles for event in group.events)
+        corrected = role and any(self._is_corrected(event, role) for event in group.events)
         if role and not corrected and (subject := self._subjects.of(group)):
             cast.append((role, subject, False))
         return cast
+
+    def _is_corrected(self, event: Event, role: Role) -> bool:
+        given = event.review == "added" and role.name in event.arguments
+        return given or (event.id, role.name) in self._origin.corrected_roles
+
+    def _reviewed_words(self, group: Group) -> dict[str, str]:
+        """What a reviewer has put in the leading role, if it holds no name."""
+        role = leading_role(group.event_type)
+        for event in group.events:
+            for argument in event.arguments.get(role.name, ()) if role and self._is_corrected(event, role) else ():
+                if role and not self._article.references.of(event, role, argument):
+                    return {role.name: argument.text}
+        return {}
 
     def _is_main(self, group: Group) -> bool:
         return self._subjects.main_of(group) is group
@@ -151,6 +164,7 @@ class _Writer:
             "disclosures": _once(value for dating in group.datings for value in dating.disclosed),
             "recalled": group.recalled,
             "dated": article.dated,
+            "reviewed_words": self._reviewed_words(group),
             "title_roles": _title_roles(group.event_type),
         }
         if self._is_main(group) or not self._subjects.main_of(group):

@@ -11,7 +11,7 @@ _CLASSES = PRODUCT_NOUNS | PLACE_NOUNS | BELONGINGS | NEVER_NAMES | {"recipient"
 def title_of(incident: Incident, features: Features) -> str:
     """`Databreach: Acme`. A name from another role says which, so that an attacker is never read as the victim."""
     roles = features.title_roles or list(features.names)
-    names = {role: name for role in roles if (name := _name_in(incident, role))}
+    names = {role: name for role in roles if (name := _name_in(incident, role))} | features.reviewed_words
     if names:
         parts = [names.get(role) or _description(incident, role) for role in roles]
     elif subject := _name_in(incident, None):

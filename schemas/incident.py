@@ -108,6 +108,8 @@ class Features(Value):
     dated: bool = True
     """Some report has a publication date."""
     title_roles: list[str] = Field(default_factory=list)
+    reviewed_words: dict[str, str] = Field(default_factory=dict)
+    """By role, a reviewer's words that hold no name. The title shows them in place of any name."""
 
 
 class Account(Value):

@@ -64,6 +64,7 @@ def test_what_an_argument_means(marked, name, kind):
         "Norvane wrote a report. Thieves [Ransom hit] {victim a company}.",
         "Norvane wrote a report. Thieves [Phishing tricked] {victim the recipient}.",
         "Thieves [Ransom hit] {victim a hospital in Ohio}.",
+        "Thieves [Phishing tricked] {victim Portugal water utility employees}.",
         "{attacker Norvane} [Databreach robbed] {victim the company}.",
         "Thieves [Databreach robbed] {victim the company}, according to Kelder Labs.",
     ],
@@ -168,3 +169,12 @@ def test_a_list_of_a_nameless_groups_names_is_one_entity():
         "The group, known as {attacker Grey Heron} or Mistral Owl, [Phishing tricked] {victim Kelder}."
     )
     assert [spelling.text for spelling in report.account.spellings if spelling.relation == "stated"] == ["Mistral Owl"]
+
+
+def test_a_reviewers_words_show_in_the_title_though_they_name_nobody():
+    def added(_, events):
+        return [event.model_copy(update={"review": "added"}) for event in events]
+
+    marked = "Norvane confirmed it. Thieves [Phishing tricked] {victim recipients}."
+    assert reports_of(marked)[0].account.incident.title == "Phishing: Norvane"
+    assert reports_of(marked, edit=added)[0].account.incident.title == "Phishing: recipients"
