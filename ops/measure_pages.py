@@ -62,7 +62,7 @@ def measure(client: httpx2.Client, total: int) -> float:
         "entity": (f"/entities/{entity_id(firm_of(middle).lower() + 'freight')}", firm_of(middle)),
         "article": (f"/articles/{digest('document', middle)}", firm_of(middle)),
         "articles": ("/articles", "reports a theft"),
-        "watchlists": ("/watchlists", "5,000 names"),
+        "watchlists": ("/watchlists", "Sends nothing"),
         "a watchlist": ("/watchlists/suppliers", "Freight"),
         "a watchlist's form": ("/watchlists/suppliers/edit", "Freight"),
         "list, a watchlist": ("/?watchlist=suppliers", "Freight"),

@@ -1,14 +1,31 @@
 """Which incidents each watchlist knows of, and which of them it has yet to send."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
-from sqlalchemy import Connection, Double, Select, delete, func, literal, select, update
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Connection,
+    Double,
+    Insert,
+    Select,
+    bindparam,
+    cast,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
 
-from ..schemas.queries import IncidentFilter
-from .dialect import NOW, chunks, insert_new
-from .listing import matching
+from ..schemas.queries import Watched
+from ..schemas.watchlist import Watchlist
+from .dialect import NOW, chunks
 from .tables.incidents import incidents
 from .tables.watchlists import alerts, watchlists
+from .watchlists import among_watched, on_watchlist
 
 _DUE = select(alerts.c.watchlist).where(alerts.c.due_at <= NOW)
 _DUE_UNPAUSED = _DUE.join(watchlists, watchlists.c.name == alerts.c.watchlist).where(watchlists.c.paused_until <= NOW)
@@ -17,24 +34,38 @@ _LEADS_TO = func.coalesce(incidents.c.merged_into, incidents.c.id)
 
 def record(
     connection: Connection,
-    watchlist: str,
-    wanted: IncidentFilter,
-    among: Sequence[str] | None = None,
-    is_news: bool = False,
-    due_at: float | None = None,
+    watchlist: Watchlist,
+    incident_ids: Sequence[str],
+    watched: Collection[str],
+    is_news: bool,
+    due_at: float | None,
 ) -> None:
-    """Note each matching incident that the watchlist knows neither by its id nor by one that leads to it.
+    """Note those of these incidents that match for the first time. `watched` are their entities on the list."""
+    for chunk in chunks(incident_ids):
+        values = {"ids": chunk, "entities": list(watched), "news": is_news, "due": due_at}
+        connection.execute(_recording(watchlist), values)
 
-    Needs the incidents' lock.
-    """
+
+def record_all(connection: Connection, watched: Watched) -> None:
+    """Note every incident that matches, as no news."""
+    connection.execute(_noting(watched.watchlist.name, on_watchlist(watched)), {"news": False, "due": None})
+
+
+@lru_cache(maxsize=256)
+def _recording(watchlist: Watchlist) -> Insert:
+    return _noting(watchlist.name, among_watched(watchlist))
+
+
+def _noting(watchlist: str, conditions: Sequence[ColumnElement[bool]]) -> Insert:
+    """Skips an incident that the watchlist knows by its id, or by one that leads to it. Needs the incidents' lock."""
     former = incidents.alias()
     own = select(alerts.c.number).where(alerts.c.watchlist == watchlist)
     known = own.where(alerts.c.incident_id == incidents.c.id).exists()
     known_before = own.join(former, former.c.id == alerts.c.incident_id).where(former.c.merged_into == incidents.c.id)
-    values = select(literal(watchlist), incidents.c.id, literal(is_news), NOW, literal(due_at, Double))
-    new = matching(connection, values, wanted, among).where(~known, ~known_before.exists())
-    columns = ["watchlist", "incident_id", "is_news", "raised_at", "due_at"]
-    connection.execute(insert_new(connection, alerts).from_select(columns, new))
+    is_news, due_at = bindparam("news", type_=Boolean), cast(bindparam("due"), Double)
+    new = select(literal(watchlist), incidents.c.id, is_news, NOW, due_at)
+    new = new.where(incidents.c.sources > 0, *conditions, ~known, ~known_before.exists())
+    return insert(alerts).from_select(["watchlist", "incident_id", "is_news", "raised_at", "due_at"], new)
 
 
 def due(connection: Connection, even_paused: bool = False) -> set[str]:

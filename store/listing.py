@@ -1,22 +1,20 @@
 """Reading incidents: lists, counts by day, sources, and the stream of changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, cast, func, or_, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, func, select, true, tuple_
 
 from ..schemas.incident import Account, Incident
-from ..schemas.ontology import name_key
-from ..schemas.queries import IncidentFilter, Watched
-from .dialect import chunks
+from ..schemas.queries import IncidentFilter
 from .incidents import EPOCH, load
 from .incidents import last_change as last_change
 from .search import matches
 from .tables.core import documents
 from .tables.incidents import incident_bodies, incident_entities, incidents, reports
-from .tables.watchlists import watched_entities
+from .watchlists import on_watchlist
 
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
@@ -44,7 +42,7 @@ def list_incidents(
     connection: Connection, wanted: IncidentFilter, limit: int, before: int | None = None
 ) -> list[tuple[int, Incident]]:
     """Newest first, each with the cursor to pass as `before` for what follows it. Withdrawn ones are left out."""
-    return _page(connection, matching(connection, select(incidents.c.number), wanted, None), limit, before)
+    return _page(connection, matching(connection, select(incidents.c.number), wanted), limit, before)
 
 
 def list_with_counts(
@@ -55,7 +53,7 @@ def list_with_counts(
         return list_incidents(connection, wanted, limit, before), count_by_day(connection, wanted)
     tally = select(incidents.c.day, func.count(), func.aggregate_strings(cast(incidents.c.number, Text), ","))
     days = connection.execute(
-        matching(connection, tally, wanted, None).group_by(incidents.c.day).order_by(incidents.c.day)
+        matching(connection, tally, wanted).group_by(incidents.c.day).order_by(incidents.c.day)
     ).all()
     counts = {EPOCH.date() + timedelta(day): count for day, count, _ in days}
     cursor_day = (
@@ -86,7 +84,7 @@ def _page(connection: Connection, query: Select[int], limit: int, before: int | 
 
 def incident_ids(connection: Connection, wanted: IncidentFilter, limit: int | None) -> list[str]:
     """In the list's order."""
-    query = matching(connection, select(incidents.c.id), wanted, None)
+    query = matching(connection, select(incidents.c.id), wanted)
     return list(connection.scalars(query.order_by(*(column.desc() for column in _ORDER)).limit(limit)))
 
 
@@ -149,18 +147,9 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
     ]
 
 
-def matching(connection: Connection, query: Query, wanted: IncidentFilter, among: Sequence[str] | None) -> Query:
-    """A query on `incidents`, narrowed to those that a list would show, or to such of them as have these ids."""
-    query = query.where(incidents.c.sources > 0)
-    if among is not None and wanted.watched:
-        query = query.where(incidents.c.id.in_(among), *_watched(wanted.watched, few=True))
-        return _filtered(connection, query, replace(wanted, watched=None))
-    return _filtered(connection, query if among is None else query.where(incidents.c.id.in_(among)), wanted)
-
-
-def still_matching(connection: Connection, wanted: IncidentFilter, incident_ids: Sequence[str]) -> set[str]:
-    queries = (matching(connection, select(incidents.c.id), wanted, chunk) for chunk in chunks(incident_ids))
-    return {incident_id for query in queries for incident_id in connection.scalars(query)}
+def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
+    """A query on `incidents`, narrowed to those that a list would show."""
+    return _filtered(connection, query.where(incidents.c.sources > 0), wanted)
 
 
 def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
@@ -177,7 +166,7 @@ def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Q
             select(incident_entities.c.incident).where(incident_entities.c.incident == incidents.c.number).exists()
         )
     if wanted.watched:
-        query = query.where(*_watched(wanted.watched))
+        query = query.where(*on_watchlist(wanted.watched))
     if wanted.types:
         query = query.where(incidents.c.event_type.in_(wanted.types))
     if wanted.profiles:
@@ -198,29 +187,6 @@ def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Q
 def _involves(entity_ids: Sequence[str]) -> ColumnElement[bool]:
     linked = select(incident_entities.c.incident).where(incident_entities.c.entity.in_(entity_ids))
     return incidents.c.number.in_(linked)
-
-
-def _watched(watched: Watched, few: bool = False) -> list[ColumnElement[bool]]:
-    """`few`: start from the incidents, and not from the watchlist's names."""
-    watchlist, linked = watched.watchlist, select(incident_entities.c.incident)
-    if watchlist.roles:
-        linked = linked.where(
-            or_(*(incident_entities.c.roles.contains(f" {name_key(role)} ") for role in watchlist.roles))
-        )
-    on_list = (watched_entities.c.watchlist == watchlist.name) & (
-        watched_entities.c.entity == incident_entities.c.entity
-    )
-    by_alias = incident_entities.c.entity.in_(watched.aliases)
-    if few:
-        by_name = select(watched_entities.c.entity).where(on_list).exists()
-        involved: ColumnElement[bool] = linked.where(
-            incident_entities.c.incident == incidents.c.number, by_name | by_alias
-        ).exists()
-    else:
-        involved = incidents.c.number.in_(linked.join(watched_entities, on_list).union_all(linked.where(by_alias)))
-    limits = {"event_type": watchlist.types, "modality": watchlist.modalities, "profile": watchlist.profiles}
-    chosen = (incidents.c[column].in_(values) for column, values in limits.items() if values)
-    return [involved, incidents.c.confidence >= watchlist.min_confidence, *chosen]
 
 
 def _incident(account: str) -> Incident:

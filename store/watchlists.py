@@ -1,19 +1,23 @@
-"""Watchlists and their names."""
+"""Watchlists, their names, and the incidents that they match."""
 
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, insert, or_, select, true, update
 
+from ..schemas.ontology import name_key
+from ..schemas.queries import Watched
 from ..schemas.watchlist import WatchedName, Watchlist
 from .dialect import NOW, chunks, replacing
 from .entities import LINKING
 from .prepared import Prepared
-from .tables.incidents import entity_names
+from .tables.incidents import entity_names, incident_entities, incidents
 from .tables.watchlists import alerts, watched_entities, watched_names, watchlists
 
 _ANY = Prepared(select(watchlists.c.name).limit(1))
+_ALL = select(*watchlists.c["body", "size", "error"]).order_by(watchlists.c.name)
+_ONE = Prepared(_ALL.where(watchlists.c.name == bindparam("wanted")))
 _WATCHING = (
     select(*watched_entities.c["watchlist", "entity"], watched_names.c.name)
     .join(
@@ -62,8 +66,7 @@ def exist(connection: Connection) -> bool:
 
 def stored(connection: Connection, name: str | None = None) -> list[Stored]:
     """All of them, or the one with this name."""
-    query = select(*watchlists.c["body", "size", "error"]).order_by(watchlists.c.name)
-    rows = connection.execute(query if name is None else query.where(watchlists.c.name == name))
+    rows = connection.execute(_ALL) if name is None else _ONE.rows(connection, {"wanted": name})
     return [Stored(Watchlist.model_validate_json(body), size, error) for body, size, error in rows]
 
 
@@ -106,3 +109,46 @@ def set_error(connection: Connection, name: str, error: str | None, pause: float
     connection.execute(
         update(watchlists).where(watchlists.c.name == name).values(error=error, paused_until=NOW + pause)
     )
+
+
+def on_watchlist(watched: Watched) -> list[ColumnElement[bool]]:
+    """Conditions on `incidents`, which are worked out from the watchlist's names."""
+    watchlist, linked = watched.watchlist, _in_its_roles(watched.watchlist)
+    by_name = linked.join(watched_entities, _is_listed(watchlist))
+    by_alias = linked.where(incident_entities.c.entity.in_(watched.aliases))
+    return [incidents.c.number.in_(by_name.union_all(by_alias)), *_limits(watchlist)]
+
+
+def among_watched(watchlist: Watchlist) -> list[ColumnElement[bool]]:
+    """The same for the few incidents in the parameter `ids`, given those of their `entities` that are watched."""
+    is_watched = incident_entities.c.entity.in_(bindparam("entities", expanding=True))
+    involved = _in_its_roles(watchlist).where(incident_entities.c.incident == incidents.c.number, is_watched).exists()
+    return [
+        incidents.c.id.in_(bindparam("ids", expanding=True)),
+        incidents.c.sources > 0,
+        involved,
+        *_limits(watchlist),
+    ]
+
+
+def still_matching(
+    connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str], watched: Collection[str]
+) -> set[str]:
+    query = select(incidents.c.id).where(*among_watched(watchlist))
+    batches = ({"ids": chunk, "entities": list(watched)} for chunk in chunks(incident_ids))
+    return {incident_id for batch in batches for incident_id in connection.scalars(query, batch)}
+
+
+def _in_its_roles(watchlist: Watchlist) -> Select[int]:
+    fills = [incident_entities.c.roles.contains(f" {name_key(role)} ") for role in watchlist.roles]
+    return select(incident_entities.c.incident).where(or_(*fills) if fills else true())
+
+
+def _is_listed(watchlist: Watchlist) -> ColumnElement[bool]:
+    return (watched_entities.c.watchlist == watchlist.name) & (watched_entities.c.entity == incident_entities.c.entity)
+
+
+def _limits(watchlist: Watchlist) -> list[ColumnElement[bool]]:
+    limits = {"event_type": watchlist.types, "modality": watchlist.modalities, "profile": watchlist.profiles}
+    chosen = [incidents.c[column].in_(values) for column, values in limits.items() if values]
+    return [incidents.c.confidence >= watchlist.min_confidence, *chosen]

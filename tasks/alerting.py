@@ -6,11 +6,11 @@ from dataclasses import replace
 from ..incidents.directory import Directory
 from ..schemas.dossier import Dossier
 from ..schemas.incident import Incident
-from ..schemas.queries import IncidentFilter, Watched
+from ..schemas.queries import Watched
 from ..schemas.watchlist import Watchlist
 from ..store import alerts, entities, incidents, watchlists
 from ..store.database import Connection
-from ..store.dialect import chunks, clock
+from ..store.dialect import clock
 
 
 def raise_alerts(connection: Connection, changed: Iterable[Incident], is_news: bool = True) -> None:
@@ -27,10 +27,8 @@ def raise_alerts(connection: Connection, changed: Iterable[Incident], is_news: b
         if watchlist is None:
             continue
         hit = [incident.id for incident in named if any(participant.id in watched for participant in incident.entities)]
-        wanted = IncidentFilter(watched=Watched(watchlist, list(watched)))
         due_at = watchlist.due_after(clock(connection)) if is_news and watchlist.notify_env else None
-        for chunk in chunks(_not_merely_recalled(connection, hit)):
-            alerts.record(connection, name, wanted, chunk, is_news, due_at)
+        alerts.record(connection, watchlist, _not_merely_recalled(connection, hit), watched, is_news, due_at)
 
 
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
@@ -42,7 +40,7 @@ def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_n
 def note_what_is_held(connection: Connection, name: str | None = None) -> None:
     """Let one watchlist, or all, know every incident that it now matches, with no alert. Needs the incidents' lock."""
     for found in watchlists.stored(connection, name):
-        alerts.record(connection, found.watchlist.name, IncidentFilter(watched=resolved(connection, found.watchlist)))
+        alerts.record_all(connection, resolved(connection, found.watchlist))
 
 
 def resolved(connection: Connection, watchlist: Watchlist) -> Watched:

@@ -9,11 +9,10 @@ import structlog
 from ..delivery.alerts import Wording
 from ..schemas.dossier import Dossier
 from ..schemas.errors import ConfigurationError
-from ..schemas.queries import IncidentFilter, Watched
 from ..schemas.value import digest
 from ..schemas.watchlist import Parcel, Receiver, Watchlist
 from ..settings.all import Settings
-from ..store import alerts, listing, outbox, watchlists
+from ..store import alerts, outbox, watchlists
 from ..store.database import Connection, Store
 from ..store.dossiers import DossierReader
 from .alerting import with_watched_names
@@ -105,6 +104,5 @@ def send_parcel(store: Store, settings: Settings, receiver: Receiver, message: o
 def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[Dossier]:
     current = alerts.to_tell(connection, watchlist.name, incident_ids)
     dossiers = with_watched_names(connection, DossierReader(SOURCES_READ).read(connection, current), watchlist.name)
-    watched = Watched(watchlist, list(dossiers[0].watched) if dossiers else [])
-    still = listing.still_matching(connection, IncidentFilter(watched=watched), current)
+    still = watchlists.still_matching(connection, watchlist, current, dossiers[0].watched if dossiers else ())
     return [dossier for dossier in dossiers if dossier.incident.id in still]
