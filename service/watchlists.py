@@ -18,7 +18,7 @@ from ..settings.all import Settings
 from ..store import alerts, incidents, listing, outbox, snapshots, watchlists
 from ..store.database import Connection, Store
 from ..store.dialect import clock
-from ..tasks.alerting import aliases_on, note_what_is_held, resolved, watched_as
+from ..tasks.alerting import note_what_is_held, resolved, watched_as
 from ..tasks.notifying import destinations_of, receivers_of, wording_for
 
 NEEDS_REBUILD = "incidents from an earlier release match no name until you run `eventwire rebuild`"
@@ -106,12 +106,6 @@ def watchlist_names(store: Store) -> list[str]:
 def names_on(store: Store, name: str) -> list[WatchedName]:
     with store.reading() as connection:
         return watchlists.names(connection, _stored(connection, name).watchlist.name)
-
-
-def watched_entities(store: Store, name: str | None = None) -> set[str]:
-    """The ids of the entities on one watchlist or on any, under all their names."""
-    with store.reading() as connection:
-        return watchlists.entity_ids(connection, name) | aliases_on(connection, name)
 
 
 def watched_in(store: Store, name: str, found: Sequence[Incident]) -> dict[str, list[str]]:

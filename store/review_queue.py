@@ -5,10 +5,10 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, func, select
 
-from .dialect import chunks
 from .records import CURRENT
 from .tables.core import extractions, records
 from .tables.incidents import incident_entities, incidents, reports
+from .tables.watchlists import watched_entities
 
 _LEAST_CERTAIN = (
     select(reports.c.least_confidence, reports.c.incident, reports.c.extraction_id, incidents.c.id)
@@ -16,27 +16,24 @@ _LEAST_CERTAIN = (
     .where(reports.c.least_confidence.is_not(None))
     .order_by(reports.c.least_confidence, reports.c.incident)
 )
-_ENTITIES_AT_ONCE = 20_000
 
 
 def least_certain(
-    connection: Connection, profile: str | None, entity_ids: Collection[str] | None, limit: int
+    connection: Connection, profile: str | None, watched_aliases: Collection[str] | None, limit: int
 ) -> list[tuple[str, str]]:
     """The extraction and the incident of each report with an unjudged event, the least certain first.
 
-    With `entity_ids`, only in incidents that involve one of them.
+    With `watched_aliases`, only in incidents that involve one of them or a name on a watchlist.
     """
     query = _LEAST_CERTAIN.limit(limit)
     query = query.where(reports.c.profile == profile) if profile else query
-    if entity_ids is None:
-        rows = list(connection.execute(query))
-    else:
-        rows = []
-        for chunk in chunks(sorted(entity_ids), _ENTITIES_AT_ONCE):
-            involved = select(incident_entities.c.incident).where(incident_entities.c.entity.in_(chunk))
-            # The sum keeps the planner on the queue's index, so that it reads only the reports that it returns.
-            rows += connection.execute(query.where((reports.c.incident + 0).in_(involved)))
-    return [(row.extraction_id, row.id) for row in sorted(set(rows))[:limit]]
+    if watched_aliases is not None:
+        linked = select(incident_entities.c.incident)
+        by_name = linked.where(incident_entities.c.entity.in_(select(watched_entities.c.entity)))
+        involved = by_name.union_all(linked.where(incident_entities.c.entity.in_(watched_aliases)))
+        # The sum keeps the planner on the queue's index, so that it reads only the reports that it returns.
+        query = query.where((reports.c.incident + 0).in_(involved))
+    return [(row.extraction_id, row.id) for row in sorted(connection.execute(query))]
 
 
 def last_record(connection: Connection) -> int:

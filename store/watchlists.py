@@ -80,15 +80,8 @@ def names(connection: Connection, watchlist: str) -> list[WatchedName]:
     return [WatchedName(name=name, aliases=json.loads(aliases)) for name, aliases in rows]
 
 
-def entity_ids(connection: Connection, watchlist: str | None = None) -> set[str]:
-    query = select(watched_entities.c.entity)
-    return set(
-        connection.scalars(query if watchlist is None else query.where(watched_entities.c.watchlist == watchlist))
-    )
-
-
 def linked_entity_ids(connection: Connection, watchlist: str | None) -> set[str]:
-    """Those of `entity_ids` that an alias may link with another. Most are linked with none."""
+    """The entities on a watchlist, or on any, that an alias may link with another. Most are linked with none."""
     linking = select(entity_names.c.relation).where(entity_names.c.relation.in_(LINKING))
     is_linked = or_(
         *(linking.where(entity_names.c[end] == watched_entities.c.entity).exists() for end in ("entity_id", "alias_id"))

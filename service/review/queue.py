@@ -10,11 +10,11 @@ from pydantic import Field
 
 from ...schemas.event import Event
 from ...schemas.value import Value, digest
-from ...store import review_queue
+from ...store import review_queue, watchlists
 from ...store.database import Store
+from ...tasks.alerting import aliases_on
 from ...text.windows import sentence_around
 from ..differences import compare
-from ..watchlists import watched_entities
 from .sheets import Judged, Sheet, Sheets
 
 MAX_ITEMS = 500
@@ -55,12 +55,12 @@ class Sample(Value):
 
 def least_certain(store: Store, profile: str | None = None, limit: int = 50) -> list[Item]:
     """Events that nobody has judged: first those of incidents on watched names, then the rest."""
-    watched = watched_entities(store)
     items: list[Item] = []
     with store.reading() as connection:
         desk = Sheets(connection)
-        if watched:
-            items = _unjudged(desk, review_queue.least_certain(connection, profile, watched, limit), watched=True)
+        if watchlists.exist(connection):
+            watched = review_queue.least_certain(connection, profile, aliases_on(connection, None), limit)
+            items = _unjudged(desk, watched, watched=True)
         if len(items) < limit:
             # Every watched report is among the items by now.
             listed = {(item.version, item.event.incident_id) for item in items}

@@ -5,7 +5,7 @@ from sqlalchemy import text as sql
 
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.schemas.watchlist import Watchlist
-from eventwire.service import incidents, watchlists
+from eventwire.service import incidents
 from eventwire.store import incidents as stored
 from eventwire.tasks.alerting import raise_alerts
 from eventwire.tasks.changes import Changes
@@ -66,7 +66,6 @@ def test_an_alias_that_an_article_states_is_followed(desk):
     tell(desk.store, "b", "{attacker Grey Heron} [Databreach breached] {victim Initech}.")
     assert desk.titles() == ["Databreach, Ashfall"]
     assert listed(desk.store) == ["Databreach: Initech", "Ransom: Globex"]
-    assert len(watchlists.watched_entities(desk.store)) == 2
 
 
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
