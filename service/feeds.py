@@ -34,7 +34,7 @@ def feed_options(settings: Settings, secrets: Secrets, keeps_model: bool = True)
     AllowList(settings.allow_host)
     names = named_profiles(settings)
     choices = read_choices(settings, flags_only=bool(names))
-    resolve_choices(choices)
+    resolve_choices(choices.without_unfit_student() if names else choices)  # a profile has its own schema
     if not keeps_model:
         choices = choices.model_copy(update={"models": {}, "last_models": choices.models, "server": None})
     return FeedOptions(

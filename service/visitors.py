@@ -108,7 +108,9 @@ class Reception:
         return [(found.name, found.choices.with_default_model(self._process)) for found in stored]
 
     def _with_schema(self, schema: SchemaChoice) -> Choices:
-        return self._choices if schema == self._choices.ontology else self._choices.changed_by(Choices(ontology=schema))
+        if schema == self._choices.ontology:
+            return self._choices
+        return self._choices.changed_by(Choices(ontology=schema)).without_unfit_student()
 
     def _as_served(self, profile: Profile) -> Choices:
         keeps_server = self._names_server or self.profile_names

@@ -9,6 +9,7 @@ from ..schemas.errors import ConfigurationError
 from ..schemas.loading import load_schema
 from ..schemas.model import AGENTS
 from ..schemas.ontology import Schema
+from ..schemas.student import read_student, schema_changes
 from ..schemas.value import Value
 
 MODEL_SETTINGS = ("model", "local_model", "student", *(f"{agent}_model" for agent in AGENTS))
@@ -45,16 +46,24 @@ class Choices(Value):
             changes |= {"models": self.models | newer.models, "server": newer.server or self.server}
         # A student and `zero_shot` exclude each other, and the newer holds.
         if newer.method.get("zero_shot"):
-            changes["models"] = {name: model for name, model in changes["models"].items() if name != "student"}
+            changes["models"] = _without(changes["models"], "student")
         elif "student" in newer.models:
-            changes["models"] = {name: model for name, model in changes["models"].items() if name != "local_model"}
+            changes["models"] = _without(changes["models"], "local_model")
             changes["method"].pop("zero_shot", None)
         return self.model_copy(update=changes)
 
     def with_default_model(self, process: Self) -> Self:
         """Choices that name no model, or no server, take that of the process which runs them."""
         models = self.models or process.models or self.last_models
-        return self.model_copy(update={"models": models, "server": self.server or process.server})
+        filled = self.model_copy(update={"models": models, "server": self.server or process.server})
+        return filled if self.models or not process.models else filled.without_unfit_student()
+
+    def without_unfit_student(self) -> Self:
+        """A process's student serves the schema that it was trained for, and leaves the others as they would be."""
+        source = self.models.get("student")
+        if source is None or not schema_changes(read_student(source).card.ontology, self.event_schema()):
+            return self
+        return self.model_copy(update={"models": _without(self.models, "student")})
 
 
 class Profile(Value):
@@ -89,3 +98,7 @@ def is_version_of(new: Choices, stored: Choices) -> bool:
         return stored.schema_file in (new.schema_file, None) and bool(our_types & their_types)
     was_named = ours.name not in ("custom", "schema")  # what classes and data are called by default
     return stored.schema_file is None and (was_named or our_types == their_types)
+
+
+def _without(models: dict[str, str], setting: str) -> dict[str, str]:
+    return {name: model for name, model in models.items() if name != setting}

@@ -43,6 +43,8 @@ def read_choices(settings: Settings, schema: SchemaSource | None = None, flags_o
     )
     if settings.student and settings.zero_shot and {"student", "zero_shot"} <= settings.flags:
         raise ConfigurationError("--zero-shot uses no student, so give it or --student")
+    if settings.student and "student" in settings.flags:  # a flag outranks a variable and the file
+        choices.method.pop("zero_shot", None)
     source = settings.schema if schema is None and given("schema") else schema
     if source is None and "student" in choices.models and not flags_only:
         source = schema_of_student(choices.models["student"])

@@ -9,8 +9,10 @@ from sqlalchemy import func, select
 import eventwire
 from eventwire.llm.student import networks
 from eventwire.schemas.errors import ConfigurationError
+from eventwire.schemas.student import read_student
 from eventwire.service.database import Store
 from eventwire.settings.all import Settings
+from eventwire.settings.profile import Choices
 from eventwire.store import snapshots
 from eventwire.store.tables.profiles import students
 from eventwire.tasks.snapshots import make_snapshot
@@ -127,3 +129,10 @@ def test_a_damaged_student_is_refused_with_the_cause(copy, name, spoil, message)
 def test_choices_that_conflict_are_refused(student, settings, message):
     with pytest.raises(ConfigurationError, match=message):
         eventwire.extract(RECALL, **{"student": student.folder} | settings)
+
+
+def test_a_services_student_leaves_profiles_of_other_schemas_alone(student):
+    process = Choices(models={"student": str(student.folder)})
+    own = Choices(ontology=read_student(str(student.folder)).card.ontology)
+    assert own.with_default_model(process).models == process.models
+    assert Choices(ontology="news").with_default_model(process).models == {}
