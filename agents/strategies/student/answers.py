@@ -13,9 +13,9 @@ from ...values import Draft, Hypothesis, Mention, Plan, Scalar, Window
 from .sentences import spelled, split
 from .tagging import Candidate, calibrated, tag
 
-TRIGGER_CUT = 0.35
-ARGUMENT_CUT = 0.35
-"""A span raises F1 if its chance of being right is over half of the F1, which is about 0.7 at best."""
+TRIGGER_CUT = 0.3
+ARGUMENT_CUT = 0.2
+"""The best F1 on the built-in student's held-out articles. A span pays if its chance is near half of the F1."""
 
 _Value = Scalar | dict[str, Scalar]
 
