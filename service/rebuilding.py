@@ -87,6 +87,8 @@ class _Rebuild:
         for count, source in enumerate(sorted(due, key=_earliest_first), 1):
             self._regroup(source)
             progress(count, len(due))
+        if due and self._decided:
+            self._regroup_strays()
         return len(due)
 
     def put_in_place(self, connection: Connection) -> Rebuilt:
@@ -131,6 +133,21 @@ class _Rebuild:
         offset = self._spool.seek(0, 2) if events or published else None
         self._spool.write(EVENTS.dump_json(resolved) + b"\n")
         self._done[key] = _Regrouped(source, moves, offset, self._decided.get(key, 0))
+
+    def _regroup_strays(self) -> None:
+        """A report that was published before all the pinned ones of its incident came before that incident existed."""
+        with self._scratch.store.reading() as fresh:
+            pinned = rulings.pinned(fresh)
+        strays = [
+            key
+            for key, done in self._done.items()
+            if any(old in pinned and new not in pinned for old, new in done.moves)
+        ]
+        sources = [self._done.pop(key).source for key in strays]
+        for source in sources:
+            self._scratch.store.run(partial(_drop, source=source))
+        for source in sorted(sources, key=_earliest_first):
+            self._regroup(source)
 
     def _moves(self, old: Mapping[str, rebuilding.Standing], leads: Mapping[str, str]) -> Iterator[list[Move]]:
         for done in sorted(self._done.values(), key=lambda done: _earliest_first(done.source)):

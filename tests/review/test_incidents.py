@@ -174,3 +174,12 @@ def test_watchlists_follow_decisions_and_a_dismissed_incident_takes_no_later_rep
     assert alerted()[0] == []
     desk.read(breach("b", "Harbrook"))
     assert alerted() == ([desk.home("b")], 2) and desk.home("b") != dismissed
+
+
+def test_a_rebuild_keeps_an_early_report_with_the_incident_that_a_reviewer_made(desk):
+    desk.read(breach("a", "Norvane"), breach("b", "Kelder"))
+    desk.review("join", desk.home("a"), desk.home("b"))
+    desk.read(breach("early", "Norvane", " again", day=14))
+    before = desk.picture()
+    desk.run("rebuild")
+    assert desk.picture() == before and desk.home("early") == desk.home("a") == desk.home("b")
