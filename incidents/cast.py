@@ -101,13 +101,13 @@ class Cast:
         self._by_key: dict[str, Member] = {}
         self._keys: dict[Spot, str] = {}
         first_line = text.find("\n", 0, 200)
-        headline_end = first_line if first_line > 0 and not text[:first_line].rstrip().endswith(".") else 0
+        self.headline_end = first_line if first_line > 0 and not text[:first_line].rstrip().endswith(".") else 0
         for spot, hint in spots:
             if words := name_words(spot.text):
                 member = self._by_key.setdefault("".join(words), Member(_tidy(spot.text), words, []))
                 self._keys[spot] = member.key
                 member.spots.append(spot)
-                member.in_headline |= spot.field == "title" or spot.end <= headline_end
+                member.in_headline |= spot.field == "title" or spot.end <= self.headline_end
                 member.leads_headline |= spot.start == 0 and member.in_headline and not self._is_label(spot)
                 if len(member.spots) <= _CUED_SPOTS:
                     self._read_cues(member, spot)
@@ -272,7 +272,12 @@ def _short_forms(member: Member) -> Iterable[tuple[str, Relation]]:
     if len(words) > 2 or "&" in member.name:
         yield initials(words), "initials"
         yield "".join(word[0] for word in plain(member.name).split()), "initials"  # "DoD"
-    if member.kind in ("person", None) and len(words) <= 4 and words[-1].isalpha() and " of " not in member.name:
+    ends_in_a_word = (
+        words[-1].isalpha()
+        and " " in member.name
+        and (words[-1] in ("ii", "iii") or member.name[-1].islower() or member.name.isupper())
+    )
+    if member.kind in ("person", None) and len(words) <= 4 and ends_in_a_word and " of " not in member.name:
         surname = words[-2] if words[-1] in ("jr", "sr", "ii", "iii") else words[-1]
         yield surname, "short"
         yield words[0] + surname, "short"

@@ -12,9 +12,11 @@ from ..text.times import days_of
 
 _WORD = re.compile(r"[\w'’]+")
 _YEAR = re.compile(
-    r"\b(?:[Ii]n|of|[Tt]he|[Aa]n?|its|their|early|late"
+    r"\b(?:[Ii]n|of|early|late"
     r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?: \d\d?,)?)\s((?:19|20)\d\d)\b(?![-–/]\d)"
 )
+_YEAR_OF = re.compile(r"\b(?:[Tt]he|[Aa]n?|its|their) ((?:19|20)\d\d)(?: [\w-]+){1,4}$")
+"""In "the 2014 data breach", which ends with the trigger."""
 _CLAUSE_BREAK = re.compile(r"[;:()—–]| - |\b(?:since|until|than|founded|built|born|which|who|after|before|but)\b")
 _LOOKING_BACK = re.compile(
     r"\b(?:last (?:year|summer|winter|spring|autumn|fall)|(?:years?|months|decades?) (?:ago|earlier|before)"
@@ -42,7 +44,7 @@ def date_mention(
                 is_disclosure = _dates_the_telling(argument, event, text, sentence)
                 (disclosed if is_disclosure else happened).append(argument.value)
     clause = _clause(text, event, sentence)
-    years = set(_YEAR.findall(clause))
+    years = {*_YEAR.findall(clause), *_YEAR_OF.findall(text, max(0, event.trigger.start - 60), event.trigger.end)}
     if not happened and len(years) == 1 and not any(value.startswith(tuple(years)) for value in disclosed):
         happened = list(years)
     spans = [span for value in happened if (span := days_of(value))]

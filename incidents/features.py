@@ -1,7 +1,7 @@
 """What a mention says about who, what and when, and how two such accounts compare on each."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from ..schemas.entity import entity_id
@@ -91,6 +91,19 @@ def named(features: Features, role: str) -> list[Name]:
         for name in names
         if not any(len(other.words) > len(name.words) and set(name.words) < set(other.words) for other in names)
     ]
+
+
+def without_names(features: Features, unwanted: Collection[tuple[str, str]]) -> Features:
+    """`unwanted` holds roles and the keys of names."""
+    if not unwanted:
+        return features
+    names = {
+        role: [
+            kept for naming in namings if (kept := tuple(name for name in naming if (role, name.key) not in unwanted))
+        ]
+        for role, namings in features.names.items()
+    }
+    return features.model_copy(update={"names": {role: namings for role, namings in names.items() if namings}})
 
 
 def descriptions(features: Features, role: str) -> set[str]:

@@ -9,11 +9,12 @@ from datetime import date
 from ..schemas.event import Event
 from ..schemas.incident import Features, Name
 from ..schemas.ontology import EventType, Role, Schema
+from ..text.english.places import is_region
 from .article import LEAD, Article
 from .dating import Dating, date_mention
 from .features import compare_details, days_apart, features_of, joined, named
 from .names import likeness
-from .roles import deciding_roles, is_coded, telling_role
+from .roles import deciding_roles, is_coded, sides_of, telling_role
 
 LOOK_BACK = 20
 """A mention is compared with this many of the latest groups of its type, so that a book costs no more per mention."""
@@ -108,6 +109,8 @@ def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None
     gap = days_apart(ours, theirs)
     if last.trigger == event.trigger and last.arguments != event.arguments:
         return None  # "A and B each sold shares": the coder has already told these apart
+    if last.trigger.start < article.references.cast.headline_end <= new.start <= LEAD and not new.another:
+        return 1 if (gap or 0) <= DAYS_APART else None  # the opening tells again what the headline said
     names = [
         any(likeness(one.words, other.words) for one in here for other in there)
         for role in theirs.names
@@ -128,8 +131,9 @@ def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None
     if new.recalled and not (points_back or figures or gap == 0 or _may_be_recalled(group, new, article)):
         return None
     musing = event.modality in _MUSING
+    described = 0 if any(names) else sum(role.kind is None for role in shared)  # alone, too weak to choose a group
     if (fit := 2 * sum(names) + len(shared) + (gap == 0)) and (any(names) or not musing):
-        return None if _brings_a_stranger(group, new, article) and not figures else fit
+        return None if _brings_a_stranger(group, new, article) and not figures else fit - described
     if any(namings[0][0].form == "indefinite" and _is_party(group, role) for role, namings in theirs.names.items()):
         return None  # "a hospital", after Acme, is someone new
     if musing:
@@ -143,11 +147,11 @@ def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None
     return 0
 
 
-def _precedence(group: Group, new: Group, article: Article) -> int:
+def _precedence(group: Group, new: Group, article: Article) -> float:
     """With nothing else to go by, a mention carries on from the sentence before, or else returns to the main story."""
     if article.sentences_apart(group.events[-1].trigger.start, new.start) <= 1:
         return 2
-    return group.start <= LEAD
+    return 1.5 - group.start / LEAD if group.start <= LEAD else 0
 
 
 def _same_label(group: Group, event: Event) -> bool | None:
@@ -163,12 +167,22 @@ def _same_label(group: Group, event: Event) -> bool | None:
 
 def _parties_differ(group: Group, new: Group, article: Article) -> bool:
     """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
+    if _are_two_sides(group, new, article):
+        return False
     return any(
         _differ(ours, theirs, role, article)
         for role in deciding_roles(group.event_type)
         for theirs in new.features.names.get(role.name, ())
         for ours in group.features.names.get(role.name, ())
     )
+
+
+def _are_two_sides(group: Group, new: Group, article: Article) -> bool:
+    """Whether the two name only one pair of parties between them, and one gives a single side, perhaps the wrong one."""
+    sides = sides_of(group.event_type)
+    ours, theirs = ({name.key for role in sides for name in named(side.features, role.name)} for side in (group, new))
+    pair = sorted(ours | theirs)
+    return len(pair) == 2 and min(len(ours), len(theirs)) == 1 and article.named_together(*pair)
 
 
 def _differ(ours: tuple[Name, ...], theirs: tuple[Name, ...], role: Role, article: Article) -> bool:
@@ -203,6 +217,8 @@ def _is_elsewhere(group: Group, new: Group, article: Article, disputed: list[Rol
     if not pairs or any(article.named_together(*pair) for pair in pairs):
         return False
     introduced = _INTRODUCED.search(_lead_in(new.events[0], article))
+    if any(is_region(one) != is_region(other) for one, other in pairs):
+        introduced = None  # the town may well lie in the country
     return bool(introduced or gap or telling_role(group.event_type) in disputed)
 
 

@@ -179,7 +179,7 @@ def _for_times(known: Account, new: Account, by_party: bool) -> float:
 
 
 def _compare(ours: Features, theirs: Features, role: Role) -> Verdict | None:
-    """`entangled`: the names differ, but each side mentions the other's, or one dwells on it more than on its own."""
+    """`entangled`: the names differ, but each side mentions the other's, or one makes little of its own."""
     here, there = _leading(ours, role), _leading(theirs, role)
     if not (here and there):
         words, others = descriptions(ours, role.name), descriptions(theirs, role.name)
@@ -203,7 +203,12 @@ def _compare(ours: Features, theirs: Features, role: Role) -> Verdict | None:
     misread = (heard[0] and _weight(ours, there) > _weight(ours, here)) or (
         heard[1] and _weight(theirs, here) > _weight(theirs, there)
     )
-    return "entangled" if misread else "different"
+    return "entangled" if misread or _is_stray(ours, here) or _is_stray(theirs, there) else "different"
+
+
+def _is_stray(features: Features, names: list[Name]) -> bool:
+    """Whether a full report barely touches on the name that its events give."""
+    return _fullness(features) == 1 and _weight(features, names) < 0.4 * max(features.terms.values())
 
 
 def _is_inferred(features: Features, names: list[Name]) -> bool:

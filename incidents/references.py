@@ -171,6 +171,8 @@ class References:
             return None
         if len(inside) == 1 and inside[0].text == spot.text:
             return inside[0]
+        if "\n" in spot.text or (inside and self._spotter.is_in_title_case(spot.start)):
+            return None  # "Acme Buys Globex"
         name = read_name(spot.text, self.cased)
         if name is None or name.form != "proper":
             return None

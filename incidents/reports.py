@@ -16,12 +16,13 @@ from ..text.words import plain
 from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
 from .article import Article
 from .cast import Member
-from .features import MAX_VALUES, named
+from .features import MAX_VALUES, named, without_names
 from .grouping import Group, group_mentions
 from .names import name_words
 from .pinning import regrouped
 from .references import Reference, link_to
 from .roles import is_coded, leading_role, telling_role
+from .sides import misplaced
 from .subjects import Subjects, gathered
 from .wording import term_of, terms_of, words_of
 
@@ -97,7 +98,9 @@ class _Writer:
     def write(self, group: Group) -> tuple[Account, list[Event]]:
         origin, first = self._origin, group.events[0]
         events = [self._article.references.linked(event) for event in group.events]
-        cast = self._cast_of(group)
+        wrong = misplaced(group, self._article.references)
+        group.features = without_names(group.features, wrong)
+        cast = [part for part in self._cast_of(group) if (part[0].name, part[1].member.key) not in wrong]
         features = self._features(group, cast)
         start, end = self._article.sentence_at(first.trigger.start)
         identity = group.features.model_dump(include={"names", "details", "days"})

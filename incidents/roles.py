@@ -63,6 +63,14 @@ def deciding_roles(event_type: EventType) -> tuple[Role, ...]:
     return tuple(identifying)
 
 
+@lru_cache(maxsize=1024)
+def sides_of(event_type: EventType) -> tuple[Role, ...]:
+    """The identifying parties that could be mistaken for each other, as a buyer and the firm that it buys."""
+    parties = [role for role in event_type.roles if role.identifies and role.kind == "party"]
+    kinds = {suggested_kind(role) for role in parties} - {None}
+    return tuple(parties) if len(parties) > 1 and len(kinds) < 2 else ()
+
+
 def telling_role(event_type: EventType) -> Role | None:
     """The first role that says who or what, such as a disaster's hazard."""
     return next((role for role in event_type.roles if role.kind in (None, "party") and role.type == "text"), None)

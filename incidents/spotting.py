@@ -89,6 +89,9 @@ class Spotter:
         for run in self._runs:
             yield from self._split(run, self._text, "text", run.start() in self._headlines)
 
+    def is_in_title_case(self, position: int) -> bool:
+        return position in self._headlines
+
     def is_description(self, start: int, end: int) -> bool:
         """Whether a span with a capital is no name, like "PCs" or the "Hospitals" that opens a sentence."""
         words = self._text[start:end].split()

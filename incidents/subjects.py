@@ -149,4 +149,4 @@ def _is_told_by_kind(role: Role) -> bool:
 
 
 def _weight(group: Group) -> float:
-    return len(group.events) + 2 * (group.start <= LEAD)
+    return sum(event.confidence for event in group.events) + 2 * (group.start <= LEAD)

@@ -236,3 +236,20 @@ def test_one_name_of_a_list_does_not_make_the_same_happening(store):
 def test_a_year_in_a_products_name_is_no_date():
     [report] = reports_of("They [PatchVulnerability patched] {vulnerable_system Norvane Studio 2017}.")
     assert report.account.incident.occurred is None
+
+
+def test_a_mention_that_swaps_the_sides_makes_no_second_takeover():
+    [report] = reports_of(
+        "{buyer Acme} [Acquisition bought] {acquired Globex} for {price $5m}. |"
+        "The [Acquisition deal] cost {acquired Acme} little.",
+        NEWS,
+    )
+    parts = [(entity.role, entity.name) for entity in report.account.incident.entities]
+    assert parts == [("buyer", "Acme"), ("acquired", "Globex")]
+    two = "{buyer Acme} [Acquisition bought] {acquired Globex}. |{buyer Acme} [Acquisition bought] {acquired Umbra}."
+    assert len(reports_of(two, NEWS)) == 2
+
+
+def test_an_opening_tells_again_what_its_headline_said():
+    marked = "{hazard Quake} [Disaster rocks] {place Eastmoor}\n|A {hazard tremor} [Disaster hit] {place Tolvaro}."
+    assert len(reports_of(marked, NEWS)) == 1
