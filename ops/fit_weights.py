@@ -47,7 +47,7 @@ def plain(source: Source) -> Source:
     """Without a built-in schema's examples, which only a fitted ranker can read."""
     schema = source.snapshot.ontology
     types = tuple(event_type.model_copy(update={"examples": ()}) for event_type in schema.types)
-    ontology = type(schema)(**dict(schema) | {"types": types})
+    ontology = schema.model_copy(update={"types": types})
     return replace(source, snapshot=source.snapshot.model_copy(update={"ontology": ontology}))
 
 

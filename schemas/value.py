@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,6 +12,13 @@ class Value(BaseModel):
     """Immutable data that survives a round trip through JSON."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """pydantic 2 also copies each `cached_property`, which would then describe the original."""
+        copy = super().model_copy(update=update, deep=deep)
+        for derived in vars(copy).keys() - type(self).__pydantic_fields__.keys():
+            del vars(copy)[derived]
+        return copy
 
 
 def digest(*parts: object) -> str:

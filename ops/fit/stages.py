@@ -92,7 +92,7 @@ def with_examples(source: Source, count: int) -> Source:
         examples = chance.sample(showing, min(EXAMPLES, len(showing) // 2))
         types.append(event_type.model_copy(update={"examples": tuple(examples[:count])}))
         taken.update(examples)
-    ontology = type(schema)(**dict(schema) | {"types": tuple(types)})
+    ontology = schema.model_copy(update={"types": tuple(types)})
     passages = [passage for passage in source.passages if passage.text not in taken]
     return replace(source, snapshot=source.snapshot.model_copy(update={"ontology": ontology}), passages=passages)
 
