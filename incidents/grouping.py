@@ -178,7 +178,7 @@ def _parties_differ(group: Group, new: Group, article: Article) -> bool:
 
 
 def _are_two_sides(group: Group, new: Group, article: Article) -> bool:
-    """Whether the two name only one pair of parties between them, and one gives a single side, perhaps the wrong one."""
+    """Whether they name only one pair of parties between them, and one gives a single side, perhaps the wrong one."""
     sides = sides_of(group.event_type)
     ours, theirs = ({name.key for role in sides for name in named(side.features, role.name)} for side in (group, new))
     pair = sorted(ours | theirs)

@@ -156,6 +156,7 @@ class Drill(ExitStack):
         def attempt():
             worker = self.random.choice(self.workers)
             worker.send_signal(signal.SIGSTOP)
+            time.sleep(0.1)  # a commit that is already on its way may still end its last step
             if self.running_steps(worker):
                 return worker
             worker.send_signal(signal.SIGCONT)
@@ -198,7 +199,7 @@ class Drill(ExitStack):
             "repeated_calls": calls - len(self.model.answers),
             "repeated_percent": round(100 * (calls - len(self.model.answers)) / calls, 2),
             "refused_calls": dict(self.model.refusals),
-            "steps_taken_over": self.ask("SELECT count(*) FROM steps WHERE crashes > 0"),
+            "steps_taken_over": self.ask("SELECT sum(crashes) FROM steps"),
             "workers_not_working_afterwards": len(self.workers) - self.ask(working, calm_since),
         }
         for worker in self.workers:
