@@ -48,6 +48,11 @@ class Article:
     def kind_of(self, key: str) -> EntityKind | None:
         return self._members[key].kind if key in self._members else None
 
+    def may_be_a_party(self, key: str) -> bool:
+        """Not someone who is only quoted, nor a place that is only where things happen."""
+        member = self._members.get(key)
+        return not member or member.standing >= (member.kind == "place")
+
     def named_together(self, one: str, other: str) -> bool:
         """Whether some sentence holds both names."""
         return not self._sentences_naming(one).isdisjoint(self._sentences_naming(other))

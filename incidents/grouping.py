@@ -89,11 +89,11 @@ def group_mentions(events: Sequence[Event], schema: Schema, article: Article, to
     return groups
 
 
-def may_gather(main: Group, aside: Group, article: Article) -> bool:
-    """Whether nothing tells apart two groups that turn out to be about one party."""
+def may_gather(main: Group, aside: Group) -> bool:
+    """Whether nothing but their names could tell two groups apart."""
     if aside.kind[1] in _MUSING or aside.recalled or aside.another or main.another:
         return False
-    if (days_apart(main.features, aside.features) or 0) > DAYS_APART or _parties_differ(main, aside, article):
+    if (days_apart(main.features, aside.features) or 0) > DAYS_APART:
         return False
     triggers = {event.trigger for event in main.events[:LOOK_BACK]}
     return not any(event.trigger in triggers or _same_label(main, event) is False for event in aside.events)
@@ -102,7 +102,7 @@ def may_gather(main: Group, aside: Group, article: Article) -> bool:
 def _fit(group: Group, new: Group, article: Article, survey: bool) -> int | None:
     """How much a mention shares with a group, or None if it does not belong there."""
     ours, theirs, last, event = group.features, new.features, group.events[-1], new.events[0]
-    if _parties_differ(group, new, article):
+    if parties_differ(group, new, article):
         return None
     if (labelled := _same_label(group, event)) is not None:
         return 100 if labelled else None
@@ -165,7 +165,7 @@ def _same_label(group: Group, event: Event) -> bool | None:
     return event.happening in labels if labels and event.happening else None
 
 
-def _parties_differ(group: Group, new: Group, article: Article) -> bool:
+def parties_differ(group: Group, new: Group, article: Article) -> bool:
     """Every mention is held against every other, so that "Acme and Globex" never joins Acme to Globex."""
     if _are_two_sides(group, new, article):
         return False
@@ -259,7 +259,7 @@ def _link_remarks(groups: list[Group], article: Article, surveyed: set[str]) -> 
             continue
         position, options = positions.get(name, 0), []
         for other in actual.get(name, [])[max(0, position - LOOK_BACK) : position + LOOK_BACK]:
-            if _parties_differ(other, group, article):
+            if parties_differ(other, group, article):
                 continue
             nearest = min(
                 (event.trigger.start for event in other.events[-LOOK_BACK:]), key=lambda at: abs(at - group.start)

@@ -15,7 +15,7 @@ from ..schemas.ontology import EventType, Role
 from .features import compare_details, days_apart, descriptions, named
 from .grouping import DAYS_APART
 from .names import initials, likeness
-from .roles import deciding_roles
+from .roles import deciding_roles, suggested_kind
 from .wording import UNIT, term_of
 
 ENOUGH = 10.0
@@ -195,15 +195,17 @@ def _compare(ours: Features, theirs: Features, role: Role) -> Verdict | None:
     # "Bank of America" holds the word "America" and is someone else.
     if any(kind and (kind != "part" or role.kind != "party" or _is_surname(here, there)) for kind, *_ in pairs):
         return "alike"
+    if suggested_kind(role) == "person" and _may_be_familiar_form(here, there):
+        return "alike"
     heard = [_has_heard_of(ours, there), _has_heard_of(theirs, here)]
     if (heard[1] and _is_inferred(ours, here)) or (heard[0] and _is_inferred(theirs, there)):
         return "one-sided"  # the article's subject is only a guess at who has the role
     if all(heard) or (any(heard) and role.kind == "place"):
         return "entangled"
-    misread = (heard[0] and _weight(ours, there) > _weight(ours, here)) or (
-        heard[1] and _weight(theirs, here) > _weight(theirs, there)
+    dwells_on_both = (heard[0] and 2 * _weight(ours, there) > _weight(ours, here)) or (
+        heard[1] and 2 * _weight(theirs, here) > _weight(theirs, there)
     )
-    return "entangled" if misread or _is_stray(ours, here) or _is_stray(theirs, there) else "different"
+    return "entangled" if dwells_on_both or _is_stray(ours, here) or _is_stray(theirs, there) else "different"
 
 
 def _is_stray(features: Features, names: list[Name]) -> bool:
@@ -238,6 +240,12 @@ def _likeness(one: Name, other: Name, ours: Features, theirs: Features) -> str |
 def _is_surname(here: list[Name], there: list[Name]) -> bool:
     """One name is the other without a middle name."""
     ends = [{(name.words[0], name.words[-1]) for name in names if len(name.words) > 1} for names in (here, there)]
+    return bool(ends[0] & ends[1])
+
+
+def _may_be_familiar_form(here: list[Name], there: list[Name]) -> bool:
+    """One surname and one initial, as "Jim Park" and "James Park" have."""
+    ends = [{(name.words[0][0], name.words[-1]) for name in names if len(name.words) > 1} for names in (here, there)]
     return bool(ends[0] & ends[1])
 
 

@@ -17,13 +17,14 @@ from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
 from .article import Article
 from .cast import Member
 from .features import MAX_VALUES, named, without_names
+from .gathering import gathered
 from .grouping import Group, group_mentions
 from .names import name_words
 from .pinning import regrouped
 from .references import Reference, link_to
 from .roles import is_coded, leading_role, telling_role
 from .sides import misplaced
-from .subjects import Subjects, gathered
+from .subjects import Subjects
 from .wording import term_of, terms_of, words_of
 
 OPENING = 1500

@@ -9,9 +9,8 @@ from ..schemas.ontology import EventType, Role
 from ..text.english.naming import GANG_WORDS
 from .article import LEAD, Article
 from .cast import Member
-from .features import joined, named
-from .grouping import Group, may_gather
-from .names import likeness
+from .features import named
+from .grouping import Group
 from .references import Reference
 from .roles import leading_role, suggested_kind
 
@@ -109,38 +108,6 @@ class Subjects:
         if member.kind == "person" and not member.is_organization:
             return not wanted and member.in_headline and len(member.spots) > 2
         return member.is_organization or (member.kind is None and member.leads_headline)
-
-
-def gathered(groups: Sequence[Group], article: Article) -> list[Group]:
-    """With each aside that is about the main story's party taken into it, unless something tells the two apart."""
-    subjects = Subjects(groups, article)
-    names = {id(group): _leading_name(group, subjects) for group in groups}
-    heirs: dict[int, Group] = {}
-    for group in groups:
-        main = subjects.main_of(group)
-        if main is None or main is group:
-            continue
-        ours, theirs = names[id(main)], names[id(group)]
-        if ours and theirs and likeness(ours, theirs) == "same" and may_gather(main, group, article):
-            heirs[id(group)] = main
-    for group in groups:
-        if main := heirs.get(id(group)):
-            main.events += group.events
-            main.datings += group.datings
-            main.features = joined(main.features, group.features)
-        group.about = heirs.get(id(group.about), group.about)
-    for main in {id(main): main for main in heirs.values()}.values():
-        mentions = sorted(zip(main.events, main.datings, strict=True), key=lambda mention: mention[0].trigger.start)
-        main.events, main.datings = [event for event, _ in mentions], [dating for _, dating in mentions]
-    return sorted((group for group in groups if id(group) not in heirs), key=lambda group: group.start)
-
-
-def _leading_name(group: Group, subjects: Subjects) -> tuple[str, ...] | None:
-    role = leading_role(group.event_type)
-    if role and (names := named(group.features, role.name)):
-        return names[0].words
-    subject = subjects.of(group)
-    return subject.member.words if subject else None
 
 
 def _is_told_by_kind(role: Role) -> bool:

@@ -253,3 +253,13 @@ def test_a_mention_that_swaps_the_sides_makes_no_second_takeover():
 def test_an_opening_tells_again_what_its_headline_said():
     marked = "{hazard Quake} [Disaster rocks] {place Eastmoor}\n|A {hazard tremor} [Disaster hit] {place Tolvaro}."
     assert len(reports_of(marked, NEWS)) == 1
+
+
+def test_a_misread_party_does_not_split_an_articles_story():
+    story = (
+        "{buyer Acme} [Acquisition bought] {acquired Globex} for {price $5m}. |"
+        "The [Acquisition deal] suits {acquired Ohio}. |"
+        "The [Acquisition purchase] is sound, {buyer Umbra Partners} noted. |"
+    )
+    assert len(reports_of(story, NEWS)) == 1
+    assert len(reports_of(story + "{buyer Initech} [Acquisition bought] {acquired Globex}.", NEWS)) == 2
