@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="List, show and check schemas.", no_args_is_help=True, rich_markup_mode=None)
 
-Source = Annotated[
+SchemaName = Annotated[
     str | None, typer.Argument(metavar="[NAME|FILE]", help="A built-in schema or a file. Default: the schema setting.")
 ]
 Flag = Annotated[str | None, typer.Option("--schema", hidden=True)]
@@ -36,7 +36,7 @@ def list_schemas(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def show(source: Source = None, flag: Flag = None, as_json: AsJson = False) -> None:
+def show(source: SchemaName = None, flag: Flag = None, as_json: AsJson = False) -> None:
     """Print a schema as a Python file that you can edit."""
     from ..schemas.source import schema_source
     from .output import opened
@@ -47,7 +47,7 @@ def show(source: Source = None, flag: Flag = None, as_json: AsJson = False) -> N
 
 
 @app.command()
-def check(source: Source = None, flag: Flag = None) -> None:
+def check(source: SchemaName = None, flag: Flag = None) -> None:
     """Check a schema, and show how event_type role was understood."""
     from .output import opened
     from .tables import print_table

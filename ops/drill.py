@@ -90,7 +90,7 @@ class Drill(ExitStack):
             progress = f"{time.monotonic() - began:5.0f} s {self.finished():6} finished"
             print(progress, fault.__name__.replace("_", " "), sep="  ", file=sys.stderr, flush=True)
             fault()
-        until(lambda: all("worker ready" in self.processes.log(each) for each in self.workers), PATIENCE)
+        until(lambda: all("worker ready" in self.processes.log(worker) for worker in self.workers), PATIENCE)
         calm_since = self.ask("SELECT date_part('epoch', now())")
         self.submit(len(self.articles))
         self.wait_for(len(self.articles))

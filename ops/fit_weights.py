@@ -20,7 +20,7 @@ import numpy as np
 from fit import stages
 from fit.learners import MEMBERS, Contest, fit_ranker, fit_regression
 from fit.memory import RememberingModel
-from fit.sources import Source, read_sources
+from fit.sources import LabelledSet, read_sources
 
 from eventwire.agents.strategies.local.agents import LocalAgents
 from eventwire.agents.strategies.local.ranking import FOLDER, Ranker, Regression, Weights
@@ -43,7 +43,7 @@ def unfitted() -> Weights:
     return Weights(blank, Indifferent(), blank, Indifferent(), blank, blank)
 
 
-def plain(source: Source) -> Source:
+def plain(source: LabelledSet) -> LabelledSet:
     """Without a built-in schema's examples, which only a fitted ranker can read."""
     schema = source.snapshot.ontology
     types = tuple(event_type.model_copy(update={"examples": ()}) for event_type in schema.types)
@@ -68,15 +68,15 @@ def cross_fit(
     return fit(list(contests), MEMBERS), {name: folds[fold] for name, fold in fold_of.items()}
 
 
-def fit_similarity(model: RememberingModel, sources: Sequence[Source], weights: Weights) -> Weights:
+def fit_similarity(model: RememberingModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
     rows = []
     for source in sources:
         rows += stages.similarity_rows(LocalAgents(source.snapshot, model, weights), source)
     return replace(weights, similarity=fit_regression(rows))
 
 
-def fit_triggers(model: RememberingModel, sources: Sequence[Source], weights: Weights) -> Weights:
-    def agents(source: Source, **changes: Ranker) -> LocalAgents:
+def fit_triggers(model: RememberingModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
+    def agents(source: LabelledSet, **changes: Ranker) -> LocalAgents:
         return LocalAgents(source.snapshot, model, replace(weights, **changes))
 
     contests = {source.name: list(stages.trigger_contests(agents(source), source)) for source in sources}
@@ -90,8 +90,8 @@ def fit_triggers(model: RememberingModel, sources: Sequence[Source], weights: We
     return replace(weights, trigger=ranker, confidence=fit_regression(rows))
 
 
-def fit_arguments(model: RememberingModel, sources: Sequence[Source], weights: Weights) -> Weights:
-    def coder(source: Source, **changes: Ranker):
+def fit_arguments(model: RememberingModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
+    def coder(source: LabelledSet, **changes: Ranker):
         return LocalAgents(source.snapshot, model, replace(weights, **changes)).coder
 
     contests = {source.name: list(stages.argument_contests(coder(source), source)) for source in sources}

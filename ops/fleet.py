@@ -47,7 +47,9 @@ def run(workers, folder):
             )
         rows = {"Web": f"http://127.0.0.1:{settings.port}", "Flower": flower}
         rows |= {
-            name: f"http://127.0.0.1:{each[2]}/metrics" for name, each in commands.items() if "--metrics-port" in each
+            name: f"http://127.0.0.1:{command[2]}/metrics"
+            for name, command in commands.items()
+            if "--metrics-port" in command
         }
         rows |= {
             "Logs": folder,
@@ -75,7 +77,7 @@ def main():
     parser.add_argument("--folder", type=Path, default=ROOT / ".fleet", help="for the database and the logs")
     options = parser.parse_args()
     folder = options.folder.resolve()
-    if os.geteuid() == 0 and not all(each.stat().st_mode & 1 for each in folder.parents if each.exists()):
+    if os.geteuid() == 0 and not all(parent.stat().st_mode & 1 for parent in folder.parents if parent.exists()):
         folder = Path("/var/lib/eventwire-fleet")  # PostgreSQL runs as another user, who must be able to get there
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)

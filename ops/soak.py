@@ -124,20 +124,20 @@ def told(text):
 
 def publish_one(chance, publishers, stories, printed):
     """Mostly a new story from one template; sometimes another feed's copy, or a corrected figure."""
-    steady = [each for each in publishers if each.kind == "steady"]
+    steady = [publisher for publisher in publishers if publisher.kind == "steady"]
     old = [story for story in list(stories.values())[-200:-60] if story.kind == "steady" and len(story.feeds) == 1]
     old = [story for story in old if story.firm in printed]
     roll = chance.random()
     if old and roll < 0.15:
         story = chance.choice(old)
         home = story.feeds[0]
-        other = chance.choice([each for each in steady if each is not home])
+        other = chance.choice([publisher for publisher in steady if publisher is not home])
         if roll < 0.05:
             story.count, other = story.count * 10, chance.choice([home, other])
         other.publish(story, "" if other is home else " (Reporting by Harbour Wire)")
         story.feeds.append(other)
         return "corrections" if roll < 0.05 else "copies"
-    home = chance.choice([each for each in publishers if each.kind not in ("hung", "dead")])
+    home = chance.choice([publisher for publisher in publishers if publisher.kind not in ("hung", "dead")])
     firm = "".join(chance.choice("bdfgklmnprstv") + chance.choice("aeiou") for _ in range(6)).capitalize()
     stories[firm] = Story(firm, chance.randrange(100, 999), home.kind, time.time(), [home])
     home.publish(stories[firm])
@@ -176,13 +176,13 @@ def main():
             Publisher(sites[n * HOSTS // options.feeds], f"/{n}", KINDS[n % len(KINDS)], random.Random(n))
             for n in range(options.feeds)
         ]
-        for each in publishers:
-            each.site.pages[each.path] = each
+        for publisher in publishers:
+            publisher.site.pages[publisher.path] = publisher
         eventwire, store = [sys.executable, "-m", "eventwire"], ["--db", f"sqlite:///{folder}/soak.db"]
         flags = (
             f"--schema casie --model stand-in --base-url {model.url} --allow-host 127.0.0.1 --port 0 --flower-port 0"
         )
-        urls = [each.site.url + each.path for each in publishers]
+        urls = [publisher.site.url + publisher.path for publisher in publishers]
         command = [*eventwire, "watch", *urls, *flags.split(), "--interval", str(options.interval), *store]
         watcher = Watcher(command, stack.enter_context((folder / "log").open("w")))
         watcher.start()
@@ -207,8 +207,8 @@ def main():
 
         wanted = Counter((story.firm, story.count) for story in stories.values())
         documents = sum(len({id(home) for home in story.feeds}) for story in stories.values())
-        for each in publishers:  # or a feed could go on failing until the deadline
-            each.failure_rate = 0
+        for publisher in publishers:  # or a feed could go on failing until the deadline
+            publisher.failure_rate = 0
         deadline = time.time() + DRAIN_SECONDS
         while True:
             records = export()
@@ -218,7 +218,7 @@ def main():
             time.sleep(10)
         errors = [line for line in (folder / "log").read_text().splitlines() if '"level": "error"' in line]
 
-    polls = sum((each.tally for each in publishers), Counter())
+    polls = sum((publisher.tally for publisher in publishers), Counter())
     delays = {kind: [] for kind in KINDS if kind not in ("hung", "dead")}
     for story in stories.values():
         if printed := watcher.printed.get(story.firm):

@@ -97,9 +97,9 @@ class _Rebuild:
         self.catch_up(sources, lambda *_: incidents.last_change(connection))  # PostgreSQL ends a silent transaction
         if len(self._done) < len(sources):
             raise StoreUnavailable("a document is half resolved; let a worker finish it, then rebuild again")
-        old = rebuilding.standing(connection)
+        old = rebuilding.incident_rows(connection)
         with self._scratch.store.reading() as fresh:
-            new = {row.id: row.number for row in rebuilding.standing(fresh).values() if row.sources}
+            new = {row.id: row.number for row in rebuilding.incident_rows(fresh).values() if row.sources}
             leads = incidents.all_successors(fresh)
             succession = succeed(self._moves(old, leads), new, old, rulings.pinned(fresh) & new.keys())
             renamed = succession.ids | {key: succession.ids.get(lead, "") for key, lead in leads.items()}
@@ -149,7 +149,7 @@ class _Rebuild:
         for source in sorted(sources, key=_earliest_first):
             self._regroup(source)
 
-    def _moves(self, old: Mapping[str, rebuilding.Standing], leads: Mapping[str, str]) -> Iterator[list[Move]]:
+    def _moves(self, old: Mapping[str, rebuilding.IncidentRow], leads: Mapping[str, str]) -> Iterator[list[Move]]:
         for done in sorted(self._done.values(), key=lambda done: _earliest_first(done.source)):
             yield [(old[one].merged_into or one, leads.get(other, other)) for one, other in done.moves if one in old]
 
@@ -170,7 +170,7 @@ def _copy_incidents(
     fresh: Connection,
     accounts: Mapping[int, Account],
     renamed: Mapping[str, str],
-    old: Mapping[str, rebuilding.Standing],
+    old: Mapping[str, rebuilding.IncidentRow],
 ) -> None:
     """One that comes out as it was keeps its place in the stream of changes."""
     ids = {number: renamed[account.incident.id] for number, account in accounts.items()}
@@ -194,7 +194,7 @@ def _copy_incidents(
         reports.add(connection, moved)
 
 
-def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.Standing], succession: Succession) -> None:
+def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.IncidentRow], succession: Succession) -> None:
     """An old incident that nothing continues leads to its successor, or is withdrawn if it has none."""
     kept = set(succession.ids.values())
     ended = [row.number for key, row in old.items() if key not in kept and (row.sources or key in succession.retired)]

@@ -27,7 +27,7 @@ _SAVE_CORRECTED = _SAVE_EVENTS.values(corrected=bindparam("found"))
 _SAVE_EVENTS = _SAVE_EVENTS.values(events=bindparam("found"), corrected=None)
 
 
-class Standing(NamedTuple):
+class IncidentRow(NamedTuple):
     id: str
     number: int
     change: int
@@ -70,8 +70,8 @@ def extraction(connection: Connection, source: Source) -> Stored | None:
     return Stored(document, row.text, extracted, EVENTS.validate_json(row.corrected) if row.corrected else extracted)
 
 
-def standing(connection: Connection) -> dict[str, Standing]:
-    return {row.id: Standing(*row) for row in connection.execute(select(*incidents.c[Standing._fields]))}
+def incident_rows(connection: Connection) -> dict[str, IncidentRow]:
+    return {row.id: IncidentRow(*row) for row in connection.execute(select(*incidents.c[IncidentRow._fields]))}
 
 
 def clear_memberships(connection: Connection) -> None:

@@ -129,5 +129,5 @@ class Strategy(ABC):
         return {}
 
 
-def local_use(source: catalog.Source, purpose: str | None = None) -> ModelUse:
+def local_use(source: catalog.HubModel, purpose: str | None = None) -> ModelUse:
     return ModelUse(purpose or source.purpose, source.name, source.revision)

@@ -26,7 +26,7 @@ _PINNED = {
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class HubModel:
     """A model's name on the Hugging Face hub, or a folder with the same files."""
 
     name: str
@@ -63,10 +63,12 @@ class Source:
         )
 
 
-EMBEDDER = Source("sentence-transformers/all-MiniLM-L6-v2", "picks sentences to read")
-ENTAILER = Source("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "compares sentences with definitions")
-SCORER = Source("google/flan-t5-base", "checks triggers, flags and choices")
-READER = Source("deepset/tinyroberta-squad2", "finds arguments", ("config.json", "vocab.json", "merges.txt"), format=2)
+EMBEDDER = HubModel("sentence-transformers/all-MiniLM-L6-v2", "picks sentences to read")
+ENTAILER = HubModel("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "compares sentences with definitions")
+SCORER = HubModel("google/flan-t5-base", "checks triggers, flags and choices")
+READER = HubModel(
+    "deepset/tinyroberta-squad2", "finds arguments", ("config.json", "vocab.json", "merges.txt"), format=2
+)
 
 
 def is_chosen(name: str | None) -> bool:
@@ -74,13 +76,13 @@ def is_chosen(name: str | None) -> bool:
     return name not in (None, "", DEFAULT_MODEL)
 
 
-def writer(name: str | None) -> Source:
+def writer(name: str | None) -> HubModel:
     """The chat model, which is the one that `--local-model` names."""
     chat_model = name if name and is_chosen(name) else CHAT_MODEL
-    return Source(chat_model, "writes examples", ("config.json", "tokenizer.json", "tokenizer_config.json"))
+    return HubModel(chat_model, "writes examples", ("config.json", "tokenizer.json", "tokenizer_config.json"))
 
 
-def sources(name: str | None) -> tuple[Source, ...]:
+def sources(name: str | None) -> tuple[HubModel, ...]:
     """Every network behind the local model of this name, each with its `name`, `revision` and `purpose`."""
     always = (EMBEDDER, ENTAILER, SCORER, READER)
     return (writer(name), *always) if is_chosen(name) else always

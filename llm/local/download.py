@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ...schemas.errors import ConfigurationError
-from .catalog import Source
+from .catalog import HubModel
 
 Converter = Callable[[Path, Path], None]
 """Reads a model's published files from the first folder, and writes what runs into the second."""
@@ -18,7 +18,7 @@ _WEIGHTS = "model.safetensors"
 _INDEX = "model.safetensors.index.json"
 
 
-def ensure(source: Source, convert: Converter) -> Path:
+def ensure(source: HubModel, convert: Converter) -> Path:
     """The folder of the converted model. If it exists, nothing is requested."""
     target = source.converted
     if target.is_dir():
@@ -42,7 +42,7 @@ def ensure(source: Source, convert: Converter) -> Path:
     return target
 
 
-def _convert(source: Source, convert: Converter, published: Path, partial: Path) -> None:
+def _convert(source: HubModel, convert: Converter, published: Path, partial: Path) -> None:
     try:
         for name in source.files:
             if not (published / name).is_file():
@@ -58,7 +58,7 @@ def _convert(source: Source, convert: Converter, published: Path, partial: Path)
         ) from error
 
 
-def _download(source: Source) -> Path:
+def _download(source: HubModel) -> Path:
     from huggingface_hub import constants, errors, hf_hub_download
 
     # Otherwise the hub's client describes this machine's software in every request.

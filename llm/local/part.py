@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from .catalog import Source
+from .catalog import HubModel
 from .download import Converter, ensure
 
 Loaded = TypeVar("Loaded")
@@ -14,7 +14,7 @@ Loaded = TypeVar("Loaded")
 class Part(Generic[Loaded]):
     """Thread-safe."""
 
-    def __init__(self, source: Source, convert: Converter, load: Callable[[Path], Loaded]) -> None:
+    def __init__(self, source: HubModel, convert: Converter, load: Callable[[Path], Loaded]) -> None:
         self.name = source.name
         self._source = source
         self._convert = convert

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, models
 from ...schemas.local import Answer, Floats, Question, Reading
 from ...schemas.model import Agent, Call, report_call
 from . import bert
-from .catalog import READER, Source
+from .catalog import READER, HubModel
 from .graph import Graph
 from .network import Network
 from .part import Part
@@ -30,7 +30,7 @@ _PIECE = re.compile(r"'(?:s|t|re|ve|m|ll|d)\b|\w+|\S")
 class Reader:
     """Implements `LocalModel.answer`."""
 
-    def __init__(self, source: Source = READER) -> None:
+    def __init__(self, source: HubModel = READER) -> None:
         self.part = Part(source, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
 
     def answer(self, agent: Agent, questions: Sequence[Question]) -> list[Reading]:

@@ -8,7 +8,7 @@ import numpy as np
 from ...schemas.local import Floats
 from ...schemas.model import Agent, Call, report_call
 from . import t5
-from .catalog import SCORER, Source
+from .catalog import SCORER, HubModel
 from .graph import Graph
 from .network import Network
 from .part import Part
@@ -20,7 +20,7 @@ _MAX_TOKENS = 512
 class Scorer:
     """Implements `LocalModel.choose`."""
 
-    def __init__(self, source: Source = SCORER) -> None:
+    def __init__(self, source: HubModel = SCORER) -> None:
         self.part = Part(source, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
 
     def choose(self, agent: Agent, prompts: Sequence[str], options: Sequence[str]) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from ...schemas.errors import ConfigurationError, ContextOverflow
 from ...schemas.model import Agent, Call, Reply, Request, report_call
 from . import llama
-from .catalog import Source
+from .catalog import HubModel
 from .network import busy
 from .part import Part
 from .runtime import genai, ov
@@ -25,7 +25,7 @@ _LEAST_REPLY = 64
 class Writer:
     """Implements `LocalModel.complete` and `LocalModel.finish_lines`."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: HubModel) -> None:
         self.part = Part(source, llama.convert, _Pipeline)
 
     def complete(self, request: Request) -> Reply:

@@ -15,7 +15,7 @@ from ...schemas.errors import ConfigurationError
 from ...schemas.local import Floats
 from ...schemas.student import Encoder
 from ...schemas.value import digest
-from ..local.catalog import Source
+from ..local.catalog import HubModel
 from ..local.part import Part
 from ..local.vocabulary import Vocabulary
 from . import transformer
@@ -47,7 +47,7 @@ _Row = list[list[int]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class EncoderSource(Source):
+class HubEncoder(HubModel):
     encoder: Encoder
 
     @property
@@ -60,12 +60,12 @@ class EncoderSource(Source):
 
     @property
     def converted(self) -> Path:
-        whole = Source(self.name, self.purpose).converted
+        whole = HubModel(self.name, self.purpose).converted
         return whole.with_name(f"{whole.name}-student-{digest(self.format, self.encoder.model_dump())[:8]}")
 
 
-def source_of(encoder: Encoder) -> EncoderSource:
-    return EncoderSource(encoder.name, "reads for the student", encoder=encoder)
+def source_of(encoder: Encoder) -> HubEncoder:
+    return HubEncoder(encoder.name, "reads for the student", encoder=encoder)
 
 
 class WordEncoder:
@@ -142,7 +142,7 @@ def describe_published(name: str) -> tuple[str, str, int]:
     from huggingface_hub import constants, hf_hub_download
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    folder = Source(name, "").folder
+    folder = HubModel(name, "").folder
     try:
         path = folder / "config.json" if folder else Path(hf_hub_download(name, "config.json"))
         config = dict(json.loads(path.read_bytes()))

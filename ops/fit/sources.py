@@ -16,14 +16,14 @@ OWN = Path(__file__).parents[1] / "fitting"
 
 
 @dataclass(frozen=True)
-class Source:
+class LabelledSet:
     name: str
     snapshot: Snapshot
     passages: list[Passage]
     is_own: bool
 
 
-def read_sources(named: Sequence[str]) -> list[Source]:
+def read_sources(named: Sequence[str]) -> list[LabelledSet]:
     """The project's own sentences, without those that are held out, and each FILE:SCHEMA[:SAMPLE]."""
     sources = []
     for path in sorted(OWN.glob("*.jsonl")):
@@ -35,7 +35,7 @@ def read_sources(named: Sequence[str]) -> list[Source]:
     return sources
 
 
-def _source(path: Path, schema_name: str, size: int = sys.maxsize) -> Source:
+def _source(path: Path, schema_name: str, size: int = sys.maxsize) -> LabelledSet:
     schema = load_schema(schema_name)
     dataset = reading.read_labels(path, naming.role_lookup(schema))
     reading.sample(dataset, size, 0)
@@ -46,6 +46,6 @@ def _source(path: Path, schema_name: str, size: int = sys.maxsize) -> Source:
         known = ((label, naming.same_name(label.event_type, names)) for label in passage.events)
         passage.events = [replace(label, event_type=name) for label, name in known if name]
     is_own = path.parent == OWN
-    return Source(
+    return LabelledSet(
         path.stem if is_own else path.parent.name, make_snapshot(Settings(), schema), dataset.passages, is_own
     )

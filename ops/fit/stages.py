@@ -18,7 +18,7 @@ from eventwire.text.english.words import Word, passage_around
 from eventwire.text.spans import overlap
 
 from .learners import Contest, Row
-from .sources import Source
+from .sources import LabelledSet
 
 PUBLIC_EVENTS = 200
 """A public set counts as this many events at most, so that no one field's habits prevail."""
@@ -27,7 +27,7 @@ SHORTENED = 30_000
 """Characters."""
 
 
-def weight_of(source: Source) -> float:
+def weight_of(source: LabelledSet) -> float:
     return min(1.0, PUBLIC_EVENTS / sum(len(passage.events) for passage in source.passages))
 
 
@@ -49,7 +49,7 @@ def judged(agents: LocalAgents, passage: Passage) -> list[Judged]:
     return judge_sentences(planner.snapshot, planner.model, passage.text, chosen)
 
 
-def similarity_rows(agents: LocalAgents, source: Source) -> Iterator[Row]:
+def similarity_rows(agents: LocalAgents, source: LabelledSet) -> Iterator[Row]:
     """Most words are plainly no trigger, so a tenth of those stand for the rest."""
     weight, chance = weight_of(source), random.Random(0)
     for passage in source.passages:
@@ -62,7 +62,7 @@ def similarity_rows(agents: LocalAgents, source: Source) -> Iterator[Row]:
                     yield Row(features, right, weight * 10)
 
 
-def trigger_contests(agents: LocalAgents, source: Source) -> Iterator[Contest]:
+def trigger_contests(agents: LocalAgents, source: LabelledSet) -> Iterator[Contest]:
     weight = weight_of(source)
     for passage in source.passages:
         for sentence in judged(agents, passage):
@@ -70,20 +70,20 @@ def trigger_contests(agents: LocalAgents, source: Source) -> Iterator[Contest]:
             yield Contest(sentence.evidence.astype(np.float16), np.array(right), weight)
 
 
-def confidence_rows(agents: LocalAgents, source: Source) -> Iterator[Row]:
+def confidence_rows(agents: LocalAgents, source: LabelledSet) -> Iterator[Row]:
     weight = weight_of(source)
     for passage in source.passages:
         for found in agents.planner.candidates(passage.text, judged(agents, passage), agents.lessons({})):
             yield Row(found.features, is_trigger(passage, found.pairing, found.word), weight)
 
 
-def shortened(source: Source) -> Source:
+def shortened(source: LabelledSet) -> LabelledSet:
     """Its first texts. A regression needs few rows, and each costs two passes through a network."""
     lengths = np.cumsum([len(passage.text) for passage in source.passages])
     return replace(source, passages=source.passages[: int(np.searchsorted(lengths, SHORTENED))])
 
 
-def with_examples(source: Source, count: int) -> Source:
+def with_examples(source: LabelledSet, count: int) -> LabelledSet:
     """The source as if a user had put `count` of each type's sentences in the schema, or none. They are not scored."""
     schema, chance = source.snapshot.ontology, random.Random(0)
     types, taken = [], set()
@@ -97,7 +97,7 @@ def with_examples(source: Source, count: int) -> Source:
     return replace(source, snapshot=source.snapshot.model_copy(update={"ontology": ontology}), passages=passages)
 
 
-def labelled_tasks(source: Source) -> Iterator[tuple[Passage, list[Task]]]:
+def labelled_tasks(source: LabelledSet) -> Iterator[tuple[Passage, list[Task]]]:
     """A task for each labelled trigger. A set that labels no argument has none."""
     if not any(label.arguments for passage in source.passages for label in passage.events):
         return
@@ -111,7 +111,7 @@ def labelled_tasks(source: Source) -> Iterator[tuple[Passage, list[Task]]]:
         yield passage, tasks
 
 
-def argument_contests(coder: Coder, source: Source) -> Iterator[Contest]:
+def argument_contests(coder: Coder, source: LabelledSet) -> Iterator[Contest]:
     weight = weight_of(source)
     for passage, tasks in labelled_tasks(source):
         for label, slots in zip(passage.events, coder.evidence(passage.text, tasks), strict=True):
@@ -122,7 +122,7 @@ def argument_contests(coder: Coder, source: Source) -> Iterator[Contest]:
                     yield Contest(rows.astype(np.float16), right, weight)
 
 
-def number_rows(coder: Coder, source: Source) -> Iterator[Row]:
+def number_rows(coder: Coder, source: LabelledSet) -> Iterator[Row]:
     weight = weight_of(source)
     for passage, tasks in labelled_tasks(source):
         for label, task, slots in zip(passage.events, tasks, coder.evidence(passage.text, tasks), strict=True):
@@ -133,7 +133,7 @@ def number_rows(coder: Coder, source: Source) -> Iterator[Row]:
                         yield Row(features, bool(right), weight)
 
 
-def choice_rows(coder: Coder, source: Source) -> Iterator[Row]:
+def choice_rows(coder: Coder, source: LabelledSet) -> Iterator[Row]:
     for passage, tasks in labelled_tasks(source):
         for label, task in zip(passage.events, tasks, strict=True):
             chosen = {(found.role, found.value) for found in label.values}

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from eventwire.llm.local.catalog import Source, sources
+from eventwire.llm.local.catalog import HubModel, sources
 from eventwire.llm.local.doctor import describe
 from eventwire.llm.local.download import ensure
 from eventwire.llm.local.model import open_local_model
@@ -33,7 +33,7 @@ def folder(tmp_path):
 
 
 def test_a_model_is_converted_once_and_an_interruption_leaves_nothing(folder):
-    source, calls = Source(str(folder), "tests"), []
+    source, calls = HubModel(str(folder), "tests"), []
 
     def interrupted(published, partial):
         (partial / "half").touch()
