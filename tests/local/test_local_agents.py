@@ -193,8 +193,10 @@ def test_words_of_one_clause_are_one_mention():
     assert sorted(event.trigger.start for event in events) == [8, 49]
 
 
-def test_the_judge_refuses_what_the_planner_accepted():
-    model, prompts = Scripted(no=["say that a maker recalls"]), {"small_meaning": "{{ text }} {{ trigger }}?"}
+def test_the_judge_refuses_what_the_planner_accepted_only_if_both_networks_say_no():
+    prompts = {"small_meaning": "{{ text }} {{ trigger }}?"}
+    assert len(run(Scripted(no=["say that a maker recalls"]), prompts=prompts)) == 1
+    model = Scripted(no=["say that a maker recalls", "A maker recalls"])
     assert run(model, prompts=prompts) == []
     assert len(run(model, prompts=prompts, without=("verification",))) == 1
 

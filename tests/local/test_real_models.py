@@ -93,6 +93,12 @@ def test_the_default_models_fill_a_users_own_schema():
 
 
 @needs_the_default
+def test_one_kind_from_a_definitions_list_is_enough():
+    (record,) = eventwire.extract(["A kitchen fire gutted the rowing club on Sunday, and police are asking why."])
+    assert "Disaster" in [event.event_type for event in record.events]
+
+
+@needs_the_default
 def test_the_readme_shows_what_the_demo_prints():
     command = ["extract", str(ROOT / "examples/articles.jsonl"), "--format", "pretty"]
     printed = CliRunner().invoke(app, command, env={"COLUMNS": "80"}, catch_exceptions=False).stdout

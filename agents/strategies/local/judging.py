@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from ....schemas.local import LocalModel
+from ....schemas.local import LocalModel, Statement
 from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ....text.english.words import passage_around
 from ...values import Claim, Window
-from .questions import DefinitionQuestions, statement
+from .questions import DefinitionQuestions, claim_about, statement
 
 CLEAR_NO = -2.5
 """Log odds of yes below which a claim is refused."""
+CLEAR_YES = 2.0
+"""Unless the entailment odds of the name and of the definition add up to more than this."""
 _ALIKE = 0.5
 
 
@@ -23,16 +25,23 @@ def judge(
         start, end = passage_around(window.document, (claim.trigger.start, claim.trigger.end))
         pairs.append((window.document[start:end], types[claim.event_type]))
     answers = questions.states_definition("verification", pairs)
-    return [_refusal(model, *pair, odds) for pair, odds in zip(pairs, answers, strict=True)]
+    return [_refusal(snapshot, model, *pair, odds) for pair, odds in zip(pairs, answers, strict=True)]
 
 
-def _refusal(model: LocalModel, sentence: str, event_type: EventType, odds: float) -> str | None:
-    if odds < CLEAR_NO and sentence not in event_type.examples:
+def _refusal(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: EventType, odds: float) -> str | None:
+    if odds < CLEAR_NO and sentence not in event_type.examples and not _follows(snapshot, model, sentence, event_type):
         return (
             f"the sentence does not say that {statement(event_type)}; "
             "if it should count, widen the definition's first sentence"
         )
     return _counter_example(model, sentence, event_type)
+
+
+def _follows(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: EventType) -> bool:
+    """The second opinion. The scorer takes a list, "a flood, storm or fire", to ask for all of its members."""
+    by_name, by_definition = claim_about(snapshot, event_type, "name"), claim_about(snapshot, event_type, "definition")
+    claims = [Statement(by_name, sentence), Statement(by_definition, sentence)]
+    return sum(found.odds for found in model.entail("verification", claims)) > CLEAR_YES
 
 
 def _counter_example(model: LocalModel, sentence: str, event_type: EventType) -> str | None:

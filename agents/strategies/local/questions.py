@@ -1,6 +1,7 @@
 """Yes-or-no questions to the scorer."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -46,6 +47,12 @@ class DefinitionQuestions:
 def is_users_own(snapshot: Snapshot, template: str) -> bool:
     builtin = builtin_templates()[template]
     return snapshot.prompts.get(template, builtin) != builtin
+
+
+def claim_about(snapshot: Snapshot, event_type: EventType, by: Literal["name", "definition"]) -> str:
+    """What follows from a sentence that tells such an event."""
+    about = {"event": spelled_out(event_type.name), "statement": statement(event_type)}
+    return render(snapshot, "small_entailment", by=by, **about)
 
 
 def statement(event_type: EventType) -> str:

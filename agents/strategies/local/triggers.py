@@ -12,9 +12,8 @@ import numpy as np
 
 from ....schemas.local import Entailment, Floats, LocalModel, Statement
 from ....settings.snapshot import Snapshot
-from ....text.english.words import Word, spelled_out
-from ...prompting.templates import render
-from .questions import statement
+from ....text.english.words import Word
+from .questions import claim_about
 from .ranking import Features, Regression, log_shares
 from .similarity import Pairing
 
@@ -22,7 +21,7 @@ WORTH_READING = 0.02
 """A sentence is not read for a type if embeddings give none of its words this chance of being the trigger."""
 TYPES_READ = 3
 """For one sentence, at most."""
-_LEAD_SENTENCES, _LEAD_TYPES = 2, 5
+_LEAD_SENTENCES, _LEAD_TYPES = 2, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +56,7 @@ def worth_reading(pairings: Sequence[Pairing], similarity: Regression) -> list[P
         rivals.sort(key=lambda rival: -rival[0])
         if number < _LEAD_SENTENCES:
             chosen += [pairing for _, pairing in rivals[:2]]
-            chosen += [pairing for chance, pairing in rivals[2:_LEAD_TYPES] if chance >= WORTH_READING / 4]
+            chosen += [pairing for chance, pairing in rivals[2:_LEAD_TYPES] if chance >= WORTH_READING / 10]
         else:
             chosen += [pairing for chance, pairing in rivals[:TYPES_READ] if chance >= WORTH_READING]
     return chosen
@@ -72,11 +71,9 @@ def judge_sentences(snapshot: Snapshot, model: LocalModel, text: str, pairings: 
 def entailments(
     snapshot: Snapshot, model: LocalModel, text: str, pairings: Sequence[Pairing], by: Literal["name", "definition"]
 ) -> list[Entailment]:
-    statements = []
-    for pairing in pairings:
-        about = {"event": spelled_out(pairing.event_type.name), "statement": statement(pairing.event_type)}
-        claim = render(snapshot, "small_entailment", by=by, **about)
-        statements.append(Statement(claim, text[slice(*pairing.sentence)]))
+    statements = [
+        Statement(claim_about(snapshot, pairing.event_type, by), text[slice(*pairing.sentence)]) for pairing in pairings
+    ]
     distinct = list(dict.fromkeys(statements))
     found = dict(zip(distinct, model.entail("planning", distinct), strict=True))
     return [found[asked] for asked in statements]
