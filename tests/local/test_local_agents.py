@@ -1,5 +1,6 @@
 """The local agents through the real chain, on a model whose every answer is scripted."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -11,8 +12,11 @@ from hypothesis import strategies as st
 from eventwire.agents.chain import Chain, Job
 from eventwire.agents.strategies.choice import strategy_for
 from eventwire.agents.strategies.local.agents import LocalAgents
+from eventwire.agents.strategies.local.kinds import narrowed
 from eventwire.agents.strategies.local.numbers import stated_numbers
 from eventwire.agents.strategies.local.phrases import phrase_around, with_particle
+from eventwire.agents.strategies.local.ranking import Regression
+from eventwire.agents.strategies.local.similarity import Lexicon
 from eventwire.agents.strategies.local.spans import fit, head, items
 from eventwire.agents.values import Examples
 from eventwire.schemas.loading import load_schema, parse_schema
@@ -335,3 +339,28 @@ def test_a_number_is_one_word_and_ends_no_clause():
 )
 def test_a_verb_takes_its_particle(text, trigger):
     assert text[slice(*with_particle(text, (0, len(text)), words_of(text)[1]))] == trigger
+
+
+KINDS = "types: {Mishap: {description: 'A flood, an explosion or a fire causes harm.'}}"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "definition"),
+    [
+        ("The explosion wrecked a shed.", "An explosion causes harm."),
+        ("A shed stood in the fire.", "A fire causes harm."),
+        ("Norvale sells kettles.", "A flood, an explosion or a fire causes harm."),
+    ],
+)
+def test_a_list_of_kinds_is_cut_down_to_the_one_that_a_sentence_comes_near(sentence, definition):
+    assert narrowed(Lexicon(Scripted()), parse_schema(KINDS).types[0], sentence).description == definition
+
+
+def test_near_misses_in_an_articles_lead_add_up_to_its_event(monkeypatch):
+    monkeypatch.setitem(
+        globals(), "WEIGHTS", replace(WEIGHTS, confidence=Regression({"": -3.7, "ranked": 0.5, "like_example": 0}))
+    )
+    story = f"{TEXT} Tessel recalled vans."
+    assert [round(event.confidence, 2) for event in run(Scripted(), story)] == [0.15]
+    assert run(Scripted(), f"{TEXT} Markets were calm.") == []
+    assert run(Scripted(), f"Markets were calm. Bonds rose. {story}") == []

@@ -56,7 +56,7 @@ class LocalAgents:
         return self.coder.code(window, attempts)
 
     def judge(self, window: Window, claims: Sequence[Claim]) -> list[str | None]:
-        return judging.judge(self._snapshot, self._model, self._questions, window, claims)
+        return judging.judge(self._snapshot, self._model, self._lexicon, self._questions, window, claims)
 
     def through(self, wrap: Callable[[Model], Model]) -> "LocalAgents":
         """They send no prompts: a local step costs nothing to repeat."""

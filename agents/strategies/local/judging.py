@@ -7,7 +7,9 @@ from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ....text.english.words import passage_around
 from ...values import Claim, Window
+from .kinds import narrowed
 from .questions import DefinitionQuestions, claim_about, statement
+from .similarity import Lexicon
 
 CLEAR_NO = -2.5
 """Log odds of yes below which a claim is refused."""
@@ -17,13 +19,19 @@ _ALIKE = 0.5
 
 
 def judge(
-    snapshot: Snapshot, model: LocalModel, questions: DefinitionQuestions, window: Window, claims: Sequence[Claim]
+    snapshot: Snapshot,
+    model: LocalModel,
+    lexicon: Lexicon,
+    questions: DefinitionQuestions,
+    window: Window,
+    claims: Sequence[Claim],
 ) -> list[str | None]:
     types = {event_type.name: event_type for event_type in snapshot.ontology.types}
     pairs = []
     for claim in claims:
         start, end = passage_around(window.document, (claim.trigger.start, claim.trigger.end))
-        pairs.append((window.document[start:end], types[claim.event_type]))
+        sentence = window.document[start:end]
+        pairs.append((sentence, narrowed(lexicon, types[claim.event_type], sentence)))
     answers = questions.states_definition("verification", pairs)
     return [_refusal(snapshot, model, *pair, odds) for pair, odds in zip(pairs, answers, strict=True)]
 
@@ -38,7 +46,7 @@ def _refusal(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: E
 
 
 def _follows(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: EventType) -> bool:
-    """The second opinion. The scorer takes a list, "a flood, storm or fire", to ask for all of its members."""
+    """The second opinion. The scorer often says no to other words for the same thing."""
     by_name, by_definition = claim_about(snapshot, event_type, "name"), claim_about(snapshot, event_type, "definition")
     claims = [Statement(by_name, sentence), Statement(by_definition, sentence)]
     return sum(found.odds for found in model.entail("verification", claims)) > CLEAR_YES

@@ -13,12 +13,15 @@ _UNLIKE_A_TRIGGER = -3.0
 _QUOTED = 160
 
 
-def explain(text: str, judged: Sequence[Judged], candidates: Sequence[Candidate], least: float) -> tuple[str, ...]:
+def explain(
+    text: str, judged: Sequence[Judged], candidates: Sequence[Candidate], kept: Sequence[Candidate], least: float
+) -> tuple[str, ...]:
     """A note for each sentence and type that came close, the closest first."""
     best: dict[int, Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: candidate.confidence):
         best[id(candidate.pairing)] = candidate
-    told = {candidate.pairing.sentence for candidate in candidates if candidate.confidence >= least}
+    told = {candidate.pairing.sentence for candidate in kept}
+    found = {id(candidate.pairing) for candidate in kept}
     notes = []
     for sentence in judged:
         pairing = sentence.pairing
@@ -27,7 +30,7 @@ def explain(text: str, judged: Sequence[Judged], candidates: Sequence[Candidate]
         # Where the sentence gave an event of another type, only a close call is news.
         is_told = pairing.sentence in told
         is_close = confidence >= least / 2 if is_told else (confidence >= _NEARLY or sentence.named > 0)
-        if is_close and confidence < least:
+        if is_close and id(pairing) not in found:
             quoted = _shortened(text[slice(*pairing.sentence)])
             notes.append((confidence, f"Nearly {pairing.event_type.name}: «{quoted}» {_why(sentence, nearest, least)}"))
     return tuple(note for _, note in sorted(notes, key=lambda note: -note[0])[:MAX_NOTES])

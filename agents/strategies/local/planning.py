@@ -5,7 +5,7 @@ triggers, and the sentences that have one are held against the definition, by en
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,12 +19,14 @@ from ....text.windows import Range
 from ...prompting.templates import render
 from ...values import Hypothesis, Mention, Plan, Window
 from .examples import Lesson
+from .kinds import narrowed
 from .near_misses import explain
 from .phrases import phrase_around, with_particle
 from .questions import DefinitionQuestions, is_users_own, statement, yes_odds
 from .ranking import Features, Weights, probability
 from .similarity import Lexicon, Pairing, compare
-from .triggers import Candidate, Judged, entailments, judge_sentences, worth_reading
+from .subjects import untold_subjects
+from .triggers import CLEARLY_FITS, LEAD_SENTENCES, Candidate, Judged, entailments, judge_sentences, worth_reading
 
 LEAST_CONFIDENCE = 0.3
 WORTH_ASKING = -2.0
@@ -32,8 +34,6 @@ WORTH_ASKING = -2.0
 _ASKED = 3
 """Words of one sentence for one type, at most."""
 _FAR_BEHIND = 2.5
-_CLEARLY_FITS = 2.0
-"""The entailment odds from which a sentence's best word is asked about, however unlike a trigger it looks."""
 _SIMILAR_ENOUGH = 0.06
 """The least confidence of the embedding baseline."""
 _NEAR = 5
@@ -56,7 +56,11 @@ class Planner:
         judged = judge_sentences(self.snapshot, self.model, text, worth_reading(pairings, self.weights.similarity))
         candidates = self.candidates(text, judged, lessons)
         likely = [candidate for candidate in candidates if candidate.confidence >= LEAST_CONFIDENCE]
-        return Plan(mentions=self._mentions(text, likely), notes=explain(text, judged, candidates, LEAST_CONFIDENCE))
+        sentences = passages(text, window.start, window.end)
+        if len(sentences) > 1:
+            likely += untold_subjects(candidates, likely, lead_end=sentences[:LEAD_SENTENCES][-1][1])
+        notes = explain(text, judged, candidates, likely, LEAST_CONFIDENCE)
+        return Plan(mentions=self._mentions(text, likely), notes=notes)
 
     def pairings(self, window: Window, lessons: Mapping[str, Lesson]) -> list[Pairing]:
         sentences = passages(window.document, window.start, window.end)
@@ -65,14 +69,21 @@ class Planner:
     def candidates(self, text: str, judged: Sequence[Judged], lessons: Mapping[str, Lesson]) -> list[Candidate]:
         """Each sentence's likeliest triggers, with two opinions on whether the sentence states the definition."""
         found = self._shortlist(judged, lessons)
-        pairings = [pairing for pairing, _, _ in found]
-        entailed = entailments(self.snapshot, self.model, text, pairings, by="definition")
-        stated = self._scored(text, [(pairing, word) for pairing, word, _ in found])
+        fittest = {sentence.pairing.sentence: sentence for sentence in sorted(judged, key=lambda read: read.named)}
+        asked = [(self._narrowed(text, pairing, fittest[pairing.sentence]), word) for pairing, word, _ in found]
+        entailed = entailments(self.snapshot, self.model, text, [pairing for pairing, _ in asked], by="definition")
+        stated = self._scored(text, asked)
         candidates = []
         for (pairing, word, features), reading, says in zip(found, entailed, stated, strict=True):
             evidence = features | {"entailed": reading.odds, "says": says}
             candidates.append(Candidate(pairing, word, evidence, self.weights.confidence.probability(evidence)))
         return candidates
+
+    def _narrowed(self, text: str, pairing: Pairing, fittest: Judged) -> Pairing:
+        """Only for the type whose name fits the sentence best: "opened fire" also comes near one kind of disaster."""
+        if fittest.pairing is not pairing or fittest.named < 0:
+            return pairing
+        return replace(pairing, event_type=narrowed(self.lexicon, pairing.event_type, text[slice(*pairing.sentence)]))
 
     def _scored(self, text: str, triggers: Sequence[tuple[Pairing, Word]]) -> list[float]:
         """The scorer's log odds for each trigger's sentence, or for the trigger if the user wrote such a question."""
@@ -109,7 +120,7 @@ class Planner:
             taught = lessons[pairing.event_type.name].likeness(sentence)
             promise = odds + taught * self.weights.confidence.weights["like_example"]
             least = max(WORTH_ASKING, promise.max() - _FAR_BEHIND)
-            if sentence.named > _CLEARLY_FITS:
+            if sentence.named > CLEARLY_FITS:
                 least = min(least, promise.max())
             for row in np.argsort(-promise)[:_ASKED]:
                 if promise[row] >= least:

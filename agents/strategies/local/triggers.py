@@ -21,7 +21,9 @@ WORTH_READING = 0.02
 """A sentence is not read for a type if embeddings give none of its words this chance of being the trigger."""
 TYPES_READ = 3
 """For one sentence, at most."""
-_LEAD_SENTENCES, _LEAD_TYPES = 2, 8
+LEAD_SENTENCES, _LEAD_TYPES = 2, 8
+CLEARLY_FITS = 2.0
+"""The entailment odds from which a sentence's best word is asked about, however unlike a trigger it looks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ def worth_reading(pairings: Sequence[Pairing], similarity: Regression) -> list[P
     chosen = []
     for number, rivals in enumerate(by_sentence.values()):
         rivals.sort(key=lambda rival: -rival[0])
-        if number < _LEAD_SENTENCES:
+        if number < LEAD_SENTENCES:
             chosen += [pairing for _, pairing in rivals[:2]]
             chosen += [pairing for chance, pairing in rivals[2:_LEAD_TYPES] if chance >= WORTH_READING / 10]
         else:
