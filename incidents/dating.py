@@ -23,6 +23,7 @@ _LOOKING_BACK = re.compile(
     r"|earlier this year|in the past|previously|back in)\b",
     re.IGNORECASE,
 )
+_JUST_NOW = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Yy]ester|[Tt]o)day|last night|this morning)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Dating:
     disclosed: list[str]
     looks_back: bool
     """Its sentence puts it well before the article: "last year", "in 2004"."""
+    is_fresh: bool = False
+    """Its clause puts it within days of the article, whose own date may be unknown: "on Friday"."""
 
 
 def date_mention(
@@ -52,7 +55,7 @@ def date_mention(
         # What has happened cannot lie after its report, so such a time was misread.
         happened = [value for value, span in zip(happened, spans, strict=True) if (span[0] - today).days <= 1]
     old = bool(spans) and all((today - last).days > 60 for _, last in spans) if today else bool(years)
-    return Dating(happened, disclosed, old or bool(_LOOKING_BACK.search(clause)))
+    return Dating(happened, disclosed, old or bool(_LOOKING_BACK.search(clause)), bool(_JUST_NOW.search(clause)))
 
 
 def day_ranges(values: list[str]) -> list[tuple[int, int]]:

@@ -226,6 +226,13 @@ def _may_be_recalled(group: Group, new: Group, article: Article) -> bool:
     """Whether a mention that looks back can be about this group: its own story may be an old one."""
     if group.recalled or any(dating.looks_back for dating in group.datings[:LOOK_BACK]):
         return True
+    gives_only_a_year = all(len(time) == 4 for time in new.datings[0].happened)
+    if (
+        gives_only_a_year
+        and not new.datings[0].is_fresh
+        and any(dating.is_fresh for dating in group.datings[:LOOK_BACK])
+    ):
+        return False
     names_it = any(named(group.features, role) and named(new.features, role) for role in new.features.names)
     return not group.features.days and (new.start <= LEAD or (names_it and article.dated))
 

@@ -19,7 +19,7 @@ from .roles import deciding_roles, suggested_kind
 from .wording import UNIT, term_of
 
 ENOUGH = 10.0
-MORE_TO_JOIN = 2.0
+MORE_TO_JOIN = 5.0
 NEWS_DAYS = 30
 """How long a party's name alone still points to the same incident."""
 BRIEF_DAYS = 3
@@ -108,7 +108,7 @@ def _length(features: Features) -> float:
 
 def _fullness(features: Features) -> float:
     """From 0 for a sentence or two, to 1 for an article."""
-    return min(1.0, max(0, len(features.terms) - 15) / 30)
+    return min(1.0, max(0, len(features.terms) - 10) / 20)
 
 
 def _unknown_share(features: Features, other: Features, count: int = 3) -> float:

@@ -44,6 +44,25 @@ _PLURAL_ABBREVIATION = regex.compile(r"\p{Lu}{2,4}s")
 _DEMONYM = regex.compile(r"(?<=\b(?:[Tt]he|[Aa]n?) )(\p{Lu}\p{Ll}+(?:an|ese|ish)) (\p{Ll}+)")
 _CLASSES = ORGANIZATION_NOUNS | PLACE_NOUNS | INSTITUTION_WORDS - {"congress", "senate", "parliament", "times"}
 """No name on their own, whatever their capital: "the City"."""
+_COUNTS = frozenset(
+    [
+        "one",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+        "twenty",
+        "several",
+    ]
+)
+_WHERE = frozenset(["near", "outside", "inside", "across", "around", "throughout"])
 _HEADLINE_LENGTH = 200
 
 
@@ -96,6 +115,8 @@ class Spotter:
         """Whether a span with a capital is no name, like "PCs" or the "Hospitals" that opens a sentence."""
         words = self._text[start:end].split()
         first = _bare(words[0])
+        if all(_is_a_count_or_a_people(_bare(word)) for word in words):
+            return True
         if any(not word.islower() for word in words[1:]):
             return False
         if (
@@ -158,7 +179,7 @@ class Spotter:
             return False
         if word in self._lower or is_common(word):
             return True
-        if continued:
+        if continued and word not in _WHERE:
             return word.endswith(("ly", "ing", "bed", "led", "med")) and is_ordinary(word)
         return is_ordinary(word) or zipf(word) > 5.0 or word.endswith(("ing", "ly", "ed"))
 
@@ -171,7 +192,7 @@ def _spot(text: str, tokens: list[regex.Match[str]], field: Field, titled: bool)
     while tokens and tokens[-1][0] in _JOINERS:
         tokens = tokens[:-1]
     words = [_bare(token[0]) for token in tokens]
-    if all(word in NEVER_NAMES or is_demonym(word) or len(word) < 2 for word in words):
+    if all(word in NEVER_NAMES or _is_a_count_or_a_people(word) or len(word) < 2 for word in words):
         return
     if len(words) == 1 and (words[0] in _CLASSES or words[0].endswith("n't")):
         return
@@ -183,6 +204,11 @@ def _spot(text: str, tokens: list[regex.Match[str]], field: Field, titled: bool)
     if _PLURAL_ABBREVIATION.fullmatch(text, start, end) or (len(words) == 1 and _is_adjective(text, start, end)):
         return
     yield Spot(text[start:end], start, end, field, titled)
+
+
+def _is_a_count_or_a_people(word: str) -> bool:
+    """ "Two Ecuadorians" are nobody's name, though "Two Sigma" is."""
+    return word in _COUNTS or is_demonym(word)
 
 
 def _is_adjective(text: str, start: int, end: int) -> bool:

@@ -263,3 +263,29 @@ def test_a_misread_party_does_not_split_an_articles_story():
     )
     assert len(reports_of(story, NEWS)) == 1
     assert len(reports_of(story + "{buyer Initech} [Acquisition bought] {acquired Globex}.", NEWS)) == 2
+
+
+def test_an_undated_report_keeps_an_earlier_year_out_of_fridays_news():
+    text = (
+        "A {hazard landslide} [Disaster hit] {place Eastmoor} on Friday, killing {killed 14}. |"
+        "In 2014 a {hazard landslide} [Disaster killed] {killed 156} there."
+    )
+    tolls = [
+        [fact.text for fact in report.account.incident.facts["killed"]]
+        for report in reports_of(text, NEWS, published=None)
+    ]
+    assert tolls == [["14"], ["156"]]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "names"),
+    [
+        ("{suspect Two Ecuadorians} were [Arrest held].", []),
+        ("{suspect Ten} were [Arrest held].", []),
+        ("Near {place Tolvaro} a man was [Arrest held].", ["Tolvaro"]),
+        ("{authority Two Sigma} [Arrest held] a man.", ["Two Sigma"]),
+    ],
+)
+def test_a_count_or_a_preposition_is_no_part_of_a_name(sentence, names):
+    [report] = reports_of(sentence, NEWS)
+    assert [entity.name for entity in report.account.incident.entities] == names

@@ -59,7 +59,9 @@ def story(marked, schema=CASIE, published=MONDAY):
 
 def reports_of(marked, schema=CASIE, published=MONDAY, title=None, edit=lambda text, events: events):
     text, events = story(marked, schema, published)
-    return read_reports(Origin("a", schema.name, text, title, published, published), edit(text, events), schema)
+    return read_reports(
+        Origin("a", schema.name, text, title, published, published or MONDAY), edit(text, events), schema
+    )
 
 
 def prepare(
