@@ -1,8 +1,9 @@
-"""Pruning old documents and deleting chosen ones, in short transactions, so that both can run beside the workers."""
+"""Pruning old documents and deleting chosen ones. Both can run beside the workers."""
 
 from collections.abc import Sequence
 from functools import partial
 
+from ..schemas.errors import StoreUnavailable
 from ..store import deletion, incidents, pruning, snapshots
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
@@ -52,8 +53,21 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
         deletion.compact_search_index(connection)
 
     store.run(remove)
-    with store.statement() as connection:
-        deletion.empty_log(connection)
+    _erase_remains(store)
+
+
+def _erase_remains(store: Store) -> None:
+    try:
+        with store.statement() as connection:
+            if deletion.rewrite_file(connection):
+                return
+        cause = "another program is reading the store"
+    except StoreUnavailable as error:
+        cause = str(error)
+    raise StoreUnavailable(
+        f"the documents are deleted, but the store's file may still hold parts of them: {cause}. "
+        "The next `delete` erases those, as does SQLite's VACUUM"
+    )
 
 
 def _remove_snapshots(connection: Connection, snapshot_ids: list[str]) -> None:

@@ -67,7 +67,14 @@ def compact_search_index(connection: Connection) -> None:
         connection.execute(text("INSERT INTO incident_search (incident_search) VALUES ('optimize')"))
 
 
-def empty_log(connection: Connection) -> None:
-    """The write-ahead log holds pages as they were. Outside a transaction."""
-    if connection.dialect.name == "sqlite":
-        connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+def rewrite_file(connection: Connection) -> bool:
+    """False if a reader kept old pages in the write-ahead log. Outside a transaction.
+
+    Overwriting what is freed is not enough: when SQLite moves a row between pages, it can leave a copy in the unused
+    part of a page that is still live.
+    """
+    if connection.dialect.name != "sqlite":
+        return True
+    connection.execute(text("VACUUM"))
+    blocked = connection.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+    return not blocked

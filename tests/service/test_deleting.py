@@ -1,9 +1,11 @@
 import re
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from eventwire.store import connecting
 from support.office import APOLOGY, FIRMS, LOOT, report
 from support.site import Page, item, rss
 
@@ -14,6 +16,10 @@ WORDS = ("zephyrine", "quokkas", "marzipan", "obsidian", "headlinium")
 
 def traces(office):
     return {(table, word) for table, rows in office.dump().items() for word in WORDS if word in rows}
+
+
+def on_disk(office):
+    return b"".join(path.read_bytes() for path in Path(office.store.name).parent.glob("store.db*")).lower()
 
 
 def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office):
@@ -42,14 +48,39 @@ def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office
     assert "Deleted 1 document and 1 duplicate" in office.said
     assert traces(office) == set()
     if office.store.is_sqlite:
-        on_disk = b"".join(path.read_bytes() for path in Path(office.store.name).parent.glob("store.db*")).lower()
-        assert [word for word in WORDS if word.encode() in on_disk] == []
+        assert [word for word in WORDS if word.encode() in on_disk(office)] == []
     assert {row["title"] for row in office.rows("export")} == {"Another"}
     assert len(office.incidents()) == 2
 
     publish(report("Obsidian", "more marzipan"))
     assert traces(office) == set()
     office.run("show", row["id"], code=1)
+
+
+@sqlite_only
+def test_copies_that_sqlite_left_behind_earlier_are_erased_too(office):
+    office.profile("thefts", LOOT)
+    office.run("extract", office.articles(["first"], text=report("Zephyrine")), "--profile", "thefts")
+    with closing(sqlite3.connect(office.store.name)) as other:
+        other.executescript("PRAGMA secure_delete=OFF; CREATE TABLE copy (words)")
+        other.execute("INSERT INTO copy VALUES (?)", ["zephyrine " * 50_000])
+        other.executescript("DROP TABLE copy")
+    assert b"zephyrine zephyrine" in on_disk(office)
+    office.run("delete", "first")
+    assert b"zephyrine" not in on_disk(office)
+
+
+@sqlite_only
+def test_a_reader_that_keeps_deleted_words_in_the_file_is_reported(office, monkeypatch):
+    office.profile("thefts", LOOT)
+    office.run("extract", office.articles(["first"], text=report("Zephyrine")), "--profile", "thefts")
+    monkeypatch.setattr(connecting, "BUSY_SECONDS", 0.2)
+    with closing(sqlite3.connect(office.store.name)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM texts").fetchall()
+        office.run("delete", "first", code=1)
+    assert "deleted, but the store's file may still hold parts of them: another program is reading" in office.said
+    assert traces(office) == set()
 
 
 def test_an_incident_keeps_what_its_other_sources_say(office):
