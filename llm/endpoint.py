@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 MAX_BYTES = 8_000_000
 TIMEOUTS_IN_ALL = 10
 """A call that shows signs of life may take this many times the timeout."""
+RESENDS = 2
+AT_ONCE = 1.0
+"""Seconds. A connection that is closed later than this had its request read, which may have been paid for."""
 OPENAI = "https://api.openai.com/v1"
 
 
@@ -107,9 +110,7 @@ class Endpoint:
 
         try:
             with reading_while(seconds_left):
-                response = self._client.post(
-                    self._url, cast_to=httpx2.Response, content=content, options=options, stream=True
-                )
+                response = self._post(content, options)
                 with closing(response):
                     streamed = response.headers.get("content-type", "").startswith("text/event-stream")
                     answer = self._read_stream(response, permit) if streamed else self._read_whole(response, permit)
@@ -119,7 +120,7 @@ class Endpoint:
         except (openai.APITimeoutError, httpx2.TimeoutException):
             raise self._timed_out(time.monotonic() >= deadline) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            cause = scrubbed(str(error.__cause__ or error), self._secrets)
+            cause = scrubbed(str(error.__cause__ or error), self._secrets).rstrip(".")
             raise ModelUnavailable(f"{self.name} cannot be reached: {cause}") from None
         if completion := completion or cut_reply(answer):
             return completion
@@ -127,6 +128,25 @@ class Endpoint:
 
     def close(self) -> None:
         self._client.close()
+
+    def _post(self, content: bytes, options: Mapping[str, Any]) -> "httpx2.Response":
+        """A server may close a connection just as it is reused: llama.cpp does after a stream. That is no outage."""
+        import httpx2
+        import openai
+
+        resends = RESENDS
+        while True:
+            sent = time.monotonic()
+            try:
+                response: httpx2.Response = self._client.post(
+                    self._url, cast_to=httpx2.Response, content=content, options=options, stream=True
+                )
+                return response
+            except openai.APIConnectionError as error:
+                closed = isinstance(error.__cause__, httpx2.RemoteProtocolError | httpx2.ReadError | httpx2.WriteError)
+                if not (closed and resends and time.monotonic() - sent < AT_ONCE):
+                    raise
+                resends -= 1
 
     def _read_whole(self, response: "httpx2.Response", permit: Permit) -> Any:
         content = bytearray()

@@ -14,7 +14,7 @@ from eventwire.llm import completion as reading
 from eventwire.schemas.errors import ContextOverflow, DocumentFailure, ModelThrottled, ModelTimedOut, ModelUnavailable
 from eventwire.schemas.model import Request, metered
 from support.labels import Labels, invented_article, signature
-from support.model_server import Raw, completion, error, script, streamed
+from support.model_server import HANG_UP, Raw, completion, error, script, streamed
 
 T = "Hackers stole 500 records from Acme on Friday."
 PLAN = json.dumps([{"trigger": "stole", "event_type": "Databreach", "confidence": 0.9}])
@@ -30,6 +30,22 @@ def limit_of(asked):
 def one_at_a_time(respond, seconds):
     queue = ThreadPoolExecutor(1)
     return lambda asked: queue.submit(lambda: time.sleep(seconds) or respond(asked)).result()
+
+
+# Closed connections
+
+
+def test_a_connection_that_is_closed_as_it_is_used_is_no_outage(model, worker):
+    model.respond = script(planning=[HANG_UP, HANG_UP, PLAN])
+    assert worker().complete(ASK).text == PLAN
+
+
+@pytest.mark.parametrize(("seconds", "requests"), [(0, 3), (1.1, 1)])
+def test_a_server_that_always_hangs_up_or_does_so_late_is_unavailable(model, worker, seconds, requests):
+    model.respond = lambda _: time.sleep(seconds) or HANG_UP
+    with pytest.raises(ModelUnavailable, match="cannot be reached"):
+        worker().complete(ASK)
+    assert len(model.requests) == requests
 
 
 # Slow servers

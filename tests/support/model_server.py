@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 SENTENCES = "Zorvex Holdings [[announced]] it on Monday.\nThe town of Quillmere [[reported]] another."
+HANG_UP = object()
+"""In place of an answer: close the connection without a word."""
 
 
 @dataclass
@@ -138,6 +140,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.server.remember:
             self.server.requests.append(asked)
         answer = self.server.respond(asked)
+        if answer is HANG_UP:
+            self.close_connection = True
+            return
         if isinstance(answer, str):
             usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": len(answer) // 4 + 1}
             answer = completion(answer, usage=usage)
