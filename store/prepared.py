@@ -32,7 +32,8 @@ class Prepared:
     """For values that are text, numbers or None, and no lists. On SQLite a boolean column is read as 0 or 1."""
 
     def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update | Delete) -> None:
-        self._statement = statement
+        # Unless it is inline, an INSERT may return its key unasked, which Python 3.14's `executemany` refuses.
+        self._statement = statement.inline() if isinstance(statement, Insert) else statement
         self._compiled: dict[tuple[str, ...], _Compiled] = {}
 
     def rows(self, connection: Connection, values: Values) -> Sequence[Any]:

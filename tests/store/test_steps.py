@@ -39,6 +39,13 @@ def test_one_claim_wins_and_only_the_last_branch_finishes(store, first):
     assert store.run(ledger.spent_today) == 3
 
 
+def test_a_step_that_called_several_models_is_charged_for_each(store, first):
+    charges = [(Call("planning", name, 10, 1), 0.25) for name in ("one", "other", "other")]
+    with store.transaction() as connection:
+        steps.end(connection, steps.claim(connection, first, "a", 30), charges)
+    assert {row["model"]: row["calls"] for row in store.run(ledger.spending)} == {"one": 1, "other": 2}
+
+
 def test_a_renewed_lease_holds_and_a_lost_one_stores_nothing(store, first):
     with store.transaction() as connection:
         slow = steps.claim(connection, first, "slow", lease=-1)
