@@ -130,7 +130,7 @@ def test_a_bad_row_fails_alone(file):
             {"text": TEXT, "events": [event(0, "freed")]},
             {"text": TEXT, "events": [event(7, mark="maybe")]},
             {"text": TEXT},
-            "[" * 5000,
+            "[" * 400_000,
         )
     )
     assert [each.id for each in dataset.passages] == ["d_0"]

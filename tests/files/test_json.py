@@ -49,7 +49,7 @@ BAD = {
     '{"text": 5}': "holds 5",
     '{"id": 1, "comments": [{"text": "Nice"}], "author": {"text": "Desk"}}': "--text-field",
     "12": "expected an object",
-    '{"a": ' + "[" * 5000 + "]" * 5000 + "}": "nested too deeply",
+    '{"a": ' + "[" * 400_000 + "]" * 400_000 + "}": "nested too deeply",
     '{"text": "a", "n": ' + "9" * 5000 + "}": "too many digits",
     '{"text": "' + "a" * 5_000_001 + '"}': "limit is 5,000,000",
 }

@@ -188,7 +188,7 @@ def test_an_invented_value_is_dropped_and_noted(model, extract, value):
         (planned(), f'open("ran", "w")\n{CODE}', "only constructor calls"),
         (planned(), 'Databreach(mention="stole", victim=' + "[" * 50 + "]" * 50 + ")", "nesting deeper"),
         (planned(), 'Databreach(mention="stole", victim=' + "[" * 5000 + "]" * 5000 + ")", "does not compile"),
-        (planned(), 'Databreach(mention="stole", victim=' + "-" * 5000 + "1)", "does not compile"),
+        (planned(), 'Databreach(mention="stole", victim=' + "-" * 9000 + "1)", "does not compile"),
     ],
     ids=lambda value: str(value)[:30],
 )
