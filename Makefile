@@ -30,10 +30,10 @@ drill: $(VENV)/installed-dev
 	$(BIN)/python ops/drill.py
 
 soak: $(VENV)/installed-dev
-	$(BIN)/python ops/soak.py
+	$(BIN)/python -m benchmarks.soak
 
 bench: $(VENV)/installed-bench
-	$(BIN)/python -m ops.bench $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Eventwire needs Python 3.11 or newer; try: make PYTHON=python3.12")'

@@ -7,9 +7,9 @@ from typing import TextIO
 
 from rich.console import Console
 
+from ..review.differences import Difference, compare
 from ..schemas.event import Event
 from ..schemas.record import Record
-from ..service.differences import Difference, compare
 from ..settings.output import OutputSettings
 from ..text.windows import sentence_around
 from .output import format_for

@@ -138,7 +138,7 @@ def _snapshots(
 ) -> dict[str, "Snapshot"]:
     """`prompts` are the user's own, which a profile holds in place of a folder."""
     from ..evaluation.comparisons import variants
-    from ..tasks.snapshots import read_choices, resolve_choices
+    from ..profiles.snapshots import read_choices, resolve_choices
 
     return {
         name: resolve_choices(read_choices(variant, schema).model_copy(update={"prompts": prompts}))

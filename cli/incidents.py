@@ -13,7 +13,7 @@ from ..settings.output import IncidentFormat, OutputSettings
 from .options import uses
 
 if TYPE_CHECKING:
-    from ..schemas.dossier import Dossier
+    from ..schemas.incident_detail import Dossier
 
 _BY_SUFFIX: dict[str, IncidentFormat] = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown", ".markdown": "markdown"}
 
@@ -93,7 +93,7 @@ def _print(dossiers: Iterable["Dossier"], out: TextIO) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from ..delivery.wording import roles_of, values_in
+    from ..exports.wording import roles_of, values_in
     from .terminal import console, counted, plain, say
 
     shown, empty = console(out), True

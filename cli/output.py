@@ -10,7 +10,7 @@ from typing import TextIO
 
 import typer
 
-from ..delivery.formats import write_records
+from ..exports.records import write_records
 from ..schemas.errors import ConfigurationError, EventwireError
 from ..schemas.record import Record
 from ..settings.output import Format, OutputSettings

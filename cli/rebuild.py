@@ -13,8 +13,8 @@ def rebuild(settings: Settings) -> None:
 
     Every incident id that was given out still leads to an incident. It can run beside the workers.
     """
+    from ..resolving.rebuilding import rebuild as rebuild_store
     from ..service.database import Store
-    from ..service.rebuilding import rebuild as rebuild_store
     from .terminal import counted, say
 
     def progress(done: int, total: int) -> None:

@@ -179,9 +179,9 @@ def undo(
 def _decide(settings: Settings, **fields: Any) -> None:
     from pydantic import TypeAdapter, ValidationError
 
+    from ..review.deciding import decide, login_name
     from ..schemas.decision import Request
     from ..service.database import Store
-    from ..service.review.deciding import decide, login_name
     from .terminal import plain
 
     if not (reviewer := settings.reviewer or login_name()):

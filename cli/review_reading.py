@@ -9,7 +9,7 @@ from ..settings.all import Settings
 from .options import uses
 
 if TYPE_CHECKING:
-    from ..service.review.queue import Item
+    from ..review.queue import Item
 
 reading = uses("db", "log_level", "output")
 
@@ -23,8 +23,8 @@ Count = Annotated[int, typer.Option(min=1, max=500, metavar="N", help="How many.
 @reading
 def queue(settings: Settings, limit: Count = 20, profile: OneProfile = None, as_json: Json = False) -> None:
     """List the least certain events that nobody has judged, those on watched names first."""
+    from ..review.queue import least_certain
     from ..service.database import Store
-    from ..service.review.queue import least_certain
     from .terminal import say
 
     with Store(settings.db) as store:
@@ -46,8 +46,8 @@ def sample(
     as_json: Json = False,
 ) -> None:
     """List a random sample of events, and say how many of those judged so far were right."""
+    from ..review import queue
     from ..service.database import Store
-    from ..service.review import queue
     from .terminal import say
 
     with Store(settings.db) as store:
@@ -64,8 +64,8 @@ def sample(
 @reading
 def show(settings: Settings, document: Document, profile: Profile = None) -> None:
     """Print an article's events with their ids, the removed ones too."""
+    from ..review.articles import current_sheet
     from ..service.database import Store
-    from ..service.review.sheets import current_sheet
     from .output import opened
     from .terminal import console, plain, print_event
 
@@ -95,10 +95,10 @@ def log(
     as_json: Json = False,
 ) -> None:
     """List the decisions, oldest first."""
+    from ..review.log import list_decisions
     from ..schemas.queries import DecisionFilter
     from ..service.database import Store
     from ..service.records import find_document
-    from ..service.review.log import list_decisions
     from .output import opened
     from .terminal import plain, say
 
@@ -122,8 +122,8 @@ def export(
     complete: Annotated[bool, typer.Option("--complete", help="Only fully reviewed articles.")] = False,
 ) -> None:
     """Write the reviewed articles as JSON Lines that `eval` reads as labels."""
+    from ..review.labels import reviewed_articles
     from ..service.database import Store
-    from ..service.review.labels import reviewed_articles
     from .output import opened
     from .terminal import counted, say
 

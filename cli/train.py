@@ -52,9 +52,9 @@ def train(
     Without a file it learns from the store: reviewed articles first, then what a hosted model answered.
     """
     from ..evaluation import naming
+    from ..review.training_data import lessons
     from ..service.database import Store
     from ..service.profiles import named_profiles, under_profile
-    from ..service.students import lessons
     from ..training import corpus as corpora
     from ..training.course import Course, check_installed, choose_encoder
     from ..training.folder import check_folder

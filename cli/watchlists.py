@@ -61,9 +61,9 @@ def add(
     Adding a name again changes what is given and keeps the rest; an empty value, as in --role "", clears an option.
     A loopback or private receiver also needs --allow-host on the command that extracts.
     """
+    from ..alerts.watchlists import add_watchlist, defined, get_watchlist, list_watchlists
     from ..service.database import Store
     from ..service.profiles import check_known
-    from ..service.watchlists import add_watchlist, defined, get_watchlist, list_watchlists
     from .terminal import complain, counted, say
 
     limits = {"types": types, "roles": roles, "modalities": modalities, "profiles": profiles}
@@ -96,8 +96,8 @@ def add(
 @uses("db", "log_level")
 def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """Show each watchlist, what waits to be sent, and the last errors."""
+    from ..alerts.watchlists import list_watchlists
     from ..service.database import Store
-    from ..service.watchlists import list_watchlists
     from .terminal import say
 
     with Store(settings.db) as store:
@@ -115,9 +115,9 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
 @uses("db", "log_level")
 def show(settings: Settings, name: Name) -> None:
     """Print a watchlist's names as they were read, each with its aliases, in a form that --names reads."""
+    from ..alerts.watchlists import names_on
     from ..producers.files.name_lists import as_typed
     from ..service.database import Store
-    from ..service.watchlists import names_on
     from .output import opened
     from .terminal import plain
 
@@ -129,8 +129,8 @@ def show(settings: Settings, name: Name) -> None:
 @uses("allow_host", "public_url", "db", "log_level")
 def test(settings: Settings, name: Name) -> None:
     """Send a test message to each of a watchlist's URLs."""
+    from ..alerts.watchlists import send_test
     from ..service.database import Store
-    from ..service.watchlists import send_test
     from .terminal import plain
 
     with Store(settings.db) as store:
@@ -145,8 +145,8 @@ def test(settings: Settings, name: Name) -> None:
 @uses("db", "log_level")
 def remove(settings: Settings, name: Name, yes: Yes = False) -> None:
     """Remove a watchlist, and the alerts that still wait for it."""
+    from ..alerts.watchlists import get_watchlist, remove_watchlist
     from ..service.database import Store
-    from ..service.watchlists import get_watchlist, remove_watchlist
     from .terminal import confirm, counted, say
 
     with Store(settings.db) as store:
@@ -186,9 +186,9 @@ def _sending(watchlist: "Watchlist") -> str:
 def _print_held(store: "Store", name: str) -> None:
     from shlex import quote
 
+    from ..alerts.watchlists import watched_in
     from ..schemas.queries import IncidentFilter
     from ..service.incidents import list_with_counts
-    from ..service.watchlists import watched_in
     from .tables import print_table
     from .terminal import console, counted, say
 

@@ -44,12 +44,12 @@ def add(
 
     A loopback or private address also needs --allow-host on the command that extracts.
     """
-    from ..delivery.messages import signing_key
+    from ..alerts.webhook_messages import signing_key
+    from ..alerts.webhooks import add_webhook
     from ..schemas.event import Modality
     from ..schemas.incident import Notice, Webhook
     from ..schemas.value import digest
     from ..service.database import Store
-    from ..service.webhooks import add_webhook
     from .terminal import say
 
     _check_address(url := url.strip())
@@ -85,9 +85,9 @@ def add(
 @uses("db", "log_level")
 def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """Show each webhook, how many messages wait for it, and its last error."""
+    from ..alerts.webhooks import list_webhooks
     from ..net.urls import masked
     from ..service.database import Store
-    from ..service.webhooks import list_webhooks
     from .terminal import plain
 
     with Store(settings.db) as store:
@@ -127,8 +127,8 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
 @uses("db", "log_level")
 def remove(settings: Settings, reference: Annotated[str, typer.Argument(metavar="ID|URL")]) -> None:
     """Remove a webhook, and the messages that still wait for it."""
+    from ..alerts.webhooks import remove_webhook
     from ..service.database import Store
-    from ..service.webhooks import remove_webhook
     from .terminal import counted
 
     with Store(settings.db) as store:

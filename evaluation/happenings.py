@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..resolving.regrouping import Regrouping
 from ..schemas.document import Document
 from ..schemas.event import Event
 from ..schemas.ontology import Schema, name_key
 from ..schemas.work import Finishing
-from ..service.regrouping import Regrouping
 from .tfidf import group_by_wording
 
 SHUFFLES = 3

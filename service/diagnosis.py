@@ -5,8 +5,10 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from ..agents.strategies.choice import strategy_for
+from ..engine.models import Models
 from ..llm.endpoint import Endpoint
 from ..llm.extra_body import read_extra_body
+from ..profiles.snapshots import read_choices, resolve_choices
 from ..schemas.errors import (
     ConfigurationError,
     DocumentFailure,
@@ -17,9 +19,7 @@ from ..schemas.errors import (
 )
 from ..settings.all import Settings
 from ..store.database import Store
-from ..store.workers import present
-from ..tasks.engine.models import Models
-from ..tasks.snapshots import read_choices, resolve_choices
+from ..store.work.workers import present
 from ..workers.broker import Broker, broker_kind
 from .profiles import under_profile
 from .sample import TEXT, NoLimits, Sample, extract_sample

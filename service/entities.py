@@ -6,8 +6,8 @@ from ..incidents.directory import Directory
 from ..incidents.names import name_words
 from ..schemas.entity import Entity, entity_id
 from ..schemas.queries import IncidentFilter, NameInQuery
-from ..store import entities
 from ..store.database import Connection, Store
+from ..store.incidents import entities
 
 MAX_QUERY_WORDS, MAX_NAME_WORDS = 12, 6
 

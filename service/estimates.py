@@ -9,8 +9,8 @@ from ..schemas.document import Document
 from ..schemas.model import Call
 from ..settings.snapshot import Target
 from ..store.database import Store
-from ..store.examples import stored_examples
-from ..store.queueing import has_result
+from ..store.work.examples import stored_examples
+from ..store.work.queueing import has_result
 
 
 @dataclass

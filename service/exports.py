@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from ..delivery import atom, brief, incident_tables, misp, stix
-from ..delivery.formats import json_line
-from ..delivery.incident_rows import columns_of, row_of
+from ..alerts.matching import with_watched_names
+from ..exports import atom, brief, incident_tables, misp, stix
+from ..exports.incident_rows import columns_of, row_of
+from ..exports.records import json_line
 from ..net.urls import redact
-from ..schemas.dossier import Dossier
 from ..schemas.errors import ConfigurationError
+from ..schemas.incident_detail import Dossier
 from ..schemas.queries import IncidentFilter
 from ..settings.output import IncidentFormat
-from ..store import listing
 from ..store.database import Store
 from ..store.dialect import chunks
-from ..store.dossiers import DossierReader
-from ..tasks.alerting import with_watched_names
+from ..store.incidents import listing
+from ..store.incidents.details import DossierReader
 from .incidents import resolved_filter
 
 BATCH = 200

@@ -12,6 +12,9 @@ from typing import Self
 import structlog
 
 from ..agents.strategies.choice import strategy_for
+from ..alerts.sending import flush
+from ..engine.context import StepReport
+from ..engine.upkeep import ObstacleLog, current_obstacles
 from ..llm.endpoint import endpoint_address, named_server
 from ..schemas.errors import InputError, ModelUnavailable, StoreUnavailable
 from ..schemas.queries import WorkFilter
@@ -19,12 +22,10 @@ from ..schemas.record import Record
 from ..schemas.work import LAST_STAGES, SHARED, Submitted
 from ..settings.all import Settings
 from ..settings.snapshot import Target
-from ..store import extractions, records, steps
 from ..store.database import Connection, Store
-from ..store.queueing import SUPERSEDED
-from ..tasks.deliver import flush
-from ..tasks.engine.context import StepReport
-from ..tasks.engine.upkeep import ObstacleLog, current_obstacles
+from ..store.documents import records
+from ..store.work import extractions, steps
+from ..store.work.queueing import SUPERSEDED
 from ..workers.broker import broker_kind
 from ..workers.runtime import Runtime
 from .intake import Input, take_in

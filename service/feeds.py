@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 from ..net.addresses import AllowList
 from ..producers.feeds import subscriptions
+from ..producers.feeds.jobs import poll_feed
 from ..producers.feeds.outcome import Outcome
 from ..producers.feeds.subscriptions import FeedOptions as FeedOptions
-from ..producers.feeds.tasks import poll_feed
+from ..profiles.snapshots import process_model, read_choices, resolve_choices
+from ..profiles.targets import target_of
 from ..schemas.feed import Feed, Secrets
 from ..settings.all import Settings
 from ..settings.profile import Profile
 from ..settings.snapshot import Target
-from ..store import feeds, profiles
 from ..store.database import Store
 from ..store.dialect import clock
-from ..tasks.profiles import target_of
-from ..tasks.snapshots import process_model, read_choices, resolve_choices
+from ..store.feeds import feeds
+from ..store.profiles import profiles
 from .profiles import named_profiles
 
 POLLS_AT_ONCE = 64

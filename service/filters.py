@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, get_args
 
+from ..alerts.watchlists import NEEDS_REBUILD
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Modality
 from ..schemas.ontology import name_key
 from ..schemas.queries import IncidentFilter
 from ..schemas.record import Record
-from ..store import articles, listing
 from ..store.database import Store
+from ..store.documents import articles
+from ..store.incidents import listing
 from .entities import find_entities, get_entity
 from .profiles import check_known
-from .watchlists import NEEDS_REBUILD
 
 Moment = str | date | datetime
 

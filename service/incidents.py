@@ -2,13 +2,14 @@
 
 from datetime import date
 
+from ..alerts.watchlists import with_watchlist
 from ..schemas.incident import Incident
 from ..schemas.queries import IncidentFilter
-from ..store import articles, listing
 from ..store.database import Connection, Store
-from ..store.listing import Citation as Citation
+from ..store.documents import articles
+from ..store.incidents import listing
+from ..store.incidents.listing import Citation as Citation
 from .entities import with_aliases
-from .watchlists import with_watchlist
 
 
 def resolved_filter(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:

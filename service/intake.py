@@ -11,7 +11,7 @@ from ..schemas.errors import InputError
 from ..schemas.work import BULK, LIVE, SHARED, Submitted
 from ..settings.snapshot import Target
 from ..store.database import Connection, Store
-from ..store.documents import submit
+from ..store.documents.documents import submit
 
 BATCH_DOCUMENTS = 500
 BATCH_CHARACTERS = 2_000_000

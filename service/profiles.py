@@ -7,6 +7,8 @@ from functools import partial
 from typing import Any
 
 from ..agents.strategies.choice import strategy_for
+from ..profiles.snapshots import model_choices, process_model, read_choices, resolve_choices
+from ..profiles.targets import implicit_profile, named_profile, target_of, use_implicit_profile
 from ..schemas.errors import ConfigurationError, SchemaError
 from ..schemas.loading import SchemaSource, load_schema
 from ..schemas.queries import WorkFilter
@@ -15,12 +17,12 @@ from ..schemas.work import BULK, SHARED
 from ..settings.all import Settings
 from ..settings.profile import MODEL_SETTINGS, Choices, Profile, check_name
 from ..settings.snapshot import Snapshot, Target
-from ..store import extractions, feeds, profiles, reruns, snapshots
 from ..store.database import Connection, Store
 from ..store.dialect import chunks
-from ..store.queueing import will_do
-from ..tasks.profiles import implicit_profile, named_profile, target_of, use_implicit_profile
-from ..tasks.snapshots import model_choices, process_model, read_choices, resolve_choices
+from ..store.feeds import feeds
+from ..store.profiles import profiles, snapshots
+from ..store.work import extractions, reruns
+from ..store.work.queueing import will_do
 from .work import cancel
 
 SHORTEST_ID = 6

@@ -9,10 +9,11 @@ from ..schemas.loading import load_schema
 from ..schemas.queries import RecordFilter
 from ..schemas.record import Record, Usage
 from ..schemas.trace import StepTrace
-from ..store import articles, records, snapshots
-from ..store.articles import Headline
-from ..store.articles import Version as Version
 from ..store.database import Store
+from ..store.documents import articles, records
+from ..store.documents.articles import Headline
+from ..store.documents.articles import Version as Version
+from ..store.profiles import snapshots
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,18 +6,20 @@ from datetime import datetime
 from functools import partial
 
 from ..llm.prices import Prices
+from ..profiles.snapshots import model_choices, process_model, read_choices
+from ..profiles.targets import named_profile, target_of
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.record import Record
 from ..schemas.work import BULK, Purpose, Submitted
 from ..settings.all import Settings
 from ..settings.profile import Choices, Profile
 from ..settings.snapshot import Target
-from ..store import extractions, records, reruns, snapshots
 from ..store.database import Store
 from ..store.dialect import chunks
-from ..store.queueing import will_do
-from ..tasks.profiles import named_profile, target_of
-from ..tasks.snapshots import model_choices, process_model, read_choices
+from ..store.documents import records
+from ..store.profiles import snapshots
+from ..store.work import extractions, reruns
+from ..store.work.queueing import will_do
 from .estimates import Estimate, Estimator
 from .extraction import Extraction, Result
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
+from ..resolving.removal import forget, forget_history
 from ..schemas.errors import StoreUnavailable
-from ..store import deletion, incidents, pruning, snapshots
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
-from ..tasks.forgetting import forget, forget_history
+from ..store.documents import deletion, pruning
+from ..store.incidents import incidents
+from ..store.profiles import snapshots
 
 BATCH = 200
 

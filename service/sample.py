@@ -10,13 +10,13 @@ from ..agents.chain import Chain, Job
 from ..agents.retrieval.narrowing import TypeIndex
 from ..agents.strategies.choice import strategy_for
 from ..agents.values import Examples
+from ..engine.models import Models
 from ..schemas.errors import DocumentFailure
 from ..schemas.event import Event
 from ..schemas.loading import load_schema
 from ..schemas.model import Call, ModelId, Permit, metered
 from ..schemas.ontology import Schema
 from ..settings.snapshot import Snapshot
-from ..tasks.engine.models import Models
 
 TEXT = "Hackers stole 500 customer records from Acme Freight on Friday."
 MAX_TYPES = 20

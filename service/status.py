@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from ..engine.upkeep import current_obstacles
 from ..schemas.work import Obstacle
 from ..store import dialect
-from ..store import status as stored
 from ..store.database import Store
-from ..store.workers import present
-from ..tasks.engine.upkeep import current_obstacles
+from ..store.work import status as stored
+from ..store.work.workers import present
 from ..workers.heartbeat import runs_here
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ..agents.strategies.choice import strategy_for
+from ..profiles.snapshots import process_model, resolve_choices
+from ..profiles.targets import named_profile, target_of, use_implicit_profile
 from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError, SchemaError
 from ..schemas.loading import builtin_names
@@ -13,12 +15,11 @@ from ..schemas.work import BULK, LIVE, Submitted
 from ..settings.all import Settings
 from ..settings.profile import Choices, Profile
 from ..settings.snapshot import Snapshot
-from ..store import documents, trials
 from ..store.database import Connection, Store
-from ..store.snapshots import load_snapshot
-from ..store.trials import SOURCE as SOURCE
-from ..tasks.profiles import named_profile, target_of, use_implicit_profile
-from ..tasks.snapshots import process_model, resolve_choices
+from ..store.documents import documents
+from ..store.profiles.snapshots import load_snapshot
+from ..store.work import trials
+from ..store.work.trials import SOURCE as SOURCE
 from ..workers.broker import broker_kind
 from .intake import LIVE_UP_TO
 from .profiles import Request

@@ -4,9 +4,9 @@ from functools import partial
 
 from ..schemas.queries import WorkFilter
 from ..schemas.work import SHARED
-from ..store import extractions
 from ..store.database import Store
 from ..store.dialect import chunks
+from ..store.work import extractions
 
 
 def count_unfinished(store: Store, wanted: WorkFilter) -> int:

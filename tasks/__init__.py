@@ -1,6 +1,6 @@
-"""The Celery tasks, one to a file. Each claims a step, does it, commits, and sends what follows.
+"""The Celery tasks, one to a file.
 
-retrieve ─▶ plan ─▶ code ─▶ verify ─▶ finish ─▶ deliver
-                     ▲        │
-                     └────────┘ patch, or next hypothesis
+poll ─▶ retrieve ─▶ plan ─▶ code ─▶ verify ─▶ finish ─▶ resolve ─▶ deliver
+                             ▲        │
+                             └────────┘ patch, or next hypothesis
 """

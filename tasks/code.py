@@ -3,9 +3,9 @@
 A `verify` follows.
 """
 
-from .engine.agent_step import run_agent
-from .engine.context import Context
-from .engine.declaration import task
+from ..engine.agent_step import run_agent
+from ..engine.context import Context
+from ..engine.declaration import task
 
 
 @task(late=True)

@@ -4,15 +4,17 @@ from collections import Counter
 
 from ..agents.assembly import assemble
 from ..agents.chain import Outcome
+from ..engine import claims
+from ..engine.call_log import Journal
+from ..engine.context import Context
+from ..engine.declaration import task
+from ..resolving.finishing import Assembled, conclude
 from ..schemas.event import Event
 from ..schemas.record import Status
 from ..schemas.work import Finishing, Step, Subject
-from ..store import extractions, reports, rulings, steps
-from .conclusion import Assembled, conclude
-from .engine import claims
-from .engine.context import Context
-from .engine.declaration import task
-from .engine.journal import Journal
+from ..store.incidents import reports
+from ..store.review import rulings
+from ..store.work import extractions, steps
 
 
 @task(late=True)

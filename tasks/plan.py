@@ -3,9 +3,9 @@
 A `code` follows for each batch of them.
 """
 
-from .engine.agent_step import run_agent
-from .engine.context import Context
-from .engine.declaration import task
+from ..engine.agent_step import run_agent
+from ..engine.context import Context
+from ..engine.declaration import task
 
 
 @task()

@@ -1,14 +1,14 @@
 """The chain's last task: a document's events get their entities and incidents, and its webhooks their messages."""
 
+from ..engine import claims
+from ..engine.call_log import Journal
+from ..engine.context import Context
+from ..engine.declaration import task
+from ..resolving.finishing import Assembled, becomes_record, conclude
+from ..resolving.resolution import Batch, Publication
 from ..schemas.work import Step, Subject
-from ..store import extractions, steps
 from ..store.database import Connection
-from .conclusion import Assembled, becomes_record, conclude
-from .engine import claims
-from .engine.context import Context
-from .engine.declaration import task
-from .engine.journal import Journal
-from .publication import Batch, Publication
+from ..store.work import extractions, steps
 
 
 class _Superseded(Exception):

@@ -3,9 +3,9 @@
 A new `code` follows for each patch and fallback, and `finish` after the document's last step.
 """
 
-from .engine.agent_step import run_agent
-from .engine.context import Context
-from .engine.declaration import task
+from ..engine.agent_step import run_agent
+from ..engine.context import Context
+from ..engine.declaration import task
 
 
 @task(late=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 from ..evaluation import naming, reading
 from ..evaluation.labels import Passage
 from ..evaluation.rows import RecordRow
+from ..review.training_data import Lesson
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
-from ..service.students import Lesson
 
 MAX_CHARACTERS = 5_000_000
 """Of all texts together. Their words' vectors then take about 3 GB."""

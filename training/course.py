@@ -14,12 +14,12 @@ from ..evaluation.scoring import Result, score
 from ..llm.student.encoder import DEFAULT, describe_published, open_encoder
 from ..llm.student.networks import Networks
 from ..llm.student.packing import pack
+from ..profiles.snapshots import resolve_choices
 from ..schemas.errors import ConfigurationError, EventwireError
 from ..schemas.local import Floats
 from ..schemas.ontology import Schema
 from ..schemas.student import Card, Encoder, Student
 from ..settings.profile import Choices
-from ..tasks.snapshots import resolve_choices
 from . import examples, trial
 from .calibration import calibrate
 from .corpus import Corpus, hold_out

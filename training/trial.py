@@ -8,6 +8,7 @@ from ..agents.chain import Chain, Job
 from ..agents.retrieval.narrowing import TypeIndex
 from ..agents.strategies.choice import strategy_for
 from ..agents.values import Examples
+from ..engine.models import Models
 from ..evaluation.labels import Passage
 from ..evaluation.pairing import Run, pair
 from ..evaluation.reading import Dataset
@@ -16,7 +17,6 @@ from ..llm.endpoint import Endpoint
 from ..schemas.event import Event
 from ..service.sample import NoLimits
 from ..settings.snapshot import Snapshot
-from ..tasks.engine.models import Models
 from .progress import Progress
 
 

@@ -12,11 +12,11 @@ from typing import Self
 import structlog
 import uvicorn
 
+from ..engine.context import Context
 from ..schemas.errors import ConfigurationError
 from ..service.database import Store
 from ..service.visitors import Reception
 from ..settings.all import Settings
-from ..tasks.engine.context import Context
 from ..workers.metrics import Metrics
 from .access import check_exposure
 from .app import create_app

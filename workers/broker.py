@@ -9,11 +9,11 @@ import structlog
 from celery import Celery
 from kombu.entity import Exchange, Queue
 
+from ..engine.context import Context
+from ..engine.declaration import Task
 from ..schemas.work import LIVE, SHARED
 from ..settings.all import Settings
 from ..store.database import Store
-from ..tasks.engine.context import Context
-from ..tasks.engine.declaration import Task
 from .broker_url import Kind, read_broker_url
 from .routes import TASKS
 

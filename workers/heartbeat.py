@@ -11,12 +11,12 @@ from dataclasses import replace
 import psutil
 import structlog
 
+from ..engine.context import Context
+from ..engine.declaration import PeriodicJob
+from ..engine.limits.gate import ModelHealth
 from ..schemas.errors import StoreUnavailable
-from ..store import steps, workers
 from ..store.database import Connection, end_stalled_sessions
-from ..tasks.engine.context import Context
-from ..tasks.engine.declaration import PeriodicJob
-from ..tasks.limits.gate import ModelHealth
+from ..store.work import steps, workers
 
 log = structlog.get_logger()
 

@@ -7,11 +7,11 @@ import structlog
 from celery import bootsteps
 from celery.worker.state import maybe_shutdown
 
+from ..engine.context import Context
+from ..engine.declaration import PeriodicJob
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.work import STAGES
-from ..store import extractions, steps, workers
-from ..tasks.engine.context import Context
-from ..tasks.engine.declaration import PeriodicJob
+from ..store.work import extractions, steps, workers
 from .broker import Broker
 from .health import Monitor
 from .heartbeat import Heartbeat

@@ -8,14 +8,15 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from ..agents.values import Check
+from ..engine.context import Context, StepReport
+from ..engine.upkeep import current_obstacles
 from ..schemas.errors import StoreUnavailable
 from ..schemas.record import FINISHED
 from ..schemas.trace import Action
 from ..schemas.work import LAST_STAGES, STAGES, Obstacle, ObstacleKind
-from ..store import gates, ledger, status, workers
 from ..store.database import Connection, Store
-from ..tasks.engine.context import Context, StepReport
-from ..tasks.engine.upkeep import current_obstacles
+from ..store.models import gates
+from ..store.work import ledger, status, workers
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -1,18 +1,19 @@
 """Every task and every periodic job."""
 
-from ..producers.feeds import tasks as feeds
+from ..engine.declaration import PeriodicJob
+from ..engine.sweeping import sweep
+from ..engine.upkeep import ObstacleLog, clamp_deadlines
+from ..producers.feeds import jobs as feeds
 from ..tasks.code import code
 from ..tasks.deliver import deliver, send_due
-from ..tasks.engine.declaration import PeriodicJob
-from ..tasks.engine.sweeping import sweep
-from ..tasks.engine.upkeep import ObstacleLog, clamp_deadlines
 from ..tasks.finish import finish
 from ..tasks.plan import plan
+from ..tasks.poll import poll
 from ..tasks.resolve import resolve
 from ..tasks.retrieve import retrieve
 from ..tasks.verify import verify
 
-TASKS = (retrieve, plan, code, verify, finish, resolve, deliver, feeds.poll)
+TASKS = (retrieve, plan, code, verify, finish, resolve, deliver, poll)
 
 PERIODIC_JOBS = (
     PeriodicJob("sweep", 1.0, sweep),

@@ -7,12 +7,12 @@ from typing import Self
 
 from kombu.transport.memory import Channel
 
+from ..engine.declaration import PeriodicJob
+from ..engine.sweeping import sweep
 from ..schemas.errors import EventwireError
 from ..schemas.work import SHARED
 from ..settings.all import Settings
 from ..store.database import Store
-from ..tasks.engine.declaration import PeriodicJob
-from ..tasks.engine.sweeping import sweep
 from .broker import Broker, thread_count
 from .heartbeat import Heartbeat
 from .routes import PERIODIC_JOBS, TASKS, worker_jobs

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from eventwire.evaluation import naming, reading
 from eventwire.evaluation.labels import Passage
+from eventwire.profiles.snapshots import make_snapshot
 from eventwire.schemas.loading import load_schema
 from eventwire.settings.all import Settings
 from eventwire.settings.snapshot import Snapshot
-from eventwire.tasks.snapshots import make_snapshot
 
 OWN = Path(__file__).parents[1] / "fitting"
 

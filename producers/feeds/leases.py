@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 
 from ...schemas.errors import StoreUnavailable
 from ...schemas.feed import Claim
-from ...store import feeds
 from ...store.database import Store
+from ...store.feeds import feeds
 
 _LOOK_EVERY = 0.1
 

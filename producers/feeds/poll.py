@@ -16,17 +16,17 @@ from ...schemas.document import size_error, storable
 from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
 from ...schemas.feed import Claim, Seen
 from ...settings.snapshot import Target
-from ...store import feeds
 from ...store.database import Connection, Store
 from ...store.dialect import lock_intake
-from ...store.documents import deleted
+from ...store.documents.documents import deleted
+from ...store.feeds import feeds
+from .copies import Arrival, Lookalikes, look_up, store_story
 from .documents import to_document
 from .fetching import Completed, Fetched, Pages, fetch_feed
 from .identity import READER, Match, digests_to_recall, identify, mark
 from .outcome import Outcome
 from .parsing import ParsedFeed
 from .schedule import cache_hints, may_revise, next_delay, next_page_try
-from .stories import Arrival, Lookalikes, look_up, store_story
 from .turns import in_turn
 
 BATCH = 20

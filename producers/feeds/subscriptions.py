@@ -8,15 +8,16 @@ from urllib.parse import urldefrag, urlsplit
 
 from ...net.client import check_url
 from ...net.urls import redact, split_login
+from ...profiles.targets import named_profile, target_of, use_implicit_profile
 from ...schemas.errors import ConfigurationError, InputError
 from ...schemas.feed import Feed, Secrets
 from ...schemas.value import digest
 from ...settings.feeds import FeedSettings
 from ...settings.profile import Choices
 from ...settings.snapshot import Snapshot, Target
-from ...store import feeds, profiles
 from ...store.database import Connection
-from ...tasks.profiles import named_profile, target_of, use_implicit_profile
+from ...store.feeds import feeds
+from ...store.profiles import profiles
 
 
 @dataclass(frozen=True)

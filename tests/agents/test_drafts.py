@@ -10,12 +10,12 @@ from eventwire.agents.planning import questions
 from eventwire.agents.prompting.templates import builtin_templates
 from eventwire.agents.strategies.choice import strategy_for
 from eventwire.agents.values import Examples, Window
+from eventwire.profiles.snapshots import make_snapshot
 from eventwire.schemas.ontology import EventType, Role, Schema
 from eventwire.settings.all import Settings
 from eventwire.settings.snapshot import Snapshot
-from eventwire.store import records
 from eventwire.store.database import Store
-from eventwire.tasks.snapshots import make_snapshot
+from eventwire.store.documents import records
 from support.labels import Labels, invented_article, signature
 from support.model_server import SENTENCES, completion, script
 

@@ -1,9 +1,9 @@
 import pytest
 
+from eventwire.alerts import watchlists
+from eventwire.alerts.sending import flush
 from eventwire.schemas.watchlist import WatchedName, Watchlist
-from eventwire.service import watchlists
 from eventwire.settings.all import Settings
-from eventwire.tasks.deliver import flush
 from support.receivers import taken
 from support.site import Site
 

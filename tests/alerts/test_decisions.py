@@ -1,6 +1,6 @@
 import pytest
 
-from eventwire.service.review.queue import least_certain
+from eventwire.review.queue import least_certain
 from support.desk import Desk, breach
 
 pytestmark = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)

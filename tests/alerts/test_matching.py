@@ -3,13 +3,13 @@ from datetime import time, timedelta
 import pytest
 from sqlalchemy import text as sql
 
+from eventwire.alerts.matching import raise_alerts
+from eventwire.resolving.changes import Changes
+from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.schemas.watchlist import Watchlist
 from eventwire.service import incidents
-from eventwire.store import incidents as stored
-from eventwire.tasks.alerting import raise_alerts
-from eventwire.tasks.changes import Changes
-from eventwire.tasks.forgetting import forget, forget_history
+from eventwire.store.incidents import incidents as stored
 from support.stories import MONDAY, tell
 
 LATER = MONDAY + timedelta(days=400)

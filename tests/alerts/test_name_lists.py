@@ -4,7 +4,7 @@ import random
 import openpyxl
 import pytest
 
-from eventwire.incidents.watching import entity_ids_of
+from eventwire.alerts.watched_names import entity_ids_of
 from eventwire.producers.files.name_lists import as_typed, read_names, typed_names
 from eventwire.schemas.errors import InputError
 from eventwire.schemas.watchlist import WatchedName

@@ -12,12 +12,12 @@ from apprise.plugins.slack import NotifySlack
 from markdown_it import MarkdownIt
 from sqlalchemy import text as sql
 
-from eventwire.net.notifying import destinations
+from eventwire.alerts import watchlists
+from eventwire.alerts.apprise_client import destinations
+from eventwire.alerts.sending import flush
 from eventwire.schemas.errors import ConfigurationError
-from eventwire.service import watchlists
 from eventwire.settings.all import Settings
-from eventwire.store import outbox
-from eventwire.tasks.deliver import flush
+from eventwire.store.alerts import outbox
 from support.receivers import MailServer, taken
 from support.site import Page, Site
 from support.stories import tell

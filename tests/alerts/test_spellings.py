@@ -2,7 +2,7 @@
 
 import pytest
 
-from eventwire.incidents.watching import entity_ids_of
+from eventwire.alerts.watched_names import entity_ids_of
 from eventwire.schemas.watchlist import WatchedName
 from support.stories import reports_of
 

@@ -22,8 +22,8 @@ def test_the_public_names_resolve():
 
 
 def test_the_settings_page_is_current():
-    script = runpy.run_path(str(ROOT / "ops/settings_page.py"))
-    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run ops/settings_page.py"
+    script = runpy.run_path(str(ROOT / "docs/settings_page.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run docs/settings_page.py"
 
 
 def test_links_between_docs_lead_somewhere():

@@ -14,8 +14,8 @@ import eventwire
 from compatibility import newsroom
 from compatibility.newsroom import CHOICES, firm_in, rows
 from compatibility.observing import answers_of_api, answers_of_commands, command, exported, get, process, serving, until
+from eventwire.alerts.watchlists import add_watchlist
 from eventwire.schemas.watchlist import WatchedName, Watchlist
-from eventwire.service.watchlists import add_watchlist
 from eventwire.store.database import Store
 
 EXTRACT_WITH_A_CLASS = """

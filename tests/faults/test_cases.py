@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from eventwire.cli.main import app
 from eventwire.schemas.queries import RecordFilter
-from eventwire.store.records import all_records
+from eventwire.store.documents.records import all_records
 from support.site import Site
 
 

@@ -7,7 +7,7 @@ from eventwire.cli import main
 from eventwire.net.client import shared_client
 from eventwire.schemas.errors import ConfigurationError, EventwireError
 from eventwire.schemas.queries import RecordFilter
-from eventwire.store.records import all_records
+from eventwire.store.documents.records import all_records
 from support.site import Site
 
 

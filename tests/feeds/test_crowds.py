@@ -8,10 +8,11 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import func, insert, select, update
 
-from eventwire.producers.feeds import comparisons, poll, tasks
+from eventwire.producers.feeds import comparisons, poll
+from eventwire.producers.feeds import jobs as tasks
 from eventwire.settings.loading import load_settings
-from eventwire.store import feeds
 from eventwire.store.database import Store
+from eventwire.store.feeds import feeds
 from eventwire.store.tables.feeds import feed_entries, stories
 from eventwire.workers.runtime import Runtime
 from support.fleet import until

@@ -6,7 +6,7 @@ import pytest
 
 from eventwire.producers.feeds.documents import read_feed
 from eventwire.schemas.feed import Seen
-from eventwire.store import feeds
+from eventwire.store.feeds import feeds
 
 pytestmark = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from eventwire.producers.feeds.tasks import send_due_polls
+from eventwire.engine.context import Context
+from eventwire.producers.feeds.jobs import send_due_polls
 from eventwire.schemas.work import SHARED as SHARED_LANE
 from eventwire.settings.loading import load_settings
-from eventwire.store import feeds, workers
-from eventwire.tasks.engine.context import Context
+from eventwire.store.feeds import feeds
+from eventwire.store.work import workers
 from support.labels import SHARED
 from support.site import Page, Site, breach, item, rss
 

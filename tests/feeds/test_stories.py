@@ -8,7 +8,8 @@ from sqlalchemy import delete, func, select, update
 from eventwire.producers.feeds import comparisons
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.settings.loading import load_settings
-from eventwire.store import listing, stories
+from eventwire.store.feeds import copies as stories
+from eventwire.store.incidents import listing
 from eventwire.store.tables.core import extractions, steps, texts
 from eventwire.store.tables.feeds import stories as story_rows
 from eventwire.store.tables.feeds import story_keys

@@ -12,9 +12,9 @@ import typer
 import yaml
 
 from eventwire.cli.main import app
+from eventwire.engine.context import Context
 from eventwire.settings.all import Settings
 from eventwire.store.database import Store
-from eventwire.tasks.engine.context import Context
 from eventwire.workers.metrics import Metrics
 from support.fleet import configured, submit_articles
 from support.labels import invented_article

@@ -6,13 +6,13 @@ from contextlib import ExitStack
 import pytest
 from sqlalchemy import text
 
+from eventwire.engine.claims import MAX_CRASHES
 from eventwire.schemas.queries import WorkFilter
 from eventwire.schemas.work import LIVE, SHARED
 from eventwire.service.work import retry
-from eventwire.store import ledger, steps
 from eventwire.store.database import Store
-from eventwire.store.status import status
-from eventwire.tasks.engine.claims import MAX_CRASHES
+from eventwire.store.work import ledger, steps
+from eventwire.store.work.status import status
 from eventwire.workers.runtime import Runtime
 from support.fleet import admit, backlog, configured, stored, submit_articles, until, wrong
 from support.labels import Labels, invented_article

@@ -5,7 +5,7 @@ import pytest
 
 from support.labels import SHARED
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "ops/measure_incidents.py"))
+SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/incidents.py"))
 
 
 def test_the_scores_on_a_small_case():

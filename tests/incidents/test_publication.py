@@ -6,10 +6,10 @@ import pytest
 from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
+from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.ontology import EventType, Role, Schema
 from eventwire.schemas.queries import IncidentFilter
-from eventwire.store import listing
-from eventwire.tasks.forgetting import forget, forget_history
+from eventwire.store.incidents import listing
 from support.stories import CASIE, INCIDENT_TABLES, MONDAY, NEWS, tell
 
 ACME = "Hackers [Databreach stole] {number_of_data 500} records from {victim Acme} on {time Friday}."

@@ -2,14 +2,14 @@
 
 import pytest
 
+from eventwire.engine import retries
 from eventwire.incidents import placement
 from eventwire.incidents.succession import succeed
+from eventwire.resolving.rebuilding import rebuild
 from eventwire.schemas.queries import IncidentFilter, RecordFilter
 from eventwire.service import incidents, retention
-from eventwire.service.rebuilding import rebuild
-from eventwire.store.records import all_records
+from eventwire.store.documents.records import all_records
 from eventwire.tasks import resolve
-from eventwire.tasks.engine import retries
 from support.web import Served, article
 
 

@@ -9,11 +9,11 @@ from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
 from eventwire.incidents import accounts
+from eventwire.resolving import resolution as publication
+from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.incident import Account, Webhook
 from eventwire.service import incidents
-from eventwire.store import outbox
-from eventwire.tasks import publication
-from eventwire.tasks.forgetting import forget, forget_history
+from eventwire.store.alerts import outbox
 from support.stories import INCIDENT_TABLES, MONDAY, commit, prepare, tell
 
 ACME = "Hackers [Databreach stole] {number_of_data 500} records from {victim Acme} on {time Friday}."

@@ -2,13 +2,13 @@ import threading
 
 import pytest
 
+from eventwire.engine.dialects import StoredDialects
+from eventwire.engine.limits.gate import Gate
 from eventwire.llm.dialect import Sampling
 from eventwire.llm.endpoint import Endpoint
 from eventwire.llm.remote import ModelServer, RemoteModel
 from eventwire.schemas.model import AGENTS
 from eventwire.store.database import Store
-from eventwire.tasks.engine.dialects import StoredDialects
-from eventwire.tasks.limits.gate import Gate
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from collections import deque
 
 import pytest
 
+from eventwire.engine.limits.concurrency import Concurrency
 from eventwire.schemas.model import Call
-from eventwire.tasks.limits.concurrency import Concurrency
 
 AGENTS = ("planning", "planning", "coding")
 

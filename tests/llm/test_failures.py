@@ -55,7 +55,7 @@ def test_a_dead_server_ends_the_wait_and_loses_nothing(model, extract):
 
 
 def test_a_document_that_always_fails_fails_alone(model, extract, monkeypatch):
-    monkeypatch.setattr("eventwire.tasks.engine.retries.LONGEST_BACK_OFF", 0.05)
+    monkeypatch.setattr("eventwire.engine.retries.LONGEST_BACK_OFF", 0.05)
     model.respond = script(planning=lambda asked: error(500, "boom") if "poison" in asked.text else PLAN, coding=CODE)
     bad, good = extract(["A poison text.", T])
     assert (bad.status, good.status) == ("failed", "done")
@@ -63,9 +63,9 @@ def test_a_document_that_always_fails_fails_alone(model, extract, monkeypatch):
 
 
 def test_an_outage_blames_no_document(model, extract, monkeypatch):
-    monkeypatch.setattr("eventwire.tasks.engine.retries.LONGEST_BACK_OFF", 0.01)
-    monkeypatch.setattr("eventwire.tasks.engine.retries.MAX_FAULTS", 1)
-    monkeypatch.setattr("eventwire.store.gates.LONGEST_PAUSE", 0.01)
+    monkeypatch.setattr("eventwire.engine.retries.LONGEST_BACK_OFF", 0.01)
+    monkeypatch.setattr("eventwire.engine.retries.MAX_FAULTS", 1)
+    monkeypatch.setattr("eventwire.store.models.gates.LONGEST_PAUSE", 0.01)
     working = script(**WORKING)
     model.respond = lambda asked: (
         error(503, "down") if asked.agent != "retrieval" and len(model.requests) < 16 else working(asked)

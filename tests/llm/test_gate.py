@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import text
 
+from eventwire.engine.limits.gate import Gate
 from eventwire.schemas.errors import ModelDenied, ModelThrottled, ModelUnavailable, Postponed
 from eventwire.schemas.model import ModelId
 from eventwire.store.database import Store
-from eventwire.tasks.limits.gate import Gate
 from support.fleet import until
 
 BAD, GOOD, ELSEWHERE = ModelId("bad", "a"), ModelId("good", "a"), ModelId("bad", "b")

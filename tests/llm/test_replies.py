@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from eventwire.store import records
 from eventwire.store.database import Store
+from eventwire.store.documents import records
 from support.model_server import completion, script
 
 T = "Hackers stole 500 records from Acme on Friday."

@@ -75,7 +75,7 @@ def test_a_server_that_takes_one_request_at_a_time_wastes_no_call(model, extract
 
 @pytest.mark.parametrize("workers", [1, 4])
 def test_a_call_that_waits_in_the_servers_queue_does_not_time_out(model, worker, monkeypatch, workers):
-    monkeypatch.setattr("eventwire.tasks.limits.gate.REPORT_EVERY", 0.02)
+    monkeypatch.setattr("eventwire.engine.limits.gate.REPORT_EVERY", 0.02)
     monkeypatch.setattr("eventwire.llm.connections.ASK_EVERY", 0.02)
     model.respond = one_at_a_time(lambda asked: "[]", 0.3)
     fleet = [worker(timeout=0.8) for _ in range(workers)]

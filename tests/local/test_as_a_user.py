@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 import eventwire
 from eventwire.cli.main import app
 from eventwire.llm.local import catalog
+from eventwire.profiles import snapshots
 from eventwire.store.database import Store
-from eventwire.tasks import snapshots
 from eventwire.web.pages.trials import OWN
 from support.local_model import RECALL, TEXT, WEIGHTS, Scripted
 from support.web import Served, eventually

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from eventwire.evaluation.reading import read_labels
+from eventwire.review.deciding import decide
+from eventwire.review.labels import reviewed_articles
 from eventwire.schemas.decision import Undo
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.service import incidents, retention
-from eventwire.service.review.deciding import decide
-from eventwire.service.review.labels import reviewed_articles
 from eventwire.tasks import resolve
 from support.desk import breach
 from support.labels import invented_article

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from eventwire.review import proposal
 from eventwire.schemas.incident import Webhook
 from eventwire.service.entities import find_entities
-from eventwire.service.review import proposal
-from eventwire.store import outbox
+from eventwire.store.alerts import outbox
 from support.desk import breach
 from support.stories import CASIE, tell
 from support.web import article

@@ -6,8 +6,9 @@ import pytest
 
 from eventwire.net.client import shared_client
 from eventwire.schemas.incident import Webhook
-from eventwire.store import outbox, stories
+from eventwire.store.alerts import outbox
 from eventwire.store.database import Store
+from eventwire.store.feeds import copies as stories
 from support import site
 from support.desk import breach
 from support.labels import write_inputs

@@ -1,8 +1,8 @@
 """A changed copy of a value derives everything anew."""
 
+from eventwire.profiles.snapshots import make_snapshot
 from eventwire.schemas.loading import load_schema
 from eventwire.settings.all import Settings
-from eventwire.tasks.snapshots import make_snapshot
 
 
 def test_a_copy_of_a_schema_knows_its_own_types():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 import eventwire
-from eventwire.tasks import snapshots
+from eventwire.profiles import snapshots
 from support.fleet import until
 from support.office import APOLOGY, FIRMS, LOOT, THEFT, report
 from support.site import item, rss

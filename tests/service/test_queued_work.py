@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from eventwire.tasks.engine import retries
-from eventwire.tasks.engine.upkeep import clamp_deadlines
+from eventwire.engine import retries
+from eventwire.engine.upkeep import clamp_deadlines
 from eventwire.workers import heartbeat
 from eventwire.workers.metrics import Metrics
 from support.fleet import read_metrics, until

@@ -12,8 +12,8 @@ from eventwire.service import records, retention
 from eventwire.service.extraction import Extraction
 from eventwire.service.profiles import Request
 from eventwire.settings.loading import load_settings
-from eventwire.store import documents
-from eventwire.store.records import page_of_records
+from eventwire.store.documents import documents
+from eventwire.store.documents.records import page_of_records
 from support.office import FIRMS, THEFT, report
 from support.web import Served, eventually
 
@@ -52,7 +52,7 @@ def test_a_cursor_meets_each_record_once_while_batches_commit_and_revise(office)
 
 @sqlite_only
 def test_long_texts_are_read_a_few_at_a_time(office, monkeypatch):
-    monkeypatch.setattr("eventwire.store.records.MAX_CHARACTERS_READ", 100)
+    monkeypatch.setattr("eventwire.store.documents.records.MAX_CHARACTERS_READ", 100)
     office.profile("thefts", THEFT)
     assert [row["source_id"] for row in office.rows("extract", office.articles(FIRMS), "--profile", "thefts")] == FIRMS
     assert len(records.page_of_records(office.store, RecordFilter(), 0, 100)[0]) == 2

@@ -2,8 +2,8 @@ from sqlalchemy import insert, text
 
 from eventwire.schemas.queries import WorkFilter
 from eventwire.service import retention, work
-from eventwire.store import status
 from eventwire.store.tables.feeds import stories
+from eventwire.store.work import status
 from eventwire.workers.runtime import Runtime
 from support.fleet import admit, backlog, configured, stored, submit_articles, until
 from support.labels import Labels, invented_article

@@ -4,11 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import text
 
+from eventwire.engine.context import Context
+from eventwire.engine.sweeping import sweep
 from eventwire.schemas.model import Call
 from eventwire.schemas.work import LIVE, SHARED
-from eventwire.store import gates, ledger, status, steps, workers
-from eventwire.tasks.engine.context import Context
-from eventwire.tasks.engine.sweeping import sweep
+from eventwire.store.models import gates
+from eventwire.store.work import ledger, status, steps, workers
 from support.fleet import admit, configured, submit_articles
 from support.labels import invented_article
 

@@ -14,7 +14,8 @@ from eventwire.schemas.queries import RecordFilter
 from eventwire.schemas.work import BULK, SHARED
 from eventwire.service.profiles import Request
 from eventwire.settings.loading import load_settings
-from eventwire.store import documents, extractions, records, status, workers
+from eventwire.store.documents import documents, records
+from eventwire.store.work import extractions, status, workers
 from support.labels import signature
 
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 from eventwire.agents.normalization import normalize
 from eventwire.incidents.reports import Origin, read_reports
+from eventwire.resolving.resolution import Publication
 from eventwire.schemas.event import Argument, Event, Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.value import digest
 from eventwire.schemas.work import Finishing
-from eventwire.tasks.publication import Publication
 from eventwire.text.english.modality import judge_modality
 
 CASIE, NEWS = load_schema("casie"), load_schema("news")

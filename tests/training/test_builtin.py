@@ -4,11 +4,11 @@ import pytest
 
 import eventwire
 from eventwire.evaluation.naming import restrict
+from eventwire.profiles.snapshots import make_snapshot
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.student import BUILTIN, read_student, schema_changes
 from eventwire.settings.all import Settings
 from eventwire.settings.snapshot import Chosen
-from eventwire.tasks.snapshots import make_snapshot
 
 
 def snapshot(schema="casie", **settings):

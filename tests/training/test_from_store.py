@@ -5,9 +5,9 @@ import re
 import pytest
 
 import eventwire
+from eventwire.review.training_data import lessons
 from eventwire.schemas.loading import load_schema
 from eventwire.service.database import Store
-from eventwire.service.students import lessons
 from support.desk import Desk
 from support.students import FIRMS
 from support.web import Served, article
@@ -62,5 +62,5 @@ def test_the_review_page_counts_reviewed_articles_and_says_when_to_train(desk, m
         desk.review("complete", "story-0")
         desk.on("mark", "story-1", 0, "right")
         assert "1 article fully reviewed, 1 partly. After 24 more" in line()
-        monkeypatch.setattr("eventwire.service.students.WORTH_TRYING", 1)
+        monkeypatch.setattr("eventwire.review.training_data.WORTH_TRYING", 1)
         assert "worth trying: <code>eventwire train --profile desk -o student" in line()

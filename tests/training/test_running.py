@@ -8,15 +8,15 @@ from sqlalchemy import func, select
 
 import eventwire
 from eventwire.llm.student import networks
+from eventwire.profiles.snapshots import make_snapshot
+from eventwire.profiles.students import fetch_student
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.schemas.student import read_student
 from eventwire.service.database import Store
 from eventwire.settings.all import Settings
 from eventwire.settings.profile import Choices
-from eventwire.store import snapshots
+from eventwire.store.profiles import snapshots
 from eventwire.store.tables.profiles import students
-from eventwire.tasks.snapshots import make_snapshot
-from eventwire.tasks.students import fetch_student
 from support.model_server import script
 from support.students import SCHEMA
 

@@ -8,9 +8,9 @@ from itertools import islice
 import pytest
 
 from eventwire.schemas.errors import StoreUnavailable
-from eventwire.store.articles import version_of
-from eventwire.store.records import current_extraction
-from eventwire.store.snapshots import load_snapshot
+from eventwire.store.documents.articles import version_of
+from eventwire.store.documents.records import current_extraction
+from eventwire.store.profiles.snapshots import load_snapshot
 from eventwire.web.api import stream
 from support.labels import invented_article, signature
 from support.stories import commit, prepare, tell
@@ -81,7 +81,7 @@ def test_a_batch_is_stored_whole_or_not_at_all_and_read_back_in_pages(serve, sto
     assert [len(page) for page in found] == [15, 15, 15]
     assert [each["text"] for page in found for each in page] == [f"Text {n}\ufffd\ufffd 😀" for n in range(45)]
     assert list(pages(client, "/api/v1/records", status="done")) == [[]]
-    monkeypatch.setattr("eventwire.store.records.MAX_CHARACTERS_READ", 300)
+    monkeypatch.setattr("eventwire.store.documents.records.MAX_CHARACTERS_READ", 300)
     assert [len(page) for page in pages(client, "/api/v1/records")] == [29, 16]
 
 

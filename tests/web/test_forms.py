@@ -9,7 +9,7 @@ import pytest
 
 from eventwire.schemas.errors import SchemaError
 from eventwire.schemas.loading import parse_schema
-from eventwire.store import feeds
+from eventwire.store.feeds import feeds
 from eventwire.text.direction import direction
 from support.model_server import script
 from support.web import TOKEN, article, eventually

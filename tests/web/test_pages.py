@@ -7,8 +7,11 @@ import pytest
 
 from eventwire.evaluation.reading import read_labels
 from eventwire.schemas.incident import Webhook
-from eventwire.store import feeds, outbox, pruning, search
-from eventwire.store.records import current_extraction
+from eventwire.store.alerts import outbox
+from eventwire.store.documents import pruning
+from eventwire.store.documents.records import current_extraction
+from eventwire.store.feeds import feeds
+from eventwire.store.incidents import search
 from eventwire.web.pages import incidents, reading
 from support.labels import invented_article
 from support.model_server import error

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query
 from starlette.responses import Response, StreamingResponse
 
+from ...review.marks import labelled_records
 from ...service.incidents import last_change
-from ...service.marks import labelled_records
 from ...service.status import status
 from ...workers.metrics import CONTENT_TYPE
 from ..queries import Profiles

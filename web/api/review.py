@@ -6,11 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Body, HTTPException, Path, Query
 from pydantic import BaseModel, Field
 
+from ...review import articles as sheets
+from ...review import deciding, labels, log, queue
 from ...schemas.decision import LAST_NUMBER, Decision, Mark, Request
 from ...schemas.errors import InputError
 from ...schemas.event import Event
 from ...schemas.queries import DecisionFilter
-from ...service.review import deciding, labels, log, queue, sheets
 from ..queries import Cursor, Parameters
 from ..site import ThisSite
 from .operations import JsonLines

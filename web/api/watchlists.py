@@ -7,11 +7,11 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
+from ...alerts import watchlists
 from ...producers.files.name_lists import read_names
 from ...schemas.incident import Incident
 from ...schemas.queries import IncidentFilter
 from ...schemas.watchlist import MAX_NAMES, WatchedName, Watchlist, WatchlistState, Words
-from ...service import watchlists
 from ...service.incidents import count_by_day
 from ..site import Site, ThisSite
 

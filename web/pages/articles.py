@@ -5,6 +5,9 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...review.articles import sheet_of
+from ...review.deciding import mark_version
+from ...review.log import list_decisions
 from ...schemas.decision import Judge
 from ...schemas.event import Modality
 from ...schemas.queries import DecisionFilter, RecordFilter
@@ -12,9 +15,6 @@ from ...schemas.record import Status
 from ...service.incidents import cited_extraction, get_incident
 from ...service.profiles import profile_names
 from ...service.records import current_extractions, headlines
-from ...service.review.deciding import mark_version
-from ...service.review.log import list_decisions
-from ...service.review.sheets import sheet_of
 from ...service.status import obstacles
 from ..queries import Cursor, Offset, Parameters
 from ..rendering import render

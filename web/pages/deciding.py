@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.responses import RedirectResponse
 
+from ...review.deciding import decide
 from ...schemas import decision as schema
-from ...service.review.deciding import decide
 from ..site import ThisSite
 from .forms import own_page
 from .reviewer import COOKIE, name_of, with_parameters

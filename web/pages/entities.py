@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from ...review.log import declared_aliases
 from ...service import incidents
-from ...service.review.log import declared_aliases
 from ..chart import chart_of
 from ..queries import Search, issued, known_entity
 from ..rendering import render

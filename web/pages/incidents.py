@@ -7,6 +7,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
+from ...alerts.watchlists import watchlist_names
+from ...review.log import list_decisions
 from ...schemas.event import Modality
 from ...schemas.queries import DecisionFilter, IncidentFilter
 from ...schemas.value import digest
@@ -15,8 +17,6 @@ from ...service.database import Store
 from ...service.entities import find_entities
 from ...service.feeds import list_feeds
 from ...service.profiles import profile_names
-from ...service.review.log import list_decisions
-from ...service.watchlists import watchlist_names
 from ..chart import chart_of
 from ..queries import Offset, Search, issued, known_incident
 from ..rendering import render, source_name

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from fastapi import HTTPException
 
+from ...review.articles import Sheet, sheet_of
 from ...schemas.decision import Mark
 from ...schemas.event import Event
 from ...schemas.record import FINISHED, Record, Usage
 from ...schemas.trace import StepTrace
 from ...service.database import Store
 from ...service.records import Explanation, Version, explain
-from ...service.review.sheets import Sheet, sheet_of
 from ...text.windows import sentence_around
 from ..highlights import Highlight, Piece, cut, highlights_of
 from .tracing import Tracing

@@ -7,12 +7,13 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 from starlette.responses import RedirectResponse
 
+from ...review import log, queue
+from ...review import training_data as students
 from ...schemas.decision import Number
 from ...schemas.queries import DecisionFilter, IncidentFilter
-from ...service import incidents, students
+from ...service import incidents
 from ...service.database import Store
 from ...service.profiles import profile_names
-from ...service.review import log, queue
 from ..queries import Cursor, Parameters, known_incident
 from ..rendering import render
 from ..site import ThisSite

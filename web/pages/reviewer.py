@@ -6,11 +6,11 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from fastapi import Depends, Request
 
+from ...review.articles import last_decision
+from ...review.deciding import login_name
+from ...review.log import list_decisions
 from ...schemas.decision import Decision, Number
 from ...schemas.queries import DecisionFilter
-from ...service.review.deciding import login_name
-from ...service.review.log import list_decisions
-from ...service.review.sheets import last_decision
 from ..site import Site, ThisSite
 
 COOKIE = "eventwire_reviewer"

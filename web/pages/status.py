@@ -7,16 +7,16 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, Form, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...alerts.watchlists import list_watchlists
+from ...alerts.webhooks import list_webhooks
 from ...net.urls import web_link
+from ...review.marks import mark_counts
 from ...schemas.queries import RecordFilter, WorkFilter
 from ...service import work
 from ...service.feeds import list_feeds
-from ...service.marks import mark_counts
 from ...service.profiles import profile_names
 from ...service.records import headlines
 from ...service.status import clock, status
-from ...service.watchlists import list_watchlists
-from ...service.webhooks import list_webhooks
 from ...workers.flower_options import AUTH_VARIABLE, TOKEN_USER
 from ..access import is_loopback
 from ..rendering import render

@@ -7,12 +7,13 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
+from ...alerts import watchlists
 from ...producers.files.name_lists import NameList, as_typed, read_names, typed_names
 from ...schemas.errors import ConfigurationError, InputError
 from ...schemas.event import Modality
 from ...schemas.queries import IncidentFilter
 from ...schemas.watchlist import Watchlist
-from ...service import incidents, watchlists
+from ...service import incidents
 from ...service.profiles import profile_names
 from ..rendering import render
 from ..site import Site, ThisSite

@@ -1,0 +1,1 @@
+"""Watchlists, alerts and webhooks: matching, wording, the outbox and sending."""

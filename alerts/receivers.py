@@ -1,0 +1,108 @@
+"""A watchlist's alerts on their way out: into the outbox for each of its URLs, and from there to Apprise."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import structlog
+
+from ..schemas.errors import ConfigurationError
+from ..schemas.incident_detail import Dossier
+from ..schemas.value import digest
+from ..schemas.watchlist import Parcel, Receiver, Watchlist
+from ..settings.all import Settings
+from ..store.alerts import alerts, outbox, watchlists
+from ..store.database import Connection, Store
+from ..store.incidents.details import DossierReader
+from .matching import with_watched_names
+from .wording import Wording
+
+if TYPE_CHECKING:
+    from .apprise_client import Destination
+    from .apprise_guard import Failure
+
+LOOK_AGAIN = 10.0
+"""Seconds until a variable that could not be read is tried again, perhaps by another worker."""
+DIGEST_ENTRIES = 100
+SOURCES_READ = 50
+
+log = structlog.get_logger()
+
+
+def destinations_of(watchlist: Watchlist) -> list["Destination"]:
+    from .apprise_client import destinations
+
+    if watchlist.notify_env is None:
+        raise ConfigurationError(f"the watchlist {watchlist.name} has nowhere to send; add it again with --notify-env")
+    return destinations(watchlist.notify_env, os.environ)
+
+
+def receivers_of(watchlist: Watchlist, destinations: Sequence["Destination"]) -> list[Receiver]:
+    labels = [destination.label for destination in destinations]
+    return [
+        Receiver(id=digest("receiver", watchlist.name, label), watchlist=watchlist.name, label=label)
+        for label in labels
+    ]
+
+
+def wording_for(watchlist: Watchlist, destination: "Destination", settings: Settings) -> Wording:
+    return Wording(watchlist.name, settings.page_address, destination.markup, destination.limit)
+
+
+def post_alerts(store: Store, name: str) -> list[str]:
+    """Put what is due into the outbox, once for each URL, so that one that is down neither holds up nor repeats
+    another's. Returns the receivers' ids."""
+    with store.reading() as connection:
+        watchlist = watchlists.load(connection, name)
+    if watchlist is None:
+        return []
+    try:
+        receivers = receivers_of(watchlist, destinations_of(watchlist))
+    except ConfigurationError as error:
+        log.warning("alerts cannot be sent", watchlist=name, error=str(error))
+        with store.transaction() as connection:
+            watchlists.set_error(connection, name, str(error), LOOK_AGAIN)
+        return []
+
+    def post(connection: Connection) -> None:
+        watchlists.set_error(connection, name, None)
+        due = alerts.take_due(connection, name)
+        if not due:
+            return
+        singles = [Parcel(incidents=[incident_id]) for incident_id in due]
+        parcels = [Parcel(incidents=due, is_digest=True)] if watchlist.digest_at is not None else singles
+        messages = [
+            (digest(receiver.id, parcel.incidents), receiver.id, parcel.model_dump_json())
+            for receiver in outbox.open_receivers(connection, receivers)
+            for parcel in parcels
+        ]
+        outbox.enqueue(connection, messages)
+
+    store.run(post)
+    return [receiver.id for receiver in receivers]
+
+
+def send_parcel(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "Failure | None":
+    """Word it as things now stand. An incident that was dismissed meanwhile, or matches no more, is left out."""
+    parcel = Parcel.model_validate_json(message.body)
+    with store.reading() as connection:
+        watchlist = watchlists.load(connection, receiver.watchlist)
+        dossiers = _to_tell(connection, watchlist, parcel.incidents) if watchlist else []
+    if watchlist is None or not dossiers:
+        return None
+    destination = next((found for found in destinations_of(watchlist) if found.label == receiver.label), None)
+    if destination is None:
+        advice = "put it back, or add the watchlist again to drop what waits for it"
+        raise ConfigurationError(f"{watchlist.notify_env} no longer has this URL; {advice}")
+    wording = wording_for(watchlist, destination, settings)
+    title, body = (
+        wording.digest(dossiers[:DIGEST_ENTRIES], len(dossiers)) if parcel.is_digest else wording.alert(dossiers[0])
+    )
+    return destination.send(title, body, message.id, settings.allow_host)
+
+
+def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[Dossier]:
+    current = alerts.to_tell(connection, watchlist.name, incident_ids)
+    dossiers = with_watched_names(connection, DossierReader(SOURCES_READ).read(connection, current), watchlist.name)
+    still = watchlists.still_matching(connection, watchlist, current, dossiers[0].watched if dossiers else ())
+    return [dossier for dossier in dossiers if dossier.incident.id in still]

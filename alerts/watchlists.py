@@ -1,0 +1,230 @@
+"""Adding, testing and removing watchlists, and reading how they stand."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from pydantic import ValidationError
+
+from ..schemas.errors import ConfigurationError, NotFound
+from ..schemas.incident import Incident
+from ..schemas.loading import builtin_names, load_schema
+from ..schemas.ontology import EventType, name_key
+from ..schemas.queries import IncidentFilter
+from ..schemas.watchlist import MAX_NAMES, WatchedName, Watchlist, WatchlistState
+from ..settings.all import Settings
+from ..store.alerts import alerts, outbox, watchlists
+from ..store.database import Connection, Store
+from ..store.dialect import clock
+from ..store.incidents import incidents, listing
+from ..store.profiles import snapshots
+from .matching import note_what_is_held, resolved, watched_as
+from .receivers import destinations_of, receivers_of, wording_for
+from .watched_names import entity_ids_of
+
+NEEDS_REBUILD = "incidents from an earlier release match no name until you run `eventwire rebuild`"
+OFFERED = "EVENTWIRE_NOTIFY"
+"""A page or an API client may choose the variables whose names start with this."""
+
+
+def defined(**fields: object) -> Watchlist:
+    """A watchlist from what a person typed."""
+    try:
+        return Watchlist.model_validate(fields)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+    # No value is echoed: someone may have passed the URL itself.
+    causes = {
+        "name": "a watchlist's name has from 1 to 64 letters, digits, spaces and _.&-",
+        "notify_env": "--notify-env takes the name of an environment variable; put the URLs in that variable",
+        "modalities": "a modality is actual, negated, hypothetical or generic",
+        "min_confidence": "the confidence is from 0 to 100%",
+        "digest_at": "the digest's time is written as 07:00",
+    }
+    raise ConfigurationError(causes.get(str(error["loc"][0]), f"{error['loc'][0]}: {error['msg'].lower()}"))
+
+
+def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedName] | None) -> list[str]:
+    """Add it, or replace the one with its name; None keeps that one's names. Returns warnings.
+
+    What the store already holds on these names never alerts.
+    """
+    if names is not None and not 0 < sum(1 + len(watched.aliases) for watched in names) <= MAX_NAMES:
+        raise ConfigurationError(f"a watchlist has from 1 to {MAX_NAMES:,} names and aliases")
+    keyed = [(watched, entity_ids_of(watched)) for watched in names or ()]
+    if nameless := next((watched.name for watched, entity_ids in keyed if not entity_ids), None):
+        raise ConfigurationError(f"{nameless!r} has no letter or digit, so no article could name it")
+    receiver_ids = _receiver_ids(store, watchlist)
+    watchlist, warnings = _spelt_as_in_schemas(store, watchlist)
+
+    def save(connection: Connection) -> None:
+        incidents.reserve(connection, 0)
+        before = watchlists.load(connection, watchlist.name)
+        watchlists.save(connection, watchlist, len(keyed) or _stored(connection, watchlist.name).size)
+        if keyed:
+            watchlists.save_names(connection, watchlist.name, keyed)
+        outbox.keep_receivers(connection, watchlist.name, receiver_ids)
+        if watchlist.notify_env is None:
+            alerts.reschedule(connection, watchlist.name, None)
+        elif before and before.digest_at != watchlist.digest_at:
+            alerts.reschedule(connection, watchlist.name, watchlist.due_after(clock(connection)))
+        note_what_is_held(connection, watchlist.name)
+
+    store.run(save)
+    with store.reading() as connection:
+        if listing.predates_entities(connection):
+            warnings.append(NEEDS_REBUILD)
+    return warnings
+
+
+def remove_watchlist(store: Store, name: str) -> None:
+    """With the alerts that still wait."""
+
+    def remove(connection: Connection) -> None:
+        incidents.reserve(connection, 0)
+        _stored(connection, name)
+        watchlists.remove(connection, name)
+        outbox.keep_receivers(connection, name, [])
+
+    store.run(remove)
+
+
+def list_watchlists(store: Store) -> list[WatchlistState]:
+    with store.reading() as connection:
+        return _states(connection, watchlists.stored(connection))
+
+
+def get_watchlist(store: Store, name: str) -> WatchlistState:
+    with store.reading() as connection:
+        return _states(connection, [_stored(connection, name)])[0]
+
+
+def watchlist_names(store: Store) -> list[str]:
+    with store.reading() as connection:
+        return [found.watchlist.name for found in watchlists.stored(connection)]
+
+
+def names_on(store: Store, name: str) -> list[WatchedName]:
+    with store.reading() as connection:
+        return watchlists.names(connection, _stored(connection, name).watchlist.name)
+
+
+def watched_in(store: Store, name: str, found: Sequence[Incident]) -> dict[str, list[str]]:
+    """By incident id, the watchlist's names that it is about."""
+    with store.reading() as connection:
+        watched = watched_as(connection, {entity.id for incident in found for entity in incident.entities}).get(
+            name, {}
+        )
+    return {
+        incident.id: list(dict.fromkeys(watched[entity.id] for entity in incident.entities if entity.id in watched))
+        for incident in found
+    }
+
+
+def latest_alerts(store: Store, name: str, limit: int) -> list[tuple[datetime, Incident]]:
+    """Each with its incident as it now stands. Those dismissed or withdrawn since are left out."""
+    with store.reading() as connection:
+        _stored(connection, name)
+        raised = alerts.latest(connection, name, limit)
+        found = [(raised_at, listing.get_incident(connection, incident_id)) for incident_id, raised_at in raised]
+    standing = {
+        incident.id: (datetime.fromtimestamp(at, UTC), incident)
+        for at, incident in found
+        if incident and incident.sources
+    }
+    return list(standing.values())
+
+
+def send_test(store: Store, settings: Settings, name: str) -> dict[str, str | None]:
+    """Send a message to each of its URLs, now. Returns each one's error, by its label."""
+    watchlist = get_watchlist(store, name)
+    results = {}
+    for destination in destinations_of(watchlist):
+        title, body = wording_for(watchlist, destination, settings).test()
+        failure = destination.send(title, body, os.urandom(12).hex(), settings.allow_host)
+        results[destination.label] = failure.cause if failure else None
+    return results
+
+
+def offered_variables(store: Store) -> list[str]:
+    """Those that the operator has named: by their prefix, or on the command line. A visitor may name no other."""
+    with store.reading() as connection:
+        in_use = {found.watchlist.notify_env for found in watchlists.stored(connection)}
+    prefixed = (name for name, value in os.environ.items() if value and name.startswith(OFFERED))
+    return sorted({*prefixed, *filter(None, in_use)})
+
+
+def check_offered(store: Store, variable: str | None) -> None:
+    if variable is not None and variable not in offered_variables(store):
+        advice = f"start the server with the URLs in a variable whose name begins with {OFFERED}"
+        raise ConfigurationError(f"notify_env is not one of the variables that this server offers; {advice}")
+
+
+def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:
+    """The filter with the watchlist that it names, if any."""
+    if wanted.watchlist is None:
+        return wanted
+    return replace(wanted, watched=resolved(connection, _stored(connection, wanted.watchlist).watchlist))
+
+
+def _receiver_ids(store: Store, watchlist: Watchlist) -> list[str] | None:
+    """Checks its URLs. None for a variable that was checked before and that only the sending processes have."""
+    variable = watchlist.notify_env
+    if variable is None:
+        return []
+    if variable not in os.environ and variable in offered_variables(store):
+        return None
+    return [receiver.id for receiver in receivers_of(watchlist, destinations_of(watchlist))]
+
+
+def _stored(connection: Connection, name: str) -> watchlists.Stored:
+    for found in watchlists.stored(connection, name):
+        return found
+    known = ", ".join(found.watchlist.name for found in watchlists.stored(connection))
+    raise NotFound(
+        f"there is no watchlist named {name!r:.100}; " + (f"there are: {known}" if known else "none has been added")
+    )
+
+
+def _states(connection: Connection, stored: Sequence[watchlists.Stored]) -> list[WatchlistState]:
+    waiting, receivers = alerts.waiting(connection), outbox.receiver_states(connection)
+    states = []
+    for found in stored:
+        name = found.watchlist.name
+        own = [state for receiver, state in receivers.items() if receiver.watchlist == name]
+        progress = {
+            "waiting": waiting.get(name, 0),
+            "error": found.error,
+            "receivers": sorted(own, key=lambda state: state.label),
+        }
+        states.append(WatchlistState.model_validate(dict(found.watchlist) | progress | {"size": found.size}))
+    return states
+
+
+def _spelt_as_in_schemas(store: Store, watchlist: Watchlist) -> tuple[Watchlist, list[str]]:
+    """A misspelt type or role would match nothing, for ever and in silence."""
+    known = _known_types(store) if watchlist.types or watchlist.roles else []
+    spellings = {
+        name: [kind.name for kind in known if name_key(kind.name) == name_key(name)] for name in watchlist.types
+    }
+    types = tuple(dict.fromkeys(spelling for name, found in spellings.items() for spelling in found or [name]))
+    chosen = [kind for kind in known if not types or kind.name in types]
+    warnings = [
+        f"no known schema has the type {name!r}; check that yours does"
+        for name, found in spellings.items()
+        if not found
+    ]
+    warnings += [
+        f"no known event type{' of these' if types else ''} has the role {role!r}; check that yours does"
+        for role in watchlist.roles
+        if not any(kind.role(role) for kind in chosen)
+    ]
+    return watchlist.model_copy(update={"types": types}), warnings
+
+
+def _known_types(store: Store) -> list[EventType]:
+    with store.reading() as connection:
+        recent = snapshots.snapshot_ids(connection)[-50:]
+        schemas = [snapshots.load_snapshot(connection, snapshot_id).ontology for snapshot_id in recent]
+    return [kind for schema in (*schemas, *map(load_schema, builtin_names())) for kind in schema.types]

@@ -1,0 +1,137 @@
+"""The text of an alert and of a digest. An article's words stay words, whatever the service makes of markup."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from ..exports.wording import ascii_link, counted, one_line, outlet, role_of, roles_of, spaced, values_in
+from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.watchlist import Markup
+
+MAX_TITLE = 200
+MAX_MESSAGE = 30_000
+_FILL = 0.8
+"""Of a service's limit. Apprise's own escaping, and a title that it may put into the body, take the rest."""
+
+# Mentions, tags, links with a label, and addresses. A zero-width space after the first character ends each.
+_LIVE = re.compile(r"@(?=\w)|<(?=\S)|\](?=[(\[:])|:(?=//)")
+_MARKDOWN = re.compile(r"[\\*_~`|\[\]]")
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """Words messages for one watchlist and one service."""
+
+    watchlist: str
+    page: str
+    """The web page's address."""
+    markup: Markup
+    limit: int
+
+    def alert(self, dossier: Dossier) -> tuple[str, str]:
+        """A title and a body. What matters least comes last, and is left out if it does not fit."""
+        source = _source(dossier)
+        lines = [
+            self._text(_who(dossier)),
+            f"“{self._text(source.sentence if source and source.sentence else dossier.incident.sentence, 500)}”",
+        ]
+        links = [self._link("The incident", f"{self.page}/incidents/{dossier.incident.id}")]
+        if source:
+            lines.append(self._text(f"Source: {_credit(source, dossier)}"))
+            links[:0] = [self._link("The article", url)] if (url := ascii_link(source.url)) else []
+        while len(self._newline.join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
+            lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
+        facts = [
+            self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
+            + " (sources disagree)" * (role.name in dossier.incident.disputed)
+            for role in roles_of(dossier)
+            if (values := values_in(dossier, role))
+        ]
+        body, _ = self._fitted([*lines, *links], facts, self._newline)
+        return self._title(f"{_what(dossier)}, {', '.join(dossier.watched_names)}"), body
+
+    def digest(self, dossiers: Sequence[Dossier], total: int) -> tuple[str, str]:
+        """`dossiers` are the first of `total`. If they do not fit, each gets only a line, and a link leads to all."""
+        entries = []
+        for dossier in dossiers:
+            source = _source(dossier)
+            sentence = source.sentence if source and source.sentence else dossier.incident.sentence
+            lines = [self._text(_who(dossier)), f"“{self._text(sentence, 250)}”"]
+            lines += [self._text(f"Source: {_credit(source, dossier)}")] if source else []
+            url = (source and ascii_link(source.url)) or f"{self.page}/incidents/{dossier.incident.id}"
+            entries.append(self._newline.join([*lines, self._link("Read it", url)]))
+        everything = self._own_page
+        body, told = self._fitted([], entries, "\n\n", reserve=len(everything) + 30)
+        if told < total:
+            headlines = [self._text(_who(dossier)) for dossier in dossiers]
+            body, told = self._fitted([], headlines, self._newline, reserve=len(everything) + 30)
+        ending = f"{total - told:,} more at" if told < total else "The watchlist:"
+        return self._title(counted(total, "new incident")), f"{body}\n\n{ending} {everything}".strip()
+
+    def test(self) -> tuple[str, str]:
+        return self._title("a test"), f"This watchlist's alerts will arrive here.{self._newline}{self._own_page}"
+
+    @property
+    def _own_page(self) -> str:
+        return self._link("its page", f"{self.page}/watchlists/{quote(self.watchlist)}")
+
+    @property
+    def _newline(self) -> str:
+        return "\n\n" if self.markup == "card" else "\n"
+
+    @property
+    def _room(self) -> int:
+        return int(_FILL * min(self.limit, MAX_MESSAGE))
+
+    def _fitted(self, needed: list[str], optional: list[str], separator: str, reserve: int = 0) -> tuple[str, int]:
+        """The text, and how many of the optional parts are in it."""
+        size, kept = len(separator.join(needed)) + reserve, 0
+        while kept < len(optional) and (size := size + len(separator + optional[kept])) <= self._room:
+            kept += 1
+        return separator.join([*needed, *optional[:kept]]), kept
+
+    def _link(self, label: str, url: str) -> str:
+        return f"[{label}]({url})" if self.markup == "card" else url
+
+    def _title(self, text: str) -> str:
+        """Apprise escapes no title, and several services read Markdown there."""
+        title = one_line(f"{self.watchlist}: {text}", MAX_TITLE)
+        return title if self.markup == "none" else _LIVE.sub("\\g<0>\u200b", re.sub(r"[\\*_~`|<>\[\]]", " ", title))
+
+    def _text(self, text: str, limit: int = 300) -> str:
+        line = one_line(text, limit)
+        if self.markup != "none":
+            line = _LIVE.sub("\\g<0>\u200b", line)
+        return _MARKDOWN.sub(r"\\\g<0>", line) if self.markup in ("markdown", "card") else line
+
+
+def _what(dossier: Dossier) -> str:
+    incident = dossier.incident
+    return spaced(incident.event_type) + ("" if incident.modality == "actual" else f" ({incident.modality})")
+
+
+def _who(dossier: Dossier) -> str:
+    """`Databreach: Harbrook Freight (victim, as HBF)`."""
+    roles: dict[str, list[str]] = {}
+    spellings: dict[str, str] = {}
+    for entity in dossier.incident.entities:
+        if name := dossier.watched.get(entity.id):
+            roles.setdefault(name, []).append(spaced(role_of(dossier, entity) or "the article's subject"))
+            spellings.setdefault(name, "" if entity.name.casefold() in name.casefold() else f", as {entity.name}")
+    parts = (f"{name} ({' and '.join(dict.fromkeys(own))}{spellings[name]})" for name, own in roles.items())
+    return f"{_what(dossier)}: {'; '.join(parts)}"
+
+
+def _source(dossier: Dossier) -> Quote | None:
+    """The earliest that names someone watched."""
+    quotes = dossier.quotes
+    return min(
+        quotes, key=lambda source: (source.entity_ids.isdisjoint(dossier.watched), not source.sentence), default=None
+    )
+
+
+def _credit(source: Quote, dossier: Dossier) -> str:
+    parts = [one_line(source.title or "", 120), outlet(source), source.reported.date().isoformat()]
+    others = dossier.incident.sources - 1
+    return ", ".join(filter(None, parts)) + (f", and {others:,} more" if others else "")

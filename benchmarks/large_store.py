@@ -1,0 +1,163 @@
+"""Fill a store with invented articles by bulk inserts, for measurements.
+
+Usage: python -m benchmarks.large_store DB [--documents 100000]
+
+The articles have about 3,000 characters, and come from 50 feeds over two years, under the profile `casie`. Each has
+three events. Its breach is shared with two other articles, its ransom demand is its own, and its warning is
+hypothetical; one breach has 2,000 sources. Every victim is called "Something Freight", so that one name is in all.
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from datetime import UTC, datetime, timedelta
+from functools import reduce
+
+from sqlalchemy import Table, insert
+
+from eventwire.alerts.watchlists import add_watchlist
+from eventwire.incidents.accounts import add, amended
+from eventwire.incidents.keys import filed_under
+from eventwire.incidents.reports import Origin, read_reports
+from eventwire.incidents.wording import term_of
+from eventwire.profiles.snapshots import make_snapshot
+from eventwire.schemas.entity import Spelling, entity_id
+from eventwire.schemas.incident import Account
+from eventwire.schemas.value import digest
+from eventwire.schemas.watchlist import WatchedName, Watchlist
+from eventwire.settings.loading import load_settings
+from eventwire.store.database import Connection, Store
+from eventwire.store.documents.records import EVENTS
+from eventwire.store.incidents import entities, incidents
+from eventwire.store.profiles.snapshots import save_snapshot
+from eventwire.store.tables.core import documents, extractions, records, texts
+from eventwire.store.tables.incidents import reports
+from support.stories import CASIE, MONDAY, story
+
+BIG_STORY, WATCHED = 2000, 5000
+FIRM, DOCUMENT = "Xxxxxxxxxxxx", "d" * 24
+SYLLABLES = ("bel", "cor", "dun", "fen", "gal", "hol", "jas", "kel", "lor", "mar", "nim", "ost", "pra", "sul", "tev")
+MARKED = (
+    "{attacker Intruders} [Databreach stole] {number_of_data 48,000} {compromised_data customer records} from "
+    f"{{victim {FIRM} Freight}}, the company said. |{{attacker A gang}} later [Ransom demanded] "
+    f"{{price $2 million}} from {{victim {FIRM} Freight}}. |{{attacker Criminals}} could [Phishing impersonate] "
+    f"{{trusted_entity {FIRM} Freight}} in emails. "
+    + "Deliveries ran on time, and the port stayed open all week. "
+    * 47
+)
+TEXT, MENTIONS = story(MARKED)
+REPORTS = read_reports(Origin(DOCUMENT, "casie", TEXT, None, MONDAY, MONDAY), MENTIONS, CASIE)
+ACCOUNTS = [report.account for report in REPORTS]
+TOLD = [account.model_dump_json(exclude_defaults=True) for account in ACCOUNTS]
+SUMS = {count: reduce(add, [ACCOUNTS[0]] * count).model_dump_json() for count in (1, 2, 3, BIG_STORY)}
+FOUND = EVENTS.dump_json(
+    [report.events[0].model_copy(update={"incident_id": report.account.incident.id}) for report in REPORTS]
+).decode()
+FIRM_ID = entity_id(f"{FIRM.lower()}freight")
+
+
+def breach_of(number: int) -> int:
+    """The first article that told of this article's breach."""
+    return 0 if number < BIG_STORY else number - (number - BIG_STORY) % 3
+
+
+def firm_of(number: int) -> str:
+    """As long as the placeholder, so that offsets hold."""
+    return "".join(random.Random(breach_of(number)).choices(SYLLABLES, k=4)).capitalize()
+
+
+def time_of(number: int, total: int) -> datetime:
+    return datetime(2024, 3, 1, tzinfo=UTC) + timedelta(seconds=730 * 86400 * number // total)
+
+
+def fill(url: str, total: int) -> None:
+    snapshot = make_snapshot(load_settings(model="m"), CASIE)
+    with Store(url) as store:
+        store.run(lambda connection: save_snapshot(connection, snapshot))
+        for start in range(0, total, 1000):
+            with store.transaction() as connection:
+                _load(connection, range(start, min(total, start + 1000)), total, snapshot.id)
+        if not store.is_sqlite:
+            with store.statement() as connection:
+                connection.exec_driver_sql("VACUUM ANALYZE")  # as autovacuum would have, in a store that grew slowly
+
+
+def watch(url: str, total: int, **options: object) -> list[str]:
+    """Add the watchlist `suppliers`, with firms from all over the store and an alias for each. Returns the firms."""
+    firms = sorted({firm_of(number) for number in range(BIG_STORY, total, 3)})
+    chosen = random.Random(0).sample(firms, min(WATCHED, len(firms)))
+    names = [WatchedName(name=f"{firm} Freight Ltd", aliases=(f"{firm} Lines",)) for firm in chosen]
+    with Store(url) as store:
+        add_watchlist(store, Watchlist.model_validate({"name": "suppliers", **options}), names)
+    return chosen
+
+
+def _load(connection: Connection, numbers: range, total: int, snapshot_id: str) -> None:
+    rows: dict[Table, list[dict[str, object]]] = defaultdict(list)
+    opened: list[incidents.Revision] = []
+    spellings: Counter[Spelling] = Counter()
+    for number in numbers:
+        firm, key, extraction = firm_of(number), digest("document", number), digest("extraction", number)
+        when = time_of(number, total)
+        source, at = f"https://feed{number % 50}.example/rss", when.timestamp()
+        swaps = _swaps(number, firm, when)
+        details = {"title": f"{firm} Freight reports a theft", "url": f"{source}/{number}", "updated_at": at}
+        rows[documents].append(
+            {"id": key, "source": source, "digest": key, "revision": 1, "published": when.isoformat(), **details}
+        )
+        rows[texts].append({"document_id": key, "revision": 1, "text": TEXT.replace(FIRM, firm)})
+        record = {"document_id": key, "profile": "casie", "submitted_at": at}
+        work = {"snapshot_id": snapshot_id, "label": firm, "lane": "shared", "priority": 1, "status": "done"}
+        rows[extractions].append({"id": extraction, "revision": 1, "events": _swapped(FOUND, swaps)} | record | work)
+        rows[records].append({"extraction_id": extraction} | record)
+        for kind, template in enumerate(TOLD):
+            first = number if kind else breach_of(number)
+            told = _swapped(template, swaps)
+            rows[reports].append(
+                {"document_id": key, "profile": "casie", "incident": 3 * first + kind + 1, "account": told}
+                | {"extraction_id": extraction, "source": source, "reported": at, "least_confidence": 0.9}
+            )
+            spellings.update(
+                Spelling._make(swaps.get(part) or part.replace(FIRM, firm) for part in spelling)
+                for spelling in ACCOUNTS[kind].spellings
+            )
+            if first == number:
+                count = 1 if kind else min(total - number, 3 if number else BIG_STORY)
+                account = Account.model_validate_json(told if kind else _swapped(SUMS[count], swaps))
+                last = time_of(number + count - 1, total)
+                account = amended(account, confidence=0.5 + number % 50 / 100, last_reported=last)
+                opened.append(incidents.Revision(3 * number + kind + 1, account, filed_under(account)))
+    for table, values in rows.items():
+        connection.execute(insert(table), values)
+    incidents.reserve(connection, 3 * len(numbers))
+    incidents.save(connection, opened, [revision.number for revision in opened])
+    entities.count_spellings(connection, spellings)
+
+
+def _swaps(number: int, firm: str, when: datetime) -> dict[str, str]:
+    """What turns the placeholder's JSON into this article's."""
+    return {
+        FIRM: firm,
+        FIRM.lower(): firm.lower(),
+        term_of(FIRM.lower()): term_of(firm.lower()),
+        FIRM_ID: entity_id(f"{firm.lower()}freight"),
+        DOCUMENT: digest("document", number),
+        f"{MONDAY:%Y-%m-%dT%H:%M:%S}": f"{when:%Y-%m-%dT%H:%M:%S}",
+    } | {
+        account.incident.id: digest("incident", number if kind else breach_of(number), kind)
+        for kind, account in enumerate(ACCOUNTS)
+    }
+
+
+def _swapped(template: str, swaps: dict[str, str]) -> str:
+    for old, new in swaps.items():
+        template = template.replace(old, new)
+    return template
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("db", help="an empty store, as --db names one")
+    parser.add_argument("--documents", type=int, default=100_000, help=f"more than {2 * BIG_STORY}")
+    options = parser.parse_args()
+    fill(options.db, options.documents)

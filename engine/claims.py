@@ -1,0 +1,140 @@
+"""Running a step under a lease, and storing what became of it."""
+
+import random
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+import structlog
+
+from ..schemas.errors import DocumentFailure, EventwireError, Postponed, StoreUnavailable
+from ..schemas.work import Obstacle, Route, Step, Subject, Ticket
+from ..store.database import Connection
+from ..store.work import extractions, ledger, steps
+from . import retries
+from .call_log import Journal
+from .context import Context, StepReport
+
+log = structlog.get_logger()
+
+MAX_CRASHES = 5
+"""Workers that may die while running one step."""
+SUSPECT_AFTER = 2
+COMMIT_PATIENCE = 300.0
+"""Seconds that a paid-for result waits for the store to come back."""
+
+Work = Callable[[Context, Step, Subject, Journal], tuple[str, dict[str, int]]]
+"""Does a step and commits it. Returns how it ended, and its tally."""
+GiveUp = Callable[[Context, Step, Subject, str], str]
+"""Ends a step that has failed for good, given the reason."""
+
+
+def run(context: Context, step_id: str, work: Work, give_up: GiveUp | None = None) -> str:
+    """Claim a step and run it. The answer is what Flower shows as the task's result."""
+    if context.stopping.is_set():
+        return "left for another worker"
+    try:
+        with context.store.statement() as connection:
+            step = steps.claim(connection, step_id, context.worker, context.settings.lease)
+        if step is None:
+            return "already taken"
+        context.running.add(step.id)
+        try:
+            return _run_claimed(context, step, work, give_up)
+        finally:
+            context.running.discard(step.id)
+    except StoreUnavailable as error:
+        log.warning("step left for the sweeper", step=step_id, reason=str(error))
+        return "the store is unavailable"
+
+
+def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | None) -> str:
+    started = time.monotonic()
+    subject = context.subject(step.extraction_id)
+    if subject is None:
+        return "deleted"
+    journal = Journal(context.store, step, context.prices.cost)
+    tally: dict[str, int] = {}
+    with ExitStack() as stack:
+        stack.enter_context(
+            structlog.contextvars.bound_contextvars(document=subject.document_id, step=step.id, stage=step.stage)
+        )
+        stack.enter_context(journal.open())
+        try:
+            if step.crashes >= MAX_CRASHES:
+                raise DocumentFailure(f"{step.crashes} workers died or froze while running its {step.stage} step")
+            if step.crashes >= SUSPECT_AFTER:
+                # One suspect at a time, so that a step which kills its worker takes no bystander down with it.
+                if not context.suspect.acquire(blocking=False):
+                    raise Postponed("waiting to run apart from another step that was running when a worker died", 0.5)
+                stack.callback(context.suspect.release)
+            ending, tally = work(context, step, subject, journal)
+        except Exception as error:
+            ending = _recover(context, step, subject, journal, error, started, give_up)
+        log.debug("step ended", ending=ending)
+    report = StepReport(step.stage, time.monotonic() - started, ending, tally, journal.calls)
+    for observer in context.on_step:
+        observer(report)
+    return ending
+
+
+def _recover(
+    context: Context,
+    step: Step,
+    subject: Subject,
+    journal: Journal,
+    error: Exception,
+    started: float,
+    give_up: GiveUp | None,
+) -> str:
+    route = Route(subject.snapshot_id, step.server)
+    if not retries.is_expected(error):
+        log.exception("step raised an unexpected error")
+    answers_others = retries.is_in_doubt(error, step) and _answers_others(context, route, journal, error, started)
+    plan = retries.decide(error, step, answers_others, random.uniform(0.8, 1.2))
+    if isinstance(plan, retries.Failure):
+        return give_up(context, step, subject, plan.reason) if give_up else _fail(context, step, journal, plan.reason)
+    obstacle = plan.obstacle
+    if obstacle and obstacle.kind in ("configuration", "budget") and isinstance(error, EventwireError):
+        context.refuse(route, error)
+    if obstacle and obstacle.kind == "configuration" and context.models_at(step.server) is not context.models:
+        advice = (
+            f"A key goes only to a worker's own server; if one is needed, start a worker with --base-url {step.server}"
+        )
+        obstacle = Obstacle(obstacle.kind, f"{obstacle.reason.rstrip('.')}. {advice}")
+    if obstacle and plan.is_retry:
+        log.info("step rescheduled", reason=obstacle.reason, seconds=round(plan.seconds, 1))
+
+    def postpone(connection: Connection) -> None:
+        steps.postpone(connection, step, plan.seconds, obstacle, plan.is_retry, plan.is_fault)
+        ledger.charge(connection, step.extraction_id, journal.unsaved)
+
+    context.store.run(postpone)
+    return "postponed"
+
+
+def _answers_others(context: Context, route: Route, journal: Journal, error: Exception, since: float) -> bool:
+    """Whether the model that failed this step has answered another meanwhile, or answers a test prompt now."""
+    if isinstance(error, Postponed) and context.gate.has_answered(error.model, since):
+        return True
+    with suppress(EventwireError):
+        model = context.models_at(route.server).remote(context.snapshot(route.snapshot_id))
+        model.probe(journal.calls[-1].agent if journal.calls else "planning")
+        return True
+    return False
+
+
+def _fail(context: Context, step: Step, journal: Journal, reason: str) -> str:
+    def fail(connection: Connection) -> list[Ticket]:
+        if step.stage == "finish":
+            if steps.close(connection, step, error=reason):
+                extractions.finish(connection, step.extraction_id, "failed", reason, "[]", "{}")
+            return []
+        tickets = steps.end(connection, step, journal.unsaved, error=reason)
+        if journal.has_kept:  # `retry` must ask again, not read the same answers
+            steps.forget_replies(connection, step.id)
+        return tickets or []
+
+    log.info("step failed", reason=reason)
+    context.dispatch(context.store.run(fail, COMMIT_PATIENCE))
+    return "failed"

@@ -1,0 +1,116 @@
+"""STIX 2.1 bundles, of incidents or of records. The same input always gives the same bytes."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from functools import cache
+from typing import TextIO
+
+import structlog
+
+from ..incidents.accounts import add
+from ..incidents.reports import Origin, read_reports
+from ..schemas.incident import Account
+from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.loading import load_schema
+from ..schemas.ontology import Schema
+from ..schemas.record import Record
+from .stix_objects import SUBJECTS, Object, objects_of, producer, report_of, stix_id
+
+_UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
+
+log = structlog.get_logger()
+
+
+def write_incident_bundle(dossiers: Iterable[Dossier], out: TextIO) -> None:
+    """With a report for what each source says of each incident."""
+
+    def objects(dossier: Dossier) -> list[Object]:
+        incident, found = dossier.incident, list(objects_of(dossier))
+        reports = [
+            report_of(
+                f"{quote.document_id}:{incident.id}",
+                quote,
+                [quote.sentence or incident.sentence],
+                found,
+                dossier.changed,
+            )
+            for quote in dossier.quotes
+        ]
+        return found + reports
+
+    # STIX cannot say that something did not happen, so anything else would read as a fact.
+    _write((objects(dossier) for dossier in dossiers if dossier.incident.modality == "actual"), out)
+
+
+def write_bundle(records: Iterable[Record], out: TextIO) -> None:
+    """With a report for each document that states an actual event of a cybersecurity type."""
+    foreign: set[str] = set()
+
+    def objects() -> Iterator[list[Object]]:
+        reported: set[str] = set()
+        for record in records:
+            foreign.update(event.event_type for event in record.events if event.event_type not in SUBJECTS)
+            # A document has a record under each of its profiles.
+            if found := _record_objects(
+                record, f"{record.id}:{record.profile}" if record.id in reported else record.id
+            ):
+                reported.add(record.id)
+                yield found
+
+    _write(objects(), out)
+    if foreign:
+        advice = (
+            "this STIX export covers only the cybersecurity types; `eventwire incidents --format stix` has the rest"
+        )
+        log.warning(advice, left_out=sorted(foreign))
+
+
+def _write(groups: Iterable[list[Object]], out: TextIO) -> None:
+    written: set[str] = set()
+    content = hashlib.sha256()
+    # The standard forbids an empty list of objects, and stix2 3.0 cannot load a bundle without the list.
+    out.write('{"type": "bundle", "objects": [\n' + json.dumps(producer()))
+    for group in groups:
+        for item in group:
+            if item["id"] not in written:
+                encoded = json.dumps(item)
+                out.write(",\n" + encoded)
+                written.add(item["id"])
+                content.update(encoded.encode())
+        out.flush()
+    out.write(f'\n], "id": "{stix_id("bundle", content.hexdigest())}"}}\n')
+
+
+def _record_objects(record: Record, key: str) -> list[Object]:
+    published = record.published or _UNDATED
+    dossiers = list(_as_told_by(record, published))
+    found = [item for dossier in dossiers for item in objects_of(dossier)]
+    if not found:
+        return []
+    source = Quote(record.id, record.source, record.title, record.url, published, None)
+    made_by = {"source_name": "eventwire snapshot", "external_id": record.snapshot, "description": record.profile}
+    sentences = (dossier.incident.sentence for dossier in dossiers)
+    return [*found, report_of(key, source, sentences, found, published, *([made_by] if record.snapshot else []))]
+
+
+def _as_told_by(record: Record, published: datetime) -> Iterator[Dossier]:
+    """Its incidents as it alone tells them. Names are read afresh, since an older release's events have none."""
+    events = [event for event in record.events if event.modality == "actual" and event.event_type in SUBJECTS]
+    origin = Origin(record.id, record.profile or "", record.text, record.title, record.published, published)
+    accounts: dict[str, Account] = {}
+    for report in read_reports(origin, events, _schema()):
+        for incident_id in dict.fromkeys(event.incident_id or report.account.incident.id for event in report.events):
+            accounts[incident_id] = (
+                add(accounts[incident_id], report.account) if incident_id in accounts else report.account
+            )
+    for incident_id, account in accounts.items():
+        incident = account.incident.model_copy(update={"id": incident_id})
+        yield Dossier(incident, _schema().event_type(incident.event_type), [], published)
+
+
+@cache
+def _schema() -> Schema:
+    types = (*load_schema("casie").types, *load_schema("news").types)
+    return Schema(name="casie", types=tuple(kind for kind in types if kind.name in SUBJECTS))

@@ -1,0 +1,97 @@
+"""How exports and alerts put an incident into words."""
+
+import re
+from urllib.parse import quote, urlsplit
+
+from ..incidents.roles import leading_role
+from ..net.urls import redact, web_link
+from ..schemas.entity import Participant
+from ..schemas.incident import Fact
+from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.ontology import Role
+from ..text.numbers import read_number
+
+_PHRASE = 60
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str, limit: int = 2000) -> str:
+    """Without line breaks, control characters and changes of direction."""
+    line = " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def ascii_link(url: str | None) -> str | None:
+    """An http or https address in ASCII, with no login, and no character that ends a link in Markdown or a chat."""
+    link = web_link(url or "")
+    if link is None:
+        return None
+    parts = urlsplit(link)
+    try:
+        host = parts.netloc.encode("idna").decode()
+    except UnicodeError:
+        return None
+    if not re.fullmatch(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::\d+)?", host):
+        return None
+    path, query, fragment = (quote(re.sub("%(?![0-9a-fA-F]{2})", "%25", part), safe="%/:=&?+,;") for part in parts[2:])
+    return parts._replace(netloc=host, path=path, query=query, fragment=fragment).geturl()
+
+
+def outlet(source: Quote) -> str:
+    """The host of an article or its feed, or a file's name."""
+    link = web_link(source.url or "") or web_link(source.source)
+    name = urlsplit(link).hostname if link else re.split(r"[/\\]", redact(source.source))[-1]
+    return one_line(name or "", 100).removeprefix("www.")
+
+
+def spaced(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).strip()
+
+
+def roles_of(dossier: Dossier) -> list[Role]:
+    """Those of its type in the schema's order, then any that only an earlier version of the schema had."""
+    defined = {role.name: role for role in dossier.event_type.roles} if dossier.event_type else {}
+    return list((defined | {name: Role(name=name) for name in dossier.incident.facts if name not in defined}).values())
+
+
+def role_of(dossier: Dossier, participant: Participant) -> str | None:
+    """An article's subject stands in the role that says whom its happening is about."""
+    leading = leading_role(dossier.event_type) if dossier.event_type else None
+    return participant.role or (leading.name if leading else None)
+
+
+def names_in(dossier: Dossier, role: Role) -> list[str]:
+    """The names that stand for a role's words, such as Acme for "the company". The best supported first."""
+    if role.type != "text" or not (role.kind in ("party", "place") or role.identifies):
+        return []
+    participants = dossier.incident.entities
+    return list(dict.fromkeys(entity.name for entity in participants if role_of(dossier, entity) == role.name))
+
+
+def values_in(dossier: Dossier, role: Role) -> list[str]:
+    """A role's different values in words, the best supported first."""
+    return names_in(dossier, role) or [fact_text(fact) for fact in dossier.incident.facts.get(role.name, [])]
+
+
+def fact_text(fact: Fact) -> str:
+    """Its words, with its value if they do not say it: `Friday (2026-03-13)`. A sentence gives way to its value."""
+    value = fact.value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or _says(fact.text, value):
+        return fact.text
+    shown = value if isinstance(value, str) else f"{value:,.15g} {fact.currency or ''}".strip()
+    return f"{fact.text} ({shown})" if len(fact.text) <= _PHRASE else shown
+
+
+def _says(words: str, value: float | str) -> bool:
+    if len(words) > _PHRASE:
+        return False
+    if isinstance(value, str):
+        return words.casefold() == value.casefold()
+    number = read_number(words)
+    return number is not None and number.value == value
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

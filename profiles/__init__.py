@@ -1,0 +1,1 @@
+"""From what a user chose to the snapshot that work runs under."""

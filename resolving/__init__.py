@@ -1,0 +1,1 @@
+"""Writing an article's reports into incidents, taking them out again, and rebuilding."""

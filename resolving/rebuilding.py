@@ -1,0 +1,237 @@
+"""`rebuild`: every stored report grouped again with this release's rules.
+
+The grouping is done aside, while the workers go on. One transaction then puts it in place, so a rebuild that is
+interrupted changes nothing.
+"""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import IO
+
+from ..alerts.announcing import announce_changes
+from ..alerts.matching import note_what_is_held
+from ..incidents.accounts import amended, retired
+from ..incidents.keys import filed_under
+from ..incidents.succession import Move, Succession, succeed
+from ..schemas.entity import Spelling
+from ..schemas.errors import StoreUnavailable
+from ..schemas.event import Event
+from ..schemas.incident import Account
+from ..schemas.ontology import Schema
+from ..store.alerts import outbox
+from ..store.database import Connection, Store
+from ..store.dialect import chunks
+from ..store.documents.records import EVENTS
+from ..store.incidents import entities, incidents, rebuilding, reports
+from ..store.incidents.incidents import Revision
+from ..store.incidents.reports import Membership, Source
+from ..store.profiles.snapshots import load_snapshot
+from ..store.review import rulings
+from .regrouping import Regrouping
+from .removal import forget
+
+Progress = Callable[[int, int], object]
+"""Told how many documents are done, and of how many."""
+
+CATCH_UPS = 3
+"""Rounds of taking in what the workers did meanwhile, before the last one, which holds the lock."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rebuilt:
+    documents: int
+    before: int
+    after: int
+    """Incidents, withdrawn ones aside."""
+    joined: int
+    split: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Regrouped:
+    source: Source
+    moves: list[Move]
+    offset: int | None
+    """Of its events in the spool. None for a copy."""
+    last_decision: int
+
+
+def rebuild(store: Store, progress: Progress = lambda done, total: None) -> Rebuilt:
+    with Regrouping() as scratch, tempfile.TemporaryFile() as spool:
+        work = _Rebuild(store, scratch, spool)
+        for _ in range(CATCH_UPS):
+            with store.reading() as connection:
+                sources = rebuilding.sources(connection)
+            if not work.catch_up(sources, progress):
+                break
+        return store.run(work.put_in_place)
+
+
+class _Rebuild:
+    def __init__(self, store: Store, scratch: Regrouping, spool: IO[bytes]) -> None:
+        self._store, self._scratch, self._spool = store, scratch, spool
+        self._done: dict[tuple[str, str], _Regrouped] = {}
+        self._decided: dict[tuple[str, str], int] = {}
+        self._schema = cache(self._load_schema)
+
+    def catch_up(self, sources: Mapping[tuple[str, str], Source], progress: Progress) -> int:
+        """Bring the scratch store level with the real one. Returns how many documents that took."""
+        with self._store.reading() as connection:
+            self._decided = rulings.all_last_touched(connection)
+            self._scratch.store.run(partial(_take_aliases, wanted=entities.decided_spellings(connection)))
+        overtaken = {key for key, done in self._done.items() if done.last_decision != self._decided.get(key, 0)}
+        for key in overtaken | (self._done.keys() - sources.keys()):
+            self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
+        due = [source for key, source in sources.items() if key not in self._done or self._done[key].source != source]
+        for count, source in enumerate(sorted(due, key=_earliest_first), 1):
+            self._regroup(source)
+            progress(count, len(due))
+        if due and self._decided:
+            self._regroup_strays()
+        return len(due)
+
+    def put_in_place(self, connection: Connection) -> Rebuilt:
+        incidents.reserve(connection, 0)
+        sources = rebuilding.sources(connection)
+        self.catch_up(sources, lambda *_: incidents.last_change(connection))  # PostgreSQL ends a silent transaction
+        if len(self._done) < len(sources):
+            raise StoreUnavailable("a document is half resolved; let a worker finish it, then rebuild again")
+        old = rebuilding.incident_rows(connection)
+        with self._scratch.store.reading() as fresh:
+            new = {row.id: row.number for row in rebuilding.incident_rows(fresh).values() if row.sources}
+            leads = incidents.all_successors(fresh)
+            succession = succeed(self._moves(old, leads), new, old, rulings.pinned(fresh) & new.keys())
+            renamed = succession.ids | {key: succession.ids.get(lead, "") for key, lead in leads.items()}
+            rebuilding.clear_memberships(connection)
+            for chunk in chunks(sorted(new.values())):
+                _copy_incidents(connection, fresh, incidents.load(fresh, chunk), renamed, old)
+            entities.count_spellings(connection, entities.all_spellings(fresh))
+        _end_the_rest(connection, old, succession)
+        note_what_is_held(connection)
+        for corrected in (False, True):
+            alike = [done for done in self._done.values() if bool(done.last_decision) == corrected]
+            for documents in chunks(alike, 200):
+                rebuilding.save_events(connection, dict(self._events(documents, renamed)), corrected)
+        before = sum(bool(row.sources) for row in old.values())
+        return Rebuilt(len(sources), before, len(new), len(succession.retired), succession.split)
+
+    def _regroup(self, source: Source) -> None:
+        key = source.document_id, source.profile
+        with self._store.reading() as connection:
+            stored = rebuilding.extraction(connection, source)
+            if stored and key in self._decided:
+                self._scratch.store.run(partial(rulings.copy, connection, article=key))
+        if stored is None:  # pruned meanwhile, or still being resolved
+            if key in self._done:
+                self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
+            return
+        document, text, events, published = stored
+        resolved = self._scratch.add(document, self._schema(document.snapshot_id), text, events, source.reported)
+        homes = {event.id: event.incident_id for event in published}
+        moves = [(old, event.incident_id) for event in resolved if (old := homes.get(event.id)) and event.incident_id]
+        offset = self._spool.seek(0, 2) if events or published else None
+        self._spool.write(EVENTS.dump_json(resolved) + b"\n")
+        self._done[key] = _Regrouped(source, moves, offset, self._decided.get(key, 0))
+
+    def _regroup_strays(self) -> None:
+        """A report that was published before all the pinned ones of its incident came before that incident existed."""
+        with self._scratch.store.reading() as fresh:
+            pinned = rulings.pinned(fresh)
+        strays = [
+            key
+            for key, done in self._done.items()
+            if any(old in pinned and new not in pinned for old, new in done.moves)
+        ]
+        sources = [self._done.pop(key).source for key in strays]
+        for source in sources:
+            self._scratch.store.run(partial(_drop, source=source))
+        for source in sorted(sources, key=_earliest_first):
+            self._regroup(source)
+
+    def _moves(self, old: Mapping[str, rebuilding.IncidentRow], leads: Mapping[str, str]) -> Iterator[list[Move]]:
+        for done in sorted(self._done.values(), key=lambda done: _earliest_first(done.source)):
+            yield [(old[one].merged_into or one, leads.get(other, other)) for one, other in done.moves if one in old]
+
+    def _events(self, chunk: Sequence[_Regrouped], renamed: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+        for done in chunk:
+            if done.offset is not None:
+                self._spool.seek(done.offset)
+                events = [_renamed(event, renamed) for event in EVENTS.validate_json(self._spool.readline())]
+                yield done.source.extraction_id, EVENTS.dump_json(events).decode()
+
+    def _load_schema(self, snapshot_id: str) -> Schema:
+        with self._store.reading() as connection:
+            return load_snapshot(connection, snapshot_id).ontology
+
+
+def _copy_incidents(
+    connection: Connection,
+    fresh: Connection,
+    accounts: Mapping[int, Account],
+    renamed: Mapping[str, str],
+    old: Mapping[str, rebuilding.IncidentRow],
+) -> None:
+    """One that comes out as it was keeps its place in the stream of changes."""
+    ids = {number: renamed[account.incident.id] for number, account in accounts.items()}
+    stored = incidents.load(connection, [old[key].number for key in ids.values() if key in old])
+    revisions, changes, numbers = [], [], {}
+    for (number, account), change in zip(accounts.items(), incidents.reserve(connection, len(accounts)), strict=True):
+        account = amended(_about_renamed(account, renamed), id=ids[number])
+        was = old.get(ids[number])
+        numbers[number] = was.number if was else change
+        revisions.append(Revision(numbers[number], account, filed_under(account)))
+        changes.append(was.change if was and stored[was.number].incident == account.incident else change)
+    rebuilding.unindex(connection, list(stored))
+    incidents.save(connection, revisions, changes)
+    for page in reports.of_incidents(fresh, list(accounts)):
+        moved = [
+            Membership(
+                member.source, numbers[member.incident], member.account and _about_renamed(member.account, renamed)
+            )
+            for member in page
+        ]
+        reports.add(connection, moved)
+
+
+def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.IncidentRow], succession: Succession) -> None:
+    """An old incident that nothing continues leads to its successor, or is withdrawn if it has none."""
+    kept = set(succession.ids.values())
+    ended = [row.number for key, row in old.items() if key not in kept and (row.sources or key in succession.retired)]
+    webhooks = outbox.all_webhooks(connection)
+    for chunk in chunks(ended):
+        revisions = []
+        for number, account in incidents.load(connection, chunk).items():
+            if successor := succession.retired.get(account.incident.id):
+                incidents.retire(connection, number, account.incident.id, successor)
+            left = retired(account, successor) if successor else amended(account, sources=0, mentions=0)
+            revisions.append(Revision(number, left, ()))
+        rebuilding.unindex(connection, chunk)
+        incidents.save(connection, revisions, incidents.reserve(connection, len(revisions)))
+        gone = [revision.account.incident for revision in revisions]
+        joined = [incident for incident in gone if incident.merged_into]
+        announce_changes(connection, webhooks, joined, [incident for incident in gone if not incident.merged_into])
+
+
+def _take_aliases(scratch: Connection, wanted: Mapping[Spelling, int]) -> None:
+    changes = Counter(wanted)
+    changes.subtract(entities.decided_spellings(scratch))
+    entities.count_spellings(scratch, changes)
+
+
+def _drop(connection: Connection, source: Source) -> None:
+    forget(connection, [source.document_id], profile=source.profile)
+
+
+def _earliest_first(source: Source) -> tuple[bool, float, str]:
+    return source.duplicate_of is not None, source.reported, source.document_id
+
+
+def _about_renamed(account: Account, renamed: Mapping[str, str]) -> Account:
+    return amended(account, about=renamed.get(account.incident.about) or None) if account.incident.about else account
+
+
+def _renamed(event: Event, renamed: Mapping[str, str]) -> Event:
+    return event.model_copy(update={"incident_id": renamed.get(event.incident_id or "")})

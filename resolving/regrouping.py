@@ -1,0 +1,37 @@
+"""Grouping stored events afresh in a scratch store, by the same code as the `resolve` step and with no model call."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from ..schemas.event import Event
+from ..schemas.ontology import Schema
+from ..schemas.work import Finishing
+from ..store.database import Store
+from ..store.incidents import incidents
+from .resolution import Publication
+
+
+class Regrouping:
+    def __init__(self) -> None:
+        self.store = Store(":memory:")
+
+    def add(
+        self, document: Finishing, schema: Schema, text: str, events: Sequence[Event], reported: float | None = None
+    ) -> list[Event]:
+        """Returns the events with their incidents' ids, which `successors` may later lead elsewhere."""
+        publication = Publication(self.store, document, schema, text, events, reported)
+        for batch in publication.early_batches():
+            self.store.run(batch)
+        self.store.run(publication.commit)
+        return publication.events()
+
+    def successors(self) -> dict[str, str]:
+        """Where the ids of joined incidents lead."""
+        with self.store.reading() as connection:
+            return incidents.all_successors(connection)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.store.close()

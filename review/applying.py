@@ -1,0 +1,126 @@
+"""Bringing incidents, entities and records into line with a decision, in the decision's own transaction."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+
+from ..alerts.announcing import announce_changes
+from ..incidents.accounts import amended, retired
+from ..incidents.keys import filed_under
+from ..resolving.corrections import Steering
+from ..resolving.resolution import Publication
+from ..schemas.incident import Account, Features, Incident
+from ..store.alerts import outbox
+from ..store.database import Connection
+from ..store.documents.records import EVENTS
+from ..store.incidents import incidents, reports
+from ..store.incidents.incidents import Revision
+from ..store.review import articles as sheets
+from ..store.review.rulings import Filed
+from ..store.work import extractions
+from .articles import Sheet, Sheets
+from .proposal import Proposal, ruling_on
+
+
+@dataclass(slots=True)
+class Outcome:
+    moved: list[Filed] = field(default_factory=list)
+    """Where each event was that is now elsewhere."""
+    retired: dict[str, list[str]] = field(default_factory=dict)
+    homes: dict[str, str] = field(default_factory=dict)
+    """By event id."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Transaction:
+    connection: Connection
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return nullcontext(self.connection)
+
+
+def republish(desk: Sheets, before: Sequence[Sheet], proposal: Proposal, revived: Mapping[str, list[str]]) -> Outcome:
+    """`before` are the articles as they were. `revived` are retired incidents, with the ids that led to each."""
+    connection, outcome = desk.connection, Outcome()
+    # Where each incident's events went, or None for nowhere. One that stays empty leads on as it did.
+    successors = incidents.successors(connection, revived)
+    destinations: dict[str, set[str | None]] = {key: {successor} for key, successor in successors.items()}
+    for incident_id in successors:
+        number, account = _loaded(connection, incident_id)
+        _save(connection, number, account, amended(account, merged_into=None))
+        sheets.lead_back(connection, revived[incident_id], incident_id)
+    for old in before:
+        _publish(connection, old, proposal)
+        new = desk.of(old.document.extraction_id) or old
+        homes = {item.origin: new.home(item) for item in new.review.standing}
+        outcome.homes |= {item.event.id: home for item in new.review.standing if (home := new.home(item))}
+        for item in old.review.judged:
+            if (was := old.home(item)) and was != homes.get(item.origin):
+                outcome.moved.append(ruling_on(old, item, "moved", incident=was))
+                destinations.setdefault(was, set()).add(homes.get(item.origin))
+    outcome.retired = _end_emptied(connection, destinations)
+    return outcome
+
+
+def _publish(connection: Connection, sheet: Sheet, proposal: Proposal) -> None:
+    left = {
+        filed.ruling.event_id: filed.ruling.incident
+        for filed in sheet.filed
+        if filed.ruling.action == "moved" and not filed.undone_by
+    }
+    held, former = {}, {}
+    for item in sheet.review.judged:
+        home = sheet.home(item)
+        if place := proposal.returned.get((sheet.article, item.event.id)) or (home not in proposal.loosened and home):
+            held[item.origin] = place
+        if place := home or left.get(item.event.id):
+            former[item.origin] = place
+    members = reports.memberships(connection, *sheet.article)
+    undated = None if sheet.document.published else sheets.first_read(connection, sheet.document.document_id)
+    publication = Publication(
+        _Transaction(connection),
+        sheet.document,
+        sheet.schema,
+        sheet.text,
+        sheet.extracted,
+        members[0].source.reported if members else undated,
+        Steering(held, former),
+    )
+    publication.commit(connection)
+    extractions.save_corrected(
+        connection, sheet.document.extraction_id, EVENTS.dump_json(publication.events()).decode()
+    )
+
+
+def _end_emptied(connection: Connection, destinations: Mapping[str, set[str | None]]) -> dict[str, list[str]]:
+    """An incident whose events all went to one other now leads there. Any other that is empty is withdrawn."""
+    followers: dict[str, list[str]] = {}
+    joined: list[Incident] = []
+    withdrawn: list[Incident] = []
+    for incident_id, places in destinations.items():
+        number, account = _loaded(connection, incident_id)
+        if account.incident.sources:
+            continue
+        successor = next(iter(places)) if len(places) == 1 else None
+        if successor is None:
+            # With no features it draws no later report, which is news and gets an incident of its own.
+            _save(connection, number, account, Account(incident=account.incident, features=Features()))
+            withdrawn.append(account.incident)
+            continue
+        successor = incidents.successors(connection, [successor]).get(successor, successor)
+        followers[incident_id] = sheets.leading_to(connection, incident_id)
+        left = retired(account, successor)
+        _save(connection, number, account, left)
+        incidents.retire(connection, number, incident_id, successor)
+        joined.append(left.incident)
+    announce_changes(connection, outbox.all_webhooks(connection), joined, withdrawn)
+    return followers
+
+
+def _loaded(connection: Connection, incident_id: str) -> tuple[int, Account]:
+    ((number, account),) = incidents.load(connection, incidents.numbers_of(connection, [incident_id])).items()
+    return number, account
+
+
+def _save(connection: Connection, number: int, old: Account, new: Account) -> None:
+    incidents.save(connection, [Revision(number, new, (), filed_under(old))], incidents.reserve(connection, 1))

@@ -1,0 +1,155 @@
+"""An article as it lies before a reviewer: its text, its events, and what has been decided about each."""
+
+from dataclasses import dataclass
+
+from ..incidents.replay import Judged as Judged
+from ..incidents.replay import Review
+from ..resolving.corrections import review_of
+from ..schemas.decision import OnArticle
+from ..schemas.errors import Conflict, InputError
+from ..schemas.event import Event
+from ..schemas.ontology import Schema
+from ..schemas.record import Status
+from ..schemas.work import Finishing
+from ..store.database import Connection, Store
+from ..store.documents import records
+from ..store.incidents import incidents
+from ..store.profiles.snapshots import load_snapshot
+from ..store.review import articles as sheets
+from ..store.review import decisions, rulings
+from ..store.review.rulings import Article, Filed
+
+SHORTEST_ID = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    document: Finishing
+    is_current: bool
+    status: Status
+    schema: Schema
+    text: str
+    extracted: list[Event]
+    filed: list[Filed]
+    review: Review
+    published: dict[str, Event]
+    """By their `origin`, the events that are in incidents, with those and with their entities."""
+
+    @property
+    def article(self) -> Article:
+        return self.document.document_id, self.document.profile
+
+    @property
+    def is_read(self) -> bool:
+        return self.status in ("done", "partial")
+
+    @property
+    def completed_by(self) -> int | None:
+        """The decision that marked it fully reviewed."""
+        numbers = [item.decision for item in self.filed if item.ruling.action == "complete" and not item.undone_by]
+        return numbers[-1] if self.review.complete else None
+
+    def home(self, item: Judged) -> str | None:
+        return self.published[item.origin].incident_id if item.origin in self.published else None
+
+    def shown(self, item: Judged) -> Event:
+        stored = self.published.get(item.origin)
+        if stored and not item.removal and stored.review == item.event.review:
+            return stored
+        return item.event.model_copy(update={"incident_id": None if item.removal else self.home(item)})
+
+    def find(self, reference: str) -> Judged:
+        """By an event's id or the start of one."""
+        found = [item for item in self.review.judged if starts_id(reference, item.event.id)]
+        if len(found) > 1:
+            raise InputError(reference, "several events' ids start so; give more of it")
+        if not found:
+            raise InputError(reference, "the article has no such event now; look at it again")
+        return found[0]
+
+
+class Sheets:
+    """Reads them on one connection."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self._schemas: dict[str, Schema] = {}
+
+    def of(self, extraction_id: str) -> Sheet | None:
+        """None if it is gone, or has never finished."""
+        found = sheets.extracted(self.connection, extraction_id)
+        if found is None or found.events is None:
+            return None
+        document = found.document
+        if document.snapshot_id not in self._schemas:
+            self._schemas[document.snapshot_id] = load_snapshot(self.connection, document.snapshot_id).ontology
+        schema = self._schemas[document.snapshot_id]
+        filed = rulings.of_article(self.connection, (document.document_id, document.profile))
+        applies = found.status not in ("failed", "duplicate")
+        review = review_of(self.connection, document, schema, found.text, found.events, filed if applies else [])
+        stored = self._following_joins(found.events if found.corrected is None else found.corrected)
+        published = {
+            item.origin: event
+            for item in review.judged
+            if (event := stored.get(item.event.id) or stored.get(item.origin))
+        }
+        return Sheet(
+            document, found.is_current, found.status, schema, found.text, found.events, filed, review, published
+        )
+
+    def published(self, article: Article) -> Sheet | None:
+        """The version that its incidents rest on, or would if it had events."""
+        if extraction_id := sheets.published_extraction(self.connection, article):
+            return self.of(extraction_id)
+        sheet = self.of(records.current_extraction(self.connection, *article) or "")
+        return sheet if sheet and sheet.is_read else None
+
+    def current(self, reference: str, profile: str | None) -> Sheet:
+        found = records.find_documents(self.connection, reference)
+        if len(found) != 1:
+            raise InputError(reference, "several documents have this id" if found else "no stored document has this id")
+        current = records.current_extractions(self.connection, found[0][0])
+        if not current or (profile and profile not in current):
+            raise InputError(reference, f"it has no record under the profile {profile}" if profile else "it was pruned")
+        if not profile and len(current) > 1:
+            raise InputError(reference, f"name a profile: it has records under {' and '.join(sorted(current))}")
+        sheet = self.of(current[profile] if profile else next(iter(current.values())))
+        if sheet and sheet.document.duplicate_of:
+            raise InputError(reference, f"it repeats {sheet.document.duplicate_of[:12]}, which holds the events")
+        if sheet is None or not sheet.is_read:
+            raise InputError(reference, "it has not been read yet; wait for it, or retry it if it failed")
+        return sheet
+
+    def asked_for(self, request: OnArticle) -> Sheet:
+        sheet = self.current(request.document, request.profile)
+        if request.version and request.version != sheet.document.extraction_id:
+            raise Conflict("This article has been revised or extracted again since you looked. Nothing was changed.")
+        return sheet
+
+    def _following_joins(self, events: list[Event]) -> dict[str, Event]:
+        leads = incidents.successors(self.connection, {event.incident_id for event in events if event.incident_id})
+        return {
+            event.id: event.model_copy(update={"incident_id": leads.get(event.incident_id, event.incident_id)})
+            for event in events
+            if event.incident_id
+        }
+
+
+def starts_id(reference: str, whole: str) -> bool:
+    return len(reference) >= SHORTEST_ID and whole.startswith(reference.lower())
+
+
+def last_decision(store: Store) -> int:
+    """Read it before what a reviewer is shown, and send it back as `seen`."""
+    with store.reading() as connection:
+        return decisions.last_number(connection)
+
+
+def sheet_of(store: Store, extraction_id: str) -> Sheet | None:
+    with store.reading() as connection:
+        return Sheets(connection).of(extraction_id)
+
+
+def current_sheet(store: Store, reference: str, profile: str | None = None) -> Sheet:
+    with store.reading() as connection:
+        return Sheets(connection).current(reference, profile)

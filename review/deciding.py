@@ -1,0 +1,159 @@
+"""Making a decision: one transaction checks it, logs it, and changes all that follows from it."""
+
+import getpass
+from dataclasses import replace
+from functools import partial
+
+from ..alerts.matching import raise_alerts_for
+from ..schemas.decision import Add, Alias, Complete, Correct, Decision, Dismiss, Join, Judge, Request, Split, Undo
+from ..schemas.errors import Conflict, InputError
+from ..schemas.queries import DecisionFilter
+from ..store.database import Connection, Store
+from ..store.documents import records
+from ..store.incidents import entities, incidents
+from ..store.review import decisions, marks, rulings
+from ..store.review.rulings import Filed
+from . import aliases, conflicts, events, membership
+from .applying import republish
+from .articles import Sheet, Sheets
+from .log import decision_numbered, entry_numbered
+from .proposal import Proposal, check_size, ruling_on
+
+
+def decide(store: Store, request: Request) -> Decision:
+    """Raises InputError or Conflict, and has then changed nothing."""
+    return store.run(partial(_decide, request=request))
+
+
+def login_name() -> str | None:
+    """None for a user without one, as in many containers."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return None
+
+
+def mark_version(store: Store, extraction_id: str, request: Judge) -> Decision:
+    """Mark an event of any version of an article, whatever others have decided."""
+
+    def work(connection: Connection) -> Decision:
+        desk = _locked(connection)
+        if (sheet := desk.of(extraction_id)) is None:
+            raise InputError(request.document, "it has not been read yet")
+        return _carry_out(desk, request, events.judge(sheet, request), sheet)
+
+    return store.run(work)
+
+
+def _locked(connection: Connection) -> Sheets:
+    incidents.reserve(connection, 1)  # which also tells a document that is being resolved to look for decisions again
+    return Sheets(connection)
+
+
+def _decide(connection: Connection, request: Request) -> Decision:
+    desk = _locked(connection)
+    proposal = _proposal(desk, request)
+    conflicts.check_unseen(connection, request, proposal.rulings)
+    return _carry_out(desk, request, proposal)
+
+
+def _proposal(desk: Sheets, request: Request) -> Proposal:
+    match request:
+        case Correct():
+            return events.correct(_undisturbed(desk, request), request)
+        case Add():
+            return events.add(desk.asked_for(request), request, decisions.last_number(desk.connection))
+        case Judge():
+            return events.judge(desk.asked_for(request), request)
+        case Complete():
+            return events.complete(desk.asked_for(request), request)
+        case Dismiss():
+            return membership.dismiss(desk, request)
+        case Join():
+            return membership.join(desk, request)
+        case Split():
+            return membership.split(desk, request, decisions.last_number(desk.connection))
+        case Alias():
+            return aliases.declare(desk.connection, request)
+        case Undo():
+            return _undo(desk, request)
+
+
+def _undisturbed(desk: Sheets, request: Correct) -> Sheet:
+    """A conflict is reported first, since it may be why a correction no longer makes sense."""
+    sheet = desk.asked_for(request)
+    conflicts.check_unseen(desk.connection, request, [ruling_on(sheet, sheet.find(request.event), "change")])
+    return sheet
+
+
+def _undo(desk: Sheets, request: Undo) -> Proposal:
+    connection = desk.connection
+    if request.decision is not None:
+        entry = entry_numbered(connection, request.decision)
+    elif last := decisions.entries(connection, DecisionFilter(standing=True), 1):
+        entry = last[0]
+    else:
+        raise InputError("undo", "no decision stands")
+    if entry.kind == "undo":
+        raise InputError(f"decision {entry.number}", "it is an undo; make the first decision again instead")
+    if entry.undone_by:
+        by = entry_numbered(connection, entry.undone_by).reviewer
+        raise Conflict(f"{by} has undone decision {entry.number} already, in decision {entry.undone_by}.")
+    undone = rulings.of_decision(connection, entry.number)
+    conflicts.check_undo(connection, entry.number, undone)
+    proposal = Proposal()
+    if entry.kind == "alias":
+        proposal = aliases.regrouping(connection, entry.effects, undoing=True)
+        proposal = replace(proposal, spellings=dict.fromkeys(aliases.spellings(entry.effects), -1))
+    elif entry.kind == "correct":
+        sheets = filter(None, map(desk.published, {filed.article for filed in undone}))
+        corrected = undone[0].ruling.event_id
+        homes = (sheet.home(item) for sheet in sheets for item in sheet.review.judged if item.event.id == corrected)
+        proposal = Proposal(loosened={home or "" for home in homes})
+    moved = [filed for filed in undone if filed.ruling.action == "moved"]
+    changed = [filed.article for filed in undone if filed.ruling.action != "pin"]
+    return replace(
+        proposal,
+        articles=list(dict.fromkeys([*changed, *proposal.articles])),
+        returned={(filed.article, filed.ruling.event_id): filed.ruling.incident or "" for filed in moved},
+        incident=entry.incident,
+        undoes=entry.number,
+    )
+
+
+def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: Sheet | None = None) -> Decision:
+    connection = desk.connection
+    check_size(request.kind, len(proposal.articles))
+    before = [sheet for article in proposal.articles if (sheet := desk.published(article))]
+    check_size(request.kind, len(before), sum(len(sheet.extracted) for sheet in before))
+    number = decisions.begin(connection, request.reviewer, request.kind, proposal.undoes)
+    rulings.add(connection, number, proposal.rulings)
+    entities.count_spellings(connection, proposal.spellings)
+    revived = entry_numbered(connection, proposal.undoes).effects.retired if proposal.undoes else {}
+    outcome = republish(desk, before, proposal, revived)
+    # A join, a split or an undo only rearranges what the watchlists have heard of.
+    raise_alerts_for(connection, set(outcome.homes.values()), is_news=request.kind in ("correct", "add", "alias"))
+    own = rulings.of_decision(connection, proposal.undoes) if proposal.undoes else list(proposal.rulings)
+    if not proposal.undoes:
+        rulings.add(connection, number, outcome.moved)
+    on_one_event = request.kind in ("correct", "add", "mark")
+    incident_id = outcome.homes.get(own[0].ruling.event_id) if on_one_event else proposal.incident
+    decisions.finish(connection, number, incident_id, proposal.effects.model_copy(update={"retired": outcome.retired}))
+    _keep_marks(desk, own, marked)
+    return decision_numbered(connection, number)
+
+
+def _keep_marks(desk: Sheets, own: list[Filed], marked: Sheet | None) -> None:
+    """Marks have a copy of their own, which outlasts pruning."""
+    concerned = [filed.ruling for filed in own if filed.ruling.action in ("mark", "change") and filed.note]
+    if not concerned or not (event := concerned[0].event):
+        return
+    connection = desk.connection
+    version = marked.document.extraction_id if marked else records.current_extraction(connection, *own[0].article) or ""
+    if sheet := desk.of(version):
+        record = records.records_of(connection, [version])[version][0]
+        record = record.model_copy(update={"events": [sheet.shown(item) for item in sheet.review.judged]})
+        item = next((item for item in sheet.review.judged if item.event.id == event.id), None)
+        marks.set_mark(
+            connection, record, sheet.schema.name, sheet.shown(item) if item else event, item.mark if item else None
+        )

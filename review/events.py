@@ -1,0 +1,150 @@
+"""Decisions on one article: correcting, adding and marking its events, and calling it fully reviewed."""
+
+from collections.abc import Sequence
+
+from ..incidents.replay import changed, overlap
+from ..schemas.decision import Add, Complete, Correct, Judge, Mark, Roles
+from ..schemas.errors import InputError
+from ..schemas.event import Argument, Event
+from ..schemas.ontology import EventType, Role
+from ..schemas.ruling import Change, Ruling
+from ..schemas.value import digest
+from ..store.review.rulings import Filed
+from .arguments import argument_of, role_named, span_of, type_named, without
+from .articles import Judged, Sheet
+from .proposal import Proposal, named, quoted, ruling_on
+
+
+def correct(sheet: Sheet, request: Correct) -> Proposal:
+    item = sheet.find(request.event)
+    if item.removal == "dismissed":
+        raise InputError(named(item.event), "its incident was dismissed; undo that first")
+    before = item.event
+    old_type = type_named(sheet.schema, before.event_type)
+    event_type = type_named(sheet.schema, request.event_type or before.event_type)
+    trigger = span_of(request.trigger, sheet.text, before.trigger.start) if request.trigger else before.trigger
+    fitting = {
+        name: _plain(values)
+        for name, values in before.arguments.items()
+        if _fits(old_type.role(name), event_type.role(name))
+    }
+    event = before.model_copy(update={"event_type": event_type.name, "trigger": trigger, "arguments": fitting})
+    arguments = fitting | _arguments(request.arguments, event, event_type, sheet)
+    for name, values in _arguments(request.add, event, event_type, sheet).items():
+        arguments[name] = _once([*arguments.get(name, []), *values])
+    for name, removed in request.remove.items():
+        role = role_named(event_type, name)
+        for words in removed:
+            arguments[role.name] = without(arguments.get(role.name, []), words, role)
+    _check_counts(arguments, event_type)
+    change = Change(
+        event_type=event_type.name if event_type is not old_type else None,
+        modality=request.modality if request.modality != before.modality else None,
+        trigger=trigger if trigger != before.trigger else None,
+        arguments={
+            name: arguments.get(name, [])
+            for name in before.arguments | arguments
+            if arguments.get(name, []) != _plain(before.arguments.get(name, []))
+        },
+    )
+    if not change.parts:
+        raise InputError(named(before), "this would change nothing")
+    ruling = ruling_on(sheet, item, "change", f"{named(before)}: {_described(before, change)}", change=change)
+    return Proposal([ruling], [sheet.article], loosened={sheet.home(item) or ""})
+
+
+def add(sheet: Sheet, request: Add, after: int) -> Proposal:
+    """`after` is the last decision's number, which makes the event's id its own."""
+    event_type = type_named(sheet.schema, request.event_type)
+    trigger = span_of(request.trigger, sheet.text, None)
+    event = Event(
+        id=digest("added", sheet.article, after, trigger.start),
+        event_type=event_type.name,
+        trigger=trigger,
+        confidence=1.0,
+        modality=request.modality,
+    )
+    arguments = _arguments(request.arguments, event, event_type, sheet)
+    _check_counts(arguments, event_type)
+    event = changed(event, Change(arguments=arguments))
+    twins = [
+        item
+        for item in sheet.review.judged
+        if overlap(item.event.trigger, trigger) and event_type.name in (item.event.event_type, item.anchor.event_type)
+    ]
+    for twin in twins:
+        filling = {role: _plain(values) for role, values in twin.event.arguments.items()}
+        if not twin.removal and twin.event.event_type == event.event_type and filling == event.arguments:
+            raise InputError(named(event), "the article has this event already")
+    ruling = Ruling(action="add", revision=sheet.document.revision, event=event, alongside=bool(twins))
+    return Proposal([Filed(sheet.article, ruling, named(event))], [sheet.article])
+
+
+def judge(sheet: Sheet, request: Judge) -> Proposal:
+    item = sheet.find(request.event)
+    note = f"{named(item.event)} {request.mark or 'neither right nor wrong'}"
+    return Proposal([_mark(sheet, item, request.mark, note)], [sheet.article])
+
+
+def complete(sheet: Sheet, _: Complete) -> Proposal:
+    title = quoted(sheet.document.title) if sheet.document.title else sheet.document.document_id[:12]
+    if sheet.review.complete:
+        raise InputError(title, f"decision {sheet.completed_by} has marked it fully reviewed already")
+    whole = Filed(sheet.article, Ruling(action="complete", revision=sheet.document.revision), title)
+    return Proposal([*(_mark(sheet, item, "right") for item in sheet.review.standing), whole], [sheet.article])
+
+
+def _mark(sheet: Sheet, item: Judged, mark: Mark | None, note: str | None = None) -> Filed:
+    """`right` settles every role that the type has today, the empty ones too."""
+    event = item.event
+    roles = type_named(sheet.schema, event.event_type).roles
+    arguments = {role.name: _plain(event.arguments.get(role.name, [])) for role in roles}
+    whole = Change(event_type=event.event_type, modality=event.modality, trigger=event.trigger, arguments=arguments)
+    return ruling_on(sheet, item, "mark", note, mark=mark, change=whole if mark == "right" else None)
+
+
+def _arguments(given: Roles, event: Event, event_type: EventType, sheet: Sheet) -> dict[str, list[Argument]]:
+    roles = {name: role_named(event_type, name) for name in given}
+    return {
+        roles[name].name: _once([argument_of(words, roles[name], event, sheet) for words in values])
+        for name, values in given.items()
+    }
+
+
+def _check_counts(arguments: dict[str, list[Argument]], event_type: EventType) -> None:
+    for role in event_type.roles:
+        if not role.many and len(arguments.get(role.name, [])) > 1:
+            raise InputError(role.name, "it takes one value; replace the one that it has")
+
+
+def _fits(old: Role | None, new: Role | None) -> bool:
+    """Whether a role's values still mean the same under another event type."""
+    return bool(old and new and (old.name, old.type, old.choices) == (new.name, new.type, new.choices))
+
+
+def _plain(arguments: Sequence[Argument]) -> list[Argument]:
+    return [argument.model_copy(update={"entity": None}) for argument in arguments]
+
+
+def _once(arguments: Sequence[Argument]) -> list[Argument]:
+    return list({(argument.start, argument.end, argument.value): argument for argument in arguments}.values())
+
+
+def _described(before: Event, change: Change) -> str:
+    parts = []
+    if change.event_type:
+        parts.append(f"type → {change.event_type}")
+    if change.modality:
+        parts.append(f"{before.modality} → {change.modality}")
+    if change.trigger:
+        parts.append(f"trigger → {quoted(change.trigger.text)}")
+    for role, values in change.arguments.items():
+        parts.append(f"{role} {_listed(before.arguments.get(role, []))} → {_listed(values)}")
+    return "; ".join(parts)
+
+
+def _listed(arguments: Sequence[Argument]) -> str:
+    shown = (
+        quoted(argument.text) + ("" if argument.value is None else f" = {argument.value}") for argument in arguments
+    )
+    return ", ".join(shown) or "none"

@@ -1,0 +1,49 @@
+"""Reviewed articles as labelled data, for `eval` and for training."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..schemas.event import Event
+from ..schemas.ontology import Schema
+from ..schemas.record import Record
+from ..store.database import Store
+from ..store.documents import records
+from ..store.review import rulings
+from .articles import Sheets
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewedArticle:
+    record: Record
+    """Its events are the corrected ones. Those that a reviewer vouches for have a `review`."""
+    schema: Schema
+    complete: bool
+    """It was fully reviewed: every event is right, and the text has no others."""
+    rejected: list[Event]
+    """Those marked wrong."""
+
+    def as_labels(self) -> dict[str, Any]:
+        """A row that `eval` reads."""
+        marked = [(event, "right" if event.review else None) for event in self.record.events]
+        marked += [(event, "wrong") for event in self.rejected]
+        marked.sort(key=lambda pair: pair[0].trigger.start)
+        events = [event.model_dump(mode="json") | ({"mark": mark} if mark else {}) for event, mark in marked]
+        return self.record.model_dump(mode="json") | {"events": events, "reviewed": self.complete}
+
+
+def reviewed_articles(store: Store, profile: str | None = None) -> Iterator[ReviewedArticle]:
+    """The current records with a judged event or a full review. No connection is held between two."""
+    with store.reading() as connection:
+        articles = rulings.labelled_articles(connection, profile)
+    for article in articles:
+        with store.reading() as connection:
+            version = records.current_extraction(connection, *article) or ""
+            sheet, found = Sheets(connection).of(version), records.records_of(connection, [version])
+        if not (sheet and sheet.is_read and found):
+            continue
+        events = [sheet.shown(item) for item in sheet.review.standing]
+        rejected = [sheet.shown(item) for item in sheet.review.judged if item.removal == "wrong"]
+        if sheet.review.complete or rejected or any(event.review for event in events):
+            record = found[version][0].model_copy(update={"events": events})
+            yield ReviewedArticle(record, sheet.schema, sheet.review.complete, rejected)

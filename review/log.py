@@ -1,0 +1,78 @@
+"""Reading the log of decisions."""
+
+from datetime import UTC, datetime
+
+from ..schemas.decision import Decision
+from ..schemas.errors import InputError
+from ..schemas.queries import DecisionFilter
+from ..store.database import Connection, Store
+from ..store.review import decisions
+from ..store.review.decisions import Entry
+from .proposal import quoted
+
+_WORDING = {
+    "correct": "Corrected {}",
+    "add": "Added {}",
+    "mark": "Marked {}",
+    "reviewed": "Fully reviewed {}",
+    "dismiss": "Dismissed {}",
+    "join": "Joined {}",
+    "split": "Split {}",
+}
+
+
+def list_decisions(
+    store: Store, wanted: DecisionFilter, limit: int | None, before: int | None = None
+) -> list[Decision]:
+    """The latest first."""
+    with store.reading() as connection:
+        return [_decision(connection, entry) for entry in decisions.entries(connection, wanted, limit, before)]
+
+
+def decision_numbered(connection: Connection, number: int) -> Decision:
+    return _decision(connection, entry_numbered(connection, number))
+
+
+def entry_numbered(connection: Connection, number: int) -> Entry:
+    if found := decisions.entries(connection, DecisionFilter(numbers=[number]), 1):
+        return found[0]
+    raise InputError(f"decision {number}", "there is no such decision; its article may have been pruned or deleted")
+
+
+def declared_aliases(store: Store) -> dict[str, int]:
+    """Each alias that a standing decision declares, with that decision's number."""
+    with store.reading() as connection:
+        found = decisions.entries(connection, DecisionFilter(kinds=["alias"], standing=True), None)
+    return {entry.effects.names[1]: entry.number for entry in found if entry.effects.names and entry.effects.same}
+
+
+def unapplied_marks(store: Store) -> int:
+    """Articles whose marks from an older release reach their incidents with the next `rebuild`."""
+    with store.reading() as connection:
+        return decisions.unapplied(connection)
+
+
+def _decision(connection: Connection, entry: Entry) -> Decision:
+    subject = entry_numbered(connection, entry.undoes) if entry.undoes else entry
+    summary = _summary(subject)
+    note = subject.notes[0] if subject.notes and subject.kind in ("correct", "add", "mark", "reviewed") else None
+    return Decision(
+        number=entry.number,
+        time=datetime.fromtimestamp(round(entry.made_at), UTC),
+        reviewer=entry.reviewer,
+        kind=entry.kind,
+        summary=f"Undid decision {entry.undoes} ({summary})" if entry.undoes else summary,
+        document_id=note.document_id if note else None,
+        profile=note.profile if note else None,
+        event_id=note.event_id or None if note else None,
+        incident_id=entry.incident,
+        undoes=entry.undoes,
+        undone_by=entry.undone_by,
+    )
+
+
+def _summary(entry: Entry) -> str:
+    if entry.effects.names:
+        name, alias = map(quoted, entry.effects.names)
+        return f"{'Declared' if entry.effects.same else 'Denied'} that {alias} is {name}"
+    return _WORDING[entry.kind].format(" and ".join(note.text for note in entry.notes) or "an incident")

@@ -1,0 +1,131 @@
+"""Decisions on incidents: dismissing, joining and splitting them. Each is a ruling on every event concerned."""
+
+from collections.abc import Sequence
+
+from ..schemas.decision import Dismiss, Join, Split
+from ..schemas.errors import Conflict, InputError
+from ..schemas.incident import Incident
+from ..schemas.queries import DecisionFilter
+from ..schemas.value import digest
+from ..store.database import Connection
+from ..store.documents import records
+from ..store.incidents import incidents, listing, reports
+from ..store.review import articles as sheets
+from ..store.review import decisions
+from ..store.review.rulings import Article, Filed
+from .articles import SHORTEST_ID, Judged, Sheet, Sheets, starts_id
+from .proposal import Proposal, check_size, quoted, ruling_on
+
+Mention = tuple[Sheet, Judged]
+
+
+def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
+    incident = _standing(desk.connection, request.incident)
+    check_size("dismiss", len(sheets.reporting(desk.connection, incident.id)))
+    mentions = _mentions(desk, incident)
+    title = _title(desk.connection, mentions[0])
+    rulings = [
+        ruling_on(sheet, item, "dismiss", None if index else title) for index, (sheet, item) in enumerate(mentions)
+    ]
+    return Proposal(rulings, _articles(mentions), incident=incident.id)
+
+
+def join(desk: Sheets, request: Join) -> Proposal:
+    """The one with the most sources keeps its id, as in an automatic join; of equals, the first reported."""
+    found = {incident.id: incident for incident in (_standing(desk.connection, given) for given in request.incidents)}
+    if len(found) < 2:
+        raise InputError(" and ".join(request.incidents), "these are one incident already")
+    keeper, *joiners = sorted(found.values(), key=lambda incident: (-incident.sources, incident.first_reported))
+    for joiner in joiners:
+        _check_alike(keeper, joiner)
+    rulings: list[Filed] = []
+    moving: list[Mention] = []
+    for incident in (keeper, *joiners):
+        mentions = _mentions(desk, incident)
+        rulings += _pins(mentions, keeper.id, _title(desk.connection, mentions[0]))
+        moving += mentions if incident is not keeper else []
+    return Proposal(rulings, _articles(moving), incident=keeper.id)
+
+
+def split(desk: Sheets, request: Split, after: int) -> Proposal:
+    """The id stays with the earliest report. `after` is the last decision's number."""
+    incident = _standing(desk.connection, request.incident)
+    mentions = _mentions(desk, incident)
+    chosen: set[int] = set()
+    for reference in request.documents:
+        meant = {document_id for document_id, _ in records.find_documents(desk.connection, reference)}
+        chosen |= _some(reference, [sheet.document.document_id in meant for sheet, _ in mentions], "sources")
+    for reference in request.events:
+        chosen |= _some(reference, [starts_id(reference, item.event.id) for _, item in mentions], "events")
+    if len(chosen) in (0, len(mentions)):
+        raise InputError(request.incident, "name some of its sources or events to split off, but not all")
+    staying = [mention for index, mention in enumerate(mentions) if (index in chosen) == (0 in chosen)]
+    leaving = [mention for index, mention in enumerate(mentions) if (index in chosen) != (0 in chosen)]
+    new_id = digest("split", incident.id, after, incidents.last_change(desk.connection))
+    rulings = _pins(staying, incident.id, _title(desk.connection, staying[0])) + _pins(leaving, new_id, None)
+    return Proposal(rulings, _articles(leaving), incident=incident.id if 0 in chosen else new_id)
+
+
+def find_incident(connection: Connection, reference: str) -> Incident:
+    """By its id or the start of one."""
+    could_be_id = len(reference) >= SHORTEST_ID and reference.isalnum()
+    found = sheets.incidents_starting(connection, reference.lower()) if could_be_id else []
+    incident = listing.get_incident(connection, found[0]) if len(found) == 1 else None
+    if incident is None:
+        raise InputError(reference, "several incidents' ids start so" if found else "no incident has this id")
+    return incident
+
+
+def _standing(connection: Connection, reference: str) -> Incident:
+    incident = find_incident(connection, reference)
+    if incident.sources:
+        return incident
+    last = decisions.entries(connection, DecisionFilter(incident=incident.id, standing=True), 1)
+    why = f"by {last[0].reviewer}, in decision {last[0].number}" if last else "by a revision of its sources"
+    raise Conflict(f"The incident {incident.id[:12]} has been withdrawn {why}. Nothing was changed.")
+
+
+def _check_alike(one: Incident, other: Incident) -> None:
+    both = f"{one.id[:12]} and {other.id[:12]}"
+    if one.profile != other.profile:
+        raise InputError(both, f"they belong to different profiles, {one.profile} and {other.profile}")
+    for part, ours, theirs in (("type", one.event_type, other.event_type), ("modality", one.modality, other.modality)):
+        if ours != theirs:
+            raise InputError(both, f"one is {ours} and the other {theirs}; correct the {part} of one's events first")
+
+
+def _mentions(desk: Sheets, incident: Incident) -> list[Mention]:
+    """Earliest first."""
+    found = (desk.published(article) for article in sheets.reporting(desk.connection, incident.id))
+    mentions = [
+        (sheet, item) for sheet in found if sheet for item in sheet.review.judged if sheet.home(item) == incident.id
+    ]
+    if not mentions:
+        raise Conflict(f"The sources of {incident.id[:12]} are being read just now. Try again shortly.")
+    return mentions
+
+
+def _some(reference: str, matches: Sequence[bool], what: str) -> set[int]:
+    if not any(matches):
+        raise InputError(reference, f"it is not among the incident's {what}; a copy follows its original")
+    return {index for index, matched in enumerate(matches) if matched}
+
+
+def _pins(mentions: Sequence[Mention], incident_id: str, note: str | None) -> list[Filed]:
+    pins: list[Filed] = []
+    for sheet, item in mentions:
+        kind = item.event.event_type, item.event.modality
+        pins.append(ruling_on(sheet, item, "pin", None if pins else note, incident=incident_id, kind=kind))
+    return pins
+
+
+def _title(connection: Connection, mention: Mention) -> str:
+    """The incident's title by this one article, so that deleting the article takes the words out of the log."""
+    sheet, item = mention
+    numbers = incidents.numbers_of(connection, [sheet.home(item) or ""])
+    accounts = [member.account for member in reports.memberships(connection, *sheet.article, numbers) if member.account]
+    return quoted(accounts[0].incident.title if accounts else item.event.event_type)
+
+
+def _articles(mentions: Sequence[Mention]) -> list[Article]:
+    return list(dict.fromkeys(sheet.article for sheet, _ in mentions))

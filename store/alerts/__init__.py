@@ -1,0 +1,1 @@
+"""Watchlists, their alerts, and the outbox."""

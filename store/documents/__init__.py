@@ -1,0 +1,1 @@
+"""Documents, their texts and records, and their removal."""

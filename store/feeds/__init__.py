@@ -1,0 +1,1 @@
+"""Feeds, their entries, and the index of copies."""

@@ -1,0 +1,1 @@
+"""Incidents, their reports and entities, and their indexes."""

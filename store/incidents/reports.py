@@ -1,0 +1,223 @@
+"""Membership: which incidents each document reports, or repeats as a copy. Writing needs the incidents' lock."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Table, bindparam, delete, func, insert, null, select, true, tuple_, update
+
+from ...schemas.incident import Account
+from ..dialect import chunks, replacing, upsert
+from ..prepared import Prepared
+from ..tables.incidents import copies, reports
+from .incidents import EPOCH
+
+_PAGE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A document under one profile."""
+
+    document_id: str
+    profile: str
+    extraction_id: str
+    source: str
+    reported: float
+    duplicate_of: str | None
+
+    @property
+    def time(self) -> datetime:
+        return moment(self.reported)
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """One source of one incident. A copy has no account of its own."""
+
+    source: Source
+    incident: int
+    account: Account | None
+
+
+def _of_document(table: Table, column: str = "document_id") -> Any:
+    return (table.c[column] == bindparam("document")) & (table.c.profile == bindparam("of_profile"))
+
+
+_FIELDS = tuple(Source.__dataclass_fields__)
+_MEMBERSHIPS = select(*reports.c[_FIELDS], reports.c.incident, reports.c.account)
+_OWN = _MEMBERSHIPS.where(_of_document(reports)).order_by(reports.c.incident)
+_ALL_OWN = Prepared(_OWN)
+_HAS_REPORTS = select(reports.c.incident).where(_of_document(reports)).exists()
+_IS_COPY = select(copies.c.source).where(_of_document(copies)).exists()
+_HAS_COPIES = select(copies.c.source).where(_of_document(copies, "duplicate_of")).exists()
+_PUBLISHED = Prepared(select(_HAS_REPORTS | _IS_COPY))
+_COPYING = Prepared(select(_IS_COPY, _HAS_COPIES))
+_ORIGINAL = select(copies.c.duplicate_of).where(_of_document(copies))
+_IN_INCIDENT = reports.c.incident == bindparam("number")
+_TIME_RANGE = select(
+    select(func.min(reports.c.reported)).where(_IN_INCIDENT).scalar_subquery(),
+    select(func.max(reports.c.reported)).where(_IN_INCIDENT).scalar_subquery(),
+)
+_REMOVE = delete(reports).where(_of_document(reports), _IN_INCIDENT)
+_INSERT = Prepared(insert(reports))
+
+
+def moment(seconds: float) -> datetime:
+    return EPOCH + timedelta(seconds=seconds)
+
+
+def has_published(connection: Connection, document_id: str, profile: str) -> bool:
+    return bool(_PUBLISHED.first(connection, _which(document_id, profile))[0])
+
+
+def copying(connection: Connection, document_id: str, profile: str) -> tuple[bool, bool]:
+    """Whether a document is a copy, and whether it has copies."""
+    is_copy, has_copies = _COPYING.first(connection, _which(document_id, profile))
+    return bool(is_copy), bool(has_copies)
+
+
+def memberships(
+    connection: Connection, document_id: str, profile: str, numbers: Collection[int] | None = None
+) -> list[Membership]:
+    """A document's own, in all incidents or in some."""
+    which = _which(document_id, profile)
+    if numbers is None:
+        return [_membership(row) for row in _ALL_OWN.rows(connection, which)]
+    return [_membership(row) for row in connection.execute(_OWN.where(reports.c.incident.in_(numbers)), which)]
+
+
+def among(connection: Connection, document_id: str, profile: str, numbers: Sequence[int]) -> set[int]:
+    """Those of these incidents that a document is a source of."""
+    query, which = select(reports.c.incident).where(_of_document(reports)), _which(document_id, profile)
+    found = (connection.scalars(query.where(reports.c.incident.in_(chunk)), which) for chunk in chunks(numbers))
+    return {number for own in found for number in own}
+
+
+def count_memberships(connection: Connection, document_id: str, profile: str) -> int:
+    count = select(func.count()).select_from(reports).where(_of_document(reports))
+    return connection.execute(count, _which(document_id, profile)).scalar_one()
+
+
+def of_documents(connection: Connection, document_ids: Sequence[str]) -> list[Membership]:
+    rows = (connection.execute(_MEMBERSHIPS.where(reports.c.document_id.in_(chunk))) for chunk in chunks(document_ids))
+    return [_membership(row) for found in rows for row in found]
+
+
+def of_incidents(connection: Connection, numbers: Sequence[int]) -> Iterator[list[Membership]]:
+    """In pages."""
+    for rows in connection.execute(_MEMBERSHIPS.where(reports.c.incident.in_(numbers))).partitions(1000):
+        yield [_membership(row) for row in rows]
+
+
+def accounts_of(connection: Connection, number: int, leaving: Collection[str]) -> Iterator[Account]:
+    """An incident's accounts, less some documents': a page of the earliest, then the rest from the latest back."""
+    order = (reports.c.reported, reports.c.document_id)
+    query = select(*order, reports.c.account).where(reports.c.incident == number, reports.c.account.is_not(None))
+    query = query.where(reports.c.document_id.not_in(leaving)).limit(_PAGE)
+    page = connection.execute(query.order_by(*order)).all()
+    yield from (Account.model_validate_json(row.account) for row in page)
+    if len(page) < _PAGE:
+        return
+    later = query.where(tuple_(*order) > tuple_(*page[-1][:2])).order_by(*(column.desc() for column in order))
+    unread: Any = true()
+    while page := connection.execute(later.where(unread)).all():
+        yield from (Account.model_validate_json(row.account) for row in page)
+        unread = tuple_(*order) < tuple_(*page[-1][:2])
+
+
+def time_range(connection: Connection, number: int) -> tuple[datetime, datetime] | None:
+    first, last = connection.execute(_TIME_RANGE, {"number": number}).one()
+    return None if first is None else (moment(first), moment(last))
+
+
+def share_a_document(connection: Connection, smaller: int, larger: int) -> bool:
+    """Whether some article reports both incidents, and so has told them apart."""
+    other = reports.alias()
+    same = (other.c.document_id == reports.c.document_id) & (other.c.profile == reports.c.profile)
+    also_there = select(other.c.incident).where(same, other.c.incident == larger).exists()
+    shared = select(reports.c.incident).where(reports.c.incident == smaller, also_there)
+    return connection.execute(shared.limit(1)).first() is not None
+
+
+def add(connection: Connection, added: Sequence[Membership]) -> None:
+    rows = [
+        {field: getattr(member.source, field) for field in _FIELDS}
+        | {
+            "incident": member.incident,
+            "account": member.account and member.account.model_dump_json(exclude_defaults=True),
+            "least_confidence": member.account and member.account.least_confidence,
+        }
+        for member in added
+    ]
+    if rows:
+        _INSERT.execute(connection, *rows)
+
+
+def remove(connection: Connection, removed: Sequence[Membership]) -> None:
+    rows = [
+        _which(member.source.document_id, member.source.profile) | {"number": member.incident} for member in removed
+    ]
+    if rows:
+        connection.execute(_REMOVE, rows)
+
+
+def move(connection: Connection, old: int, new: int) -> None:
+    connection.execute(update(reports).where(reports.c.incident == old).values(incident=new))
+
+
+def save_copy(connection: Connection, source: Source) -> str:
+    """File a document, and its own copies, as copies of the one that carries the story. Returns that one's id."""
+    named = source.duplicate_of or ""
+    onward = connection.scalar(_ORIGINAL, _which(named, source.profile))
+    original: str = onward if onward and onward != source.document_id else named
+    connection.execute(replacing(connection, copies), [asdict(source) | {"duplicate_of": original}])
+    own = (copies.c.duplicate_of == source.document_id) & (copies.c.profile == source.profile)
+    connection.execute(update(copies).where(own, copies.c.document_id != original).values(duplicate_of=original))
+    return original
+
+
+def remove_copies(connection: Connection, document_ids: Sequence[str], profile: str | None = None) -> None:
+    removal = delete(copies) if profile is None else delete(copies).where(copies.c.profile == profile)
+    for chunk in chunks(document_ids):
+        connection.execute(removal.where(copies.c.document_id.in_(chunk)))
+
+
+def incidents_reported(connection: Connection, document_id: str, profile: str, after: int, limit: int) -> list[int]:
+    query = select(reports.c.incident).where(_of_document(reports), reports.c.incident > after)
+    query = query.where(reports.c.account.is_not(None)).order_by(reports.c.incident).limit(limit)
+    return list(connection.scalars(query, _which(document_id, profile)))
+
+
+def add_copies(
+    connection: Connection, original: str, profile: str, numbers: Collection[int], only: str | None = None
+) -> Counter[int]:
+    """Make a document's copies, or one of them, sources of some of its incidents. Returns how many each gained."""
+    if not numbers:
+        return Counter()
+    told = (reports.c.document_id == original) & (reports.c.profile == profile) & reports.c.incident.in_(numbers)
+    rows = select(*copies.c[_FIELDS], reports.c.incident, null()).join_from(copies, reports, told)
+    chosen = copies.c.document_id == only if only else copies.c.duplicate_of == original
+    statement = upsert(connection.dialect.name, reports)
+    statement = statement.from_select(
+        [*_FIELDS, "incident", "account"], rows.where(chosen, copies.c.profile == profile)
+    )
+    return Counter(connection.scalars(statement.on_conflict_do_nothing().returning(reports.c.incident)))
+
+
+def drop_copies(connection: Connection, originals: Collection[str], numbers: Sequence[int]) -> Counter[int]:
+    """Take these documents' copies out of some incidents. Returns how many sources each lost."""
+    removal = delete(reports).where(reports.c.duplicate_of.in_(originals)).returning(reports.c.incident)
+    lost = (connection.scalars(removal.where(reports.c.incident.in_(chunk))) for chunk in chunks(numbers))
+    return Counter(number for numbers in lost for number in numbers)
+
+
+def _which(document_id: str, profile: str) -> dict[str, object]:
+    return {"document": document_id, "of_profile": profile}
+
+
+def _membership(row: Sequence[Any]) -> Membership:
+    *source, incident, account = row
+    return Membership(Source(*source), incident, account and Account.model_validate_json(account))

@@ -1,0 +1,1 @@
+"""Profiles, their snapshots and their students."""

@@ -1,0 +1,1 @@
+"""Extractions, their steps and calls, and the workers that run them."""

@@ -1,0 +1,234 @@
+"""An extraction's life: admitted, joined, finished, and perhaps cancelled or replayed."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
+
+from ...schemas.queries import WorkFilter
+from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, Finishing, Route, Subject, Ticket
+from ..dialect import NOW, chunks
+from ..prepared import Prepared
+from ..tables.core import documents, extractions, records, steps, texts, workers
+from .steps import RESEND_AFTER, create, finish_step_id, first_step_id, hold
+
+UNFINISHED = ("queued", "running")
+IS_CURRENT = select(records.c.number).where(records.c.extraction_id == extractions.c.id).exists()
+SHOWN_EVENTS = func.coalesce(extractions.c.corrected, extractions.c.events)
+SERVED_LANES = select(workers.c.lane).where(workers.c.expires_at > NOW)
+
+_THIS = extractions.c.id == bindparam("extraction")
+_IN_LANE = extractions.c.lane == bindparam("own_lane")
+TEXT_OF_EXTRACTION = (texts.c.document_id == extractions.c.document_id) & (texts.c.revision == extractions.c.revision)
+
+_ON_ROUTE = (extractions.c.snapshot_id == bindparam("snapshot")) & (extractions.c.server == bindparam("address"))
+_RUNNING = Prepared(
+    select(extractions.c.priority, func.count())
+    .where(extractions.c.status == "running", _IN_LANE, _ON_ROUTE, ~_THIS)
+    .group_by(extractions.c.priority)
+)
+_NEXT = Prepared(
+    select(*extractions.c["id", "priority", "label", "started_at"])
+    .where(extractions.c.status == "queued", _IN_LANE, _ON_ROUTE, extractions.c.priority <= bindparam("lowest"))
+    .order_by(extractions.c.priority, extractions.c.number)
+    .limit(bindparam("room"))
+    .with_for_update(skip_locked=True)
+)
+_FIRST_ROUTE = (
+    select(*extractions.c["snapshot_id", "server"])
+    .where(extractions.c.status == bindparam("state"), _IN_LANE)
+    .order_by(*extractions.c["snapshot_id", "server"])
+    .limit(1)
+)
+_NEXT_SERVER = _FIRST_ROUTE.where(
+    extractions.c.snapshot_id == bindparam("snapshot"), extractions.c.server > bindparam("address")
+)
+_NEXT_SNAPSHOT = _FIRST_ROUTE.where(extractions.c.snapshot_id > bindparam("snapshot"))
+_START = Prepared(
+    update(extractions).where(_THIS).values(status="running", started_at=NOW, pending=bindparam("unfinished"))
+)
+_SUBJECT = Prepared(
+    select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text)
+    .join(texts, TEXT_OF_EXTRACTION)
+    .where(_THIS)
+)
+_DETAILS = (
+    select(*extractions.c["id", "document_id"], *documents.c["source", "title", "url", "published"])
+    .add_columns(*extractions.c["revision", "duplicate_of", "profile", "snapshot_id", "purpose", "restorations"])
+    .add_columns(IS_CURRENT)
+    .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
+    .where(_THIS, extractions.c.status != "cancelled")
+)
+_FINISHING = Prepared(_DETAILS)
+_LOCKING = Prepared(_DETAILS.with_for_update(of=extractions, key_share=True))
+_ENDINGS = Prepared(
+    select(steps.c.outcome, steps.c.error)
+    .where(steps.c.extraction_id == bindparam("extraction"), steps.c.stage.not_in(LAST_STAGES))
+    .order_by(steps.c.id)
+)
+_FINISH = Prepared(
+    update(extractions)
+    .where(_THIS)
+    .values(status=bindparam("ending"), error=bindparam("reason"), events=bindparam("found"), tally=bindparam("counts"))
+    .values(corrected=bindparam("decided"), finished_at=NOW)
+)
+
+
+def routes(connection: Connection, lane: str, status: str) -> list[Route]:
+    """The routes that have work of a status, by index probes: DISTINCT would read the whole backlog."""
+    found: list[Route] = []
+    values = {"own_lane": lane, "state": status}
+    row = connection.execute(_FIRST_ROUTE, values).first()
+    while row:
+        found.append(Route(*row))
+        after = values | {"snapshot": row.snapshot_id, "address": row.server}
+        row = connection.execute(_NEXT_SERVER, after).first() or connection.execute(_NEXT_SNAPSHOT, after).first()
+    return found
+
+
+def admit(connection: Connection, lane: str, route: Route, capacity: int, leaving: str = "") -> list[Ticket]:
+    """Start a route's queued extractions, oldest first, until `capacity` of them are running.
+
+    Live ones do not wait for bulk ones. `leaving` is an extraction that this transaction is about to finish.
+    """
+    place = {"own_lane": lane, "snapshot": route.snapshot_id, "address": route.server}
+    others = place | {"extraction": leaving}
+    running = dict(_RUNNING.rows(connection, others))
+    room, lowest = capacity - sum(running.values()), BULK
+    if room <= 0:
+        room, lowest = capacity - running.get(LIVE, 0), LIVE
+    if room <= 0:
+        return []
+    chosen = _NEXT.rows(connection, {**place, "lowest": lowest, "room": room})
+    tickets = [ticket for row in chosen if row.started_at is not None for ticket in _resume(connection, row)]
+    if fresh := [row for row in chosen if row.started_at is None]:
+        _START.execute(connection, *({"extraction": row.id, "unfinished": 1} for row in fresh))
+        create(
+            connection,
+            [{"id": first_step_id(row.id), "extraction_id": row.id, "stage": "retrieve", "job": None} for row in fresh],
+        )
+        tickets += [Ticket(first_step_id(row.id), "retrieve", row.priority, row.label) for row in fresh]
+    return tickets
+
+
+def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[Ticket]:
+    unfinished = update(steps).where(steps.c.extraction_id == row.id, steps.c.finished_at.is_(None))
+    freed = connection.execute(
+        unfinished.values(state="ready", due_at=NOW + RESEND_AFTER).returning(steps.c.id, steps.c.stage)
+    ).all()
+    _START.execute(connection, {"extraction": row.id, "unfinished": len(freed)})
+    if freed:
+        return [Ticket(step_id, stage, row.priority, row.label) for step_id, stage in freed]
+    create(connection, [{"id": finish_step_id(row.id), "extraction_id": row.id, "stage": "finish", "job": None}])
+    return [Ticket(finish_step_id(row.id), "finish", row.priority, row.label)]
+
+
+def subject(connection: Connection, extraction_id: str) -> Subject | None:
+    """None if the document has been deleted."""
+    row = _SUBJECT.first(connection, {"extraction": extraction_id})
+    return Subject(*row) if row else None
+
+
+def finishing(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[Finishing, bool] | None:
+    """Lock an extraction for its last step, and say whether it is its document's record. None if it was cancelled."""
+    row = (_LOCKING if lock else _FINISHING).first(connection, {"extraction": extraction_id})
+    if row is None:
+        return None
+    *values, is_current = row
+    values[5] = datetime.fromisoformat(values[5]) if values[5] else None
+    return Finishing(*values), bool(is_current)
+
+
+def endings(connection: Connection, extraction_id: str) -> list[tuple[str | None, str | None]]:
+    """Each step's outcome, or its error."""
+    return [(outcome, error) for outcome, error in _ENDINGS.rows(connection, {"extraction": extraction_id})]
+
+
+def finish(
+    connection: Connection,
+    extraction_id: str,
+    status: str,
+    error: str | None,
+    events: str,
+    tally: str,
+    corrected: str | None = None,
+) -> None:
+    values = {"extraction": extraction_id, "ending": status, "reason": error, "found": events, "counts": tally}
+    _FINISH.execute(connection, values | {"decided": corrected})
+
+
+def save_corrected(connection: Connection, extraction_id: str, events: str) -> None:
+    connection.execute(update(extractions).where(extractions.c.id == extraction_id).values(corrected=events))
+
+
+def unfinished_work(connection: Connection, wanted: WorkFilter) -> list[str]:
+    query = select(extractions.c.id).where(extractions.c.status.in_(UNFINISHED), *_conditions(wanted))
+    return list(connection.scalars(query.order_by(extractions.c.number.desc())))
+
+
+def cancel(connection: Connection, extraction_ids: Sequence[str], reason: str | None = None) -> int:
+    """End those that are unfinished, and return how many. Their finished steps are kept for a later try."""
+    ending = update(extractions).values(status="cancelled", error=reason, finished_at=NOW).returning(extractions.c.id)
+    count = 0
+    for chunk in chunks(extraction_ids):
+        # The concatenation keeps the planner on the index of ids.
+        unfinished = ending.where(extractions.c.id.in_(chunk), (extractions.c.status + "").in_(UNFINISHED))
+        ended = connection.scalars(unfinished).all()
+        hold(connection, ended)
+        count += len(ended)
+    return count
+
+
+def adopt(connection: Connection, extraction_ids: Sequence[str], lane: str) -> int:
+    """Move unfinished extractions to `lane`, unless a live worker is on theirs. Returns how many moved."""
+    orphaned = (
+        extractions.c.status.in_(UNFINISHED)
+        & (extractions.c.lane + "" != lane)
+        & extractions.c.lane.not_in(SERVED_LANES)
+    )
+    moved = 0
+    for chunk in chunks(extraction_ids):
+        free = select(extractions.c.id).where(extractions.c.id.in_(chunk)).with_for_update(skip_locked=True)
+        moved += connection.execute(
+            update(extractions).where(extractions.c.id.in_(free), orphaned).values(lane=lane)
+        ).rowcount
+    return moved
+
+
+def broken(connection: Connection, wanted: WorkFilter) -> list[str]:
+    """The records that are failed or partial."""
+    query = select(extractions.c.id).where(extractions.c.status.in_(["failed", "partial"]), IS_CURRENT)
+    return list(connection.scalars(query.where(*_conditions(wanted)).order_by(extractions.c.number)))
+
+
+def replay(connection: Connection, extraction_ids: Sequence[str], lane: str = SHARED, server: str = "") -> list[str]:
+    """Queue the failed steps of failed and partial extractions again; finished steps are kept. Returns their ids."""
+    fresh = {"state": "held", "error": None, "finished_at": None, "crashes": 0, "retries": 0, "faults": 0, "resends": 0}
+    queued = {"status": "queued", "error": None, "lane": lane} | ({"server": server} if server else {})
+    replayed: list[str] = []
+    for chunk in chunks(extraction_ids):
+        still_broken = select(extractions.c.id).where(
+            extractions.c.id.in_(chunk), (extractions.c.status + "").in_(["failed", "partial"])
+        )
+        found = connection.scalars(still_broken.order_by(extractions.c.number).with_for_update(skip_locked=True)).all()
+        own = steps.c.extraction_id.in_(found)
+        connection.execute(delete(steps).where(own, steps.c.stage.in_(LAST_STAGES)))
+        connection.execute(update(steps).where(own, steps.c.state == "failed").values(fresh))
+        connection.execute(update(extractions).where(extractions.c.id.in_(found)).values(queued))
+        replayed += found
+    return replayed
+
+
+def _conditions(wanted: WorkFilter) -> list[ColumnElement[bool]]:
+    conditions: list[ColumnElement[bool]] = []
+    if wanted.documents:
+        conditions.append(extractions.c.document_id.in_(wanted.documents))
+    if wanted.profiles:
+        conditions.append(extractions.c.profile.in_(wanted.profiles))
+    if wanted.source:
+        from_source = select(documents.c.id).where(
+            documents.c.id == extractions.c.document_id, documents.c.source.contains(wanted.source, autoescape=True)
+        )
+        conditions.append(from_source.exists())
+    return conditions
