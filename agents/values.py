@@ -141,7 +141,7 @@ class Claim(Value):
         return f"{self.trigger.start}:{self.trigger.end}:{self.event_type}"
 
 
-class Proposal(Value):
+class BaselineEvent(Value):
     """A baseline's event, as bare strings."""
 
     event_type: str

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from ..schemas.event import Event
 from ..schemas.incident import Incident, Notice, Webhook
 from ..schemas.value import digest
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from ..store.alerts import outbox
 from ..store.database import Connection
 from ..store.incidents import incidents
@@ -15,7 +15,7 @@ from .webhook_messages import change_body, message_body
 def announce_events(
     connection: Connection,
     webhooks: Sequence[Webhook],
-    document: Finishing,
+    document: DocumentInfo,
     text: str,
     events: Sequence[tuple[Event, Incident]],
     opened: Collection[str],

@@ -18,7 +18,7 @@ from apprise.utils.parse import parse_urls
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.watchlist import Markup
-from .apprise_guard import Diversion, Failure, diverted, is_diverted
+from .apprise_guard import Diversion, SendFailure, diverted, is_diverted
 
 ANSWER_SECONDS = 30.0
 MAX_URLS = 20
@@ -52,7 +52,7 @@ class Destination:
         """Characters in a message."""
         return int(self.plugin.body_maxlen)
 
-    def send(self, title: str, body: str, message_id: str, allow_hosts: tuple[str, ...]) -> Failure | None:
+    def send(self, title: str, body: str, message_id: str, allow_hosts: tuple[str, ...]) -> SendFailure | None:
         """In this thread and with no retry. `Apprise.notify` stops waiting for a slow receiver, but goes on sending."""
         body_format = "markdown" if self.markup == "card" else "text"
         diversion = Diversion(allow_hosts, ANSWER_SECONDS, {"Webhook-Id": message_id})
@@ -61,10 +61,12 @@ class Destination:
                 if self.plugin.notify(body=body, title=title, body_format=body_format, overflow="truncate"):
                     return None
             except Exception as error:  # its text may quote the URL
-                return diversion.failure or Failure(f"Apprise failed with {type(error).__name__}")
+                return diversion.failure or SendFailure(f"Apprise failed with {type(error).__name__}")
             finally:
                 _sign_out(self.plugin)
-        return diversion.failure or Failure("the service did not take the message; check the URL, and its certificate")
+        return diversion.failure or SendFailure(
+            "the service did not take the message; check the URL, and its certificate"
+        )
 
 
 def destinations(variable: str, environment: Mapping[str, str]) -> list[Destination]:

@@ -29,7 +29,7 @@ _OWN_HEADERS = ("accept-encoding", "connection", "content-length", "transfer-enc
 
 
 @dataclass(slots=True)
-class Failure:
+class SendFailure:
     """Why a message was not taken, in words that hold no path, login or reply of the server."""
 
     cause: str
@@ -43,7 +43,7 @@ class Diversion:
     seconds: float
     """For everything that is sent in the block."""
     headers: Mapping[str, str]
-    failure: Failure | None = None
+    failure: SendFailure | None = None
     """The last one. Apprise itself reports only that something failed."""
     started: float = field(default_factory=time.monotonic)
 
@@ -97,12 +97,12 @@ class _Adapter(BaseAdapter):
         try:
             answer = client.request(request.method or "POST", url, body, headers={**headers, **diversion.headers})
         except FetchError as error:
-            diversion.failure = Failure(error.cause)
+            diversion.failure = SendFailure(error.cause)
             raise requests.ConnectionError(error.cause) from None
         try:
             answer.raise_for_status()
         except BadStatus as error:
-            diversion.failure = Failure(error.cause, error.status, error.retry_after)
+            diversion.failure = SendFailure(error.cause, error.status, error.retry_after)
             # Some plugins would sleep and try again by themselves, past the sender's lease.
             if error.status == 429:
                 raise requests.ConnectionError(error.cause) from None
@@ -126,7 +126,7 @@ class _Mail(smtplib.SMTP):
         try:
             return open_socket(host, port, AllowList(diversion.allow_hosts), diversion.left)
         except FetchError as error:
-            diversion.failure = Failure(error.cause)
+            diversion.failure = SendFailure(error.cause)
             raise OSError(error.cause) from None
 
     def getreply(self) -> tuple[int, bytes]:
@@ -135,7 +135,7 @@ class _Mail(smtplib.SMTP):
             self.sock.settimeout(diversion.left)
         code, text = super().getreply()
         if diversion and code >= 400:
-            diversion.failure = Failure(f"the mail server answered {code}")
+            diversion.failure = SendFailure(f"the mail server answered {code}")
         return code, text
 
 

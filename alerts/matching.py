@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..incidents.directory import Directory
 from ..schemas.incident import Incident
-from ..schemas.incident_detail import Dossier
+from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import Watched
 from ..schemas.watchlist import Watchlist
 from ..store.alerts import alerts, watchlists
@@ -66,11 +66,13 @@ def watched_as(connection: Connection, entity_ids: Collection[str]) -> dict[str,
     return found
 
 
-def with_watched_names(connection: Connection, dossiers: Sequence[Dossier], watchlist: str) -> list[Dossier]:
+def with_watched_names(
+    connection: Connection, details: Sequence[IncidentDetail], watchlist: str
+) -> list[IncidentDetail]:
     """All of them share one mapping."""
-    entity_ids = {participant.id for dossier in dossiers for participant in dossier.incident.entities}
+    entity_ids = {participant.id for detail in details for participant in detail.incident.entities}
     watched = watched_as(connection, entity_ids).get(watchlist, {})
-    return [replace(dossier, watched=watched) for dossier in dossiers]
+    return [replace(detail, watched=watched) for detail in details]
 
 
 def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:

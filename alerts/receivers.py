@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING
 import structlog
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.incident_detail import Dossier
+from ..schemas.incident_detail import IncidentDetail
 from ..schemas.value import digest
-from ..schemas.watchlist import Parcel, Receiver, Watchlist
+from ..schemas.watchlist import PendingAlert, Receiver, Watchlist
 from ..settings.all import Settings
 from ..store.alerts import alerts, outbox, watchlists
 from ..store.database import Connection, Store
-from ..store.incidents.details import DossierReader
+from ..store.incidents.details import IncidentDetailReader
 from .matching import with_watched_names
-from .wording import Wording
+from .wording import AlertFormatter
 
 if TYPE_CHECKING:
     from .apprise_client import Destination
-    from .apprise_guard import Failure
 
 LOOK_AGAIN = 10.0
 """Seconds until a variable that could not be read is tried again, perhaps by another worker."""
@@ -45,8 +44,8 @@ def receivers_of(watchlist: Watchlist, destinations: Sequence["Destination"]) ->
     ]
 
 
-def wording_for(watchlist: Watchlist, destination: "Destination", settings: Settings) -> Wording:
-    return Wording(watchlist.name, settings.page_address, destination.markup, destination.limit)
+def wording_for(watchlist: Watchlist, destination: "Destination", settings: Settings) -> AlertFormatter:
+    return AlertFormatter(watchlist.name, settings.page_address, destination.markup, destination.limit)
 
 
 def post_alerts(store: Store, name: str) -> list[str]:
@@ -69,12 +68,12 @@ def post_alerts(store: Store, name: str) -> list[str]:
         due = alerts.take_due(connection, name)
         if not due:
             return
-        singles = [Parcel(incidents=[incident_id]) for incident_id in due]
-        parcels = [Parcel(incidents=due, is_digest=True)] if watchlist.digest_at is not None else singles
+        singles = [PendingAlert(incidents=[incident_id]) for incident_id in due]
+        pendings = [PendingAlert(incidents=due, is_digest=True)] if watchlist.digest_at is not None else singles
         messages = [
-            (digest(receiver.id, parcel.incidents), receiver.id, parcel.model_dump_json())
+            (digest(receiver.id, pending.incidents), receiver.id, pending.model_dump_json())
             for receiver in outbox.open_receivers(connection, receivers)
-            for parcel in parcels
+            for pending in pendings
         ]
         outbox.enqueue(connection, messages)
 
@@ -82,13 +81,13 @@ def post_alerts(store: Store, name: str) -> list[str]:
     return [receiver.id for receiver in receivers]
 
 
-def send_parcel(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "Failure | None":
+def send_alert(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "SendFailure | None":
     """Word it as things now stand. An incident that was dismissed meanwhile, or matches no more, is left out."""
-    parcel = Parcel.model_validate_json(message.body)
+    pending = PendingAlert.model_validate_json(message.body)
     with store.reading() as connection:
         watchlist = watchlists.load(connection, receiver.watchlist)
-        dossiers = _to_tell(connection, watchlist, parcel.incidents) if watchlist else []
-    if watchlist is None or not dossiers:
+        details = _to_tell(connection, watchlist, pending.incidents) if watchlist else []
+    if watchlist is None or not details:
         return None
     destination = next((found for found in destinations_of(watchlist) if found.label == receiver.label), None)
     if destination is None:
@@ -96,13 +95,15 @@ def send_parcel(store: Store, settings: Settings, receiver: Receiver, message: o
         raise ConfigurationError(f"{watchlist.notify_env} no longer has this URL; {advice}")
     wording = wording_for(watchlist, destination, settings)
     title, body = (
-        wording.digest(dossiers[:DIGEST_ENTRIES], len(dossiers)) if parcel.is_digest else wording.alert(dossiers[0])
+        wording.digest(details[:DIGEST_ENTRIES], len(details)) if pending.is_digest else wording.alert(details[0])
     )
     return destination.send(title, body, message.id, settings.allow_host)
 
 
-def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[Dossier]:
+def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[IncidentDetail]:
     current = alerts.to_tell(connection, watchlist.name, incident_ids)
-    dossiers = with_watched_names(connection, DossierReader(SOURCES_READ).read(connection, current), watchlist.name)
-    still = watchlists.still_matching(connection, watchlist, current, dossiers[0].watched if dossiers else ())
-    return [dossier for dossier in dossiers if dossier.incident.id in still]
+    details = with_watched_names(
+        connection, IncidentDetailReader(SOURCES_READ).read(connection, current), watchlist.name
+    )
+    still = watchlists.still_matching(connection, watchlist, current, details[0].watched if details else ())
+    return [detail for detail in details if detail.incident.id in still]

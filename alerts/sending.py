@@ -16,7 +16,7 @@ from ..schemas.watchlist import Receiver
 from ..settings.all import Settings
 from ..store.alerts import alerts, outbox
 from ..store.database import Store
-from .receivers import post_alerts, send_parcel
+from .receivers import post_alerts, send_alert
 from .webhook_messages import signed_headers, signing_key
 
 THREADS = 64
@@ -134,7 +134,7 @@ def _send(store: Store, settings: Settings, receiver: Webhook | Receiver, messag
     try:
         if isinstance(receiver, Webhook):
             return _post(receiver, message, settings.allow_host)
-        failure = send_parcel(store, settings, receiver, message)
+        failure = send_alert(store, settings, receiver, message)
     except ConfigurationError as error:
         return _Failure(str(error))
     return _judged(failure.cause, failure.status, failure.retry_after) if failure else None

@@ -178,7 +178,7 @@ def _receiver_ids(store: Store, watchlist: Watchlist) -> list[str] | None:
     return [receiver.id for receiver in receivers_of(watchlist, destinations_of(watchlist))]
 
 
-def _stored(connection: Connection, name: str) -> watchlists.Stored:
+def _stored(connection: Connection, name: str) -> watchlists.StoredWatchlist:
     for found in watchlists.stored(connection, name):
         return found
     known = ", ".join(found.watchlist.name for found in watchlists.stored(connection))
@@ -187,7 +187,7 @@ def _stored(connection: Connection, name: str) -> watchlists.Stored:
     )
 
 
-def _states(connection: Connection, stored: Sequence[watchlists.Stored]) -> list[WatchlistState]:
+def _states(connection: Connection, stored: Sequence[watchlists.StoredWatchlist]) -> list[WatchlistState]:
     waiting, receivers = alerts.waiting(connection), outbox.receiver_states(connection)
     states = []
     for found in stored:

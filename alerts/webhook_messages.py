@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Event
 from ..schemas.incident import Incident, Notice
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from ..text.windows import sentence_around
 
 
 def message_body(
-    message_id: str, event: Event, incident: Incident, is_new: bool, document: Finishing, text: str
+    message_id: str, event: Event, incident: Incident, is_new: bool, document: DocumentInfo, text: str
 ) -> str:
     """`is_new` marks the one event that opened the incident, for receivers that want one alert per incident."""
     start, end = sentence_around(text, event.trigger.start, event.trigger.end)

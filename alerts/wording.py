@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from ..exports.wording import ascii_link, counted, one_line, outlet, role_of, roles_of, spaced, values_in
-from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.watchlist import Markup
 
 MAX_TITLE = 200
@@ -20,7 +20,7 @@ _MARKDOWN = re.compile(r"[\\*_~`|\[\]]")
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class AlertFormatter:
     """Words messages for one watchlist and one service."""
 
     watchlist: str
@@ -29,42 +29,42 @@ class Wording:
     markup: Markup
     limit: int
 
-    def alert(self, dossier: Dossier) -> tuple[str, str]:
+    def alert(self, detail: IncidentDetail) -> tuple[str, str]:
         """A title and a body. What matters least comes last, and is left out if it does not fit."""
-        source = _source(dossier)
+        source = _source(detail)
         lines = [
-            self._text(_who(dossier)),
-            f"“{self._text(source.sentence if source and source.sentence else dossier.incident.sentence, 500)}”",
+            self._text(_who(detail)),
+            f"“{self._text(source.sentence if source and source.sentence else detail.incident.sentence, 500)}”",
         ]
-        links = [self._link("The incident", f"{self.page}/incidents/{dossier.incident.id}")]
+        links = [self._link("The incident", f"{self.page}/incidents/{detail.incident.id}")]
         if source:
-            lines.append(self._text(f"Source: {_credit(source, dossier)}"))
+            lines.append(self._text(f"Source: {_credit(source, detail)}"))
             links[:0] = [self._link("The article", url)] if (url := ascii_link(source.url)) else []
         while len(self._newline.join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
             lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
         facts = [
             self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
-            + " (sources disagree)" * (role.name in dossier.incident.disputed)
-            for role in roles_of(dossier)
-            if (values := values_in(dossier, role))
+            + " (sources disagree)" * (role.name in detail.incident.disputed)
+            for role in roles_of(detail)
+            if (values := values_in(detail, role))
         ]
         body, _ = self._fitted([*lines, *links], facts, self._newline)
-        return self._title(f"{_what(dossier)}, {', '.join(dossier.watched_names)}"), body
+        return self._title(f"{_what(detail)}, {', '.join(detail.watched_names)}"), body
 
-    def digest(self, dossiers: Sequence[Dossier], total: int) -> tuple[str, str]:
-        """`dossiers` are the first of `total`. If they do not fit, each gets only a line, and a link leads to all."""
+    def digest(self, details: Sequence[IncidentDetail], total: int) -> tuple[str, str]:
+        """`details` are the first of `total`. If they do not fit, each gets only a line, and a link leads to all."""
         entries = []
-        for dossier in dossiers:
-            source = _source(dossier)
-            sentence = source.sentence if source and source.sentence else dossier.incident.sentence
-            lines = [self._text(_who(dossier)), f"“{self._text(sentence, 250)}”"]
-            lines += [self._text(f"Source: {_credit(source, dossier)}")] if source else []
-            url = (source and ascii_link(source.url)) or f"{self.page}/incidents/{dossier.incident.id}"
+        for detail in details:
+            source = _source(detail)
+            sentence = source.sentence if source and source.sentence else detail.incident.sentence
+            lines = [self._text(_who(detail)), f"“{self._text(sentence, 250)}”"]
+            lines += [self._text(f"Source: {_credit(source, detail)}")] if source else []
+            url = (source and ascii_link(source.url)) or f"{self.page}/incidents/{detail.incident.id}"
             entries.append(self._newline.join([*lines, self._link("Read it", url)]))
         everything = self._own_page
         body, told = self._fitted([], entries, "\n\n", reserve=len(everything) + 30)
         if told < total:
-            headlines = [self._text(_who(dossier)) for dossier in dossiers]
+            headlines = [self._text(_who(detail)) for detail in details]
             body, told = self._fitted([], headlines, self._newline, reserve=len(everything) + 30)
         ending = f"{total - told:,} more at" if told < total else "The watchlist:"
         return self._title(counted(total, "new incident")), f"{body}\n\n{ending} {everything}".strip()
@@ -106,32 +106,32 @@ class Wording:
         return _MARKDOWN.sub(r"\\\g<0>", line) if self.markup in ("markdown", "card") else line
 
 
-def _what(dossier: Dossier) -> str:
-    incident = dossier.incident
+def _what(detail: IncidentDetail) -> str:
+    incident = detail.incident
     return spaced(incident.event_type) + ("" if incident.modality == "actual" else f" ({incident.modality})")
 
 
-def _who(dossier: Dossier) -> str:
+def _who(detail: IncidentDetail) -> str:
     """`Databreach: Harbrook Freight (victim, as HBF)`."""
     roles: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
-    for entity in dossier.incident.entities:
-        if name := dossier.watched.get(entity.id):
-            roles.setdefault(name, []).append(spaced(role_of(dossier, entity) or "the article's subject"))
+    for entity in detail.incident.entities:
+        if name := detail.watched.get(entity.id):
+            roles.setdefault(name, []).append(spaced(role_of(detail, entity) or "the article's subject"))
             spellings.setdefault(name, "" if entity.name.casefold() in name.casefold() else f", as {entity.name}")
     parts = (f"{name} ({' and '.join(dict.fromkeys(own))}{spellings[name]})" for name, own in roles.items())
-    return f"{_what(dossier)}: {'; '.join(parts)}"
+    return f"{_what(detail)}: {'; '.join(parts)}"
 
 
-def _source(dossier: Dossier) -> Quote | None:
+def _source(detail: IncidentDetail) -> Quote | None:
     """The earliest that names someone watched."""
-    quotes = dossier.quotes
+    quotes = detail.quotes
     return min(
-        quotes, key=lambda source: (source.entity_ids.isdisjoint(dossier.watched), not source.sentence), default=None
+        quotes, key=lambda source: (source.entity_ids.isdisjoint(detail.watched), not source.sentence), default=None
     )
 
 
-def _credit(source: Quote, dossier: Dossier) -> str:
+def _credit(source: Quote, detail: IncidentDetail) -> str:
     parts = [one_line(source.title or "", 120), outlet(source), source.reported.date().isoformat()]
-    others = dossier.incident.sources - 1
+    others = detail.incident.sources - 1
     return ", ".join(filter(None, parts)) + (f", and {others:,} more" if others else "")

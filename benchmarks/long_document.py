@@ -43,8 +43,8 @@ def measure(url: str, count: int) -> None:
     settings = load_settings(db=url, schema="casie", model="m", base_url="http://127.0.0.1:9")  # never called
 
     def answer(connection: Connection) -> None:
-        [ticket] = admit(connection, 1)
-        if step := steps.claim(connection, ticket.step_id, "measure", 60):
+        [queued_step] = admit(connection, 1)
+        if step := steps.claim(connection, queued_step.step_id, "measure", 60):
             steps.end(connection, step, [], outcome=outcome)
 
     with Store(url) as store:

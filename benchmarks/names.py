@@ -31,7 +31,7 @@ from eventwire.schemas.event import Event
 from eventwire.schemas.incident import Incident
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.queries import IncidentFilter
-from eventwire.schemas.work import Finishing
+from eventwire.schemas.work import DocumentInfo
 from eventwire.service.incidents import list_incidents
 from eventwire.text.dates import read_date
 from eventwire.text.english.modality import judge_modality
@@ -81,7 +81,7 @@ def resolve(articles: list[Row], all_actual: bool) -> list[tuple[Incident, list[
         for article in sorted(articles, key=lambda article: article["published"] or ""):
             key = article["id"]
             day = read_date(article["published"] or "")
-            document = Finishing(key, key, "casie", article["title"], None, day, 1, None, "casie", "")
+            document = DocumentInfo(key, key, "casie", article["title"], None, day, 1, None, "casie", "")
             resolved = regrouping.add(document, SCHEMA, article["text"], events_of(article, day, all_actual))
             for event, label in zip(resolved, article["events"], strict=True):
                 placed.append((event.incident_id or "", Mention(article, label)))

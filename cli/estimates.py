@@ -13,13 +13,13 @@ from ..schemas.errors import InputError
 from ..service.database import Store
 from ..service.estimates import Estimate, Estimator
 from ..service.intake import batches
-from ..service.profiles import Request
+from ..service.profiles import ExtractionRequest
 from ..settings.all import Settings
 from .report import report_input_error
 from .terminal import counted, plain
 
 
-def estimate_inputs(inputs: Sequence[str], request: Request, settings: Settings) -> None:
+def estimate_inputs(inputs: Sequence[str], request: ExtractionRequest, settings: Settings) -> None:
     """Read the inputs and store nothing. Exits with 1 if one cannot be read."""
     unreadable = 0
     with Store(settings.db) as store:

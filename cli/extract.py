@@ -35,12 +35,12 @@ def extract(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None
     """
     from ..producers.inputs import read_inputs
     from ..service.extraction import Extraction
-    from ..service.profiles import Request
+    from ..service.profiles import ExtractionRequest
     from .estimates import estimate_inputs
     from .output import opened
     from .report import follow
 
-    request = Request(settings)
+    request = ExtractionRequest(settings)
     if dry_run:
         estimate_inputs(inputs, request, settings)
         return

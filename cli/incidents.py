@@ -13,7 +13,7 @@ from ..settings.output import IncidentFormat, OutputSettings
 from .options import uses
 
 if TYPE_CHECKING:
-    from ..schemas.incident_detail import Dossier
+    from ..schemas.incident_detail import IncidentDetail
 
 _BY_SUFFIX: dict[str, IncidentFormat] = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown", ".markdown": "markdown"}
 
@@ -88,7 +88,7 @@ def incidents(
                 exports.write_incidents(found, chosen, out.buffer, settings.page_address, exports.scope_of(wanted))
 
 
-def _print(dossiers: Iterable["Dossier"], out: TextIO) -> None:
+def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
     from rich.padding import Padding
     from rich.table import Table
     from rich.text import Text
@@ -97,15 +97,15 @@ def _print(dossiers: Iterable["Dossier"], out: TextIO) -> None:
     from .terminal import console, counted, plain, say
 
     shown, empty = console(out), True
-    for dossier in dossiers:
-        incident, empty = dossier.incident, False
+    for detail in details:
+        incident, empty = detail.incident, False
         modality = "" if incident.modality == "actual" else f"  {incident.modality}"
-        details = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
-        shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (details, "dim")))
+        counts = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
+        shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (counts, "dim")))
         shown.print(Padding(Text(plain(incident.sentence)), (0, 0, 0, 2), expand=False))
         roles = Table.grid(padding=(0, 2))
-        for role in roles_of(dossier):
-            if values := values_in(dossier, role):
+        for role in roles_of(detail):
+            if values := values_in(detail, role):
                 mark = "  (sources disagree)" if role.name in incident.disputed else ""
                 roles.add_row(
                     Text(role.name, "dim"), Text.assemble((plain("; ".join(values[:5])), "green"), (mark, "yellow"))

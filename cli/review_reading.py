@@ -64,26 +64,26 @@ def sample(
 @reading
 def show(settings: Settings, document: Document, profile: Profile = None) -> None:
     """Print an article's events with their ids, the removed ones too."""
-    from ..review.articles import current_sheet
+    from ..review.articles import current_reviewed
     from ..service.database import Store
     from .output import opened
     from .terminal import console, plain, print_event
 
     with Store(settings.db) as store:
-        sheet = current_sheet(store, document, profile)
+        reviewed = current_reviewed(store, document, profile)
     with opened(settings) as file:
         out = console(file)
-        state = "  fully reviewed" if sheet.review.complete else ""
+        state = "  fully reviewed" if reviewed.review.complete else ""
         out.print(
-            f"{plain(sheet.document.title or 'Untitled')}  {sheet.document.document_id[:12]}{state}", style="bold"
+            f"{plain(reviewed.document.title or 'Untitled')}  {reviewed.document.document_id[:12]}{state}", style="bold"
         )
-        for item in sheet.review.judged:
-            event = sheet.shown(item)
+        for item in reviewed.review.judged:
+            event = reviewed.shown(item)
             place = f"removed: {item.removal}" if item.removal else f"incident {(event.incident_id or 'none')[:12]}"
             out.print(
                 f"\nevent {event.id[:12]}  at {event.trigger.start}  {place}", style="red" if item.removal else "dim"
             )
-            print_event(out, event, sheet.text)
+            print_event(out, event, reviewed.text)
 
 
 @reading

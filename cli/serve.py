@@ -31,7 +31,7 @@ def serve(settings: Settings) -> None:
     import structlog
 
     from ..service.extraction import check_servers, with_server_of
-    from ..service.profiles import Request
+    from ..service.profiles import ExtractionRequest
     from ..service.visitors import Reception
     from ..web.access import check_exposure
     from ..web.server import WebServer
@@ -40,7 +40,7 @@ def serve(settings: Settings) -> None:
     from ..workers.startup import open_store
 
     check_exposure(settings.host, settings.token)
-    request = Request(settings)
+    request = ExtractionRequest(settings)
     alone = broker_kind(settings) == "memory"
     with suppress(KeyboardInterrupt), ExitStack() as running:
         store = running.enter_context(open_store(settings))

@@ -16,13 +16,13 @@ def submit(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None:
     from ..producers.inputs import read_inputs
     from ..service.database import Store
     from ..service.intake import take_in
-    from ..service.profiles import Request
+    from ..service.profiles import ExtractionRequest
     from .estimates import estimate_inputs
     from .profiles import described
     from .report import report_input_error
     from .terminal import counted, say
 
-    request = Request(settings)
+    request = ExtractionRequest(settings)
     if dry_run:
         estimate_inputs(inputs, request, settings)
         return

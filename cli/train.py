@@ -14,7 +14,7 @@ from .status import AsJson
 
 if TYPE_CHECKING:
     from ..training.corpus import Corpus
-    from ..training.course import Outcome
+    from ..training.course import TrainingResult
 
 Files = Annotated[
     list[Path] | None,
@@ -93,7 +93,7 @@ def train(
         raise typer.Exit(1)
 
 
-def _print(outcome: "Outcome", corpus: "Corpus", folder: Path, as_json: bool) -> None:
+def _print(outcome: "TrainingResult", corpus: "Corpus", folder: Path, as_json: bool) -> None:
     import json
     import shlex
     from dataclasses import asdict

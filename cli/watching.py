@@ -23,7 +23,7 @@ from ..schemas.value import digest
 from ..service import feeds
 from ..service.database import Store
 from ..service.extraction import check_servers, with_server_of
-from ..service.profiles import Request
+from ..service.profiles import ExtractionRequest
 from ..service.records import read_record
 from ..service.visitors import Reception
 from ..settings.all import Settings
@@ -49,7 +49,7 @@ def run(settings: Settings, typed: Sequence[str], headers: Sequence[str], parame
         warn_of_unused_schema(settings)
     check_exposure(settings.host, settings.token)
     options = feeds.feed_options(settings, read_secrets(headers, parameters), keeps_model=False)
-    request = Request(settings)
+    request = ExtractionRequest(settings)
     try:
         urls = [read_address(address) for address in typed]
     except InputError as error:

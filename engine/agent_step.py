@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 from ..agents.chain import Job
 from ..schemas.errors import Postponed
-from ..schemas.work import Route, Step, Subject, Ticket
+from ..schemas.work import DocumentText, QueuedStep, Route, Step
 from ..store.database import Connection
 from ..store.work import ledger, steps
 from . import claims
-from .call_log import Journal
+from .call_log import CallLog
 from .context import Context
 
 _FIRST_JOB = Job(stage="retrieve")
@@ -21,30 +21,32 @@ def run_agent(context: Context, step_id: str) -> str:
     return claims.run(context, step_id, _advance)
 
 
-def _advance(context: Context, step: Step, subject: Subject, journal: Journal) -> tuple[str, dict[str, int]]:
+def _advance(
+    context: Context, step: Step, document_text: DocumentText, call_log: CallLog
+) -> tuple[str, dict[str, int]]:
     job = Job.model_validate_json(step.job) if step.job else _FIRST_JOB
-    chain = context.chain(Route(subject.snapshot_id, step.server))
-    with _cores_for(context, subject.snapshot_id):
+    chain = context.chain(Route(document_text.snapshot_id, step.server))
+    with _cores_for(context, document_text.snapshot_id):
         started = time.monotonic()
-        outcome = chain.through(journal.wrap).run(subject.text, job)
+        outcome = chain.through(call_log.wrap).run(document_text.text, job)
     tally = outcome.tally | {"milliseconds": round(1000 * (time.monotonic() - started))}
     result = outcome.model_copy(update={"tally": tally}).model_dump_json(exclude_defaults=True)
     successors = [
         (successor.stage, successor.model_dump_json(exclude_defaults=True)) for successor in outcome.successors
     ]
 
-    def commit(connection: Connection) -> list[Ticket] | None:
-        tickets = steps.end(connection, step, journal.unsaved, outcome=result, successors=successors)
-        if tickets is None:  # another worker took the step over; the calls were paid for all the same
-            ledger.charge(connection, step.extraction_id, journal.unsaved)
-        elif journal.has_kept:
+    def commit(connection: Connection) -> list[QueuedStep] | None:
+        queued = steps.end(connection, step, call_log.unsaved, outcome=result, successors=successors)
+        if queued is None:  # another worker took the step over; the calls were paid for all the same
+            ledger.charge(connection, step.extraction_id, call_log.unsaved)
+        elif call_log.has_kept:
             steps.forget_replies(connection, step.id)
-        return tickets
+        return queued
 
     # A step that made no call costs nothing to repeat, so it need not wait for the disk.
-    tickets = context.store.run(commit, claims.COMMIT_PATIENCE, durable=bool(journal.calls))
-    context.dispatch(tickets or ())
-    return ("lost", {}) if tickets is None else ("done", outcome.tally)
+    queued = context.store.run(commit, claims.COMMIT_PATIENCE, durable=bool(call_log.calls))
+    context.dispatch(queued or ())
+    return ("lost", {}) if queued is None else ("done", outcome.tally)
 
 
 @contextmanager

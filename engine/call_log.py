@@ -13,7 +13,7 @@ from ..store.database import Connection, Store
 from ..store.work import ledger, steps
 
 
-class Journal:
+class CallLog:
     def __init__(self, store: Store, step: Step, price: Callable[[Call], float]) -> None:
         self.calls: list[Call] = []
         self.unsaved: list[ledger.Charge] = []
@@ -61,11 +61,11 @@ class Journal:
 
 @dataclass(frozen=True)
 class _Journaled:
-    journal: Journal
+    call_log: CallLog
     model: Model
 
     def complete(self, request: Request) -> Reply:
-        return self.journal.complete(self.model, request)
+        return self.call_log.complete(self.model, request)
 
 
 def _key(request: Request) -> str:

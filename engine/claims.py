@@ -8,11 +8,11 @@ from contextlib import ExitStack, suppress
 import structlog
 
 from ..schemas.errors import DocumentFailure, EventwireError, Postponed, StoreUnavailable
-from ..schemas.work import Obstacle, Route, Step, Subject, Ticket
+from ..schemas.work import DocumentText, Obstacle, QueuedStep, Route, Step
 from ..store.database import Connection
 from ..store.work import extractions, ledger, steps
 from . import retries
-from .call_log import Journal
+from .call_log import CallLog
 from .context import Context, StepReport
 
 log = structlog.get_logger()
@@ -23,9 +23,9 @@ SUSPECT_AFTER = 2
 COMMIT_PATIENCE = 300.0
 """Seconds that a paid-for result waits for the store to come back."""
 
-Work = Callable[[Context, Step, Subject, Journal], tuple[str, dict[str, int]]]
+Work = Callable[[Context, Step, DocumentText, CallLog], tuple[str, dict[str, int]]]
 """Does a step and commits it. Returns how it ended, and its tally."""
-GiveUp = Callable[[Context, Step, Subject, str], str]
+GiveUp = Callable[[Context, Step, DocumentText, str], str]
 """Ends a step that has failed for good, given the reason."""
 
 
@@ -50,16 +50,16 @@ def run(context: Context, step_id: str, work: Work, give_up: GiveUp | None = Non
 
 def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | None) -> str:
     started = time.monotonic()
-    subject = context.subject(step.extraction_id)
-    if subject is None:
+    document_text = context.document_text(step.extraction_id)
+    if document_text is None:
         return "deleted"
-    journal = Journal(context.store, step, context.prices.cost)
+    call_log = CallLog(context.store, step, context.prices.cost)
     tally: dict[str, int] = {}
     with ExitStack() as stack:
         stack.enter_context(
-            structlog.contextvars.bound_contextvars(document=subject.document_id, step=step.id, stage=step.stage)
+            structlog.contextvars.bound_contextvars(document=document_text.document_id, step=step.id, stage=step.stage)
         )
-        stack.enter_context(journal.open())
+        stack.enter_context(call_log.open())
         try:
             if step.crashes >= MAX_CRASHES:
                 raise DocumentFailure(f"{step.crashes} workers died or froze while running its {step.stage} step")
@@ -68,11 +68,11 @@ def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | Non
                 if not context.suspect.acquire(blocking=False):
                     raise Postponed("waiting to run apart from another step that was running when a worker died", 0.5)
                 stack.callback(context.suspect.release)
-            ending, tally = work(context, step, subject, journal)
+            ending, tally = work(context, step, document_text, call_log)
         except Exception as error:
-            ending = _recover(context, step, subject, journal, error, started, give_up)
+            ending = _recover(context, step, document_text, call_log, error, started, give_up)
         log.debug("step ended", ending=ending)
-    report = StepReport(step.stage, time.monotonic() - started, ending, tally, journal.calls)
+    report = StepReport(step.stage, time.monotonic() - started, ending, tally, call_log.calls)
     for observer in context.on_step:
         observer(report)
     return ending
@@ -81,19 +81,23 @@ def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | Non
 def _recover(
     context: Context,
     step: Step,
-    subject: Subject,
-    journal: Journal,
+    document_text: DocumentText,
+    call_log: CallLog,
     error: Exception,
     started: float,
     give_up: GiveUp | None,
 ) -> str:
-    route = Route(subject.snapshot_id, step.server)
+    route = Route(document_text.snapshot_id, step.server)
     if not retries.is_expected(error):
         log.exception("step raised an unexpected error")
-    answers_others = retries.is_in_doubt(error, step) and _answers_others(context, route, journal, error, started)
+    answers_others = retries.is_in_doubt(error, step) and _answers_others(context, route, call_log, error, started)
     plan = retries.decide(error, step, answers_others, random.uniform(0.8, 1.2))
-    if isinstance(plan, retries.Failure):
-        return give_up(context, step, subject, plan.reason) if give_up else _fail(context, step, journal, plan.reason)
+    if isinstance(plan, retries.StepFailure):
+        return (
+            give_up(context, step, document_text, plan.reason)
+            if give_up
+            else _fail(context, step, call_log, plan.reason)
+        )
     obstacle = plan.obstacle
     if obstacle and obstacle.kind in ("configuration", "budget") and isinstance(error, EventwireError):
         context.refuse(route, error)
@@ -107,33 +111,33 @@ def _recover(
 
     def postpone(connection: Connection) -> None:
         steps.postpone(connection, step, plan.seconds, obstacle, plan.is_retry, plan.is_fault)
-        ledger.charge(connection, step.extraction_id, journal.unsaved)
+        ledger.charge(connection, step.extraction_id, call_log.unsaved)
 
     context.store.run(postpone)
     return "postponed"
 
 
-def _answers_others(context: Context, route: Route, journal: Journal, error: Exception, since: float) -> bool:
+def _answers_others(context: Context, route: Route, call_log: CallLog, error: Exception, since: float) -> bool:
     """Whether the model that failed this step has answered another meanwhile, or answers a test prompt now."""
     if isinstance(error, Postponed) and context.gate.has_answered(error.model, since):
         return True
     with suppress(EventwireError):
         model = context.models_at(route.server).remote(context.snapshot(route.snapshot_id))
-        model.probe(journal.calls[-1].agent if journal.calls else "planning")
+        model.probe(call_log.calls[-1].agent if call_log.calls else "planning")
         return True
     return False
 
 
-def _fail(context: Context, step: Step, journal: Journal, reason: str) -> str:
-    def fail(connection: Connection) -> list[Ticket]:
+def _fail(context: Context, step: Step, call_log: CallLog, reason: str) -> str:
+    def fail(connection: Connection) -> list[QueuedStep]:
         if step.stage == "finish":
             if steps.close(connection, step, error=reason):
                 extractions.finish(connection, step.extraction_id, "failed", reason, "[]", "{}")
             return []
-        tickets = steps.end(connection, step, journal.unsaved, error=reason)
-        if journal.has_kept:  # `retry` must ask again, not read the same answers
+        queued = steps.end(connection, step, call_log.unsaved, error=reason)
+        if call_log.has_kept:  # `retry` must ask again, not read the same answers
             steps.forget_replies(connection, step.id)
-        return tickets or []
+        return queued or []
 
     log.info("step failed", reason=reason)
     context.dispatch(context.store.run(fail, COMMIT_PATIENCE))

@@ -15,7 +15,7 @@ from ..llm.extra_body import read_extra_body
 from ..llm.prices import Prices
 from ..schemas.errors import EventwireError
 from ..schemas.model import Call
-from ..schemas.work import LIVE, SHARED, Route, Subject, Ticket
+from ..schemas.work import LIVE, SHARED, DocumentText, QueuedStep, Route
 from ..settings.all import Settings
 from ..settings.snapshot import Snapshot
 from ..store.database import Store
@@ -81,7 +81,7 @@ class Context:
         self.models = self._open_models(settings.base_url, with_key=True)
         self._elsewhere: dict[str, Models] = {}
         self._refusals: dict[Route, tuple[EventwireError, float]] = {}
-        self._subjects: dict[str, Subject] = {}
+        self._document_texts: dict[str, DocumentText] = {}
         self._kept = 0
         self._keeping = threading.Lock()
         self._building = threading.Lock()
@@ -89,26 +89,26 @@ class Context:
         self.snapshot = lru_cache(maxsize=64)(self._load_snapshot)
         self.runs_in_process = lru_cache(maxsize=4096)(self._runs_in_process)
 
-    def dispatch(self, tickets: Iterable[Ticket]) -> None:
+    def dispatch(self, queued: Iterable[QueuedStep]) -> None:
         """Send committed steps. What is not sent is found by the sweeper."""
-        for ticket in tickets:
-            if not self.send(ticket.stage, ticket.step_id, ticket.label, ticket.priority):
+        for queued_step in queued:
+            if not self.send(queued_step.stage, queued_step.step_id, queued_step.label, queued_step.priority):
                 return
 
-    def subject(self, extraction_id: str) -> Subject | None:
+    def document_text(self, extraction_id: str) -> DocumentText | None:
         """Every step of a document needs its text, so the latest are kept. None if it has been deleted."""
-        if subject := self._subjects.get(extraction_id):
-            return subject
+        if document_text := self._document_texts.get(extraction_id):
+            return document_text
         with self.store.reading() as connection:
-            subject = extractions.subject(connection, extraction_id)
-        if subject is None:
+            document_text = extractions.document_text(connection, extraction_id)
+        if document_text is None:
             return None
         with self._keeping:
-            self._kept += 0 if extraction_id in self._subjects else len(subject.text) + _OVERHEAD
-            self._subjects[extraction_id] = subject
-            while self._kept > KEPT_CHARACTERS and len(self._subjects) > 1:
-                self._kept -= len(self._subjects.pop(next(iter(self._subjects))).text) + _OVERHEAD
-        return subject
+            self._kept += 0 if extraction_id in self._document_texts else len(document_text.text) + _OVERHEAD
+            self._document_texts[extraction_id] = document_text
+            while self._kept > KEPT_CHARACTERS and len(self._document_texts) > 1:
+                self._kept -= len(self._document_texts.pop(next(iter(self._document_texts))).text) + _OVERHEAD
+        return document_text
 
     def chain(self, route: Route) -> Chain:
         models = self.models_at(route.server)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from ..schemas.errors import StoreUnavailable
 from ..schemas.model import ModelId
 from ..store.database import Store
-from ..store.models import dialects as model_dialects
+from ..store.models import dialects
 
 
 class StoredDialects:
@@ -16,9 +16,9 @@ class StoredDialects:
 
     def load(self, model: ModelId) -> str | None:
         with suppress(StoreUnavailable), self._store.reading() as connection:
-            return model_dialects.load(connection, model.key) or "{}"
+            return dialects.load(connection, model.key) or "{}"
         return None
 
     def save(self, model: ModelId, dialect: str) -> None:
         with suppress(StoreUnavailable), self._store.statement() as connection:
-            model_dialects.save(connection, model.key, dialect)
+            dialects.save(connection, model.key, dialect)

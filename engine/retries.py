@@ -21,7 +21,7 @@ LONGEST_BACK_OFF = 30.0
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class StepFailure:
     reason: str
 
 
@@ -43,13 +43,13 @@ def is_in_doubt(error: Exception, step: Step) -> bool:
     return isinstance(error, ModelUnavailable) and not isinstance(error, ModelThrottled) and step.retries >= DOUBT_AFTER
 
 
-def decide(error: Exception, step: Step, answers_others: bool, jitter: float) -> Failure | Wait:
+def decide(error: Exception, step: Step, answers_others: bool, jitter: float) -> StepFailure | Wait:
     """`answers_others` matters for a step that is in doubt. `jitter` is a factor near 1."""
     reason = storable(str(error))
     asked_for = (error.retry_after if isinstance(error, Postponed) else None) or 0
     back_off = min(0.2 * 1.7 ** min(step.retries, 20), LONGEST_BACK_OFF) * jitter
     if isinstance(error, DocumentFailure):
-        return Failure(reason)
+        return StepFailure(reason)
     if isinstance(error, BudgetSpent):
         return Wait(asked_for or DENIED_FOR, Obstacle("budget", reason))
     if isinstance(error, ConfigurationError):
@@ -63,5 +63,5 @@ def decide(error: Exception, step: Step, answers_others: bool, jitter: float) ->
         reason = f"an internal error in the {step.stage} step: {type(error).__name__}: {reason}"[:500]
         wait = Wait(back_off, Obstacle("error", reason), is_retry=True, is_fault=True)
     if wait.is_fault and step.faults + 1 >= MAX_FAULTS:
-        return Failure(f"{reason} ({step.retries + 1} tries)")
+        return StepFailure(f"{reason} ({step.retries + 1} tries)")
     return wait

@@ -19,7 +19,7 @@ def sweep(context: Context) -> None:
         return
     windows = {route: context.window(route) for route in routes}
     with context.store.transaction(durable=False) as connection:
-        tickets = steps.sweep(connection, context.lane, leases=settled)
+        queued = steps.sweep(connection, context.lane, leases=settled)
         for route, window in windows.items():
-            tickets += extractions.admit(connection, context.lane, route, window)
-    context.dispatch(tickets)
+            queued += extractions.admit(connection, context.lane, route, window)
+    context.dispatch(queued)

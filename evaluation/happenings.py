@@ -10,7 +10,7 @@ from ..resolving.regrouping import Regrouping
 from ..schemas.document import Document
 from ..schemas.event import Event
 from ..schemas.ontology import Schema, name_key
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from .tfidf import group_by_wording
 
 SHUFFLES = 3
@@ -115,8 +115,8 @@ def _counted(article: LabelledArticle, events: Sequence[Event]) -> list[Event]:
     return [event for event in events if event.modality == "actual" and wanted in (None, name_key(event.event_type))]
 
 
-def _arriving(document: Document) -> Finishing:
-    return Finishing(
+def _arriving(document: Document) -> DocumentInfo:
+    return DocumentInfo(
         extraction_id=document.id,
         document_id=document.id,
         source=document.source,

@@ -8,13 +8,13 @@ from . import tables
 from .metrics import MEANINGS
 from .mistakes import mistakes
 from .pairing import Run
-from .scoring import Result
+from .scoring import RunScores
 
 MISTAKES_SHOWN = 100
 """Of each kind, for each run."""
 
 
-def html_report(title: str, notes: Sequence[str], runs: Sequence[Run], results: Sequence[Result]) -> str:
+def html_report(title: str, notes: Sequence[str], runs: Sequence[Run], results: Sequence[RunScores]) -> str:
     environment = Environment(
         loader=PackageLoader("eventwire.evaluation"),
         autoescape=True,

@@ -35,7 +35,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Difference:
+class ScoreDifference:
     """F1 less that of the first run, with an interval from the same resamples of both."""
 
     f1: float
@@ -49,12 +49,12 @@ class Threshold:
 
 
 @dataclass(frozen=True)
-class Result:
+class RunScores:
     name: str
     scores: dict[str, Score]
     types: dict[str, dict[str, Score]]
     thresholds: list[Threshold]
-    difference: dict[str, Difference]
+    difference: dict[str, ScoreDifference]
     effort: Effort
     texts: int
     failed: int
@@ -64,10 +64,10 @@ class Result:
     confusions: list[Confusion]
 
 
-def score(runs: Sequence[Run], seed: int = 0) -> list[Result]:
+def score(runs: Sequence[Run], seed: int = 0) -> list[RunScores]:
     """The runs must be of the same passages."""
     bootstrap = _Bootstrap((pair.passage.group for pair in runs[0].pairs), seed)
-    results: list[Result] = []
+    results: list[RunScores] = []
     first: _Array | None = None
     for run in runs:
         cases: list[_Case] = [(pair.passage.group, pair.passage.events, pair.predicted) for pair in run.pairs]
@@ -79,13 +79,13 @@ def score(runs: Sequence[Run], seed: int = 0) -> list[Result]:
             for name, spread in zip(METRICS, (resampled - first).T, strict=True):
                 if name in scores and name in results[0].scores:
                     gain = scores[name].f1 - results[0].scores[name].f1
-                    difference[name] = Difference(gain, bootstrap.interval(spread))
+                    difference[name] = ScoreDifference(gain, bootstrap.interval(spread))
         types = {name: bootstrap.scores(typed)[0] for name, typed in sorted(_by_type(cases).items())}
         thresholds = [Threshold(least, bootstrap.scores(_above(cases, least))[0]) for least in _thresholds(cases)]
         values = {name: bootstrap.scores(own)[0]["AV"] for name, own in sorted(_by_role(cases).items())}
         counts = (len(cases), run.failed, run.missing)
         tables = confusions(run.pairs)
-        results.append(Result(run.name, scores, types, thresholds, difference, run.effort, *counts, values, tables))
+        results.append(RunScores(run.name, scores, types, thresholds, difference, run.effort, *counts, values, tables))
     return results
 
 

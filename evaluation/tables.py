@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .metrics import MEANINGS
-from .scoring import Difference, Interval, Result, Score
+from .scoring import Interval, RunScores, Score, ScoreDifference
 from .values import Confusion
 
 _UNKNOWN = "-"
@@ -18,7 +18,7 @@ class Table:
     rows: list[list[str]]
 
 
-def overview(results: Sequence[Result]) -> list[Table]:
+def overview(results: Sequence[RunScores]) -> list[Table]:
     """One run's scores, or several side by side; then what each cost."""
     if len(results) == 1:
         return [overall(results[0]), *details(results[0]), *_efforts(results)]
@@ -34,12 +34,12 @@ def overview(results: Sequence[Result]) -> list[Table]:
     ]
 
 
-def overall(result: Result) -> Table:
+def overall(result: RunScores) -> Table:
     rows = [[f"{name} {MEANINGS[name]}", *_cells(score)] for name, score in result.scores.items()]
     return Table("Precision (P), recall (R) and F1", ["Metric", *_COLUMNS], rows)
 
 
-def details(result: Result) -> list[Table]:
+def details(result: RunScores) -> list[Table]:
     types = [
         [name, str(scores["TC"].labelled), *_rates(scores["TC"]), _f1(scores["TC"]), _f1(scores["AC"])]
         for name, scores in result.types.items()
@@ -63,7 +63,7 @@ def details(result: Result) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def warnings(results: Sequence[Result]) -> list[str]:
+def warnings(results: Sequence[RunScores]) -> list[str]:
     notes = []
     for result in results:
         if result.failed:
@@ -77,7 +77,7 @@ def warnings(results: Sequence[Result]) -> list[str]:
     return notes
 
 
-def _efforts(results: Sequence[Result]) -> list[Table]:
+def _efforts(results: Sequence[RunScores]) -> list[Table]:
     if not any(result.effort.calls or result.effort.seconds or result.effort.published for result in results):
         return []
     priced = any(result.effort.cost for result in results)
@@ -119,7 +119,7 @@ def _f1(score: Score) -> str:
     return f"{score.f1:.1f}{_interval(score.interval, '.1f', '–')}" if score.labelled or score.predicted else _UNKNOWN
 
 
-def _difference(difference: Difference) -> str:
+def _difference(difference: ScoreDifference) -> str:
     return f"{difference.f1:+.1f}{_interval(difference.interval, '+.1f', ' to ')}"
 
 

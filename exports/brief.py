@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
 from .wording import ascii_link, counted, fact_text, names_in, one_line, outlet, roles_of, spaced
 
@@ -14,20 +14,20 @@ MAX_VALUES, MAX_QUOTES = 5, 3
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~#]|&(?=#?\w+;)|\$(?=.*\$)|:(?=//)|(?<=\bwww)\.")
 
 
-def write_brief(dossiers: Iterable[Dossier], out: TextIO, page: str, scope: str) -> None:
+def write_brief(details: Iterable[IncidentDetail], out: TextIO, page: str, scope: str) -> None:
     """`scope` says in words which incidents these are."""
     out.write(f"# Incident brief\n\n{_text(scope)}\n")
     count = 0
-    for dossier in dossiers:
-        out.write("\n" + "\n\n".join(_section(dossier, page)) + "\n")
+    for detail in details:
+        out.write("\n" + "\n\n".join(_section(detail, page)) + "\n")
         count += 1
     out.write(f"\n---\n\n{counted(count, 'incident')}, the last reported first. Dates are in UTC.\n")
 
 
-def _section(dossier: Dossier, page: str) -> list[str]:
-    incident = dossier.incident
+def _section(detail: IncidentDetail, page: str) -> list[str]:
+    incident = detail.incident
     details = [f"**{incident.modality.capitalize()}, not stated as a fact**"] if incident.modality != "actual" else []
-    details += [f"On the watchlist as **{_text(name)}**" for name in dossier.watched_names]
+    details += [f"On the watchlist as **{_text(name)}**" for name in detail.watched_names]
     details += [f"Happened {_text(incident.occurred)}"] if incident.occurred else []
     details += [
         f"First reported {incident.first_reported.date()}",
@@ -35,22 +35,22 @@ def _section(dossier: Dossier, page: str) -> list[str]:
         f"Confidence {incident.confidence:.0%}",
         f"[Open in Eventwire]({page}/incidents/{incident.id})",
     ]
-    values = "\n".join(filter(None, (_role_line(dossier, role) for role in roles_of(dossier))))
-    quoted = [quote for quote in dossier.quotes if quote.sentence][:MAX_QUOTES]
+    values = "\n".join(filter(None, (_role_line(detail, role) for role in roles_of(detail))))
+    quoted = [quote for quote in detail.quotes if quote.sentence][:MAX_QUOTES]
     evidence = [f"> “{_text(quote.sentence or '')}”\n>\n> — {_credit(quote)}" for quote in quoted]
-    others = [_credit(quote) for quote in dossier.quotes if quote not in quoted]
-    others += [f"and {unlisted:,} more"] if (unlisted := incident.sources - len(dossier.quotes)) > 0 else []
+    others = [_credit(quote) for quote in detail.quotes if quote not in quoted]
+    others += [f"and {unlisted:,} more"] if (unlisted := incident.sources - len(detail.quotes)) > 0 else []
     also = f"Also reported in: {'; '.join(others)}." if others else ""
     return list(filter(None, [f"## {_text(incident.title)}", " · ".join(details), values, *evidence, also]))
 
 
-def _role_line(dossier: Dossier, role: Role) -> str | None:
-    incident, facts = dossier.incident, dossier.incident.facts.get(role.name, [])
+def _role_line(detail: IncidentDetail, role: Role) -> str | None:
+    incident, facts = detail.incident, detail.incident.facts.get(role.name, [])
     if role.name in incident.disputed:
         claims = (f"{_text(fact_text(fact))}, in {counted(fact.sources, 'source')}" for fact in facts[:MAX_VALUES])
         values = f"*sources disagree:* {'; '.join(claims)}"
     else:
-        values = "; ".join(map(_text, (names_in(dossier, role) or list(map(fact_text, facts)))[:MAX_VALUES]))
+        values = "; ".join(map(_text, (names_in(detail, role) or list(map(fact_text, facts)))[:MAX_VALUES]))
     return f"- **{_text(spaced(role.name).capitalize())}:** {values}" if values else None
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..schemas.incident import Fact
-from ..schemas.incident_detail import Dossier
+from ..schemas.incident_detail import IncidentDetail
 from ..schemas.ontology import Role
 from ..text.times import days_of
 from .wording import ascii_link, counted, fact_text, names_in, outlet, roles_of
@@ -18,32 +18,32 @@ TRAILING = ("other_values", "sentence", "source", "source_title", "url", "page",
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class IncidentRow:
     cells: dict[str, object]
     disputes: dict[str, str]
     """By column, all the values on which sources disagree."""
 
 
-def row_of(dossier: Dossier, page: str) -> Row:
-    incident = dossier.incident
+def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
+    incident = detail.incident
     occurred, precision = _day(incident.occurred)
     copied = ("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported")
     cells: dict[str, object] = {name: getattr(incident, name) for name in copied}
     cells |= {"occurred": occurred, "occurred_precision": precision, "disputed": "; ".join(incident.disputed) or None}
-    if dossier.watched_names:
-        cells["watched"] = "; ".join(dossier.watched_names)
+    if detail.watched_names:
+        cells["watched"] = "; ".join(detail.watched_names)
     disputes, others = {}, []
-    for role in roles_of(dossier):
+    for role in roles_of(detail):
         column = f"role_{role.name}" if role.name in (*LEADING, "watched", *TRAILING) else role.name
-        facts, names = incident.facts.get(role.name, []), names_in(dossier, role)
+        facts, names = incident.facts.get(role.name, []), names_in(detail, role)
         best = next((fact for fact in facts if fact.value is not None), facts[0] if facts else None)
         cells |= {column: names[0]} if names else _role_cells(column, role, best)
         if rest := names[1:] if names else [_supported(fact) for fact in facts if fact is not best]:
             others.append(f"{role.name}: {', '.join(rest)}")
         if role.name in incident.disputed:
             disputes[column] = "\n".join(map(_supported, facts))
-    source = next((quote for quote in dossier.quotes if incident.sentence in (quote.sentence, quote.title)), None)
-    source = source or next(iter(dossier.quotes), None)
+    source = next((quote for quote in detail.quotes if incident.sentence in (quote.sentence, quote.title)), None)
+    source = source or next(iter(detail.quotes), None)
     cells |= {
         "other_values": " | ".join(others) or None,
         "sentence": incident.sentence,
@@ -53,10 +53,10 @@ def row_of(dossier: Dossier, page: str) -> Row:
         "page": f"{page}/incidents/{incident.id}",
         "profile": incident.profile,
     }
-    return Row(cells, disputes)
+    return IncidentRow(cells, disputes)
 
 
-def columns_of(rows: Iterable[Row]) -> list[str]:
+def columns_of(rows: Iterable[IncidentRow]) -> list[str]:
     """The fixed ones, around those of every role of the types that these rows have."""
     layouts = {(str(row.cells["event_type"]), tuple(row.cells)) for row in rows}
     roles = (column for _, columns in sorted(layouts) for column in columns if column not in TRAILING)

@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any, TextIO
 
 from ..schemas.errors import ConfigurationError
-from .incident_rows import Row, columns_of
+from .incident_rows import IncidentRow, columns_of
 from .records import MAX_CELL, csv_cell
 from .wording import one_line
 
@@ -20,7 +20,7 @@ _DATE_FORMATS = {"month": "yyyy-mm", "year": "yyyy"}
 _DISPUTED = "FFF2CC"
 
 
-def write_csv(rows: Iterable[Row], out: TextIO) -> None:
+def write_csv(rows: Iterable[IncidentRow], out: TextIO) -> None:
     with _spooled(rows) as (columns, again):
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(map(csv_cell, columns))
@@ -28,7 +28,7 @@ def write_csv(rows: Iterable[Row], out: TextIO) -> None:
             writer.writerow(csv_cell(_plain(row.cells.get(column))) for column in columns)
 
 
-def write_workbook(rows: Iterable[Row], out: IO[bytes]) -> None:
+def write_workbook(rows: Iterable[IncidentRow], out: IO[bytes]) -> None:
     """A value on which sources disagree is shaded, and its note gives the others."""
     from openpyxl import Workbook
     from openpyxl.comments import Comment
@@ -88,12 +88,14 @@ def _plain(value: object) -> object:
 
 
 @contextmanager
-def _spooled(rows: Iterable[Row], limit: int | None = None) -> Iterator[tuple[list[str], Iterator[Row]]]:
+def _spooled(
+    rows: Iterable[IncidentRow], limit: int | None = None
+) -> Iterator[tuple[list[str], Iterator[IncidentRow]]]:
     """The columns are known only after the last row, so the rows wait in a file of this process's own."""
     with TemporaryFile() as spool:
         count = 0
 
-        def written() -> Iterator[Row]:
+        def written() -> Iterator[IncidentRow]:
             nonlocal count
             for row in rows:
                 count += 1

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any, TextIO
 
-from ..schemas.incident_detail import Dossier
+from ..schemas.incident_detail import IncidentDetail
 from ..text.times import days_of
 from .stix_objects import NAMESPACE, cves_of
 from .wording import ascii_link, one_line, outlet, role_of, roles_of, spaced, values_in
@@ -25,41 +25,41 @@ _IN_MANIFEST = ("Orgc", "Tag", "info", "date", "analysis", "threat_level_id", "t
 _UNDEFINED_THREAT, _INITIAL_ANALYSIS = "4", "0"
 
 
-def write_events(dossiers: Iterable[Dossier], out: TextIO, page: str) -> None:
+def write_events(details: Iterable[IncidentDetail], out: TextIO, page: str) -> None:
     """In the form in which MISP itself exports several events."""
     out.write('{"response": [')
-    for number, event in enumerate(_events(dossiers, page)):
+    for number, event in enumerate(_events(details, page)):
         out.write(("," if number else "") + "\n" + json.dumps({"Event": event}))
     out.write("\n]}\n")
 
 
-def feed_files(dossiers: Iterable[Dossier], page: str) -> Iterator[tuple[str, str]]:
+def feed_files(details: Iterable[IncidentDetail], page: str) -> Iterator[tuple[str, str]]:
     """Names and contents, the manifest last. Unlike an import, a feed updates the events that MISP already has."""
     manifest = {}
-    for event in _events(dossiers, page):
+    for event in _events(details, page):
         manifest[event["uuid"]] = {key: event[key] for key in _IN_MANIFEST}
         yield f"{event['uuid']}.json", json.dumps({"Event": event})
     yield "manifest.json", json.dumps(manifest)
 
 
-def _events(dossiers: Iterable[Dossier], page: str) -> Iterator[Json]:
+def _events(details: Iterable[IncidentDetail], page: str) -> Iterator[Json]:
     """An event reads as a fact, so only actual incidents become one."""
-    return (_Event(dossier).written(page) for dossier in dossiers if dossier.incident.modality == "actual")
+    return (_MispEvent(detail).written(page) for detail in details if detail.incident.modality == "actual")
 
 
-class _Event:
-    def __init__(self, dossier: Dossier) -> None:
-        self._dossier = dossier
-        self._timestamp = str(max(1, int(dossier.changed.timestamp())))
+class _MispEvent:
+    def __init__(self, detail: IncidentDetail) -> None:
+        self._detail = detail
+        self._timestamp = str(max(1, int(detail.changed.timestamp())))
 
     def written(self, page: str) -> Json:
-        dossier, incident = self._dossier, self._dossier.incident
+        detail, incident = self._detail, self._detail.incident
         days = days_of(incident.occurred or "")
         day = days[0] if days and days[0] == days[1] else incident.first_reported.date()
         attributes = [self._attribute("link", f"{page}/incidents/{incident.id}", "page") | {"comment": "In Eventwire"}]
-        for role in roles_of(dossier):
+        for role in roles_of(detail):
             comment = spaced(role.name) + (", on which sources disagree" if role.name in incident.disputed else "")
-            values = dict.fromkeys(filter(None, map(one_line, values_in(dossier, role))))
+            values = dict.fromkeys(filter(None, map(one_line, values_in(detail, role))))
             attributes += [self._attribute("text", value, role.name) | {"comment": comment} for value in values]
         return {
             "uuid": self._uuid(),
@@ -76,21 +76,21 @@ class _Event:
         }
 
     def _objects(self) -> Iterator[Json]:
-        dossier = self._dossier
-        for entity in dossier.incident.entities:
-            role = role_of(dossier, entity)
+        detail = self._detail
+        for entity in detail.incident.entities:
+            role = role_of(detail, entity)
             if role == "victim":
                 yield self._object("victim", entity.id, name=("target-org", entity.name))
             elif role == "attacker":
                 yield self._object("intrusion-set", entity.id, name=("text", entity.name))
-        for cve in cves_of(dossier.incident):
+        for cve in cves_of(detail.incident):
             yield self._object("vulnerability", cve, id=("vulnerability", cve))
-        for quote in dossier.quotes:
+        for quote in detail.quotes:
             yield self._object(
                 "report",
                 quote.document_id,
                 title=("text", quote.title or outlet(quote)),
-                summary=("text", quote.sentence or dossier.incident.sentence),
+                summary=("text", quote.sentence or detail.incident.sentence),
                 link=("link", ascii_link(quote.url)),
             )
 
@@ -125,4 +125,4 @@ class _Event:
         }
 
     def _uuid(self, *parts: str) -> str:
-        return str(uuid.uuid5(NAMESPACE, " ".join(["misp", self._dossier.incident.id, *parts])))
+        return str(uuid.uuid5(NAMESPACE, " ".join(["misp", self._detail.incident.id, *parts])))

@@ -12,7 +12,7 @@ import structlog
 from ..incidents.accounts import add
 from ..incidents.reports import Origin, read_reports
 from ..schemas.incident import Account
-from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.loading import load_schema
 from ..schemas.ontology import Schema
 from ..schemas.record import Record
@@ -23,25 +23,25 @@ _UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 log = structlog.get_logger()
 
 
-def write_incident_bundle(dossiers: Iterable[Dossier], out: TextIO) -> None:
+def write_incident_bundle(details: Iterable[IncidentDetail], out: TextIO) -> None:
     """With a report for what each source says of each incident."""
 
-    def objects(dossier: Dossier) -> list[Object]:
-        incident, found = dossier.incident, list(objects_of(dossier))
+    def objects(detail: IncidentDetail) -> list[Object]:
+        incident, found = detail.incident, list(objects_of(detail))
         reports = [
             report_of(
                 f"{quote.document_id}:{incident.id}",
                 quote,
                 [quote.sentence or incident.sentence],
                 found,
-                dossier.changed,
+                detail.changed,
             )
-            for quote in dossier.quotes
+            for quote in detail.quotes
         ]
         return found + reports
 
     # STIX cannot say that something did not happen, so anything else would read as a fact.
-    _write((objects(dossier) for dossier in dossiers if dossier.incident.modality == "actual"), out)
+    _write((objects(detail) for detail in details if detail.incident.modality == "actual"), out)
 
 
 def write_bundle(records: Iterable[Record], out: TextIO) -> None:
@@ -85,17 +85,17 @@ def _write(groups: Iterable[list[Object]], out: TextIO) -> None:
 
 def _record_objects(record: Record, key: str) -> list[Object]:
     published = record.published or _UNDATED
-    dossiers = list(_as_told_by(record, published))
-    found = [item for dossier in dossiers for item in objects_of(dossier)]
+    details = list(_as_told_by(record, published))
+    found = [item for detail in details for item in objects_of(detail)]
     if not found:
         return []
     source = Quote(record.id, record.source, record.title, record.url, published, None)
     made_by = {"source_name": "eventwire snapshot", "external_id": record.snapshot, "description": record.profile}
-    sentences = (dossier.incident.sentence for dossier in dossiers)
+    sentences = (detail.incident.sentence for detail in details)
     return [*found, report_of(key, source, sentences, found, published, *([made_by] if record.snapshot else []))]
 
 
-def _as_told_by(record: Record, published: datetime) -> Iterator[Dossier]:
+def _as_told_by(record: Record, published: datetime) -> Iterator[IncidentDetail]:
     """Its incidents as it alone tells them. Names are read afresh, since an older release's events have none."""
     events = [event for event in record.events if event.modality == "actual" and event.event_type in SUBJECTS]
     origin = Origin(record.id, record.profile or "", record.text, record.title, record.published, published)
@@ -107,7 +107,7 @@ def _as_told_by(record: Record, published: datetime) -> Iterator[Dossier]:
             )
     for incident_id, account in accounts.items():
         incident = account.incident.model_copy(update={"id": incident_id})
-        yield Dossier(incident, _schema().event_type(incident.event_type), [], published)
+        yield IncidentDetail(incident, _schema().event_type(incident.event_type), [], published)
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 from ..incidents.names import name_words
 from ..schemas.entity import Participant
 from ..schemas.incident import Incident
-from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.incident_detail import IncidentDetail, Quote
 from .wording import ascii_link, one_line, role_of, roles_of, values_in
 
 Object = dict[str, Any]
@@ -42,17 +42,15 @@ def producer() -> Object:
     return _object("identity", "the producer", name="Eventwire", identity_class="system")
 
 
-def objects_of(dossier: Dossier) -> Iterator[Object]:
+def objects_of(detail: IncidentDetail) -> Iterator[Object]:
     """What stands for the happening, then whom and what it names, each with its relationship."""
-    incident, modified = dossier.incident, _timestamp(dossier.changed)
+    incident, modified = detail.incident, _timestamp(detail.changed)
     kind = SUBJECTS.get(incident.event_type, "incident")
     flaws = [
         _object("vulnerability", cve, name=cve, external_references=[{"source_name": "cve", "external_id": cve}])
         for cve in cves_of(incident)
     ]
-    details = [
-        f"{role.name}: {'; '.join(values)}" for role in roles_of(dossier) if (values := values_in(dossier, role))
-    ]
+    details = [f"{role.name}: {'; '.join(values)}" for role in roles_of(detail) if (values := values_in(detail, role))]
     own = _object(
         kind,
         incident.id,
@@ -64,7 +62,7 @@ def objects_of(dossier: Dossier) -> Iterator[Object]:
     )
     subjects = flaws if kind == "vulnerability" and flaws else [own]
     yield from subjects
-    for other, role in [*([] if subjects is flaws else ((flaw, "cve") for flaw in flaws)), *_involved(dossier)]:
+    for other, role in [*([] if subjects is flaws else ((flaw, "cve") for flaw in flaws)), *_involved(detail)]:
         yield other
         for subject in subjects:
             relation = _relation(kind, other["type"], role)
@@ -103,11 +101,11 @@ def stix_id(kind: str, key: str) -> str:
     return f"{kind}--{uuid.uuid5(NAMESPACE, f'{kind}:{key}')}"
 
 
-def _involved(dossier: Dossier) -> Iterator[tuple[Object, str]]:
+def _involved(detail: IncidentDetail) -> Iterator[tuple[Object, str]]:
     """Only what has a name: one threat actor called "hackers" would tie unrelated incidents together."""
-    parties = {role.name for role in roles_of(dossier) if role.kind == "party"} | {"victim", "trusted_entity"}
-    for entity in dossier.incident.entities:
-        role = role_of(dossier, entity) or "subject"
+    parties = {role.name for role in roles_of(detail) if role.kind == "party"} | {"victim", "trusted_entity"}
+    for entity in detail.incident.entities:
+        role = role_of(detail, entity) or "subject"
         kind = _BY_ROLE.get(role) or ("identity" if role in parties else _BY_KIND.get(entity.kind))
         if entity.kind == "malware" and (kind != "threat-actor"):
             kind = "malware"

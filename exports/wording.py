@@ -7,7 +7,7 @@ from ..incidents.roles import leading_role
 from ..net.urls import redact, web_link
 from ..schemas.entity import Participant
 from ..schemas.incident import Fact
-from ..schemas.incident_detail import Dossier, Quote
+from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
 from ..text.numbers import read_number
 
@@ -48,29 +48,29 @@ def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).strip()
 
 
-def roles_of(dossier: Dossier) -> list[Role]:
+def roles_of(detail: IncidentDetail) -> list[Role]:
     """Those of its type in the schema's order, then any that only an earlier version of the schema had."""
-    defined = {role.name: role for role in dossier.event_type.roles} if dossier.event_type else {}
-    return list((defined | {name: Role(name=name) for name in dossier.incident.facts if name not in defined}).values())
+    defined = {role.name: role for role in detail.event_type.roles} if detail.event_type else {}
+    return list((defined | {name: Role(name=name) for name in detail.incident.facts if name not in defined}).values())
 
 
-def role_of(dossier: Dossier, participant: Participant) -> str | None:
+def role_of(detail: IncidentDetail, participant: Participant) -> str | None:
     """An article's subject stands in the role that says whom its happening is about."""
-    leading = leading_role(dossier.event_type) if dossier.event_type else None
+    leading = leading_role(detail.event_type) if detail.event_type else None
     return participant.role or (leading.name if leading else None)
 
 
-def names_in(dossier: Dossier, role: Role) -> list[str]:
+def names_in(detail: IncidentDetail, role: Role) -> list[str]:
     """The names that stand for a role's words, such as Acme for "the company". The best supported first."""
     if role.type != "text" or not (role.kind in ("party", "place") or role.identifies):
         return []
-    participants = dossier.incident.entities
-    return list(dict.fromkeys(entity.name for entity in participants if role_of(dossier, entity) == role.name))
+    participants = detail.incident.entities
+    return list(dict.fromkeys(entity.name for entity in participants if role_of(detail, entity) == role.name))
 
 
-def values_in(dossier: Dossier, role: Role) -> list[str]:
+def values_in(detail: IncidentDetail, role: Role) -> list[str]:
     """A role's different values in words, the best supported first."""
-    return names_in(dossier, role) or [fact_text(fact) for fact in dossier.incident.facts.get(role.name, [])]
+    return names_in(detail, role) or [fact_text(fact) for fact in detail.incident.facts.get(role.name, [])]
 
 
 def fact_text(fact: Fact) -> str:

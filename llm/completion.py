@@ -13,7 +13,7 @@ _CUT = ("length", "max_tokens", "model_length")
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
+class TokenCounts:
     """Tokens as the server counted them; None where it did not say."""
 
     prompt: int | None = None
@@ -29,7 +29,7 @@ class Completion:
     text: str
     truncated: bool = False
     refusal: str | None = None
-    usage: Usage = Usage()
+    usage: TokenCounts = TokenCounts()
 
 
 def read_completion(body: Any) -> Completion | None:
@@ -59,14 +59,14 @@ def first_choice(body: Any) -> dict[str, Any]:
     return choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else {}
 
 
-def read_usage(body: Any) -> Usage:
+def read_usage(body: Any) -> TokenCounts:
     usage = _part(body, "usage")
     prompt, shown, total = (_count(usage, f"{name}_tokens") for name in ("prompt", "completion", "total"))
     # Gemini and xAI bill thinking, and count it only in the total.
     completion = max(shown, total - prompt) if prompt else shown
     cached = _count(_part(usage, "prompt_tokens_details"), "cached_tokens") or _count(usage, "prompt_cache_hit_tokens")
     reasoning = max(_count(_part(usage, "completion_tokens_details"), "reasoning_tokens"), completion - shown)
-    return Usage(prompt or None, completion or None, min(cached, prompt), reasoning if shown else 0)
+    return TokenCounts(prompt or None, completion or None, min(cached, prompt), reasoning if shown else 0)
 
 
 def estimate_tokens(text: str) -> int:

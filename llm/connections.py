@@ -53,7 +53,7 @@ def open_client(timeout: float, connections: int) -> httpx2.Client:
     # httpx2 2.18 takes no network backend, and a transport of our own would have to read the proxy variables anew.
     transports: list[Any] = [client._transport, *client._mounts.values()]
     for transport in filter(None, transports):
-        transport._pool._network_backend = _Backend()
+        transport._pool._network_backend = _WatchedBackend()
     return client
 
 
@@ -66,12 +66,12 @@ def _proxy_fault() -> str:
     return f"{' or '.join(names or ['NO_PROXY'])} cannot be used: a proxy is written http://HOST:PORT"
 
 
-class _Backend(httpcore2.SyncBackend):
+class _WatchedBackend(httpcore2.SyncBackend):
     def connect_tcp(self, *arguments: Any, **options: Any) -> httpcore2.NetworkStream:
-        return _Stream(super().connect_tcp(*arguments, **options))
+        return _WatchedStream(super().connect_tcp(*arguments, **options))
 
 
-class _Stream(httpcore2.NetworkStream):
+class _WatchedStream(httpcore2.NetworkStream):
     def __init__(self, stream: httpcore2.NetworkStream) -> None:
         self._stream = stream
 
@@ -92,7 +92,7 @@ class _Stream(httpcore2.NetworkStream):
     def start_tls(
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
     ) -> httpcore2.NetworkStream:
-        return _Stream(self._stream.start_tls(ssl_context, server_hostname, timeout))
+        return _WatchedStream(self._stream.start_tls(ssl_context, server_hostname, timeout))
 
     def get_extra_info(self, info: str) -> Any:
         return self._stream.get_extra_info(info)

@@ -14,7 +14,7 @@ from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.value import digest
 from ..settings.all import Settings
-from .files.origin import Origin, Result
+from .files.origin import InputFile, Result
 from .files.reading import read_bytes
 from .files.stream import blocks_of
 
@@ -44,7 +44,7 @@ def read_inputs(inputs: Sequence[str], settings: Settings) -> Iterator[Document 
         if name == "-" and sys.stdin is None:
             yield InputError("standard input", "it is closed; pipe something into the command, or name a file")
         elif name == "-":
-            yield from read_bytes(blocks_of(sys.stdin.buffer), Origin("standard input", "-", piped=True), settings)
+            yield from read_bytes(blocks_of(sys.stdin.buffer), InputFile("standard input", "-", piped=True), settings)
         elif _URL.match(name):
             yield from _read_url(name, settings)
         else:
@@ -59,7 +59,7 @@ def _read_file(name: str, settings: Settings) -> Iterator[Result]:
         with open(name, "rb") as file:
             piped = not stat.S_ISREG(os.fstat(file.fileno()).st_mode) or name.startswith(("/dev/stdin", "/dev/fd/"))
             source = os.path.abspath(name) if piped else os.path.realpath(name)
-            origin = Origin(name, source, tuple(Path(name.lower()).suffixes), piped=piped)
+            origin = InputFile(name, source, tuple(Path(name.lower()).suffixes), piped=piped)
             yield from read_bytes(blocks_of(file), origin, settings)
     except (OSError, ValueError) as error:
         if isinstance(error, FileNotFoundError) or (" " in name.strip() and not os.path.lexists(name)):
@@ -112,7 +112,7 @@ def _read_url(url: str, settings: Settings) -> Iterator[Result]:
     suffixes = PurePosixPath(urlsplit(response.url).path.lower()).suffixes
     address = web_link(url) or split_login(url)[0]
     source = redact(address)
-    origin = Origin(
+    origin = InputFile(
         name=redact(url),
         source=source,
         suffixes=(*suffixes, *_MEDIA_SUFFIXES.get(response.media_type, ())),

@@ -15,7 +15,7 @@ from ..store.incidents.reports import Membership, Source
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class ChangedIncidents:
     """What a set of changes came to."""
 
     incidents: dict[str, Incident]
@@ -89,7 +89,7 @@ class Changes:
     def leads_to(self, incident_id: str) -> str:
         return self._joins.get(incident_id, incident_id)
 
-    def write(self, connection: Connection, with_copies: bool, gained: Counter[int] | None = None) -> Written:
+    def write(self, connection: Connection, with_copies: bool, gained: Counter[int] | None = None) -> ChangedIncidents:
         """Needs the lock. It leaves this object as it was, so that a transaction can be tried again.
 
         `with_copies`: the documents may have copies, which follow them. `gained`: copies already added, by incident.
@@ -109,7 +109,7 @@ class Changes:
         entities.count_spellings(connection, self._spellings())
         written = {revision.account.incident.id: revision.account.incident for revision in revisions}
         ended = [written[key] for key in touched if not written[key].sources and self._stored[key].incident.sources]
-        return Written(
+        return ChangedIncidents(
             written,
             touched - self._stored.keys(),
             [incident for incident in ended if not incident.merged_into],

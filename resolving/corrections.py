@@ -7,7 +7,7 @@ from ..incidents.carrying import carried
 from ..incidents.replay import Review, replay
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from ..store.database import Connection
 from ..store.documents import records
 from ..store.incidents import incidents
@@ -17,7 +17,7 @@ from ..store.work import extractions
 
 
 @dataclass(frozen=True, slots=True)
-class Steering:
+class Overrides:
     """How a decision publishes an article again. Both give incidents' ids, by the events' `origin`."""
 
     held: Mapping[str, str] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Steering:
 
 def review_of(
     connection: Connection,
-    document: Finishing,
+    document: DocumentInfo,
     schema: Schema,
     text: str,
     extracted: Sequence[Event],
@@ -51,7 +51,9 @@ def pass_on_rulings(connection: Connection, profile: str, giver: str, heir: str)
     if not rulings.last_touched(connection, (giver, profile)):
         return
     incidents.reserve(connection, 1)
-    found = extractions.finishing(connection, records.current_extraction(connection, heir, profile) or "", lock=False)
+    found = extractions.document_info(
+        connection, records.current_extraction(connection, heir, profile) or "", lock=False
+    )
     if found is None:
         return
     revision = found[0].revision

@@ -10,11 +10,11 @@ from ..engine.context import Context
 from ..schemas.event import Event
 from ..schemas.record import Status
 from ..schemas.value import Value
-from ..schemas.work import Finishing, Route, Step, Subject, Ticket
+from ..schemas.work import DocumentInfo, DocumentText, QueuedStep, Route, Step
 from ..store.database import Connection
 from ..store.documents.records import EVENTS
 from ..store.work import extractions, reruns, steps
-from .resolution import Publication
+from .resolution import Resolution
 
 log = structlog.get_logger()
 
@@ -29,35 +29,35 @@ class Assembled(Value):
 
 
 def conclude(
-    context: Context, step: Step, subject: Subject, assembled: Assembled, publication: Publication | None
+    context: Context, step: Step, document_text: DocumentText, assembled: Assembled, resolution: Resolution | None
 ) -> tuple[str, dict[str, int]]:
     """Make the document final, in the transaction that commits its incidents and webhook messages."""
-    route = Route(subject.snapshot_id, step.server)
+    route = Route(document_text.snapshot_id, step.server)
     window = context.window(route)
     # A long document's incidents are written by now, and its events take seconds to serialise.
-    settled = None if publication and not publication.is_long else _columns(publication, assembled)
+    settled = None if resolution and not resolution.is_long else _columns(resolution, assembled)
     save = partial(
         extractions.finish, status=assembled.status, error=assembled.error, tally=json.dumps(assembled.tally)
     )
 
-    def commit(connection: Connection) -> tuple[bool, list[Ticket]] | None:
-        locked = extractions.finishing(connection, step.extraction_id) if steps.close(connection, step) else None
+    def commit(connection: Connection) -> tuple[bool, list[QueuedStep]] | None:
+        locked = extractions.document_info(connection, step.extraction_id) if steps.close(connection, step) else None
         if locked is None:
             return None
-        tickets = extractions.admit(connection, context.lane, route, window, leaving=step.extraction_id)
+        queued = extractions.admit(connection, context.lane, route, window, leaving=step.extraction_id)
         is_record = locked[1] if assembled.status == "failed" else becomes_record(connection, *locked)
-        published = publication if is_record else None
+        published = resolution if is_record else None
         if published:
             published.commit(connection)
         events, corrected = settled or _columns(published, assembled)
         save(connection, step.extraction_id, events=events, corrected=corrected)
-        return is_record, tickets
+        return is_record, queued
 
     committed = context.store.run(commit, claims.COMMIT_PATIENCE)
     if committed is None:
         return "lost", {}
-    is_record, tickets = committed
-    context.dispatch(tickets)
+    is_record, queued = committed
+    context.dispatch(queued)
     error = {"error": assembled.error} if assembled.error else {}
     log.info("document finished", status=assembled.status, events=len(assembled.events), **error)
     for listener in context.on_finished if is_record else ():
@@ -65,13 +65,13 @@ def conclude(
     return assembled.status, {"events": len(assembled.events)}
 
 
-def becomes_record(connection: Connection, document: Finishing, is_record: bool) -> bool:
+def becomes_record(connection: Connection, document: DocumentInfo, is_record: bool) -> bool:
     return is_record or (document.purpose == "rerun" and reruns.take_over(connection, document))
 
 
-def _columns(publication: Publication | None, assembled: Assembled) -> tuple[str, str | None]:
+def _columns(resolution: Resolution | None, assembled: Assembled) -> tuple[str, str | None]:
     """The events as extracted, and as corrected if anything has been decided about them."""
-    shown = EVENTS.dump_json(publication.events() if publication else assembled.events).decode()
-    if publication and publication.last_decision:
+    shown = EVENTS.dump_json(resolution.events() if resolution else assembled.events).decode()
+    if resolution and resolution.last_decision:
         return EVENTS.dump_json(assembled.events).decode(), shown
     return shown, None

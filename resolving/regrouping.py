@@ -5,10 +5,10 @@ from typing import Self
 
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from ..store.database import Store
 from ..store.incidents import incidents
-from .resolution import Publication
+from .resolution import Resolution
 
 
 class Regrouping:
@@ -16,14 +16,14 @@ class Regrouping:
         self.store = Store(":memory:")
 
     def add(
-        self, document: Finishing, schema: Schema, text: str, events: Sequence[Event], reported: float | None = None
+        self, document: DocumentInfo, schema: Schema, text: str, events: Sequence[Event], reported: float | None = None
     ) -> list[Event]:
         """Returns the events with their incidents' ids, which `successors` may later lead elsewhere."""
-        publication = Publication(self.store, document, schema, text, events, reported)
-        for batch in publication.early_batches():
+        resolution = Resolution(self.store, document, schema, text, events, reported)
+        for batch in resolution.early_batches():
             self.store.run(batch)
-        self.store.run(publication.commit)
-        return publication.events()
+        self.store.run(resolution.commit)
+        return resolution.events()
 
     def successors(self) -> dict[str, str]:
         """Where the ids of joined incidents lead."""

@@ -25,7 +25,7 @@ from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from ..store.alerts import outbox
 from ..store.database import Connection
 from ..store.dialect import chunks
@@ -33,7 +33,7 @@ from ..store.incidents import entities, incidents, reports
 from ..store.incidents.reports import Membership, Source
 from ..store.review import rulings
 from .changes import Changes
-from .corrections import Steering, review_of
+from .corrections import Overrides, review_of
 
 BATCH = 100
 """Reports in one transaction."""
@@ -59,26 +59,26 @@ class _Plan:
     placed: list[tuple[Report, str]] = field(default_factory=list)
 
 
-class Publication:
+class Resolution:
     """Make one, run each of `early_batches` in a transaction of its own, then `commit` in the last."""
 
     def __init__(
         self,
         store: Readable,
-        document: Finishing,
+        document: DocumentInfo,
         schema: Schema,
         text: str,
         events: Sequence[Event],
         reported: float | None = None,
-        steering: Steering | None = None,
+        overrides: Overrides | None = None,
     ) -> None:
         """`reported` stands in for the publication time, or for now.
 
-        With `steering` it is part of a decision: it takes one transaction, joins no incidents, and leaves it to the
+        With `overrides` it is part of a decision: it takes one transaction, joins no incidents, and leaves it to the
         decision to announce those that it empties.
         """
         self._store, self._document, self._text, self._extracted = store, document, text, events
-        self._schema, self._steering = schema, steering
+        self._schema, self._overrides = schema, overrides
         with store.reading() as connection:
             self._before = reports.memberships(connection, document.document_id, document.profile)
             repeated = document.duplicate_of and reports.count_memberships(
@@ -104,11 +104,11 @@ class Publication:
         self._homes: dict[str, str] = {}
         """The id of each placed report's incident, by the id in its own account."""
         self._resolved: dict[str, Event] = {}
-        self.is_long = not steering and max(len(self._reports), len(self._before), repeated or 0) > BATCH
+        self.is_long = not overrides and max(len(self._reports), len(self._before), repeated or 0) > BATCH
         self._last = None if self.is_long else self._prepared(self._reports, None)
 
     def early_batches(self) -> Iterator[Batch]:
-        """None for an ordinary article. If one fails, start again with a new `Publication`."""
+        """None for an ordinary article. If one fails, start again with a new `Resolution`."""
         if not self.is_long:
             return
         earlier = _Earlier(self._before)
@@ -133,18 +133,18 @@ class Publication:
         return [self._resolved.get(event.id, event) for event in self._events]
 
     def _apply_decisions(self, connection: Connection) -> None:
-        document, steering = self._document, self._steering or Steering()
+        document, overrides = self._document, self._overrides or Overrides()
         self._decisions_read = incidents.last_change(connection)  # every decision moves this on
         filed = rulings.of_article(connection, (document.document_id, document.profile))
         self.last_decision = max((item.last_touched for item in filed), default=0)
         """On this article. Zero if there has been none."""
-        if not (filed or self._steering) or document.duplicate_of:
+        if not (filed or self._overrides) or document.duplicate_of:
             self._events = list(self._extracted)
             return
         standing = review_of(connection, document, self._schema, self._text, self._extracted, filed).standing
         self._events = [item.event for item in standing]
-        self._formerly = {item.event.id: steering.former.get(item.origin) for item in standing}
-        pins = {item.event.id: pin for item in standing if (pin := item.pin or steering.held.get(item.origin))}
+        self._formerly = {item.event.id: overrides.former.get(item.origin) for item in standing}
+        pins = {item.event.id: pin for item in standing if (pin := item.pin or overrides.held.get(item.origin))}
         leads = incidents.successors(connection, set(pins.values()))
         self._origin = replace(
             self._origin,
@@ -192,8 +192,8 @@ class Publication:
         ]
         # A text that was revised and then restored finds its withdrawn incidents by their ids.
         namesakes = incidents.numbers_of(connection, [report.account.incident.id for report in batch])
-        steered = {*self._origin.pins.values(), *filter(None, self._formerly.values())}
-        chosen = incidents.numbers_of(connection, sorted(steered))
+        overridden = {*self._origin.pins.values(), *filter(None, self._formerly.values())}
+        chosen = incidents.numbers_of(connection, sorted(overridden))
         changes.load(connection, [*namesakes, *chosen, *(number for numbers in shortlists for number in numbers)])
         pinned = _pinned(
             batch, changes, {changes.ids[number] for number in self._held(connection, set(chosen), before)}
@@ -238,7 +238,7 @@ class Publication:
             changes.report(self._source, homes[own_id], amended(report.account, about=about))
             plan.placed.append((report, homes[own_id]))
         for (report, home), placement in zip(plan.placed, placements, strict=True):
-            for other in placement.also[:3] if placement.incident_id and not self._steering else ():
+            for other in placement.also[:3] if placement.incident_id and not self._overrides else ():
                 if other not in chosen and _are_one(connection, changes, home, other, report):
                     chosen.add(other)
                     changes.join(home, other)
@@ -267,10 +267,10 @@ class Publication:
             for event in report.events:
                 self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
                 told.append((self._resolved[event.id], incident))
-        if not self._steering:  # a decision raises its own, once it is whole
+        if not self._overrides:  # a decision raises its own, once it is whole
             raise_alerts(connection, written.incidents.values(), is_news=self._document.purpose != "rerun")
         news = told if self._document.purpose != "rerun" else []  # old news is not announced again
-        if self._steering:
+        if self._overrides:
             added = [
                 (event, incident)
                 for event, incident in told
@@ -352,7 +352,7 @@ def _are_one(connection: Connection, changes: Changes, home: str, other: str, re
     return not reports.share_a_document(connection, changes.numbers[smaller], changes.numbers[larger])
 
 
-def _reported(document: Finishing, before: Sequence[Membership]) -> float:
+def _reported(document: DocumentInfo, before: Sequence[Membership]) -> float:
     """Its publication time. A date in the future would hold the top of every list until it came."""
     now = time.time()
     if document.published and _YEAR_1000 < document.published.timestamp() < now + 86400:

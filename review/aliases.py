@@ -12,9 +12,9 @@ from ..schemas.queries import DecisionFilter
 from ..schemas.ruling import Effects
 from ..store.database import Connection
 from ..store.incidents import entities
-from ..store.review import articles as sheets
+from ..store.review import articles as stored_articles
 from ..store.review import decisions
-from ..store.review.decisions import Entry
+from ..store.review.decisions import LogEntry
 from .proposal import Proposal, quoted
 
 MAX_REGROUPED = 100
@@ -45,7 +45,7 @@ def regrouping(connection: Connection, effects: Effects, undoing: bool = False) 
     name_id, alias_id = _ids(effects)
     directory = Directory(entities.spellings_around(connection, [name_id, alias_id]))
     concerned = {*directory.family(alias_id), *(directory.family(name_id) if undoing or not effects.same else ())}
-    found = sheets.naming(connection, concerned, MAX_REGROUPED)[::-1]
+    found = stored_articles.naming(connection, concerned, MAX_REGROUPED)[::-1]
     return Proposal(articles=list(dict.fromkeys(article for article, _ in found)), loosened={key for _, key in found})
 
 
@@ -64,6 +64,6 @@ def _ids(effects: Effects) -> tuple[str, str]:
     return name_id, alias_id
 
 
-def _last_on(connection: Connection, ids: Collection[str]) -> Entry:
+def _last_on(connection: Connection, ids: Collection[str]) -> LogEntry:
     standing = decisions.entries(connection, DecisionFilter(kinds=["alias"], standing=True), None)
     return next(entry for entry in standing if all(key in ids for key in _ids(entry.effects)))

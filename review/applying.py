@@ -7,23 +7,23 @@ from dataclasses import dataclass, field
 from ..alerts.announcing import announce_changes
 from ..incidents.accounts import amended, retired
 from ..incidents.keys import filed_under
-from ..resolving.corrections import Steering
-from ..resolving.resolution import Publication
+from ..resolving.corrections import Overrides
+from ..resolving.resolution import Resolution
 from ..schemas.incident import Account, Features, Incident
 from ..store.alerts import outbox
 from ..store.database import Connection
 from ..store.documents.records import EVENTS
 from ..store.incidents import incidents, reports
 from ..store.incidents.incidents import Revision
-from ..store.review import articles as sheets
+from ..store.review import articles as stored_articles
 from ..store.review.rulings import Filed
 from ..store.work import extractions
-from .articles import Sheet, Sheets
+from .articles import ReviewedArticle, Sheets
 from .proposal import Proposal, ruling_on
 
 
 @dataclass(slots=True)
-class Outcome:
+class DecisionEffects:
     moved: list[Filed] = field(default_factory=list)
     """Where each event was that is now elsewhere."""
     retired: dict[str, list[str]] = field(default_factory=dict)
@@ -39,16 +39,18 @@ class _Transaction:
         return nullcontext(self.connection)
 
 
-def republish(desk: Sheets, before: Sequence[Sheet], proposal: Proposal, revived: Mapping[str, list[str]]) -> Outcome:
+def republish(
+    desk: Sheets, before: Sequence[ReviewedArticle], proposal: Proposal, revived: Mapping[str, list[str]]
+) -> DecisionEffects:
     """`before` are the articles as they were. `revived` are retired incidents, with the ids that led to each."""
-    connection, outcome = desk.connection, Outcome()
+    connection, outcome = desk.connection, DecisionEffects()
     # Where each incident's events went, or None for nowhere. One that stays empty leads on as it did.
     successors = incidents.successors(connection, revived)
     destinations: dict[str, set[str | None]] = {key: {successor} for key, successor in successors.items()}
     for incident_id in successors:
         number, account = _loaded(connection, incident_id)
         _save(connection, number, account, amended(account, merged_into=None))
-        sheets.lead_back(connection, revived[incident_id], incident_id)
+        stored_articles.lead_back(connection, revived[incident_id], incident_id)
     for old in before:
         _publish(connection, old, proposal)
         new = desk.of(old.document.extraction_id) or old
@@ -62,33 +64,37 @@ def republish(desk: Sheets, before: Sequence[Sheet], proposal: Proposal, revived
     return outcome
 
 
-def _publish(connection: Connection, sheet: Sheet, proposal: Proposal) -> None:
+def _publish(connection: Connection, reviewed: ReviewedArticle, proposal: Proposal) -> None:
     left = {
         filed.ruling.event_id: filed.ruling.incident
-        for filed in sheet.filed
+        for filed in reviewed.filed
         if filed.ruling.action == "moved" and not filed.undone_by
     }
     held, former = {}, {}
-    for item in sheet.review.judged:
-        home = sheet.home(item)
-        if place := proposal.returned.get((sheet.article, item.event.id)) or (home not in proposal.loosened and home):
+    for item in reviewed.review.judged:
+        home = reviewed.home(item)
+        if place := proposal.returned.get((reviewed.article, item.event.id)) or (
+            home not in proposal.loosened and home
+        ):
             held[item.origin] = place
         if place := home or left.get(item.event.id):
             former[item.origin] = place
-    members = reports.memberships(connection, *sheet.article)
-    undated = None if sheet.document.published else sheets.first_read(connection, sheet.document.document_id)
-    publication = Publication(
-        _Transaction(connection),
-        sheet.document,
-        sheet.schema,
-        sheet.text,
-        sheet.extracted,
-        members[0].source.reported if members else undated,
-        Steering(held, former),
+    members = reports.memberships(connection, *reviewed.article)
+    undated = (
+        None if reviewed.document.published else stored_articles.first_read(connection, reviewed.document.document_id)
     )
-    publication.commit(connection)
+    resolution = Resolution(
+        _Transaction(connection),
+        reviewed.document,
+        reviewed.schema,
+        reviewed.text,
+        reviewed.extracted,
+        members[0].source.reported if members else undated,
+        Overrides(held, former),
+    )
+    resolution.commit(connection)
     extractions.save_corrected(
-        connection, sheet.document.extraction_id, EVENTS.dump_json(publication.events()).decode()
+        connection, reviewed.document.extraction_id, EVENTS.dump_json(resolution.events()).decode()
     )
 
 
@@ -108,7 +114,7 @@ def _end_emptied(connection: Connection, destinations: Mapping[str, set[str | No
             withdrawn.append(account.incident)
             continue
         successor = incidents.successors(connection, [successor]).get(successor, successor)
-        followers[incident_id] = sheets.leading_to(connection, incident_id)
+        followers[incident_id] = stored_articles.leading_to(connection, incident_id)
         left = retired(account, successor)
         _save(connection, number, account, left)
         incidents.retire(connection, number, incident_id, successor)

@@ -11,7 +11,7 @@ from ..schemas.ontology import EventType, Role, Schema, name_key
 from ..text.anchors import places_of
 from ..text.numbers import read_number
 from ..text.times import days_of, read_time
-from .articles import Sheet
+from .articles import ReviewedArticle
 from .proposal import quoted
 
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
@@ -43,12 +43,12 @@ def span_of(words: Words, text: str, near: int | None) -> Span:
     return Span(text=text[start:end], start=start, end=end)
 
 
-def argument_of(words: Words, role: Role, event: Event, sheet: Sheet) -> Argument:
+def argument_of(words: Words, role: Role, event: Event, reviewed: ReviewedArticle) -> Argument:
     """A value without words keeps those that the role has, or else rests on the trigger."""
     present = event.arguments.get(role.name, [])
     if words.text.strip():
         unchanged = (own for own in present if own.text == words.text and words.start in (None, own.start))
-        span = next(unchanged, None) or span_of(words, sheet.text, event.trigger.start)
+        span = next(unchanged, None) or span_of(words, reviewed.text, event.trigger.start)
     elif words.value is None:
         raise InputError(role.name, "give words of the article, or a value")
     else:
@@ -57,13 +57,13 @@ def argument_of(words: Words, role: Role, event: Event, sheet: Sheet) -> Argumen
         return span.model_copy(update={"entity": None})
     argument = Argument(text=span.text, start=span.start, end=span.end)
     if words.value is not None or role.type != "text":
-        published = sheet.document.published
+        published = reviewed.document.published
         stated = span.text if words.value is None else words.value
         argument = argument.model_copy(update=_value(stated, role, published.date() if published else None))
     if words.value is not None:
         currency = argument.currency or (span.currency if isinstance(span, Argument) else None)
-        return argument.model_copy(update={"currency": currency or _read(argument, role, event, sheet).currency})
-    return _read(argument, role, event, sheet)
+        return argument.model_copy(update={"currency": currency or _read(argument, role, event, reviewed).currency})
+    return _read(argument, role, event, reviewed)
 
 
 def without(present: Sequence[Argument], words: Words, role: Role) -> list[Argument]:
@@ -76,11 +76,11 @@ def without(present: Sequence[Argument], words: Words, role: Role) -> list[Argum
     return [argument for argument in present if not is_meant(argument)]
 
 
-def _read(argument: Argument, role: Role, event: Event, sheet: Sheet) -> Argument:
+def _read(argument: Argument, role: Role, event: Event, reviewed: ReviewedArticle) -> Argument:
     """With the value that extraction would have given these words."""
     alone = event.model_copy(update={"arguments": {role.name: [argument]}})
     event_type = EventType(name=event.event_type, roles=(role,))
-    return normalize(alone, event_type, sheet.text, sheet.document.published).arguments[role.name][0]
+    return normalize(alone, event_type, reviewed.text, reviewed.document.published).arguments[role.name][0]
 
 
 def _value(given: bool | float | str, role: Role, today: date | None) -> dict[str, object]:

@@ -10,12 +10,12 @@ from ..schemas.errors import Conflict, InputError
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.record import Status
-from ..schemas.work import Finishing
+from ..schemas.work import DocumentInfo
 from ..store.database import Connection, Store
 from ..store.documents import records
 from ..store.incidents import incidents
 from ..store.profiles.snapshots import load_snapshot
-from ..store.review import articles as sheets
+from ..store.review import articles as stored_articles
 from ..store.review import decisions, rulings
 from ..store.review.rulings import Article, Filed
 
@@ -23,8 +23,8 @@ SHORTEST_ID = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
-    document: Finishing
+class ReviewedArticle:
+    document: DocumentInfo
     is_current: bool
     status: Status
     schema: Schema
@@ -75,9 +75,9 @@ class Sheets:
         self.connection = connection
         self._schemas: dict[str, Schema] = {}
 
-    def of(self, extraction_id: str) -> Sheet | None:
+    def of(self, extraction_id: str) -> ReviewedArticle | None:
         """None if it is gone, or has never finished."""
-        found = sheets.extracted(self.connection, extraction_id)
+        found = stored_articles.extracted(self.connection, extraction_id)
         if found is None or found.events is None:
             return None
         document = found.document
@@ -93,18 +93,18 @@ class Sheets:
             for item in review.judged
             if (event := stored.get(item.event.id) or stored.get(item.origin))
         }
-        return Sheet(
+        return ReviewedArticle(
             document, found.is_current, found.status, schema, found.text, found.events, filed, review, published
         )
 
-    def published(self, article: Article) -> Sheet | None:
+    def published(self, article: Article) -> ReviewedArticle | None:
         """The version that its incidents rest on, or would if it had events."""
-        if extraction_id := sheets.published_extraction(self.connection, article):
+        if extraction_id := stored_articles.published_extraction(self.connection, article):
             return self.of(extraction_id)
-        sheet = self.of(records.current_extraction(self.connection, *article) or "")
-        return sheet if sheet and sheet.is_read else None
+        reviewed = self.of(records.current_extraction(self.connection, *article) or "")
+        return reviewed if reviewed and reviewed.is_read else None
 
-    def current(self, reference: str, profile: str | None) -> Sheet:
+    def current(self, reference: str, profile: str | None) -> ReviewedArticle:
         found = records.find_documents(self.connection, reference)
         if len(found) != 1:
             raise InputError(reference, "several documents have this id" if found else "no stored document has this id")
@@ -113,18 +113,18 @@ class Sheets:
             raise InputError(reference, f"it has no record under the profile {profile}" if profile else "it was pruned")
         if not profile and len(current) > 1:
             raise InputError(reference, f"name a profile: it has records under {' and '.join(sorted(current))}")
-        sheet = self.of(current[profile] if profile else next(iter(current.values())))
-        if sheet and sheet.document.duplicate_of:
-            raise InputError(reference, f"it repeats {sheet.document.duplicate_of[:12]}, which holds the events")
-        if sheet is None or not sheet.is_read:
+        reviewed = self.of(current[profile] if profile else next(iter(current.values())))
+        if reviewed and reviewed.document.duplicate_of:
+            raise InputError(reference, f"it repeats {reviewed.document.duplicate_of[:12]}, which holds the events")
+        if reviewed is None or not reviewed.is_read:
             raise InputError(reference, "it has not been read yet; wait for it, or retry it if it failed")
-        return sheet
+        return reviewed
 
-    def asked_for(self, request: OnArticle) -> Sheet:
-        sheet = self.current(request.document, request.profile)
-        if request.version and request.version != sheet.document.extraction_id:
+    def asked_for(self, request: OnArticle) -> ReviewedArticle:
+        reviewed = self.current(request.document, request.profile)
+        if request.version and request.version != reviewed.document.extraction_id:
             raise Conflict("This article has been revised or extracted again since you looked. Nothing was changed.")
-        return sheet
+        return reviewed
 
     def _following_joins(self, events: list[Event]) -> dict[str, Event]:
         leads = incidents.successors(self.connection, {event.incident_id for event in events if event.incident_id})
@@ -145,11 +145,11 @@ def last_decision(store: Store) -> int:
         return decisions.last_number(connection)
 
 
-def sheet_of(store: Store, extraction_id: str) -> Sheet | None:
+def reviewed_of(store: Store, extraction_id: str) -> ReviewedArticle | None:
     with store.reading() as connection:
         return Sheets(connection).of(extraction_id)
 
 
-def current_sheet(store: Store, reference: str, profile: str | None = None) -> Sheet:
+def current_reviewed(store: Store, reference: str, profile: str | None = None) -> ReviewedArticle:
     with store.reading() as connection:
         return Sheets(connection).current(reference, profile)

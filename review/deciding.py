@@ -15,7 +15,7 @@ from ..store.review import decisions, marks, rulings
 from ..store.review.rulings import Filed
 from . import aliases, conflicts, events, membership
 from .applying import republish
-from .articles import Sheet, Sheets
+from .articles import ReviewedArticle, Sheets
 from .log import decision_numbered, entry_numbered
 from .proposal import Proposal, check_size, ruling_on
 
@@ -38,9 +38,9 @@ def mark_version(store: Store, extraction_id: str, request: Judge) -> Decision:
 
     def work(connection: Connection) -> Decision:
         desk = _locked(connection)
-        if (sheet := desk.of(extraction_id)) is None:
+        if (reviewed := desk.of(extraction_id)) is None:
             raise InputError(request.document, "it has not been read yet")
-        return _carry_out(desk, request, events.judge(sheet, request), sheet)
+        return _carry_out(desk, request, events.judge(reviewed, request), reviewed)
 
     return store.run(work)
 
@@ -79,11 +79,11 @@ def _proposal(desk: Sheets, request: Request) -> Proposal:
             return _undo(desk, request)
 
 
-def _undisturbed(desk: Sheets, request: Correct) -> Sheet:
+def _undisturbed(desk: Sheets, request: Correct) -> ReviewedArticle:
     """A conflict is reported first, since it may be why a correction no longer makes sense."""
-    sheet = desk.asked_for(request)
-    conflicts.check_unseen(desk.connection, request, [ruling_on(sheet, sheet.find(request.event), "change")])
-    return sheet
+    reviewed = desk.asked_for(request)
+    conflicts.check_unseen(desk.connection, request, [ruling_on(reviewed, reviewed.find(request.event), "change")])
+    return reviewed
 
 
 def _undo(desk: Sheets, request: Undo) -> Proposal:
@@ -106,9 +106,14 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
         proposal = aliases.regrouping(connection, entry.effects, undoing=True)
         proposal = replace(proposal, spellings=dict.fromkeys(aliases.spellings(entry.effects), -1))
     elif entry.kind == "correct":
-        sheets = filter(None, map(desk.published, {filed.article for filed in undone}))
+        reviewed_articles = filter(None, map(desk.published, {filed.article for filed in undone}))
         corrected = undone[0].ruling.event_id
-        homes = (sheet.home(item) for sheet in sheets for item in sheet.review.judged if item.event.id == corrected)
+        homes = (
+            reviewed.home(item)
+            for reviewed in reviewed_articles
+            for item in reviewed.review.judged
+            if item.event.id == corrected
+        )
         proposal = Proposal(loosened={home or "" for home in homes})
     moved = [filed for filed in undone if filed.ruling.action == "moved"]
     changed = [filed.article for filed in undone if filed.ruling.action != "pin"]
@@ -121,11 +126,11 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
     )
 
 
-def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: Sheet | None = None) -> Decision:
+def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: ReviewedArticle | None = None) -> Decision:
     connection = desk.connection
     check_size(request.kind, len(proposal.articles))
-    before = [sheet for article in proposal.articles if (sheet := desk.published(article))]
-    check_size(request.kind, len(before), sum(len(sheet.extracted) for sheet in before))
+    before = [reviewed for article in proposal.articles if (reviewed := desk.published(article))]
+    check_size(request.kind, len(before), sum(len(reviewed.extracted) for reviewed in before))
     number = decisions.begin(connection, request.reviewer, request.kind, proposal.undoes)
     rulings.add(connection, number, proposal.rulings)
     entities.count_spellings(connection, proposal.spellings)
@@ -143,17 +148,21 @@ def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: Sheet
     return decision_numbered(connection, number)
 
 
-def _keep_marks(desk: Sheets, own: list[Filed], marked: Sheet | None) -> None:
+def _keep_marks(desk: Sheets, own: list[Filed], marked: ReviewedArticle | None) -> None:
     """Marks have a copy of their own, which outlasts pruning."""
     concerned = [filed.ruling for filed in own if filed.ruling.action in ("mark", "change") and filed.note]
     if not concerned or not (event := concerned[0].event):
         return
     connection = desk.connection
     version = marked.document.extraction_id if marked else records.current_extraction(connection, *own[0].article) or ""
-    if sheet := desk.of(version):
+    if reviewed := desk.of(version):
         record = records.records_of(connection, [version])[version][0]
-        record = record.model_copy(update={"events": [sheet.shown(item) for item in sheet.review.judged]})
-        item = next((item for item in sheet.review.judged if item.event.id == event.id), None)
+        record = record.model_copy(update={"events": [reviewed.shown(item) for item in reviewed.review.judged]})
+        item = next((item for item in reviewed.review.judged if item.event.id == event.id), None)
         marks.set_mark(
-            connection, record, sheet.schema.name, sheet.shown(item) if item else event, item.mark if item else None
+            connection,
+            record,
+            reviewed.schema.name,
+            reviewed.shown(item) if item else event,
+            item.mark if item else None,
         )

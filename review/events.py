@@ -11,26 +11,26 @@ from ..schemas.ruling import Change, Ruling
 from ..schemas.value import digest
 from ..store.review.rulings import Filed
 from .arguments import argument_of, role_named, span_of, type_named, without
-from .articles import Judged, Sheet
+from .articles import Judged, ReviewedArticle
 from .proposal import Proposal, named, quoted, ruling_on
 
 
-def correct(sheet: Sheet, request: Correct) -> Proposal:
-    item = sheet.find(request.event)
+def correct(reviewed: ReviewedArticle, request: Correct) -> Proposal:
+    item = reviewed.find(request.event)
     if item.removal == "dismissed":
         raise InputError(named(item.event), "its incident was dismissed; undo that first")
     before = item.event
-    old_type = type_named(sheet.schema, before.event_type)
-    event_type = type_named(sheet.schema, request.event_type or before.event_type)
-    trigger = span_of(request.trigger, sheet.text, before.trigger.start) if request.trigger else before.trigger
+    old_type = type_named(reviewed.schema, before.event_type)
+    event_type = type_named(reviewed.schema, request.event_type or before.event_type)
+    trigger = span_of(request.trigger, reviewed.text, before.trigger.start) if request.trigger else before.trigger
     fitting = {
         name: _plain(values)
         for name, values in before.arguments.items()
         if _fits(old_type.role(name), event_type.role(name))
     }
     event = before.model_copy(update={"event_type": event_type.name, "trigger": trigger, "arguments": fitting})
-    arguments = fitting | _arguments(request.arguments, event, event_type, sheet)
-    for name, values in _arguments(request.add, event, event_type, sheet).items():
+    arguments = fitting | _arguments(request.arguments, event, event_type, reviewed)
+    for name, values in _arguments(request.add, event, event_type, reviewed).items():
         arguments[name] = _once([*arguments.get(name, []), *values])
     for name, removed in request.remove.items():
         role = role_named(event_type, name)
@@ -49,64 +49,66 @@ def correct(sheet: Sheet, request: Correct) -> Proposal:
     )
     if not change.parts:
         raise InputError(named(before), "this would change nothing")
-    ruling = ruling_on(sheet, item, "change", f"{named(before)}: {_described(before, change)}", change=change)
-    return Proposal([ruling], [sheet.article], loosened={sheet.home(item) or ""})
+    ruling = ruling_on(reviewed, item, "change", f"{named(before)}: {_described(before, change)}", change=change)
+    return Proposal([ruling], [reviewed.article], loosened={reviewed.home(item) or ""})
 
 
-def add(sheet: Sheet, request: Add, after: int) -> Proposal:
+def add(reviewed: ReviewedArticle, request: Add, after: int) -> Proposal:
     """`after` is the last decision's number, which makes the event's id its own."""
-    event_type = type_named(sheet.schema, request.event_type)
-    trigger = span_of(request.trigger, sheet.text, None)
+    event_type = type_named(reviewed.schema, request.event_type)
+    trigger = span_of(request.trigger, reviewed.text, None)
     event = Event(
-        id=digest("added", sheet.article, after, trigger.start),
+        id=digest("added", reviewed.article, after, trigger.start),
         event_type=event_type.name,
         trigger=trigger,
         confidence=1.0,
         modality=request.modality,
     )
-    arguments = _arguments(request.arguments, event, event_type, sheet)
+    arguments = _arguments(request.arguments, event, event_type, reviewed)
     _check_counts(arguments, event_type)
     event = changed(event, Change(arguments=arguments))
     twins = [
         item
-        for item in sheet.review.judged
+        for item in reviewed.review.judged
         if overlap(item.event.trigger, trigger) and event_type.name in (item.event.event_type, item.anchor.event_type)
     ]
     for twin in twins:
         filling = {role: _plain(values) for role, values in twin.event.arguments.items()}
         if not twin.removal and twin.event.event_type == event.event_type and filling == event.arguments:
             raise InputError(named(event), "the article has this event already")
-    ruling = Ruling(action="add", revision=sheet.document.revision, event=event, alongside=bool(twins))
-    return Proposal([Filed(sheet.article, ruling, named(event))], [sheet.article])
+    ruling = Ruling(action="add", revision=reviewed.document.revision, event=event, alongside=bool(twins))
+    return Proposal([Filed(reviewed.article, ruling, named(event))], [reviewed.article])
 
 
-def judge(sheet: Sheet, request: Judge) -> Proposal:
-    item = sheet.find(request.event)
+def judge(reviewed: ReviewedArticle, request: Judge) -> Proposal:
+    item = reviewed.find(request.event)
     note = f"{named(item.event)} {request.mark or 'neither right nor wrong'}"
-    return Proposal([_mark(sheet, item, request.mark, note)], [sheet.article])
+    return Proposal([_mark(reviewed, item, request.mark, note)], [reviewed.article])
 
 
-def complete(sheet: Sheet, _: Complete) -> Proposal:
-    title = quoted(sheet.document.title) if sheet.document.title else sheet.document.document_id[:12]
-    if sheet.review.complete:
-        raise InputError(title, f"decision {sheet.completed_by} has marked it fully reviewed already")
-    whole = Filed(sheet.article, Ruling(action="complete", revision=sheet.document.revision), title)
-    return Proposal([*(_mark(sheet, item, "right") for item in sheet.review.standing), whole], [sheet.article])
+def complete(reviewed: ReviewedArticle, _: Complete) -> Proposal:
+    title = quoted(reviewed.document.title) if reviewed.document.title else reviewed.document.document_id[:12]
+    if reviewed.review.complete:
+        raise InputError(title, f"decision {reviewed.completed_by} has marked it fully reviewed already")
+    whole = Filed(reviewed.article, Ruling(action="complete", revision=reviewed.document.revision), title)
+    return Proposal([*(_mark(reviewed, item, "right") for item in reviewed.review.standing), whole], [reviewed.article])
 
 
-def _mark(sheet: Sheet, item: Judged, mark: Mark | None, note: str | None = None) -> Filed:
+def _mark(reviewed: ReviewedArticle, item: Judged, mark: Mark | None, note: str | None = None) -> Filed:
     """`right` settles every role that the type has today, the empty ones too."""
     event = item.event
-    roles = type_named(sheet.schema, event.event_type).roles
+    roles = type_named(reviewed.schema, event.event_type).roles
     arguments = {role.name: _plain(event.arguments.get(role.name, [])) for role in roles}
     whole = Change(event_type=event.event_type, modality=event.modality, trigger=event.trigger, arguments=arguments)
-    return ruling_on(sheet, item, "mark", note, mark=mark, change=whole if mark == "right" else None)
+    return ruling_on(reviewed, item, "mark", note, mark=mark, change=whole if mark == "right" else None)
 
 
-def _arguments(given: Roles, event: Event, event_type: EventType, sheet: Sheet) -> dict[str, list[Argument]]:
+def _arguments(
+    given: Roles, event: Event, event_type: EventType, reviewed: ReviewedArticle
+) -> dict[str, list[Argument]]:
     roles = {name: role_named(event_type, name) for name in given}
     return {
-        roles[name].name: _once([argument_of(words, roles[name], event, sheet) for words in values])
+        roles[name].name: _once([argument_of(words, roles[name], event, reviewed) for words in values])
         for name, values in given.items()
     }
 

@@ -39,11 +39,11 @@ def reviewed_articles(store: Store, profile: str | None = None) -> Iterator[Revi
     for article in articles:
         with store.reading() as connection:
             version = records.current_extraction(connection, *article) or ""
-            sheet, found = Sheets(connection).of(version), records.records_of(connection, [version])
-        if not (sheet and sheet.is_read and found):
+            reviewed, found = Sheets(connection).of(version), records.records_of(connection, [version])
+        if not (reviewed and reviewed.is_read and found):
             continue
-        events = [sheet.shown(item) for item in sheet.review.standing]
-        rejected = [sheet.shown(item) for item in sheet.review.judged if item.removal == "wrong"]
-        if sheet.review.complete or rejected or any(event.review for event in events):
+        events = [reviewed.shown(item) for item in reviewed.review.standing]
+        rejected = [reviewed.shown(item) for item in reviewed.review.judged if item.removal == "wrong"]
+        if reviewed.review.complete or rejected or any(event.review for event in events):
             record = found[version][0].model_copy(update={"events": events})
-            yield ReviewedArticle(record, sheet.schema, sheet.review.complete, rejected)
+            yield ReviewedArticle(record, reviewed.schema, reviewed.review.complete, rejected)

@@ -7,7 +7,7 @@ from ..schemas.errors import InputError
 from ..schemas.queries import DecisionFilter
 from ..store.database import Connection, Store
 from ..store.review import decisions
-from ..store.review.decisions import Entry
+from ..store.review.decisions import LogEntry
 from .proposal import quoted
 
 _WORDING = {
@@ -33,7 +33,7 @@ def decision_numbered(connection: Connection, number: int) -> Decision:
     return _decision(connection, entry_numbered(connection, number))
 
 
-def entry_numbered(connection: Connection, number: int) -> Entry:
+def entry_numbered(connection: Connection, number: int) -> LogEntry:
     if found := decisions.entries(connection, DecisionFilter(numbers=[number]), 1):
         return found[0]
     raise InputError(f"decision {number}", "there is no such decision; its article may have been pruned or deleted")
@@ -52,7 +52,7 @@ def unapplied_marks(store: Store) -> int:
         return decisions.unapplied(connection)
 
 
-def _decision(connection: Connection, entry: Entry) -> Decision:
+def _decision(connection: Connection, entry: LogEntry) -> Decision:
     subject = entry_numbered(connection, entry.undoes) if entry.undoes else entry
     summary = _summary(subject)
     note = subject.notes[0] if subject.notes and subject.kind in ("correct", "add", "mark", "reviewed") else None
@@ -71,7 +71,7 @@ def _decision(connection: Connection, entry: Entry) -> Decision:
     )
 
 
-def _summary(entry: Entry) -> str:
+def _summary(entry: LogEntry) -> str:
     if entry.effects.names:
         name, alias = map(quoted, entry.effects.names)
         return f"{'Declared' if entry.effects.same else 'Denied'} that {alias} is {name}"

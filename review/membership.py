@@ -10,22 +10,23 @@ from ..schemas.value import digest
 from ..store.database import Connection
 from ..store.documents import records
 from ..store.incidents import incidents, listing, reports
-from ..store.review import articles as sheets
+from ..store.review import articles as stored_articles
 from ..store.review import decisions
 from ..store.review.rulings import Article, Filed
-from .articles import SHORTEST_ID, Judged, Sheet, Sheets, starts_id
+from .articles import SHORTEST_ID, Judged, ReviewedArticle, Sheets, starts_id
 from .proposal import Proposal, check_size, quoted, ruling_on
 
-Mention = tuple[Sheet, Judged]
+Mention = tuple[ReviewedArticle, Judged]
 
 
 def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
     incident = _standing(desk.connection, request.incident)
-    check_size("dismiss", len(sheets.reporting(desk.connection, incident.id)))
+    check_size("dismiss", len(stored_articles.reporting(desk.connection, incident.id)))
     mentions = _mentions(desk, incident)
     title = _title(desk.connection, mentions[0])
     rulings = [
-        ruling_on(sheet, item, "dismiss", None if index else title) for index, (sheet, item) in enumerate(mentions)
+        ruling_on(reviewed, item, "dismiss", None if index else title)
+        for index, (reviewed, item) in enumerate(mentions)
     ]
     return Proposal(rulings, _articles(mentions), incident=incident.id)
 
@@ -54,7 +55,7 @@ def split(desk: Sheets, request: Split, after: int) -> Proposal:
     chosen: set[int] = set()
     for reference in request.documents:
         meant = {document_id for document_id, _ in records.find_documents(desk.connection, reference)}
-        chosen |= _some(reference, [sheet.document.document_id in meant for sheet, _ in mentions], "sources")
+        chosen |= _some(reference, [reviewed.document.document_id in meant for reviewed, _ in mentions], "sources")
     for reference in request.events:
         chosen |= _some(reference, [starts_id(reference, item.event.id) for _, item in mentions], "events")
     if len(chosen) in (0, len(mentions)):
@@ -69,7 +70,7 @@ def split(desk: Sheets, request: Split, after: int) -> Proposal:
 def find_incident(connection: Connection, reference: str) -> Incident:
     """By its id or the start of one."""
     could_be_id = len(reference) >= SHORTEST_ID and reference.isalnum()
-    found = sheets.incidents_starting(connection, reference.lower()) if could_be_id else []
+    found = stored_articles.incidents_starting(connection, reference.lower()) if could_be_id else []
     incident = listing.get_incident(connection, found[0]) if len(found) == 1 else None
     if incident is None:
         raise InputError(reference, "several incidents' ids start so" if found else "no incident has this id")
@@ -96,9 +97,13 @@ def _check_alike(one: Incident, other: Incident) -> None:
 
 def _mentions(desk: Sheets, incident: Incident) -> list[Mention]:
     """Earliest first."""
-    found = (desk.published(article) for article in sheets.reporting(desk.connection, incident.id))
+    found = (desk.published(article) for article in stored_articles.reporting(desk.connection, incident.id))
     mentions = [
-        (sheet, item) for sheet in found if sheet for item in sheet.review.judged if sheet.home(item) == incident.id
+        (reviewed, item)
+        for reviewed in found
+        if reviewed
+        for item in reviewed.review.judged
+        if reviewed.home(item) == incident.id
     ]
     if not mentions:
         raise Conflict(f"The sources of {incident.id[:12]} are being read just now. Try again shortly.")
@@ -113,19 +118,21 @@ def _some(reference: str, matches: Sequence[bool], what: str) -> set[int]:
 
 def _pins(mentions: Sequence[Mention], incident_id: str, note: str | None) -> list[Filed]:
     pins: list[Filed] = []
-    for sheet, item in mentions:
+    for reviewed, item in mentions:
         kind = item.event.event_type, item.event.modality
-        pins.append(ruling_on(sheet, item, "pin", None if pins else note, incident=incident_id, kind=kind))
+        pins.append(ruling_on(reviewed, item, "pin", None if pins else note, incident=incident_id, kind=kind))
     return pins
 
 
 def _title(connection: Connection, mention: Mention) -> str:
     """The incident's title by this one article, so that deleting the article takes the words out of the log."""
-    sheet, item = mention
-    numbers = incidents.numbers_of(connection, [sheet.home(item) or ""])
-    accounts = [member.account for member in reports.memberships(connection, *sheet.article, numbers) if member.account]
+    reviewed, item = mention
+    numbers = incidents.numbers_of(connection, [reviewed.home(item) or ""])
+    accounts = [
+        member.account for member in reports.memberships(connection, *reviewed.article, numbers) if member.account
+    ]
     return quoted(accounts[0].incident.title if accounts else item.event.event_type)
 
 
 def _articles(mentions: Sequence[Mention]) -> list[Article]:
-    return list(dict.fromkeys(sheet.article for sheet, _ in mentions))
+    return list(dict.fromkeys(reviewed.article for reviewed, _ in mentions))

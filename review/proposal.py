@@ -8,7 +8,7 @@ from ..schemas.errors import InputError
 from ..schemas.event import Event
 from ..schemas.ruling import Action, Effects, Ruling
 from ..store.review.rulings import Article, Filed
-from .articles import Judged, Sheet
+from .articles import Judged, ReviewedArticle
 
 MAX_ARTICLES, MAX_EVENTS = 500, 10_000
 """That one decision publishes again. Other writers wait for it."""
@@ -38,11 +38,13 @@ def check_size(kind: str, articles: int, events: int = 0) -> None:
         raise InputError(kind, f"its articles have {events:,} events, and the limit is {MAX_EVENTS:,}")
 
 
-def ruling_on(sheet: Sheet, item: Judged, action: Action, note: str | None = None, **details: object) -> Filed:
+def ruling_on(
+    reviewed: ReviewedArticle, item: Judged, action: Action, note: str | None = None, **details: object
+) -> Filed:
     ruling = Ruling.model_validate(
-        {"action": action, "revision": sheet.document.revision, "event": _bare(item.anchor), **details}
+        {"action": action, "revision": reviewed.document.revision, "event": _bare(item.anchor), **details}
     )
-    return Filed(sheet.article, ruling, note)
+    return Filed(reviewed.article, ruling, note)
 
 
 def quoted(words: str) -> str:

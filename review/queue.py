@@ -15,7 +15,7 @@ from ..store.alerts import watchlists
 from ..store.database import Store
 from ..store.review import queue as review_queue
 from ..text.windows import sentence_around
-from .articles import Judged, Sheet, Sheets
+from .articles import Judged, ReviewedArticle, Sheets
 from .differences import compare
 
 MAX_ITEMS = 500
@@ -81,12 +81,12 @@ def sample(
             (digest(seed, event_id), version, event_id) for version, event_ids in drawn for event_id in event_ids
         )[:size]
         desk = Sheets(connection)
-        sheets = {version: desk.of(version) for version in {version for _, version, _ in lots}}
+        reviewed_articles = {version: desk.of(version) for version in {version for _, version, _ in lots}}
     items = [
-        _item(sheet, item)
+        _item(reviewed, item)
         for _, version, event_id in lots
-        if (sheet := sheets[version])
-        for item in sheet.review.judged
+        if (reviewed := reviewed_articles[version])
+        for item in reviewed.review.judged
         if item.origin == event_id
     ]
     # An event that was judged out of turn was often looked at because it was wrong.
@@ -103,36 +103,36 @@ def sample(
 
 
 def _unjudged(desk: Sheets, reports: Collection[tuple[str, str]], watched: bool) -> list[Item]:
-    sheets = {version: desk.of(version) for version in {version for version, _ in reports}}
+    reviewed_articles = {version: desk.of(version) for version in {version for version, _ in reports}}
     items = [
-        _item(sheet, item, watched)
+        _item(reviewed, item, watched)
         for version, incident_id in reports
-        if (sheet := sheets[version]) and sheet.is_current and sheet.is_read
-        for item in sheet.review.standing
-        if sheet.home(item) == incident_id and not item.event.review
+        if (reviewed := reviewed_articles[version]) and reviewed.is_current and reviewed.is_read
+        for item in reviewed.review.standing
+        if reviewed.home(item) == incident_id and not item.event.review
     ]
     return sorted(items, key=lambda item: item.event.confidence)
 
 
-def _item(sheet: Sheet, item: Judged, watched: bool = False) -> Item:
-    start, end = sentence_around(sheet.text, item.event.trigger.start, item.event.trigger.end)
+def _item(reviewed: ReviewedArticle, item: Judged, watched: bool = False) -> Item:
+    start, end = sentence_around(reviewed.text, item.event.trigger.start, item.event.trigger.end)
     return Item(
-        document_id=sheet.document.document_id,
-        profile=sheet.document.profile,
-        version=sheet.document.extraction_id,
-        title=sheet.document.title,
-        sentence=" ".join(sheet.text[start:end].split()),
-        event=sheet.shown(item),
+        document_id=reviewed.document.document_id,
+        profile=reviewed.document.profile,
+        version=reviewed.document.extraction_id,
+        title=reviewed.document.title,
+        sentence=" ".join(reviewed.text[start:end].split()),
+        event=reviewed.shown(item),
         watched=watched,
-        verdict=_verdict(sheet, item),
+        verdict=_verdict(reviewed, item),
     )
 
 
-def _verdict(sheet: Sheet, item: Judged) -> Verdict | None:
+def _verdict(reviewed: ReviewedArticle, item: Judged) -> Verdict | None:
     """On what the model says now, which after a rerun may be what a reviewer had to correct it to."""
     if item.removal in ("wrong", "unreviewed"):
         return "wrong"
-    extracted = next((event for event in sheet.extracted if event.id == item.origin), None)
+    extracted = next((event for event in reviewed.extracted if event.id == item.origin), None)
     if not (item.event.review and extracted):
         return None
     return "right" if compare([extracted], [item.event]).unchanged else "corrected"

@@ -31,7 +31,7 @@ class Readiness:
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class LabelledArticle:
     """One article with the best labels that there are for it."""
 
     document_id: str
@@ -50,7 +50,7 @@ def readiness(store: Store, profile: str | None) -> list[Readiness]:
     return [Readiness(name, complete, reviewed - complete) for name, (reviewed, complete) in counts.items()]
 
 
-def lessons(store: Store, schema: Schema, profile: str | None, characters: int) -> list[Lesson]:
+def lessons(store: Store, schema: Schema, profile: str | None, characters: int) -> list[LabelledArticle]:
     """Every reviewed article, and then those that a hosted model answered until there are this many characters."""
     with store.reading() as connection:
         used = {key for keys in snapshots.record_counts(connection).values() for key in keys}
@@ -63,7 +63,7 @@ def lessons(store: Store, schema: Schema, profile: str | None, characters: int) 
         if room < 0:
             break
         if record.id not in found:
-            found[record.id] = Lesson(record.id, record.text, record.events)
+            found[record.id] = LabelledArticle(record.id, record.text, record.events)
             room -= len(record.text)
     if not found:
         raise ConfigurationError(
@@ -73,14 +73,14 @@ def lessons(store: Store, schema: Schema, profile: str | None, characters: int) 
     return list(found.values())
 
 
-def _reviewed(store: Store, schema: Schema, profile: str | None, teachers: Sequence[str]) -> Iterator[Lesson]:
+def _reviewed(store: Store, schema: Schema, profile: str | None, teachers: Sequence[str]) -> Iterator[LabelledArticle]:
     for article in reviewed_articles(store, profile):
         if schema_changes(article.schema, schema):
             continue
         record = article.record
         is_trusted = article.complete or record.snapshot in teachers
         events = [event for event in record.events if is_trusted or event.review]
-        yield Lesson(record.id, record.text, events, article.rejected, article.complete, is_reviewed=True)
+        yield LabelledArticle(record.id, record.text, events, article.rejected, article.complete, is_reviewed=True)
 
 
 def _teaches(snapshot: Snapshot, schema: Schema) -> bool:

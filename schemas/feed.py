@@ -85,7 +85,7 @@ class Feed:
 
 
 @dataclass(frozen=True)
-class Claim:
+class FeedLease:
     """The right to poll a feed once."""
 
     feed: Feed

@@ -23,7 +23,7 @@ class Quote:
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class IncidentDetail:
     incident: Incident
     event_type: EventType | None
     """As its schema defines it, if that is still stored."""

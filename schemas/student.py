@@ -53,7 +53,7 @@ class Tier(Value):
     roles: tuple[str, ...]
 
 
-class Card(Value):
+class ModelCard(Value):
     """All that a student is, besides its weights."""
 
     format: Literal[1] = 1
@@ -117,7 +117,7 @@ class StudentRef(Value):
 
 @dataclass(frozen=True)
 class Student:
-    card: Card
+    card: ModelCard
     weights: bytes
 
     @cached_property
@@ -129,7 +129,7 @@ class StudentNetworks(Protocol):
     """Thread-safe. Arrays have a row for each sentence and a column for each word; `mask` is 0 over padding."""
 
     @property
-    def card(self) -> Card: ...
+    def card(self) -> ModelCard: ...
 
     def prepare(self) -> None:
         """Download and convert the encoder, if it is missing."""
@@ -172,7 +172,7 @@ def read_student(source: str) -> Student:
 
 def parse_student(source: str, written_card: bytes | str, weights: bytes) -> Student:
     try:
-        card = Card.model_validate_json(written_card)
+        card = ModelCard.model_validate_json(written_card)
     except ValidationError as failure:
         error = failure.errors()[0]
         if error["loc"] == ("format",):
@@ -209,7 +209,7 @@ def _role_changes(trained: EventType, given: EventType) -> list[str]:
     ]
 
 
-def _tiers_fit(card: Card) -> bool:
+def _tiers_fit(card: ModelCard) -> bool:
     tagged = {(tier.event_type, role) for tier in card.tiers for role in tier.roles}
     declared = {(kind.name, role.name) for kind in card.ontology.types for role in kind.roles if not classes_of(role)}
     types = {kind.name for kind in card.ontology.types}

@@ -64,7 +64,7 @@ class Receiver(Value):
     """Its service, with a number after the first: `Slack`, `Slack 2`."""
 
 
-class Parcel(Value):
+class PendingAlert(Value):
     """What waits in the outbox for a receiver. It is worded when it is sent, so it holds no word of an article."""
 
     incidents: list[str]

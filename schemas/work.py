@@ -27,7 +27,7 @@ class Route(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Ticket:
+class QueuedStep:
     """A committed step whose message is still to be sent."""
 
     step_id: str
@@ -55,7 +55,7 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class DocumentText:
     """What an extraction's steps work on. It never changes."""
 
     document_id: str
@@ -64,7 +64,7 @@ class Subject:
 
 
 @dataclass(frozen=True, slots=True)
-class Finishing:
+class DocumentInfo:
     """An extraction whose steps have all ended."""
 
     extraction_id: str

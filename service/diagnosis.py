@@ -22,7 +22,7 @@ from ..store.database import Store
 from ..store.work.workers import present
 from ..workers.broker import Broker, broker_kind
 from .profiles import under_profile
-from .sample import TEXT, NoLimits, Sample, extract_sample
+from .sample import TEXT, NoLimits, SampleExtraction, extract_sample
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +109,7 @@ def _model(settings: Settings) -> str:
     return "\n".join([*lines, f"{server} answers as {names}", *_describe_sample(sample)])
 
 
-def _describe_sample(sample: Sample) -> Iterator[str]:
+def _describe_sample(sample: SampleExtraction) -> Iterator[str]:
     tokens = sum(call.prompt_tokens + call.completion_tokens for call in sample.calls)
     calls = "1 call" if len(sample.calls) == 1 else f"{len(sample.calls)} calls"
     yield f'extracted "{TEXT}" in {calls}, {tokens:,} tokens and {sample.seconds:.1f} s'

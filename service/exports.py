@@ -11,13 +11,13 @@ from ..exports.incident_rows import columns_of, row_of
 from ..exports.records import json_line
 from ..net.urls import redact
 from ..schemas.errors import ConfigurationError
-from ..schemas.incident_detail import Dossier
+from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..settings.output import IncidentFormat
 from ..store.database import Store
 from ..store.dialect import chunks
 from ..store.incidents import listing
-from ..store.incidents.details import DossierReader
+from ..store.incidents.details import IncidentDetailReader
 from .incidents import resolved_filter
 
 BATCH = 200
@@ -26,38 +26,40 @@ SOURCES = {"row": 3, "atom": 5, "markdown": 10, "stix": 100, "misp": 100}
 """How many of an incident's earliest sources each format reads."""
 
 
-def dossiers(store: Store, wanted: IncidentFilter, sources: int, limit: int | None = None) -> Iterator[Dossier]:
+def details(store: Store, wanted: IncidentFilter, sources: int, limit: int | None = None) -> Iterator[IncidentDetail]:
     """The last reported first. Which they are is settled, and the filter checked, before this returns."""
     with store.reading() as connection:
         ids = listing.incident_ids(connection, resolved_filter(connection, wanted), limit)
-    reader = DossierReader(sources)
+    reader = IncidentDetailReader(sources)
 
-    def read() -> Iterator[Dossier]:
+    def read() -> Iterator[IncidentDetail]:
         for chunk in chunks(ids, BATCH):
             with store.reading() as connection:
                 found = reader.read(connection, chunk)
                 found = with_watched_names(connection, found, wanted.watchlist) if wanted.watchlist else found
-            yield from (dossier for dossier in found if dossier.incident.sources)
+            yield from (detail for detail in found if detail.incident.sources)
 
     return read()
 
 
 def table_rows(store: Store, wanted: IncidentFilter, page: str) -> list[dict[str, object]]:
     """Every row with every column."""
-    rows = [row_of(dossier, page) for dossier in dossiers(store, wanted, SOURCES["row"])]
+    rows = [row_of(detail, page) for detail in details(store, wanted, SOURCES["row"])]
     columns = columns_of(rows)
     return [{column: row.cells.get(column) for column in columns} for row in rows]
 
 
 def for_format(
     store: Store, wanted: IncidentFilter, format: IncidentFormat, limit: int | None = None
-) -> Iterator[Dossier]:
-    return dossiers(store, wanted, SOURCES.get(format, SOURCES["row"]), limit)
+) -> Iterator[IncidentDetail]:
+    return details(store, wanted, SOURCES.get(format, SOURCES["row"]), limit)
 
 
-def write_incidents(found: Iterator[Dossier], format: IncidentFormat, out: IO[bytes], page: str, scope: str) -> None:
+def write_incidents(
+    found: Iterator[IncidentDetail], format: IncidentFormat, out: IO[bytes], page: str, scope: str
+) -> None:
     """`page` is the web page's address, for links. `out` stays open."""
-    rows = (row_of(dossier, page) for dossier in found)
+    rows = (row_of(detail, page) for detail in found)
     if format == "xlsx":
         incident_tables.write_workbook(rows, out)
         return
@@ -73,12 +75,12 @@ def write_incidents(found: Iterator[Dossier], format: IncidentFormat, out: IO[by
             case "misp":
                 misp.write_events(found, text, page)
             case _:
-                text.writelines(json_line(dossier.incident) for dossier in found)
+                text.writelines(json_line(detail.incident) for detail in found)
     finally:
         text.detach()
 
 
-def write_misp_feed(found: Iterator[Dossier], folder: Path, page: str) -> None:
+def write_misp_feed(found: Iterator[IncidentDetail], folder: Path, page: str) -> None:
     """Files of an earlier export stay, but the manifest lists only these."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -89,7 +91,7 @@ def write_misp_feed(found: Iterator[Dossier], folder: Path, page: str) -> None:
 
 
 def atom_feed(store: Store, wanted: IncidentFilter, page: str, query: str, own_address: str) -> bytes:
-    found = list(dossiers(store, wanted, SOURCES["atom"], FEED_ENTRIES))
+    found = list(details(store, wanted, SOURCES["atom"], FEED_ENTRIES))
     return atom.feed_of(found, page, query, own_address, scope_of(wanted))
 
 

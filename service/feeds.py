@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..net.addresses import AllowList
 from ..producers.feeds import subscriptions
 from ..producers.feeds.jobs import poll_feed
-from ..producers.feeds.outcome import Outcome
+from ..producers.feeds.outcome import PollResult
 from ..producers.feeds.subscriptions import FeedOptions as FeedOptions
 from ..profiles.snapshots import process_model, read_choices, resolve_choices
 from ..profiles.targets import target_of
@@ -85,7 +85,7 @@ def wake_feeds(store: Store) -> None:
     store.run(feeds.wake)
 
 
-def poll_feeds(store: Store, settings: Settings, feed_ids: Sequence[str]) -> Iterator[Outcome]:
+def poll_feeds(store: Store, settings: Settings, feed_ids: Sequence[str]) -> Iterator[PollResult]:
     """Fetch each once, now. The outcomes come as the polls end."""
     with store.reading() as connection:
         now = clock(connection)

@@ -14,7 +14,7 @@ from ..schemas.value import digest
 from ..settings.loading import load_settings
 from ..workers.logs import log_through_stdlib
 from .extraction import Extraction, Result
-from .profiles import Request
+from .profiles import ExtractionRequest
 
 SOURCE = "python"
 
@@ -39,7 +39,7 @@ def extract(
     log_through_stdlib()
     given = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in settings.items()}
     loaded = load_settings(model=model, **given)
-    request = Request(loaded, schema)
+    request = ExtractionRequest(loaded, schema)
     items = [texts] if isinstance(texts, str | Mapping) else texts
     with Extraction(loaded) as extraction:
         results = extraction.run(_documents(items), request.targets(extraction.store))

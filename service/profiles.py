@@ -46,7 +46,7 @@ def named_profiles(settings: Settings, schema: SchemaSource | None = None) -> li
     return [] if has_schema else list(dict.fromkeys(settings.profile))
 
 
-class Request:
+class ExtractionRequest:
     """What a command is asked to extract. Making one reports faulty choices, before any store is opened."""
 
     def __init__(self, settings: Settings, schema: SchemaSource | None = None) -> None:
@@ -79,7 +79,7 @@ class Request:
 
 def under_profile(settings: Settings) -> tuple[Settings, Choices]:
     """For a command that takes one profile at most: the settings with its model and method, and all its choices."""
-    request = Request(settings)
+    request = ExtractionRequest(settings)
     if not request.names:
         return settings, read_choices(settings)
     if len(request.names) > 1:

@@ -27,19 +27,19 @@ _BATCH = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class RerunPlan:
     profile: Profile
     target: Target
     compares: bool
     """Whether the results are only to be compared with the records, which then stay."""
-    chosen: list[reruns.Stored]
+    chosen: list[reruns.StoredRecord]
     up_to_date: int
     """Records in the period that this snapshot has already made."""
 
 
 def plan_rerun(
     store: Store, settings: Settings, compares: bool, since: datetime | None, until: datetime | None, limit: int | None
-) -> Plan:
+) -> RerunPlan:
     """`since` and `until` bound the time of publication, or else of storing; `until` itself is left out."""
     if len(settings.profile) != 1:
         raise ConfigurationError("rerun takes one --profile; `eventwire profiles list` shows them")
@@ -71,21 +71,21 @@ def plan_rerun(
     if limit is not None:  # ids are hashes, so the first in their order are a sample, and the same one next time
         sample = set(sorted(record.document_id for record in wanted)[:limit])
         wanted = [record for record in wanted if record.document_id in sample]
-    return Plan(profile, target, compares, wanted, up_to_date)
+    return RerunPlan(profile, target, compares, wanted, up_to_date)
 
 
-def estimate_rerun(store: Store, plan: Plan, prices: Prices) -> Estimate:
+def estimate_rerun(store: Store, plan: RerunPlan, prices: Prices) -> Estimate:
     estimator = Estimator(store, plan.target, prices)
     estimator.estimate.already_done = plan.up_to_date
     for record in plan.chosen:
         with store.reading() as connection:
-            subject = extractions.subject(connection, record.extraction_id)
+            subject = extractions.document_text(connection, record.extraction_id)
         if subject:
             estimator.add_text(subject.text)
     return estimator.estimate
 
 
-def run(extraction: Extraction, plan: Plan) -> Iterator[Result | InputError]:
+def run(extraction: Extraction, plan: RerunPlan) -> Iterator[Result | InputError]:
     purpose: Purpose = "trial" if plan.compares else "rerun"
 
     def queue(lane: str) -> Iterator[list[Submitted | InputError]]:

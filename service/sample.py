@@ -25,7 +25,7 @@ MAX_STEPS = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class SampleExtraction:
     events: list[Event]
     calls: list[Call]
     seconds: float
@@ -59,7 +59,7 @@ class NoLimits:
         pass
 
 
-def extract_sample(snapshot: Snapshot, models: Models) -> Sample:
+def extract_sample(snapshot: Snapshot, models: Models) -> SampleExtraction:
     """Raises what the model raises, and DocumentFailure if its replies are of no use."""
     snapshot = snapshot.model_copy(update={"ontology": _with_breach(snapshot.ontology)})
     strategy = strategy_for(snapshot)
@@ -84,7 +84,7 @@ def extract_sample(snapshot: Snapshot, models: Models) -> Sample:
         for agent, name in snapshot.models.items():
             if all(call.model != name for call in calls):
                 models.remote(snapshot).probe(agent)
-    return Sample(events, own_calls, seconds, problem)
+    return SampleExtraction(events, own_calls, seconds, problem)
 
 
 def _with_breach(schema: Schema) -> Schema:

@@ -22,7 +22,7 @@ from ..store.work import trials
 from ..store.work.trials import SOURCE as SOURCE
 from ..workers.broker import broker_kind
 from .intake import LIVE_UP_TO
-from .profiles import Request
+from .profiles import ExtractionRequest
 
 PATIENCE = 5.0
 """Seconds that a visitor waits for the store."""
@@ -36,7 +36,7 @@ class Reception:
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self._request = Request(settings)
+        self._request = ExtractionRequest(settings)
         # A server that does its own work names no address, so that its work follows a corrected one.
         self._names_server = broker_kind(settings) != "memory"
         self._process = process_model(settings, with_server=self._names_server)

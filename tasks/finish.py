@@ -5,13 +5,13 @@ from collections import Counter
 from ..agents.assembly import assemble
 from ..agents.chain import Outcome
 from ..engine import claims
-from ..engine.call_log import Journal
+from ..engine.call_log import CallLog
 from ..engine.context import Context
 from ..engine.declaration import task
 from ..resolving.finishing import Assembled, conclude
 from ..schemas.event import Event
 from ..schemas.record import Status
-from ..schemas.work import Finishing, Step, Subject
+from ..schemas.work import DocumentInfo, DocumentText, Step
 from ..store.incidents import reports
 from ..store.review import rulings
 from ..store.work import extractions, steps
@@ -22,28 +22,28 @@ def finish(context: Context, step_id: str) -> str:
     return claims.run(context, step_id, _finish)
 
 
-def _finish(context: Context, step: Step, subject: Subject, _: Journal) -> tuple[str, dict[str, int]]:
+def _finish(context: Context, step: Step, document_text: DocumentText, _: CallLog) -> tuple[str, dict[str, int]]:
     with context.store.reading() as connection:
         endings = extractions.endings(connection, step.extraction_id)
-        found = extractions.finishing(connection, step.extraction_id, lock=False)
+        found = extractions.document_info(connection, step.extraction_id, lock=False)
         if found is None:
             return "lost", {}
         document, is_record = found
         article = document.document_id, document.profile
         has_history = reports.has_published(connection, *article) or rulings.last_touched(connection, article)
-    assembled = _assemble(context, document, subject, endings)
+    assembled = _assemble(context, document, document_text, endings)
     says_something = assembled.events or document.duplicate_of or has_history
     # A failed revision withdraws nothing.
     if not says_something or assembled.status == "failed" or not (is_record or document.purpose == "rerun"):
-        return conclude(context, step, subject, assembled, None)
+        return conclude(context, step, document_text, assembled, None)
     job = assembled.model_dump_json()
-    tickets = context.store.run(lambda connection: steps.hand_on(connection, step, job), claims.COMMIT_PATIENCE)
-    context.dispatch(tickets)
-    return "assembled" if tickets else "lost", {}
+    queued = context.store.run(lambda connection: steps.hand_on(connection, step, job), claims.COMMIT_PATIENCE)
+    context.dispatch(queued)
+    return "assembled" if queued else "lost", {}
 
 
 def _assemble(
-    context: Context, document: Finishing, subject: Subject, endings: list[tuple[str | None, str | None]]
+    context: Context, document: DocumentInfo, document_text: DocumentText, endings: list[tuple[str | None, str | None]]
 ) -> Assembled:
     outcomes = [Outcome.model_validate_json(outcome) for outcome, _ in endings if outcome]
     errors = [error for outcome, error in endings if error and not outcome]
@@ -53,9 +53,9 @@ def _assemble(
         tally.update(outcome.tally)
     if document.duplicate_of:
         return Assembled(status="duplicate", error=None, events=[], tally=+tally)
-    schema = context.snapshot(subject.snapshot_id).ontology
+    schema = context.snapshot(document_text.snapshot_id).ontology
     accepted = [event for outcome in outcomes for event in outcome.events]
-    events = assemble(accepted, schema, document.document_id, subject.text, document.published)
+    events = assemble(accepted, schema, document.document_id, document_text.text, document.published)
     status = _status(problems, events, tally, len(errors))
     return Assembled(status=status, error="; ".join(problems[:3]) or None, events=events, tally=+tally)
 

@@ -35,7 +35,7 @@ _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{6,60})"')
 
 
 @dataclass(frozen=True)
-class Article:
+class PageContent:
     """What a page says. With an `obstacle`, the text is the obstacle's or only a teaser, and not the article."""
 
     text: str
@@ -44,7 +44,7 @@ class Article:
     obstacle: Obstacle | None = None
 
 
-def read_article(html: str, url: str | None = None) -> Article | None:
+def read_article(html: str, url: str | None = None) -> PageContent | None:
     """The page's main text, or None if it has no text at all. Nothing is fetched."""
     from lxml import etree
     from lxml import html as lxml_html
@@ -63,7 +63,7 @@ def read_article(html: str, url: str | None = None) -> Article | None:
         return None
     obstacle = obstacle_in(title or "", text, dated=published is not None)
     # A blank line ends a sentence for certain, even after a heading that has no full stop.
-    return Article(re.sub(r"\s*\n\s*", "\n\n", text), title, published, obstacle)
+    return PageContent(re.sub(r"\s*\n\s*", "\n\n", text), title, published, obstacle)
 
 
 def _title(page: Any) -> tuple[str | None, Any]:

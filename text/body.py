@@ -12,7 +12,7 @@ from typing import Any
 from .characters import mended
 from .furniture import HEADINGS, is_aside, is_furniture, is_pointer, names_of, other_stories
 from .markup import html_to_text
-from .rendering import Line, Renderer
+from .rendering import RenderedLine, Renderer
 
 _PROSE_CHARACTERS = 60
 _RUN = 12
@@ -47,7 +47,7 @@ def article_lines(page: Any, headline: Any, descriptions: Sequence[str], url: st
     return [line.text for line in lines if line.block not in furniture]
 
 
-def rendered(root: Any) -> list[Line]:
+def rendered(root: Any) -> list[RenderedLine]:
     from lxml import etree
 
     renderer = Renderer(hide_blocks=False)
@@ -90,7 +90,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
 
 
-def _found_in(guide: str, lines: Sequence[Line]) -> list[int]:
+def _found_in(guide: str, lines: Sequence[RenderedLine]) -> list[int]:
     """The numbers of the lines that the guide has."""
     guide_lines = [_letters(mended(line)) for line in guide.split("\n")]
     whole, joined = set(guide_lines), "".join(guide_lines)
@@ -108,7 +108,7 @@ def _found_in(guide: str, lines: Sequence[Line]) -> list[int]:
 class _Article:
     """The place of the main text in the page, and what else belongs there."""
 
-    def __init__(self, lines: Sequence[Line], found: Sequence[int], headline: Any, spine: set[Any]) -> None:
+    def __init__(self, lines: Sequence[RenderedLine], found: Sequence[int], headline: Any, spine: set[Any]) -> None:
         self._lines = lines
         self._found = set(found)
         self._headline = headline
@@ -231,16 +231,16 @@ def _look(element: Any) -> tuple[str, str]:
     return element.tag, element.get("class", "").strip().partition(" ")[0]
 
 
-def _is_item(line: Line) -> bool:
+def _is_item(line: RenderedLine) -> bool:
     return line.block.tag in _ITEMS or (line.block.tag == "p" and line.block.getparent().tag in _ITEMS)
 
 
-def _is_prose(line: Line) -> bool:
+def _is_prose(line: RenderedLine) -> bool:
     long_enough = len(line.text) >= (_PROSE_CHARACTERS if " " in line.text else _PROSE_CHARACTERS * 0.6)
     return long_enough and line.linked < len(line.text) / 2 and bool(_ENDS_SENTENCE.search(line.text))
 
 
-def _says_something(line: Line) -> bool:
+def _says_something(line: RenderedLine) -> bool:
     """Past the main text, a bare word or link is more likely the site's than the article's."""
     in_plain_list = not line.linked and not line.block.attrib and not line.block.getparent().attrib
     is_listed_fact = _is_item(line) and (
@@ -249,7 +249,7 @@ def _says_something(line: Line) -> bool:
     return _is_prose(line) or line.block.tag in ("tr", "pre", *HEADINGS) or bool(is_listed_fact)
 
 
-def _may_stray(line: Line, place: str, headline: Any) -> bool:
+def _may_stray(line: RenderedLine, place: str, headline: Any) -> bool:
     """Whether a line that trafilatura took may stand where this one does."""
     if line.block is headline:
         return True
@@ -257,7 +257,7 @@ def _may_stray(line: Line, place: str, headline: Any) -> bool:
     return unlinked and (place == "outside" or (place == "furniture" and len(line.text) >= _PROSE_CHARACTERS))
 
 
-def _is_lead(line: Line) -> bool:
+def _is_lead(line: RenderedLine) -> bool:
     if any(ancestor.tag == "figure" for ancestor in line.block.iterancestors()):
         return False
     marked = any(_LEAD.search(names_of(element)) for element in (line.block, _container(line.block)))

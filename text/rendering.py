@@ -52,7 +52,7 @@ class _Seam(IntEnum):
 
 
 @dataclass(slots=True)
-class Line:
+class RenderedLine:
     text: str
     block: Any
     """The element that holds it, if it was rendered from a tree."""
@@ -73,7 +73,7 @@ class Renderer:
 
     def __init__(self, *, hide_blocks: bool) -> None:
         self._hide_blocks = hide_blocks
-        self._lines: list[Line] = []
+        self._lines: list[RenderedLine] = []
         self._open: list[tuple[str, str]] = []  # each open element's tag and class
         self._blocks: list[Any] = [None]
         self._just_closed: tuple[str, str] | None = None
@@ -147,7 +147,7 @@ class Renderer:
             self._break("br" if self._preformatted else "p", again=True)
             self._write(line)
 
-    def close(self) -> list[Line]:
+    def close(self) -> list[RenderedLine]:
         self._break("p")
         return self._lines
 
@@ -203,7 +203,7 @@ class Renderer:
     def _break(self, tag: str, again: bool = False) -> None:
         """End the line. A paragraph, or a second `<br>`, leaves a blank one."""
         if self._pieces:
-            self._lines.append(Line("".join(self._pieces), self._blocks[-1], self._breaks > 1, self._linked))
+            self._lines.append(RenderedLine("".join(self._pieces), self._blocks[-1], self._breaks > 1, self._linked))
             self._pieces, self._tail, self._linked, self._breaks = [], "", 0, 0
         self._breaks = 2 if tag in PARAGRAPHS else max(1, self._breaks + again)
         self._seam, self._just_closed, self._numerator = _Seam.NONE, None, ""

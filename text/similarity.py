@@ -72,7 +72,7 @@ class Relation(Enum):
 
 
 @dataclass(frozen=True)
-class Wording:
+class ComparableText:
     """A text prepared for comparison. The headline is kept apart, since each publisher writes its own."""
 
     body: str
@@ -141,7 +141,7 @@ def link_key(page: str) -> int:
     return _key("link", page)
 
 
-def compare(old: Wording, new: Wording) -> Relation:
+def compare(old: ComparableText, new: ComparableText) -> Relation:
     """In doubt it says OTHER: a second extraction costs a few calls, but a wrong merge loses events."""
     changes = _changes(old.words, new.words)
     if changes is None:
@@ -200,7 +200,7 @@ def _common(one: list[str], other: list[str]) -> int:
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
-def _is_credit(text: Wording, span: range) -> bool:
+def _is_credit(text: ComparableText, span: range) -> bool:
     """Whether these words are a byline or a footer, at either end of the text. No words at all count too."""
     at_an_end = span.start <= 3 or span.stop >= len(text.words) - 3
     figures = [
@@ -217,13 +217,13 @@ def _is_credit(text: Wording, span: range) -> bool:
     )
 
 
-def _is_dateline(text: Wording, span: range) -> bool:
+def _is_dateline(text: ComparableText, span: range) -> bool:
     """Whether these words are an opening such as "VELMOUTH (Harbour Wire) -"."""
     opening = _DATELINE.match(text.prose) if span.start <= 3 else None
     return bool(opening and len(span) <= len(_tokens(opening[0])))
 
 
-def _matters(text: Wording, span: range, other: Wording) -> bool:
+def _matters(text: ComparableText, span: range, other: ComparableText) -> bool:
     """Whether these words say something that the other text does not."""
     for at in span:
         word = text.words[at]
@@ -236,7 +236,7 @@ def _matters(text: Wording, span: range, other: Wording) -> bool:
     return False
 
 
-def _turns_meaning(text: Wording, span: range) -> bool:
+def _turns_meaning(text: ComparableText, span: range) -> bool:
     """Whether a few words that only one text has are a "not", or lengthen a name as in "Orrin Paper"."""
     if not 0 < len(span) <= 3:
         return False
@@ -245,13 +245,13 @@ def _turns_meaning(text: Wording, span: range) -> bool:
     return lengthens or not _NEGATIONS.isdisjoint(text.words[span.start : span.stop])
 
 
-def _is_label(text: Wording, span: range) -> bool:
+def _is_label(text: ComparableText, span: range) -> bool:
     """Whether a number names something, as in "Flight 370" or "March 3", and counts nothing."""
     before = text.tokens[span.start - 1] if span and span.start else ""
     return before.istitle() and len(before) > 3 and before.lower() not in QUALIFIERS
 
 
-def _headlines_differ(old: Wording, new: Wording, corrected: list[tuple[set[str], set[str]]]) -> bool:
+def _headlines_differ(old: ComparableText, new: ComparableText, corrected: list[tuple[set[str], set[str]]]) -> bool:
     """Whether the headlines tell apart two texts that their bodies do not, as above a stock sentence."""
     explained = set().union(*(gone | come for gone, come in corrected))
     gone = set(old.headline) - set(new.headline) - new.vocabulary - explained

@@ -7,7 +7,7 @@ import numpy as np
 from ..agents.strategies.student.tagging import log_odds, tag
 from ..schemas.local import Floats
 from ..schemas.student import Calibration, StudentNetworks
-from .examples import Text
+from .examples import TrainingWindow
 
 _CAUTION = 4.0
 """How strongly a fit is drawn towards changing nothing, which matters when few events are held out."""
@@ -17,7 +17,7 @@ Outcome = tuple[float, bool]
 
 
 def calibrate(
-    networks: StudentNetworks, texts: Sequence[Text], vectors: Sequence[Floats]
+    networks: StudentNetworks, texts: Sequence[TrainingWindow], vectors: Sequence[Floats]
 ) -> tuple[Calibration, Calibration]:
     """For triggers, and for the arguments of triggers that touch a labelled one of their type."""
     card = networks.card

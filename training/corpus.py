@@ -7,7 +7,7 @@ from pathlib import Path
 from ..evaluation import naming, reading
 from ..evaluation.labels import Passage
 from ..evaluation.rows import RecordRow
-from ..review.training_data import Lesson
+from ..review.training_data import LabelledArticle
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
@@ -52,7 +52,7 @@ def from_files(paths: Sequence[Path], schema: Schema, wanted: naming.Wanted | No
     return _without_repeats(corpus)
 
 
-def from_lessons(lessons: Sequence[Lesson]) -> Corpus:
+def from_lessons(lessons: Sequence[LabelledArticle]) -> Corpus:
     passages = []
     for lesson in lessons:
         row = {"id": lesson.document_id, "text": lesson.text}

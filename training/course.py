@@ -10,7 +10,7 @@ import numpy as np
 
 from ..agents.strategies.student.sentences import spelled
 from ..evaluation.labels import Passage
-from ..evaluation.scoring import Result, score
+from ..evaluation.scoring import RunScores, score
 from ..llm.student.encoder import DEFAULT, describe_published, open_encoder
 from ..llm.student.networks import Networks
 from ..llm.student.packing import pack
@@ -18,12 +18,12 @@ from ..profiles.snapshots import resolve_choices
 from ..schemas.errors import ConfigurationError, EventwireError
 from ..schemas.local import Floats
 from ..schemas.ontology import Schema
-from ..schemas.student import Card, Encoder, Student
+from ..schemas.student import Encoder, ModelCard, Student
 from ..settings.profile import Choices
 from . import examples, trial
 from .calibration import calibrate
 from .corpus import Corpus, hold_out
-from .examples import Text
+from .examples import TrainingWindow
 from .folder import write_student
 from .progress import Progress
 
@@ -31,11 +31,11 @@ _TEXTS_AT_ONCE = 32
 
 
 @dataclass
-class Outcome:
+class TrainingResult:
     student: Student
-    learned: list[Text]
+    learned: list[TrainingWindow]
     held_out: list[Passage]
-    results: list[Result] = field(default_factory=list)
+    results: list[RunScores] = field(default_factory=list)
     """The student's, and then the zero-shot method's. Empty if nothing was held out."""
     notes: list[str] = field(default_factory=list)
 
@@ -51,11 +51,11 @@ class Course:
     credit: str | None
     progress: Progress
 
-    def run(self, corpus: Corpus) -> Outcome:
+    def run(self, corpus: Corpus) -> TrainingResult:
         learned_passages, held_out = hold_out(corpus, self.hold_out, self.seed)
         learned, checked = (examples.texts_of(part, self.schema) for part in (learned_passages, held_out))
         labels = [label for text in learned for label in text.labels]
-        card = Card(
+        card = ModelCard(
             ontology=self.schema,
             encoder=self.encoder,
             tiers=examples.tiers_of(self.schema, labels),
@@ -67,13 +67,15 @@ class Course:
         card = _changed(card, weights_sha256=hashlib.sha256(weights).hexdigest())
         networks = Networks(Student(card, weights), str(self.folder))
         triggers, arguments = calibrate(networks, checked, vectors[len(learned) :])
-        outcome = Outcome(Student(_changed(card, triggers=triggers, arguments=arguments), weights), learned, held_out)
+        outcome = TrainingResult(
+            Student(_changed(card, triggers=triggers, arguments=arguments), weights), learned, held_out
+        )
         write_student(outcome.student, self.folder)
         if held_out:
             self._examine(outcome)
         return outcome
 
-    def _encode(self, texts: Sequence[Text]) -> list[Floats]:
+    def _encode(self, texts: Sequence[TrainingWindow]) -> list[Floats]:
         encoder = open_encoder(self.encoder)
         encoder.part.get()  # a download has a progress bar of its own
         words = [[spelled(text.passage.text, sentence) for sentence in text.sentences] for text in texts]
@@ -86,7 +88,7 @@ class Course:
         return vectors  # type: ignore[return-value]
 
     def _fit(
-        self, card: Card, texts: Sequence[Text], vectors: Sequence[Floats], reviewed: set[str]
+        self, card: ModelCard, texts: Sequence[TrainingWindow], vectors: Sequence[Floats], reviewed: set[str]
     ) -> dict[str, Floats]:
         from .fitting import Fitting  # torch takes seconds to import, so every refusal comes first
 
@@ -94,7 +96,7 @@ class Course:
         with self.progress(f"Learning ({fitting.device.type})", fitting.steps) as advance:
             return fitting.run(advance)
 
-    def _examine(self, outcome: Outcome) -> None:
+    def _examine(self, outcome: TrainingResult) -> None:
         """The student is read back from its folder, so that the scores are those that `eval` would give it."""
         methods = {"student": Choices(ontology=self.schema, models={"student": str(self.folder.resolve())})}
         if self.compares:
@@ -125,5 +127,5 @@ def choose_encoder(name: str | None) -> Encoder:
     return Encoder(name=recorded, revision=revision, layers=(lower, upper) if lower else (upper,))
 
 
-def _changed(card: Card, **changes: object) -> Card:
-    return Card.model_validate(card.model_dump() | changes)
+def _changed(card: ModelCard, **changes: object) -> ModelCard:
+    return ModelCard.model_validate(card.model_dump() | changes)

@@ -17,7 +17,7 @@ from ..evaluation.metrics import overlap
 from ..evaluation.naming import same_name
 from ..schemas.event import Modality
 from ..schemas.ontology import EventType, Schema, name_key
-from ..schemas.student import Card, Integers, Tier, classes_of
+from ..schemas.student import Integers, ModelCard, Tier, classes_of
 from ..text.windows import windows
 from .corpus import is_partial
 
@@ -55,7 +55,7 @@ class Example:
 
 
 @dataclass
-class Text:
+class TrainingWindow:
     """A window of a passage, with the labels whose triggers start in it."""
 
     passage: Passage
@@ -64,7 +64,7 @@ class Text:
     rejected: list[Label]
 
 
-def texts_of(passages: Sequence[Passage], schema: Schema) -> list[Text]:
+def texts_of(passages: Sequence[Passage], schema: Schema) -> list[TrainingWindow]:
     names = [event_type.name for event_type in schema.types]
     type_of = cache(lambda name: schema.event_type(same_name(name, names) or ""))
     texts = []
@@ -76,7 +76,7 @@ def texts_of(passages: Sequence[Passage], schema: Schema) -> list[Text]:
         for start, end in windows(passage.text, WINDOW):
             own, wrong = ([label for label in given if start <= label.trigger[0] < end] for given in (labels, rejected))
             if sentences := split(passage.text, start, end):
-                texts.append(Text(passage, sentences, own, wrong))
+                texts.append(TrainingWindow(passage, sentences, own, wrong))
     return texts
 
 
@@ -111,7 +111,7 @@ def modalities_of(labels: Sequence[Label]) -> tuple[Modality, ...]:
     return learnable if len(learnable) > 1 else ()
 
 
-def examples_of(texts: Sequence[Text], card: Card, reviewed: set[str]) -> Iterator[Example]:
+def examples_of(texts: Sequence[TrainingWindow], card: ModelCard, reviewed: set[str]) -> Iterator[Example]:
     """Of a partly labelled text, only the sentences in which something is known."""
     type_numbers = {event_type.name: number for number, event_type in enumerate(card.ontology.types)}
     for number, text in enumerate(texts):
@@ -131,7 +131,7 @@ def examples_of(texts: Sequence[Text], card: Card, reviewed: set[str]) -> Iterat
                 yield example
 
 
-def out_of_reach(texts: Sequence[Text], schema: Schema) -> float:
+def out_of_reach(texts: Sequence[TrainingWindow], schema: Schema) -> float:
     """The share of tagged arguments that lie outside their trigger's sentence."""
     classified = {(kind.name, role.name) for kind in schema.types for role in kind.roles if classes_of(role)}
     reached = [
@@ -174,7 +174,7 @@ def _merged(labels: Sequence[Label]) -> list[Label]:
     return list(merged.values())
 
 
-def _fillings(card: Card, sentence: Sentence, trigger: tuple[int, int], label: Label) -> list[Filling]:
+def _fillings(card: ModelCard, sentence: Sentence, trigger: tuple[int, int], label: Label) -> list[Filling]:
     fillings = []
     for number in card.tiers_of[label.event_type]:
         tags = np.full(len(sentence.words), OUTSIDE, np.int64)
@@ -188,7 +188,7 @@ def _fillings(card: Card, sentence: Sentence, trigger: tuple[int, int], label: L
     return fillings
 
 
-def _classes(card: Card, label: Label) -> Integers:
+def _classes(card: ModelCard, label: Label) -> Integers:
     roles = next(kind.roles for kind in card.ontology.types if kind.name == label.event_type)
     possible = {(role.name, value) for role in roles for value in classes_of(role)}
     given = {(found.role, name_key(value_key(found.value))) for found in label.values}

@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from ..agents.strategies.student.lattice import OUTSIDE, Lattice
 from ..agents.strategies.student.tagging import distances
 from ..schemas.local import Floats
-from ..schemas.student import Card, Integers
+from ..schemas.student import Integers, ModelCard
 from .examples import UNKNOWN, Example
 from .muon import Muon
-from .network import Dropout, Member
+from .network import Dropout, HeadPair
 
 MEMBERS = 4
 EPOCHS = 8
@@ -39,7 +39,7 @@ Batch = list[Example]
 class Fitting:
     """The members are fitted side by side, a thread each. Each has its own seed, so their timing changes nothing."""
 
-    def __init__(self, card: Card, examples: Sequence[Example], vectors: Sequence[Floats], seed: int) -> None:
+    def __init__(self, card: ModelCard, examples: Sequence[Example], vectors: Sequence[Floats], seed: int) -> None:
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self._card = card
         self._seed = seed
@@ -54,7 +54,7 @@ class Fitting:
         self.steps = sum(map(len, self._plans))
         torch.set_num_threads(1)
         torch.manual_seed(seed)
-        self._members = [Member(card, self._topics.shape[1]).to(self.device) for _ in range(MEMBERS)]
+        self._members = [HeadPair(card, self._topics.shape[1]).to(self.device) for _ in range(MEMBERS)]
         self._optimizers = [_optimizers(member) for member in self._members]
 
     def run(self, advance: Callable[[int], None]) -> dict[str, Floats]:
@@ -89,7 +89,7 @@ class Fitting:
             muon.step(MUON_RATE * pace)
             advance(1)
 
-    def _loss(self, member: Member, batch: Batch, drop: Dropout) -> Tensor:
+    def _loss(self, member: HeadPair, batch: Batch, drop: Dropout) -> Tensor:
         length = max(len(example.tags) for example in batch)
         words = np.zeros((len(batch), length, self._topics.shape[1]), np.float16)
         mask = np.zeros((len(batch), length), np.float32)
@@ -130,7 +130,7 @@ class Fitting:
         return torch.from_numpy(np.asarray(values)).to(self.device)
 
 
-def _optimizers(member: Member) -> tuple[torch.optim.AdamW, Muon]:
+def _optimizers(member: HeadPair) -> tuple[torch.optim.AdamW, Muon]:
     """Muon for the inner matrices, and Adam for the embeddings, the biases and the output layers."""
     inner = (member.entry, member.reader, member.recall, member.trigger, member.filler)
     matrices = [weight for layer in inner for weight in layer.parameters() if weight.ndim == 2]

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from ..llm.student.heads import bans
 from ..schemas.local import Floats
-from ..schemas.student import REACH, Card
+from ..schemas.student import REACH, ModelCard
 
 WIDTH = 192
 HIDDEN = 128
@@ -42,8 +42,8 @@ class Tagger(nn.Module):
         return nn.functional.linear(read, *self.summed())
 
 
-class Member(nn.Module):
-    def __init__(self, card: Card, word_width: int) -> None:
+class HeadPair(nn.Module):
+    def __init__(self, card: ModelCard, word_width: int) -> None:
         super().__init__()
         memory = WIDTH + 2 * HIDDEN
         self.entry = nn.Linear(word_width, WIDTH)

@@ -7,7 +7,7 @@ from ..evaluation.naming import same_name
 from ..evaluation.scoring import Score
 from ..evaluation.tables import Table
 from .corpus import Corpus
-from .course import Outcome
+from .course import TrainingResult
 from .examples import out_of_reach
 
 FEW_EVENTS = 100
@@ -17,7 +17,7 @@ _NAMED = 8
 _MEANINGS = {"TC": "triggers", "AC": "arguments", "AV": "values"}
 
 
-def table(outcome: Outcome) -> Table:
+def table(outcome: TrainingResult) -> Table:
     """F1 for each method side by side."""
     results, learned = outcome.results, _learned(outcome)
     metrics = [metric for metric in _MEANINGS if metric in results[0].scores]
@@ -36,7 +36,7 @@ def table(outcome: Outcome) -> Table:
     return Table("Events, and F1 on the held-out articles", header, rows)
 
 
-def findings(outcome: Outcome, corpus: Corpus) -> Iterator[str]:
+def findings(outcome: TrainingResult, corpus: Corpus) -> Iterator[str]:
     learned = _learned(outcome)
     if learned.total() < FEW_EVENTS:
         yield f"Too little data: it learned from {learned.total()} events, and a student needs {FEW_EVENTS} or more."
@@ -57,7 +57,7 @@ def findings(outcome: Outcome, corpus: Corpus) -> Iterator[str]:
         yield from _comparison(outcome)
 
 
-def _comparison(outcome: Outcome) -> Iterator[str]:
+def _comparison(outcome: TrainingResult) -> Iterator[str]:
     student, zero_shot = outcome.results
     for metric in ("TC", "AC"):
         ours, theirs = student.scores[metric], zero_shot.scores[metric]
@@ -80,7 +80,7 @@ def _comparison(outcome: Outcome) -> Iterator[str]:
         yield f"It is worse at finding {_some(behind)}."
 
 
-def _learned(outcome: Outcome) -> Counter[str]:
+def _learned(outcome: TrainingResult) -> Counter[str]:
     counts = Counter({event_type.name: 0 for event_type in outcome.student.card.ontology.types})
     counts.update(label.event_type for text in outcome.learned for label in text.labels)
     return counts

@@ -10,7 +10,7 @@ from starlette.staticfiles import StaticFiles
 from ..service.incidents import StoredTypes, last_change
 from .api import documents, entities, exports, incidents, operations, profiles, review, stream, watchlists
 from .descriptions import describe_fields
-from .errors import HANDLED, Failure, answer
+from .errors import HANDLED, ErrorBody, answer
 from .guard import Guard
 from .pages import articles, deciding, reference, signing_in, status, trials
 from .pages import entities as entity_pages
@@ -44,7 +44,7 @@ def create_app(site: Site) -> FastAPI:
     for failure in HANDLED:
         app.add_exception_handler(failure, answer)
     app.state.site = site
-    app.state.changes = stream.Changes(site.store)
+    app.state.changes = stream.ChangeReader(site.store)
     app.state.types = StoredTypes(site.store)
     app.state.types.as_of(last_change(site.store))  # so that no first visit waits for it
     app.state.form_pages = {"/try": trials.refusal_page, "/watchlists": watchlist_pages.refusal_page}
@@ -52,7 +52,7 @@ def create_app(site: Site) -> FastAPI:
 
     # The guard checks the token; this only tells the OpenAPI document of it.
     bearer = [Security(HTTPBearer(auto_error=False))] if site.settings.token else []
-    api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": Failure}})
+    api = APIRouter(prefix="/api/v1", dependencies=bearer, responses={"default": {"model": ErrorBody}})
     for part in (documents, incidents, entities, exports, watchlists, stream, review, profiles, operations):
         api.include_router(part.router)
     app.include_router(api)

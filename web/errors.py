@@ -45,7 +45,7 @@ class Problem(BaseModel):
     message: str = Field(description="What happened and what to do, for people.")
 
 
-class Failure(BaseModel):
+class ErrorBody(BaseModel):
     """The body of every answer with a status of 400 or more."""
 
     error: Problem
@@ -60,7 +60,7 @@ def answer(request: Request, error: Exception) -> Response:
     status, message, headers = _explained(error)
     message = storable(message)
     if is_api(request):
-        failure = Failure(error=Problem(code=_CODES.get(status, "internal"), message=message))
+        failure = ErrorBody(error=Problem(code=_CODES.get(status, "internal"), message=message))
         return JSONResponse(failure.model_dump(), status, headers)
     if status == 413 and (form_page := request.app.state.form_pages.get(request.scope["path"])):
         page: Response = form_page(request, status, message)

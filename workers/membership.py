@@ -24,11 +24,11 @@ log = structlog.get_logger()
 
 def enlist(broker: Broker) -> None:
     """Make the app's workers announce themselves, keep their leases, sweep, and report their health."""
-    broker.app.steps["worker"].add(Member)
+    broker.app.steps["worker"].add(FleetMembership)
     broker.app.steps["consumer"].add(_Connected)
 
 
-class Member(bootsteps.StartStopStep):  # type: ignore[misc]
+class FleetMembership(bootsteps.StartStopStep):  # type: ignore[misc]
     def __init__(self, worker: Any, **options: Any) -> None:
         super().__init__(worker, **options)
         if worker.pool_cls.__module__ == "celery.concurrency.prefork":

@@ -9,10 +9,10 @@ from ..prompting.replies import read_items, shown
 from ..values import Plan
 from .drafts import read_links
 from .mentions import MAX_MENTIONS, read_mentions
-from .questions import Question
+from .questions import PlanningQuestion
 
 
-def plan(snapshot: Snapshot, model: Model, question: Question) -> Plan:
+def plan(snapshot: Snapshot, model: Model, question: PlanningQuestion) -> Plan:
     try:
         return _ask(snapshot, model, question)
     except ContextOverflow:
@@ -21,7 +21,7 @@ def plan(snapshot: Snapshot, model: Model, question: Question) -> Plan:
         return _ask(snapshot, model, replace(question, earlier=""))
 
 
-def _ask(snapshot: Snapshot, model: Model, question: Question) -> Plan:
+def _ask(snapshot: Snapshot, model: Model, question: PlanningQuestion) -> Plan:
     """Ask until a reply can be read, and once more if items of the first such reply had to be set aside."""
     best: Plan | None = None
     fault = ""
@@ -44,7 +44,7 @@ def _ask(snapshot: Snapshot, model: Model, question: Question) -> Plan:
     return best
 
 
-def _read(reply: Reply, question: Question, snapshot: Snapshot) -> Plan | None:
+def _read(reply: Reply, question: PlanningQuestion, snapshot: Snapshot) -> Plan | None:
     found = read_items(reply.text, lambda item: isinstance(item, dict) and "trigger" in item)
     if found is None:
         return None

@@ -11,7 +11,7 @@ from ...text.windows import Range
 from ..prompting.replies import shown
 from ..values import Hypothesis, Mention
 from .drafts import Links, read_draft, read_label
-from .questions import Question
+from .questions import PlanningQuestion
 
 MAX_MENTIONS = 500
 MAX_PLACES = 200
@@ -23,10 +23,10 @@ QUOTE_REACH = 200
 
 
 def read_mentions(
-    items: list[Any], question: Question, snapshot: Snapshot, links: Links
+    items: list[Any], question: PlanningQuestion, snapshot: Snapshot, links: Links
 ) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
     """The mentions in text order, whatever order the reply had, and notes on what was set aside."""
-    reader = _Reader(question, snapshot, links)
+    reader = _MentionReader(question, snapshot, links)
     groups: list[list[Hypothesis]] = []
     plain: list[Hypothesis] = []
     for item in items:
@@ -41,8 +41,8 @@ def read_mentions(
     return tuple(_spread(mentions)), tuple(reader.notes)
 
 
-class _Reader:
-    def __init__(self, question: Question, snapshot: Snapshot, links: Links) -> None:
+class _MentionReader:
+    def __init__(self, question: PlanningQuestion, snapshot: Snapshot, links: Links) -> None:
         self.notes: list[str] = []
         self._window = window = question.window
         self._drafted_types = question.drafted_types

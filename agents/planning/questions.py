@@ -23,7 +23,7 @@ DRAFT_EXAMPLES = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class PlanningQuestion:
     window: Window
     template: str
     values: Mapping[str, Any]
@@ -49,14 +49,14 @@ class Question:
         return Request("planning", system, user, self.max_tokens, self.form)
 
 
-def for_drafts(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> Question:
+def for_drafts(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> PlanningQuestion:
     """One question for every mention and its arguments."""
     types, others = _offered(snapshot, examples)
     roles = [role for event_type in types for role in event_type.roles]
     typed_roles = any(role.type != "text" for role in roles)
     roleless = [event_type for event_type in snapshot.ontology.types if not event_type.roles]
     values = _definitions(snapshot, types, others, examples, DRAFT_EXAMPLES)
-    return Question(
+    return PlanningQuestion(
         window,
         template="planning_drafts",
         values=values | {"roles": _role_lists(types), "typed_roles": typed_roles},
@@ -73,10 +73,10 @@ def for_drafts(snapshot: Snapshot, window: Window, examples: Mapping[str, Exampl
     )
 
 
-def for_mentions(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> Question:
+def for_mentions(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> PlanningQuestion:
     """One question for every mention, whose arguments the coder is then asked for."""
     types, others = _offered(snapshot, examples)
-    return Question(
+    return PlanningQuestion(
         window,
         template="planning",
         values=_definitions(snapshot, types, others, examples, snapshot.method.hypotheses),
@@ -85,10 +85,10 @@ def for_mentions(snapshot: Snapshot, window: Window, examples: Mapping[str, Exam
     )
 
 
-def for_each_type(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> list[Question]:
+def for_each_type(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> list[PlanningQuestion]:
     """The paper's form."""
     return [
-        Question(
+        PlanningQuestion(
             window,
             template="planning_paper",
             values={

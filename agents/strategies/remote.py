@@ -26,7 +26,7 @@ from .estimates import (
 )
 
 
-def _question(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> questions.Question:
+def _question(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> questions.PlanningQuestion:
     ask = questions.for_drafts if snapshot.drafts else questions.for_mentions
     return ask(snapshot, window, examples)
 

@@ -12,7 +12,7 @@ from ...text.windows import Range
 from ..prompting.replies import shown
 from ..values import Check, Diagnostic, Hypothesis, Mention
 from .binding import Bound
-from .grounding import Ground, Written, read_values
+from .grounding import Ground, WrittenValue, read_values
 
 MAX_VALUES = 200
 """Values in one role."""
@@ -114,7 +114,9 @@ def _check_arguments(
     return _check_types(checked, grounded, event_type)
 
 
-def _check_value(checked: Checked, role: Role, written: Written, trigger: Range, ground: Ground) -> Argument | None:
+def _check_value(
+    checked: Checked, role: Role, written: WrittenValue, trigger: Range, ground: Ground
+) -> Argument | None:
     checked.proposed += 1
     if not _has_type(role, written.value):
         message = f"field {role.name!r}: expected {_annotation(role)}, found {_typed(written.value)}"

@@ -21,7 +21,7 @@ _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class WrittenValue:
     """One value as the model wrote it."""
 
     value: Any
@@ -31,13 +31,13 @@ class Written:
     start: int | None = None
 
 
-def read_values(role: Role | None, raw: Any) -> list[Written]:
+def read_values(role: Role | None, raw: Any) -> list[WrittenValue]:
     """A field's values. One value where a list belongs, a list of one, and blanks are no fault."""
     items = raw if isinstance(raw, list) else [raw]
     return [_read_value(role, item) for item in items if item is not None and item != ""]
 
 
-def _read_value(role: Role | None, item: Any) -> Written:
+def _read_value(role: Role | None, item: Any) -> WrittenValue:
     text, start, value = None, None, item
     if isinstance(item, dict) and isinstance(item.get("text"), str) and item.keys() <= {"text", "value", "start"}:
         text, value = item["text"], item.get("value", item["text"])
@@ -45,8 +45,8 @@ def _read_value(role: Role | None, item: Any) -> Written:
     elif isinstance(item, str):
         text = item
     if role is None or role.type == "text":
-        return Written(value if text is None else text, text, start)
-    return Written(_typed(role, value), text, start)
+        return WrittenValue(value if text is None else text, text, start)
+    return WrittenValue(_typed(role, value), text, start)
 
 
 def _typed(role: Role, value: Any) -> Any:
@@ -79,7 +79,7 @@ class Ground:
             return []
         return self._around.find(text) or self._opening.find(text) or Finder(self.document).exact(text)
 
-    def argument(self, role: Role, written: Written, trigger: Range) -> Argument | str:
+    def argument(self, role: Role, written: WrittenValue, trigger: Range) -> Argument | str:
         """The grounded argument, or why there is none."""
         places = self.occurrences(written.text) if written.text else []
         if role.type == "text":
@@ -116,7 +116,7 @@ class Ground:
                 total += min((self.finder.distance(span, place) for span in found), default=0)
         return total
 
-    def _choice_evidence(self, places: list[Range], written: Written, trigger: Range) -> list[Range]:
+    def _choice_evidence(self, places: list[Range], written: WrittenValue, trigger: Range) -> list[Range]:
         """Words that the model cited stand. The choice's own name is evidence only in the event's sentence."""
         if places and (written.start is not None or fold(written.text or "") != fold(written.value)):
             return places
@@ -125,7 +125,7 @@ class Ground:
         sentence = Finder(self.document, *sentence_around(self.document, *trigger))
         return sentence.find(written.value) or sentence.find(written.value.replace("_", " "))
 
-    def _number(self, places: list[Range], written: Written, trigger: Range) -> Argument | str:
+    def _number(self, places: list[Range], written: WrittenValue, trigger: Range) -> Argument | str:
         stated = [number for number in self._numbers if number.value == written.value]
         if places and written.text:
             if not self._may_say(written.text, written.value):
@@ -142,7 +142,7 @@ class Ground:
         # "A worker" is one; and number words are known in English only, so in other text the model is believed.
         return value == 1 or not _ENGLISH.search(self.document, self.window.start, self.window.end)
 
-    def _argument(self, places: list[Range], written: Written, trigger: Range, value: Any) -> Argument:
+    def _argument(self, places: list[Range], written: WrittenValue, trigger: Range, value: Any) -> Argument:
         given = [place for place in places if place[0] == written.start]
         start, end = self.finder.nearest(given or places, trigger)
         return Argument(text=self.document[start:end], start=start, end=end, value=value)

@@ -16,7 +16,7 @@ from ...store.models import gates
 from ...store.models import traffic as model_reports
 from ...store.work.ledger import spent_today
 from .traffic import ModelHealth as ModelHealth
-from .traffic import Report, Traffic
+from .traffic import Traffic, TrafficReport
 
 log = structlog.get_logger()
 
@@ -191,7 +191,7 @@ class Gate:
                     model_reports.forget_old(connection)
                 model_reports.post(connection, model.key, self._reporter, traffic.report().model_dump_json())
                 posted = model_reports.of_others(connection, model.key, self._reporter)
-            traffic.hear_from({worker: (Report.model_validate_json(body), age) for worker, body, age in posted})
+            traffic.hear_from({worker: (TrafficReport.model_validate_json(body), age) for worker, body, age in posted})
         except (StoreUnavailable, ValidationError):
             pass  # a reply on its way matters more
         finally:

@@ -33,7 +33,7 @@ class ModelHealth:
     slots: int
 
 
-class Report(Value):
+class TrafficReport(Value):
     """What a worker tells the others, who may be of another release."""
 
     model_config = ConfigDict(extra="ignore")
@@ -141,12 +141,14 @@ class Traffic:
             self._flights.remove(flight)
             self.slots.release(self._concurrency.slots(time.monotonic()))
 
-    def report(self) -> Report:
+    def report(self) -> TrafficReport:
         with self._lock:
             silent_for = None if self._heard_at is None else time.monotonic() - self._heard_at
-            return Report(load=self._concurrency.load(len(self._flights)), answers=self._answers, silent_for=silent_for)
+            return TrafficReport(
+                load=self._concurrency.load(len(self._flights)), answers=self._answers, silent_for=silent_for
+            )
 
-    def hear_from(self, reports: Mapping[str, tuple[Report, float]]) -> None:
+    def hear_from(self, reports: Mapping[str, tuple[TrafficReport, float]]) -> None:
         """Each other worker's report, and its age in seconds."""
         with self._lock:
             now = time.monotonic()

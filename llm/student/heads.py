@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...schemas.local import Floats
-from ...schemas.student import REACH, Card
+from ...schemas.student import REACH, ModelCard
 from .graph import Graph, Tensor
 
 Tensors = Mapping[str, Floats]
@@ -22,7 +22,7 @@ def members_of(tensors: Tensors) -> list[Tensors]:
     ]
 
 
-def bans(card: Card) -> Floats:
+def bans(card: ModelCard) -> Floats:
     """For each tier, what is added to the argument tags' scores to rule out the roles that it lacks."""
     lacking = np.array([[role not in tier.roles for role in card.roles] for tier in card.tiers], np.float32)
     return np.pad(np.tile(lacking * np.float32(BANNED), 4), ((0, 0), (1, 0)))
@@ -47,7 +47,7 @@ def trigger_graph(tensors: Tensors) -> bytes:
     return graph.serialized([graph.mean(scores), apply("Concat", *memories, axis=1)])
 
 
-def argument_graph(tensors: Tensors, card: Card) -> bytes:
+def argument_graph(tensors: Tensors, card: ModelCard) -> bytes:
     graph = Graph()
     apply = graph.apply
     memories = graph.input("memory", np.float32, 4)

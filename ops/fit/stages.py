@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from eventwire.agents.strategies.local.agents import LocalAgents
-from eventwire.agents.strategies.local.coding import Coder, Filler, Task
+from eventwire.agents.strategies.local.coding import Coder, EventToFill, Filler
 from eventwire.agents.strategies.local.numbers import is_numeric
 from eventwire.agents.strategies.local.similarity import Pairing
 from eventwire.agents.strategies.local.triggers import Judged, judge_sentences, worth_reading
@@ -97,7 +97,7 @@ def with_examples(source: LabelledSet, count: int) -> LabelledSet:
     return replace(source, snapshot=source.snapshot.model_copy(update={"ontology": ontology}), passages=passages)
 
 
-def labelled_tasks(source: LabelledSet) -> Iterator[tuple[Passage, list[Task]]]:
+def labelled_tasks(source: LabelledSet) -> Iterator[tuple[Passage, list[EventToFill]]]:
     """A task for each labelled trigger. A set that labels no argument has none."""
     if not any(label.arguments for passage in source.passages for label in passage.events):
         return
@@ -107,7 +107,7 @@ def labelled_tasks(source: LabelledSet) -> Iterator[tuple[Passage, list[Task]]]:
             event_type = source.snapshot.ontology.event_type(label.event_type)
             trigger = passage.characters(label.trigger)
             sentence = passage_around(passage.text, trigger)
-            tasks.append(Task(event_type, trigger, sentence, event_type.roles))
+            tasks.append(EventToFill(event_type, trigger, sentence, event_type.roles))
         yield passage, tasks
 
 

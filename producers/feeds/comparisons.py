@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...schemas.feed import StoryVersion
-from ...text.similarity import Relation, Wording, compare, likeness
+from ...text.similarity import ComparableText, Relation, compare, likeness
 
 MAX_CHARACTERS = 200_000
 """Longer texts are copies only word for word."""
@@ -16,7 +16,7 @@ _REWRITTEN = 0.15
 class Comparisons:
     """One new text's. Each stored text is compared with it once."""
 
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: ComparableText) -> None:
         self._wording = wording
         self._relations: dict[tuple[str | None, str | None], Relation] = {}
         self._rewritten: dict[tuple[str | None, str | None], bool] = {}
@@ -25,7 +25,7 @@ class Comparisons:
         if old.text is None or max(len(old.text), len(self._wording.body)) > MAX_CHARACTERS:
             return Relation.COPY if old.exact == self._wording.exact_key else Relation.OTHER
         if (old.title, old.text) not in self._relations:
-            self._relations[old.title, old.text] = compare(Wording(old.text, old.title), self._wording)
+            self._relations[old.title, old.text] = compare(ComparableText(old.text, old.title), self._wording)
         return self._relations[old.title, old.text]
 
     def is_rewritten(self, own: StoryVersion) -> bool:
@@ -33,7 +33,7 @@ class Comparisons:
         if not own.text:
             return False
         if (own.title, own.text) not in self._rewritten:
-            sketch = Wording(own.text[:MAX_CHARACTERS], own.title).sketch
+            sketch = ComparableText(own.text[:MAX_CHARACTERS], own.title).sketch
             self._rewritten[own.title, own.text] = likeness(sketch, self._wording.sketch) < _REWRITTEN
         return self._rewritten[own.title, own.text]
 

@@ -13,7 +13,7 @@ from ...settings.snapshot import Target
 from ...store.database import Connection
 from ...store.documents.documents import submit
 from ...store.feeds import copies as stories
-from ...text.similarity import SHORT_WORDS, Relation, Wording, link_key
+from ...text.similarity import SHORT_WORDS, ComparableText, Relation, link_key
 from .comparisons import Comparisons
 from .schedule import DAY
 
@@ -24,19 +24,19 @@ MIN_WORDS = 12
 
 
 @dataclass(frozen=True)
-class Arrival:
+class IncomingDocument:
     """A document from a feed, with all that can be worked out before the store is locked."""
 
     document: Document
-    wording: Wording
+    wording: ComparableText
     version: StoryVersion
     keys: list[int]
     comparisons: Comparisons
 
     @classmethod
-    def of(cls, document: Document, feed_id: str, own_link: bool, now: float) -> "Arrival":
+    def of(cls, document: Document, feed_id: str, own_link: bool, now: float) -> "IncomingDocument":
         """`own_link` says that no other entry of the feed has this document's link."""
-        wording = Wording(document.text, document.title)
+        wording = ComparableText(document.text, document.title)
         version = StoryVersion(
             document_id=document.id,
             feed_id=feed_id,
@@ -66,12 +66,14 @@ class Lookalikes:
     candidates: list[StoryVersion]
 
 
-def look_up(connection: Connection, arrival: Arrival, profile: str) -> Lookalikes:
+def look_up(connection: Connection, arrival: IncomingDocument, profile: str) -> Lookalikes:
     own = stories.newest(connection, profile, arrival.version.document_id)
     return Lookalikes(own, stories.candidates(connection, profile, arrival.sure_keys, arrival.keys))
 
 
-def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, target: Target, asked_at: float) -> bool:
+def store_story(
+    connection: Connection, arrival: IncomingDocument, alike: Lookalikes, target: Target, asked_at: float
+) -> bool:
     """Store and queue a document unless another carries its story. Returns whether it is a duplicate.
 
     `alike` was looked up in this transaction, under the intake lock. `asked_at` is when this poll fell due: what was
@@ -96,7 +98,7 @@ def store_story(connection: Connection, arrival: Arrival, alike: Lookalikes, tar
 
 
 def decide(
-    arrival: Arrival,
+    arrival: IncomingDocument,
     own: StoryVersion | None,
     found: Sequence[StoryVersion],
     asked_at: float,
@@ -128,7 +130,7 @@ def decide(
     return new.document_id, None
 
 
-def _relation(old: StoryVersion, arrival: Arrival) -> Relation:
+def _relation(old: StoryVersion, arrival: IncomingDocument) -> Relation:
     new, short = arrival.version, len(arrival.wording.words) < SHORT_WORDS
     same_page = old.document_id == new.document_id or (old.link is not None and old.link == new.link)
     if not same_page:
@@ -140,7 +142,7 @@ def _relation(old: StoryVersion, arrival: Arrival) -> Relation:
     return arrival.comparisons.relation(old)
 
 
-def _follows(old: StoryVersion, arrival: Arrival, relation: Relation, asked_at: float) -> bool:
+def _follows(old: StoryVersion, arrival: IncomingDocument, relation: Relation, asked_at: float) -> bool:
     """Whether another feed's text is the later one. If that cannot be told, both are extracted."""
     new = arrival.version
     if old.document_id != old.carrier and relation is Relation.UPDATE:

@@ -29,7 +29,7 @@ _TRAILS_OFF = re.compile(
 
 
 @dataclass(frozen=True)
-class Written:
+class FieldContent:
     """A field's content, and what the feed says that it is. `html` may also be plain text."""
 
     content: str
@@ -48,18 +48,18 @@ def make_entry(
     *,
     guid: str,
     link: str | None,
-    title: Written,
-    contents: Sequence[Written],
-    summaries: Sequence[Written],
+    title: FieldContent,
+    contents: Sequence[FieldContent],
+    summaries: Sequence[FieldContent],
     published: Sequence[str],
     updated: Sequence[str],
 ) -> Entry | None:
     """None if there is no text, title or link."""
 
-    def texts(read: Callable[[Written], str]) -> tuple[str, str]:
+    def texts(read: Callable[[FieldContent], str]) -> tuple[str, str]:
         return max(map(read, contents), key=len, default=""), next(filter(None, map(read, summaries)), "")
 
-    content, summary = texts(Written.text)
+    content, summary = texts(FieldContent.text)
     text, headline = max(content, summary, key=len), title_of(title)
     if not (text or headline or link):
         return None
@@ -83,7 +83,7 @@ def make_entry(
     return entry if first == entry else replace(entry, as_first_read=first)
 
 
-def title_of(title: Written) -> str | None:
+def title_of(title: FieldContent) -> str | None:
     return one_line(title.text())[:_TITLE_CHARACTERS] or None
 
 

@@ -12,9 +12,9 @@ from ...net.response import Response
 from ...net.urls import unwrapped, web_link
 from ...schemas.errors import InputError
 from ...schemas.feed import Entry, Feed
-from ...text.article import Article, read_article
+from ...text.article import PageContent, read_article
 from ...text.decoding import decode
-from ...text.similarity import Wording
+from ...text.similarity import ComparableText
 from .discovery import USUAL_PATHS, feeds_in_page, forwards_to
 from .entries import believed
 from .parsing import NotAFeed, ParsedFeed, parse_feed
@@ -135,7 +135,7 @@ class Pages:
         title, published = entry.title or article.title, entry.published or believed(article.published)
         return Completed(replace(entry, text=article.text, title=title, published=published, link=address))
 
-    def _article(self, link: str) -> tuple[Article, str]:
+    def _article(self, link: str) -> tuple[PageContent, str]:
         """The article and its own address, through pages that only forward. Each step passes the client's guards."""
         for _ in range(FORWARDS + 1):
             response = self._get(link)
@@ -168,13 +168,15 @@ class Pages:
         return response
 
 
-def _check(entry: Entry, article: Article, link: str) -> None:
+def _check(entry: Entry, article: PageContent, link: str) -> None:
     if article.obstacle:
         raise InputError(link, f"the link leads to {'an' if article.obstacle[0] == 'e' else 'a'} {article.obstacle}")
     # A wall in a language that `read_article` does not know is short and shares no word with the story.
     promised = {
-        word for word in Wording(f"{entry.title or ''} {entry.text}").words if len(word) > 4 or not word.isascii()
+        word
+        for word in ComparableText(f"{entry.title or ''} {entry.text}").words
+        if len(word) > 4 or not word.isascii()
     }
-    found = Wording(f"{article.title or ''} {article.text}").vocabulary
+    found = ComparableText(f"{article.title or ''} {article.text}").vocabulary
     if len(promised) >= 6 and len(article.text) < 1500 and len(promised & found) < len(promised) / 6:
         raise InputError(link, "the page is about something else")

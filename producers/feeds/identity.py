@@ -13,7 +13,7 @@ from functools import cached_property
 from ...net.urls import page_key, web_link
 from ...schemas.feed import Entry, Seen
 from ...schemas.value import digest
-from ...text.similarity import Wording, likeness
+from ...text.similarity import ComparableText, likeness
 
 READER = 2
 """The version of the rules by which markup becomes an entry's text."""
@@ -34,8 +34,8 @@ class Marks:
     as_first_read: "Marks | None" = None
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.entry.text or self.entry.title or "")
+    def wording(self) -> ComparableText:
+        return ComparableText(self.entry.text or self.entry.title or "")
 
     def seen(self, key: str) -> Seen:
         return Seen(

@@ -19,7 +19,7 @@ from ...store.work import reruns, workers
 from ...store.work.queueing import will_do
 from ...store.work.status import backlog
 from .leases import Leases
-from .outcome import Outcome
+from .outcome import PollResult
 from .turns import in_turn
 
 SLOW_AT_ONCE = 48
@@ -92,7 +92,7 @@ def move_refused_entries(context: Context) -> None:
 
 def poll_feed(
     store: Store, settings: Settings, process: Choices, feed_id: str, asked_at: float | None = None
-) -> Outcome | None:
+) -> PollResult | None:
     """Poll a feed if it is due and free; with `asked_at`, whether or not it is."""
     # A worker that never polls stays without the HTTP client and the parsers.
     from ...net.client import shared_client

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ...schemas.errors import StoreUnavailable
-from ...schemas.feed import Claim
+from ...schemas.feed import FeedLease
 from ...store.database import Store
 from ...store.feeds import feeds
 
@@ -16,7 +16,7 @@ _LOOK_EVERY = 0.1
 class Leases:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._held: dict[object, tuple[Store, Claim, float]] = {}
+        self._held: dict[object, tuple[Store, FeedLease, float]] = {}
         """For each poll under way: its store, its claim, and when that is to be renewed."""
         self._renewing = False
 
@@ -24,7 +24,7 @@ class Leases:
         return len(self._held)
 
     @contextmanager
-    def keeping(self, store: Store, claim: Claim) -> Iterator[None]:
+    def keeping(self, store: Store, claim: FeedLease) -> Iterator[None]:
         poll = object()
         try:
             with self._lock:
@@ -54,8 +54,8 @@ class Leases:
             self._renewing = False  # the next poll starts another thread
             raise
 
-    def _take_due(self) -> dict[Store, list[Claim]]:
-        due: dict[Store, list[Claim]] = {}
+    def _take_due(self) -> dict[Store, list[FeedLease]]:
+        due: dict[Store, list[FeedLease]] = {}
         for poll, (store, claim, renewal) in self._held.items():
             if renewal <= time.monotonic():
                 due.setdefault(store, []).append(claim)
@@ -63,5 +63,5 @@ class Leases:
         return due
 
 
-def _next_renewal(claim: Claim) -> float:
+def _next_renewal(claim: FeedLease) -> float:
     return time.monotonic() + claim.lease / 3

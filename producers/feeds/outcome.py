@@ -7,7 +7,7 @@ from ...schemas.feed import Feed
 
 
 @dataclass
-class Outcome:
+class PollResult:
     feed: Feed
     stored: Counter[str] = field(default_factory=Counter)
     """Documents that are `new`, `revised` or `duplicate`."""

@@ -15,7 +15,7 @@ from ...schemas.feed import Entry
 from ...text.decoding import decode
 from ..compression import GZIP_MAGIC, gunzip
 from . import xml
-from .entries import Written, make_entry, title_of
+from .entries import FieldContent, make_entry, title_of
 
 MAX_BYTES = 64 * 1024 * 1024
 MAX_ENTRIES = 50_000
@@ -77,7 +77,7 @@ def _json_feed(text: str, where: str, base: str | None) -> ParsedFeed:
     _check_count(items, where)
     home = web_link(_scalar(feed.get("home_page_url")), base)
     entries = (_json_entry(item, base or home) for item in items if isinstance(item, dict))
-    return ParsedFeed([entry for entry in entries if entry], title_of(Written(_scalar(feed.get("title")))), home)
+    return ParsedFeed([entry for entry in entries if entry], title_of(FieldContent(_scalar(feed.get("title")))), home)
 
 
 def _json_entry(item: dict[str, Any], base: str | None) -> Entry | None:
@@ -87,9 +87,9 @@ def _json_entry(item: dict[str, Any], base: str | None) -> Entry | None:
     return make_entry(
         guid=field("id"),
         link=web_link(field("url"), base) or web_link(field("external_url"), base) or web_link(field("id")),
-        title=Written(field("title")),
-        contents=[Written(field("content_html")), Written(field("content_text"), "plain")],
-        summaries=[Written(field("summary"))],
+        title=FieldContent(field("title")),
+        contents=[FieldContent(field("content_html")), FieldContent(field("content_text"), "plain")],
+        summaries=[FieldContent(field("summary"))],
         published=[field("date_published")],
         updated=[field("date_modified")],
     )
@@ -121,7 +121,7 @@ def _xml_feed(mended: str, where: str, base: str | None) -> ParsedFeed:
         raise InputError(where, "the feed is cut off inside its first entry")
     return ParsedFeed(
         entries,
-        title=title_of(next(iter(_written(head, ["title"])), Written(""))),
+        title=title_of(next(iter(_written(head, ["title"])), FieldContent(""))),
         home=home,
         ttl=60.0 * int(ttl) if re.fullmatch("[0-9]{1,9}", ttl) else None,
         damage=f"the feed is cut off inside entry {len(items)}; those before it were read" if damaged else None,
@@ -141,12 +141,12 @@ def _texts(fields: dict[str, list[xml.Element]], names: Iterable[str]) -> list[s
     return [text for name in names for node in fields.get(name, []) if (text := xml.markup_of(node)).strip()]
 
 
-def _written(fields: dict[str, list[xml.Element]], names: Iterable[str]) -> list[Written]:
+def _written(fields: dict[str, list[xml.Element]], names: Iterable[str]) -> list[FieldContent]:
     found = []
     for node in (node for name in names for node in fields.get(name, [])):
         plain = node.get("type", "").lower() in ("text", "text/plain", "plain") and not len(node)
         if (content := xml.markup_of(node)).strip():
-            found.append(Written(content, "plain" if plain else "html", base64=node.get("mode") == "base64"))
+            found.append(FieldContent(content, "plain" if plain else "html", base64=node.get("mode") == "base64"))
     return found
 
 
@@ -160,7 +160,7 @@ def _xml_entry(item: xml.Element, base: str | None) -> Entry | None:
     return make_entry(
         guid=guid,
         link=_link(fields, base) or (web_link(guid) if permalink else None),
-        title=next(iter(_written(fields, ["title", "dc:title", "media:title"])), Written("")),
+        title=next(iter(_written(fields, ["title", "dc:title", "media:title"])), FieldContent("")),
         contents=_written(fields, _CONTENT),
         summaries=_written(fields, _SUMMARY),
         published=_texts(fields, _PUBLISHED),

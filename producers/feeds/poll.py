@@ -14,17 +14,17 @@ from ...net.client import Client
 from ...net.errors import BadStatus, TimedOut
 from ...schemas.document import size_error, storable
 from ...schemas.errors import ConfigurationError, InputError, StoreUnavailable
-from ...schemas.feed import Claim, Seen
+from ...schemas.feed import FeedLease, Seen
 from ...settings.snapshot import Target
 from ...store.database import Connection, Store
 from ...store.dialect import lock_intake
 from ...store.documents.documents import deleted
 from ...store.feeds import feeds
-from .copies import Arrival, Lookalikes, look_up, store_story
+from .copies import IncomingDocument, Lookalikes, look_up, store_story
 from .documents import to_document
 from .fetching import Completed, Fetched, Pages, fetch_feed
 from .identity import READER, Match, digests_to_recall, identify, mark
-from .outcome import Outcome
+from .outcome import PollResult
 from .parsing import ParsedFeed
 from .schedule import cache_hints, may_revise, next_delay, next_page_try
 from .turns import in_turn
@@ -65,7 +65,7 @@ class Poll:
         self,
         store: Store,
         client: Client,
-        claim: Claim,
+        claim: FeedLease,
         targets: Callable[[], list[Target]],
         asked_at: float,
         hurried: bool = False,
@@ -78,12 +78,12 @@ class Poll:
         self._feed = claim.feed
         self._targets = cache(targets)  # most polls find nothing, and never need them
         self._asked_at = asked_at
-        self._outcome = Outcome(claim.feed)
+        self._outcome = PollResult(claim.feed)
         self._complete = True
-        self._pending: list[tuple[Seen, Arrival | None]] = []
+        self._pending: list[tuple[Seen, IncomingDocument | None]] = []
         self._clock_offset = claim.at - time.monotonic()
 
-    def run(self) -> Outcome:
+    def run(self) -> PollResult:
         """Whatever the feed does is recorded on it. Only `StoreUnavailable` is raised."""
         try:
             fetched = fetch_feed(self._client, self._feed, SLOW_SECONDS if self._hurried else None)
@@ -167,7 +167,7 @@ class Poll:
             # The page may have given the whole article before, which the summary must not replace.
             self._pending.append((seen, None))
         else:
-            self._pending.append((seen, Arrival.of(document, self._feed.id, own_link, self._now())))
+            self._pending.append((seen, IncomingDocument.of(document, self._feed.id, own_link, self._now())))
 
     def _flush(self) -> None:
         pending, self._pending = self._pending, []
@@ -183,7 +183,11 @@ class Poll:
                     arrival.comparisons.prepare(alike.own, alike.candidates)
 
     def _save(
-        self, pending: list[tuple[Seen, Arrival | None]], targets: list[Target], connection: Connection, insist: bool
+        self,
+        pending: list[tuple[Seen, IncomingDocument | None]],
+        targets: list[Target],
+        connection: Connection,
+        insist: bool,
     ) -> _Saved:
         """Store entries up to the first that is slow to compare. With `insist`, the first is stored even so."""
         if not feeds.renew(connection, self._claim):

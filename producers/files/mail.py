@@ -18,7 +18,7 @@ from ...text.markup import html_to_text
 from . import limits
 from .limits import Unreadable, too_large
 from .notes import cut_off_note, joined
-from .origin import Origin, Result
+from .origin import InputFile, Result
 from .prose import read_page
 
 _HEADER = re.compile(rb"([!-9;-~]+):[^\n]*+\n(?:[ \t][^\n]*+\n)*+")
@@ -46,7 +46,7 @@ def is_mailbox(head: bytes) -> bool:
     return bool(_SEPARATOR.match(head))
 
 
-def read_mail(data: bytes, origin: Origin, encoding: str | None) -> Iterator[Result]:
+def read_mail(data: bytes, origin: InputFile, encoding: str | None) -> Iterator[Result]:
     message = _parsed(data)
     page = message.get_body(("html",))
     if page is not None and message.get_content_type() == "multipart/related" and page["content-location"]:
@@ -58,7 +58,7 @@ def read_mail(data: bytes, origin: Origin, encoding: str | None) -> Iterator[Res
         yield from _documents(message, origin, origin.whole_key, encoding)
 
 
-def read_mailbox(blocks: Iterable[bytes], origin: Origin, encoding: str | None) -> Iterator[Result]:
+def read_mailbox(blocks: Iterable[bytes], origin: InputFile, encoding: str | None) -> Iterator[Result]:
     """A message that cannot be read fails alone."""
     for number, data in enumerate(_messages(blocks), 1):
         inner = replace(origin, name=f"{origin.name}, message {number}")
@@ -105,7 +105,7 @@ def _parsed(data: bytes) -> EmailMessage:
         raise Unreadable("the email's parts are nested too deeply; save its text alone") from None
 
 
-def _documents(message: EmailMessage, origin: Origin, key: str | None, encoding: str | None) -> Iterator[Result]:
+def _documents(message: EmailMessage, origin: InputFile, key: str | None, encoding: str | None) -> Iterator[Result]:
     """The message, then each that it forwards as an attachment."""
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
         raise Unreadable("the email is encrypted; save a decrypted copy")

@@ -33,7 +33,7 @@ _ALIAS_HEADING = re.compile(
 )
 
 
-class Line(NamedTuple):
+class TableLine(NamedTuple):
     place: str
     cells: list[str]
 
@@ -46,7 +46,7 @@ class Columns(NamedTuple):
     width: int
 
 
-def find_columns(lines: Sequence[Line]) -> Columns | None:
+def find_columns(lines: Sequence[TableLine]) -> Columns | None:
     """None if no row near the top heads a column of names. Raises `Unreadable` if two columns might be it."""
     rows = [row for row in range(min(len(lines), HEADER_ROWS)) if _may_be_header(lines, row)]
     if not rows:
@@ -62,7 +62,7 @@ def find_columns(lines: Sequence[Line]) -> Columns | None:
     return Columns(row, name, aliases, max(at for at, cell in enumerate(header.cells) if cell) + 1)
 
 
-def _may_be_header(lines: Sequence[Line], row: int) -> bool:
+def _may_be_header(lines: Sequence[TableLine], row: int) -> bool:
     """In a column that calls each firm a "Vendor" or a "Customer", the first of these is no heading."""
     line, columns = lines[row], _name_columns(lines[row])
     if _filled(line) == 1:
@@ -73,11 +73,11 @@ def _may_be_header(lines: Sequence[Line], row: int) -> bool:
     )
 
 
-def _filled(line: Line) -> int:
+def _filled(line: TableLine) -> int:
     return sum(map(bool, line.cells))
 
 
-def _alias_columns(line: Line) -> list[int]:
+def _alias_columns(line: TableLine) -> list[int]:
     return [at for at, cell in enumerate(line.cells) if _ALIAS_HEADING.fullmatch(_heading(cell))]
 
 
@@ -87,13 +87,13 @@ def _heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|#", plain(words))) if not re.search(r"\d\d", words) else ""
 
 
-def _name_columns(line: Line) -> list[int]:
+def _name_columns(line: TableLine) -> list[int]:
     headings = [_heading(cell) for cell in line.cells]
     matches = ([at for at, heading in enumerate(headings) if pattern.fullmatch(heading)] for pattern in _NAME_HEADINGS)
     return next(filter(None, matches), [])
 
 
-def _one_of(candidates: list[int], header: Line, below: Sequence[Line]) -> int:
+def _one_of(candidates: list[int], header: TableLine, below: Sequence[TableLine]) -> int:
     """Beside "Name", a column "Supplier" may hold codes; or it holds the firms, and the other their contacts."""
 
     def holds_words(at: int) -> bool:

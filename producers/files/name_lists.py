@@ -14,7 +14,7 @@ from ...text.decoding import decode
 from . import limits
 from .formats import format_of
 from .limits import Unreadable, too_large
-from .name_columns import Columns, Line, find_columns
+from .name_columns import Columns, TableLine, find_columns
 from .stream import Stream
 from .workbook import sheets_of
 
@@ -80,7 +80,7 @@ def _quoted(name: str) -> str:
 class _Table:
     columns: Columns | None
     """None for a sheet that is not read."""
-    lines: list[Line]
+    lines: list[TableLine]
     is_split: bool = False
     """Each alias has a cell of its own already."""
 
@@ -95,14 +95,16 @@ def _sheets(data: bytes) -> list[_Table]:
     if any(len(rows) > MAX_ROWS for rows in sheets.values()):
         raise Unreadable(_TOO_LONG)
     filled = [
-        [Line(place, [_clean(cell) for cell in cells]) for place, cells in rows] for rows in sheets.values() if rows
+        [TableLine(place, [_clean(cell) for cell in cells]) for place, cells in rows]
+        for rows in sheets.values()
+        if rows
     ]
     tables = [_Table(find_columns(lines), lines) for lines in filled]
     if tables and not any(table.columns for table in tables):
         tables[0] = _Table(_only_column(filled[0]), filled[0])
     # In a sheet, a cell to the right of the header is a remark, and no sign of a missing quote.
     return [
-        _Table(table.columns, [Line(place, cells[: table.columns.width]) for place, cells in table.lines])
+        _Table(table.columns, [TableLine(place, cells[: table.columns.width]) for place, cells in table.lines])
         if table.columns
         else table
         for table in tables
@@ -124,17 +126,17 @@ def _from_text(text: str, is_table: bool) -> NameList:
         if columns is None:
             return _gathered([_Table(_only_column(lines), lines)])
         # Under a header of one column, a comma is part of a name.
-        lines = [Line(line.place, [", ".join(filter(None, line.cells))]) for line in lines]
+        lines = [TableLine(line.place, [", ".join(filter(None, line.cells))]) for line in lines]
         return _gathered([_Table(find_columns(lines), lines)])
     lines = _listed(text)
     return _gathered([_Table(Columns(columns.row if columns else -1, 0, (1,), 2), lines, is_split=True)])
 
 
-def _listed(text: str) -> list[Line]:
+def _listed(text: str) -> list[TableLine]:
     """A name on each line, with its aliases after semicolons or bars; or one line of names with commas between."""
     lines = _lines(text, ";" if ";" in text else "|")
     if len(lines) == 1 and len(lines[0].cells) == 1 and len(names := _parts(lines[0].cells[0])) > 2:
-        return [Line(lines[0].place, [name]) for name in names]
+        return [TableLine(lines[0].place, [name]) for name in names]
     for line in lines:
         bullet = _BULLET.match(line.cells[0])
         line.cells[0] = line.cells[0][bullet.end() if bullet else 0 :].rstrip(",")
@@ -143,13 +145,13 @@ def _listed(text: str) -> list[Line]:
     return lines
 
 
-def _lines(text: str, separator: str) -> list[Line]:
+def _lines(text: str, separator: str) -> list[TableLine]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     lines, number = [], 1
     try:
         for cells in reader:
             if any(cleaned := [_clean(cell) for cell in cells]):
-                lines.append(Line(f"line {number}", cleaned))
+                lines.append(TableLine(f"line {number}", cleaned))
             if len(lines) > MAX_ROWS:
                 raise Unreadable(_TOO_LONG)
             number = reader.line_num + 1
@@ -158,11 +160,11 @@ def _lines(text: str, separator: str) -> list[Line]:
     return lines
 
 
-def _rejoined(lines: list[Line], separator: str, width: int) -> list[Line]:
+def _rejoined(lines: list[TableLine], separator: str, width: int) -> list[TableLine]:
     """A row that is too wide because "Acme, Inc." has no quotes."""
     if separator != ",":
         return lines
-    return [Line(line.place, _with_legal_forms(line.cells)) if line.cells[width:] else line for line in lines]
+    return [TableLine(line.place, _with_legal_forms(line.cells)) if line.cells[width:] else line for line in lines]
 
 
 def _with_legal_forms(parts: Sequence[str]) -> list[str]:
@@ -175,7 +177,7 @@ def _with_legal_forms(parts: Sequence[str]) -> list[str]:
     return joined
 
 
-def _only_column(lines: list[Line]) -> Columns:
+def _only_column(lines: list[TableLine]) -> Columns:
     """Without a header, a second column of words might as well be countries as aliases."""
     used = {at for line in lines for at, cell in enumerate(line.cells) if _has_words([cell])}
     if len(used) > 1:
@@ -209,12 +211,12 @@ def _gathered(tables: list[_Table]) -> NameList:
     return NameList([WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()], notes)
 
 
-def _unread(columns: Columns, lines: list[Line]) -> str:
+def _unread(columns: Columns, lines: list[TableLine]) -> str:
     header = lines[columns.row].cells if columns.row >= 0 else []
     return ", ".join(cell for at, cell in enumerate(header) if cell and at not in (columns.name, *columns.aliases))
 
 
-def _entries(columns: Columns, lines: list[Line], is_split: bool) -> Iterator[tuple[str, list[str]]]:
+def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterator[tuple[str, list[str]]]:
     header = lines[columns.row].cells if columns.row >= 0 else None
     above = None
     for place, cells in lines[columns.row + 1 :]:

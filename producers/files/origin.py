@@ -13,7 +13,7 @@ Result = Document | InputError
 
 
 @dataclass(frozen=True)
-class Origin:
+class InputFile:
     name: str
     """As the user wrote it, for messages."""
     source: str
@@ -35,7 +35,7 @@ class Origin:
         return InputError(f"{self.name}, {place}" if place else self.name, cause)
 
 
-def with_distinct_keys(results: Iterable[Result], origin: Origin) -> Iterator[Result]:
+def with_distinct_keys(results: Iterable[Result], origin: InputFile) -> Iterator[Result]:
     """Give a key of its own to each document that would otherwise replace another by accident."""
     # A nameless SQLite database is a set that spills to disk, so memory does not grow with the input.
     with closing(sqlite3.connect("", check_same_thread=False)) as seen:

@@ -8,14 +8,14 @@ from ...text.article import MAX_TAGS, read_article
 from ...text.dates import read_date
 from .limits import Unreadable, too_long
 from .notes import cut_off_note, many_articles_note
-from .origin import Origin, Result
+from .origin import InputFile, Result
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,10000}?\n)\1[ \t]*\n", re.S)
 _FRONT_FIELD = re.compile(r"""^(\w+) ?[:=] *(["']?)([^|>\s].*?)\2[ \t]*$""", re.M)
 _HEADING = re.compile(r"\s*#[^\S\n]+([^\n]{1,500})")
 
 
-def read_text(pieces: Iterable[str], origin: Origin) -> Result:
+def read_text(pieces: Iterable[str], origin: InputFile) -> Result:
     """The text as it is, so that offsets refer to the file. Markdown may give a title and a date as well."""
     text = ""
     for piece in pieces:
@@ -38,7 +38,7 @@ def read_text(pieces: Iterable[str], origin: Origin) -> Result:
     )
 
 
-def read_page(html: str, origin: Origin) -> Result:
+def read_page(html: str, origin: InputFile) -> Result:
     if html.count("<") > MAX_TAGS:
         raise Unreadable(f"the page has more than {MAX_TAGS:,} tags; split it, or save it as text")
     article = read_article(html, origin.url)

@@ -16,7 +16,7 @@ from .json_rows import line_rows
 from .json_scanner import json_rows
 from .limits import Unreadable
 from .mail import read_mail, read_mailbox
-from .origin import Origin, Result, with_distinct_keys
+from .origin import InputFile, Result, with_distinct_keys
 from .prose import read_page, read_text
 from .rows import read_rows
 from .stream import Lines, Stream, text_of
@@ -28,7 +28,7 @@ _WHOLE = ("text", "pdf", "email")
 """The formats of one document, whose note is logged. Rows log the first note of each kind."""
 
 
-def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) -> Iterator[Result]:
+def read_bytes(blocks: Iterable[bytes], origin: InputFile, settings: FileSettings) -> Iterator[Result]:
     """Every document and every fault of one input. An input with neither is a fault."""
     found: Format | None = None
     empty = True
@@ -58,7 +58,7 @@ def read_bytes(blocks: Iterable[bytes], origin: Origin, settings: FileSettings) 
         yield origin.error(f"it cannot be read as {found or 'a file'} ({error!r:.200}); save or fetch it again")
 
 
-def _read(stream: Stream, found: Format, origin: Origin, settings: FileSettings) -> Iterator[Result]:
+def _read(stream: Stream, found: Format, origin: InputFile, settings: FileSettings) -> Iterator[Result]:
     field = settings.text_field
     encoding = settings.encoding
     text = text_of(stream, origin, encoding)

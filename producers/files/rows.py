@@ -18,7 +18,7 @@ from .json_values import nested_label, nested_text
 from .limits import Unreadable
 from .metadata import metadata_of
 from .notes import cut_off_note, is_api_stub, joined
-from .origin import Origin, Result
+from .origin import InputFile, Result
 
 _log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class Row(NamedTuple):
 
 
 def read_rows(
-    rows: Iterable[Row], origin: Origin, settings: FileSettings, can_look_ahead: Callable[[], bool] = lambda: True
+    rows: Iterable[Row], origin: InputFile, settings: FileSettings, can_look_ahead: Callable[[], bool] = lambda: True
 ) -> Iterator[Result]:
     """A document or an error for each row. A row waits for a later one's date only while `can_look_ahead`."""
     warned: set[str] = set()
@@ -82,7 +82,7 @@ def read_rows(
 
 
 def _document(
-    place: str, row: dict[str, Any], origin: Origin, text_field: str | None, day_first: bool | None
+    place: str, row: dict[str, Any], origin: InputFile, text_field: str | None, day_first: bool | None
 ) -> Result | None:
     fields = fields_of(tuple(row), text_field)
     if "text" not in fields:

@@ -13,7 +13,7 @@ from ...schemas.errors import InputError
 from ...text.decoding import encoding_of
 from . import limits
 from .limits import too_large
-from .origin import Origin
+from .origin import InputFile
 
 _log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: read(BLOCK), b"")
 
 
-def text_of(stream: Stream, origin: Origin, encoding: str | None) -> Iterator[str]:
+def text_of(stream: Stream, origin: InputFile, encoding: str | None) -> Iterator[str]:
     """Decoded pieces in which every line ends with a line feed."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for piece in _decoded(iter(stream), origin, encoding):
@@ -95,7 +95,7 @@ def text_of(stream: Stream, origin: Origin, encoding: str | None) -> Iterator[st
         yield text
 
 
-def _decoded(blocks: Iterator[bytes], origin: Origin, encoding: str | None) -> Iterator[str]:
+def _decoded(blocks: Iterator[bytes], origin: InputFile, encoding: str | None) -> Iterator[str]:
     """The first block that is more than ASCII settles the encoding."""
     for block in blocks:
         if not block.isascii() and not block.endswith((b"\n", b"\n\0")):

@@ -30,7 +30,7 @@ _WATCHING = (
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredWatchlist:
     watchlist: Watchlist
     size: int
     error: str | None
@@ -64,10 +64,10 @@ def exist(connection: Connection) -> bool:
     return _ANY.first(connection, {}) is not None
 
 
-def stored(connection: Connection, name: str | None = None) -> list[Stored]:
+def stored(connection: Connection, name: str | None = None) -> list[StoredWatchlist]:
     """All of them, or the one with this name."""
     rows = connection.execute(_ALL) if name is None else _ONE.rows(connection, {"wanted": name})
-    return [Stored(Watchlist.model_validate_json(body), size, error) for body, size, error in rows]
+    return [StoredWatchlist(Watchlist.model_validate_json(body), size, error) for body, size, error in rows]
 
 
 def load(connection: Connection, name: str) -> Watchlist | None:

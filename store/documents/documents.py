@@ -12,7 +12,7 @@ from ...schemas.work import BULK, SHARED, Purpose, Submitted
 from ...settings.snapshot import Target
 from ..dialect import NOW, chunks, insert_new, lock_intake
 from ..tables.core import documents, texts
-from ..work.queueing import Queueing, Text, label_of
+from ..work.queueing import Queueing, StoredText, label_of
 
 _DETAILS = ("source_id", "title", "url", "published", "note", "metadata")
 _IN_INCIDENTS = ("title", "url", "published")
@@ -102,8 +102,8 @@ class _Submission:
             self._connection.execute(insert_new(self._connection, texts), new_text)
         return self._queueing.add(text, moved)
 
-    def _text(self, row: Row, revision: int) -> Text:
-        return Text(row["id"], revision, row["digest"], label_of(row), self._duplicate_of.get(row["id"]))
+    def _text(self, row: Row, revision: int) -> StoredText:
+        return StoredText(row["id"], revision, row["digest"], label_of(row), self._duplicate_of.get(row["id"]))
 
 
 def _row(document: Document) -> Row:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Double, bindparam, case, delete, func, or_, select, update
 
-from ...schemas.feed import Claim, Feed, Secrets, Seen
+from ...schemas.feed import Feed, FeedLease, Secrets, Seen
 from ..dialect import NOW, chunks, insert_new, upsert
 from ..tables.feeds import feed_entries, feeds
 from ..tables.profiles import subscriptions
@@ -110,33 +110,33 @@ def wake(connection: Connection) -> None:
     connection.execute(update(feeds).where(feeds.c.sent_until > NOW).values(sent_until=0))
 
 
-def claim(connection: Connection, feed_id: str, lease: float, force: bool = False) -> Claim | None:
+def claim(connection: Connection, feed_id: str, lease: float, force: bool = False) -> FeedLease | None:
     """None when the feed is taken, removed or not due: a repeated message is harmless. `force` takes it over."""
     if not connection.execute(_TAKE if force else _CLAIM, {"feed": feed_id, "lease": lease}).rowcount:
         return None
     row = connection.execute(_ONE, {"feed": feed_id}).one()
-    return Claim(_feed(row), lease, row[-1])
+    return FeedLease(_feed(row), lease, row[-1])
 
 
-def renew(connection: Connection, claim: Claim) -> bool:
+def renew(connection: Connection, claim: FeedLease) -> bool:
     """False if the claim is lost. Otherwise the feed's row stays locked until the commit."""
     return connection.execute(_RENEW, {**_whose(claim), "lease": claim.lease}).rowcount == 1
 
 
 def succeed(
-    connection: Connection, claim: Claim, delay: float, warning: str | None, learned: Mapping[str, Any]
+    connection: Connection, claim: FeedLease, delay: float, warning: str | None, learned: Mapping[str, Any]
 ) -> None:
     """`learned` holds the validators, and whatever else the poll told about the feed, by column."""
     noted = {"last_error": warning} if warning else {}
     connection.execute(_WARN if warning else _SUCCEED, {**_whose(claim), "wait": delay, **noted, **learned})
 
 
-def fail(connection: Connection, claim: Claim, delay: float | None, error: str, slow: bool) -> None:
+def fail(connection: Connection, claim: FeedLease, delay: float | None, error: str, slow: bool) -> None:
     """Without a delay the feed is not polled again."""
     connection.execute(_FAIL, {**_whose(claim), "wait": delay, "last_error": error, "slow": slow})
 
 
-def leave_to_slow_polls(connection: Connection, claim: Claim) -> None:
+def leave_to_slow_polls(connection: Connection, claim: FeedLease) -> None:
     """End a poll with no result. The feed stays due, among the slow ones."""
     connection.execute(_CLAIMED.values(slow=True, lease_until=0, epoch=feeds.c.epoch + 1), _whose(claim))
 
@@ -177,7 +177,7 @@ def forget_unlisted(connection: Connection, feed_id: str, listed: Sequence[str])
         connection.execute(update(feeds).where(feeds.c.id == feed_id).values(forgotten=feeds.c.forgotten + count))
 
 
-def _whose(claim: Claim) -> dict[str, object]:
+def _whose(claim: FeedLease) -> dict[str, object]:
     return {"feed": claim.feed.id, "claimed": claim.feed.epoch}
 
 

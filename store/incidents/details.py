@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Integer, Row, bindparam, func, select
 
 from ...schemas.incident import Account, Incident
-from ...schemas.incident_detail import Dossier, Quote
+from ...schemas.incident_detail import IncidentDetail, Quote
 from ...schemas.ontology import EventType
 from ...text.windows import sentence_around
 from ..dialect import chunks
@@ -32,7 +32,7 @@ _PASSAGE = (
 )
 
 
-class DossierReader:
+class IncidentDetailReader:
     """Keeps the event types that it has looked up."""
 
     def __init__(self, quotes: int) -> None:
@@ -40,7 +40,7 @@ class DossierReader:
         self._quotes = quotes
         self._types: dict[tuple[str, str], EventType | None] = {}
 
-    def read(self, connection: Connection, incident_ids: Sequence[str]) -> list[Dossier]:
+    def read(self, connection: Connection, incident_ids: Sequence[str]) -> list[IncidentDetail]:
         """In the order given, without those that are gone."""
         found = {}
         bodies = select(incident_bodies).join(incidents, incidents.c.number == incident_bodies.c.number)
@@ -52,7 +52,7 @@ class DossierReader:
                 incident, own = numbered[row.number], sources.get(row.number, [])
                 event_type = self._event_type(connection, incident, own[0].extraction_id) if own else None
                 changed = EPOCH + timedelta(seconds=row.changed_at) if row.changed_at else incident.last_reported
-                found[incident.id] = Dossier(
+                found[incident.id] = IncidentDetail(
                     incident, event_type, [_quote(connection, source) for source in own], changed
                 )
         return [found[incident_id] for incident_id in incident_ids if incident_id in found]

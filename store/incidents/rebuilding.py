@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, select, union, update
 
 from ...schemas.event import Event
-from ...schemas.work import Finishing
+from ...schemas.work import DocumentInfo
 from ..documents.records import EVENTS
 from ..tables.core import documents, extractions, texts
 from ..tables.incidents import copies, entity_names, incident_entities, incident_keys, incidents, reports
@@ -35,8 +35,8 @@ class IncidentRow(NamedTuple):
     merged_into: str | None
 
 
-class Stored(NamedTuple):
-    document: Finishing
+class StoredExtraction(NamedTuple):
+    document: DocumentInfo
     text: str
     extracted: list[Event]
     published: list[Event]
@@ -49,12 +49,12 @@ def sources(connection: Connection) -> dict[tuple[str, str], Source]:
     return {(row.document_id, row.profile): Source(*row) for row in connection.execute(query)}
 
 
-def extraction(connection: Connection, source: Source) -> Stored | None:
+def extraction(connection: Connection, source: Source) -> StoredExtraction | None:
     """A source's document, text and events. None if it is gone, or has yet to be resolved in full."""
     row = connection.execute(_EXTRACTION, {"extraction": source.extraction_id}).first()
     if row is None or (row.unfinished and row.events is None and not source.duplicate_of):
         return None
-    document = Finishing(
+    document = DocumentInfo(
         extraction_id=source.extraction_id,
         document_id=source.document_id,
         source=source.source,
@@ -67,7 +67,9 @@ def extraction(connection: Connection, source: Source) -> Stored | None:
         snapshot_id=row.snapshot_id,
     )
     extracted = EVENTS.validate_json(row.events) if row.events and not source.duplicate_of else []
-    return Stored(document, row.text, extracted, EVENTS.validate_json(row.corrected) if row.corrected else extracted)
+    return StoredExtraction(
+        document, row.text, extracted, EVENTS.validate_json(row.corrected) if row.corrected else extracted
+    )
 
 
 def incident_rows(connection: Connection) -> dict[str, IncidentRow]:

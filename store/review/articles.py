@@ -7,19 +7,19 @@ from sqlalchemy import Connection, func, select
 
 from ...schemas.event import Event
 from ...schemas.record import Status
-from ...schemas.work import Finishing
+from ...schemas.work import DocumentInfo
 from ..dialect import chunks
 from ..documents.records import EVENTS
 from ..tables.core import extractions, texts
 from ..tables.incidents import incident_entities, incidents, reports
-from ..work.extractions import TEXT_OF_EXTRACTION, finishing
+from ..work.extractions import TEXT_OF_EXTRACTION, document_info
 from .rulings import Article
 
 _TOLD = reports.c.account.is_not(None)
 
 
 class Extracted(NamedTuple):
-    document: Finishing
+    document: DocumentInfo
     is_current: bool
     status: Status
     text: str
@@ -31,7 +31,7 @@ class Extracted(NamedTuple):
 def extracted(connection: Connection, extraction_id: str) -> Extracted | None:
     query = select(extractions.c.status, texts.c.text, *extractions.c["events", "corrected"])
     row = connection.execute(query.join(texts, TEXT_OF_EXTRACTION).where(extractions.c.id == extraction_id)).first()
-    found = finishing(connection, extraction_id, lock=False)
+    found = document_info(connection, extraction_id, lock=False)
     if row is None or found is None:
         return None
     events, corrected = (EVENTS.validate_json(column) if column else None for column in (row.events, row.corrected))

@@ -26,7 +26,7 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LogEntry:
     number: int
     made_at: float
     reviewer: str
@@ -58,7 +58,7 @@ def finish(connection: Connection, number: int, incident_id: str | None, effects
 
 def entries(
     connection: Connection, wanted: DecisionFilter, limit: int | None, before: int | None = None
-) -> list[Entry]:
+) -> list[LogEntry]:
     """The latest first."""
     query = select(decisions).order_by(decisions.c.number.desc()).limit(limit)
     if before is not None:
@@ -84,7 +84,7 @@ def entries(
     for row in connection.execute(query).mappings():
         values = dict(row)
         values["effects"] = Effects.model_validate_json(row["effects"])
-        found.append(Entry(**values))
+        found.append(LogEntry(**values))
     _add_notes(connection, [entry for entry in found if entry.kind != "alias"])
     return found
 
@@ -102,7 +102,7 @@ def remove_undone(connection: Connection, before: float) -> None:
     filing.remove_decisions(connection, decisions.c.undone_by.is_not(None) & (decisions.c.made_at < before))
 
 
-def _add_notes(connection: Connection, found: Sequence[Entry]) -> None:
+def _add_notes(connection: Connection, found: Sequence[LogEntry]) -> None:
     by_number = {entry.number: entry for entry in found}
     query = select(*rulings.c["decision", "note", "document_id", "profile", "event_id"]).order_by(rulings.c.number)
     query = query.where(rulings.c.decision.in_(by_number), rulings.c.note.is_not(None))

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
 
 from ...schemas.queries import WorkFilter
-from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, Finishing, Route, Subject, Ticket
+from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, DocumentInfo, DocumentText, QueuedStep, Route
 from ..dialect import NOW, chunks
 from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts, workers
@@ -87,7 +87,7 @@ def routes(connection: Connection, lane: str, status: str) -> list[Route]:
     return found
 
 
-def admit(connection: Connection, lane: str, route: Route, capacity: int, leaving: str = "") -> list[Ticket]:
+def admit(connection: Connection, lane: str, route: Route, capacity: int, leaving: str = "") -> list[QueuedStep]:
     """Start a route's queued extractions, oldest first, until `capacity` of them are running.
 
     Live ones do not wait for bulk ones. `leaving` is an extraction that this transaction is about to finish.
@@ -101,43 +101,43 @@ def admit(connection: Connection, lane: str, route: Route, capacity: int, leavin
     if room <= 0:
         return []
     chosen = _NEXT.rows(connection, {**place, "lowest": lowest, "room": room})
-    tickets = [ticket for row in chosen if row.started_at is not None for ticket in _resume(connection, row)]
+    queued = [queued_step for row in chosen if row.started_at is not None for queued_step in _resume(connection, row)]
     if fresh := [row for row in chosen if row.started_at is None]:
         _START.execute(connection, *({"extraction": row.id, "unfinished": 1} for row in fresh))
         create(
             connection,
             [{"id": first_step_id(row.id), "extraction_id": row.id, "stage": "retrieve", "job": None} for row in fresh],
         )
-        tickets += [Ticket(first_step_id(row.id), "retrieve", row.priority, row.label) for row in fresh]
-    return tickets
+        queued += [QueuedStep(first_step_id(row.id), "retrieve", row.priority, row.label) for row in fresh]
+    return queued
 
 
-def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[Ticket]:
+def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[QueuedStep]:
     unfinished = update(steps).where(steps.c.extraction_id == row.id, steps.c.finished_at.is_(None))
     freed = connection.execute(
         unfinished.values(state="ready", due_at=NOW + RESEND_AFTER).returning(steps.c.id, steps.c.stage)
     ).all()
     _START.execute(connection, {"extraction": row.id, "unfinished": len(freed)})
     if freed:
-        return [Ticket(step_id, stage, row.priority, row.label) for step_id, stage in freed]
+        return [QueuedStep(step_id, stage, row.priority, row.label) for step_id, stage in freed]
     create(connection, [{"id": finish_step_id(row.id), "extraction_id": row.id, "stage": "finish", "job": None}])
-    return [Ticket(finish_step_id(row.id), "finish", row.priority, row.label)]
+    return [QueuedStep(finish_step_id(row.id), "finish", row.priority, row.label)]
 
 
-def subject(connection: Connection, extraction_id: str) -> Subject | None:
+def document_text(connection: Connection, extraction_id: str) -> DocumentText | None:
     """None if the document has been deleted."""
     row = _SUBJECT.first(connection, {"extraction": extraction_id})
-    return Subject(*row) if row else None
+    return DocumentText(*row) if row else None
 
 
-def finishing(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[Finishing, bool] | None:
+def document_info(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[DocumentInfo, bool] | None:
     """Lock an extraction for its last step, and say whether it is its document's record. None if it was cancelled."""
     row = (_LOCKING if lock else _FINISHING).first(connection, {"extraction": extraction_id})
     if row is None:
         return None
     *values, is_current = row
     values[5] = datetime.fromisoformat(values[5]) if values[5] else None
-    return Finishing(*values), bool(is_current)
+    return DocumentInfo(*values), bool(is_current)
 
 
 def endings(connection: Connection, extraction_id: str) -> list[tuple[str | None, str | None]]:

@@ -33,7 +33,7 @@ State = Any
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class StoredText:
     """One revision of a stored document."""
 
     document_id: str
@@ -55,7 +55,7 @@ class Queueing:
         self._reusable: dict[str, Snapshot | None] = {target.snapshot.id: target.snapshot}
         save_snapshot(connection, target.snapshot)
 
-    def add_first(self, texts: Sequence[Text]) -> list[Submitted]:
+    def add_first(self, texts: Sequence[StoredText]) -> list[Submitted]:
         """For documents that have just been created."""
         queued = self._insert(texts)
         if self._purpose == "record":
@@ -72,7 +72,7 @@ class Queueing:
     def has_extractions(self, document_id: str) -> bool:
         return bool(self._known(document_id))
 
-    def add(self, text: Text, moved: bool = False) -> Submitted:
+    def add(self, text: StoredText, moved: bool = False) -> Submitted:
         """`moved` says that the document's title, address or date has changed."""
         own = [state for state in self._known(text.document_id) if state.profile == self._target.profile]
         reusable = [state for state in own if self._will_do(state, text)]
@@ -92,7 +92,7 @@ class Queueing:
         del self._states[text.document_id]
         return submitted
 
-    def id_for(self, text: Text) -> str:
+    def id_for(self, text: StoredText) -> str:
         return extraction_id(text.document_id, text.digest, self._target.snapshot, self._target.profile)
 
     def _known(self, document_id: str) -> list[State]:
@@ -100,7 +100,7 @@ class Queueing:
             self.load([document_id])
         return self._states[document_id]
 
-    def _will_do(self, state: State, text: Text) -> bool:
+    def _will_do(self, state: State, text: StoredText) -> bool:
         if state.snapshot_id not in self._reusable:
             stored = load_snapshot(self._connection, state.snapshot_id)
             self._reusable[state.snapshot_id] = stored if will_do(stored, self._target) else None
@@ -109,7 +109,7 @@ class Queueing:
             text.document_id, text.digest, snapshot, state.profile
         )
 
-    def _is_in_place(self, state: State, text: Text) -> bool:
+    def _is_in_place(self, state: State, text: StoredText) -> bool:
         if state.status == "cancelled" or state.duplicate_of != text.duplicate_of:
             return False
         if self._purpose == "record":
@@ -125,7 +125,7 @@ class Queueing:
         self._connection.execute(this.values(server=self._target.server))
         resend(self._connection, state.id)
 
-    def _reinstate(self, state: State, text: Text, moved: bool) -> Submitted:
+    def _reinstate(self, state: State, text: StoredText, moved: bool) -> Submitted:
         """Take a stored extraction up again. Its finished steps are kept, so only what it never did costs a call."""
         changes: dict[str, Any] = {"revision": text.revision, "duplicate_of": text.duplicate_of}
         changes["server"] = self._target.server
@@ -145,7 +145,7 @@ class Queueing:
         self._connection.execute(update(extractions).where(extractions.c.id == state.id).values(changes))
         return Submitted(text.document_id, state.id, is_new=state.status == "cancelled")
 
-    def _insert(self, texts: Sequence[Text]) -> list[Submitted]:
+    def _insert(self, texts: Sequence[StoredText]) -> list[Submitted]:
         rows: list[dict[str, Any]] = [
             {
                 "id": self.id_for(text),

@@ -8,21 +8,21 @@ from typing import Any
 from sqlalchemy import Connection, select, update
 
 from ...schemas.value import digest
-from ...schemas.work import Finishing, Purpose, Route, Submitted
+from ...schemas.work import DocumentInfo, Purpose, Route, Submitted
 from ...settings.snapshot import Target
 from ..dialect import NOW, chunks, lock_intake
 from ..documents.records import CURRENT
 from ..tables.core import documents, extractions, records, texts
 from ..tables.feeds import feeds
 from .extractions import TEXT_OF_EXTRACTION, UNFINISHED
-from .queueing import Queueing, Text, label_of
+from .queueing import Queueing, StoredText, label_of
 
 _PAGE = 1000
 _WITH_DOCUMENTS = CURRENT.join(documents, documents.c.id == records.c.document_id)
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredRecord:
     """A record, without its text."""
 
     document_id: str
@@ -33,7 +33,7 @@ class Stored:
     """When it was published, or else stored."""
 
 
-def stored_records(connection: Connection, profile: str) -> Iterator[Stored]:
+def stored_records(connection: Connection, profile: str) -> Iterator[StoredRecord]:
     """A profile's records other than duplicates, in order of first submission."""
     query = (
         select(*records.c["number", "document_id", "extraction_id"], *extractions.c["snapshot_id", "status"])
@@ -49,7 +49,7 @@ def stored_records(connection: Connection, profile: str) -> Iterator[Stored]:
         for row in page:
             stored_at = datetime.fromtimestamp(row.updated_at, UTC)
             reported = datetime.fromisoformat(row.published) if row.published else stored_at
-            yield Stored(row.document_id, row.extraction_id, row.snapshot_id, row.status, reported)
+            yield StoredRecord(row.document_id, row.extraction_id, row.snapshot_id, row.status, reported)
 
 
 def unfinished_records(connection: Connection, profile: str) -> dict[Route, list[str]]:
@@ -93,12 +93,12 @@ def queue_again(
         rows = {row["id"]: row for row in connection.execute(own).mappings()}
         as_asked.load([key for key, row in rows.items() if afresh is as_asked or row["status"] not in UNFINISHED])
         for row in filter(None, map(rows.get, chunk)):
-            text = Text(row["id"], row["extracted"], _digest(connection, row), label_of(row), row["duplicate_of"])
+            text = StoredText(row["id"], row["extracted"], _digest(connection, row), label_of(row), row["duplicate_of"])
             queued.append((afresh if row["status"] in UNFINISHED else as_asked).add(text))
     return queued
 
 
-def take_over(connection: Connection, rerun: Finishing) -> bool:
+def take_over(connection: Connection, rerun: DocumentInfo) -> bool:
     """Make a rerun its document's record. False if the document has been revised or found a duplicate meanwhile."""
     same_text = select(extractions.c.id).where(
         extractions.c.id == records.c.extraction_id,

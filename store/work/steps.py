@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, delete, insert, literal_column, select, update
 
 from ...schemas.value import digest
-from ...schemas.work import Obstacle, Step, Ticket
+from ...schemas.work import Obstacle, QueuedStep, Step
 from ..dialect import NOW, chunks, insert_new
 from ..prepared import Prepared
 from ..tables.core import extractions, replies, steps
@@ -93,7 +93,7 @@ def end(
     outcome: str | None = None,
     successors: Sequence[tuple[str, str]] = (),
     error: str | None = None,
-) -> list[Ticket] | None:
+) -> list[QueuedStep] | None:
     """Store a step's result, its successors (stage and job) and its calls. The last to end creates the finish step.
 
     None if the step was no longer this worker's; nothing is stored then.
@@ -115,17 +115,17 @@ def end(
     if status == "cancelled":  # while this transaction held the step's row
         hold(connection, [step.extraction_id])
         return []
-    return [Ticket(row["id"], row["stage"], priority, label) for row in following]
+    return [QueuedStep(row["id"], row["stage"], priority, label) for row in following]
 
 
-def hand_on(connection: Connection, step: Step, job: str) -> list[Ticket]:
+def hand_on(connection: Connection, step: Step, job: str) -> list[QueuedStep]:
     """End a finish step, and create the resolve step. Nothing if the step was no longer this worker's."""
     if not close(connection, step):
         return []
     step_id = f"{step.extraction_id}.r"
     priority, label = _TICKET.first(connection, {"extraction": step.extraction_id})
     create(connection, [{"id": step_id, "extraction_id": step.extraction_id, "stage": "resolve", "job": job}])
-    return [Ticket(step_id, "resolve", priority, label)]
+    return [QueuedStep(step_id, "resolve", priority, label)]
 
 
 def is_held(connection: Connection, step: Step) -> bool:
@@ -167,7 +167,7 @@ def hand_back(connection: Connection, worker: str) -> None:
     _make_due(connection, (steps.c.owner == worker) & (steps.c.state == "waiting"))
 
 
-def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = True) -> list[Ticket]:
+def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = True) -> list[QueuedStep]:
     """Make ready whatever is overdue: a lost message, a wait that is over, and with `leases` a lease that ran out."""
     overdue = (
         select(steps.c.id, steps.c.stage, *extractions.c["priority", "label", "status"], steps.c.extraction_id)
@@ -183,13 +183,13 @@ def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = Tr
     rows = connection.execute(overdue).all()
     if cancelled := [row.extraction_id for row in rows if row.status == "cancelled"]:
         hold(connection, cancelled)
-    tickets = [Ticket(row.id, row.stage, row.priority, row.label) for row in rows if row.status != "cancelled"]
-    if tickets:
+    queued = [QueuedStep(row.id, row.stage, row.priority, row.label) for row in rows if row.status != "cancelled"]
+    if queued:
         unclaimed = steps.c.state == "ready"
         waits = {count: min(RESEND_AFTER * 2 ** (count + 1), MAX_RESEND_AFTER) for count in range(4)}
         connection.execute(
             update(steps)
-            .where(steps.c.id.in_([ticket.step_id for ticket in tickets]))
+            .where(steps.c.id.in_([queued_step.step_id for queued_step in queued]))
             .values(
                 state="ready",
                 crashes=steps.c.crashes + case((steps.c.state == "running", 1), else_=0),
@@ -198,7 +198,7 @@ def sweep(connection: Connection, lane: str, limit: int = 500, leases: bool = Tr
                 + case((unclaimed, case(waits, value=steps.c.resends, else_=MAX_RESEND_AFTER)), else_=RESEND_AFTER),
             )
         )
-    return tickets
+    return queued
 
 
 def resend_soon(connection: Connection, lane: str, waiting_too: bool = False) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 from eventwire.agents.strategies.baselines.methods import run_baseline
-from eventwire.agents.values import Proposal, Window
+from eventwire.agents.values import BaselineEvent, Window
 from eventwire.schemas.errors import DocumentFailure
 from eventwire.schemas.loading import schema_from_data
 from eventwire.schemas.model import Reply
@@ -12,7 +12,7 @@ TEXT = "Acme sold Bolt."
 SCHEMA = schema_from_data(
     {"Sale": {"roles": {"seller": "who sells", "goods": "what is sold"}}, "Strike": "Work stops."}
 )
-SALE = Proposal(event_type="Sale", trigger="sold", arguments={"seller": ["Acme"]})
+SALE = BaselineEvent(event_type="Sale", trigger="sold", arguments={"seller": ["Acme"]})
 
 
 class Scripted:

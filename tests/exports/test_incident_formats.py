@@ -37,36 +37,36 @@ OTHERS = (
 )
 
 
-def dossiers_of(store):
+def details_of(store):
     """As if their documents and their schema were stored too."""
-    found = exports.dossiers(store, IncidentFilter(), 10)
+    found = exports.details(store, IncidentFilter(), 10)
     return [
         replace(
-            dossier,
-            event_type=CASIE.event_type(dossier.incident.event_type),
-            quotes=[replace(quote, title=HOSTILE, url=LINK) for quote in dossier.quotes],
+            detail,
+            event_type=CASIE.event_type(detail.incident.event_type),
+            quotes=[replace(quote, title=HOSTILE, url=LINK) for quote in detail.quotes],
         )
-        for dossier in found
+        for detail in found
     ]
 
 
 @pytest.fixture(scope="module")
-def dossiers():
+def details():
     with Store(":memory:") as store:
         for number, price in enumerate(("$2 million", "$3 million", "$3 million")):
             tell(store, f"ransom {number}", RANSOM.replace("PRICE", price))
         for number, marked in enumerate(OTHERS):
             tell(store, f"other {number}", marked)
-        return dossiers_of(store)
+        return details_of(store)
 
 
-def written(dossiers, format):
-    exports.write_incidents(iter(dossiers), format, out := io.BytesIO(), PAGE, "All incidents.")
+def written(details, format):
+    exports.write_incidents(iter(details), format, out := io.BytesIO(), PAGE, "All incidents.")
     return out.getvalue()
 
 
-def test_a_workbook_has_typed_cells_marks_a_dispute_and_holds_no_formula(dossiers):
-    header, *cells = openpyxl.load_workbook(io.BytesIO(written(dossiers, "xlsx"))).active.rows
+def test_a_workbook_has_typed_cells_marks_a_dispute_and_holds_no_formula(details):
+    header, *cells = openpyxl.load_workbook(io.BytesIO(written(details, "xlsx"))).active.rows
     rows = {row[1].value: {name.value: cell for name, cell in zip(header, row, strict=True)} for row in cells}
     ransom, theft = rows["Ransom: Harbrook Freight"], rows["Databreach: Orrin Bank"]
     assert [
@@ -82,8 +82,8 @@ def test_a_workbook_has_typed_cells_marks_a_dispute_and_holds_no_formula(dossier
     assert len(cells) == 6 and not [cell for row in cells for cell in row if cell.data_type == "f"]
 
 
-def test_csv_has_the_same_rows_and_no_formula(dossiers):
-    rows = list(csv.DictReader(io.StringIO(written(dossiers, "csv").decode())))
+def test_csv_has_the_same_rows_and_no_formula(details):
+    rows = list(csv.DictReader(io.StringIO(written(details, "csv").decode())))
     [ransom] = [row for row in rows if row["event_type"] == "Ransom"]
     assert (ransom["price"], ransom["time"], ransom["other_values"]) == (
         "3000000",
@@ -94,8 +94,8 @@ def test_csv_has_the_same_rows_and_no_formula(dossiers):
     assert written([], "csv").startswith(b"id,title,")
 
 
-def test_a_brief_quotes_and_links_and_an_articles_words_stay_words(dossiers):
-    brief = written(dossiers, "markdown").decode()
+def test_a_brief_quotes_and_links_and_an_articles_words_stay_words(details):
+    brief = written(details, "markdown").decode()
     blocks = MarkdownIt().parse(brief)
     inline = [token for block in blocks for token in block.children or ()]
     links = {token.attrs["href"] for token in inline if token.type == "link_open"}
@@ -135,8 +135,8 @@ def records_bundle():
 
 
 @pytest.mark.parametrize("of", ["incidents", "records"])
-def test_stix_is_valid_and_has_only_what_is_named(dossiers, of):
-    bundle = written(dossiers, "stix").decode() if of == "incidents" else records_bundle()
+def test_stix_is_valid_and_has_only_what_is_named(details, of):
+    bundle = written(details, "stix").decode() if of == "incidents" else records_bundle()
     result = validate_string(bundle, ValidationOptions(version="2.1", enforce_refs=True))
     assert result.is_valid, [str(error) for error in result.errors]
     objects = json.loads(bundle)["objects"]
@@ -156,7 +156,7 @@ def test_stix_is_valid_and_has_only_what_is_named(dossiers, of):
 
 def test_an_earlier_report_changes_no_id_and_no_creation_time(store):
     def exported():
-        found = dossiers_of(store)
+        found = details_of(store)
         objects = {item["id"]: item["created"] for item in json.loads(written(found, "stix"))["objects"]}
         return objects, json.loads(written(found, "misp"))["response"][0]["Event"]["uuid"], found[0].changed
 
@@ -167,8 +167,8 @@ def test_an_earlier_report_changes_no_id_and_no_creation_time(store):
     assert objects.items() < later[0].items() and event_id == later[1] and changed < later[2]
 
 
-def test_misp_events_pass_pymisp(dossiers):
-    entries = json.loads(written(dossiers, "misp"))["response"]
+def test_misp_events_pass_pymisp(details):
+    entries = json.loads(written(details, "misp"))["response"]
     events = {}
     for entry in entries:
         event, errors = MISPEvent(), {}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eventwire.text.similarity import Relation, Wording, compare
+from eventwire.text.similarity import ComparableText, Relation, compare
 
 STORY = (
     "Norvane Ltd said on Tuesday that hackers stole 500 customer records from a server in Velmouth. The company found "
@@ -20,7 +20,7 @@ RUSSIAN = (
 
 
 def relation(old, new):
-    old, new = (Wording(*text) if isinstance(text, tuple) else Wording(text) for text in (old, new))
+    old, new = (ComparableText(*text) if isinstance(text, tuple) else ComparableText(text) for text in (old, new))
     found = compare(old, new)
     assert found is Relation.OTHER or set(old.index_keys()) & set(new.index_keys())
     return found
@@ -105,4 +105,4 @@ def test_headlines_tell_stock_texts_apart():
 
 
 def test_stored_keys_never_change():
-    assert Wording(STORY).exact_key + sum(Wording(STORY).index_keys()) == 11468897314480875931
+    assert ComparableText(STORY).exact_key + sum(ComparableText(STORY).index_keys()) == 11468897314480875931

@@ -12,7 +12,7 @@ from eventwire.producers.files.pdf.columns import blocks_of
 from eventwire.producers.files.pdf.lines import Glyph, lines_of
 from eventwire.producers.files.pdf.margins import without_margins
 from eventwire.producers.files.pdf.paragraphs import text_of
-from eventwire.producers.files.pdf.words import Spelling
+from eventwire.producers.files.pdf.words import DocumentVocabulary
 
 
 def column(lines, x=50, y=700, size=12):
@@ -162,7 +162,7 @@ def test_glyphs_in_any_places_give_a_text():
                 size = chance.choice([10, 10, 6, 30, 0.01])
             glyphs.append(Glyph(chance.choice(texts), x, x := x + chance.choice([0, 5, 5, 5]), y, size, 0))
         pages, _ = without_margins([lines_of(glyphs), lines_of(glyphs[::2])])
-        spelling = Spelling(text_of([blocks_of(lines) for lines in pages]))
+        spelling = DocumentVocabulary(text_of([blocks_of(lines) for lines in pages]))
         assert "\0" not in spelling.with_ligatures(spelling.undivided())
 
 

@@ -109,8 +109,8 @@ def test_a_step_that_kills_its_workers_fails_alone_and_can_be_replayed(join, sto
         killer, bystander = admit(connection, 2)
     for death in range(MAX_CRASHES):
         with store.transaction() as connection:
-            for ticket in (killer, bystander)[: 2 if death < 2 else 1]:
-                assert steps.claim(connection, ticket.step_id, f"dead {death}", lease=-1)
+            for queued_step in (killer, bystander)[: 2 if death < 2 else 1]:
+                assert steps.claim(connection, queued_step.step_id, f"dead {death}", lease=-1)
             steps.sweep(connection, SHARED)
     join()
     until(lambda: not backlog(store))

@@ -10,7 +10,7 @@ from eventwire.schemas.errors import InputError
 from eventwire.schemas.queries import RecordFilter
 from eventwire.service import records, retention
 from eventwire.service.extraction import Extraction
-from eventwire.service.profiles import Request
+from eventwire.service.profiles import ExtractionRequest
 from eventwire.settings.loading import load_settings
 from eventwire.store.documents import documents
 from eventwire.store.documents.records import page_of_records
@@ -25,7 +25,7 @@ def batch(names, text="Nothing happened."):
 
 
 def test_a_cursor_meets_each_record_once_while_batches_commit_and_revise(office):
-    (target,) = Request(load_settings(model="m")).targets(office.store)
+    (target,) = ExtractionRequest(load_settings(model="m")).targets(office.store)
 
     def submit(submitted):
         office.store.run(lambda connection: documents.submit(connection, submitted, target))
@@ -74,7 +74,7 @@ def test_a_running_extract_keeps_its_records_from_prune_and_names_one_that_was_d
     settings = load_settings(profile=["thefts"])
     inputs = [Document(source="wire", source_id=firm, text=report(firm)) for firm in FIRMS[:3]]
     with Extraction(settings, office.store) as extraction:
-        results = extraction.run(inputs, Request(settings).targets(office.store))
+        results = extraction.run(inputs, ExtractionRequest(settings).targets(office.store))
         eventually(lambda: office.status()["documents"]["done"] == 3)
         assert retention.prune(office.store, 0) == 0
         retention.delete(office.store, [inputs[1].id])

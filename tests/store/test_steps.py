@@ -30,11 +30,13 @@ def at_once(store, work, items):
 
 def test_one_claim_wins_and_only_the_last_branch_finishes(store, first):
     (step,) = filter(None, at_once(store, lambda connection, name: steps.claim(connection, first, name, 30), "abcdef"))
-    tickets = store.run(lambda connection: steps.end(connection, step, [], successors=[("plan", "{}")] * 12))
-    branches = at_once(store, lambda connection, ticket: steps.claim(connection, ticket.step_id, "a", 30), tickets)
+    queued = store.run(lambda connection: steps.end(connection, step, [], successors=[("plan", "{}")] * 12))
+    branches = at_once(
+        store, lambda connection, queued_step: steps.claim(connection, queued_step.step_id, "a", 30), queued
+    )
     charge = (Call("planning", "m", 2**31 - 1, 1), 0.25)
     following = at_once(store, lambda connection, branch: steps.end(connection, branch, [charge]), branches)
-    assert [ticket.stage for each in following for ticket in each] == ["finish"]
+    assert [queued_step.stage for each in following for queued_step in each] == ["finish"]
     found = store.run(status.status)
     assert (found["calls"], found["prompt_tokens"], found["cost"]) == (12, 12 * (2**31 - 1), 3)
     assert store.run(ledger.spent_today) == 3
@@ -53,11 +55,11 @@ def test_a_renewed_lease_holds_and_a_lost_one_stores_nothing(store, first):
         steps.renew(connection, [first], "slow", 30)
         assert steps.sweep(connection, SHARED) == []
         steps.renew(connection, [first], "slow", -1)
-        assert [ticket.step_id for ticket in steps.sweep(connection, SHARED)] == [first]
+        assert [queued_step.step_id for queued_step in steps.sweep(connection, SHARED)] == [first]
         second = steps.claim(connection, first, "second", 30)
         assert second.crashes == 1
         assert steps.end(connection, slow, [], successors=[("plan", "{}")]) is None
-        assert [ticket.stage for ticket in steps.end(connection, second, [])] == ["finish"]
+        assert [queued_step.stage for queued_step in steps.end(connection, second, [])] == ["finish"]
 
 
 def test_no_lease_ends_just_after_an_outage_of_the_store(store, first, model):
@@ -89,7 +91,7 @@ def test_sweepers_at_once_admit_each_document_once_and_live_ones_first(store, mo
     submit_articles(store, configured(model), ARTICLES[-1:], priority=LIVE)
     assert [each.priority for each in store.run(lambda connection: admit(connection, 1))] == [LIVE]
     admitted = at_once(store, lambda connection, room: admit(connection, room), [*range(2, 21), 40])
-    ids = [ticket.step_id for tickets in admitted for ticket in tickets]
+    ids = [queued_step.step_id for queued in admitted for queued_step in queued]
     assert len(ids) == len(set(ids)) == 19
 
 

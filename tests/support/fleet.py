@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from eventwire.schemas.document import Document
 from eventwire.schemas.queries import RecordFilter
 from eventwire.schemas.work import BULK, SHARED
-from eventwire.service.profiles import Request
+from eventwire.service.profiles import ExtractionRequest
 from eventwire.settings.loading import load_settings
 from eventwire.store.documents import documents, records
 from eventwire.store.work import extractions, status, workers
@@ -33,14 +33,14 @@ def configured(model, /, **settings):
 
 def submit_articles(store, settings, articles, priority=BULK):
     batch = [Document(source="news", source_id=row["id"], text=row["text"]) for row in articles]
-    (target,) = Request(settings).targets(store)
+    (target,) = ExtractionRequest(settings).targets(store)
     return store.run(lambda connection: documents.submit(connection, batch, target, priority=priority))
 
 
 def admit(connection, capacity):
     """Start queued documents on every route, as the sweeper does."""
     routes = extractions.routes(connection, SHARED, "queued")
-    return [ticket for route in routes for ticket in extractions.admit(connection, SHARED, route, capacity)]
+    return [queued_step for route in routes for queued_step in extractions.admit(connection, SHARED, route, capacity)]
 
 
 def backlog(store):

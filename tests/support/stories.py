@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 from eventwire.agents.normalization import normalize
 from eventwire.incidents.reports import Origin, read_reports
-from eventwire.resolving.resolution import Publication
+from eventwire.resolving.resolution import Resolution
 from eventwire.schemas.event import Argument, Event, Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.value import digest
-from eventwire.schemas.work import Finishing
+from eventwire.schemas.work import DocumentInfo
 from eventwire.text.english.modality import judge_modality
 
 CASIE, NEWS = load_schema("casie"), load_schema("news")
@@ -69,10 +69,10 @@ def prepare(
 ):
     text, events = story(marked, schema, published)
     extraction_id = digest(document_id, text)
-    finished = Finishing(
+    finished = DocumentInfo(
         extraction_id, document_id, source, title, None, published, 1, duplicate_of, schema.name, "snapshot"
     )
-    return Publication(store, finished, schema, text, events)
+    return Resolution(store, finished, schema, text, events)
 
 
 def commit(store, publication):

@@ -17,7 +17,7 @@ from eventwire.schemas.errors import ConfigurationError
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.student import Student, read_student
 from eventwire.training import corpus, examples, verdict
-from eventwire.training.course import Outcome
+from eventwire.training.course import TrainingResult
 from support.students import WIDTH, labelled_sentence
 
 
@@ -57,11 +57,11 @@ def test_a_seed_gives_the_same_student_and_another_seed_another(workshop, tmp_pa
 def test_the_running_heads_compute_what_the_trained_ones_do_with_any_padding(student):
     import torch
 
-    from eventwire.training.network import Member
+    from eventwire.training.network import HeadPair
 
     card, rng = read_student(str(student.folder)).card, np.random.default_rng(0)
     torch.manual_seed(0)
-    member = Member(card, WIDTH)
+    member = HeadPair(card, WIDTH)
     tensors = {f"0.{name}": tensor for name, tensor in member.exported().items()}
     tensors |= {"centre": np.zeros(WIDTH, np.float32), "spread": np.ones(WIDTH, np.float32)}
     networks = Networks(Student(card, pack(tensors)), "test")
@@ -131,7 +131,7 @@ def test_it_says_when_the_student_is_worse(workshop, student):
     poor = Run("student", [Pair(passage, [Label("Strike", (0, 1))]) for passage in labelled.passages])
     good = Run("zero-shot", [Pair(passage, passage.events) for passage in labelled.passages])
     recalls = examples.texts_of(labelled.passages[::3], schema)
-    outcome = Outcome(read_student(str(student.folder)), recalls, labelled.passages, score([poor, good]))
+    outcome = TrainingResult(read_student(str(student.folder)), recalls, labelled.passages, score([poor, good]))
     findings = "\n".join(verdict.findings(outcome, labelled))
     assert "worse than the zero-shot method on triggers: F1 0.0 against 100.0. Label more" in findings
     assert "It will never find Strike" in findings

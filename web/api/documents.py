@@ -35,7 +35,7 @@ Prose = Annotated[str, BeforeValidator(_prose)]
 Name = Annotated[str, Field(min_length=1, max_length=500), BeforeValidator(_name)]
 
 
-class Article(BaseModel):
+class SubmittedArticle(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: Prose = Field(
@@ -67,14 +67,14 @@ class Envelope(BaseModel):
     )
 
 
-class Submission(Envelope, Article):
+class Submission(Envelope, SubmittedArticle):
     """One document."""
 
 
 class Batch(Envelope):
     """Documents that share a source and a schema."""
 
-    documents: list[Article] = Field(max_length=BATCH_DOCUMENTS, fail_fast=True)
+    documents: list[SubmittedArticle] = Field(max_length=BATCH_DOCUMENTS, fail_fast=True)
 
 
 class Receipt(BaseModel):
@@ -149,7 +149,7 @@ def get_record(
     raise HTTPException(404, "No record has this id. It may have been pruned or deleted.")
 
 
-def _store(site: Site, envelope: Envelope, articles: list[Article]) -> list[Receipt]:
+def _store(site: Site, envelope: Envelope, articles: list[SubmittedArticle]) -> list[Receipt]:
     given = envelope.ontology
     schema = (
         site.reception.named_schema(given)

@@ -29,7 +29,7 @@ class SourceQuery(Parameters, extra="forbid"):
     limit: int = Field(100, ge=1, le=500, description="Sources in a page, at most.")
 
 
-class Source(BaseModel):
+class IncidentSource(BaseModel):
     """A document that reports an incident."""
 
     document_id: str = Field(description="Its record's id.")
@@ -42,7 +42,7 @@ class Source(BaseModel):
 
 
 class SourcePage(BaseModel):
-    items: list[Source]
+    items: list[IncidentSource]
     next_cursor: str | None = Field(description="Null on the last page.")
 
 
@@ -76,6 +76,6 @@ def list_sources(site: ThisSite, id: str, query: Annotated[SourceQuery, Query()]
     )
 
 
-def _source(citation: incidents.Citation) -> Source:
-    details = {name: getattr(citation, name) for name in Source.model_fields if name != "facts"}
-    return Source(**details, facts=citation.incident.facts if citation.incident else {})
+def _source(citation: incidents.Citation) -> IncidentSource:
+    details = {name: getattr(citation, name) for name in IncidentSource.model_fields if name != "facts"}
+    return IncidentSource(**details, facts=citation.incident.facts if citation.incident else {})

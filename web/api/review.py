@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, HTTPException, Path, Query
 from pydantic import BaseModel, Field
 
-from ...review import articles as sheets
-from ...review import deciding, labels, log, queue
+from ...review import articles, deciding, labels, log, queue
 from ...schemas.decision import LAST_NUMBER, Decision, Mark, Request
 from ...schemas.errors import InputError
 from ...schemas.event import Event
@@ -104,21 +103,24 @@ def get_decision(site: ThisSite, number: Annotated[int, Path(ge=0, le=LAST_NUMBE
 @router.get("/records/{id}/review")
 def get_review(site: ThisSite, id: str, query: Annotated[OneProfile, Query()]) -> ArticleReview:
     """What has been decided about each of an article's events."""
-    seen = sheets.last_decision(site.store)
+    seen = articles.last_decision(site.store)
     try:
-        sheet = sheets.current_sheet(site.store, id, query.profile)
+        reviewed = articles.current_reviewed(site.store, id, query.profile)
     except InputError as error:
         raise HTTPException(404, str(error)) from None
     events = [
-        ReviewedEvent(event=sheet.shown(item), mark=item.mark, removed=item.removal) for item in sheet.review.judged
+        ReviewedEvent(event=reviewed.shown(item), mark=item.mark, removed=item.removal)
+        for item in reviewed.review.judged
     ]
-    return ArticleReview(version=sheet.document.extraction_id, seen=seen, reviewed=sheet.review.complete, events=events)
+    return ArticleReview(
+        version=reviewed.document.extraction_id, seen=seen, reviewed=reviewed.review.complete, events=events
+    )
 
 
 @router.get("/review/queue")
 def get_queue(site: ThisSite, query: Annotated[QueueQuery, Query()]) -> Queue:
     """The least certain events that nobody has judged."""
-    seen = sheets.last_decision(site.store)
+    seen = articles.last_decision(site.store)
     return Queue(items=queue.least_certain(site.store, query.profile, query.limit), seen=seen)
 
 

@@ -28,7 +28,7 @@ Page = tuple[list[tuple[int, Incident]], int]
 """Changes, and the cursor that follows them."""
 
 
-class Changes:
+class ChangeReader:
     """One reader for all clients: those that have caught up share one query, however many they are."""
 
     def __init__(self, store: Store) -> None:
@@ -79,7 +79,7 @@ def follow_incidents(
     return EventStream(_messages(site, request.app.state.changes, query, start), headers={"X-Accel-Buffering": "no"})
 
 
-async def _messages(site: Site, changes: Changes, wanted: Kinds, cursor: int) -> AsyncIterator[str]:
+async def _messages(site: Site, changes: ChangeReader, wanted: Kinds, cursor: int) -> AsyncIterator[str]:
     # An id at once, so that a client which drops before its first event still resumes from here.
     yield f"retry: 2000\nid: {cursor}\n\n"
     spoke = time.monotonic()

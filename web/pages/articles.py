@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from starlette.responses import RedirectResponse
 
-from ...review.articles import sheet_of
+from ...review.articles import reviewed_of
 from ...review.deciding import mark_version
 from ...review.log import list_decisions
 from ...schemas.decision import Judge
@@ -28,7 +28,7 @@ router = APIRouter()
 PAGE = 50
 
 
-class ListQuery(Parameters):
+class ArticleListQuery(Parameters):
     status: Status | None = None
     profile: str | None = None
     cursor: Cursor | None = None
@@ -49,7 +49,7 @@ class ArticleQuery(Parameters):
 
 
 @router.get("/articles")
-def article_list(site: ThisSite, request: Request, query: Annotated[ListQuery, Query()]) -> Response:
+def article_list(site: ThisSite, request: Request, query: Annotated[ArticleListQuery, Query()]) -> Response:
     before = int(query.cursor) if query.cursor else None
     wanted = RecordFilter([query.status] if query.status else [], profiles=[query.profile] if query.profile else [])
     found = headlines(site.store, wanted, PAGE + 1, before)
@@ -104,12 +104,12 @@ def mark_event(
     mark: Annotated[Literal["right", "wrong", "none"], Form()],
 ) -> Response:
     """The form of release 0.1. The last mark wins, whoever gave it."""
-    sheet = sheet_of(site.store, version)
-    events = [item.event for item in sheet.review.judged] if sheet else []
+    reviewed = reviewed_of(site.store, version)
+    events = [item.event for item in reviewed.review.judged] if reviewed else []
     number, marked = next(((at, found) for at, found in enumerate(events) if found.id == event), (0, None))
-    if sheet is None or marked is None:
+    if reviewed is None or marked is None:
         raise HTTPException(404, "This article no longer has that event. Reload the page.")
-    document_id = sheet.document.document_id
+    document_id = reviewed.document.document_id
     reviewer = (name_of(request, site) or "anonymous")[:80]
     asked = Judge(reviewer=reviewer, document=document_id, event=event, mark=None if mark == "none" else mark)
     mark_version(site.store, version, asked)

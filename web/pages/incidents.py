@@ -32,13 +32,13 @@ MAX_BACKLOG = 1000
 """Counting the backlog stops here."""
 
 
-class ListQuery(Search):
+class IncidentListQuery(Search):
     modality: list[Modality] = Field(["actual"], max_length=4)
 
 
 @router.get("/")
 def incident_list(site: ThisSite, request: Request) -> Response:
-    query, problems = read_filters(request, ListQuery)
+    query, problems = read_filters(request, IncidentListQuery)
     # The form's choice "any" is an empty value, which the model takes for none given.
     modalities = [] if request.query_params.get("modality") == "" else query.modality
     wanted = replace(query.filter, modalities=modalities)

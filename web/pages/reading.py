@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fastapi import HTTPException
 
-from ...review.articles import Sheet, sheet_of
+from ...review.articles import ReviewedArticle, reviewed_of
 from ...schemas.decision import Mark
 from ...schemas.event import Event
 from ...schemas.record import FINISHED, Record, Usage
@@ -22,7 +22,7 @@ MAX_STEPS = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class EventCard:
     """An event on the page."""
 
     number: int
@@ -43,18 +43,18 @@ class Focus:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ArticleView:
     extraction_id: str
     version: Version
     record: Record
-    sheet: Sheet | None
+    reviewed: ReviewedArticle | None
     """None where no decision can be made."""
     pieces: list[Piece]
     anchor: int | None
     """Where the piece starts that the page opens at."""
-    cards: list[Card]
+    cards: list[EventCard]
     """Those whose triggers are in this part."""
-    chosen: Card | None
+    chosen: EventCard | None
     part: int
     parts: int
     trace: list[StepTrace]
@@ -77,12 +77,16 @@ def explained(store: Store, extraction_id: str) -> Explanation:
     raise HTTPException(404, "No article is stored at this address. It may have been pruned or deleted.")
 
 
-def read(store: Store, extraction_id: str, part: int = 0, focus: Focus | None = None) -> Reading:
+def read(store: Store, extraction_id: str, part: int = 0, focus: Focus | None = None) -> ArticleView:
     explanation, focus = explained(store, extraction_id), focus or Focus()
     record, version, trace = explanation.record, explanation.version, explanation.trace[:MAX_STEPS]
-    sheet = sheet_of(store, extraction_id) if record.status in ("done", "partial") else None
-    judged = sheet.review.judged if sheet else []
-    cards = [Card(number, sheet.shown(item), item.mark, item.removal) for number, item in enumerate(judged) if sheet]
+    reviewed = reviewed_of(store, extraction_id) if record.status in ("done", "partial") else None
+    judged = reviewed.review.judged if reviewed else []
+    cards = [
+        EventCard(number, reviewed.shown(item), item.mark, item.removal)
+        for number, item in enumerate(judged)
+        if reviewed
+    ]
     text, highlights = record.text, list(highlights_of([card.event for card in cards]))
     parts, chosen = max(1, -(-len(text) // PART)), _chosen(cards, focus)
     if cited := focus.start < focus.end <= len(text):
@@ -95,11 +99,11 @@ def read(store: Store, extraction_id: str, part: int = 0, focus: Focus | None = 
     first, last = part * PART, min(len(text), (part + 1) * PART)
     cards = [card for card in cards if first <= card.event.trigger.start < last]
     extracted = [(card.number, judged[card.number].anchor) for card in cards if card.event.review != "added"]
-    return Reading(
+    return ArticleView(
         extraction_id,
         version,
         record,
-        sheet if version.is_current else None,
+        reviewed if version.is_current else None,
         # A browser drops the CR of a CRLF, and a selection's offsets must be the text's.
         pieces=cut(text.replace("\r\n", " \n"), highlights, first, last),
         anchor=focus.start if cited else None,
@@ -114,7 +118,7 @@ def read(store: Store, extraction_id: str, part: int = 0, focus: Focus | None = 
     )
 
 
-def _chosen(cards: Sequence[Card], focus: Focus) -> Card | None:
+def _chosen(cards: Sequence[EventCard], focus: Focus) -> EventCard | None:
     """The event asked for, or else the incident's event that has the cited span, or else its first."""
     if focus.event_id:
         return next((card for card in cards if card.event.id == focus.event_id), None)

@@ -38,14 +38,14 @@ class Lot(Parameters):
         return with_parameters(path, **self.model_dump(include=set(Lot.model_fields), exclude_defaults=True) | changes)
 
 
-class Step(Lot):
+class QueuePosition(Lot):
     skip: int = Field(0, ge=0, le=queue.MAX_ITEMS)
     after: str | None = None
     """The event just looked at. If it still waits, it was skipped."""
     decided: Number | None = None
 
 
-class LogQuery(Parameters):
+class LogPageQuery(Parameters):
     by: str | None = None
     cursor: Cursor | None = None
 
@@ -82,7 +82,7 @@ def sample_page(site: ThisSite, request: Request, reviewer: ThisReviewer, lot: A
 
 
 @router.get("/review/next")
-def next_event(site: ThisSite, step: Annotated[Step, Query()]) -> Response:
+def next_event(site: ThisSite, step: Annotated[QueuePosition, Query()]) -> Response:
     waiting, skip = _waiting(site.store, step), step.skip
     if skip < len(waiting) and waiting[skip].event.id == step.after:
         skip += 1
@@ -97,13 +97,15 @@ def next_event(site: ThisSite, step: Annotated[Step, Query()]) -> Response:
 
 
 @router.get("/review/log")
-def log_page(site: ThisSite, request: Request, reviewer: ThisReviewer, query: Annotated[LogQuery, Query()]) -> Response:
+def log_page(
+    site: ThisSite, request: Request, reviewer: ThisReviewer, query: Annotated[LogPageQuery, Query()]
+) -> Response:
     return _log(site.store, request, reviewer=reviewer, query=query, wanted=DecisionFilter(reviewer=query.by))
 
 
 @router.get("/review/aliases")
 def alias_page(
-    site: ThisSite, request: Request, reviewer: ThisReviewer, query: Annotated[LogQuery, Query()]
+    site: ThisSite, request: Request, reviewer: ThisReviewer, query: Annotated[LogPageQuery, Query()]
 ) -> Response:
     wanted = DecisionFilter(reviewer=query.by, kinds=["alias"], standing=True)
     return _log(site.store, request, reviewer=reviewer, query=query, wanted=wanted)
@@ -129,14 +131,16 @@ def join_page(
     return render(request, "join", reviewer=reviewer, incident=incident, others=list(others.values()), q=q)
 
 
-def _waiting(store: Store, step: Step) -> list[queue.Item]:
+def _waiting(store: Store, step: QueuePosition) -> list[queue.Item]:
     if step.order == "queue":
         return queue.least_certain(store, step.profile, step.skip + 2)
     sample = queue.sample(store, step.seed, step.size, step.profile, step.last_record)
     return [item for item in sample.items if not item.verdict]
 
 
-def _log(store: Store, request: Request, query: LogQuery, wanted: DecisionFilter, reviewer: ThisReviewer) -> Response:
+def _log(
+    store: Store, request: Request, query: LogPageQuery, wanted: DecisionFilter, reviewer: ThisReviewer
+) -> Response:
     found = log.list_decisions(store, wanted, PAGE + 1, int(query.cursor) if query.cursor else None)
     older = found[PAGE - 1].number if len(found) > PAGE else None
     shown = {"decisions": found[:PAGE], "older": older, "aliases": bool(wanted.kinds)}

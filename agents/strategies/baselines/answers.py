@@ -8,7 +8,7 @@ from ....schemas.document import storable
 from ....schemas.errors import DocumentFailure
 from ....schemas.ontology import EventType, name_key
 from ...prompting.replies import read_items, shown
-from ...values import Proposal
+from ...values import BaselineEvent
 from ...verification.syntax import parse_program
 
 _NOTHING = re.compile(r"\W*+(none|null|n/a|nothing|not (stated|mentioned|specified|given))?\W*+", re.IGNORECASE)
@@ -16,7 +16,7 @@ _NO_EVENTS = re.compile(r"\b(none|no|not|any)\b[^.\n]{0,40}\b(events?|types?|tri
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 
 
-def events(reply: str) -> list[Proposal]:
+def events(reply: str) -> list[BaselineEvent]:
     """From a JSON list of events."""
     found = read_items(reply, _is_event)
     if found is None:
@@ -31,7 +31,7 @@ def events(reply: str) -> list[Proposal]:
     ]
 
 
-def calls(reply: str) -> list[Proposal]:
+def calls(reply: str) -> list[BaselineEvent]:
     """From Python constructor calls. A list that was cut short keeps its whole calls."""
     made = parse_program(reply).constructions
     proposals = [one for call in made for one in _proposals(call.event_type, call.trigger, call.arguments)]
@@ -83,11 +83,11 @@ def _field(item: dict[str, Any], *keys: str) -> Any:
     return next((value for key, value in item.items() if name_key(key) in keys), None)
 
 
-def _proposals(event_type: Any, trigger: Any, filled: Any) -> list[Proposal]:
+def _proposals(event_type: Any, trigger: Any, filled: Any) -> list[BaselineEvent]:
     if not isinstance(event_type, str):
         return []
     return [
-        Proposal(event_type=storable(event_type), trigger=text, arguments=_arguments(filled))
+        BaselineEvent(event_type=storable(event_type), trigger=text, arguments=_arguments(filled))
         for text in _strings(trigger)
     ]
 

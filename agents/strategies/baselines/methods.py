@@ -10,14 +10,14 @@ from ....schemas.source import class_source
 from ....settings.snapshot import Snapshot
 from ...prompting.quoting import fenced, quoted
 from ...prompting.templates import render_messages
-from ...values import Proposal, Window
+from ...values import BaselineEvent, Window
 from . import answers, forms
 
 MAX_EVENTS = 60
 CHARACTERS_PER_EVENT = 100
 
 
-def run_baseline(snapshot: Snapshot, model: Model, window: Window) -> list[Proposal]:
+def run_baseline(snapshot: Snapshot, model: Model, window: Window) -> list[BaselineEvent]:
     """Raises `DocumentFailure` when the reply that should list the events is unreadable."""
     return _STRATEGIES[snapshot.method.strategy](_Interview(snapshot, model, window))
 
@@ -49,19 +49,19 @@ class _Interview:
         return self.model.complete(Request(agent, system, user, tokens, form)).text
 
 
-def _direct(interview: _Interview) -> list[Proposal]:
+def _direct(interview: _Interview) -> list[BaselineEvent]:
     """One prompt for triggers, types and arguments."""
     form = forms.events(interview.types, interview.most, with_arguments=True)
     return answers.events(interview.ask("planning", "direct", 100 + 100 * interview.most, form, types=interview.types))
 
 
-def _guideline(interview: _Interview) -> list[Proposal]:
+def _guideline(interview: _Interview) -> list[BaselineEvent]:
     """The schema as Python classes with their guidelines, instantiated in one pass."""
     definitions = [class_source(event_type) for event_type in interview.types]
     return answers.calls(interview.ask("coding", "guideline", 100 + 80 * interview.most, None, definitions=definitions))
 
 
-def _decompose(interview: _Interview) -> list[Proposal]:
+def _decompose(interview: _Interview) -> list[BaselineEvent]:
     """Detect triggers, then ask for each one's arguments with its own type's roles."""
     form = forms.events(interview.types, interview.most, with_arguments=False)
     reply = interview.ask("planning", "detect", 50 + 30 * interview.most, form, types=interview.types)
@@ -69,7 +69,7 @@ def _decompose(interview: _Interview) -> list[Proposal]:
     return [_with_arguments(interview, proposal) for proposal in list(detected.values())[:MAX_EVENTS]]
 
 
-def _with_arguments(interview: _Interview, proposal: Proposal) -> Proposal:
+def _with_arguments(interview: _Interview, proposal: BaselineEvent) -> BaselineEvent:
     event_type = interview.snapshot.ontology.event_type(proposal.event_type)
     if event_type is None or not event_type.roles:
         return proposal
@@ -80,7 +80,7 @@ def _with_arguments(interview: _Interview, proposal: Proposal) -> Proposal:
     return proposal.model_copy(update={"arguments": answers.arguments(reply)})
 
 
-def _chatie(interview: _Interview) -> list[Proposal]:
+def _chatie(interview: _Interview) -> list[BaselineEvent]:
     """Ask which types occur, then each type's triggers, then each role, one question to a turn."""
     form = forms.names([event_type.name for event_type in interview.types], interview.most)
     reply = interview.ask("planning", "types", 50 + 10 * interview.most, form, types=interview.types)
@@ -93,7 +93,7 @@ def _chatie(interview: _Interview) -> list[Proposal]:
         for trigger in answers.phrases(reply)[: interview.most]:
             filled = {role.name: _fill(interview, event_type, trigger, role) for role in event_type.roles}
             arguments = {name: values for name, values in filled.items() if values}
-            proposals.append(Proposal(event_type=event_type.name, trigger=trigger, arguments=arguments))
+            proposals.append(BaselineEvent(event_type=event_type.name, trigger=trigger, arguments=arguments))
     return proposals
 
 
@@ -103,7 +103,7 @@ def _fill(interview: _Interview, event_type: EventType, trigger: str, role: Role
     return answers.phrases(reply)
 
 
-_STRATEGIES: dict[str, Callable[[_Interview], list[Proposal]]] = {
+_STRATEGIES: dict[str, Callable[[_Interview], list[BaselineEvent]]] = {
     "direct": _direct,
     "guideline": _guideline,
     "decompose": _decompose,

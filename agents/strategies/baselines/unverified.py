@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from ....settings.snapshot import Snapshot
 from ....text.english.modality import judge_modality
 from ....text.spans import Finder
-from ...values import Attempt, Hypothesis, Mention, Proposal, Unverified, Window
+from ...values import Attempt, BaselineEvent, Hypothesis, Mention, Unverified, Window
 from ...verification.binding import bind
 from ...verification.checks import check
 from ...verification.grounding import Ground
 from ...verification.syntax import Construction
 
 
-def ground_proposals(snapshot: Snapshot, window: Window, proposals: Sequence[Proposal]) -> Unverified:
+def ground_proposals(snapshot: Snapshot, window: Window, proposals: Sequence[BaselineEvent]) -> Unverified:
     finder = Finder(window.document, window.start, window.end)
     pairs = []
     for proposal in proposals:

@@ -32,7 +32,7 @@ Values = dict[str, list[Any]]
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class EventToFill:
     """One event to fill in."""
 
     event_type: EventType
@@ -74,7 +74,7 @@ class Coder:
             lines.append(f"h{attempt.number} = {call}")
         return Reply("\n".join(lines))
 
-    def evidence(self, text: str, tasks: Sequence[Task]) -> list[list[tuple[Slot, Floats]]]:
+    def evidence(self, text: str, tasks: Sequence[EventToFill]) -> list[list[tuple[Slot, Floats]]]:
         """Each task's slots, with a row of evidence for each span. The reader gets all its questions in one batch."""
         asked = [
             (number, role, self._question(text, task, role))
@@ -91,7 +91,7 @@ class Coder:
                 slots[number].append(slot)
         return [list(zip(own, gather_evidence(self.model, text, own), strict=True)) for own in slots]
 
-    def number_evidence(self, text: str, task: Task, slot: Slot, odds: Floats) -> list[Features]:
+    def number_evidence(self, text: str, task: EventToFill, slot: Slot, odds: Floats) -> list[Features]:
         """For each of a slot's numbers, whether the sentence implies that it counts what the role asks for."""
         about = {"role": spelled_out(slot.role.name), "counted": counted(slot.role), "type": slot.role.type}
         claims = [render(self.snapshot, "small_number", number=text[slice(*span)], **about) for span in slot.spans]
@@ -109,7 +109,7 @@ class Coder:
             for index, span in enumerate(slot.spans)
         ]
 
-    def options(self, text: str, task: Task, role: Role) -> list[Option]:
+    def options(self, text: str, task: EventToFill, role: Role) -> list[Option]:
         return weigh_choices(self.snapshot, self.model, self.lexicon, text, task.passage, task.event_type, role)
 
     def written(self, text: str, filler: Filler) -> list[dict[str, Any]]:
@@ -124,7 +124,7 @@ class Coder:
                 spans = [head(text, span) for span in spans]
         return [_quoted(text, span) for span in spans]
 
-    def _fillers(self, text: str, task: Task, evidence: Sequence[tuple[Slot, Floats]]) -> list[Filler]:
+    def _fillers(self, text: str, task: EventToFill, evidence: Sequence[tuple[Slot, Floats]]) -> list[Filler]:
         fillers = []
         for slot, rows in evidence:
             odds = self.weights.argument.log_odds(rows)
@@ -138,7 +138,7 @@ class Coder:
             fillers += [Filler(slot.role, *found) for found in zip(slot.spans, slot.values, chances, strict=True)]
         return fillers
 
-    def _judgements(self, text: str, task: Task) -> Values:
+    def _judgements(self, text: str, task: EventToFill) -> Values:
         values: Values = {}
         for role in task.roles:
             if role.type == "choice":
@@ -148,7 +148,7 @@ class Coder:
                 values[role.name] = [] if flag is None else [flag]
         return {name: found for name, found in values.items() if found}
 
-    def _chosen(self, text: str, task: Task, role: Role) -> list[dict[str, Any]]:
+    def _chosen(self, text: str, task: EventToFill, role: Role) -> list[dict[str, Any]]:
         """The choice that the sentence supports. Failing that, a required role takes "other", or else the likeliest."""
         weighed = [(self.weights.choice.probability(found.features), found) for found in self.options(text, task, role)]
         chance, best = max(weighed, key=lambda pair: pair[0], default=(0.0, None))
@@ -157,7 +157,7 @@ class Coder:
             return [_quoted(text, best.evidence) | {"value": best.choice}]
         return [_quoted(text, task.passage) | {"value": catch_all}] if role.required else []
 
-    def _task(self, text: str, attempt: Attempt) -> Task | None:
+    def _task(self, text: str, attempt: Attempt) -> EventToFill | None:
         """A patch leaves out the roles that failed, and reads further for a required one that was not found."""
         faults = {diagnostic.code for diagnostic in attempt.diagnostics}
         event_type = self.snapshot.ontology.event_type(attempt.hypothesis.event_type)
@@ -170,9 +170,9 @@ class Coder:
             start, end = sentence_around(text, max(0, start - reach), min(len(text), end + reach // 2), reach // 2)
         failed = {diagnostic.role for diagnostic in attempt.diagnostics}
         roles = tuple(role for role in event_type.roles if role.name not in failed)
-        return Task(event_type, trigger, (start, end), roles)
+        return EventToFill(event_type, trigger, (start, end), roles)
 
-    def _question(self, text: str, task: Task, role: Role) -> Question:
+    def _question(self, text: str, task: EventToFill, role: Role) -> Question:
         question = render(
             self.snapshot,
             "small_coding",
@@ -184,7 +184,7 @@ class Coder:
         )
         return Question(question, text[slice(*task.passage)])
 
-    def _scorers_doubt(self, text: str, task: Task, slot: Slot) -> Floats:
+    def _scorers_doubt(self, text: str, task: EventToFill, slot: Slot) -> Floats:
         """How far each span is behind the scorer's favourite. It triples the cost, so only a user's template asks."""
         question = self._question(text, task, slot.role)
         about = {"trigger": text[slice(*task.trigger)], "event": spelled_out(task.event_type.name)}

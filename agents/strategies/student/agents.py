@@ -9,14 +9,14 @@ from ....schemas.ontology import EventType
 from ...coding.drafts import code_from_drafts
 from ...values import Attempt, Claim, Examples, Plan, Unverified, Window
 from ..base import Agents
-from .answers import Answer
+from .answers import StudentAnswer
 
 
 @dataclass(frozen=True)
 class StudentAgents:
     """Its triggers are hypotheses, and its arguments their drafts."""
 
-    answer: Callable[[Window], Answer]
+    answer: Callable[[Window], StudentAnswer]
 
     def write_examples(self, event_type: EventType) -> Examples:
         return Examples()
@@ -40,7 +40,7 @@ class StudentAgents:
 class HandOverAgents:
     """The student plans the windows that it is sure of. All else, patches too, is the remote model's."""
 
-    answer: Callable[[Window], Answer]
+    answer: Callable[[Window], StudentAnswer]
     certainty: float
     remote: Agents
 

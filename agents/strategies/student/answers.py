@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ....schemas.event import Modality
 from ....schemas.ontology import EventType, Role, Schema
-from ....schemas.student import Card, StudentNetworks, classes_of
+from ....schemas.student import ModelCard, StudentNetworks, classes_of
 from ....text.english.modality import judge_modality
 from ....text.numbers import find_numbers, read_number
 from ....text.windows import Range
 from ...values import Draft, Hypothesis, Mention, Plan, Scalar, Window
 from .sentences import spelled, split
-from .tagging import Candidate, calibrated, tag
+from .tagging import ScoredTrigger, calibrated, tag
 
 TRIGGER_CUT = 0.3
 ARGUMENT_CUT = 0.2
@@ -21,7 +21,7 @@ _Value = Scalar | dict[str, Scalar]
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class StudentAnswer:
     plan: Plan
     certainty: float
     """With events, the F1 that the student expects of their triggers and arguments. Without, `emptiness`."""
@@ -43,11 +43,11 @@ class _Expectation:
         self.present += probability
 
 
-def answer(networks: StudentNetworks, schema: Schema, window: Window) -> Answer:
+def answer(networks: StudentNetworks, schema: Schema, window: Window) -> StudentAnswer:
     text, card = window.document, networks.card
     sentences = split(text, window.start, window.end)
     if not sentences:
-        return Answer(Plan(), 1.0, 1.0)
+        return StudentAnswer(Plan(), 1.0, 1.0)
     tagging = tag(networks, sentences, networks.encode([spelled(text, sentence) for sentence in sentences]))
     faint = max(0.0, tagging.expected_triggers - sum(candidate.trigger.probability for candidate in tagging.candidates))
     expectation, emptiness = _Expectation(present=faint), math.exp(-faint)
@@ -66,10 +66,12 @@ def answer(networks: StudentNetworks, schema: Schema, window: Window) -> Answer:
         if is_given:
             mentions.append(Mention(hypotheses=(_hypothesis(card, event_type, text, candidate, confidence),)))
     certainty = 2 * expectation.right / (expectation.given + expectation.present) if mentions else emptiness
-    return Answer(Plan(mentions=tuple(mentions)), certainty, emptiness)
+    return StudentAnswer(Plan(mentions=tuple(mentions)), certainty, emptiness)
 
 
-def _hypothesis(card: Card, event_type: EventType, text: str, candidate: Candidate, confidence: float) -> Hypothesis:
+def _hypothesis(
+    card: ModelCard, event_type: EventType, text: str, candidate: ScoredTrigger, confidence: float
+) -> Hypothesis:
     start, end = candidate.sentence.characters(candidate.trigger.first, candidate.trigger.last)
     filled = {
         role.name: _classified(card, role, candidate) if classes_of(role) else _tagged(card, role, text, candidate)
@@ -87,7 +89,7 @@ def _hypothesis(card: Card, event_type: EventType, text: str, candidate: Candida
     )
 
 
-def _tagged(card: Card, role: Role, text: str, candidate: Candidate) -> list[_Value]:
+def _tagged(card: ModelCard, role: Role, text: str, candidate: ScoredTrigger) -> list[_Value]:
     """The spans that pass the cut-off and fit the role. A required role takes the best one, however weak."""
     label = card.roles.index(role.name)
     values: list[_Value] = []
@@ -110,7 +112,7 @@ def _value(role: Role, text: str, place: Range) -> dict[str, Scalar] | None:
     return None
 
 
-def _classified(card: Card, role: Role, candidate: Candidate) -> list[_Value]:
+def _classified(card: ModelCard, role: Role, candidate: ScoredTrigger) -> list[_Value]:
     odds = dict(zip(card.classes, candidate.classes[len(card.modalities) :], strict=True))
     ranked = sorted(classes_of(role), key=lambda value: -odds[role.name, value])
     if role.many and role.type == "choice":
@@ -119,7 +121,7 @@ def _classified(card: Card, role: Role, candidate: Candidate) -> list[_Value]:
     return [ranked[0]] if is_stated or role.required else []
 
 
-def _modality(card: Card, candidate: Candidate, by_grammar: Modality) -> Modality:
+def _modality(card: ModelCard, candidate: ScoredTrigger, by_grammar: Modality) -> Modality:
     if by_grammar not in card.modalities:
         return by_grammar
     return max(card.modalities, key=lambda modality: candidate.classes[card.modalities.index(modality)])

@@ -12,7 +12,7 @@ from ..base import Agents, ModelSource, ModelUse, Strategy
 from ..remote import RemoteStrategy
 
 if TYPE_CHECKING:
-    from .answers import Answer
+    from .answers import StudentAnswer
 
 SCREEN_EMPTINESS = 0.9
 """With `--screen`, a window is skipped if it is this likely to have no event."""
@@ -70,7 +70,7 @@ class HandOverStrategy(RemoteStrategy):
         return lambda window: answer(window).emptiness < SCREEN_EMPTINESS
 
 
-def _answering(snapshot: Snapshot, student: StudentRef, source: ModelSource) -> Callable[[Window], "Answer"]:
+def _answering(snapshot: Snapshot, student: StudentRef, source: ModelSource) -> Callable[[Window], "StudentAnswer"]:
     from .answers import answer
 
     return partial(answer, source.student(student), snapshot.ontology)

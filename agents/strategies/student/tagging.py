@@ -18,7 +18,7 @@ _BATCH_WORDS = 1500
 
 
 @dataclass
-class Candidate:
+class ScoredTrigger:
     """Scores are the lattice's, before calibration."""
 
     sentence: Sentence
@@ -32,7 +32,7 @@ class Candidate:
 
 @dataclass
 class Tagging:
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[ScoredTrigger] = field(default_factory=list)
     expected_triggers: float = 0.0
     """With those under the floor."""
 
@@ -51,7 +51,7 @@ def tag(networks: StudentNetworks, sentences: Sequence[Sentence], words: Floats)
         lattice = Lattice(scores, mask)
         tagging.expected_triggers += sum(map(lattice.expected_spans, range(len(batch))))
         found = [
-            (row, Candidate(sentences[index], trigger))
+            (row, ScoredTrigger(sentences[index], trigger))
             for row, index in enumerate(batch)
             for trigger in apart(lattice.spans(row, FLOOR))
         ]
@@ -79,7 +79,9 @@ def calibrated(score: float, calibration: Calibration) -> float:
     return (1 + math.tanh((calibration.slope * log_odds(score) + calibration.shift) / 2)) / 2
 
 
-def _tag_arguments(networks: StudentNetworks, found: list[tuple[int, Candidate]], memory: Floats, mask: Floats) -> None:
+def _tag_arguments(
+    networks: StudentNetworks, found: list[tuple[int, ScoredTrigger]], memory: Floats, mask: Floats
+) -> None:
     card = networks.card
     passes = [
         (row, candidate, number)

@@ -7,19 +7,19 @@ from typing import IO
 from ....schemas.document import Document, size_error
 from ..limits import Unreadable
 from ..notes import joined, many_articles_note
-from ..origin import Origin, Result
+from ..origin import InputFile, Result
 from .columns import blocks_of
 from .glyphs import Pdf
 from .lines import UNKNOWN, Line, lines_of
 from .margins import without_margins
 from .paragraphs import text_of
-from .words import Spelling
+from .words import DocumentVocabulary
 
 _FALSE_TITLE = re.compile(r"untitled.*|\(anonymous\)|microsoft word - .*|.*\.\w{3,4}|", re.I)
 _BULLET = re.compile(rf"^{UNKNOWN}(?= )", re.MULTILINE)
 
 
-def read_pdf(file: IO[bytes], origin: Origin) -> Result:
+def read_pdf(file: IO[bytes], origin: InputFile) -> Result:
     pdf = Pdf(file)
     pages: list[list[Line]] = []
     sideways: list[list[Line]] = []
@@ -39,7 +39,7 @@ def read_pdf(file: IO[bytes], origin: Origin) -> Result:
         raise Unreadable("the PDF's fonts do not say which letters they draw; run it through OCR first")
     if not any(map(str.isalpha, text)):  # a scanner may stamp page numbers
         raise Unreadable("the PDF has no text, so it is probably a scan; run it through OCR first")
-    spelling = Spelling(text)
+    spelling = DocumentVocabulary(text)
     text = spelling.with_ligatures(spelling.undivided())
 
     glyphs_note = _unknown_glyphs_note(unknown, text.count(UNKNOWN))

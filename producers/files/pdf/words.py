@@ -21,7 +21,7 @@ _COMPOUNDING = {"de", "nl", "da", "no", "sv", "fi"}
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ti", "tt", "ft", "tti")
 
 
-class Spelling:
+class DocumentVocabulary:
     """How one document spells its words."""
 
     def __init__(self, text: str) -> None:
