@@ -19,6 +19,7 @@ from .wording import AlertFormatter
 
 if TYPE_CHECKING:
     from .apprise_client import Destination
+    from .apprise_guard import SendFailure
 
 LOOK_AGAIN = 10.0
 """Seconds until a variable that could not be read is tried again, perhaps by another worker."""
