@@ -11,7 +11,7 @@ kind: Kustomization
 resources: [worker.yaml, scheduler.yaml, web.yaml, flower.yaml, prune.yaml, autoscaling.yaml]
 # components: [hosted-model]  # with EVENTWIRE_MODEL below: small workers, and no volume for the local model
 images:
-  - {name: eventwire, newName: registry.example/eventwire, newTag: 0.1.0}
+  - {name: eventwire, newName: registry.example/eventwire, newTag: 0.3.0}
 configMapGenerator:
   - name: eventwire
     literals:
