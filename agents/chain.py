@@ -84,13 +84,13 @@ class Chain:
         """The same chain, sending one step's prompts through `wrap(model)`. Examples are no step's own."""
         return replace(self, agents=self.agents.through(wrap))
 
-    def run(self, document: str, job: Job) -> Outcome:
+    def run(self, article: Window, job: Job) -> Outcome:
         stages = {"retrieve": self.retrieve, "plan": self.plan, "code": self.code, "verify": self.verify}
-        return stages[job.stage](document, job)
+        return stages[job.stage](article, job)
 
-    def retrieve(self, document: str, job: Job) -> Outcome:
+    def retrieve(self, article: Window, job: Job) -> Outcome:
         size = self.strategy.snapshot.method.window_size
-        found = [Window(document, start, end) for start, end in windows(document, size)]
+        found = [article.at(start, end) for start, end in windows(article.document, size)]
         if found:
             self.examples()
         jobs, skipped = [], []
@@ -105,20 +105,20 @@ class Chain:
             tally=+Counter(windows=len(found), skipped=len(skipped)),
         )
 
-    def plan(self, document: str, job: Job) -> Outcome:
-        window = Window(document, job.start, job.end)
+    def plan(self, article: Window, job: Job) -> Outcome:
+        window = article.at(*job.window)
         examples = {name: found for name, found in self.examples().items() if job.types is None or name in job.types}
         try:
             plan = self.agents.plan(window, examples)
         except ContextOverflow as error:
-            if split := self._split(document, job, str(error)):
+            if split := self._split(article, job, str(error)):
                 return split
             raise
         if isinstance(plan, Unverified):
             return Outcome(trace=Trace(window=job.window), events=plan.events, tally=plan.tally)
         shortfall = f"held more than {MAX_MENTIONS} mentions" if plan.overfull else "was cut off"
         may_split = plan.truncated and job.splits < MAX_SPLITS_FOR_ROOM
-        if may_split and (split := self._split(document, job, f"the reply {shortfall}")):
+        if may_split and (split := self._split(article, job, f"the reply {shortfall}")):
             return split
         mentions = self._worth_trying(plan)
         attempts = [Attempt(number=number, mention=mention) for number, mention in enumerate(mentions, 1)]
@@ -129,17 +129,17 @@ class Chain:
             problem=f"the planning reply {shortfall}, so events may be missing" if plan.truncated else None,
         )
 
-    def code(self, document: str, job: Job) -> Outcome:
+    def code(self, article: Window, job: Job) -> Outcome:
         drafted = code_from_drafts(job.attempts)
-        reply = Reply(drafted) if drafted else self.agents.code(Window(document, job.start, job.end), job.attempts)
+        reply = Reply(drafted) if drafted else self.agents.code(article.at(*job.window), job.attempts)
         code = storable(reply.text[: MAX_CHARACTERS + 1])  # enough for the structural check to refuse it
         following = job.model_copy(update={"stage": "verify", "code": code, "truncated": reply.truncated})
         trace = Trace(window=job.window, attempts=tuple(map(_traced_attempt, job.attempts)), code=code)
         return Outcome(trace=trace, successors=(following,))
 
-    def verify(self, document: str, job: Job) -> Outcome:
+    def verify(self, article: Window, job: Job) -> Outcome:
         schema, rules = self.strategy.snapshot.ontology, self.strategy.rules
-        window = Window(document, job.start, job.end)
+        window = article.at(*job.window)
         reply = Reply(job.code, job.truncated)
         tally: Counter[str] = Counter()
         events: list[Event] = []
@@ -178,11 +178,11 @@ class Chain:
                 kept.append(Mention(hypotheses=tuple(confident[: rules.hypotheses])))
         return kept
 
-    def _split(self, document: str, job: Job, reason: str) -> Outcome | None:
+    def _split(self, article: Window, job: Job, reason: str) -> Outcome | None:
         length = job.end - job.start
         if length < 2 * SMALLEST_WINDOW:
             return None
-        parts = windows(document, length * 3 // 5, job.start, job.end)
+        parts = windows(article.document, length * 3 // 5, job.start, job.end)
         jobs = tuple(
             job.model_copy(update={"start": start, "end": end, "splits": job.splits + 1}) for start, end in parts
         )

@@ -60,7 +60,10 @@ def normalize(event: Event, event_type: EventType, text: str, published: datetim
             arguments[name] = [_with_time(argument, event, text, today) for argument in values]
         elif role and role.kind in ("amount", "count"):
             arguments[name] = [_with_number(argument, role, text) for argument in values]
-    return event if arguments == event.arguments else event.model_copy(update={"arguments": arguments})
+    report = event.report
+    if report and report.occurred and report.occurred.value is None:
+        report = report.model_copy(update={"occurred": _with_time(report.occurred, event, text, today)})
+    return event.model_copy(update={"arguments": arguments, "report": report})
 
 
 def _with_time(argument: Argument, event: Event, text: str, today: date | None) -> Argument:

@@ -1,11 +1,12 @@
 """What the agents hand each other. Offsets always refer to the whole document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
 
-from ..schemas.event import Event, Modality, Span
+from ..schemas.event import Event, Happening, Modality, Span
 from ..schemas.value import Value
 
 Check = Literal["semantic", "type", "structural"]
@@ -19,6 +20,16 @@ class Window:
     document: str
     start: int
     end: int
+    title: str | None = None
+    published: datetime | None = None
+
+    @classmethod
+    def whole(cls, text: str, title: str | None = None, published: datetime | None = None) -> "Window":
+        return cls(text, 0, len(text), title, published)
+
+    def at(self, start: int, end: int) -> "Window":
+        """Another part of the same document."""
+        return replace(self, start=start, end=end)
 
     @property
     def text(self) -> str:
@@ -39,6 +50,8 @@ class Draft(Value):
     arguments: dict[str, list[Scalar | dict[str, Scalar]]] = Field(default_factory=dict)
     names: dict[str, str] = Field(default_factory=dict)
     """The name that a description among them means, by the description's folded text."""
+    confidences: dict[str, float] = Field(default_factory=dict)
+    """A student's confidence in each argument, by `ROLE:START`."""
 
 
 class Hypothesis(Value):
@@ -55,6 +68,8 @@ class Hypothesis(Value):
     draft: Draft | None = None
     happening: str | None = None
     """The planner's label, which mentions of one happening share within a reply."""
+    report: Happening | None = None
+    """What the planner says of that happening, with its spans found."""
     is_final: bool = False
     """Whether its confidence already answers the semantic question, as a student's does."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..agents.chain import Job
+from ..agents.values import Window
 from ..schemas.errors import Postponed
 from ..schemas.work import DocumentText, QueuedStep, Route, Step
 from ..store.database import Connection
@@ -26,9 +27,10 @@ def _advance(
 ) -> tuple[str, dict[str, int]]:
     job = Job.model_validate_json(step.job) if step.job else _FIRST_JOB
     chain = context.chain(Route(document_text.snapshot_id, step.server))
+    article = Window.whole(document_text.text, document_text.title, document_text.published)
     with _cores_for(context, document_text.snapshot_id):
         started = time.monotonic()
-        outcome = chain.through(call_log.wrap).run(document_text.text, job)
+        outcome = chain.through(call_log.wrap).run(article, job)
     tally = outcome.tally | {"milliseconds": round(1000 * (time.monotonic() - started))}
     result = outcome.model_copy(update={"tally": tally}).model_dump_json(exclude_defaults=True)
     successors = [

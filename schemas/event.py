@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from .entity import EntityLink
+from .entity import EntityLink, Evidence
 from .value import Value
 
 Modality = Literal["actual", "negated", "hypothetical", "generic"]
@@ -32,6 +32,23 @@ class Argument(Span):
     """The name that a description such as "the company" means, where the model said so."""
     entity: EntityLink | None = Field(default=None, exclude_if=lambda value: value is None)
     """Who or what it names or describes."""
+    confidence: float | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The chance that it is a fact of its happening, where a student has judged that."""
+
+
+class Happening(Value):
+    """What the reader of an article says of one happening."""
+
+    subject: Evidence | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The name of whom or what it happened to."""
+    main: bool = True
+    """Whether it is the article's news, as against background."""
+    occurred: Argument | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The words that date it."""
+    confidence: float | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The chance that the subject is right, where the reader has judged that."""
+    reviewed: bool = Field(default=False, exclude_if=lambda value: not value)
+    """Whether a reviewer has settled the subject, or whether it is news."""
 
 
 class Event(Value):
@@ -53,8 +70,10 @@ class Event(Value):
     """Whether it happened, is denied, may happen, or is said in general."""
     happening: str | None = Field(default=None, exclude_if=lambda value: value is None)
     """`WINDOW:LABEL`, where the model said which mentions in a window are one happening."""
+    report: Happening | None = Field(default=None, exclude_if=lambda value: value is None)
+    """What the model, or a reviewer, says of the happening that it mentions."""
     incident_id: str | None = None
-    """The incident that it is a mention of."""
+    """The incident that it is a mention of. A general remark has none."""
     dropped: list[str] = Field(default_factory=list, exclude_if=lambda value: not value)
     """Why arguments were left out, when no attempt got them right."""
     review: Literal["confirmed", "corrected", "added"] | None = Field(

@@ -36,7 +36,11 @@ class Incident(Value):
     about: str | None = None
     """For an incident that is not actual, the id of the actual one that it denies, foresees or describes."""
     title: str
-    """Its type, then whom and what."""
+    """`Type: subject`, or the type alone."""
+    subject: str | None = None
+    """The name of whom or what it happened to."""
+    background: bool = False
+    """Whether every source only recalls it, so that it is no article's news."""
     sentence: str
     """The first sentence that stated it."""
     confidence: float

@@ -61,6 +61,8 @@ class DocumentText:
     document_id: str
     snapshot_id: str
     text: str
+    title: str | None
+    published: datetime | None
 
 
 @dataclass(frozen=True, slots=True)

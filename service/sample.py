@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ..agents.chain import Chain, Job
 from ..agents.retrieval.narrowing import TypeIndex
 from ..agents.strategies.choice import strategy_for
-from ..agents.values import Examples
+from ..agents.values import Examples, Window
 from ..engine.models import Models
 from ..schemas.errors import DocumentFailure
 from ..schemas.event import Event
@@ -72,7 +72,7 @@ def extract_sample(snapshot: Snapshot, models: Models) -> SampleExtraction:
     jobs = deque([Job(stage="retrieve")])
     with metered(calls.append):
         for _ in range(MAX_STEPS):
-            outcome = chain.run(TEXT, jobs.popleft())
+            outcome = chain.run(Window.whole(TEXT), jobs.popleft())
             events += outcome.events
             jobs += outcome.successors
             problem = problem or outcome.problem

@@ -7,7 +7,7 @@ from ..agents.assembly import assemble
 from ..agents.chain import Chain, Job
 from ..agents.retrieval.narrowing import TypeIndex
 from ..agents.strategies.choice import strategy_for
-from ..agents.values import Examples
+from ..agents.values import Examples, Window
 from ..engine.models import Models
 from ..evaluation.labels import Passage
 from ..evaluation.pairing import Run, pair
@@ -48,9 +48,10 @@ def _chain(snapshot: Snapshot, models: Models) -> Chain:
 
 def _extract(chain: Chain, passage: Passage) -> list[Event]:
     events: list[Event] = []
+    article = Window.whole(passage.text, passage.document.title, passage.document.published)
     jobs = deque([Job(stage="retrieve")])
     while jobs:
-        outcome = chain.run(passage.text, jobs.popleft())
+        outcome = chain.run(article, jobs.popleft())
         events += outcome.events
         jobs += outcome.successors
     return assemble(events, chain.strategy.snapshot.ontology, passage.id, passage.text, passage.document.published)

@@ -30,7 +30,7 @@ def _ask_with_less(snapshot: Snapshot, model: Model, window: Window, attempts: S
     start, end = next(iter(attempts[0].hypothesis.places), (window.start, window.start))
     reach = len(window.text) // 4
     while True:
-        near = Window(window.document, max(window.start, start - reach), min(window.end, end + reach))
+        near = window.at(max(window.start, start - reach), min(window.end, end + reach))
         try:
             return model.complete(request(snapshot, near, attempts))
         except ContextOverflow:

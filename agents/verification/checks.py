@@ -10,7 +10,7 @@ from ...schemas.event import Argument, Event, Span
 from ...schemas.ontology import EventType, Role, Schema
 from ...text.windows import Range
 from ..prompting.replies import shown
-from ..values import Check, Diagnostic, Hypothesis, Mention
+from ..values import Check, Diagnostic, Draft, Hypothesis, Mention
 from .binding import Bound
 from .grounding import Ground, WrittenValue, read_values
 
@@ -55,20 +55,26 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
         checked.event = Event(
             event_type=event_type.name,
             trigger=Span(text=ground.document[start:end], start=start, end=end),
-            arguments=_with_names(arguments, own.draft.names, ground) if own.draft and own.draft.names else arguments,
+            arguments=_as_drafted(arguments, own.draft, ground) if own.draft else arguments,
             confidence=own.confidence,
             rationale=own.rationale,
             happening=own.happening and f"{ground.window.start}:{own.happening}",
+            report=own.report,
             dropped=[diagnostic.message for diagnostic in checked.diagnostics],
             **({"modality": own.modality} if own.modality else {}),
         )
     return checked
 
 
-def _with_names(
-    arguments: dict[str, list[Argument]], names: dict[str, str], ground: Ground
-) -> dict[str, list[Argument]]:
-    return {role: [ground.with_name(value, names) for value in values] for role, values in arguments.items()}
+def _as_drafted(arguments: dict[str, list[Argument]], draft: Draft, ground: Ground) -> dict[str, list[Argument]]:
+    """With what the planner said of them besides their words."""
+
+    def informed(role: str, argument: Argument) -> Argument:
+        if (confidence := draft.confidences.get(f"{role}:{argument.start}")) is not None:
+            argument = argument.model_copy(update={"confidence": confidence})
+        return ground.with_name(argument, draft.names) if draft.names else argument
+
+    return {role: [informed(role, value) for value in values] for role, values in arguments.items()}
 
 
 def _check_trigger(checked: Checked, bound: Bound, hypothesis: Hypothesis, ground: Ground) -> None:

@@ -48,9 +48,11 @@ _NEXT_SNAPSHOT = _FIRST_ROUTE.where(extractions.c.snapshot_id > bindparam("snaps
 _START = Prepared(
     update(extractions).where(_THIS).values(status="running", started_at=NOW, pending=bindparam("unfinished"))
 )
-_SUBJECT = Prepared(
-    select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text)
+_TEXT = Prepared(
+    select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text, *documents.c["title", "published"])
+    .select_from(extractions)
     .join(texts, TEXT_OF_EXTRACTION)
+    .join(documents, documents.c.id == extractions.c.document_id)
     .where(_THIS)
 )
 _DETAILS = (
@@ -126,8 +128,11 @@ def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[QueuedSt
 
 def document_text(connection: Connection, extraction_id: str) -> DocumentText | None:
     """None if the document has been deleted."""
-    row = _SUBJECT.first(connection, {"extraction": extraction_id})
-    return DocumentText(*row) if row else None
+    row = _TEXT.first(connection, {"extraction": extraction_id})
+    if row is None:
+        return None
+    document_id, snapshot_id, text, title, published = row
+    return DocumentText(document_id, snapshot_id, text, title, datetime.fromisoformat(published) if published else None)
 
 
 def document_info(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[DocumentInfo, bool] | None:

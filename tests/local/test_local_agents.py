@@ -18,7 +18,7 @@ from eventwire.agents.strategies.local.phrases import phrase_around, with_partic
 from eventwire.agents.strategies.local.ranking import Regression
 from eventwire.agents.strategies.local.similarity import Lexicon
 from eventwire.agents.strategies.local.spans import fit, head, items
-from eventwire.agents.values import Examples
+from eventwire.agents.values import Examples, Window
 from eventwire.schemas.loading import load_schema, parse_schema
 from eventwire.schemas.ontology import Role
 from eventwire.settings.method import MethodSettings
@@ -39,7 +39,7 @@ def outcomes(model, text=TEXT, schema=RECALL, prompts=None, **method):
     jobs = [Job(stage="retrieve")]
     while jobs:
         job = jobs.pop()
-        outcome = getattr(chain, job.stage)(text, job)
+        outcome = chain.run(Window.whole(text), job)
         jobs += outcome.successors
         yield outcome
 
