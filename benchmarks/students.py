@@ -18,7 +18,7 @@ from eventwire.agents.values import Window
 from eventwire.evaluation.pairing import Run, pair
 from eventwire.evaluation.reading import Dataset, read_labels, read_predictions
 from eventwire.evaluation.scoring import score
-from eventwire.llm.student.networks import open_student
+from eventwire.llm.local.networks import open_student
 from eventwire.profiles.snapshots import make_snapshot
 from eventwire.settings.all import Settings
 from eventwire.text.windows import sentences

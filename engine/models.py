@@ -51,7 +51,7 @@ class Models:
         return open_embedder()
 
     def student(self, student: StudentRef) -> StudentNetworks:
-        from ..llm.student.networks import open_student
+        from ..llm.local.networks import open_student
 
         return open_student(student, lambda: fetch_student(student, self._store))
 

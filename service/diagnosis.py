@@ -88,7 +88,7 @@ def _model(settings: Settings) -> str:
     snapshot = resolve_choices(choices)
     lines = []
     if snapshot.student:
-        from ..llm.student.networks import describe_student
+        from ..llm.local.networks import describe_student
 
         lines.append(describe_student(snapshot.student))
         if strategy_for(snapshot).in_process:

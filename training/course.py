@@ -11,9 +11,9 @@ import numpy as np
 from ..agents.strategies.student.sentences import spelled
 from ..evaluation.labels import Passage
 from ..evaluation.scoring import RunScores, score
-from ..llm.student.encoder import DEFAULT, describe_published, open_encoder
-from ..llm.student.networks import Networks
-from ..llm.student.packing import pack
+from ..llm.local.encoder import DEFAULT, describe_published, open_encoder
+from ..llm.local.networks import Networks
+from ..llm.local.packing import pack
 from ..profiles.snapshots import resolve_choices
 from ..schemas.errors import ConfigurationError, EventwireError
 from ..schemas.local import Floats

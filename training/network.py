@@ -1,4 +1,4 @@
-"""One member of a student's heads. `llm/student/heads.py` runs the same computation without torch.
+"""One member of a student's heads. `llm/local/heads.py` runs the same computation without torch.
 
 The trigger head reads a sentence's word vectors, with the mean vector of the whole text as its topic. The argument head
 reads it again for each trigger, told which words the trigger is and how far each other word lies from it.
@@ -9,7 +9,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from ..llm.student.heads import bans
+from ..llm.local.heads import bans
 from ..schemas.local import Floats
 from ..schemas.student import REACH, ModelCard
 
@@ -84,7 +84,7 @@ class HeadPair(nn.Module):
 
     @torch.no_grad()
     def exported(self) -> dict[str, Floats]:
-        """Its weights as `llm/student/heads.py` takes them."""
+        """Its weights as `llm/local/heads.py` takes them."""
         tensors = {name: tensor for name, tensor in self.named_parameters() if ".parts." not in name}
         tensors["topic.weight"] = tensors["topic.weight"] * _TOPIC_LENGTH  # type: ignore[assignment]
         summed: dict[str, Tensor] = {}

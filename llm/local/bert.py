@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .graph import Graph, Node, constant
+from .openvino_graph import Graph, Node, constant
 from .runtime import ops
 
 

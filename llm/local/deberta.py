@@ -4,7 +4,7 @@ import numpy as np
 
 from ...schemas.local import Floats
 from . import bert
-from .graph import Graph, Node, constant
+from .openvino_graph import Graph, Node, constant
 from .runtime import ops
 
 MAX_TOKENS = 256

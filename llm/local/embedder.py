@@ -9,8 +9,8 @@ import numpy as np
 from ...schemas.local import Floats
 from . import bert
 from .catalog import EMBEDDER
-from .graph import Graph
 from .network import Network
+from .openvino_graph import Graph
 from .part import Part
 from .runtime import ops
 from .vocabulary import Vocabulary

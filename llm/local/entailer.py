@@ -11,8 +11,8 @@ from ...schemas.local import Entailment, Floats, Statement
 from ...schemas.model import Agent, Call, report_call
 from . import deberta
 from .catalog import ENTAILER
-from .graph import Graph
 from .network import Network
+from .openvino_graph import Graph
 from .part import Part
 from .runtime import ops
 from .vocabulary import Vocabulary

@@ -1,63 +1,77 @@
-"""The layers that the encoders share, built from OpenVINO operations so that no torch is needed."""
+"""Building and running ONNX graphs. Import ONNX Runtime from here only, so that it reports nothing."""
 
-import json
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...schemas.local import Floats
-from .runtime import ops, ov
-from .weights import Weights
+from ...schemas.errors import ConfigurationError
 
-Node = Any
-FILE = "network.xml"
+# onnxruntime 1.32 sends usage events and writes a device id, unless this is set when it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+try:
+    import onnxruntime
+    from onnx import helper, numpy_helper
+except ImportError as error:
+    raise ConfigurationError(
+        f"a student needs ONNX Runtime, which cannot be loaded here ({error}). Install it with "
+        "`pip install onnx onnxruntime`, or name a model server with --model and --base-url."
+    ) from None
 
-def constant(value: object) -> Node:
-    return ops.constant(np.asarray(value, np.float32))
+onnxruntime.disable_telemetry_events()
+
+Tensor = str
+"""The name of a value in a graph."""
+Session = Any
+
+_MICROSOFT = ("BiasGelu", "Gelu", "MatMulIntegerToFloat")
 
 
 class Graph:
-    """A network under construction. Its inputs are token `ids` and a `mask` that is 0 over padding."""
+    def __init__(self) -> None:
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        self._model = helper.make_model(helper.make_graph([], "student", [], []), opset_imports=versions, ir_version=9)
+        self._graph = self._model.graph
 
-    def __init__(self, published: Path) -> None:
-        self.config = json.loads((published / "config.json").read_bytes())
-        self.weights = Weights(published)
-        self.ids = ops.parameter([-1, -1], np.int32, name="ids")
-        self.mask = ops.parameter([-1, -1], np.float32, name="mask")
-        self.padding = ops.unsqueeze(ops.multiply(ops.subtract(self.mask, constant(1)), constant(1e9)), [1, 2])
-        ones = ops.convert(self.mask, np.int32)
-        self.positions = ops.cumsum(ops.maximum(ones, np.int32(1)), np.int32(1), exclusive=True)
-        self.attention: list[Node] = []
-        """For each layer so far and each of its heads, the share that each token gives to each other."""
+    def input(self, name: str, kind: type, rank: int) -> Tensor:
+        element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
+        self._graph.input.append(helper.make_tensor_value_info(name, element, [None] * rank))
+        return name
 
-    def lookup(self, name: str, ids: Node) -> Node:
-        return ops.gather(_eight_bit(self.weights[f"{name}.weight"]), ids, 0)
+    def constant(self, value: Any) -> Tensor:
+        """Python's floats become 32 bits wide, and its integers 64."""
+        array = np.asarray(value)
+        name = f"constant{len(self._graph.initializer)}"
+        narrowed = array.astype(np.float32) if array.dtype == np.float64 else array
+        self._graph.initializer.append(numpy_helper.from_array(narrowed, name))
+        return name
 
-    def linear(self, name: str, x: Node) -> Node:
-        y = ops.matmul(x, _eight_bit(self.weights[f"{name}.weight"]), False, True)
-        return ops.add(y, constant(self.weights[f"{name}.bias"])) if f"{name}.bias" in self.weights else y
+    def apply(self, operator: str, *inputs: Any, **attributes: Any) -> Tensor:
+        """An input that is no tensor is made a constant."""
+        names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
+        name = f"{operator}{len(self._graph.node)}"
+        domain = "com.microsoft" if operator in _MICROSOFT else ""
+        self._graph.node.append(helper.make_node(operator, names, [name], domain=domain, **attributes))
+        return name
 
-    def split(self, x: Node, heads: int, width: int) -> Node:
-        return ops.transpose(ops.reshape(x, [0, 0, heads, width], True), [0, 2, 1, 3])
+    def cast(self, tensor: Tensor, kind: type) -> Tensor:
+        return self.apply("Cast", tensor, to=helper.np_dtype_to_tensor_dtype(np.dtype(kind)))
 
-    def attend(self, query: Node, key: Node, value: Node, heads: int, width: int, bias: Node, scale: float) -> Node:
-        query, key, value = (self.split(x, heads, width) for x in (query, key, value))
-        shares = ops.softmax(ops.add(ops.multiply(ops.matmul(query, key, False, True), constant(scale)), bias), 3)
-        self.attention.append(shares)
-        mixed = ops.matmul(shares, value, False, False)
-        return ops.reshape(ops.transpose(mixed, [0, 2, 1, 3]), [0, 0, heads * width], True)
+    def mean(self, tensors: Sequence[Tensor]) -> Tensor:
+        return self.apply("Mean", *tensors)
 
-    def save(self, outputs: list[Node], folder: Path) -> None:
-        ov.save_model(ov.Model(outputs, [self.ids, self.mask]), folder / FILE, compress_to_fp16=False)
+    def serialized(self, outputs: Sequence[Tensor]) -> bytes:
+        self._graph.output.extend(map(helper.make_empty_tensor_value_info, outputs))
+        return bytes(self._model.SerializeToString())
 
 
-def _eight_bit(matrix: Floats) -> Node:
-    """Rows as bytes with a scale and a zero point: the form that OpenVINO multiplies in integers."""
-    low = np.minimum(matrix.min(axis=1, keepdims=True), 0)
-    scale = np.maximum((np.maximum(matrix.max(axis=1, keepdims=True), 0) - low) / 255, 1e-12)
-    zero = np.rint(-low / scale)
-    stored = np.clip(np.rint(matrix / scale) + zero, 0, 255)
-    stored, zero = (ops.convert(ops.constant(part.astype(np.uint8)), np.float32) for part in (stored, zero))
-    return ops.multiply(ops.subtract(stored, zero), constant(scale))
+def open_session(model: bytes | Path) -> Session:
+    """Thread-safe. A run takes one core: several runs side by side lose less to waiting than one that is split."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # its errors are raised as well
+    options.enable_mem_pattern = False  # it would keep a plan for every length of input
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...schemas.local import Floats
-from .graph import FILE
+from .openvino_graph import FILE
 from .runtime import ov
 
 _BATCH_TOKENS = 1024

@@ -11,8 +11,8 @@ from ...schemas.local import Answer, Floats, Question, Reading
 from ...schemas.model import Agent, Call, report_call
 from . import bert
 from .catalog import READER, HubModel
-from .graph import Graph
 from .network import Network
+from .openvino_graph import Graph
 from .part import Part
 from .runtime import ops
 from .vocabulary import Vocabulary

@@ -9,8 +9,8 @@ from ...schemas.local import Floats
 from ...schemas.model import Agent, Call, report_call
 from . import t5
 from .catalog import SCORER, HubModel
-from .graph import Graph
 from .network import Network
+from .openvino_graph import Graph
 from .part import Part
 from .vocabulary import Vocabulary
 

@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pytest
 
-from eventwire.llm.student import transformer
-from eventwire.llm.student.encoder import WordEncoder
-from eventwire.llm.student.families import Checkpoint
-from eventwire.llm.student.graph import open_session
+from eventwire.llm.local import transformer
+from eventwire.llm.local.encoder import WordEncoder
+from eventwire.llm.local.families import Checkpoint
+from eventwire.llm.local.graph import open_session
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.training.course import choose_encoder
 from support.students import HEADS, LAYERS, WIDTH, write_encoder
@@ -97,8 +97,8 @@ def test_running_a_student_imports_no_torch_and_leaves_no_device_id(tmp_path):
     write_encoder(tmp_path / "tiny")
     (home := tmp_path / "home").mkdir()
     script = (
-        "import pathlib, sys; import eventwire.agents.strategies.student.agents, eventwire.llm.student.networks\n"
-        "from eventwire.llm.student import families, graph, transformer\n"
+        "import pathlib, sys; import eventwire.agents.strategies.student.agents, eventwire.llm.local.networks\n"
+        "from eventwire.llm.local import families, graph, transformer\n"
         "graph.open_session(transformer.build(families.Checkpoint('tiny', pathlib.Path('tiny')), [[1]], [1, 5, 2]))\n"
         "sys.exit('torch' in sys.modules)"
     )

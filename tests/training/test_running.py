@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import func, select
 
 import eventwire
-from eventwire.llm.student import networks
+from eventwire.llm.local import networks
 from eventwire.profiles.snapshots import make_snapshot
 from eventwire.profiles.students import fetch_student
 from eventwire.schemas.errors import ConfigurationError

@@ -11,8 +11,8 @@ from eventwire.agents.strategies.student.tagging import distances
 from eventwire.evaluation.labels import Label
 from eventwire.evaluation.pairing import Pair, Run
 from eventwire.evaluation.scoring import score
-from eventwire.llm.student.networks import Networks
-from eventwire.llm.student.packing import pack
+from eventwire.llm.local.networks import Networks
+from eventwire.llm.local.packing import pack
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.student import Student, read_student

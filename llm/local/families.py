@@ -8,7 +8,7 @@ import numpy as np
 
 from ...schemas.errors import ConfigurationError
 from ...schemas.local import Floats
-from ..local.weights import Weights
+from .weights import Weights
 
 _FIRST_POSITION = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2, "deberta-v2": 0}
 _PREFIXES = ("", "bert.", "distilbert.", "roberta.", "deberta.")

@@ -15,12 +15,12 @@ from ...schemas.errors import ConfigurationError
 from ...schemas.local import Floats
 from ...schemas.student import Encoder
 from ...schemas.value import digest
-from ..local.catalog import HubModel
-from ..local.part import Part
-from ..local.vocabulary import Vocabulary
 from . import transformer
+from .catalog import HubModel
 from .families import Checkpoint, standard_config
 from .graph import Session, open_session
+from .part import Part
+from .vocabulary import Vocabulary
 
 DEFAULT = Encoder(
     name="FacebookAI/roberta-base", revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b", layers=((3, 4, 5), (6, 7, 8))
