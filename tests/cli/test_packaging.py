@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def test_every_package_is_built_and_linked():
     built = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["only-include"])
-    packages = {path.parent.name for path in ROOT.glob("*/__init__.py")} - {"ops", "tests"}
+    packages = {path.parent.name for path in ROOT.glob("*/__init__.py")} - {"benchmarks", "tests"}
     links = {path.name for path in (ROOT / ".dev/eventwire").iterdir() if path.resolve() == ROOT / path.name}
     assert packages <= built == links
 

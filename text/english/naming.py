@@ -39,7 +39,7 @@ INSTITUTION_WORDS = _words(
     "university college school schools academy institute hospital clinic center centre department ministry agency "
     "authority office bureau commission committee council board court police army navy force forces guard service "
     "association union federation society foundation trust fund church party club administration government "
-    "organization organisation parliament congress senate exchange survey press news times post call_log team"
+    "organization organisation parliament congress senate exchange survey press news times post journal team"
 )
 PLACE_WORDS = _words(
     "city town village county state province district region island islands valley river lake bay gulf sea ocean "
