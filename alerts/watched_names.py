@@ -2,7 +2,7 @@
 
 import re
 
-from ..incidents.names import initials, name_words
+from ..incidents.entities.names import initials, name_words
 from ..schemas.entity import entity_id
 from ..schemas.watchlist import WatchedName
 

@@ -20,7 +20,7 @@ from typing import Any
 from eventwire.agents.normalization import normalize
 from eventwire.incidents.article import Article
 from eventwire.incidents.gathering import gathered
-from eventwire.incidents.grouping import group_mentions
+from eventwire.incidents.within_article import group_mentions
 from eventwire.schemas.event import Event
 from eventwire.schemas.loading import load_schema
 from eventwire.text.english.modality import judge_modality

@@ -16,10 +16,10 @@ from functools import reduce
 from sqlalchemy import Table, insert
 
 from eventwire.alerts.watchlists import add_watchlist
-from eventwire.incidents.accounts import add, amended
-from eventwire.incidents.keys import filed_under
+from eventwire.incidents.grouping.keys import filed_under
+from eventwire.incidents.grouping.wording import term_of
 from eventwire.incidents.reports import Origin, read_reports
-from eventwire.incidents.wording import term_of
+from eventwire.incidents.summary.accounts import add, amended
 from eventwire.profiles.snapshots import make_snapshot
 from eventwire.schemas.entity import Spelling, entity_id
 from eventwire.schemas.incident import Account

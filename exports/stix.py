@@ -9,8 +9,8 @@ from typing import TextIO
 
 import structlog
 
-from ..incidents.accounts import add
 from ..incidents.reports import Origin, read_reports
+from ..incidents.summary.accounts import add
 from ..schemas.incident import Account
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.loading import load_schema

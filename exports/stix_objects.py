@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from ..incidents.names import name_words
+from ..incidents.entities.names import name_words
 from ..schemas.entity import Participant
 from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail, Quote

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urlsplit
 
-from ..incidents.roles import leading_role
+from ..incidents.entities.roles import leading_role
 from ..net.urls import redact, web_link
 from ..schemas.entity import Participant
 from ..schemas.incident import Fact

@@ -7,8 +7,8 @@ from ..schemas.entity import EntityKind
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..text.windows import Range, sentences, windows
-from .references import LEAD, References
-from .wording import words_of
+from .entities.linking import LEAD, References
+from .grouping.wording import words_of
 
 __all__ = ["LEAD", "Article"]
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from ..schemas.incident import Name
 from ..schemas.ontology import Role
 from .article import Article
-from .features import joined, named, without_names
-from .grouping import LOOK_BACK, Group, may_gather, parties_differ
-from .names import likeness
-from .roles import deciding_roles, leading_role, sides_of
+from .entities.names import likeness
+from .entities.roles import deciding_roles, leading_role, sides_of
+from .grouping.features import joined, named, without_names
 from .sides import misplaced
 from .subjects import Subjects
+from .within_article import LOOK_BACK, Group, may_gather, parties_differ
 
 
 def gathered(groups: Sequence[Group], article: Article) -> list[Group]:

@@ -7,8 +7,8 @@ from functools import reduce
 from ..schemas.event import Event
 from .article import Article
 from .dating import Dating
-from .features import features_of, joined
-from .grouping import Group
+from .grouping.features import features_of, joined
+from .within_article import Group
 
 Mention = tuple[Event, Dating]
 

@@ -13,19 +13,19 @@ from ..schemas.incident import Account, Fact, Features, Incident, Name
 from ..schemas.ontology import EventType, Role, Schema
 from ..schemas.value import digest
 from ..text.words import plain
-from .accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
 from .article import Article
-from .cast import Member
-from .features import MAX_VALUES, named, without_names
+from .entities.article_names import Member
+from .entities.linking import Reference, link_to
+from .entities.names import name_words
+from .entities.roles import is_coded, leading_role, telling_role
 from .gathering import gathered
-from .grouping import Group, group_mentions
-from .names import name_words
+from .grouping.features import MAX_VALUES, named, without_names
+from .grouping.wording import term_of, terms_of, words_of
 from .pinning import regrouped
-from .references import Reference, link_to
-from .roles import is_coded, leading_role, telling_role
 from .sides import misplaced
 from .subjects import Subjects
-from .wording import term_of, terms_of, words_of
+from .summary.accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
+from .within_article import Group, group_mentions
 
 OPENING = 1500
 """Characters of an article whose wording counts for its main story."""

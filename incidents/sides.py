@@ -1,9 +1,9 @@
 """Who is on which side, in a type such as a takeover or a lawsuit, when an article's mentions disagree."""
 
 from ..schemas.event import Event
-from .grouping import Group
-from .references import References
-from .roles import sides_of
+from .entities.linking import References
+from .entities.roles import sides_of
+from .within_article import Group
 
 
 def misplaced(group: Group, references: References) -> set[tuple[str, str]]:

@@ -8,11 +8,11 @@ from functools import cache
 from ..schemas.ontology import EventType, Role
 from ..text.english.naming import GANG_WORDS
 from .article import LEAD, Article
-from .cast import Member
-from .features import named
-from .grouping import Group
-from .references import Reference
-from .roles import leading_role, suggested_kind
+from .entities.article_names import Member
+from .entities.linking import Reference
+from .entities.roles import leading_role, suggested_kind
+from .grouping.features import named
+from .within_article import Group
 
 _OPENING = 350
 """Characters in which an article with no telling headline brings in its subject."""

@@ -2,7 +2,7 @@
 
 from ..schemas.incident import Features, Incident
 from ..text.english.naming import BELONGINGS, NEVER_NAMES, PLACE_NOUNS, PRODUCT_NOUNS
-from .names import read_name
+from .entities.names import read_name
 
 _LONGEST = 80
 _CLASSES = PRODUCT_NOUNS | PLACE_NOUNS | BELONGINGS | NEVER_NAMES | {"recipient"}

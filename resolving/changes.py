@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from ..incidents.accounts import add, amended, retired, without
-from ..incidents.keys import filed_under
+from ..incidents.grouping.keys import filed_under
+from ..incidents.summary.accounts import add, amended, retired, without
 from ..schemas.entity import Spelling
 from ..schemas.incident import Account, Incident
 from ..store.database import Connection

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..incidents.carrying import carried
-from ..incidents.replay import Review, replay
+from ..incidents.corrections.carrying import carried
+from ..incidents.corrections.replay import Review, replay
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.work import DocumentInfo

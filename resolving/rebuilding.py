@@ -13,9 +13,9 @@ from typing import IO
 
 from ..alerts.announcing import announce_changes
 from ..alerts.matching import note_what_is_held
-from ..incidents.accounts import amended, retired
-from ..incidents.keys import filed_under
-from ..incidents.succession import Move, Succession, succeed
+from ..incidents.grouping.keys import filed_under
+from ..incidents.grouping.succession import Move, Succession, succeed
+from ..incidents.summary.accounts import amended, retired
 from ..schemas.entity import Spelling
 from ..schemas.errors import StoreUnavailable
 from ..schemas.event import Event

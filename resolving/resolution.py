@@ -14,12 +14,12 @@ from typing import Protocol
 
 from ..alerts.announcing import announce_changes, announce_events
 from ..alerts.matching import raise_alerts
-from ..incidents.accounts import amended
-from ..incidents.directory import Directory
-from ..incidents.keys import searches, shortlist
-from ..incidents.matching import are_one
-from ..incidents.placement import Arrival, Placement, place
+from ..incidents.entities.directory import Directory
+from ..incidents.grouping.keys import searches, shortlist
+from ..incidents.grouping.matching import are_one
+from ..incidents.grouping.placement import Arrival, Placement, place
 from ..incidents.reports import Origin, Report, read_reports
+from ..incidents.summary.accounts import amended
 from ..schemas.errors import Postponed
 from ..schemas.event import Event
 from ..schemas.incident import Incident

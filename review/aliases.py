@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..incidents.directory import Directory
-from ..incidents.names import name_words
+from ..incidents.entities.directory import Directory
+from ..incidents.entities.names import name_words
 from ..schemas.decision import Alias
 from ..schemas.entity import Spelling, entity_id
 from ..schemas.errors import InputError

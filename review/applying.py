@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from ..alerts.announcing import announce_changes
-from ..incidents.accounts import amended, retired
-from ..incidents.keys import filed_under
+from ..incidents.grouping.keys import filed_under
+from ..incidents.summary.accounts import amended, retired
 from ..resolving.corrections import Overrides
 from ..resolving.resolution import Resolution
 from ..schemas.incident import Account, Features, Incident

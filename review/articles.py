@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..incidents.replay import Judged as Judged
-from ..incidents.replay import Review
+from ..incidents.corrections.replay import Judged as Judged
+from ..incidents.corrections.replay import Review
 from ..resolving.corrections import review_of
 from ..schemas.decision import OnArticle
 from ..schemas.errors import Conflict, InputError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
-from ..incidents.replay import overlap
+from ..incidents.corrections.replay import overlap
 from ..schemas.decision import Signed
 from ..schemas.errors import Conflict
 from ..schemas.queries import DecisionFilter

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..incidents.replay import changed, overlap
+from ..incidents.corrections.replay import changed, overlap
 from ..schemas.decision import Add, Complete, Correct, Judge, Mark, Roles
 from ..schemas.errors import InputError
 from ..schemas.event import Argument, Event

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..incidents.directory import Directory
-from ..incidents.names import name_words
+from ..incidents.entities.directory import Directory
+from ..incidents.entities.names import name_words
 from ..schemas.entity import Entity, entity_id
 from ..schemas.queries import IncidentFilter, NameInQuery
 from ..store.database import Connection, Store

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from eventwire.incidents.names import name_words
+from eventwire.incidents.entities.names import name_words
 from eventwire.schemas.event import Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.ontology import EventType, Role, Schema

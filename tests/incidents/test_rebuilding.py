@@ -3,8 +3,8 @@
 import pytest
 
 from eventwire.engine import retries
-from eventwire.incidents import placement
-from eventwire.incidents.succession import succeed
+from eventwire.incidents.grouping import placement
+from eventwire.incidents.grouping.succession import succeed
 from eventwire.resolving.rebuilding import rebuild
 from eventwire.schemas.queries import IncidentFilter, RecordFilter
 from eventwire.service import incidents, retention
@@ -76,7 +76,7 @@ def test_rebuild_takes_in_what_happens_meanwhile(served, store):
 def test_events_outlive_a_failure_to_resolve_them(served, store, model, monkeypatch):
     monkeypatch.setattr(retries, "MAX_FAULTS", 1)
     with monkeypatch.context() as broken:
-        broken.setattr(resolve, "Publication", lambda *_: 1 / 0)
+        broken.setattr(resolve, "Resolution", lambda *_: 1 / 0)
         [record] = served.extract(breach("Acme"))
     assert (record["status"], [event["incident_id"] for event in record["events"]]) == ("partial", [None])
     assert "not grouped into incidents" in record["error"]

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
-from eventwire.incidents import accounts
+from eventwire.incidents.summary import accounts
 from eventwire.resolving import resolution as publication
 from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.incident import Account, Webhook

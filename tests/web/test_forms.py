@@ -101,7 +101,7 @@ def test_a_name_reverses_nothing_and_an_article_goes_by_most_of_its_letters(serv
 
 def test_every_field_of_a_record_and_an_incident_is_described(serve, sqlite):
     models = serve(sqlite).client.get("/api/v1/openapi.json").json()["components"]["schemas"]
-    for name in ("Record", "Event", "Argument", "Usage", "Incident", "Fact", "Source", "Entity", "Submission"):
+    for name in ("Record", "Event", "Argument", "Usage", "Incident", "Fact", "IncidentSource", "Entity", "Submission"):
         assert [key for key, field in models[name]["properties"].items() if not field.get("description")] == []
 
 

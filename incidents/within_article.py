@@ -12,9 +12,9 @@ from ..schemas.ontology import EventType, Role, Schema
 from ..text.english.places import is_region
 from .article import LEAD, Article
 from .dating import Dating, date_mention
-from .features import compare_details, days_apart, features_of, joined, named
-from .names import likeness
-from .roles import deciding_roles, is_coded, sides_of, telling_role
+from .entities.names import likeness
+from .entities.roles import deciding_roles, is_coded, sides_of, telling_role
+from .grouping.features import compare_details, days_apart, features_of, joined, named
 
 LOOK_BACK = 20
 """A mention is compared with this many of the latest groups of its type, so that a book costs no more per mention."""

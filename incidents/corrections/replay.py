@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..schemas.decision import Mark
-from ..schemas.event import Event, Span
-from ..schemas.ontology import Schema
-from ..schemas.ruling import Change, Ruling
+from ...schemas.decision import Mark
+from ...schemas.event import Event, Span
+from ...schemas.ontology import Schema
+from ...schemas.ruling import Change, Ruling
 
 Removal = Literal["wrong", "dismissed", "unreviewed"]
 """`unreviewed`: a later run found it in an article that had been fully reviewed."""

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
-from ..text.frequencies import RARE, zipf
-from ..text.words import HAN, plain
+from ...text.frequencies import RARE, zipf
+from ...text.words import HAN, plain
 
 MAX_TERMS = 60
 """For one report. An incident keeps twice as many."""

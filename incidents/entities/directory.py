@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from ..schemas.entity import Entity, EntityKind, EntityName, Spelling
-from ..schemas.event import Argument
-from ..schemas.incident import Incident
-from .accounts import amended
+from ...schemas.entity import Entity, EntityKind, EntityName, Spelling
+from ...schemas.event import Argument
+from ...schemas.incident import Incident
+from ..reports import Report
+from ..summary.accounts import amended
 from .names import name_words
-from .reports import Report
 
 Named = TypeVar("Named", bound=EntityName)
 Filler = TypeVar("Filler", bound=Argument)

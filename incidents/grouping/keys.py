@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from ..schemas.incident import Account
-from ..schemas.value import digest
+from ...schemas.incident import Account
+from ...schemas.value import digest
+from ..within_article import DAYS_APART
 from .features import named
-from .grouping import DAYS_APART
 from .matching import NEWS_DAYS
 
 Key = tuple[str, int]

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import islice
 
-from ..schemas.entity import Participant
-from ..schemas.event import Argument
-from ..schemas.incident import Account, Fact, Features, Incident
-from ..text.english.naming import BELONGINGS
-from ..text.times import days_of
-from ..text.words import plain
-from .features import added
-from .names import read_name
-from .titles import title_of
+from ...schemas.entity import Participant
+from ...schemas.event import Argument
+from ...schemas.incident import Account, Fact, Features, Incident
+from ...text.english.naming import BELONGINGS
+from ...text.times import days_of
+from ...text.words import plain
+from ..entities.names import read_name
+from ..grouping.features import added
+from ..titles import title_of
 
 MAX_FACTS = 30
 """Different values kept for one role of an incident. The events keep them all."""

@@ -6,14 +6,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..schemas.entity import EntityKind, EntityLink, Evidence, entity_id
-from ..schemas.event import Argument, Event, Span
-from ..schemas.ontology import Role, Schema
-from ..text.english import naming
-from ..text.english.words import FUNCTION_WORDS
-from ..text.frequencies import RARE, guess_language, zipf
-from ..text.words import HAN, plain
-from .cast import CVE, Cast, Member, kind_of_noun
+from ...schemas.entity import EntityKind, EntityLink, Evidence, entity_id
+from ...schemas.event import Argument, Event, Span
+from ...schemas.ontology import Role, Schema
+from ...text.english import naming
+from ...text.english.words import FUNCTION_WORDS
+from ...text.frequencies import RARE, guess_language, zipf
+from ...text.words import HAN, plain
+from .article_names import CVE, Cast, Member, kind_of_noun
 from .names import is_common, read_name
 from .roles import holds_names, suggested_kind
 from .spotting import Spot, Spotter

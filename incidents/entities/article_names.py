@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ..schemas.entity import EntityKind, Relation
-from ..text.english import naming
-from ..text.english.places import is_region
-from ..text.frequencies import is_ordinary, zipf
-from ..text.words import plain
+from ...schemas.entity import EntityKind, Relation
+from ...text.english import naming
+from ...text.english.places import is_region
+from ...text.frequencies import is_ordinary, zipf
+from ...text.words import plain
+from ..standing import standing_at
 from .names import LEGAL_FORMS, initials, name_words
 from .spotting import Spot
-from .standing import standing_at
 
 CVE = re.compile(r"CVE[-\u2010-\u2015 ]?(\d{4})[-\u2010-\u2015 ](\d{4,})", re.IGNORECASE)
 

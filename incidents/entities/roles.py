@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from ..schemas.entity import EntityKind
-from ..schemas.ontology import EventType, Role
+from ...schemas.entity import EntityKind
+from ...schemas.ontology import EventType, Role
 
 _KINDS_BY_WORD: dict[EntityKind, str] = {
     "cve": "cve",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from ..schemas.value import digest
+from ...schemas.value import digest
 
 Move = tuple[str, str]
 """An event's incident before and after."""

@@ -6,10 +6,10 @@ from typing import Literal
 
 from cleanco.termdata import terms_by_type
 
-from ..schemas.incident import Name
-from ..text.english.naming import GANG_WORDS, MALWARE_WORDS, NATIONALITIES
-from ..text.indicators import as_typed
-from ..text.words import HAN, plain
+from ...schemas.incident import Name
+from ...text.english.naming import GANG_WORDS, MALWARE_WORDS, NATIONALITIES
+from ...text.indicators import as_typed
+from ...text.words import HAN, plain
 
 MAX_WORDS = 12
 

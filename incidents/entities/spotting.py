@@ -7,7 +7,7 @@ from typing import Literal
 
 import regex
 
-from ..text.english.naming import (
+from ...text.english.naming import (
     CALENDAR,
     INSTITUTION_WORDS,
     NEVER_NAMES,
@@ -18,10 +18,10 @@ from ..text.english.naming import (
     TITLE_PARTS,
     TITLES,
 )
-from ..text.english.places import is_demonym
-from ..text.english.words import FUNCTION_WORDS
-from ..text.frequencies import RARE, is_ordinary, zipf
-from ..text.words import plain
+from ...text.english.places import is_demonym
+from ...text.english.words import FUNCTION_WORDS
+from ...text.frequencies import RARE, is_ordinary, zipf
+from ...text.words import plain
 from .names import MAX_WORDS, is_common
 
 Field = Literal["text", "title"]

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
-from ..schemas.entity import entity_id
-from ..schemas.event import Argument, Event
-from ..schemas.incident import Features, Name
-from ..schemas.ontology import EventType, Role
-from ..text.words import plain
-from .dating import Dating, day_ranges
-from .names import describe, likeness, name_words, read_identifier
-from .references import References
-from .roles import holds_names
+from ...schemas.entity import entity_id
+from ...schemas.event import Argument, Event
+from ...schemas.incident import Features, Name
+from ...schemas.ontology import EventType, Role
+from ...text.words import plain
+from ..dating import Dating, day_ranges
+from ..entities.linking import References
+from ..entities.names import describe, likeness, name_words, read_identifier
+from ..entities.roles import holds_names
 from .wording import MAX_TERMS, summed
 
 T = TypeVar("T")

@@ -9,13 +9,13 @@ import re
 from itertools import islice
 from typing import Literal
 
-from ..schemas.entity import entity_id
-from ..schemas.incident import Account, Features, Name
-from ..schemas.ontology import EventType, Role
+from ...schemas.entity import entity_id
+from ...schemas.incident import Account, Features, Name
+from ...schemas.ontology import EventType, Role
+from ..entities.names import initials, likeness
+from ..entities.roles import deciding_roles, suggested_kind
+from ..within_article import DAYS_APART
 from .features import compare_details, days_apart, descriptions, named
-from .grouping import DAYS_APART
-from .names import initials, likeness
-from .roles import deciding_roles, suggested_kind
 from .wording import UNIT, term_of
 
 ENOUGH = 10.0

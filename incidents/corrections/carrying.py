@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from ..schemas.event import Argument, Span
-from ..schemas.ruling import Change, Ruling
-from ..text.anchors import carry, carry_in_sentence
-from ..text.windows import Range
+from ...schemas.event import Argument, Span
+from ...schemas.ruling import Change, Ruling
+from ...text.anchors import carry, carry_in_sentence
+from ...text.windows import Range
 
 Spanned = TypeVar("Spanned", bound=Span)
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..schemas.incident import Account
-from ..schemas.ontology import EventType
+from ...schemas.incident import Account
+from ...schemas.ontology import EventType
 from .matching import ENOUGH, contradicts, match
 
 _MATCHED, _CONTINUED, _NEWLY_MATCHED = range(3)

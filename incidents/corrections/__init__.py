@@ -1,0 +1,1 @@
+"""An article's events as its reviewers left them."""

@@ -1,0 +1,1 @@
+"""The people, organisations, places and things that an article names."""

@@ -1,0 +1,1 @@
+"""Which reports, across articles, are of one happening."""

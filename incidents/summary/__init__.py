@@ -1,0 +1,1 @@
+"""An incident as the sum of its reports."""
