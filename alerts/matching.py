@@ -8,28 +8,36 @@ from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import Watched
 from ..schemas.watchlist import Watchlist
-from ..store.alerts import alerts, watchlists
+from ..store.alerts import alerts, past, watchlists
 from ..store.database import Connection
 from ..store.dialect import clock
 from ..store.incidents import entities, incidents
 
 
-def raise_alerts(connection: Connection, changed: Iterable[Incident], is_news: bool = True) -> None:
+def raise_alerts(
+    connection: Connection, changed: Iterable[Incident], is_news: bool = True, document_id: str | None = None
+) -> None:
     """Alert for each of these, as just written, that a watchlist matches for the first time. Needs the incidents' lock.
 
-    What is not news is only noted, so that it does not alert later either.
+    What is not news is only noted, so that it does not alert later either. Nor is an incident news if the article
+    that brought it has alerted for the same happening before.
     """
     named = [incident for incident in changed if incident.sources and incident.entities]
     if not named or not watchlists.exist(connection):
         return
     entity_ids = {participant.id for incident in named for participant in incident.entities}
-    for name, watched in watched_as(connection, entity_ids).items():
+    watching = watched_as(connection, entity_ids)
+    earlier = past.of_document(connection, document_id) if watching and document_id else []
+    for name, watched in watching.items():
         watchlist = watchlists.load(connection, name)
         if watchlist is None:
             continue
-        hit = [incident.id for incident in named if any(participant.id in watched for participant in incident.entities)]
+        hit = [incident for incident in named if any(participant.id in watched for participant in incident.entities)]
+        repeated = _repeated(hit, watched, [alert for alert in earlier if alert.watchlist == name])
+        alerts.record(connection, watchlist, repeated, watched, is_news=False, due_at=None)
         due_at = watchlist.due_after(clock(connection)) if is_news and watchlist.notify_env else None
-        alerts.record(connection, watchlist, _not_merely_recalled(connection, hit), watched, is_news, due_at)
+        reported = _not_merely_recalled(connection, [incident.id for incident in hit])
+        alerts.record(connection, watchlist, reported, watched, is_news, due_at)
 
 
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
@@ -73,6 +81,27 @@ def with_watched_names(
     entity_ids = {participant.id for detail in details for participant in detail.incident.entities}
     watched = watched_as(connection, entity_ids).get(watchlist, {})
     return [replace(detail, watched=watched) for detail in details]
+
+
+def _repeated(hit: Sequence[Incident], watched: Collection[str], earlier: Sequence[past.PastAlert]) -> list[str]:
+    """Those that stand in the place of an incident of their kind and watched names, which the article has left."""
+    standing = {incident.id for incident in hit}
+    left = {
+        (alert.entity, alert.profile, alert.event_type, alert.modality)
+        for alert in earlier
+        if alert.incident_id not in standing
+    }
+    returned = {alert.incident_id for alert in earlier}
+    return [
+        incident.id
+        for incident in hit
+        if incident.id in returned
+        or all(
+            (participant.id, incident.profile, incident.event_type, incident.modality) in left
+            for participant in incident.entities
+            if participant.id in watched
+        )
+    ]
 
 
 def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:

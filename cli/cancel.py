@@ -42,4 +42,7 @@ def cancel(
         if not references and (count := work.count_unfinished(store, wanted)):
             confirm(f"Cancel {counted(count, 'unfinished document')}?", yes)
         cancelled = work.cancel(store, wanted)
+        copied = work.replace_unread_originals(store)
     say(f"Cancelled {counted(cancelled, 'document')}." if cancelled else "Nothing that matches is queued or running.")
+    if copied:
+        say(f"Another feed's copy is queued in place of {counted(copied, 'document')}; `cancel` ends those too.")

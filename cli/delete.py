@@ -15,7 +15,7 @@ def delete(
     settings: Settings,
     yes: Yes = False,
 ) -> None:
-    """Remove documents' texts and all that quotes them, under every profile. A feed does not bring them back.
+    """Remove documents' texts and all that quotes them, under every profile. No feed brings them back.
 
     Their duplicates go too, since they hold the same words.
     """
@@ -26,10 +26,12 @@ def delete(
 
     with Store(settings.db) as store:
         named = list(dict.fromkeys(find_document(store, reference) for reference in references))
-        chosen = retention.with_copies(store, named)
+        chosen, originals = retention.with_copies(store, named)
         what = counted(len(named), "document")
         if len(chosen) > len(named):
             what += f" and {counted(len(chosen) - len(named), 'duplicate')}"
         confirm(f"Delete {what}, with their events and decisions? This cannot be undone.", yes)
         retention.delete(store, chosen)
     say(f"Deleted {what}.")
+    if originals:
+        say(f"The original still holds the same words; to remove it too: eventwire delete {' '.join(originals)}")

@@ -19,7 +19,7 @@ from .report import report_input_error
 from .terminal import counted, plain
 
 
-def estimate_inputs(inputs: Sequence[str], request: ExtractionRequest, settings: Settings) -> None:
+def estimate_inputs(inputs: Sequence[str], request: ExtractionRequest, settings: Settings, redo_pruned: bool) -> None:
     """Read the inputs and store nothing. Exits with 1 if one cannot be read."""
     unreadable = 0
     with Store(settings.db) as store:
@@ -29,7 +29,7 @@ def estimate_inputs(inputs: Sequence[str], request: ExtractionRequest, settings:
                 report_input_error(error)
                 unreadable += 1
             for estimator in estimators:
-                estimator.add_documents([item for item in batch if isinstance(item, Document)])
+                estimator.add_documents([item for item in batch if isinstance(item, Document)], redo_pruned)
     for estimator in estimators:
         print_estimate(estimator.estimate, as_json=settings.format == "jsonl")
     if unreadable:

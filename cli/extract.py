@@ -42,7 +42,7 @@ def extract(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None
 
     request = ExtractionRequest(settings)
     if dry_run:
-        estimate_inputs(inputs, request, settings)
+        estimate_inputs(inputs, request, settings, redo_pruned=True)
         return
     with Extraction(settings) as extraction:
         targets = request.targets(extraction.store)

@@ -1,5 +1,9 @@
 """`eventwire prune`."""
 
+from typing import Annotated
+
+import typer
+
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
@@ -7,10 +11,14 @@ from .options import Yes, uses
 
 
 @uses(StoreSettings, "older_than")
-def prune(settings: Settings, yes: Yes = False) -> None:
+def prune(
+    settings: Settings,
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Reviewed articles too, with their decisions.")] = False,
+    yes: Yes = False,
+) -> None:
     """Remove old documents' texts, events, traces and incidents. They stay known, and are not extracted again."""
+    from ..service import retention
     from ..service.database import Store
-    from ..service.retention import prune as prune_store
     from .terminal import confirm, counted, say
 
     if settings.older_than is None:
@@ -19,5 +27,8 @@ def prune(settings: Settings, yes: Yes = False) -> None:
         what = (
             f"all that finished over {settings.older_than:g} days ago" if settings.older_than else "ALL finished work"
         )
-        confirm(f"Remove {what} from {store.name}? This cannot be undone.", yes)
-        say(f"Pruned {counted(prune_store(store, settings.older_than), 'document')}.")
+        also = ", with its decisions," if reviewed else ""
+        confirm(f"Remove {what}{also} from {store.name}? This cannot be undone.", yes)
+        say(f"Pruned {counted(retention.prune(store, settings.older_than, reviewed), 'document')}.")
+        if not reviewed and (kept := retention.count_reviewed(store, settings.older_than)):
+            say(f"Kept {counted(kept, 'reviewed document')}; --reviewed removes those and their decisions.")

@@ -24,7 +24,7 @@ def submit(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None:
 
     request = ExtractionRequest(settings)
     if dry_run:
-        estimate_inputs(inputs, request, settings)
+        estimate_inputs(inputs, request, settings, redo_pruned=False)
         return
     stored = unreadable = 0
     new: Counter[int] = Counter()

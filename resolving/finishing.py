@@ -13,7 +13,7 @@ from ..schemas.value import Value
 from ..schemas.work import DocumentInfo, DocumentText, QueuedStep, Route, Step
 from ..store.database import Connection
 from ..store.documents.records import EVENTS
-from ..store.work import extractions, reruns, steps
+from ..store.work import extractions, readings, reruns, steps
 from .resolution import Resolution
 
 log = structlog.get_logger()
@@ -45,7 +45,9 @@ def conclude(
         if locked is None:
             return None
         queued = extractions.admit(connection, context.lane, route, window, leaving=step.extraction_id)
-        is_record = locked[1] if assembled.status == "failed" else becomes_record(connection, *locked)
+        is_record = becomes_record(connection, *locked, assembled.status)
+        if is_record and assembled.status != "failed":
+            readings.save(connection, locked[0], assembled.status)
         published = resolution if is_record else None
         if published:
             published.commit(connection)
@@ -65,8 +67,10 @@ def conclude(
     return assembled.status, {"events": len(assembled.events)}
 
 
-def becomes_record(connection: Connection, document: DocumentInfo, is_record: bool) -> bool:
-    return is_record or (document.purpose == "rerun" and reruns.take_over(connection, document))
+def becomes_record(connection: Connection, document: DocumentInfo, is_record: bool, status: Status) -> bool:
+    if status in ("partial", "failed") and readings.keep_whole(connection, [document.extraction_id]):
+        return False
+    return is_record or (document.purpose == "rerun" and status != "failed" and reruns.take_over(connection, document))
 
 
 def _columns(resolution: Resolution | None, assembled: Assembled) -> tuple[str, str | None]:

@@ -6,14 +6,14 @@ from typing import Self
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.work import DocumentInfo
-from ..store.database import Store
 from ..store.incidents import incidents
+from ..store.scratch import Scratch
 from .resolution import Resolution
 
 
 class Regrouping:
     def __init__(self) -> None:
-        self.store = Store(":memory:")
+        self.store = Scratch()
 
     def add(
         self, document: DocumentInfo, schema: Schema, text: str, events: Sequence[Event], reported: float | None = None

@@ -26,7 +26,7 @@ from ..schemas.incident import Incident
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
 from ..schemas.work import DocumentInfo
-from ..store.alerts import outbox
+from ..store.alerts import outbox, past
 from ..store.database import Connection
 from ..store.dialect import chunks
 from ..store.incidents import entities, incidents, reports
@@ -104,6 +104,8 @@ class Resolution:
         self._homes: dict[str, str] = {}
         """The id of each placed report's incident, by the id in its own account."""
         self._resolved: dict[str, Event] = {}
+        self._changed: dict[str, Incident] = {}
+        self._opened: set[str] = set()
         self.is_long = not overrides and max(len(self._reports), len(self._before), repeated or 0) > BATCH
         self._last = None if self.is_long else self._prepared(self._reports, None)
 
@@ -126,7 +128,23 @@ class Resolution:
     def commit(self, connection: Connection) -> None:
         """This takes a store-wide lock until the commit, so the caller must wait for no other row afterwards."""
         if self._last:
+            self._changed, self._opened = {}, set()  # the transaction may be a second try
             self._last(connection)
+        else:
+            self._reload(connection)
+        self._tell(connection)
+
+    def _reload(self, connection: Connection) -> None:
+        """A long article's incidents as they now are. Some were opened by an earlier try at it, if that was killed."""
+        incidents.reserve(connection, 0)
+        leads = incidents.successors(connection, self._changed.keys())
+        for key, event in self._resolved.items():
+            if event.incident_id in leads:
+                self._resolved[key] = event.model_copy(update={"incident_id": leads[event.incident_id]})
+        loaded = incidents.load(connection, incidents.numbers_of(connection, [*self._changed, *leads.values()]))
+        self._changed = {account.incident.id: account.incident for account in loaded.values()}
+        resumed = (loaded.get(member.incident) for member in self._before if member.source == self._source)
+        self._opened |= {account.incident.id for account in resumed if account and account.incident.sources == 1}
 
     def events(self) -> list[Event]:
         """As decisions leave them, and with their entities and incidents once committed."""
@@ -257,32 +275,39 @@ class Resolution:
         was_copy, has_copies = reports.copying(connection, source.document_id, source.profile)
         if was_copy and not source.duplicate_of:
             reports.remove_copies(connection, [source.document_id], source.profile)
+        # Under a new date, one entry of a feed may tell of another happening.
+        if self._before and self._before[0].source.reported == source.reported and not self._changed:
+            past.keep(connection, [source.document_id])
         written = changes.write(connection, has_copies)
         if source.duplicate_of and not self.is_long:
             self._repeat_from(connection, [0], has_copies)
-        told = []
         for report, home in plan.placed:
             incident = written.incidents[changes.leads_to(home)]
             self._homes[report.account.incident.id] = incident.id
             for event in report.events:
                 self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
-                told.append((self._resolved[event.id], incident))
+        self._changed |= written.incidents
+        self._opened |= written.opened
+        if not self._overrides and (written.joined or written.withdrawn):
+            announce_changes(connection, outbox.all_webhooks(connection), written.joined, written.withdrawn)
+
+    def _tell(self, connection: Connection) -> None:
+        """Alerts and webhook messages go with the last commit, so an article that is cancelled halfway sends none."""
+        document = self._document
         if not self._overrides:  # a decision raises its own, once it is whole
-            raise_alerts(connection, written.incidents.values(), is_news=self._document.purpose != "rerun")
-        news = told if self._document.purpose != "rerun" else []  # old news is not announced again
+            raise_alerts(connection, self._changed.values(), document.is_news, document.document_id)
+        homes = ((event, self._changed.get(event.incident_id or "")) for event in self._resolved.values())
+        told = [(event, home) for event, home in homes if home]
         if self._overrides:
-            added = [
-                (event, incident)
-                for event, incident in told
-                if event.review == "added" and not self._formerly[event.id]
-            ]
-            announce_events(
-                connection, outbox.all_webhooks(connection), self._document, self._text, added, written.opened
-            )
-        elif news or written.joined or written.withdrawn:
-            webhooks = outbox.all_webhooks(connection)
-            announce_changes(connection, webhooks, written.joined, written.withdrawn)
-            announce_events(connection, webhooks, self._document, self._text, news, written.opened)
+            told = [(event, home) for event, home in told if event.review == "added" and not self._formerly[event.id]]
+        elif not document.is_news:
+            return
+        elif document.read_before:  # in part, and what was found then has been sent
+            earlier = [member.incident for member in self._before if member.source != self._source]
+            sent = {account.incident.id for account in incidents.load(connection, earlier).values()}
+            told = [(event, home) for event, home in told if home.id not in sent]
+        if told:
+            announce_events(connection, outbox.all_webhooks(connection), document, self._text, told, self._opened)
 
     def _repeat_from(self, connection: Connection, cursor: list[int], has_copies: bool = True) -> None:
         """Become a source of the next batch of the original's incidents. `cursor` is emptied after the last."""

@@ -94,13 +94,13 @@ class FeedLease:
 
 
 @dataclass(frozen=True)
-class StoryVersion:
-    """One version of one document's text, as the index of stories knows it."""
+class TextVersion:
+    """One version of one document's text, as the index of copies knows it."""
 
     document_id: str
     feed_id: str
-    carrier: str
-    """The document that holds this story's events: itself, unless it is a duplicate."""
+    original: str
+    """The document that holds the events: itself, unless it is a copy."""
     newest: bool
     exact: int
     link: int | None

@@ -41,7 +41,7 @@ class Record(Value):
     text: str
     """The text that every span refers to."""
     status: Status
-    """`partial`: some of the text could not be read. `duplicate`: another document tells the story."""
+    """`partial`: some of the text could not be read. `duplicate`: it is a copy of another document."""
     error: str | None = None
     """Why it is `failed` or `partial`."""
     events: list[Event] = Field(default_factory=list)
@@ -61,4 +61,4 @@ class Record(Value):
     note: str | None = Field(default=None, exclude_if=lambda value: value is None)
     """What to know about the text, such as that it is only a summary."""
     duplicate_of: str | None = Field(default=None, exclude_if=lambda value: value is None)
-    """The id of the document that carries this story's events."""
+    """The id of its original, which holds the events."""

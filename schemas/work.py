@@ -82,6 +82,12 @@ class DocumentInfo:
     purpose: Purpose = "record"
     restorations: int = 0
     """Times that the document has gone back to this text."""
+    read_before: Literal["done", "partial"] | None = None
+    """How well this text has already been read under this profile."""
+
+    @property
+    def is_news(self) -> bool:
+        return self.read_before != "done"
 
 
 @dataclass(frozen=True, slots=True)

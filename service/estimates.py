@@ -38,9 +38,9 @@ class Estimator:
             target.profile, None if self._strategy.in_process else target.snapshot.models["planning"]
         )
 
-    def add_documents(self, batch: Sequence[Document]) -> None:
+    def add_documents(self, batch: Sequence[Document], redo_pruned: bool) -> None:
         with self._store.reading() as connection:
-            done = has_result(connection, batch, self._target)
+            done = has_result(connection, batch, self._target, redo_pruned)
         self.estimate.already_done += sum(done)
         for document, is_done in zip(batch, done, strict=True):
             if not is_done:

@@ -5,6 +5,7 @@ from functools import partial
 
 from ..resolving.removal import forget, forget_history
 from ..schemas.errors import StoreUnavailable
+from ..store.alerts import past
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
 from ..store.documents import deletion, pruning
@@ -14,7 +15,7 @@ from ..store.profiles import snapshots
 BATCH = 200
 
 
-def prune(store: Store, days: float) -> int:
+def prune(store: Store, days: float, with_decisions: bool = False) -> int:
     """Remove what finished more than `days` ago. Returns the number of documents."""
     with store.reading() as connection:
         before = clock(connection) - days * 86_400
@@ -25,11 +26,12 @@ def prune(store: Store, days: float) -> int:
         if not page:
             break
         after = page[-1][0]
-        count += store.run(partial(_remove, document_ids=[key for _, key in page], before=before))
+        document_ids = [key for _, key in page]
+        count += store.run(partial(_remove, document_ids=document_ids, before=before, with_decisions=with_decisions))
     cursor: str | None = ""
     while cursor is not None:
         cursor = store.run(partial(pruning.remove_texts, after=cursor, limit=BATCH))
-    store.run(lambda connection: forget_history(connection, before))
+    store.run(lambda connection: forget_history(connection, before, with_decisions))
     with store.reading() as connection:
         unused = snapshots.unused_snapshots(connection, before)
     for batch in chunks(unused):
@@ -37,10 +39,17 @@ def prune(store: Store, days: float) -> int:
     return count
 
 
-def with_copies(store: Store, document_ids: Sequence[str]) -> list[str]:
-    """What deleting these documents must cover: they, and the duplicates that hold the same words."""
+def count_reviewed(store: Store, days: float) -> int:
+    """The documents older than `days` that have a decision."""
     with store.reading() as connection:
-        return deletion.with_copies(connection, document_ids)
+        return pruning.count_reviewed(connection, clock(connection) - days * 86_400)
+
+
+def with_copies(store: Store, document_ids: Sequence[str]) -> tuple[list[str], list[str]]:
+    """These documents and their copies, which deleting must cover; and the originals that would keep their words."""
+    with store.reading() as connection:
+        chosen = deletion.with_copies(connection, document_ids)
+        return chosen, deletion.originals_left(connection, chosen)
 
 
 def delete(store: Store, document_ids: Sequence[str]) -> None:
@@ -48,9 +57,11 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
 
     def remove(connection: Connection) -> None:
         deletion.overwrite_freed_space(connection)
-        quoting = deletion.withdrawn_quoting(connection, document_ids)
-        deletion.remove_documents(connection, document_ids)
-        forget(connection, document_ids, announce=True)
+        lock_intake(connection)
+        chosen = deletion.with_copies(connection, document_ids)  # a feed may have brought another meanwhile
+        quoting = deletion.withdrawn_quoting(connection, chosen)
+        deletion.remove_documents(connection, chosen)
+        forget(connection, chosen, announce=True)
         incidents.remove(connection, quoting)
         deletion.compact_search_index(connection)
 
@@ -77,7 +88,8 @@ def _remove_snapshots(connection: Connection, snapshot_ids: list[str]) -> None:
     snapshots.remove_snapshots(connection, snapshot_ids)
 
 
-def _remove(connection: Connection, document_ids: list[str], before: float) -> int:
-    if removed := pruning.remove(connection, document_ids, before):
+def _remove(connection: Connection, document_ids: list[str], before: float, with_decisions: bool) -> int:
+    if removed := pruning.remove(connection, document_ids, before, with_decisions):
+        past.keep(connection, removed)
         forget(connection, removed)
     return len(removed)

@@ -2,10 +2,13 @@
 
 from functools import partial
 
+from ..producers.feeds.originals import settle
+from ..resolving.cancelling import withdraw_half_resolved
 from ..schemas.queries import WorkFilter
 from ..schemas.work import SHARED
 from ..store.database import Store
 from ..store.dialect import chunks
+from ..store.feeds import copies
 from ..store.work import extractions
 
 
@@ -16,7 +19,19 @@ def count_unfinished(store: Store, wanted: WorkFilter) -> int:
 def cancel(store: Store, wanted: WorkFilter) -> int:
     """End queued and running work, and return how much. The newest goes first, so that no freed place starts any."""
     batches = chunks(_unfinished(store, wanted))
-    return sum(store.run(partial(extractions.cancel, extraction_ids=batch)) for batch in batches)
+    count = sum(store.run(partial(extractions.cancel, extraction_ids=batch)) for batch in batches)
+    withdraw_half_resolved(store)
+    return count
+
+
+def replace_unread_originals(store: Store) -> int:
+    """Queue a copy in place of each original that has no result, and return how many."""
+    count = 0
+    while True:
+        with store.reading() as connection:
+            if not copies.unread_originals(connection):
+                return count
+        count += store.run(settle)
 
 
 def retry(store: Store, wanted: WorkFilter, lane: str = SHARED, server: str = "") -> list[str]:

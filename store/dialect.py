@@ -54,7 +54,7 @@ def lock_intake(connection: Connection) -> None:
     """Let one transaction at a time store documents, as SQLite always does.
 
     Records then commit in the order of their numbers, so a reader's cursor skips none, and two feeds that bring one
-    story at once do not both find it new.
+    text at once do not both find it new.
     """
     if connection.dialect.name == "postgresql":
         connection.execute(_INTAKE_LOCK)

@@ -11,9 +11,6 @@ from ..schemas.errors import ConfigurationError
 
 VERSION_TABLE = "eventwire_version"
 MIGRATIONS = Path(__file__).parent / "migrations"
-NEW_STORE = MIGRATIONS / "new_store.sql"
-"""The migrations' result on SQLite, written out: running them would add a third of a second to a first command."""
-SEPARATOR = ";\n"
 _LOCK = 0x6576_7477  # any number that other applications are unlikely to use
 _ALEMBIC = threading.Lock()  # its context is a global of the process
 
@@ -55,9 +52,6 @@ def _upgrade(transaction: Opener, name: str) -> None:
         if connection.dialect.name == "postgresql":
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_LOCK})"))
-        elif stored_version(connection) is None:
-            for statement in NEW_STORE.read_text(encoding="utf-8").split(SEPARATOR):
-                connection.exec_driver_sql(statement)
         if not _is_current(connection, name):
             run_migrations(connection)
 

@@ -4,8 +4,10 @@ from ..engine import claims
 from ..engine.call_log import CallLog
 from ..engine.context import Context
 from ..engine.declaration import task
+from ..resolving.corrections import inherit_rulings
 from ..resolving.finishing import Assembled, becomes_record, conclude
 from ..resolving.resolution import Batch, Resolution
+from ..schemas.record import Status
 from ..schemas.work import DocumentText, Step
 from ..store.database import Connection
 from ..store.work import extractions, steps
@@ -26,20 +28,21 @@ def _resolve(context: Context, step: Step, document_text: DocumentText, _: CallL
         found = extractions.document_info(connection, step.extraction_id, lock=False)
     if found is None:
         return "lost", {}
+    inherit_rulings(context.store, found[0])
     schema = context.snapshot(document_text.snapshot_id).ontology
     resolution = Resolution(context.store, found[0], schema, document_text.text, assembled.events)
     try:
         for batch in resolution.early_batches():
             with context.store.transaction() as connection:
-                _commit_batch(connection, step, batch)
+                _commit_batch(connection, step, batch, assembled.status)
     except _Superseded:
         return conclude(context, step, document_text, assembled, None)
     return conclude(context, step, document_text, assembled, resolution)
 
 
-def _commit_batch(connection: Connection, step: Step, batch: Batch) -> None:
+def _commit_batch(connection: Connection, step: Step, batch: Batch, status: Status) -> None:
     locked = extractions.document_info(connection, step.extraction_id) if steps.is_held(connection, step) else None
-    if locked is None or not becomes_record(connection, *locked):
+    if locked is None or not becomes_record(connection, *locked, status):
         raise _Superseded
     batch(connection)
 

@@ -1,4 +1,4 @@
-"""Whether two texts tell one story, in any script.
+"""Whether two texts say the same, in any script.
 
 A MinHash sketch finds candidates through an index. `compare` then reads the words that differ, because no score
 separates a reworded copy from a corrected number or from one template filled in with another company.
@@ -56,6 +56,9 @@ _CREDIT = regex.compile(
     r"|^(?:by|via|source|photo|quelle|fuente|fonte|источник|来 源|责 任 编 辑)\b"
 )
 _DATELINE = regex.compile(r"[^\n.]{0,50}?(?:\p{Lu}{2}|\))\s*(?:[-–—]+\s|[—:|])|\([^\n()]{2,30}\)|【[^\n】]{2,20}】")
+_SENTENCE_END = regex.compile(r"(?<=[.!?])\s+|\n+|(?<=。)")
+_SPELLINGS = {"our": "or", "z": "s", "nce": "nse", "ll": "l", "tre": "ter", "mme": "m", "body": "one", "wards": "ward"}
+_SPELLING = regex.compile(rf"(?<=..)(?:{'|'.join(_SPELLINGS)})")
 _PRIME = (1 << 31) - 1
 
 
@@ -63,9 +66,9 @@ class Relation(Enum):
     """What a newer text is to an older one."""
 
     COPY = "copy"
-    """It adds nothing: the same facts, perhaps trimmed, reworded or with a credit line."""
+    """It adds nothing: the same facts, perhaps trimmed, respelled or with a credit line."""
     CORRECTION = "correction"
-    """The same story with another number."""
+    """The same text with another number."""
     UPDATE = "update"
     """The whole of the older text, and more."""
     OTHER = "other"
@@ -118,17 +121,33 @@ class ComparableText:
     def exact_key(self) -> int:
         return _key("exact", self.words, self.headline if len(self.words) < SHORT_WORDS else ())
 
+    @cached_property
+    def particulars(self) -> list[str]:
+        """Its names and numbers, in order."""
+        pairs = zip(self.tokens, self.words, strict=True)
+        return list(dict.fromkeys(word for token, word in pairs if _may_be_name(token) or _is_number(word)))
+
+    @cached_property
+    def core(self) -> "ComparableText":
+        """Without its headline, its dateline and the sentences that are credits."""
+        dateline = _DATELINE.match(self.prose)
+        sentences = _SENTENCE_END.split(self.prose[dateline.end() if dateline else 0 :])
+        kept = [one for one in sentences if not _CREDIT.search(" ".join(_tokens(one)).casefold())]
+        return ComparableText(" ".join(kept or sentences))
+
+    def band_keys(self) -> list[int]:
+        return [_key("band", band, self.sketch[band * ROWS : (band + 1) * ROWS]) for band in range(BANDS)]
+
     def index_keys(self) -> list[int]:
         """Similar texts share some of these.
 
         Thousands of texts from one template share most bands, so the first names, each with the word before it, are
         keys too.
         """
-        bands = (_key("band", band, self.sketch[band * ROWS : (band + 1) * ROWS]) for band in range(BANDS))
         words = ["", *("#" if _is_number(word) else word for word in self.words[:MAX_WORDS])]
         named = (at for at, token in enumerate(self.tokens[:MAX_WORDS]) if _may_be_name(token))
         pairs = list(dict.fromkeys((words[at], words[at + 1]) for at in named))[:NAME_KEYS]
-        return [_key("names", self.names), *bands, *(_key("name", pair) for pair in pairs)]
+        return [_key("names", self.names), *self.band_keys(), *(_key("name", pair) for pair in pairs)]
 
 
 def likeness(one: Sequence[int], other: Sequence[int]) -> float:
@@ -162,12 +181,12 @@ def compare(old: ComparableText, new: ComparableText) -> Relation:
                 return Relation.OTHER
             numbers.append((gone, come))
         elif gone and come:
-            if _matters(old, removed, new) or _matters(new, added, old) or _numbers(gone) != _numbers(come):
+            if _matters(old, removed, new) or _matters(new, added, old) or _statement(gone) != _statement(come):
                 return Relation.OTHER
             reworded += len(added)
-        elif _turns_meaning(old, removed) or _turns_meaning(new, added):
+        elif _turns_meaning(old, removed) or _turns_meaning(new, added) or _cuts_a_statement(old, removed):
             return Relation.OTHER
-        elif len(added) > 3 or _numbers(come) or _matters(new, added, old):
+        elif len(added) > 3 or _statement(come) or _matters(new, added, old):
             news += len(added)
         elif _matters(old, removed, new):
             lost += len(removed)
@@ -243,6 +262,23 @@ def _turns_meaning(text: ComparableText, span: range) -> bool:
     beside = text.tokens[max(0, span.start - 1) : span.start] + text.tokens[span.stop : span.stop + 1]
     lengthens = all(map(_may_be_name, text.tokens[span.start : span.stop])) and any(map(_may_be_name, beside))
     return lengthens or not _NEGATIONS.isdisjoint(text.words[span.start : span.stop])
+
+
+def _statement(words: Iterable[str]) -> set[str]:
+    """The words that say something, with their British and American spellings made one."""
+    return {_SPELLING.sub(lambda found: _SPELLINGS[found[0]], word) for word in words if word not in FILLERS}
+
+
+def _cuts_a_statement(text: ComparableText, span: range) -> bool:
+    """Whether leaving these words out changes a sentence. A shortened copy drops whole ones, or the text's end."""
+    if not _statement(text.words[span.start : span.stop]) or span.stop == len(text.words):
+        return False
+    # The next sentence may open with the same words as the one that is dropped, which shifts the run.
+    shifts = (
+        by for by in range(4) if text.words[span.start - by : span.start] == text.words[span.stop - by : span.stop]
+    )
+    edges = ((text.tokens[span.start - by], text.tokens[span.stop - by]) for by in shifts)
+    return len(span) <= 3 or all(first.islower() or following.islower() for first, following in edges)
 
 
 def _is_label(text: ComparableText, span: range) -> bool:

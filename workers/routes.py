@@ -19,7 +19,7 @@ PERIODIC_JOBS = (
     PeriodicJob("sweep", 1.0, sweep),
     PeriodicJob("webhooks", 1.0, send_due),
     PeriodicJob("feeds", 0.5, feeds.send_due_polls),
-    PeriodicJob("stories", 10.0, feeds.expire_stories),
+    PeriodicJob("copies", 10.0, feeds.expire_copies),
 )
 """The scheduler's."""
 

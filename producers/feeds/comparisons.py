@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...schemas.feed import StoryVersion
+from ...schemas.feed import TextVersion
 from ...text.similarity import ComparableText, Relation, compare, likeness
 
 MAX_CHARACTERS = 200_000
@@ -21,14 +21,14 @@ class Comparisons:
         self._relations: dict[tuple[str | None, str | None], Relation] = {}
         self._rewritten: dict[tuple[str | None, str | None], bool] = {}
 
-    def relation(self, old: StoryVersion) -> Relation:
+    def relation(self, old: TextVersion) -> Relation:
         if old.text is None or max(len(old.text), len(self._wording.body)) > MAX_CHARACTERS:
             return Relation.COPY if old.exact == self._wording.exact_key else Relation.OTHER
         if (old.title, old.text) not in self._relations:
             self._relations[old.title, old.text] = compare(ComparableText(old.text, old.title), self._wording)
         return self._relations[old.title, old.text]
 
-    def is_rewritten(self, own: StoryVersion) -> bool:
+    def is_rewritten(self, own: TextVersion) -> bool:
         """Whether the new text has next to nothing of its document's last one."""
         if not own.text:
             return False
@@ -37,7 +37,7 @@ class Comparisons:
             self._rewritten[own.title, own.text] = likeness(sketch, self._wording.sketch) < _REWRITTEN
         return self._rewritten[own.title, own.text]
 
-    def would_be_slow(self, own: StoryVersion | None, candidates: Iterable[StoryVersion]) -> bool:
+    def would_be_slow(self, own: TextVersion | None, candidates: Iterable[TextVersion]) -> bool:
         if own and own.text and (own.title, own.text) not in self._rewritten and len(own.text) > QUICK_CHARACTERS:
             return True
         lengths = (
@@ -47,7 +47,7 @@ class Comparisons:
         )
         return any(QUICK_CHARACTERS < length <= MAX_CHARACTERS for length in lengths)
 
-    def prepare(self, own: StoryVersion | None, candidates: Iterable[StoryVersion]) -> None:
+    def prepare(self, own: TextVersion | None, candidates: Iterable[TextVersion]) -> None:
         if own:
             self.is_rewritten(own)
             self.relation(own)

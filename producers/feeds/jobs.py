@@ -13,12 +13,12 @@ from ...settings.all import Settings
 from ...settings.profile import Choices
 from ...settings.snapshot import Target
 from ...store.database import Store
-from ...store.feeds import copies as stories
-from ...store.feeds import feeds
+from ...store.feeds import copies, feeds
 from ...store.work import reruns, workers
 from ...store.work.queueing import will_do
 from ...store.work.status import backlog
 from .leases import Leases
+from .originals import settle
 from .outcome import PollResult
 from .turns import in_turn
 
@@ -43,7 +43,7 @@ def send_due_polls(context: Context) -> None:
         # Polls slow down and never stop: an entry that leaves its feed unseen is lost.
         behind = backlog(connection, at_most=limit + 1) > limit
         due = feeds.due(connection, BACKLOG_STRETCH if behind else 1, SLOW_AT_ONCE)
-        unsettled = stories.unsettled(connection)
+        unsettled = copies.unsettled(connection) or copies.unread_originals(connection)
     if behind and due:
         log.warning("polling less often until the backlog is under --max-backlog", feeds=len(due), limit=limit)
     if due:
@@ -52,12 +52,12 @@ def send_due_polls(context: Context) -> None:
         if not context.send("poll", feed_id, feed_id[:12]):
             break
     if unsettled:
-        context.store.run(stories.settle)
+        context.store.run(settle)
 
 
-def expire_stories(context: Context) -> None:
+def expire_copies(context: Context) -> None:
     deadline = time.monotonic() + EXPIRING_SECONDS
-    while context.store.run(stories.expire) and time.monotonic() < deadline:
+    while context.store.run(copies.expire) and time.monotonic() < deadline:
         time.sleep(0.01)  # a turn for other writers
 
 

@@ -10,7 +10,7 @@ from ...schemas.feed import Feed
 class PollResult:
     feed: Feed
     stored: Counter[str] = field(default_factory=Counter)
-    """Documents that are `new`, `revised` or `duplicate`."""
+    """Documents that are `new`, `revised` or `duplicate`, and those left out as copies of a `deleted` one."""
     unchanged: bool = False
     """Whether the server answered 304."""
     postponed: bool = False

@@ -18,9 +18,9 @@ from ...schemas.feed import FeedLease, Seen
 from ...settings.snapshot import Target
 from ...store.database import Connection, Store
 from ...store.dialect import lock_intake
-from ...store.documents.documents import deleted
+from ...store.documents.documents import are_deleted
 from ...store.feeds import feeds
-from .copies import IncomingDocument, Lookalikes, look_up, store_story
+from .copies import IncomingDocument, Lookalikes, look_up, repeats_deleted, store_arrival
 from .documents import to_document
 from .fetching import Completed, Fetched, Pages, fetch_feed
 from .identity import READER, Match, digests_to_recall, identify, mark
@@ -196,19 +196,22 @@ class Poll:
         saved: list[Seen] = []
         to_compare: list[Lookalikes] = []
         lock_intake(connection)
-        removed = deleted(connection, [arrival.document.id for _, arrival in pending if arrival])
+        removed = are_deleted(connection, [arrival.document.id for _, arrival in pending if arrival])
         for seen, arrival in pending:
-            if arrival and arrival.document.id not in removed:
+            if arrival and not removed.get(arrival.document.id):
                 found = [look_up(connection, arrival, target.profile) for target in targets]
                 slow = any(arrival.comparisons.would_be_slow(alike.own, alike.candidates) for alike in found)
                 if slow and (saved or not insist):
                     to_compare = found
                     break
-                copies = [
-                    store_story(connection, arrival, alike, target, self._asked_at)
-                    for alike, target in zip(found, targets, strict=True)
-                ]
-                counts["duplicate" if all(copies) else "revised" if seen.revisions else "new"] += 1
+                if arrival.document.id not in removed and repeats_deleted(connection, arrival, found):
+                    counts["deleted"] += 1
+                else:
+                    copies = [
+                        store_arrival(connection, arrival, alike, target, self._asked_at)
+                        for alike, target in zip(found, targets, strict=True)
+                    ]
+                    counts["duplicate" if all(copies) else "revised" if seen.revisions else "new"] += 1
             saved.append(seen)
         feeds.remember(connection, self._feed.id, saved)
         return _Saved(len(saved), counts, to_compare)

@@ -5,21 +5,34 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, delete, or_, select, text, update
 
 from ...schemas.incident import Account
+from ..alerts import past
 from ..dialect import NOW, chunks, lock_intake
-from ..feeds import copies as stories
+from ..feeds import copies, deleted
 from ..tables.core import documents, extractions, texts
+from ..tables.incidents import copies as resolved_copies
 from ..tables.incidents import deliveries, incident_bodies, incidents
 from ..tables.marks import marked_records, marks
+from ..work import readings
+from ..work.extractions import IS_CURRENT, TEXT_OF_EXTRACTION
 from .pruning import remove_extractions
 
 _EMPTY = dict.fromkeys(("source_id", "title", "url", "published", "note", "metadata"))
 
 
 def with_copies(connection: Connection, document_ids: Sequence[str]) -> list[str]:
-    """These documents, and those that were stored as their duplicates and so hold the same words."""
-    copies = select(extractions.c.document_id).where(extractions.c.status == "duplicate")
-    found = connection.scalars(copies.where(extractions.c.duplicate_of.in_(document_ids)))
-    return list(dict.fromkeys([*document_ids, *found]))
+    """These documents, and their copies, which hold the same words."""
+    found = dict.fromkeys(document_ids)
+    originals = list(found)
+    while originals:  # a copy under one profile may be an original under another
+        originals = sorted({copy for copy, _ in copies.of_originals(connection, originals)} - found.keys())
+        found |= dict.fromkeys(originals)
+    return list(found)
+
+
+def originals_left(connection: Connection, document_ids: Sequence[str]) -> list[str]:
+    """The other documents that these are copies of."""
+    query = select(extractions.c.duplicate_of).where(extractions.c.document_id.in_(document_ids), IS_CURRENT)
+    return sorted({key for key in connection.scalars(query) if key} - set(document_ids))
 
 
 def withdrawn_quoting(connection: Connection, document_ids: Sequence[str]) -> list[int]:
@@ -39,20 +52,36 @@ def withdrawn_quoting(connection: Connection, document_ids: Sequence[str]) -> li
 
 
 def remove_documents(connection: Connection, document_ids: Sequence[str]) -> None:
-    """All but their incidents. Each keeps a row with its id and its source, so that a feed does not bring it back."""
+    """All but their incidents. Each keeps its id, its source and a fingerprint, so that no feed brings it back."""
     lock_intake(connection)
     for chunk in chunks(document_ids, 100):
+        deleted.keep_fingerprints(connection, chunk)
+        _remove_former_copies(connection, chunk)
         connection.execute(update(documents).where(documents.c.id.in_(chunk)).values(**_EMPTY, deleted_at=NOW))
         own = select(extractions.c.id).where(extractions.c.document_id.in_(chunk)).with_for_update()
         remove_extractions(connection, connection.scalars(own).all())
         connection.execute(delete(texts).where(texts.c.document_id.in_(chunk)))
-        stories.forget_documents(connection, chunk)
+        copies.forget_documents(connection, chunk)
+        readings.remove(connection, chunk)
+        past.remove(connection, chunk)
         # Marks and unsent messages hold the document's id only inside their JSON.
         marked = or_(*(marked_records.c.record.startswith(f'{{"id":"{key}"') for key in chunk))
         connection.execute(delete(marks).where(marks.c.key.in_(select(marked_records.c.key).where(marked))))
         connection.execute(delete(marked_records).where(marked))
         quoting = or_(*(deliveries.c.body.contains(key) for key in chunk))
         connection.execute(delete(deliveries).where(deliveries.c.delivered_at.is_(None), quoting))
+
+
+def _remove_former_copies(connection: Connection, originals: Sequence[str]) -> None:
+    """A copy that has since been revised into another article stays, and loses the text that it copied."""
+    former = select(*extractions.c["id", "document_id", "revision"]).where(extractions.c.status == "duplicate")
+    rows = connection.execute(former.where(extractions.c.duplicate_of.in_(originals), ~IS_CURRENT)).all()
+    remove_extractions(connection, [row.id for row in rows])
+    in_use = select(extractions.c.id).where(TEXT_OF_EXTRACTION).exists()
+    for row in rows:
+        copied = (texts.c.document_id == row.document_id) & (texts.c.revision == row.revision)
+        connection.execute(delete(texts).where(copied, ~in_use))
+    connection.execute(delete(resolved_copies).where(resolved_copies.c.duplicate_of.in_(originals)))
 
 
 def overwrite_freed_space(connection: Connection) -> None:

@@ -12,6 +12,7 @@ from ...schemas.work import BULK, SHARED, Purpose, Submitted
 from ...settings.snapshot import Target
 from ..dialect import NOW, chunks, insert_new, lock_intake
 from ..tables.core import documents, texts
+from ..work import readings
 from ..work.queueing import Queueing, StoredText, label_of
 
 _DETAILS = ("source_id", "title", "url", "published", "note", "metadata")
@@ -33,29 +34,31 @@ def submit(
 ) -> list[Submitted]:
     """Store documents and queue what is new, in order. Safe to repeat.
 
-    A changed text under one identity is a revision. `duplicate_of` maps a document's id to that of the document which
-    carries its story: it is stored and not extracted, and any events that it had are withdrawn. A pruned
-    document that comes again unchanged is only recognised, unless `redo_pruned`.
+    A changed text under one identity is a revision. `duplicate_of` maps a document's id to that of its original:
+    it is stored and not extracted, and any events that it had are withdrawn. A text that the profile has read and
+    that has since been pruned is only recognised, unless `redo_pruned`.
     """
     lock_intake(connection)
     queueing = Queueing(connection, target, priority, lane, purpose)
-    submission = _Submission(connection, queueing, duplicate_of or {}, redo_pruned)
+    submission = _Submission(connection, queueing, duplicate_of or {}, None if redo_pruned else target.profile)
     return [submitted for chunk in chunks(batch) for submitted in submission.add(chunk)]
 
 
-def deleted(connection: Connection, document_ids: Sequence[str]) -> set[str]:
-    query = select(documents.c.id).where(documents.c.id.in_(document_ids), documents.c.deleted_at.is_not(None))
-    return set(connection.scalars(query))
+def are_deleted(connection: Connection, document_ids: Sequence[str]) -> dict[str, bool]:
+    """For those that have ever been stored."""
+    query = select(documents.c.id, documents.c.deleted_at.is_not(None)).where(documents.c.id.in_(document_ids))
+    return dict(connection.execute(query).all())
 
 
 class _Submission:
     def __init__(
-        self, connection: Connection, queueing: Queueing, duplicate_of: Mapping[str, str], redo_pruned: bool
+        self, connection: Connection, queueing: Queueing, duplicate_of: Mapping[str, str], known_to: str | None
     ) -> None:
+        """`known_to` is the profile whose pruned readings count."""
         self._connection = connection
         self._queueing = queueing
         self._duplicate_of = duplicate_of
-        self._redo_pruned = redo_pruned
+        self._known_to = known_to
 
     def add(self, batch: Sequence[Document]) -> list[Submitted]:
         rows = [_row(document) for document in batch]
@@ -66,8 +69,15 @@ class _Submission:
             locked = select(documents).where(documents.c.id.in_(ids)).order_by("id").with_for_update(key_share=True)
             stored = {row["id"]: dict(row) for row in self._connection.execute(locked).mappings()}
             self._queueing.load(ids)
+            pruned = readings.pruned(self._connection, ids, self._known_to) if self._known_to else {}
             for place in known:
-                results[place] = self._update(rows[place], batch[place].text, stored[rows[place]["id"]])
+                row = rows[place]
+                if pruned.get(row["id"]) == row["digest"] == stored[row["id"]]["digest"]:
+                    known_as = self._queueing.id_for(self._text(row, stored[row["id"]]["revision"]))
+                    results[place] = Submitted(row["id"], known_as, is_new=False)
+                else:
+                    pruned.pop(row["id"], None)
+                    results[place] = self._update(row, batch[place].text, stored[row["id"]])
         return [results[place] for place in range(len(rows))]
 
     def _create(self, rows: list[Row], batch: Sequence[Document]) -> dict[int, Submitted]:
@@ -88,8 +98,6 @@ class _Submission:
         revised = stored["digest"] != row["digest"]
         text = self._text(row, stored["revision"] + revised)
         is_empty = not self._queueing.has_extractions(row["id"])
-        if is_empty and not (revised or self._redo_pruned or stored["deleted_at"]):
-            return Submitted(row["id"], self._queueing.id_for(text), is_new=False)
         moved = any(stored[name] != row[name] for name in _IN_INCIDENTS)
         if is_empty or revised or any(stored[name] != row[name] for name in _DETAILS):
             changes = row | {"revision": text.revision, "deleted_at": None}

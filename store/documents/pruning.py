@@ -1,13 +1,17 @@
-"""Removing what finished long ago. A document's own row stays, so it is recognised when it comes again."""
+"""Removing what finished long ago. A document's own row and its readings stay, so it is still known."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, delete, func, or_, select
 
 from ...schemas.record import FINISHED
 from ...schemas.work import SHARED
+from ..dialect import chunks, lock_intake
+from ..feeds import copies
+from ..incidents.incidents import reserve
 from ..tables.core import calls, documents, extractions, records, replies, steps, texts
-from ..tables.feeds import stories
+from ..tables.decisions import rulings
+from ..tables.feeds import versions
 from ..work.extractions import SERVED_LANES
 
 _ENDED_AT = func.coalesce(extractions.c.finished_at, extractions.c.submitted_at)
@@ -19,23 +23,37 @@ def old_documents(connection: Connection, before: float, after: int, limit: int)
     return [(number, key) for number, key in connection.execute(query.order_by(extractions.c.number).limit(limit))]
 
 
-def remove(connection: Connection, document_ids: Sequence[str], before: float) -> list[str]:
-    """Remove the records, traces and calls of those that have nothing unfinished or newer. Returns their ids."""
+def remove(connection: Connection, document_ids: Sequence[str], before: float, with_decisions: bool) -> list[str]:
+    """Remove the records, traces and calls of those that are out of use, and whose copies are. Returns their ids."""
+    lock_intake(connection)  # no feed brings a copy meanwhile
     free = select(documents.c.id).where(documents.c.id.in_(document_ids), documents.c.updated_at < before)
     locked = connection.scalars(free.with_for_update(skip_locked=True, key_share=True)).all()
-    states = select(*extractions.c["id", "document_id", "status"], _ENDED_AT.label("ended_at"))
-    states = states.add_columns(
-        ((extractions.c.lane != SHARED) & extractions.c.lane.in_(SERVED_LANES)).label("awaited")
-    )
-    rows = connection.execute(states.where(extractions.c.document_id.in_(locked)).with_for_update(of=extractions)).all()
-    # A duplicate counts as finished from the start, while its last step may still be due. Cancelled steps never are.
-    uncancelled = [row.id for row in rows if row.status != "cancelled"]
-    due = select(steps.c.extraction_id).where(steps.c.extraction_id.in_(uncancelled))
-    busy = set(connection.scalars(due.where(steps.c.finished_at.is_(None))))
-    busy |= {row.id for row in rows if row.awaited}  # by a command that has yet to print it
-    kept = {row.document_id for row in rows if row.status not in FINISHED or row.ended_at >= before or row.id in busy}
+    own = select(*extractions.c["id", "document_id"]).where(extractions.c.document_id.in_(locked))
+    rows = connection.execute(own.with_for_update()).all()
+    reserve(connection, 0)  # and nobody makes a decision
+    originals = copies.of_originals(connection, locked)
+    concerned = list({*locked, *(copy for copy, _ in originals)})
+    kept = {key for chunk in chunks(concerned) for key in _in_use(connection, chunk, before, with_decisions)}
+    kept |= {original for copy, original in originals if copy in kept}
     remove_extractions(connection, [row.id for row in rows if row.document_id not in kept])
     return sorted({row.document_id for row in rows} - kept)
+
+
+def count_reviewed(connection: Connection, before: float) -> int:
+    """The old documents that have a decision."""
+    old = select(func.count()).where(documents.c.updated_at < before)
+    return connection.execute(old.where(documents.c.id.in_(select(rulings.c.document_id)))).scalar_one()
+
+
+def _in_use(connection: Connection, document_ids: Sequence[str], before: float, with_decisions: bool) -> set[str]:
+    # A copy counts as finished from the start, while its last step may still be due. A held step never is.
+    due = select(steps.c.id).where(steps.c.extraction_id == extractions.c.id, steps.c.due_at.is_not(None))
+    awaited = (extractions.c.lane != SHARED) & extractions.c.lane.in_(SERVED_LANES)  # a command has yet to print it
+    reasons = [extractions.c.status.not_in(FINISHED), before <= _ENDED_AT, due.exists(), awaited]
+    if not with_decisions:
+        reasons.append(select(rulings.c.number).where(rulings.c.document_id == extractions.c.document_id).exists())
+    query = select(extractions.c.document_id).where(extractions.c.document_id.in_(document_ids), or_(*reasons))
+    return set(connection.scalars(query))
 
 
 def remove_extractions(connection: Connection, extraction_ids: Sequence[str]) -> None:
@@ -50,11 +68,11 @@ def remove_extractions(connection: Connection, extraction_ids: Sequence[str]) ->
 def remove_texts(connection: Connection, after: str, limit: int) -> str | None:
     """Remove texts of pruned documents, and return the cursor to go on from.
 
-    One that the index of stories still holds stays, since a copy is told from a correction by its words.
+    One that the index of copies still holds stays, since a copy is told from a correction by its words.
     """
     needed = select(extractions.c.id).where(extractions.c.document_id == texts.c.document_id).exists()
-    indexed = select(stories.c.number).where(
-        stories.c.document_id == texts.c.document_id, stories.c.revision == texts.c.revision
+    indexed = select(versions.c.number).where(
+        versions.c.document_id == texts.c.document_id, versions.c.revision == texts.c.revision
     )
     page = select(texts.c.document_id).where(texts.c.document_id > after).order_by(texts.c.document_id).limit(limit)
     ids = connection.scalars(page).all()

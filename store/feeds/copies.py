@@ -1,9 +1,9 @@
-"""The index of stories: which stored texts may be like a new one, and which document carries each story."""
+"""The index of copies: which stored texts may be like a new one, and which document is the original of each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Connection,
@@ -13,16 +13,20 @@ from sqlalchemy import (
     insert,
     literal_column,
     select,
+    union,
     union_all,
     update,
 )
 
-from ...schemas.feed import StoryVersion
+from ...schemas.feed import TextVersion
 from ...schemas.value import digest
 from ...schemas.work import LAST_STAGES, LIVE, SHARED, Submitted
 from ..dialect import NOW
+from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts
-from ..tables.feeds import stories, story_keys
+from ..tables.decisions import rulings
+from ..tables.feeds import version_keys, versions
+from ..tables.incidents import copies
 from ..work.steps import schedule_finish
 
 PER_KEY = 20
@@ -30,25 +34,48 @@ CANDIDATES = 8
 """With `PER_KEY`, this bounds the work for one document whatever the store holds."""
 KEEP_SECONDS = 30 * 86_400
 
-_TELLINGS = select(
-    *stories.c["document_id", "feed_id", "carrier", "newest", "exact", "link", "title"],
+_VERSIONS = select(
+    *versions.c["document_id", "feed_id", "original", "newest", "exact", "link", "title"],
     texts.c.text,
-    *stories.c["published", "stored_at", "number"],
+    *versions.c["published", "stored_at", "number"],
 ).outerjoin_from(
-    stories, texts, (texts.c.document_id == stories.c.document_id) & (texts.c.revision == stories.c.revision)
+    versions, texts, (texts.c.document_id == versions.c.document_id) & (texts.c.revision == versions.c.revision)
 )
-_IN_PROFILE = stories.c.profile == bindparam("of_profile")
-_OF_DOCUMENT = _IN_PROFILE & (stories.c.document_id == bindparam("document"))
-_NEWEST = _TELLINGS.where(_OF_DOCUMENT, stories.c.newest)
-_BY_NUMBER = _TELLINGS.where(stories.c.number.in_(bindparam("numbers", expanding=True)), _IN_PROFILE)
+_IN_PROFILE = versions.c.profile == bindparam("of_profile")
+_OF_DOCUMENT = _IN_PROFILE & (versions.c.document_id == bindparam("document"))
+_NEWEST = _VERSIONS.where(_OF_DOCUMENT, versions.c.newest)
+_BY_NUMBER = _VERSIONS.where(versions.c.number.in_(bindparam("numbers", expanding=True)), _IN_PROFILE)
+_IS_ORIGINAL = versions.c.original == versions.c.document_id
+_ITS_RECORD = (records.c.document_id == versions.c.document_id) & (records.c.profile == versions.c.profile)
+_HAS_RESULT_OR_WILL = (
+    select(records.c.number)
+    .join(extractions, extractions.c.id == records.c.extraction_id)
+    .where(_ITS_RECORD, (extractions.c.status + "").not_in(["failed", "cancelled"]))
+    .exists()
+)
+_UNREAD = select(*versions.c["profile", "document_id"]).where(versions.c.unsettled, _IS_ORIGINAL, ~_HAS_RESULT_OR_WILL)
+_UNREAD = _UNREAD.limit(200)
+_REVIEWED = Prepared(
+    select(versions.c.document_id)
+    .where(_IN_PROFILE, versions.c.original == bindparam("document"), ~_IS_ORIGINAL)
+    .where(select(rulings.c.number).where(rulings.c.document_id == versions.c.document_id).exists())
+    .distinct()
+)
 
 
-def newest(connection: Connection, profile: str, document_id: str) -> StoryVersion | None:
+class Member(NamedTuple):
+    version: TextVersion
+    status: str
+    duplicate_of: str | None
+    """What its record points at, which lags behind `version.original` until that has been read."""
+
+
+def newest(connection: Connection, profile: str, document_id: str) -> TextVersion | None:
     row = connection.execute(_NEWEST, {"of_profile": profile, "document": document_id}).first()
-    return StoryVersion(*row[:-1]) if row else None
+    return TextVersion(*row[:-1]) if row else None
 
 
-def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: Sequence[int]) -> list[StoryVersion]:
+def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: Sequence[int]) -> list[TextVersion]:
     """The texts that share most with a new one, best first. A key counts for more the fewer texts have it."""
     every = _scoped(profile, [*sure, *keys])
     hits = connection.execute(_probes(len(every)), {f"key{at}": key for at, key in enumerate(every)}).all()
@@ -60,39 +87,42 @@ def candidates(connection: Connection, profile: str, sure: Sequence[int], keys: 
     if not best:
         return []
     rows = connection.execute(_BY_NUMBER, {"of_profile": profile, "numbers": best})
-    return [StoryVersion(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
+    return [TextVersion(*row[:-1]) for row in sorted(rows, key=lambda row: best.index(row.number))]
 
 
-def has_brought(connection: Connection, profile: str, feed_id: str, carrier: str) -> bool:
-    """Whether a feed has brought a story."""
-    member = select(stories.c.number).where(stories.c.profile == profile, stories.c.carrier == carrier)
-    return connection.scalar(member.where(stories.c.feed_id == feed_id).limit(1)) is not None
+def has_brought(connection: Connection, profile: str, feed_id: str, original: str) -> bool:
+    """Whether a feed has brought an original or a copy of it."""
+    member = select(versions.c.number).where(versions.c.profile == profile, versions.c.original == original)
+    return connection.scalar(member.where(versions.c.feed_id == feed_id).limit(1)) is not None
 
 
-def add(connection: Connection, profile: str, version: StoryVersion, submitted: Submitted, keys: Sequence[int]) -> None:
+def add(connection: Connection, profile: str, version: TextVersion, submitted: Submitted, keys: Sequence[int]) -> None:
     """File a document's newest text. Its older ones stay, so that a stale copy is still known for what it is."""
-    older = update(stories).where(_OF_DOCUMENT).values(newest=False, unsettled=False, carrier=version.carrier)
+    older = update(versions).where(_OF_DOCUMENT).values(newest=False, unsettled=False, original=version.original)
     connection.execute(older, {"of_profile": profile, "document": version.document_id})
     revision = select(documents.c.revision).where(documents.c.id == version.document_id).scalar_subquery()
     row = {name: value for name, value in vars(version).items() if name != "text"}
     # A text that comes back keeps its old extraction, whatever `submit` was told.
     row |= {"profile": profile, "unsettled": not submitted.is_new}
-    number = connection.execute(insert(stories).values(revision=revision).returning(stories.c.number), row).scalar_one()
-    connection.execute(insert(story_keys), [{"key": key, "story": number} for key in set(_scoped(profile, keys))])
+    number = connection.execute(
+        insert(versions).values(revision=revision).returning(versions.c.number), row
+    ).scalar_one()
+    connection.execute(insert(version_keys), [{"key": key, "version": number} for key in set(_scoped(profile, keys))])
 
 
-def hand_over(connection: Connection, profile: str, old: str, new: str) -> None:
-    """Let another document carry a story. `settle` does the rest, once that document has its events."""
-    members = update(stories).where(stories.c.profile == profile, stories.c.carrier == old)
-    connection.execute(members.values(carrier=new, unsettled=stories.c.newest))
+def hand_over(connection: Connection, profile: str, old: str, new: str, staying: Collection[str] = ()) -> None:
+    """Make another document the original, for all but `staying`. `settle` does the rest, once it has its events."""
+    moving = update(versions).where(versions.c.profile == profile, versions.c.original == old)
+    moving = moving.where(versions.c.document_id.not_in(staying))
+    connection.execute(moving.values(original=new, unsettled=versions.c.newest))
 
 
 def leave(connection: Connection, profile: str, document_id: str) -> str | None:
-    """Forget the old texts of a document that now tells another story. Returns the duplicate that takes its place."""
-    own = (stories.c.profile == profile) & (stories.c.document_id == document_id)
-    _forget(connection, list(connection.scalars(select(stories.c.number).where(own))))
-    others = select(stories.c.document_id).where(stories.c.profile == profile, stories.c.carrier == document_id)
-    heir: str | None = connection.scalar(others.order_by(stories.c.number.desc()).limit(1))
+    """Forget the old texts of a document that is now another article. Returns the copy that takes its place."""
+    own = (versions.c.profile == profile) & (versions.c.document_id == document_id)
+    _forget(connection, list(connection.scalars(select(versions.c.number).where(own))))
+    others = select(versions.c.document_id).where(versions.c.profile == profile, versions.c.original == document_id)
+    heir: str | None = connection.scalar(others.order_by(versions.c.number.desc()).limit(1))
     if heir:
         hand_over(connection, profile, document_id, heir)
     return heir
@@ -100,12 +130,54 @@ def leave(connection: Connection, profile: str, document_id: str) -> str | None:
 
 def forget_documents(connection: Connection, document_ids: Sequence[str]) -> None:
     _forget(
-        connection, list(connection.scalars(select(stories.c.number).where(stories.c.document_id.in_(document_ids))))
+        connection, list(connection.scalars(select(versions.c.number).where(versions.c.document_id.in_(document_ids))))
     )
 
 
+def of_originals(connection: Connection, document_ids: Sequence[str]) -> list[tuple[str, str]]:
+    """Each copy of one of these, with that one. The index knows recent copies, and `copies` the resolved ones."""
+    indexed = select(*versions.c["document_id", "original"]).where(versions.c.original.in_(document_ids))
+    is_record = select(records.c.number).where(records.c.extraction_id == copies.c.extraction_id).exists()
+    resolved = select(*copies.c["document_id", "duplicate_of"]).where(copies.c.duplicate_of.in_(document_ids))
+    rows = connection.execute(union(indexed, resolved.where(is_record)))
+    return [(copy, original) for copy, original in rows if copy != original]
+
+
+def original_of(connection: Connection, profile: str, document_id: str) -> str | None:
+    """The one that a document's record is a copy of, however old."""
+    query = select(extractions.c.duplicate_of).join(records, records.c.extraction_id == extractions.c.id)
+    found: str | None = connection.scalar(
+        query.where(records.c.document_id == document_id, records.c.profile == profile)
+    )
+    return found
+
+
+def reviewed_copies(connection: Connection, profile: str, original: str) -> list[str]:
+    return [row.document_id for row in _REVIEWED.rows(connection, {"of_profile": profile, "document": original})]
+
+
+def unread_originals(connection: Connection) -> list[tuple[str, str]]:
+    """The profiles and ids of some that have just failed or been cancelled, or been copied with no result."""
+    return [(profile, document_id) for profile, document_id in connection.execute(_UNREAD)]
+
+
+def members(connection: Connection, profile: str, original: str) -> list[Member]:
+    """An original's copies that have a record, earliest first."""
+    query = _VERSIONS.add_columns(*extractions.c["status", "duplicate_of"]).join(records, _ITS_RECORD)
+    query = query.join(extractions, extractions.c.id == records.c.extraction_id).order_by(versions.c.number)
+    query = query.where(_IN_PROFILE, versions.c.newest, versions.c.original == original, ~_IS_ORIGINAL)
+    rows = connection.execute(query, {"of_profile": profile})
+    return [Member(TextVersion(*row[:-3]), row.status, row.duplicate_of) for row in rows]
+
+
+def mark(connection: Connection, profile: str, original: str, unsettled: bool) -> None:
+    """Have an original looked at, in case it has no result, or note that it has been."""
+    own = update(versions).where(_OF_DOCUMENT, versions.c.newest)
+    connection.execute(own.values(unsettled=unsettled), {"of_profile": profile, "document": original})
+
+
 def unsettled(connection: Connection) -> list[Any]:
-    """The extractions that can now be pointed at their story's carrier, or freed from one.
+    """The extractions that can now be pointed at their original, or freed from one.
 
     A superseded text keeps its events until the correction has its own, so a failed correction withdraws nothing.
     """
@@ -114,16 +186,16 @@ def unsettled(connection: Connection) -> list[Any]:
 
 def settle(connection: Connection) -> None:
     for row in unsettled(connection):
-        original = None if row.carrier == row.document_id else row.carrier
-        if row.duplicate_of != original and not _point(connection, row.id, row.status, original):
+        target = None if row.original == row.document_id else row.original
+        if row.duplicate_of != target and not _point(connection, row.id, row.status, target):
             continue
-        same = (stories.c.number == row.number) & (stories.c.carrier == row.carrier)
-        connection.execute(update(stories).where(same).values(unsettled=False))
+        same = (versions.c.number == row.number) & (versions.c.original == row.original)
+        connection.execute(update(versions).where(same).values(unsettled=False))
 
 
 def expire(connection: Connection, limit: int = 500) -> bool:
-    """Drop some texts that are too old to be taken for a new story's copy. Returns whether there may be more."""
-    old = select(stories.c.number).where(stories.c.stored_at < NOW - KEEP_SECONDS).limit(limit)
+    """Drop some texts that are too old to be taken for a new text's original. Returns whether there may be more."""
+    old = select(versions.c.number).where(versions.c.stored_at < NOW - KEEP_SECONDS).limit(limit)
     numbers = list(connection.scalars(old))
     _forget(connection, numbers)
     return len(numbers) == limit
@@ -138,7 +210,9 @@ def _point(connection: Connection, extraction_id: str, status: str, original: st
     if not connection.execute(unchanged.values(values)).rowcount:
         return False
     stale = delete(steps).where(steps.c.extraction_id == extraction_id)
-    connection.execute(stale.where(steps.c.stage.in_(LAST_STAGES)) if original else stale)
+    connection.execute(
+        stale.where(steps.c.stage.in_(LAST_STAGES) | steps.c.finished_at.is_(None)) if original else stale
+    )
     if original:
         schedule_finish(connection, extraction_id)
     return True
@@ -146,8 +220,8 @@ def _point(connection: Connection, extraction_id: str, status: str, original: st
 
 def _forget(connection: Connection, numbers: Sequence[int]) -> None:
     if numbers:
-        connection.execute(delete(story_keys).where(story_keys.c.story.in_(numbers)))
-        connection.execute(delete(stories).where(stories.c.number.in_(numbers)))
+        connection.execute(delete(version_keys).where(version_keys.c.version.in_(numbers)))
+        connection.execute(delete(versions).where(versions.c.number.in_(numbers)))
 
 
 def _scoped(profile: str, keys: Sequence[int]) -> list[int]:
@@ -157,28 +231,30 @@ def _scoped(profile: str, keys: Sequence[int]) -> list[int]:
 
 @cache
 def _settleable() -> Executable:
-    carrying, carried = records.alias(), extractions.alias()
+    its_original, reading = records.alias(), extractions.alias()
     finished = (
-        select(carried.c.id)
-        .join_from(carrying, carried, carried.c.id == carrying.c.extraction_id)
-        .where(carrying.c.profile == stories.c.profile, carrying.c.document_id == stories.c.carrier)
-        .where((carried.c.status + "").in_(["done", "partial"]))
+        select(reading.c.id)
+        .join_from(its_original, reading, reading.c.id == its_original.c.extraction_id)
+        .where(its_original.c.profile == versions.c.profile, its_original.c.document_id == versions.c.original)
+        .where((reading.c.status + "").in_(["done", "partial"]))
     )
+    unread = (extractions.c.status + "").in_(["failed", "cancelled"])
     unstarted = (extractions.c.status + "" == "queued") & extractions.c.started_at.is_(None)
     ended = (extractions.c.status + "").not_in(["queued", "running"])
-    ready = (stories.c.carrier == stories.c.document_id) | unstarted | (ended & finished.exists())
-    query = select(*stories.c["number", "document_id", "carrier"], *extractions.c["id", "status", "duplicate_of"])
-    its_record = (records.c.document_id == stories.c.document_id) & (records.c.profile == stories.c.profile)
-    query = query.join_from(stories, records, its_record).join(extractions, extractions.c.id == records.c.extraction_id)
-    return query.where(stories.c.unsettled, ready).limit(200)
+    ready = (_IS_ORIGINAL & ~unread) | (~_IS_ORIGINAL & (unstarted | (ended & finished.exists())))
+    query = select(*versions.c["number", "document_id", "original"], *extractions.c["id", "status", "duplicate_of"])
+    query = query.join_from(versions, records, _ITS_RECORD).join(
+        extractions, extractions.c.id == records.c.extraction_id
+    )
+    return query.where(versions.c.unsettled, ready).limit(200)
 
 
 @cache
 def _probes(count: int) -> Executable:
     probes = (
-        select(literal_column(str(at)).label("probe"), story_keys.c.story)
-        .where(story_keys.c.key == bindparam(f"key{at}"))
-        .order_by(story_keys.c.story.desc())
+        select(literal_column(str(at)).label("probe"), version_keys.c.version)
+        .where(version_keys.c.key == bindparam(f"key{at}"))
+        .order_by(version_keys.c.version.desc())
         .limit(PER_KEY)
         .subquery()
         for at in range(count)

@@ -12,6 +12,7 @@ from ...schemas.incident import Account
 from ...schemas.ontology import name_key
 from ..dialect import chunks, insert_new, replacing
 from ..prepared import Prepared
+from ..tables.decisions import rulings
 from ..tables.incidents import (
     incident_bodies,
     incident_clock,
@@ -198,10 +199,11 @@ def all_successors(connection: Connection) -> dict[str, str]:
 
 
 def withdrawn(connection: Connection, before: float, limit: int = 5000) -> list[int]:
-    """Incidents without sources or a successor that were first reported before a time."""
+    """Incidents without sources or a successor that were first reported before a time, and that no undo needs."""
     old = (incidents.c.day <= before // 86400) & (incidents.c.reported < before)
     ended = (incidents.c.sources == 0) & incidents.c.merged_into.is_(None)
-    return list(connection.scalars(select(incidents.c.number).where(old, ended).limit(limit)))
+    decided = select(rulings.c.number).where(rulings.c.incident == incidents.c.id).exists()
+    return list(connection.scalars(select(incidents.c.number).where(old, ended, ~decided).limit(limit)))
 
 
 def remove(connection: Connection, numbers: Sequence[int]) -> None:

@@ -169,7 +169,7 @@ def move(connection: Connection, old: int, new: int) -> None:
 
 
 def save_copy(connection: Connection, source: Source) -> str:
-    """File a document, and its own copies, as copies of the one that carries the story. Returns that one's id."""
+    """File a document, and its own copies, as copies of their original. Returns its id."""
     named = source.duplicate_of or ""
     onward = connection.scalar(_ORIGINAL, _which(named, source.profile))
     original: str = onward if onward and onward != source.document_id else named

@@ -78,6 +78,18 @@ records = Table(
     sqlite_autoincrement=True,
 )
 
+# Each record's last result. It outlasts pruning.
+readings = Table(
+    "readings",
+    metadata,
+    Column("document_id", Text, primary_key=True),
+    Column("profile", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("extraction_id", Text, nullable=False),
+    Column("status", Text, nullable=False),  # done, partial or duplicate
+    sqlite_with_rowid=False,
+)
+
 steps = Table(
     "steps",
     metadata,

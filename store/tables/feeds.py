@@ -1,4 +1,4 @@
-"""Feeds, the entries they have shown, and the index of stories."""
+"""Feeds, the entries they have shown, and the index of copies."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 from sqlalchemy import text as sql
@@ -50,7 +50,7 @@ feed_entries = Table(
     Index(None, "feed_id", "content"),
 )
 
-stories = Table(
+versions = Table(
     "stories",
     metadata,
     Column("number", Serial, primary_key=True),
@@ -58,9 +58,9 @@ stories = Table(
     Column("document_id", Text, nullable=False, index=True),
     Column("revision", Integer, nullable=False),
     Column("feed_id", Text, nullable=False),
-    Column("carrier", Text, nullable=False, index=True),  # the document that holds this story's events
+    Column("carrier", Text, nullable=False, index=True, key="original"),  # the document that holds the events
     Column("newest", Boolean, nullable=False),
-    Column("unsettled", Boolean, nullable=False),  # its extraction does not yet point at the carrier
+    Column("unsettled", Boolean, nullable=False),  # it does not yet point at its original, or is one with no result
     Column("exact", BigInteger, nullable=False),
     Column("link", BigInteger),
     Column("title", Text),
@@ -69,10 +69,20 @@ stories = Table(
     Index(None, "unsettled", sqlite_where=sql("unsettled = 1"), postgresql_where=sql("unsettled")),
 )
 
-story_keys = Table(
+version_keys = Table(
     "story_keys",
     metadata,
     Column("key", BigInteger, primary_key=True),
-    Column("story", BigInteger, primary_key=True, index=True),
+    Column("story", BigInteger, primary_key=True, index=True, key="version"),
     sqlite_with_rowid=False,
+)
+
+# Under each of its index keys, what recognises a deleted text's copies.
+deleted_texts = Table(
+    "deleted_texts",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
 )

@@ -110,7 +110,7 @@ reports = Table(
     Index("ix_reports_accounts", "incident", "reported", "document_id", sqlite_where=_TOLD, postgresql_where=_TOLD),
 )
 
-# A duplicate often finishes before the document that carries its story.
+# A copy often finishes before its original.
 copies = Table(
     "copies",
     metadata,

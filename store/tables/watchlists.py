@@ -51,3 +51,17 @@ alerts = Table(
     Index("ix_alerts_news", "watchlist", "is_news", "number"),
     Index(None, "due_at", sqlite_where=_DUE, postgresql_where=_DUE),
 )
+
+# An incident that a watchlist knew, by each of its entities, for an article that was its source. It outlasts pruning.
+past_alerts = Table(
+    "past_alerts",
+    metadata,
+    Column("document_id", Text, primary_key=True),
+    Column("watchlist", Text, primary_key=True),
+    Column("incident_id", Text, primary_key=True),
+    Column("entity", Text, primary_key=True),
+    Column("profile", Text, nullable=False),
+    Column("event_type", Text, nullable=False),
+    Column("modality", Text, nullable=False),
+    sqlite_with_rowid=False,
+)

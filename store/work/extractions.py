@@ -11,6 +11,9 @@ from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, DocumentInfo, Docum
 from ..dialect import NOW, chunks
 from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts, workers
+from ..tables.feeds import versions
+from ..tables.incidents import reports
+from .readings import IS_LAST_READING, READ_BEFORE, keep_whole
 from .steps import RESEND_AFTER, create, finish_step_id, first_step_id, hold
 
 UNFINISHED = ("queued", "running")
@@ -58,7 +61,7 @@ _TEXT = Prepared(
 _DETAILS = (
     select(*extractions.c["id", "document_id"], *documents.c["source", "title", "url", "published"])
     .add_columns(*extractions.c["revision", "duplicate_of", "profile", "snapshot_id", "purpose", "restorations"])
-    .add_columns(IS_CURRENT)
+    .add_columns(READ_BEFORE, IS_CURRENT)
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .where(_THIS, extractions.c.status != "cancelled")
 )
@@ -161,6 +164,8 @@ def finish(
 ) -> None:
     values = {"extraction": extraction_id, "ending": status, "reason": error, "found": events, "counts": tally}
     _FINISH.execute(connection, values | {"decided": corrected})
+    if status == "failed":
+        _ended_unread(connection, [extraction_id])
 
 
 def save_corrected(connection: Connection, extraction_id: str, events: str) -> None:
@@ -173,16 +178,41 @@ def unfinished_work(connection: Connection, wanted: WorkFilter) -> list[str]:
 
 
 def cancel(connection: Connection, extraction_ids: Sequence[str], reason: str | None = None) -> int:
-    """End those that are unfinished, and return how many. Their finished steps are kept for a later try."""
+    """End those that are unfinished, and return how many. Their finished steps are kept for a later try.
+
+    No result is lost: one that is being retried is partial again, and one that is only being resolved again goes on.
+    """
     ending = update(extractions).values(status="cancelled", error=reason, finished_at=NOW).returning(extractions.c.id)
+    if reason is None:
+        ending = ending.where(extractions.c.events.is_not(None) | ~IS_LAST_READING)
     count = 0
     for chunk in chunks(extraction_ids):
         # The concatenation keeps the planner on the index of ids.
         unfinished = ending.where(extractions.c.id.in_(chunk), (extractions.c.status + "").in_(UNFINISHED))
         ended = connection.scalars(unfinished).all()
         hold(connection, ended)
+        retried = update(extractions).where(extractions.c.id.in_(ended), IS_LAST_READING)
+        if reason is None:
+            connection.execute(retried.values(status="partial", error="its retry was cancelled"))
+            _ended_unread(connection, ended)
         count += len(ended)
     return count
+
+
+def half_resolved(connection: Connection) -> list[tuple[str, str, str]]:
+    """The cancelled extractions that had written some of their reports, each with its document and profile."""
+    own = (reports.c.document_id == extractions.c.document_id) & (reports.c.extraction_id == extractions.c.id)
+    query = select(*extractions.c["id", "document_id", "profile"]).where(extractions.c.status == "cancelled")
+    rows = connection.execute(query.where(select(reports.c.incident).where(own).exists(), ~IS_LAST_READING))
+    return [(key, document_id, profile) for key, document_id, profile in rows]
+
+
+def _ended_unread(connection: Connection, extraction_ids: Sequence[str]) -> None:
+    """An earlier whole reading takes their place, or else one of their copies will."""
+    keep_whole(connection, extraction_ids)
+    theirs = select(extractions.c.document_id).where(extractions.c.id.in_(extraction_ids))
+    originals = update(versions).where(versions.c.document_id.in_(theirs), versions.c.newest)
+    connection.execute(originals.values(unsettled=True))
 
 
 def adopt(connection: Connection, extraction_ids: Sequence[str], lane: str) -> int:

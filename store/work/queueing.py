@@ -15,6 +15,7 @@ from ...settings.snapshot import Snapshot, Target
 from ..dialect import NOW, upsert
 from ..profiles.snapshots import load_snapshot, save_snapshot
 from ..tables.core import extractions, records, steps
+from . import readings
 from .extractions import IS_CURRENT, SERVED_LANES, UNFINISHED, cancel, replay
 from .steps import resend, schedule_finish
 
@@ -133,7 +134,7 @@ class Queueing:
             changes["purpose"] = self._purpose
         if state.revision != text.revision:
             changes["restorations"] = extractions.c.restorations + 1
-        if state.status == "failed" and self._purpose != "record":
+        if state.status in ("failed", "partial") and not (self._purpose == "record" and state.is_current):
             replay(self._connection, [state.id])
         if state.status != "running":
             last_steps = (steps.c.extraction_id == state.id) & steps.c.stage.in_(LAST_STAGES)
@@ -165,7 +166,7 @@ class Queueing:
         return [Submitted(row["document_id"], row["id"], is_new=True) for row in rows]
 
 
-def has_result(connection: Connection, batch: Sequence[Document], target: Target) -> list[bool]:
+def has_result(connection: Connection, batch: Sequence[Document], target: Target, redo_pruned: bool) -> list[bool]:
     """For each document, whether submitting it would need no model call."""
     finished = select(*extractions.c["id", "snapshot_id"]).where(
         extractions.c.document_id.in_([document.id for document in batch]),
@@ -175,8 +176,10 @@ def has_result(connection: Connection, batch: Sequence[Document], target: Target
     made_with: dict[str, str] = dict(connection.execute(finished).all())
     stored = [load_snapshot(connection, key) for key in set(made_with.values())]
     reusable = [snapshot for snapshot in stored if will_do(snapshot, target)]
+    pruned = {} if redo_pruned else readings.pruned(connection, [document.id for document in batch], target.profile)
     return [
-        any(
+        pruned.get(document.id) == digest(document.text)
+        or any(
             extraction_id(document.id, digest(document.text), snapshot, target.profile) in made_with
             for snapshot in reusable
         )

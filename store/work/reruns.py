@@ -81,7 +81,7 @@ def queue_again(
     """Queue the texts of these documents' records for a target. A record that has gone meanwhile is left out."""
     lock_intake(connection)
     as_asked = Queueing(connection, target, priority, lane, purpose)
-    # Work that has not finished is no old news and has no result to keep, so it is simply superseded.
+    # Work that has not finished has no result to keep, so it is simply superseded.
     afresh = Queueing(connection, target, priority, lane, "record") if purpose == "rerun" else as_asked
     query = select(
         documents, extractions.c.status, extractions.c.revision.label("extracted"), extractions.c.duplicate_of

@@ -13,7 +13,7 @@ from eventwire.producers.feeds import jobs as tasks
 from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
 from eventwire.store.feeds import feeds
-from eventwire.store.tables.feeds import feed_entries, stories
+from eventwire.store.tables.feeds import feed_entries, versions
 from eventwire.workers.runtime import Runtime
 from support.fleet import until
 from support.site import breach, item, rss
@@ -71,12 +71,12 @@ def test_long_texts_are_compared_outside_the_transaction(desk, monkeypatch):
 
 @sqlite_only
 def test_one_round_of_expiry_takes_more_than_one_batch(desk, model):
-    row = {"profile": "p", "revision": 1, "feed_id": "f", "carrier": "c", "newest": True, "unsettled": False}
+    row = {"profile": "p", "revision": 1, "feed_id": "f", "original": "c", "newest": True, "unsettled": False}
     rows = [row | {"document_id": str(number), "exact": number, "stored_at": 0} for number in range(600)]
-    desk.store.run(lambda connection: connection.execute(insert(stories), rows))
-    tasks.expire_stories(Runtime(load_settings(), desk.store).context)
+    desk.store.run(lambda connection: connection.execute(insert(versions), rows))
+    tasks.expire_copies(Runtime(load_settings(), desk.store).context)
     with desk.store.reading() as connection:
-        assert connection.scalar(select(func.count()).select_from(stories)) == 0
+        assert connection.scalar(select(func.count()).select_from(versions)) == 0
 
 
 def test_an_entry_is_forgotten_long_after_it_left_its_feed_and_never_before(desk):

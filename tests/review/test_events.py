@@ -229,5 +229,5 @@ def test_deleting_and_pruning_take_an_articles_decisions_with_it(desk):
     desk.review("undo")
     assert desk.stories() == [("Databreach: Tidewell", "b")]
     desk.on("mark", "b", 0, "wrong")
-    assert retention.prune(desk.store, -1) == 1
+    assert retention.prune(desk.store, -1, with_decisions=True) == 1
     assert desk.sql("SELECT * FROM rulings") == desk.log() == []

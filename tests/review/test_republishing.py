@@ -8,7 +8,7 @@ from eventwire.net.client import shared_client
 from eventwire.schemas.incident import Webhook
 from eventwire.store.alerts import outbox
 from eventwire.store.database import Store
-from eventwire.store.feeds import copies as stories
+from eventwire.store.feeds import copies
 from support import site
 from support.desk import breach
 from support.labels import write_inputs
@@ -61,7 +61,7 @@ def tell(desk, monkeypatch):
             desk.run("feeds", "add", f"{web.url}/{feed}", "--schema", "casie", "--model", "m")
             desk.run("feeds", "poll", "--no-full-text")
             desk.work()
-            desk.store.run(stories.settle)
+            desk.store.run(copies.settle)
             desk.work()
 
         yield tell

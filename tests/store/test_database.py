@@ -1,12 +1,9 @@
 import importlib
 import pkgutil
-import re
-import runpy
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -18,7 +15,7 @@ from eventwire.schemas.errors import ConfigurationError, StoreUnavailable
 from eventwire.store import tables
 from eventwire.store.database import Store, end_stalled_sessions
 from eventwire.store.tables.base import metadata
-from eventwire.store.versions import NEW_STORE, VERSION_TABLE, known_versions, stored_version
+from eventwire.store.versions import VERSION_TABLE, known_versions, stored_version
 from support.fleet import until
 from support.servers import Postgres, free_port
 from support.services import started
@@ -41,13 +38,6 @@ def test_migrations_build_exactly_the_tables(store):
     options = {"version_table": VERSION_TABLE, "include_name": is_declared, "compare_server_default": True}
     with store.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
-
-
-def test_a_new_sqlite_store_is_what_the_migrations_make():
-    written = NEW_STORE.read_text()
-    version = re.search(rf"INSERT INTO {VERSION_TABLE} VALUES \('(\d+)'\)", written)[1]
-    script = runpy.run_path(str(Path(__file__).resolve().parents[2] / "ops/new_store.py"))
-    assert written == script["migrated_store"](version), "run `python ops/new_store.py`"
 
 
 def test_processes_may_all_start_at_once_on_an_empty_database(db_url):

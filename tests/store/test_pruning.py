@@ -2,7 +2,7 @@ from sqlalchemy import insert, text
 
 from eventwire.schemas.queries import WorkFilter
 from eventwire.service import retention, work
-from eventwire.store.tables.feeds import stories
+from eventwire.store.tables.feeds import versions
 from eventwire.store.work import status
 from eventwire.workers.runtime import Runtime
 from support.fleet import admit, backlog, configured, stored, submit_articles, until
@@ -29,9 +29,9 @@ def test_pruning_removes_old_finished_documents_and_still_knows_them(store, mode
         connection.execute(text("UPDATE extractions SET submitted_at = 1"))
         aged = "UPDATE extractions SET finished_at = 2 WHERE finished_at > 0 AND id != :recent"
         connection.execute(text(aged), {"recent": done[5].extraction_id})
-        told = dict.fromkeys(("document_id", "carrier", "profile", "feed_id"), done[0].document_id)
+        told = dict.fromkeys(("document_id", "original", "profile", "feed_id"), done[0].document_id)
         connection.execute(
-            insert(stories).values(**told, revision=1, newest=True, unsettled=False, exact=1, stored_at=1)
+            insert(versions).values(**told, revision=1, newest=True, unsettled=False, exact=1, stored_at=1)
         )
 
     assert retention.prune(store, days=1) == 4
@@ -42,8 +42,8 @@ def test_pruning_removes_old_finished_documents_and_still_knows_them(store, mode
         assert not count(store, f"{table} WHERE extraction_id NOT IN (SELECT id FROM extractions)")
     assert store.run(status.status)["calls"] == len(model.requests)
 
-    assert count(store, "texts") == 5  # one is still in the index of stories
-    store.run(lambda connection: connection.execute(stories.delete()))
+    assert count(store, "texts") == 5  # one is still in the index of copies
+    store.run(lambda connection: connection.execute(versions.delete()))
     assert (retention.prune(store, days=1), count(store, "texts")) == (0, 4)
 
     again = submit_articles(store, settings, [ARTICLES[0], ARTICLES[1] | {"text": "It was corrected."}])

@@ -1,18 +1,18 @@
-"""Each story once, across feeds and corrections, through the real pipeline."""
+"""Each text once, across feeds and corrections, through the real pipeline."""
 
 import time
 
 import pytest
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import func, select, update
 
 from eventwire.producers.feeds import comparisons
 from eventwire.schemas.queries import IncidentFilter
+from eventwire.service import retention
 from eventwire.settings.loading import load_settings
-from eventwire.store.feeds import copies as stories
+from eventwire.store.feeds import copies
 from eventwire.store.incidents import listing
-from eventwire.store.tables.core import extractions, steps, texts
-from eventwire.store.tables.feeds import stories as story_rows
-from eventwire.store.tables.feeds import story_keys
+from eventwire.store.tables.core import steps
+from eventwire.store.tables.feeds import version_keys, versions
 from eventwire.workers.runtime import Runtime
 from support.model_server import error
 from support.site import breach, breach_model, item, rss
@@ -64,8 +64,8 @@ def test_copies_and_a_correction_through_another_feed(desk, model):
     tell(desk, "d", breach(), date=LATER)
     extract(desk, model, "dududodu")
     assert incidents(desk) == [(incident_id, 4, ["5,000"])]
-    (carrier,) = (record for record in desk.records() if record.events)
-    assert {record.duplicate_of for record in desk.records()} == {None, carrier.id}
+    (original,) = (record for record in desk.records() if record.events)
+    assert {record.duplicate_of for record in desk.records()} == {None, original.id}
     assert len(model.asked("planning")) == 2
 
 
@@ -77,7 +77,7 @@ def test_a_failed_correction_withdraws_nothing(desk, model):
     model.respond = lambda asked: error(400, "Refused.", code="content_filter")
     tell(desk, "b", breach(count="5,000"))
     extract(desk, model, "dofa")
-    desk.store.run(stories.settle)
+    desk.store.run(copies.settle)
     assert statuses(desk) == "dofa"
 
 
@@ -94,7 +94,7 @@ def test_a_failed_correction_withdraws_nothing(desk, model):
         ([("a", 500), ("b", 500), ("a", 5000), ("b", 5000), ("b", 500)], "duqu"),
     ],
 )
-def test_the_latest_correction_carries_the_story(desk, steps, expected):
+def test_the_latest_correction_is_the_original(desk, steps, expected):
     for feed, count in steps:
         tell(desk, feed, breach(count=count))
     assert statuses(desk) == expected
@@ -110,7 +110,7 @@ def test_the_latest_correction_carries_the_story(desk, steps, expected):
         ("a", breach(count=900), {"guid": 2}),
     ],
 )
-def test_two_stories(desk, feed, text, options):
+def test_two_articles(desk, feed, text, options):
     tell(desk, "a", breach())
     tell(desk, feed, text, **options)
     assert statuses(desk) == "ququ"
@@ -124,7 +124,7 @@ def test_once_for_each_schema(desk):
     assert statuses(desk) == "ququdu"
 
 
-def test_feeds_that_bring_one_story_at_once(desk):
+def test_feeds_that_bring_one_text_at_once(desk):
     for number in range(6):
         desk.add(f"/{number}", rss(item(breach(), date=MONDAY), item(breach("Kelder", number), date=MONDAY)))
     desk.poll()
@@ -133,7 +133,7 @@ def test_feeds_that_bring_one_story_at_once(desk):
     assert sorted(found) == [("duplicate", False)] * 5 + [("queued", False)] + [("queued", True)] * 6
 
 
-def test_a_copy_takes_over_when_its_original_becomes_another_story(desk, model):
+def test_a_copy_takes_over_when_its_original_becomes_another_article(desk, model):
     model.respond = breach_model()
     tell(desk, "a", breach())
     tell(desk, "b", breach())
@@ -143,14 +143,13 @@ def test_a_copy_takes_over_when_its_original_becomes_another_story(desk, model):
 
 
 @sqlite_only
-def test_a_pruned_story_does_not_come_back(desk):
+def test_a_pruned_article_does_not_come_back_through_its_feed(desk, model):
+    model.respond = breach_model()
     tell(desk, "a", breach())
-    with desk.store.transaction() as connection:
-        connection.execute(delete(texts))
-        connection.execute(delete(extractions))
+    extract(desk, model, "do")
+    assert retention.prune(desk.store, -1) == 1
     tell(desk, "a", breach(), guid=2)
-    tell(desk, "b", breach())
-    assert statuses(desk) == "du"
+    assert statuses(desk) == ""
 
 
 @sqlite_only
@@ -162,14 +161,14 @@ def test_a_copy_is_found_among_many_from_its_template_without_reading_them(desk,
     monkeypatch.setattr(comparisons, "compare", lambda old, new: compared.append(old) or compare(old, new))
     tell(desk, "b", breach("Firm3") + " (Reporting by Harbour Wire)")
     assert statuses(desk) == "qu" * 60 + "du"
-    assert 0 < len(compared) <= stories.CANDIDATES
+    assert 0 < len(compared) <= copies.CANDIDATES
 
 
-def test_the_index_forgets_old_stories(desk):
+def test_the_index_forgets_old_texts(desk):
     tell(desk, "a", breach())
     with desk.store.transaction() as connection:
-        stories.expire(connection)
-        assert connection.scalar(select(func.count()).select_from(story_keys))
-        connection.execute(update(story_rows).values(stored_at=0))
-        stories.expire(connection)
-        assert not connection.scalar(select(func.count()).select_from(story_keys))
+        copies.expire(connection)
+        assert connection.scalar(select(func.count()).select_from(version_keys))
+        connection.execute(update(versions).values(stored_at=0))
+        copies.expire(connection)
+        assert not connection.scalar(select(func.count()).select_from(version_keys))

@@ -1,0 +1,60 @@
+"""What each article has alerted for, kept once it leaves the incident, so that its later texts do not alert again."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, literal, select
+
+from ..dialect import chunks, insert_new
+from ..tables.incidents import incident_entities, incidents, reports
+from ..tables.watchlists import alerts, past_alerts
+
+_ABOUT = ("watchlist", "incident_id", "entity", "profile", "event_type", "modality")
+
+
+class PastAlert(NamedTuple):
+    watchlist: str
+    incident_id: str
+    entity: str
+    profile: str
+    event_type: str
+    modality: str
+
+
+def keep(connection: Connection, document_ids: Sequence[str]) -> None:
+    """For these documents and their copies, the incidents that they are sources of and a watchlist knows."""
+    own = reports.alias()
+    rows = (
+        select(reports.c.document_id, *alerts.c["watchlist", "incident_id"], incident_entities.c.entity)
+        .add_columns(reports.c.profile, *incidents.c["event_type", "modality"])
+        .join_from(own, incidents, incidents.c.number == own.c.incident)
+        .join(alerts, alerts.c.incident_id == incidents.c.id)
+        .join(incident_entities, incident_entities.c.incident == own.c.incident)
+        .join(reports, reports.c.incident == own.c.incident)
+        .where((reports.c.document_id == own.c.document_id) | (reports.c.duplicate_of == own.c.document_id))
+    )
+    for chunk in chunks(document_ids):
+        chosen = rows.where(own.c.document_id.in_(chunk))
+        connection.execute(insert_new(connection, past_alerts).from_select(["document_id", *_ABOUT], chosen))
+
+
+def pass_on(connection: Connection, giver: str, heir: str) -> None:
+    keep(connection, [giver])
+    rows = select(literal(heir), *past_alerts.c[_ABOUT]).where(past_alerts.c.document_id == giver)
+    connection.execute(insert_new(connection, past_alerts).from_select(["document_id", *_ABOUT], rows))
+
+
+def of_document(connection: Connection, document_id: str) -> list[PastAlert]:
+    """Without those that still wait: if their incident is withdrawn, they are never sent."""
+    waiting = select(alerts.c.number).where(
+        alerts.c.incident_id == past_alerts.c.incident_id,
+        alerts.c.watchlist == past_alerts.c.watchlist,
+        alerts.c.due_at.is_not(None),
+    )
+    query = select(*past_alerts.c[_ABOUT]).where(past_alerts.c.document_id == document_id, ~waiting.exists())
+    return [PastAlert(*row) for row in connection.execute(query)]
+
+
+def remove(connection: Connection, document_ids: Sequence[str]) -> None:
+    for chunk in chunks(document_ids):
+        connection.execute(delete(past_alerts).where(past_alerts.c.document_id.in_(chunk)))
