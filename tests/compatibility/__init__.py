@@ -1,6 +1,6 @@
-"""The two promises: a released store keeps opening, and a released name keeps working."""
+"""The two promises: a released store keeps opening, and a released name goes only with its step in the changelog."""
 
 from pathlib import Path
 
-RELEASE = Path(__file__).parent / "release-0.1.0"
-"""Written by `make_store.py` at commit 607b0c8."""
+RELEASES = {version: Path(__file__).parent / f"release-{version}" for version in ("0.1.0", "0.2.0")}
+"""Written by the `make_store.py` of the time, with commits 607b0c8 and 303c27e."""

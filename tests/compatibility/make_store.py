@@ -1,13 +1,15 @@
 """Make a release's stores, and write down what it answers and offers. Run it with that release installed:
 
-    PYTHONPATH=tests python -m compatibility.make_store tests/compatibility/release-0.1.0
+    PYTHONPATH=tests python -m compatibility.make_store tests/compatibility/release-0.2.0
 
-It needs PostgreSQL's and Redis's programs. What it wrote for a release is never changed afterwards.
+It needs torch, and PostgreSQL's and Redis's programs. What it wrote for a release is never changed afterwards.
 """
 
+import gzip
 import json
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -31,6 +33,37 @@ from compatibility.observing import (
 from support.model_server import ModelServer
 from support.servers import Postgres, Redis
 from support.site import Page, Site
+from support.students import SCHEMA, labelled_sentence, write_encoder
+
+# A worker that begins no task which the file `held` names.
+HOLDING_WORKER = """
+import pathlib, threading
+from celery.signals import task_prerun
+from eventwire.cli.main import main
+
+@task_prerun.connect
+def hold(task, **_):
+    if task.name.rpartition(".")[2] in pathlib.Path("held").read_text().split():
+        print("holding", task.name, flush=True)
+        threading.Event().wait()
+
+main()
+"""
+
+
+def train_student(folder):
+    """A tiny one. Its card names the encoder by a relative path, so that it runs wherever the two are copied."""
+    from eventwire.training import fitting, network
+
+    fitting.MEMBERS, fitting.LEAST_STEPS, fitting.ADAM_RATE, fitting.MUON_RATE = 2, 120, 0.02, 0.03
+    network.DROPOUT, network.WIDTH, network.HIDDEN = 0.1, 32, 16
+    write_encoder(folder / "encoder")
+    Path("plant.yaml").write_text(SCHEMA)
+    Path("labels.jsonl").write_text("".join(json.dumps(labelled_sentence(number)) + "\n" for number in range(150)))
+    places = ["--encoder", str(folder / "encoder"), "-o", str(folder / "student")]
+    command("train", "labels.jsonl", "--schema", "plant.yaml", "--no-compare", "--db", "sqlite:///training.db", *places)
+    card = folder / "student/student.json"
+    card.write_text(card.read_text().replace(str(folder / "encoder"), "encoder"))
 
 
 def make(db, dump, broker):
@@ -39,9 +72,16 @@ def make(db, dump, broker):
     with ModelServer(model) as server, Site() as site:
         settings = {"db": db, "base_url": server.url, "allow_host": site.host, "webhook_secret": newsroom.SIGNING_KEY}
         os.environ.update({f"EVENTWIRE_{name.upper()}": value for name, value in settings.items()})
-        site.pages["/hook"] = "Thank you"
+        os.environ["TEAM_CHAT"] = f"json://{site.host}/chat"
+        site.pages["/hook"] = site.pages["/chat"] = "Thank you"
+        for name, flags in {"firms": [], "daily": ["--digest"]}.items():
+            names = "\n".join(newsroom.WATCHED)
+            command("watchlists", "add", name, "--names", "-", "--notify-env", "TEAM_CHAT", *flags, stdin=names)
+        command("profiles", "add", "careful", *CHOICES, "--separate-calls")
+        command("profiles", "add", "plant", "--student", "student")
         command("webhooks", "add", f"{site.url}/hook")
         eventwire.extract([newsroom.RECALL_TEXT], schema=newsroom.Recall, model="m")
+        eventwire.extract(newsroom.STUDENT_TEXTS[0], profile="plant")
         with process("extract", "-", *CHOICES, stdin=rows(*newsroom.PIPED)) as piped:
             assert piped.wait() == 1
         lines = follow_feeds(site)
@@ -51,15 +91,19 @@ def make(db, dump, broker):
         answers = answers_of_commands()
         with serving("serve", *CHOICES, "--broker", broker) as client:
             answers |= answers_of_api(client)
-        answers["sent"] = [json.loads(visit.body) for visit in site.visits if visit.body and visit.status == 200]
-        answers["unsent"] = [json.loads(next(visit.body for visit in site.visits if visit.status == 503))]
+        messages = [visit for visit in site.visits if visit.path == "/hook"]
+        answers["sent"] = [json.loads(visit.body) for visit in messages if visit.status == 200]
+        answers["unsent"] = [json.loads(next(visit.body for visit in messages if visit.status == 503))]
         texts = [dump(), json.dumps(answers, indent=0) + "\n"]
-        texts = [text.replace(site.host, newsroom.STORED_HOST) for text in texts]
+        texts = [
+            text.replace(site.host, newsroom.STORED_HOST).replace(server.url, newsroom.STORED_MODEL_URL)
+            for text in texts
+        ]
         return *texts, {*lines, *surface.printed_fields(answers)}
 
 
 def follow_feeds(site):
-    """Two feeds with a story in common, a revised article, two marks, and a message that the receiver misses."""
+    """Two feeds with a story in common, a revised article, decisions, and messages that the receivers miss."""
     site.pages |= {"/first": newsroom.feed(*newsroom.FROM_FEED), "/second": newsroom.feed()}
     feeds = [f"{site.url}/first", f"{site.url}/second"]
     with serving("watch", *feeds, *CHOICES, "--interval", "0.2", "--flower-port", "0") as client:
@@ -68,39 +112,79 @@ def follow_feeds(site):
             status = get(client, "status")
             return not status["backlog"] and len(get(client, "records")["items"]) == documents
 
-        def post(firm, count=None):
-            article = {"id": firm, "published": "2026-03-16", "text": newsroom.text_about(firm, count)}
-            return client.post("/api/v1/documents", json=article).raise_for_status().json()["id"]
+        def post(firm, count=None, again=""):
+            article = {"id": firm + again, "published": "2026-03-16", "text": newsroom.text_about(firm, count)}
+            client.post("/api/v1/documents", json=article).raise_for_status()
 
-        until(lambda: settled(6))
-        site.pages["/second"] = newsroom.feed("Norvane")
         until(lambda: settled(7))
+        site.pages["/second"] = newsroom.feed("Norvane")
+        until(lambda: settled(8))
         for count in (40, 45):
-            revised = post("Revisia", count)
-            until(lambda: settled(8))
-        patched = next(record["id"] for record in exported() if record["source_id"] == "Patchford")
-        for record_id, mark in ((revised, "right"), (patched, "wrong")):
-            page = client.get(f"/articles/{record_id}").text
-            form = dict(re.findall(r'name="(version|event)" value="(\w+)"', page))
-            assert client.post("/marks", data=form | {"mark": mark}).status_code == 303
+            post("Revisia", count)
+            until(lambda: settled(9))
+        for firm in (*newsroom.REVIEWED, newsroom.ALERTED):
+            post(firm)
+        post("Splitby", again=" again")
+        until(lambda: settled(19))
+        decide()
         until(lambda: not json.loads(command("webhooks", "list", "--json"))[0]["pending"])
-        site.pages["/hook"] = Page("Away", 503)
+        until(lambda: site.paths().count("/chat") == 2)
+        site.pages["/hook"] = site.pages["/chat"] = Page("Away", 503)
         post("Unsentia")
-        until(lambda: any(visit.status == 503 for visit in site.visits))
+        until(lambda: {visit.path for visit in site.visits if visit.status == 503} == {"/hook", "/chat"})
         return {*surface.routes(client), *surface.metrics(client)}
 
 
+def decide():
+    """One decision of each kind."""
+    records = {record["source_id"]: record for record in exported()}
+
+    def review(*arguments):
+        command("review", *arguments, "--reviewer", "analyst")
+
+    def event_of(firm):
+        return records[firm]["id"], records[firm]["events"][0]["id"]
+
+    def incident_of(firm):
+        return records[firm]["events"][0]["incident_id"]
+
+    review("mark", *event_of("Revisia"), "right")
+    review("mark", *event_of("Patchford"), "wrong")
+    review("correct", *event_of("Corrigan"), "--set", "attacker=Intruders", "--remove", "time")
+    review("add", records["Addley"]["id"], "Ransom", "Intruders", "--set", "victim=Addley")
+    review("complete", records["Wholeby"]["id"])
+    review("dismiss", incident_of("Dismay"))
+    review("join", incident_of("Joinby"), incident_of("Unionby"))
+    review("split", incident_of("Splitby"), records["Splitby again"]["id"])
+    review("alias", "Corrigan", "Corrigan Mills")
+    review("alias", "Addley", "Wholeby", "--deny")
+    review("dismiss", incident_of("Undonne"))
+    review("undo")
+
+
 def stop_mid_chain(model, broker):
-    """Kill a command and a worker while the model holds their calls. No worker takes `finish`."""
+    """Kill a command and a worker while the model holds their calls, and while documents wait for each task."""
     with process("extract", "-", *CHOICES, stdin=rows(newsroom.PIPED_AND_KILLED)):
         until(lambda: model.stalled)
+    held = Path("held")
+    held.touch()
+    with process("worker", "--broker", broker, "--lease", "2", program=("-c", HOLDING_WORKER)) as worker:
+        for firm, task in newsroom.WAITING_FOR.items():
+            held.write_text(f"{held.read_text()} {task}")
+            command("submit", "-", *CHOICES, stdin=rows(firm))
+            until(lambda task=task: re.search(rf"holding \S*{task}", worker.log()))
+            if task == "finish":
+                stall_in_calls(model)
+
+
+def stall_in_calls(model):
     submitted = [firm for firm in newsroom.STOPPED_AT if firm != newsroom.PIPED_AND_KILLED]
-    command("submit", "-", *CHOICES, stdin=rows(*submitted))
+    command("submit", "-", "--profile", "careful", stdin=rows(*submitted))
     Path("labour.yaml").write_text("types:\n  Walkout:\n    description: Workers stop work.\n    roles: [workers]\n")
-    command("submit", "-", "--schema", "labour.yaml", "--model", "m", stdin=rows(newsroom.STOPPED_AT_RETRIEVAL))
-    with process("worker", "--broker", broker, "--queues", "retrieve,plan,code,verify", "--lease", "2"):
-        until(lambda: len(model.stalled) == len(newsroom.STOPPED_AT))
-        until(lambda: json.loads(command("status", "--json"))["queues"]["finish"])
+    labour = ["--schema", "labour.yaml", "--model", "m", "--separate-calls"]
+    command("submit", "-", *labour, stdin=rows(newsroom.STOPPED_AT_RETRIEVAL))
+    until(lambda: len(model.stalled) == len(newsroom.STOPPED_AT))
+    until(lambda: json.loads(command("status", "--json"))["queues"]["finish"] >= 3)
 
 
 def queue_more():
@@ -108,6 +192,7 @@ def queue_more():
     Path("prompts/planning.jinja").write_text(newsroom.OWN_PROMPT)
     for firm, flags in zip(newsroom.NOT_STARTED, ([], ["--strategy", "paper"], ["--prompts", "prompts"]), strict=True):
         command("submit", "-", *CHOICES, *flags, stdin=rows(firm))
+    command("submit", "-", "--profile", "plant", stdin=json.dumps({"text": newsroom.STUDENT_TEXTS[1]}))
 
 
 def dump_sqlite(path):
@@ -137,6 +222,8 @@ def anonymous(dump):
 def main(folder):
     lines = {*surface.commands(), *surface.settings(), *surface.python_names()}
     lines |= {*surface.celery_tasks(), *surface.templates()}
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        train_student(folder)
     with Postgres() as postgres:
         kinds = {
             "sqlite": ("sqlite:///store.db", lambda: dump_sqlite("store.db")),
@@ -144,8 +231,10 @@ def main(folder):
         }
         for kind, (db, dump) in kinds.items():
             with tempfile.TemporaryDirectory() as scratch, chdir(scratch), Redis() as redis:
+                for part in ("student", "encoder"):
+                    shutil.copytree(folder / part, part)
                 dumped, answers, seen = make(db, dump, redis.url)
-            (folder / f"{kind}.sql").write_text(anonymous(dumped))
+            (folder / f"{kind}.sql.gz").write_bytes(gzip.compress(anonymous(dumped).encode(), mtime=0))
             (folder / f"{kind}.json").write_text(answers)
             lines |= seen
     (folder / "surface.txt").write_text("\n".join(sorted(lines)) + "\n")

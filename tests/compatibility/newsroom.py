@@ -1,4 +1,4 @@
-"""The invented articles, feeds and model that the released store was made from, and that its tests use again."""
+"""The invented articles, feeds and model that the released stores were made from, and that their tests use again."""
 
 import json
 import re
@@ -12,6 +12,7 @@ SIGNING_KEY = "whsec_" + "c2lnbmluZyBrZXkgZm9yIHRlc3Rz"
 CHOICES = ("--schema", "casie", "--model", "m")
 STORED_HOST = "news.invalid"
 """Stands in the dumps for the loopback site that served the feeds and took the webhooks."""
+STORED_MODEL_URL = "http://model.invalid/v1"
 
 
 @dataclass
@@ -44,8 +45,22 @@ NOT_STARTED = ("Queueville", "Paperton", "Ownwords")
 """With the usual choices; with `--strategy paper`; with a planning prompt of the user's own."""
 OWN_PROMPT = "Find {{ types[0].name }}, in the house style.\n<text>\n{{ text }}\n</text>"
 
-FINISHED = (*FROM_FEED, *PIPED, *POSTED, "Ostrava")
-FIRMS = (*FINISHED, *STOPPED_AT, STOPPED_AT_RETRIEVAL, *NOT_STARTED)
+# The rest are in stores from release 0.2.0 on.
+WAITING_FOR = {"Solvay": "resolve", "Endcott": "finish", "Checkley": "verify", "Buildon": "code", "Draftham": "plan"}
+"""Each is drafted in one call, and no worker has begun that task for it."""
+REVIEWED = ("Corrigan", "Addley", "Wholeby", "Dismay", "Joinby", "Unionby", "Splitby", "Undonne")
+ALERTED = "Alertby"
+STUDENT_TEXTS = (
+    "Harlow voluntarily recalled 731 kettles that smoke.",
+    "Quillon voluntarily recalled 640 ladders that snap.",
+)
+"""The student has read the first, and the second is queued for it."""
+WATCHED = (ALERTED, "Norvane", "Unsentia", "Solvay", "Queueville")
+"""By two watchlists: one with single alerts, one with a digest."""
+
+_FIRST = (*FROM_FEED, *PIPED, *POSTED, "Ostrava", *STOPPED_AT, STOPPED_AT_RETRIEVAL, *NOT_STARTED)
+FIRMS = (*_FIRST, *WAITING_FOR, *REVIEWED, ALERTED, "Harlow", "Quillon")
+"""A firm's place is in its stored text, so add new ones at the end."""
 
 
 def text_about(firm, count=None):
@@ -109,6 +124,10 @@ class Model:
         if " stole " in asked.text and "Databreach" in asked.prompt:
             found = [("stole", "Databreach"), *[("Intruders", "Databreach")] * (firm == "Twicely")]
         rationale = {"confidence": 0.9, "rationale": "It says so."}
+        if firm in (*WAITING_FOR, *REVIEWED, ALERTED):
+            arguments = {"victim": [firm], "time": ["Friday"]}
+            draft = {"trigger": "stole", "event_type": "Databreach", "confidence": 0.9, "arguments": arguments}
+            return json.dumps({"mentions": [draft]})
         return json.dumps([{"trigger": word, "event_type": name, **rationale} for word, name in found])
 
     def _code(self, asked, firm):

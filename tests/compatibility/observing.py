@@ -34,20 +34,22 @@ def command(*arguments, stdin=None):
 
 
 def exported(*filters):
-    return [json.loads(line) for line in command("export", *filters).splitlines()]
+    return json_lines(command("export", *filters))
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
 
 
 @contextmanager
-def process(*arguments, stdin="", **environment):
+def process(*arguments, stdin="", program=("-m", "eventwire"), **environment):
     """A command in a process of its own, which is killed at the end. `log()` is its output so far."""
     with tempfile.TemporaryDirectory() as folder:
         given, log = Path(folder, "input"), Path(folder, "log")
         given.write_text(stdin)
         with given.open() as source, log.open("w") as sink:
             streams = {"stdin": source, "stdout": sink, "stderr": sink}
-            started = subprocess.Popen(
-                [sys.executable, "-m", "eventwire", *arguments], env=os.environ | environment, **streams
-            )
+            started = subprocess.Popen([sys.executable, *program, *arguments], env=os.environ | environment, **streams)
         started.log = log.read_text
         try:
             yield started
@@ -85,16 +87,22 @@ def answers_of_commands():
         "status --json": json.loads(command("status", "--json")),
         "feeds list --json": json.loads(command("feeds", "list", "--json")),
         "webhooks list --json": json.loads(command("webhooks", "list", "--json")),
+        "profiles list --json": json.loads(command("profiles", "list", "--json")),
+        "watchlists list --json": json.loads(command("watchlists", "list", "--json")),
+        "review log --json": json_lines(command("review", "log", "--json")),
+        "review export": json_lines(command("review", "export")),
     }
 
 
 def answers_of_api(client):
     incidents = get(client, "incidents")["items"]
-    marks = client.get("/api/v1/marks").raise_for_status().text
+    watchlists = [watchlist["name"] for watchlist in get(client, "watchlists")["items"]]
     return {
         "records": get(client, "records")["items"],
         "incidents": incidents,
         "sources": {incident["id"]: get(client, f"incidents/{incident['id']}/sources") for incident in incidents},
-        "marks": [json.loads(line) for line in marks.splitlines()],
+        "marks": json_lines(client.get("/api/v1/marks").raise_for_status().text),
+        "watchlists": [get(client, f"watchlists/{name}") for name in watchlists],
+        "alerts": [alert for name in watchlists for alert in get(client, f"watchlists/{name}/alerts")["items"]],
         "status": get(client, "status"),
     }

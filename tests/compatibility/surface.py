@@ -25,7 +25,17 @@ app.loader.import_default_modules()
 names = [name for name in app.tasks if name.startswith("eventwire")]
 print(json.dumps({name: app.amqp.router.route({}, name)["queue"].name for name in names}))
 """
-_KEYED_BY_DATA = ("arguments", "facts", "postponed", "paused", "agents", "usage_by_agent", "dropped", "sources")
+_KEYED_BY_DATA = (
+    ".records",
+    "arguments",
+    "facts",
+    "postponed",
+    "paused",
+    "agents",
+    "usage_by_agent",
+    "dropped",
+    "sources",
+)
 
 
 def commands(command=None, path="eventwire"):

@@ -1,4 +1,4 @@
-"""A store of the first release, through commands, the library and HTTP alone."""
+"""A store of each release, through commands, the library and HTTP alone."""
 
 import json
 import os
@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 import eventwire
-from compatibility import newsroom
+from compatibility import RELEASES, newsroom
 from compatibility.newsroom import CHOICES, firm_in, rows
 from compatibility.observing import answers_of_api, answers_of_commands, command, exported, get, process, serving, until
 from eventwire.alerts.watchlists import add_watchlist
 from eventwire.schemas.watchlist import WatchedName, Watchlist
 from eventwire.store.database import Store
+from support.receivers import taken
 
 EXTRACT_WITH_A_CLASS = """
 import eventwire
@@ -52,6 +53,25 @@ def membership(answers):
     return lasting
 
 
+def profiles(answers):
+    return [
+        (profile["name"], profile["schema_name"], profile["records"]) for profile in answers["profiles list --json"]
+    ]
+
+
+def alerted(answers):
+    return [(alert["raised"], alert["names"], alert["incident"]["id"]) for alert in answers["alerts"]]
+
+
+def firms_alerted(site):
+    """Those of the single alerts, and those of the digests."""
+    singles, digests = [], []
+    for message in taken(site, "/chat"):
+        named = [firm for firm in newsroom.WATCHED if firm in message["title"] + message["message"]]
+        (digests if "daily" in message["title"] else singles).extend(named)
+    return sorted(singles), sorted(digests)
+
+
 def test_it_opens_whole_with_its_ids(released, redis_url, model):
     old, new = released.answers, answers_of_commands()
     with serving("serve", *CHOICES, "--broker", redis_url) as client:  # with a broker, it does no work itself
@@ -68,13 +88,18 @@ def test_it_opens_whole_with_its_ids(released, redis_url, model):
     assert [incident["id"] for incident in found] == [
         incident["id"] for incident in old["incidents"] if "Kelder" in incident["title"]
     ]
-    assert len(old["marks"]) == 2
+    assert len(old["marks"]) >= 2
     assert_kept(by_id(old["marks"]), by_id(new["marks"]))
     for name, keys in {
         "feeds list --json": ("source", "schema", "interval", "documents"),
         "webhooks list --json": ("secret_env", "modalities", "pending"),
     }.items():
         assert by_id(new[name], *keys) == by_id(old[name], *keys)
+    for name in old.keys() & {"watchlists", "review log --json", "review export"}:
+        assert_kept(old[name], new[name])
+    if released.version != "0.1.0":
+        assert profiles(new) == profiles(old)
+        assert alerted(new) == alerted(old)
     totals = ("documents", "calls", "prompt_tokens", "completion_tokens", "agents", "backlog")
     assert_kept({name: old["status"][name] for name in totals}, new["status"])
     assert [record["text"] for record in exported("--schema", "custom")] == [newsroom.RECALL_TEXT]
@@ -97,17 +122,10 @@ def later_release(folder):
     return [folder]
 
 
-@pytest.mark.parametrize(
-    ("db_url", "other_defaults"),
-    [
-        ("sqlite", False),
-        ("postgresql", False),
-        ("sqlite", True),
-    ],
-    indirect=["db_url"],
-)
+@pytest.mark.parametrize(("db_url", "other_defaults"), [("sqlite", True), ("postgresql", False)], indirect=["db_url"])
 def test_its_queued_work_finishes_and_nothing_is_paid_for_or_sent_again(released, model, tmp_path, other_defaults):
     old = released.answers
+    finished = [record for record in old["records"] if record["status"] not in ("queued", "running")]
     paths = [*(later_release(tmp_path / "later") if other_defaults else []), Path(__file__).parents[1]]
     release = {"PYTHONPATH": os.pathsep.join(map(str, paths))}
 
@@ -123,29 +141,43 @@ def test_its_queued_work_finishes_and_nothing_is_paid_for_or_sent_again(released
         assert client.post("/api/v1/documents", json=revised).json()["new"] is False
         until(lambda: not get(client, "status")["backlog"])
         new = answers_of_api(client)
-        unfinished = [record for record in new["records"] if firm_in(record["text"]) not in newsroom.FINISHED]
+        unfinished = [record for record in new["records"] if record["id"] not in by_id(finished)]
         owed = {event["id"] for record in unfinished for event in record["events"]}
         until(lambda: owed <= {message["event"]["id"] for message in released.messages()})
+        if released.version != "0.1.0":
+            until(lambda: all(len(firms) >= 3 for firms in firms_alerted(released.site)))
 
     assert [feed["last_error"] for feed in json.loads(command("feeds", "list", "--json"))] == [None, None]
-    finished = [record for record in old["records"] if record["status"] not in ("queued", "running")]
     assert by_id(new["records"]).keys() == by_id(old["records"]).keys()
     assert_kept(by_id(finished), by_id(new["records"]))
     assert_kept(by_id(finished)[recall["id"]], recall)
     assert {record["status"] for record in unfinished} == {"done"}
-    victims = [
-        victim["text"]
+    found = [
+        argument["text"]
         for record in unfinished
         for event in record["events"]
-        for victim in event["arguments"].get("victim", ())
+        for argument in event["arguments"].get("victim") or event["arguments"].get("company", ())
     ]
-    assert sorted(victims) == sorted([*newsroom.STOPPED_AT, *newsroom.NOT_STARTED])
+    since = [] if released.version == "0.1.0" else [*newsroom.WAITING_FOR, "Quillon"]
+    assert sorted(found) == sorted([*newsroom.STOPPED_AT, *newsroom.NOT_STARTED, *since])
     assert membership(old).keys() <= membership(new).keys()
 
     calls = {firm: [asked.agent for asked in model.requests if firm_in(asked.user) == firm] for firm in newsroom.FIRMS}
-    assert {firm: calls[firm] for firm in (*newsroom.FINISHED, "Finchley") if calls[firm]} == {}
-    assert calls["Planwick"] == calls["Queueville"] == ["planning", "coding", "verification"]
-    assert calls["Codeham"] == calls["Halfway"] == ["coding", "verification"]
+    paid_for = [
+        *(firm_in(record["text"]) for record in finished),
+        "Finchley",
+        "Solvay",
+        "Endcott",
+        "Checkley",
+        "Buildon",
+    ]
+    assert {firm: calls[firm] for firm in (*paid_for, "Quillon") if calls[firm]} == {}
+    assert calls["Planwick"] == ["planning", "coding", "verification"]
+    assert calls["Codeham"] == ["coding", "verification"]
+    if released.version == "0.1.0":  # which always made separate calls
+        assert (calls["Queueville"], calls["Halfway"]) == (calls["Planwick"], calls["Codeham"])
+    else:
+        assert (calls["Draftham"], calls["Halfway"][0]) == (["planning"], "coding")
     assert calls["Mendlow"][0] == "coding"
     assert calls["Verrity"] == ["verification"]
     assert calls["Twicely"] == ["verification"] * 2, "the first of its three replies was kept"
@@ -156,6 +188,23 @@ def test_its_queued_work_finishes_and_nothing_is_paid_for_or_sent_again(released
     messages = by_id(released.messages())
     assert_kept(unsent, messages.pop(unsent["id"]))
     assert sorted(message["event"]["id"] for message in messages.values()) == sorted(owed)
+
+    if released.version != "0.1.0":
+        singles, digests = firms_alerted(released.site)
+        assert singles == ["Queueville", "Solvay", "Unsentia"]
+        assert digests == ["Alertby", "Norvane", "Unsentia"], "the others are for tomorrow's"
+
+
+def test_a_released_students_folder_gives_the_same_events(tmp_path, monkeypatch):
+    folder = RELEASES["0.2.0"]
+    shutil.copytree(folder / "encoder", tmp_path / "encoder")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    text = newsroom.STUDENT_TEXTS[0]
+    (old,) = (record for record in json.loads((folder / "sqlite.json").read_text())["export"] if record["text"] == text)
+    (new,) = eventwire.extract(text, student=folder / "student")
+    (old_event,), (new_event,) = old["events"], new.model_dump(mode="json")["events"]
+    for part in ("event_type", "trigger", "arguments"):
+        assert_kept(old_event[part], new_event[part])
 
 
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
@@ -174,17 +223,20 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
         led_to = [get(client, f"incidents/{incident['id']}") for incident in old]
         listed = {incident["id"] for incident in get(client, "incidents")["items"]}
     marked = [event for record in released.answers["marks"] for event in record["events"]]
-    (wrong,) = (event["incident_id"] for event in marked if event.get("mark") == "wrong")
+    wrong = [event["incident_id"] for event in marked if event.get("mark") == "wrong"]
     assert [(new["event_type"], bool(new["sources"])) for new in led_to] == [
-        (incident["event_type"], bool(incident["sources"]) and incident["id"] != wrong) for incident in old
+        (incident["event_type"], bool(incident["sources"]) and incident["id"] not in wrong) for incident in old
     ]
-    assert sorted(line.split()[-1] for line in command("review", "log").splitlines()) == ["right", "wrong"]
+    if released.version == "0.1.0":
+        assert sorted(line.split()[-1] for line in command("review", "log").splitlines()) == ["right", "wrong"]
+    else:
+        assert [new["sources"] for new in led_to] == [incident["sources"] for incident in old], "joins and splits hold"
     assert any(incident["entities"] for incident in led_to)
     assert {event["incident_id"] for record in exported() for event in record["events"]} <= listed
     assert model.requests == []
 
 
-@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(("db_url", "version"), [("sqlite", "0.1.0")], indirect=True)
 def test_a_watchlist_finds_its_incidents_after_a_rebuild(released, db_url):
     watchlist, names = Watchlist(name="firms"), [WatchedName(name="Kelder")]
     with Store(db_url) as store:
