@@ -199,6 +199,7 @@ def _decide(settings: Settings, **fields: Any) -> None:
                 raise Conflict(f"{conflict} To decide all the same, add --seen {conflict.decision}.") from None
             raise
     incident = f" Incident {decision.incident_id}." if decision.incident_id else ""
+    incident += "".join(f" Events moved to {key}." for key in decision.moved_to if key != decision.incident_id)
     print(plain(f"Decision {decision.number}: {decision.summary}.{incident}"))
 
 

@@ -1,7 +1,9 @@
 """Declaring that two names are one entity's, or denying it."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
 from ..incidents.entities.directory import Directory
 from ..incidents.entities.names import name_words
@@ -22,25 +24,48 @@ MAX_REGROUPED = 100
 
 
 def declare(connection: Connection, request: Alias) -> Proposal:
+    """The last word on two names holds: it overrules the decisions that say the contrary."""
     effects = Effects(names=(request.name, request.alias), same=request.same)
     name_id, alias_id = _ids(effects)
     both = f"{quoted(request.name)} and {quoted(request.alias)}"
     if not (name_words(request.name) and name_words(request.alias)):
         raise InputError(both, "a name needs a letter or a digit")
-    if name_id == alias_id:
+    if is_one_name(request.name, request.alias):
         raise InputError(both, "these count as one name already: case, spacing and legal forms never matter")
-    decided = entities.decided_spellings(connection)
-    only_decided = Directory(decided)
-    is_linked = alias_id in only_decided.family(name_id)
-    if is_linked or only_decided.denies(name_id, alias_id):
-        last = _last_on(connection, {*only_decided.family(name_id), *only_decided.family(alias_id)})
-        state = f"{'declared' if is_linked else 'denied'} in decision {last.number}, by {last.reviewer}"
-        advice = "there is nothing to change" if is_linked == request.same else "undo that first"
-        raise InputError(both, f"their being one was {state}; {advice}")
-    return replace(regrouping(connection, effects), spellings=dict.fromkeys(spellings(effects), 1), effects=effects)
+    standing = decisions.entries(connection, DecisionFilter(kinds=["alias"], standing=True), None)
+    decided = _directory(standing)
+    ours, theirs = decided.family(name_id), decided.family(alias_id)
+    if alias_id in ours if request.same else decided.denies(name_id, alias_id):
+        last = next(entry for entry in standing if {*_ids(entry.effects)} <= {*ours, *theirs})
+        state = f"{'declared' if request.same else 'denied'} in decision {last.number}, by {last.reviewer}"
+        raise InputError(both, f"their being one was {state}; there is nothing to change")
+    if request.same:
+        contrary = _between([entry for entry in standing if not entry.effects.same], ours, theirs)
+    else:
+        # The alias leaves the name's family, by whichever of its members the two were linked.
+        rest = _directory([entry for entry in standing if alias_id not in _ids(entry.effects)]).family(name_id)
+        contrary = _between([entry for entry in standing if entry.effects.same], rest, [alias_id])
+    return replace(
+        _regrouping(connection, effects),
+        spellings=_counts(gained=[effects], lost=[entry.effects for entry in contrary]),
+        effects=effects,
+        overrules=[entry.number for entry in contrary],
+    )
 
 
-def regrouping(connection: Connection, effects: Effects, undoing: bool = False) -> Proposal:
+def take_back(connection: Connection, undone: LogEntry) -> Proposal:
+    declared = decisions.entries(connection, DecisionFilter(kinds=["alias"]), None)
+    overruled = [entry.effects for entry in declared if entry.undone_by == undone.number]
+    regrouping = _regrouping(connection, undone.effects, undoing=True)
+    return replace(regrouping, spellings=_counts(gained=overruled, lost=[undone.effects]))
+
+
+def is_one_name(name: str, other: str) -> bool:
+    """Whether they differ only in what no decision can part, such as a legal form."""
+    return "".join(name_words(name)) == "".join(name_words(other))
+
+
+def _regrouping(connection: Connection, effects: Effects, undoing: bool = False) -> Proposal:
     """The articles whose entities change. A declared name keeps its id, so then only those that use the alias."""
     name_id, alias_id = _ids(effects)
     directory = Directory(entities.spellings_around(connection, [name_id, alias_id]))
@@ -49,7 +74,7 @@ def regrouping(connection: Connection, effects: Effects, undoing: bool = False) 
     return Proposal(articles=list(dict.fromkeys(article for article, _ in found)), loosened={key for _, key in found})
 
 
-def spellings(effects: Effects) -> list[Spelling]:
+def _spellings(effects: Effects) -> list[Spelling]:
     (name_id, alias_id), (name, alias) = _ids(effects), effects.names or ("", "")
     if effects.same:
         return [
@@ -64,6 +89,16 @@ def _ids(effects: Effects) -> tuple[str, str]:
     return name_id, alias_id
 
 
-def _last_on(connection: Connection, ids: Collection[str]) -> LogEntry:
-    standing = decisions.entries(connection, DecisionFilter(kinds=["alias"], standing=True), None)
-    return next(entry for entry in standing if all(key in ids for key in _ids(entry.effects)))
+def _counts(gained: Iterable[Effects], lost: Iterable[Effects] = ()) -> Counter[Spelling]:
+    counts = Counter(spelling for effects in gained for spelling in _spellings(effects))
+    counts.subtract(spelling for effects in lost for spelling in _spellings(effects))
+    return counts
+
+
+def _directory(entries: Iterable[LogEntry]) -> Directory:
+    return Directory(_counts(entry.effects for entry in entries))
+
+
+def _between(entries: Iterable[LogEntry], ours: Iterable[str], theirs: Iterable[str]) -> list[LogEntry]:
+    pairs = {frozenset(pair) for pair in product(ours, theirs)}
+    return [entry for entry in entries if frozenset(_ids(entry.effects)) in pairs]

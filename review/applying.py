@@ -29,6 +29,7 @@ class DecisionEffects:
     retired: dict[str, list[str]] = field(default_factory=dict)
     homes: dict[str, str] = field(default_factory=dict)
     """By event id."""
+    moved_to: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,8 @@ def republish(
             if (was := old.home(item)) and was != homes.get(item.origin):
                 outcome.moved.append(ruling_on(old, item, "moved", incident=was))
                 destinations.setdefault(was, set()).add(homes.get(item.origin))
+                if (now := homes.get(item.origin)) and now not in outcome.moved_to:
+                    outcome.moved_to.append(now)
     outcome.retired = _end_emptied(connection, destinations)
     return outcome
 

@@ -18,6 +18,7 @@ from ..store.profiles.snapshots import load_snapshot
 from ..store.review import articles as stored_articles
 from ..store.review import decisions, rulings
 from ..store.review.rulings import Article, Filed
+from ..text.windows import sentence_around
 
 SHORTEST_ID = 6
 
@@ -52,11 +53,22 @@ class ReviewedArticle:
     def home(self, item: Judged) -> str | None:
         return self.published[item.origin].incident_id if item.origin in self.published else None
 
+    def successor_of(self, incident_id: str) -> str | None:
+        """Where its events went, if decisions have moved them all out of this incident."""
+        homes = {item.event.id: self.home(item) for item in self.review.standing}
+        moves = (filed.ruling for filed in self.filed if filed.ruling.action == "moved")
+        went_to = [homes.get(move.event_id) for move in moves if move.incident == incident_id]
+        return None if incident_id in homes.values() else next(filter(None, went_to), None)
+
     def shown(self, item: Judged) -> Event:
         stored = self.published.get(item.origin)
         if stored and not item.removal and stored.review == item.event.review:
             return stored
         return item.event.model_copy(update={"incident_id": None if item.removal else self.home(item)})
+
+    def sentence_of(self, item: Judged) -> str:
+        start, end = sentence_around(self.text, item.event.trigger.start, item.event.trigger.end)
+        return " ".join(self.text[start:end].split())
 
     def find(self, reference: str) -> Judged:
         """By an event's id or the start of one."""

@@ -9,10 +9,8 @@ from ..schemas.decision import Add, Alias, Complete, Correct, Decision, Dismiss,
 from ..schemas.errors import Conflict, InputError
 from ..schemas.queries import DecisionFilter
 from ..store.database import Connection, Store
-from ..store.documents import records
 from ..store.incidents import entities, incidents
-from ..store.review import decisions, marks, rulings
-from ..store.review.rulings import Filed
+from ..store.review import decisions, rulings
 from . import aliases, conflicts, events, membership
 from .applying import republish
 from .articles import ReviewedArticle, Sheets
@@ -33,25 +31,9 @@ def login_name() -> str | None:
         return None
 
 
-def mark_version(store: Store, extraction_id: str, request: Judge) -> Decision:
-    """Mark an event of any version of an article, whatever others have decided."""
-
-    def work(connection: Connection) -> Decision:
-        desk = _locked(connection)
-        if (reviewed := desk.of(extraction_id)) is None:
-            raise InputError(request.document, "it has not been read yet")
-        return _carry_out(desk, request, events.judge(reviewed, request), reviewed)
-
-    return store.run(work)
-
-
-def _locked(connection: Connection) -> Sheets:
-    incidents.reserve(connection, 1)  # which also tells a document that is being resolved to look for decisions again
-    return Sheets(connection)
-
-
 def _decide(connection: Connection, request: Request) -> Decision:
-    desk = _locked(connection)
+    incidents.reserve(connection, 1)  # which also tells a document that is being resolved to look for decisions again
+    desk = Sheets(connection)
     proposal = _proposal(desk, request)
     conflicts.check_unseen(connection, request, proposal.rulings)
     return _carry_out(desk, request, proposal)
@@ -103,8 +85,7 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
     conflicts.check_undo(connection, entry.number, undone)
     proposal = Proposal()
     if entry.kind == "alias":
-        proposal = aliases.regrouping(connection, entry.effects, undoing=True)
-        proposal = replace(proposal, spellings=dict.fromkeys(aliases.spellings(entry.effects), -1))
+        proposal = aliases.take_back(connection, entry)
     elif entry.kind == "correct":
         reviewed_articles = filter(None, map(desk.published, {filed.article for filed in undone}))
         corrected = undone[0].ruling.event_id
@@ -126,12 +107,13 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
     )
 
 
-def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: ReviewedArticle | None = None) -> Decision:
+def _carry_out(desk: Sheets, request: Request, proposal: Proposal) -> Decision:
     connection = desk.connection
     check_size(request.kind, len(proposal.articles))
     before = [reviewed for article in proposal.articles if (reviewed := desk.published(article))]
     check_size(request.kind, len(before), sum(len(reviewed.extracted) for reviewed in before))
     number = decisions.begin(connection, request.reviewer, request.kind, proposal.undoes)
+    decisions.overrule(connection, proposal.overrules, number)
     rulings.add(connection, number, proposal.rulings)
     entities.count_spellings(connection, proposal.spellings)
     revived = entry_numbered(connection, proposal.undoes).effects.retired if proposal.undoes else {}
@@ -143,26 +125,6 @@ def _carry_out(desk: Sheets, request: Request, proposal: Proposal, marked: Revie
         rulings.add(connection, number, outcome.moved)
     on_one_event = request.kind in ("correct", "add", "mark")
     incident_id = outcome.homes.get(own[0].ruling.event_id) if on_one_event else proposal.incident
-    decisions.finish(connection, number, incident_id, proposal.effects.model_copy(update={"retired": outcome.retired}))
-    _keep_marks(desk, own, marked)
+    effects = proposal.effects.model_copy(update={"retired": outcome.retired, "moved_to": outcome.moved_to})
+    decisions.finish(connection, number, incident_id, effects)
     return decision_numbered(connection, number)
-
-
-def _keep_marks(desk: Sheets, own: list[Filed], marked: ReviewedArticle | None) -> None:
-    """Marks have a copy of their own, which outlasts pruning."""
-    concerned = [filed.ruling for filed in own if filed.ruling.action in ("mark", "change") and filed.note]
-    if not concerned or not (event := concerned[0].event):
-        return
-    connection = desk.connection
-    version = marked.document.extraction_id if marked else records.current_extraction(connection, *own[0].article) or ""
-    if reviewed := desk.of(version):
-        record = records.records_of(connection, [version])[version][0]
-        record = record.model_copy(update={"events": [reviewed.shown(item) for item in reviewed.review.judged]})
-        item = next((item for item in reviewed.review.judged if item.event.id == event.id), None)
-        marks.set_mark(
-            connection,
-            record,
-            reviewed.schema.name,
-            reviewed.shown(item) if item else event,
-            item.mark if item else None,
-        )

@@ -6,7 +6,7 @@ from ..incidents.corrections.replay import changed, overlap
 from ..schemas.decision import Add, Complete, Correct, Judge, Mark, Roles
 from ..schemas.errors import InputError
 from ..schemas.event import Argument, Event
-from ..schemas.ontology import EventType, Role
+from ..schemas.ontology import EventType
 from ..schemas.ruling import Change, Ruling
 from ..schemas.value import digest
 from ..store.review.rulings import Filed
@@ -23,11 +23,8 @@ def correct(reviewed: ReviewedArticle, request: Correct) -> Proposal:
     old_type = type_named(reviewed.schema, before.event_type)
     event_type = type_named(reviewed.schema, request.event_type or before.event_type)
     trigger = span_of(request.trigger, reviewed.text, before.trigger.start) if request.trigger else before.trigger
-    fitting = {
-        name: _plain(values)
-        for name, values in before.arguments.items()
-        if _fits(old_type.role(name), event_type.role(name))
-    }
+    kept = kept_roles(old_type, event_type)
+    fitting = {name: _plain(values) for name, values in before.arguments.items() if name in kept}
     event = before.model_copy(update={"event_type": event_type.name, "trigger": trigger, "arguments": fitting})
     arguments = fitting | _arguments(request.arguments, event, event_type, reviewed)
     for name, values in _arguments(request.add, event, event_type, reviewed).items():
@@ -94,6 +91,12 @@ def complete(reviewed: ReviewedArticle, _: Complete) -> Proposal:
     return Proposal([*(_mark(reviewed, item, "right") for item in reviewed.review.standing), whole], [reviewed.article])
 
 
+def kept_roles(old: EventType, new: EventType) -> set[str]:
+    """The roles whose values still mean the same under another event type."""
+    meanings = {(role.name, role.type, role.choices) for role in new.roles}
+    return {role.name for role in old.roles if (role.name, role.type, role.choices) in meanings}
+
+
 def _mark(reviewed: ReviewedArticle, item: Judged, mark: Mark | None, note: str | None = None) -> Filed:
     """`right` settles every role that the type has today, the empty ones too."""
     event = item.event
@@ -117,11 +120,6 @@ def _check_counts(arguments: dict[str, list[Argument]], event_type: EventType) -
     for role in event_type.roles:
         if not role.many and len(arguments.get(role.name, [])) > 1:
             raise InputError(role.name, "it takes one value; replace the one that it has")
-
-
-def _fits(old: Role | None, new: Role | None) -> bool:
-    """Whether a role's values still mean the same under another event type."""
-    return bool(old and new and (old.name, old.type, old.choices) == (new.name, new.type, new.choices))
 
 
 def _plain(arguments: Sequence[Argument]) -> list[Argument]:

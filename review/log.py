@@ -29,6 +29,11 @@ def list_decisions(
         return [_decision(connection, entry) for entry in decisions.entries(connection, wanted, limit, before)]
 
 
+def find_decision(store: Store, number: int | None) -> Decision | None:
+    found = list_decisions(store, DecisionFilter(numbers=[number]), 1) if number else []
+    return found[0] if found else None
+
+
 def decision_numbered(connection: Connection, number: int) -> Decision:
     return _decision(connection, entry_numbered(connection, number))
 
@@ -37,13 +42,6 @@ def entry_numbered(connection: Connection, number: int) -> LogEntry:
     if found := decisions.entries(connection, DecisionFilter(numbers=[number]), 1):
         return found[0]
     raise InputError(f"decision {number}", "there is no such decision; its article may have been pruned or deleted")
-
-
-def declared_aliases(store: Store) -> dict[str, int]:
-    """Each alias that a standing decision declares, with that decision's number."""
-    with store.reading() as connection:
-        found = decisions.entries(connection, DecisionFilter(kinds=["alias"], standing=True), None)
-    return {entry.effects.names[1]: entry.number for entry in found if entry.effects.names and entry.effects.same}
 
 
 def unapplied_marks(store: Store) -> int:
@@ -66,6 +64,7 @@ def _decision(connection: Connection, entry: LogEntry) -> Decision:
         profile=note.profile if note else None,
         event_id=note.event_id or None if note else None,
         incident_id=entry.incident,
+        moved_to=entry.effects.moved_to,
         undoes=entry.undoes,
         undone_by=entry.undone_by,
     )

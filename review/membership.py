@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from ..schemas.decision import Dismiss, Join, Split
 from ..schemas.errors import Conflict, InputError
+from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.queries import DecisionFilter
 from ..schemas.value import digest
-from ..store.database import Connection
+from ..store.database import Connection, Store
 from ..store.documents import records
 from ..store.incidents import incidents, listing, reports
 from ..store.review import articles as stored_articles
@@ -58,13 +59,22 @@ def split(desk: Sheets, request: Split, after: int) -> Proposal:
         chosen |= _some(reference, [reviewed.document.document_id in meant for reviewed, _ in mentions], "sources")
     for reference in request.events:
         chosen |= _some(reference, [starts_id(reference, item.event.id) for _, item in mentions], "events")
-    if len(chosen) in (0, len(mentions)):
-        raise InputError(request.incident, "name some of its sources or events to split off, but not all")
+    if not chosen:
+        raise InputError(quoted(incident.title), "choose the sources or mentions that tell of another happening")
+    if len(chosen) == len(mentions):
+        raise InputError(quoted(incident.title), "that is the whole incident, and some of it must stay")
     staying = [mention for index, mention in enumerate(mentions) if (index in chosen) == (0 in chosen)]
     leaving = [mention for index, mention in enumerate(mentions) if (index in chosen) != (0 in chosen)]
     new_id = digest("split", incident.id, after, incidents.last_change(desk.connection))
     rulings = _pins(staying, incident.id, _title(desk.connection, staying[0])) + _pins(leaving, new_id, None)
     return Proposal(rulings, _articles(leaving), incident=incident.id if 0 in chosen else new_id)
+
+
+def mentions_in(store: Store, incident: Incident) -> list[tuple[Event, str]]:
+    """An incident's mentions, each with its sentence, so that one source can be split."""
+    with store.reading() as connection:
+        mentions = _found_mentions(Sheets(connection), incident)
+    return [(item.event, reviewed.sentence_of(item)) for reviewed, item in mentions]
 
 
 def find_incident(connection: Connection, reference: str) -> Incident:
@@ -96,18 +106,21 @@ def _check_alike(one: Incident, other: Incident) -> None:
 
 
 def _mentions(desk: Sheets, incident: Incident) -> list[Mention]:
+    if mentions := _found_mentions(desk, incident):
+        return mentions
+    raise Conflict(f"The sources of {quoted(incident.title)} are being read just now. Try again shortly.")
+
+
+def _found_mentions(desk: Sheets, incident: Incident) -> list[Mention]:
     """Earliest first."""
     found = (desk.published(article) for article in stored_articles.reporting(desk.connection, incident.id))
-    mentions = [
+    return [
         (reviewed, item)
         for reviewed in found
         if reviewed
         for item in reviewed.review.judged
         if reviewed.home(item) == incident.id
     ]
-    if not mentions:
-        raise Conflict(f"The sources of {incident.id[:12]} are being read just now. Try again shortly.")
-    return mentions
 
 
 def _some(reference: str, matches: Sequence[bool], what: str) -> set[int]:

@@ -29,6 +29,8 @@ class Proposal:
     spellings: Mapping[Spelling, int] = field(default_factory=dict)
     effects: Effects = field(default_factory=Effects)
     undoes: int | None = None
+    overrules: Sequence[int] = ()
+    """Contrary decisions on the same names, which stand again if this one is undone."""
 
 
 def check_size(kind: str, articles: int, events: int = 0) -> None:

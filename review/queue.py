@@ -14,7 +14,6 @@ from ..schemas.value import Value, digest
 from ..store.alerts import watchlists
 from ..store.database import Store
 from ..store.review import queue as review_queue
-from ..text.windows import sentence_around
 from .articles import Judged, ReviewedArticle, Sheets
 from .differences import compare
 
@@ -115,13 +114,12 @@ def _unjudged(desk: Sheets, reports: Collection[tuple[str, str]], watched: bool)
 
 
 def _item(reviewed: ReviewedArticle, item: Judged, watched: bool = False) -> Item:
-    start, end = sentence_around(reviewed.text, item.event.trigger.start, item.event.trigger.end)
     return Item(
         document_id=reviewed.document.document_id,
         profile=reviewed.document.profile,
         version=reviewed.document.extraction_id,
         title=reviewed.document.title,
-        sentence=" ".join(reviewed.text[start:end].split()),
+        sentence=reviewed.sentence_of(item),
         event=reviewed.shown(item),
         watched=watched,
         verdict=_verdict(reviewed, item),
@@ -130,7 +128,7 @@ def _item(reviewed: ReviewedArticle, item: Judged, watched: bool = False) -> Ite
 
 def _verdict(reviewed: ReviewedArticle, item: Judged) -> Verdict | None:
     """On what the model says now, which after a rerun may be what a reviewer had to correct it to."""
-    if item.removal in ("wrong", "unreviewed"):
+    if item.removal:
         return "wrong"
     extracted = next((event for event in reviewed.extracted if event.id == item.origin), None)
     if not (item.event.review and extracted):

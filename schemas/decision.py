@@ -148,5 +148,6 @@ class Decision(Value):
     profile: str | None = Field(None, description="That article's.")
     event_id: str | None = Field(None, description="For a decision on one event.")
     incident_id: str | None = Field(None, description="The incident that it left behind, made or dismissed.")
+    moved_to: list[str] = Field([], description="The incidents to which it moved events from another.")
     undoes: int | None = Field(None, description="For an undo, the decision that it took back.")
-    undone_by: int | None = Field(None, description="The undo that took this one back.")
+    undone_by: int | None = Field(None, description="The undo, or the contrary alias, that took this one back.")

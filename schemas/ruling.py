@@ -54,3 +54,5 @@ class Effects(Value):
     same: bool = True
     retired: dict[str, list[str]] = Field(default_factory=dict)
     """Incidents that became part of another, each with the ids that led to it."""
+    moved_to: list[str] = Field(default_factory=list)
+    """Incidents that took events from another."""

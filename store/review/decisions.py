@@ -47,8 +47,15 @@ def begin(connection: Connection, reviewer: str, kind: Kind, undoes: int | None 
     number: int = connection.execute(insert(decisions).values(values).returning(decisions.c.number)).scalar_one()
     if undoes:
         connection.execute(update(decisions).where(decisions.c.number == undoes).values(undone_by=number))
+        overruled = (decisions.c.kind == "alias") & (decisions.c.undone_by == undoes)
+        connection.execute(update(decisions).where(overruled).values(undone_by=None))
         filing.undo(connection, undoes, number)
     return number
+
+
+def overrule(connection: Connection, numbers: Sequence[int], by: int) -> None:
+    if numbers:
+        connection.execute(update(decisions).where(decisions.c.number.in_(numbers)).values(undone_by=by))
 
 
 def finish(connection: Connection, number: int, incident_id: str | None, effects: Effects) -> None:

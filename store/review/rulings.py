@@ -121,12 +121,9 @@ def remove(connection: Connection, document_ids: Sequence[str], profile: str | N
 
 
 def remove_decisions(connection: Connection, condition: ColumnElement[bool]) -> None:
-    removed = connection.execute(
-        delete(decisions).where(condition).returning(*decisions.c["number", "undone_by"])
-    ).all()
-    for chunk in chunks(removed):
-        connection.execute(delete(rulings).where(rulings.c.decision.in_([row.number for row in chunk])))
-        connection.execute(delete(decisions).where(decisions.c.number.in_([row.undone_by or 0 for row in chunk])))
+    for chunk in chunks(connection.scalars(delete(decisions).where(condition).returning(decisions.c.number)).all()):
+        connection.execute(delete(rulings).where(rulings.c.decision.in_(chunk)))
+        connection.execute(delete(decisions).where(decisions.c.undoes.in_(chunk)))
 
 
 def _which(article: Article) -> dict[str, str]:

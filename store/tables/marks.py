@@ -1,4 +1,4 @@
-"""Events marked right or wrong. They carry their own copy of the text, so pruning and revisions lose none."""
+"""Marks up to release 0.2, each with a copy of its text. Nothing adds to them: some have outlived their articles."""
 
 from sqlalchemy import Column, Table, Text
 

@@ -100,9 +100,18 @@ def test_an_alias_is_declared_and_denied(desk):
         names = {name: [entity.name for entity in find_entities(desk.store, name)] for name in ("blue anchor", "TWB")}
         assert names == {"blue anchor": ["Harbrook Freight"], "TWB": ["TWB"]}
         desk.run("rebuild")
-    desk.review("alias", "Blue Anchor", "Harbrook Freight", "--deny", code=1)
-    assert "declared in decision 1, by first; undo that first" in desk.said
+    desk.review("alias", "Blue Anchor", "Harbrook Freight", code=1)
+    assert "declared in decision 1, by first; there is nothing to change" in desk.said
     desk.review("alias", "Harbrook", "HARBROOK Inc.", code=1)
+    parted, joined = ["a", "b", "c", "d"], ["ab", "c", "d"]
+    for step, expected in (
+        (("alias", "Blue Anchor", "Harbrook Freight", "--deny"), parted),
+        (("alias", "Harbrook Freight", "Blue Anchor"), joined),
+        (("undo",), parted),
+        (("undo",), joined),
+    ):
+        desk.review(*step)
+        assert sources(desk) == expected, step
     desk.review("undo")
     desk.review("undo")
     assert members(desk) == first

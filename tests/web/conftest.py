@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from eventwire.store.database import Store
+from support.model_server import ModelServer
 from support.web import Served
 
 
@@ -19,6 +20,18 @@ def serve(model):
 def sqlite(tmp_path):
     with Store(f"sqlite:///{tmp_path}/web.db") as store:
         yield store
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One working server for a module's tests, each of which brings names of its own."""
+    path = tmp_path_factory.mktemp("shared") / "web.db"
+    with (
+        ModelServer() as model,
+        Store(f"sqlite:///{path}") as store,
+        Served(store, model, working=True, reviewer="analyst") as web,
+    ):
+        yield web
 
 
 @pytest.fixture(scope="module")

@@ -243,8 +243,6 @@ def test_bad_input_gets_a_4xx_in_one_form(serve, store):
         answer = client.get(address)
         assert 400 <= answer.status_code < 500 and "<h1>" in answer.text, address
     for address, form in (
-        ("/marks", {"version": "\x00", "event": "x", "mark": "right"}),
-        ("/marks", {"version": "a" * 24, "event": "a" * 24, "mark": "right"}),
         ("/retry", {"document": "\x00"}),
         ("/try", {"text": "a", "choice": "\x00"}),
         ("/try", {"text": "a", "choice": "(own)", "definition": "\x00"}),

@@ -1,31 +1,27 @@
 import html
 import json
 import re
-import time
 
 import pytest
 
 from eventwire.evaluation.reading import read_labels
 from eventwire.schemas.incident import Webhook
+from eventwire.schemas.value import digest
 from eventwire.store.alerts import outbox
-from eventwire.store.documents import pruning
-from eventwire.store.documents.records import current_extraction
 from eventwire.store.feeds import feeds
 from eventwire.store.incidents import search
+from eventwire.store.tables.marks import marked_records, marks
 from eventwire.web.pages import incidents, reading
 from support.labels import invented_article
 from support.model_server import error
+from support.pages import decide
 from support.stories import tell
 from support.web import article, eventually
 
 
 def marker(web, record):
-    with web.store.reading() as connection:
-        version = current_extraction(connection, record["id"])
-
     def mark(number, verdict):
-        form = {"version": version, "event": record["events"][number]["id"], "mark": verdict}
-        assert web.client.post("/marks", data=form).status_code == 303
+        decide(web, kind="mark", document=record["id"], event=record["events"][number]["id"], mark=verdict)
 
     return mark
 
@@ -35,16 +31,25 @@ def tried(web, **form):
     return eventually(lambda: "data-every" not in (page := web.client.get(address).text) and page)
 
 
-def test_marks_outlive_revision_and_pruning(serve, store, tmp_path):
+def test_marks_outlive_revision_and_an_earlier_releases_copies_outlive_their_text(serve, store, tmp_path):
     web = serve(store, working=True)
     first, unmarked = web.extract(invented_article(2), invented_article(3))
-    for number, verdict in ((0, "wrong"), (0, "right"), (1, "wrong"), (2, "right"), (2, "none")):
+    for number, verdict in ((0, "wrong"), (0, "right"), (1, "wrong"), (2, "right"), (2, None)):
         marker(web, first)(number, verdict)
-    for verdict in ("right", "none"):
+    for verdict in ("right", None):
         marker(web, unmarked)(0, verdict)
     (revised,) = web.extract(invented_article(6) | {"id": "2"})
     marker(web, revised)(0, "right")
-    assert store.run(lambda connection: pruning.remove(connection, [first["id"]], time.time() + 60)) == [first["id"]]
+    assert store.run(lambda connection: connection.execute(marked_records.select()).all()) == []
+    gone = unmarked | {"id": "0" * 24, "text": unmarked["text"] + " It was pruned."}
+    for copied in (gone, unmarked):  # the log says that the second's mark was taken back
+        key, event = digest(copied["id"], copied["text"], "casie"), copied["events"][0]
+        event = event | {"id": "1" * 24} if copied is gone else event
+        copy = marked_records.insert().values(
+            key=key, schema_name="casie", record=json.dumps(copied | {"events": [event]})
+        )
+        mark = marks.insert().values(key=key, event_id=event["id"], mark="wrong", event=json.dumps(event))
+        store.run(lambda connection, rows=(copy, mark): [connection.execute(row) for row in rows])
 
     exported = tmp_path / "marks.jsonl"
     exported.write_bytes(web.client.get("/api/v1/marks?schema=casie").content)
@@ -52,11 +57,12 @@ def test_marks_outlive_revision_and_pruning(serve, store, tmp_path):
     assert {row["text"]: [event.get("mark") for event in row["events"]] for row in rows} == {
         first["text"]: ["right", "wrong", None],
         revised["text"]: ["right"],
+        gone["text"]: ["wrong"],
     }
     labels = read_labels(exported)
-    assert (len(labels.passages), labels.errors) == (2, [])
+    assert (len(labels.passages), labels.errors) == (3, [])
     assert web.client.get("/api/v1/marks?schema=news").text == ""
-    assert "2 right, 1 wrong" in web.client.get("/status").text
+    assert "1 right, 2 wrong" in web.client.get("/status").text  # one event is right in both revisions
 
 
 def test_eval_scores_a_model_on_exported_marks(serve, sqlite, model, cli, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.desk import breach
+from support.pages import decide, drag_over, events, keys, settled, titles
 from support.web import TOKEN, article
 
 MISREAD = article(
@@ -16,51 +17,6 @@ MISREAD = article(
     id="a",
     title="A carrier is robbed",
 )
-SELECT = """(words) => {
-  const nodes = document.createTreeWalker(document.getElementById("text"), NodeFilter.SHOW_TEXT);
-  const range = new Range();
-  for (let node; (node = nodes.nextNode()); ) {
-    const at = node.data.lastIndexOf(words);
-    if (at >= 0) range.setStart(node, at), range.setEnd(node, at + words.length);
-  }
-  const { left, right, top, bottom } = range.getBoundingClientRect();
-  return [left + 1, right - 1, (top + bottom) / 2];
-}"""
-
-
-def settled(page):
-    page.wait_for_selector("body:not([aria-busy])")
-    page.wait_for_load_state()
-
-
-def drag_over(page, words):
-    """Their last place."""
-    left, right, height = page.evaluate(SELECT, words)
-    page.mouse.move(left, height)
-    page.mouse.down()
-    page.mouse.move(right, height)
-    page.mouse.up()
-
-
-def keys(page, typed, leads_to=None):
-    page.keyboard.type(typed)
-    if leads_to:
-        page.wait_for_url(leads_to)
-    settled(page)
-
-
-def events(web, record):
-    return web.client.get(f"/api/v1/records/{record['id']}").json()["events"]
-
-
-def titles(web):
-    return sorted(incident["title"] for incident in web.client.get("/api/v1/incidents").json()["items"])
-
-
-def decide(web, status=201, **request):
-    answer = web.client.post("/api/v1/decisions", json={"reviewer": "other", **request})
-    assert answer.status_code == status, answer.text
-    return answer.json()
 
 
 @pytest.fixture
@@ -164,7 +120,7 @@ def test_the_last_press_wins_back_agrees_and_a_conflict_keeps_what_was_typed(web
     )
     keys(page, "\n")
     expect(page.get_by_role("alert")).to_contain_text("other got there first, in decision 3")
-    expect(page.locator(".event dl")).to_contain_text("Intruders")
+    expect(page.get_by_label("attacker", exact=True)).to_have_value("Intruders")
     expect(page.get_by_label("victim", exact=True)).to_have_value("Harbrook Freight")
     keys(page, "\n")
     assert list(events(web, record)[0]["arguments"]) == ["attacker", "victim"]
@@ -240,11 +196,6 @@ def test_forms_need_a_name_but_no_script_and_the_api_reports_conflicts_and_fault
     assert [item["title"] for item in client.get("/api/v1/review/queue").json()["items"]] == ["b"]
     assert {item["verdict"] for item in client.get("/api/v1/review/sample").json()["items"]} == {"corrected", None}
     assert "of 2" in client.get("/review/sample").text
-    entity = client.get("/api/v1/entities?name=Tidewell").json()["items"][0]
-    assert (
-        html.escape('{"kind": "undo", "decision": 3}').replace("&quot;", "&#34;")
-        in client.get(f"/entities/{entity['id']}").text
-    )
     assert json.loads(client.get("/api/v1/review/labels").text)["events"][0]["mark"] == "right"
 
 

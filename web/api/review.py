@@ -95,8 +95,8 @@ def list_decisions(site: ThisSite, query: Annotated[LogQuery, Query()]) -> Decis
 @router.get("/decisions/{number}")
 def get_decision(site: ThisSite, number: Annotated[int, Path(ge=0, le=LAST_NUMBER)]) -> Decision:
     """One entry of the log."""
-    if found := log.list_decisions(site.store, DecisionFilter(numbers=[number]), 1):
-        return found[0]
+    if found := log.find_decision(site.store, number):
+        return found
     raise HTTPException(404, "No decision has this number. Its article may have been pruned or deleted.")
 
 

@@ -1,14 +1,11 @@
 """The list of articles, and one article."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
-from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
-from starlette.responses import RedirectResponse
+from fastapi import APIRouter, Query, Request, Response
 
-from ...review.articles import reviewed_of
-from ...review.deciding import mark_version
+from ...review.events import kept_roles
 from ...review.log import list_decisions
-from ...schemas.decision import Judge
 from ...schemas.event import Modality
 from ...schemas.queries import DecisionFilter, RecordFilter
 from ...schemas.record import Status
@@ -19,9 +16,9 @@ from ...service.status import obstacles
 from ..queries import Cursor, Offset, Parameters
 from ..rendering import render
 from ..site import ThisSite
-from .forms import Id, own_page
-from .reading import PART, Focus, read
-from .reviewer import ThisReviewer, name_of
+from .forms import own_page
+from .reading import Focus, read
+from .reviewer import ThisReviewer
 
 router = APIRouter()
 
@@ -78,8 +75,10 @@ def article_page(
     # Offsets from an incident that no longer cites this document would point at other words.
     span = (query.start, query.end) if cited or not query.incident else (0, 0)
     added = reviewer.decided.event_id if reviewer.decided and reviewer.decided.kind == "add" else None
-    focus = Focus(*span, query.edit or added or query.event, incident.id if incident else None)
+    focus = Focus(*span, added or query.edit or query.event, incident.id if incident else None)
     reading = read(store, query.version or cited or newest or "", query.part, focus)
+    if incident and reading.reviewed and (moved_to := reading.reviewed.successor_of(incident.id)):
+        incident = get_incident(store, moved_to)
     return render(
         request,
         "article",
@@ -89,29 +88,8 @@ def article_page(
         following=query.next and own_page(query.next),
         decisions=list_decisions(store, DecisionFilter(document=reading.record.id), PAGE),
         modalities=get_args(Modality),
+        kept_roles=kept_roles,
         incident=incident,
         profiles=list(current),
         obstacles=[] if reading.finished else obstacles(store),
     )
-
-
-@router.post("/marks")
-def mark_event(
-    site: ThisSite,
-    request: Request,
-    version: Annotated[Id, Form()],
-    event: Annotated[Id, Form()],
-    mark: Annotated[Literal["right", "wrong", "none"], Form()],
-) -> Response:
-    """The form of release 0.1. The last mark wins, whoever gave it."""
-    reviewed = reviewed_of(site.store, version)
-    events = [item.event for item in reviewed.review.judged] if reviewed else []
-    number, marked = next(((at, found) for at, found in enumerate(events) if found.id == event), (0, None))
-    if reviewed is None or marked is None:
-        raise HTTPException(404, "This article no longer has that event. Reload the page.")
-    document_id = reviewed.document.document_id
-    reviewer = (name_of(request, site) or "anonymous")[:80]
-    asked = Judge(reviewer=reviewer, document=document_id, event=event, mark=None if mark == "none" else mark)
-    mark_version(site.store, version, asked)
-    place = f"version={version}&part={marked.trigger.start // PART}#event-{number}"
-    return RedirectResponse(f"/articles/{document_id}?{place}", 303)

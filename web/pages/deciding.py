@@ -37,6 +37,8 @@ async def make_decision(site: ThisSite, request: Request) -> Response:
         fault = failure.errors()[0]
         field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "decision")
         raise HTTPException(422, f"{field[:80]}: {fault['msg'].removeprefix('Value error, ')[:300]}") from None
+    if isinstance(asked, schema.Split) and not (asked.documents or asked.events):
+        raise HTTPException(422, "Tick what tells of another happening first, then press Split off.")
     made = await run_in_threadpool(decide, site.store, asked)
     return RedirectResponse(with_parameters(back, decided=made.number), 303)
 
@@ -52,8 +54,8 @@ def _typed(form: FormData, kind: object) -> dict[str, Any]:
     if kind in _ON_ARTICLE:
         article = {name: form.get(name) for name in ("document", "profile", "version")}
         return article | (_edited(form) if "event_type" in form else {})
-    if kind == "split" and "documents" in form:
-        return {"documents": form.getlist("documents")}
+    if kind == "split":
+        return {name: form.getlist(name) for name in ("documents", "events") if name in form}
     if kind == "alias":
         return {name: form[name] for name in ("name", "alias") if name in form}
     return {}

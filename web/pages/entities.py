@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from ...review.log import declared_aliases
+from ...review.aliases import is_one_name
 from ...service import incidents
 from ..chart import chart_of
 from ..queries import Search, issued, known_entity
@@ -30,7 +30,7 @@ def entity_page(
         "entity",
         entity=entity,
         reviewer=reviewer,
-        declared=declared_aliases(site.store),
+        separable=[alias for alias in entity.aliases if not is_one_name(entity.name, alias)],
         query=query,
         incidents=found,
         older=older,

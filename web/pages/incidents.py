@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ...alerts.watchlists import watchlist_names
 from ...review.log import list_decisions
+from ...review.membership import mentions_in
 from ...schemas.event import Modality
 from ...schemas.queries import DecisionFilter, IncidentFilter
 from ...schemas.value import digest
@@ -100,6 +101,8 @@ def incident_page(
     more = skip + PAGE if skip + PAGE < incident.sources else None
     related = incidents.related(site.store, incident)
     decisions = list_decisions(site.store, DecisionFilter(incident=incident.id), PAGE)
+    originals = [citation for citation in citations if citation.incident]
+    has_one_source = len(originals) == 1 and not (skip or more)
     return render(
         request,
         "incident",
@@ -107,6 +110,8 @@ def incident_page(
         decisions=decisions,
         incident=incident,
         citations=citations,
+        has_one_source=has_one_source,
+        mentions=mentions_in(site.store, incident) if has_one_source else [],
         related=related,
         skip=skip,
         more=more,

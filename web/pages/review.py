@@ -37,6 +37,11 @@ class Lot(Parameters):
     def address(self, path: str, **changes: object) -> str:
         return with_parameters(path, **self.model_dump(include=set(Lot.model_fields), exclude_defaults=True) | changes)
 
+    def article_address(self, document_id: str | None, profile: str | None, event_id: str | None, skip: int) -> str:
+        """An event in its article, as the one after `skip` others that wait."""
+        following = self.address("/review/next", skip=skip, after=event_id)
+        return with_parameters(f"/articles/{document_id}", profile=profile, event=event_id, next=following)
+
 
 class QueuePosition(Lot):
     skip: int = Field(0, ge=0, le=queue.MAX_ITEMS)
@@ -86,14 +91,15 @@ def next_event(site: ThisSite, step: Annotated[QueuePosition, Query()]) -> Respo
     waiting, skip = _waiting(site.store, step), step.skip
     if skip < len(waiting) and waiting[skip].event.id == step.after:
         skip += 1
+    receipt: dict[str, object] = {"decided": step.decided}
+    if judged := log.find_decision(site.store, step.decided):
+        receipt["undo_to"] = step.article_address(judged.document_id, judged.profile, judged.event_id, step.skip)
     if skip >= min(len(waiting), queue.MAX_ITEMS):
-        return RedirectResponse(
-            step.address("/review/sample" if step.order == "sample" else "/review", decided=step.decided), 303
-        )
-    item = waiting[skip]
-    following = step.address("/review/next", skip=skip, after=item.event.id)
-    place = {"profile": item.profile, "event": item.event.id, "next": following, "decided": step.decided}
-    return RedirectResponse(with_parameters(f"/articles/{item.document_id}", **place), 303)
+        onward = step.address("/review/sample" if step.order == "sample" else "/review")
+    else:
+        item = waiting[skip]
+        onward = step.article_address(item.document_id, item.profile, item.event.id, skip)
+    return RedirectResponse(with_parameters(onward, **receipt), 303)
 
 
 @router.get("/review/log")

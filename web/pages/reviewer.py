@@ -8,12 +8,15 @@ from fastapi import Depends, Request
 
 from ...review.articles import last_decision
 from ...review.deciding import login_name
-from ...review.log import list_decisions
+from ...review.log import find_decision
 from ...schemas.decision import Decision, Number
-from ...schemas.queries import DecisionFilter
+from ...schemas.incident import Incident
+from ...service.incidents import get_incident
 from ..site import Site, ThisSite
+from .forms import own_page
 
 COOKIE = "eventwire_reviewer"
+MAX_LINKS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,10 @@ class Reviewer:
     """The decision that led here."""
     page: str
     """This page's address, to come back to."""
+    moved_to: list[Incident]
+    """Where that decision moved events, other than here."""
+    undo_to: str | None
+    """Where undoing it leads, if the queue has gone on since."""
 
 
 def name_of(request: Request, site: Site) -> str | None:
@@ -41,11 +48,13 @@ def with_parameters(address: str, **changes: object) -> str:
     return parts._replace(query=urlencode([*kept, *added])).geturl()
 
 
-def _reviewer(site: ThisSite, request: Request, decided: Number | None = None) -> Reviewer:
+def _reviewer(site: ThisSite, request: Request, decided: Number | None = None, undo_to: str | None = None) -> Reviewer:
     seen = last_decision(site.store)
-    found = list_decisions(site.store, DecisionFilter(numbers=[decided]), 1) if decided else []
-    page = with_parameters(f"{request.url.path}?{request.url.query}", decided=None, edit=None)
-    return Reviewer(name_of(request, site), seen, found[0] if found else None, page)
+    decision = find_decision(site.store, decided)
+    page = with_parameters(f"{request.url.path}?{request.url.query}", decided=None, undo_to=None, edit=None)
+    elsewhere = [key for key in decision.moved_to if request.url.path != f"/incidents/{key}"] if decision else []
+    moved_to = [incident for key in elsewhere[:MAX_LINKS] if (incident := get_incident(site.store, key))]
+    return Reviewer(name_of(request, site), seen, decision, page, moved_to, undo_to and own_page(undo_to))
 
 
 ThisReviewer = Annotated[Reviewer, Depends(_reviewer)]

@@ -20,14 +20,17 @@ let places = [];
 let uses = [];
 let at = 0;
 let words = null; // a Range
+let taken = null; // the same as text and place, which outlast a redrawing of the page
 
-// The server counts code points.
-function startOf(range) {
+function textBefore(range) {
   const before = new Range();
   before.setStart(text(), 0);
   before.setEnd(range.startContainer, range.startOffset);
-  return Number(text().dataset.offset) + [...before.toString()].length;
+  return before.toString();
 }
+
+// The server counts code points.
+const startOf = (range) => Number(text().dataset.offset) + [...textBefore(range)].length;
 
 function rangeAt(start, end) {
   const range = new Range();
@@ -116,6 +119,7 @@ function takeNextWord() {
 function offerUses(range) {
   typing = false;
   const selected = range.toString();
+  taken = { selected, index: textBefore(range).length };
   const span = { text: selected.trim(), start: startOf(range) + selected.length - selected.trimStart().length };
   const distance = (card) => Math.abs(card.dataset.start - span.start);
   const nearest = [...document.querySelectorAll(".event[data-roles]:not(.removed)")].sort((one, other) => distance(one) - distance(other))[0];
@@ -164,10 +168,30 @@ function showUses() {
   if (current) list.scrollTop = Math.max(0, current.offsetTop - list.offsetTop - list.clientHeight / 2);
 }
 
-function apply({ card, decision, adding }, keepOthers) {
+async function apply({ card, decision, adding }, keepOthers) {
+  const [applied, typed] = [taken, field.value];
   if (card) choose(card);
   close();
-  submit(document.forms.decide, (keepOthers && adding) || decision);
+  const isDone = await submit(document.forms.decide, (keepOthers && adding) || decision);
+  if (!isDone && picker.hidden) offerAgain(applied, typed);
+}
+
+// The article may have been revised, so the words are looked for near their old place.
+function offerAgain({ selected, index }, typed) {
+  const whole = text()?.textContent ?? "";
+  const found = [whole.lastIndexOf(selected, index), whole.indexOf(selected, index)].filter((start) => start >= 0);
+  const [start] = found.sort((one, other) => Math.abs(one - index) - Math.abs(other - index));
+  if (start === undefined) return close();
+  offerUses(rangeAt(start, start + selected.length));
+  field.value = typed;
+  showUses();
+}
+
+function keepOpen() {
+  if (picker.hidden || !text()) return close();
+  if (!typing) return offerAgain(taken, field.value);
+  search();
+  field.focus({ preventScroll: true });
 }
 
 field.addEventListener("input", () => {
@@ -212,4 +236,4 @@ export const selectWords = () => useSelection() || findWords();
 
 document.addEventListener("pointerdown", ({ target }) => picker.contains(target) || close());
 document.addEventListener("mouseup", ({ target, button }) => button || picker.contains(target) || setTimeout(useSelection));
-document.addEventListener("replaced", close);
+document.addEventListener("replaced", keepOpen);

@@ -1,15 +1,25 @@
 // Reviewing without leaving the page, and by keyboard. Every form works without this, except selecting words.
 
-import { showForm, submit } from "./deciding.js";
+import { forgetReceipt, showForm, submit } from "./deciding.js";
 import { selectWords } from "./picker.js";
 import { chosenCard } from "./reading.js";
 
-// A reload or Back should not announce a decision again.
-const address = new URL(location);
-if (address.searchParams.has("decided")) {
-  address.searchParams.delete("decided");
-  history.replaceState(null, "", address);
+const DOUBLE_PRESS_MS = 300;
+
+if (new URL(location).searchParams.has("decided")) forgetReceipt(location);
+
+// By the second press the button may be another event's, on the next page, or have become its opposite.
+function isDoublePress({ key }) {
+  const [lastKey, pressedAt] = JSON.parse(sessionStorage.lastPress ?? "[]");
+  sessionStorage.lastPress = JSON.stringify([key, Date.now()]);
+  return key === lastKey && Math.abs(Date.now() - pressedAt) < DOUBLE_PRESS_MS;
 }
+
+document.addEventListener("input", ({ target }) => {
+  if (target.name !== "event_type") return;
+  const { drops } = target.selectedOptions[0].dataset;
+  Object.assign(document.getElementById("drops"), { hidden: !drops, textContent: `Saving as ${target.value} removes ${drops}.` });
+});
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
@@ -35,8 +45,10 @@ document.addEventListener("mousedown", (event) => event.target.closest("#find-wo
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-edit]");
+  const isSecondClick = event.detail > 1 && event.target.closest("[name=decision], [data-edit]");
+  if (isSecondClick) return event.preventDefault();
   if (event.target.closest("#find-words")) selectWords();
-  else if (link) showForm(link.href);
+  else if (link) showForm(link.href, "cancel" in link.dataset);
   else return;
   event.preventDefault();
 });
@@ -49,8 +61,10 @@ document.addEventListener("keydown", (event) => {
   const controls = [...document.querySelectorAll("[data-key]")].filter((control) => control.dataset.key === event.key);
   const atHand = event.target.closest("[data-row]") ?? chosenCard();
   const control = controls.find((own) => atHand?.contains(own)) ?? controls.find((own) => !own.closest("[data-row], .event"));
+  const isDouble = isDoublePress(event);
   if (!control) return;
   event.preventDefault();
+  if (isDouble && control.name === "decision") return;
   if (control.matches("input:not([type=checkbox])")) control.focus();
   else control.click();
 });
