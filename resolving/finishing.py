@@ -27,6 +27,11 @@ class Assembled(Value):
     events: list[Event]
     tally: dict[str, int]
 
+    @property
+    def is_result(self) -> bool:
+        """A reading that broke and found nothing replaces nothing."""
+        return self.status in ("done", "duplicate") or bool(self.events)
+
 
 def conclude(
     context: Context, step: Step, document_text: DocumentText, assembled: Assembled, resolution: Resolution | None
@@ -36,23 +41,24 @@ def conclude(
     window = context.window(route)
     # A long document's incidents are written by now, and its events take seconds to serialise.
     settled = None if resolution and not resolution.is_long else _columns(resolution, assembled)
-    save = partial(
-        extractions.finish, status=assembled.status, error=assembled.error, tally=json.dumps(assembled.tally)
-    )
+    save = partial(extractions.finish, status=assembled.status, tally=json.dumps(assembled.tally))
 
     def commit(connection: Connection) -> tuple[bool, list[QueuedStep]] | None:
         locked = extractions.document_info(connection, step.extraction_id) if steps.close(connection, step) else None
         if locked is None:
             return None
         queued = extractions.admit(connection, context.lane, route, window, leaving=step.extraction_id)
-        is_record = becomes_record(connection, *locked, assembled.status)
-        if is_record and assembled.status != "failed":
+        is_record = becomes_record(connection, *locked, assembled)
+        if is_record and assembled.is_result:
             readings.save(connection, locked[0], assembled.status)
         published = resolution if is_record else None
         if published:
             published.commit(connection)
         events, corrected = settled or _columns(published, assembled)
-        save(connection, step.extraction_id, events=events, corrected=corrected)
+        error = assembled.error
+        if error and locked[0].read_before == "done" and locked[0].purpose != "trial" and not is_record:
+            error = f"{error.rstrip('.')}; the earlier result stays"
+        save(connection, step.extraction_id, error=error, events=events, corrected=corrected)
         return is_record, queued
 
     committed = context.store.run(commit, claims.COMMIT_PATIENCE)
@@ -67,10 +73,10 @@ def conclude(
     return assembled.status, {"events": len(assembled.events)}
 
 
-def becomes_record(connection: Connection, document: DocumentInfo, is_record: bool, status: Status) -> bool:
-    if status in ("partial", "failed") and readings.keep_whole(connection, [document.extraction_id]):
+def becomes_record(connection: Connection, document: DocumentInfo, is_record: bool, assembled: Assembled) -> bool:
+    if assembled.status in ("partial", "failed") and readings.keep_whole(connection, [document.extraction_id]):
         return False
-    return is_record or (document.purpose == "rerun" and status != "failed" and reruns.take_over(connection, document))
+    return is_record or (document.purpose == "rerun" and assembled.is_result and reruns.take_over(connection, document))
 
 
 def _columns(resolution: Resolution | None, assembled: Assembled) -> tuple[str, str | None]:

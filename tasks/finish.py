@@ -34,7 +34,7 @@ def _finish(context: Context, step: Step, document_text: DocumentText, _: CallLo
     assembled = _assemble(context, document, document_text, endings)
     says_something = assembled.events or document.duplicate_of or has_history
     # A failed revision withdraws nothing.
-    if not says_something or assembled.status == "failed" or not (is_record or document.purpose == "rerun"):
+    if not says_something or not assembled.is_result or not (is_record or document.purpose == "rerun"):
         return conclude(context, step, document_text, assembled, None)
     job = assembled.model_dump_json()
     queued = context.store.run(lambda connection: steps.hand_on(connection, step, job), claims.COMMIT_PATIENCE)

@@ -7,7 +7,6 @@ from ..engine.declaration import task
 from ..resolving.corrections import inherit_rulings
 from ..resolving.finishing import Assembled, becomes_record, conclude
 from ..resolving.resolution import Batch, Resolution
-from ..schemas.record import Status
 from ..schemas.work import DocumentText, Step
 from ..store.database import Connection
 from ..store.work import extractions, steps
@@ -34,15 +33,15 @@ def _resolve(context: Context, step: Step, document_text: DocumentText, _: CallL
     try:
         for batch in resolution.early_batches():
             with context.store.transaction() as connection:
-                _commit_batch(connection, step, batch, assembled.status)
+                _commit_batch(connection, step, batch, assembled)
     except _Superseded:
         return conclude(context, step, document_text, assembled, None)
     return conclude(context, step, document_text, assembled, resolution)
 
 
-def _commit_batch(connection: Connection, step: Step, batch: Batch, status: Status) -> None:
+def _commit_batch(connection: Connection, step: Step, batch: Batch, assembled: Assembled) -> None:
     locked = extractions.document_info(connection, step.extraction_id) if steps.is_held(connection, step) else None
-    if locked is None or not becomes_record(connection, *locked, status):
+    if locked is None or not becomes_record(connection, *locked, assembled):
         raise _Superseded
     batch(connection)
 

@@ -51,7 +51,9 @@ def _in_use(connection: Connection, document_ids: Sequence[str], before: float, 
     awaited = (extractions.c.lane != SHARED) & extractions.c.lane.in_(SERVED_LANES)  # a command has yet to print it
     reasons = [extractions.c.status.not_in(FINISHED), before <= _ENDED_AT, due.exists(), awaited]
     if not with_decisions:
-        reasons.append(select(rulings.c.number).where(rulings.c.document_id == extractions.c.document_id).exists())
+        # A copy that is revised inherits its original's decisions, so it must still know its original.
+        for reviewed in extractions.c["document_id", "duplicate_of"]:
+            reasons.append(select(rulings.c.number).where(rulings.c.document_id == reviewed).exists())
     query = select(extractions.c.document_id).where(extractions.c.document_id.in_(document_ids), or_(*reasons))
     return set(connection.scalars(query))
 

@@ -179,7 +179,7 @@ def mark(connection: Connection, profile: str, original: str, unsettled: bool) -
 def unsettled(connection: Connection) -> list[Any]:
     """The extractions that can now be pointed at their original, or freed from one.
 
-    A superseded text keeps its events until the correction has its own, so a failed correction withdraws nothing.
+    A superseded text keeps its events until the correction has its own, and a whole result until that is whole too.
     """
     return list(connection.execute(_settleable()))
 
@@ -231,17 +231,20 @@ def _scoped(profile: str, keys: Sequence[int]) -> list[int]:
 
 @cache
 def _settleable() -> Executable:
-    its_original, reading = records.alias(), extractions.alias()
-    finished = (
-        select(reading.c.id)
-        .join_from(its_original, reading, reading.c.id == its_original.c.extraction_id)
-        .where(its_original.c.profile == versions.c.profile, its_original.c.document_id == versions.c.original)
-        .where((reading.c.status + "").in_(["done", "partial"]))
+    record, reading, other = records.alias(), extractions.alias(), versions.alias()
+    has_status = select(reading.c.id).join_from(record, reading, reading.c.id == record.c.extraction_id)
+    has_status = has_status.where(record.c.profile == versions.c.profile).correlate(versions)
+    original = has_status.where(record.c.document_id == versions.c.original)
+    member = has_status.join(other, other.c.document_id == record.c.document_id)
+    member = member.where(other.c.original == versions.c.original, other.c.profile == versions.c.profile)
+    is_done, is_partial = (reading.c.status + "" == status for status in ("done", "partial"))
+    finished = original.where(is_done).exists() | (
+        original.where(is_partial).exists() & ~member.where(is_done).exists()
     )
     unread = (extractions.c.status + "").in_(["failed", "cancelled"])
     unstarted = (extractions.c.status + "" == "queued") & extractions.c.started_at.is_(None)
     ended = (extractions.c.status + "").not_in(["queued", "running"])
-    ready = (_IS_ORIGINAL & ~unread) | (~_IS_ORIGINAL & (unstarted | (ended & finished.exists())))
+    ready = (_IS_ORIGINAL & ~unread) | (~_IS_ORIGINAL & (unstarted | (ended & finished)))
     query = select(*versions.c["number", "document_id", "original"], *extractions.c["id", "status", "duplicate_of"])
     query = query.join_from(versions, records, _ITS_RECORD).join(
         extractions, extractions.c.id == records.c.extraction_id

@@ -38,6 +38,7 @@ def relation(old, new):
         f"{STORY}\n\nThe post Hackers hit Norvane appeared first on Tarnby Times.",
         STORY.replace("said that everyone", "stated that everybody").replace("defences", "defenses"),
         STORY[: STORY.index(" Shares")],
+        STORY[: STORY.index("The company")] + STORY[STORY.index("The firm") :],
         (STORY, "Customer data taken in attack"),
     ],
 )
@@ -83,6 +84,9 @@ def test_new_facts_are_an_update():
         (STORY, "stole", "deleted"),
         (f"{STORY} It cost $2m.", "2m", "2k"),
         (f"{STORY} Sales rose by 4%.", "rose", "fell"),
+        (STORY, "were held on", "were exposed on"),
+        (STORY, "outside experts", "unqualified experts"),
+        (STORY.replace("held", "encrypted"), "encrypted", "unencrypted"),
         (SHORT, "customer", "patient"),
         (CHINESE, "诺凡", "凯德"),
         (ARABIC, "نورفان", "كيلدر"),
@@ -96,6 +100,12 @@ def test_new_facts_are_an_update():
 def test_one_template_filled_in_twice(text, old, new):
     assert relation(text, text.replace(old, new)) is Relation.OTHER
     assert relation(text.replace(old, new), text) is Relation.OTHER
+
+
+@pytest.mark.parametrize("words", ["allegedly", "at first thought, wrongly, to be"])
+def test_words_added_to_a_sentence_or_left_out_of_it_are_read(words):
+    hedged = STORY.replace("were held", f"were {words} held")
+    assert Relation.COPY not in (relation(STORY, hedged), relation(hedged, STORY))
 
 
 def test_headlines_tell_stock_texts_apart():

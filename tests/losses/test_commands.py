@@ -1,0 +1,301 @@
+"""Where `rerun`, `cancel`, `prune` and `delete` meet feeds and alerts, nothing is lost and nothing comes twice."""
+
+import json
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+
+from eventwire.resolving import resolution
+from eventwire.tasks import resolve
+from support.wire import CREDIT, MORE, breach, own_word
+
+sqlite_only = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+
+RERUN = ("rerun", "--profile", "desk", "--yes")
+SECOND_WINDOW = "quayside"
+DIE_IN_REBUILD = """
+import os, sys
+from eventwire.resolving.rebuilding import rebuild
+from eventwire.store.database import Store
+rebuild(Store(sys.argv[1]), lambda done, total: os._exit(9))
+"""
+
+
+def hook(wire):
+    wire.run("webhooks", "add", wire.site.url + "/hook", "--also", "withdrawal")
+
+
+def articles(wire, *texts):
+    return wire.write(
+        "news.jsonl", "".join(json.dumps({"id": at, "text": text}) + "\n" for at, text in enumerate(texts))
+    )
+
+
+def dismiss(wire):
+    wire.run("review", "dismiss", wire.incidents()[0].id)
+
+
+@pytest.mark.parametrize("first", ["failed", "partial", "cancelled"])
+@sqlite_only
+def test_a_first_whole_reading_is_news_even_by_rerun(wire, first):
+    hook(wire)
+    wire.refusing = "" if first == "failed" else "Hackers"
+    wire.publish("a", breach())
+    wire.run("cancel", "--all") if first == "cancelled" else wire.work()
+    assert wire.statuses() == [first]
+    wire.refusing = None
+    for _ in range(2):
+        wire.change_model()
+        wire.run(*RERUN)
+        assert (wire.alerted(), wire.hooked()) == (["Norvane"], ["event"])
+
+
+@sqlite_only
+def test_what_a_partial_reading_sent_is_not_sent_again(wire):
+    hook(wire)
+    wire.refusing = SECOND_WINDOW
+    wire.tell("a", breach())
+    wire.refusing = None
+    wire.change_model()
+    wire.run(*RERUN)
+    assert (wire.statuses(), wire.alerted(), wire.hooked()) == (["done"], ["Norvane"], ["event"])
+
+
+@pytest.mark.parametrize("command", ["rerun", "submit", "cancel"])
+def test_a_whole_result_outlasts_a_lesser_one(wire, command):
+    hook(wire)
+    wire.run("submit", articles(wire, breach()), "--profile", "desk")
+    wire.work()
+    whole = wire.records()
+    wire.refusing = "Hackers"
+    wire.change_model()
+    if command == "rerun":
+        wire.run(*RERUN, code=1)
+        assert "the earlier result stays" in wire.said
+    else:
+        wire.run("submit", "news.jsonl", "--profile", "desk")
+        wire.run("cancel", "--all") if command == "cancel" else wire.work()
+    assert (wire.records(), wire.listed(), wire.hooked()) == (whole, [("Norvane", 1)], ["event"])
+
+    wire.refusing = None
+    wire.run(*RERUN)
+    assert wire.records()["0"].snapshot != whole["0"].snapshot
+    assert wire.hooked() == ["event"]
+
+
+@pytest.mark.parametrize("copies_first", [True, False])
+@pytest.mark.parametrize("ending", ["fails", "is cancelled"])
+def test_a_copy_takes_over_from_an_original_with_no_result(wire, ending, copies_first):
+    def bring_copies():
+        wire.publish("b", breach() + CREDIT)
+        wire.publish("c", breach())
+
+    wire.publish("a", breach())
+    if copies_first:
+        bring_copies()
+    if ending == "fails":
+        wire.refusing = ""
+        while "failed" not in wire.statuses():
+            wire.work(1)
+        wire.refusing = None
+    else:
+        wire.run("cancel", "--all")
+        assert ("copy is queued" in wire.said) == copies_first
+    if not copies_first:
+        bring_copies()
+    wire.work()
+    assert wire.statuses() == ["duplicate", "done", "duplicate"]
+    assert (wire.listed(), wire.alerted()) == ([("Norvane", 3)], ["Norvane"])
+
+
+@sqlite_only
+def test_a_text_that_always_fails_is_tried_once_for_each_copy(wire):
+    wire.refusing = ""
+    for feed in "abc":
+        wire.publish(feed, breach())
+    wire.work()
+    assert wire.statuses() == ["failed"] * 3
+
+
+@sqlite_only
+def test_an_unread_text_is_read_when_its_correction_fails_and_the_correction_can_be_retried(wire):
+    wire.publish("a", breach(count=500))
+    wire.publish("b", breach(count=700))
+    wire.refusing = ""
+    while "failed" not in wire.statuses():
+        wire.work(1)
+    wire.refusing = None
+    wire.work()
+    assert (wire.statuses(), wire.alerted()) == (["done", "failed"], ["Norvane"])
+    wire.run("retry")
+    assert (wire.listed(), wire.alerted()) == ([("Norvane", 2)], ["Norvane"])
+
+
+@pytest.mark.parametrize("feed", "ab")
+def test_a_correction_that_is_read_in_part_withdraws_nothing(wire, feed):
+    hook(wire)
+    wire.tell("a", breach(count=500))
+    wire.refusing = "Hackers"
+    wire.tell(feed, breach(count=700))
+    assert (wire.listed(), wire.hooked()) == ([("Norvane", 1)], ["event"])
+
+
+@sqlite_only
+def test_a_copy_that_says_otherwise_is_read(wire):
+    wire.tell("a", breach())
+    wire.tell("b", breach().replace("were encrypted", "were readable"))
+    assert wire.statuses() == ["done", "done"]
+
+
+def test_prune_keeps_decisions_until_it_is_asked_not_to(wire):
+    wire.tell("a", breach())
+    wire.tell("b", breach())
+    dismiss(wire)
+    wire.tell("a", breach("Tidewell"), "second")
+    wire.run("review", "complete", "a-second")
+    wire.let_days_pass(91)
+    decided, labels = wire.decisions(), wire.rows("review", "export")
+    wire.run("prune", "--older-than", "90")
+    assert (wire.decisions(), wire.rows("review", "export")) == (decided, labels)
+
+    for feed in "ba":
+        wire.tell(feed, breach() + MORE)
+    assert (wire.listed(), wire.alerted()) == ([("Tidewell", 1)], ["Norvane", "Tidewell"])
+    wire.run("prune", "--older-than", "0")
+    assert "Kept 3 reviewed documents" in wire.said
+    wire.run("prune", "--older-than", "0", "--reviewed")
+    assert (wire.decisions(), wire.records()) == ([], {})
+
+
+@pytest.mark.parametrize(
+    ("days", "feed", "text"),
+    [(91, "a", breach() + MORE), (91, "b", breach() + MORE), (8, "c", breach()), (1, "c", breach(count=700))],
+    ids=["revision", "revised copy", "copy", "correction"],
+)
+@sqlite_only
+def test_a_pruned_article_that_returns_is_listed_and_does_not_alert_again(wire, days, feed, text):
+    wire.tell("a", breach())
+    wire.tell("b", breach())
+    wire.let_days_pass(days)
+    wire.run("prune", "--older-than", days / 2)
+    assert wire.listed() == []
+    wire.tell(feed, text)
+    assert (wire.listed(), wire.alerted()) == ([("Norvane", 1)], ["Norvane"])
+
+
+@sqlite_only
+def test_a_new_happening_in_a_pruned_article_alerts(wire):
+    wire.tell("a", breach())
+    wire.run("prune", "--older-than", "0")
+    wire.tell("a", f"{breach()}\n\n{breach('Quillon')}")
+    assert wire.alerted() == ["Norvane", "Quillon"]
+
+
+@pytest.mark.parametrize("resolved", [True, False])
+def test_an_original_stays_while_a_copy_is_recent(wire, resolved):
+    wire.tell("a", breach())
+    wire.let_days_pass(8)
+    wire.publish("b", breach())
+    wire.work(100 * resolved)
+    wire.run("prune", "--older-than", "7")
+    wire.tell("c", breach())
+    assert (wire.statuses(), wire.listed()) == (["done", "duplicate", "duplicate"], [("Norvane", 3)])
+
+
+@sqlite_only
+def test_pruned_documents_are_known_only_to_the_profile_that_read_them(wire):
+    wire.refusing = "Hackers breached Tidewell"
+    wire.run("submit", articles(wire, breach(), "Hackers breached Tidewell."), "--profile", "desk")
+    wire.work()
+    wire.run("prune", "--older-than", "0")
+    wire.run("profiles", "add", "other", "--schema", "casie", "--model", "m")
+    for profile, count in (("other", 2), ("desk", 1)):
+        estimate = wire.run("submit", "news.jsonl", "--profile", profile, "--dry-run")
+        wire.run("submit", "news.jsonl", "--profile", profile)
+        assert f": {count} document" in estimate and f"Queued {count} document" in wire.said
+
+
+def test_no_feed_brings_a_deleted_text_back(wire):
+    wire.tell("a", breach() + " (Editing by Tarnby Times)")
+    wire.run("delete", "a-first")
+    wire.let_days_pass(40)
+    for feed, text in zip(
+        "bcd", (breach(), f"VELMOUTH (Harbour Wire) - {breach()}", breach() + MORE + CREDIT), strict=True
+    ):
+        assert str(wire.publish(feed, text)) == "1 deleted"
+    assert own_word("Norvane") not in str(wire.dump())
+    wire.tell("e", breach().replace("Norvane", "Quillon"))
+    assert wire.alerted() == ["Norvane", "Quillon"]
+
+
+@sqlite_only
+def test_deleting_an_original_spares_a_copy_that_became_another_article(wire):
+    wire.tell("a", breach())
+    wire.tell("b", breach())
+    wire.tell("b", breach("Tidewell"))
+    wire.run("delete", "a-first")
+    assert wire.listed() == [("Tidewell", 1)] and own_word("Norvane") not in str(wire.dump())
+
+
+@sqlite_only
+def test_deleting_a_copy_names_its_original(wire):
+    wire.tell("a", breach())
+    wire.tell("b", breach())
+    wire.run("delete", "b-first")
+    assert f"eventwire delete {wire.records()['a-first'].id}" in wire.said
+
+
+class Killed(BaseException):
+    pass
+
+
+def die_after_one_batch(wire, monkeypatch):
+    commit_batch, batches = resolve._commit_batch, []
+
+    def dying(*arguments):
+        if batches:
+            raise Killed
+        batches.append(commit_batch(*arguments))
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(resolve, "_commit_batch", dying)
+        wire.work()
+
+
+def roundup(*firms):
+    """Each has a window of its own."""
+    return "\n\n".join(breach().replace("Norvane", firm) for firm in firms)
+
+
+@pytest.mark.parametrize("earlier", [[], ["Tidewell"]])
+def test_cancelling_a_half_resolved_article_leaves_nothing_of_it(wire, monkeypatch, earlier):
+    monkeypatch.setattr(resolution, "BATCH", 2)
+    for firm in earlier:
+        wire.run("submit", articles(wire, breach(firm)), "--profile", "desk")
+        wire.work()
+    before = wire.listed()
+    hook(wire)
+    firms = ["Norvane", *map("".join, product(("Bel", "Cor"), ("dun", "fen")))]
+    wire.run("submit", articles(wire, roundup(*firms)), "--profile", "desk")
+    die_after_one_batch(wire, monkeypatch)
+    assert ("Norvane", 1) in wire.listed()
+    wire.run("cancel", "--all")
+    assert (wire.listed(), wire.alerted()) == (before, earlier)
+    assert "event" not in wire.hooked()
+    wire.run("rebuild")
+    assert wire.listed() == before
+
+    wire.run("submit", "news.jsonl", "--profile", "desk")
+    wire.work()
+    assert (len(wire.listed()), wire.hooked().count("event"), wire.alerted()) == (5, 5, ["Norvane", *earlier])
+
+
+@sqlite_only
+def test_a_killed_rebuild_leaves_no_file(wire, db_url, tmp_path, monkeypatch):
+    wire.tell("a", breach())
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    assert subprocess.run([sys.executable, "-c", DIE_IN_REBUILD, db_url]).returncode == 9
+    assert list(temporary.rglob("*")) == []
