@@ -20,8 +20,6 @@ class Entry:
     updated: datetime | None = None
     teaser: bool = False
     """Whether the article's page is likely to say more."""
-    as_first_read: "Entry | None" = None
-    """What version 1 of the reader made of it, where that differs. Older stores remember it by this."""
 
 
 class Seen(Value):

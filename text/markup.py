@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections.abc import Callable
 from html.entities import html5
 from typing import Any
 
@@ -34,7 +33,7 @@ _NAMES_A_FILE = re.compile(r"""(?:src|href)\s*=\s*["']?[^\s"'>]*[/.]""", re.I)
 
 def html_to_text(markup: str) -> str:
     """The words that a reader would see, with a blank line between paragraphs. Plain text keeps its `<` and `&`."""
-    return _tidied(without_markup(markup, _render, protect=_escape_mentioned_tags))
+    return _tidied(_without_markup(markup))
 
 
 def plain_to_text(text: str) -> str:
@@ -49,8 +48,8 @@ def one_line(text: str) -> str:
     return " ".join(re.sub(r"(?<=\d)\n+(?=\d)", DIVIDER, text).split())
 
 
-def without_markup(markup: str, render: Callable[[str], str], protect: Callable[[str], str] = str) -> str:
-    """Undo each layer of escaping, and `render` the tags if there are any."""
+def _without_markup(markup: str) -> str:
+    """Undo each layer of escaping, and render the tags if there are any."""
     text = _CDATA.sub("", markup) if "<![CDATA[" in markup else markup
     for _ in range(2):
         if _ESCAPED_TAG.search(text) and not _TAG.search(text):
@@ -58,22 +57,13 @@ def without_markup(markup: str, render: Callable[[str], str], protect: Callable[
             # One lone "&lt;script&gt;" is an article about the tag, not markup.
             if _LITERAL_CLOSE.search(_unescape(unescaped)) or _TAG.match(_unescape(unescaped).lstrip()):
                 text = unescaped
-    text = protect(text)
+    text = _escape_mentioned_tags(text)
     if not _TAG.search(text):
         return _unescape(_unescape(text))
-    text = render(text)
+    text = _render(text)
     if _LITERAL_CLOSE.search(text) and text.lstrip().startswith("<") and not re.search("<(pre|code)", markup, re.I):
-        text = render(text)
+        text = _render(text)
     return _unescape(text)
-
-
-def parse_into(target: Any, markup: str) -> Any:
-    """Feed the markup to a parser target, and return what the target makes of it."""
-    from lxml import etree
-
-    parser = etree.HTMLParser(target=target, encoding="utf-8", no_network=True, huge_tree=True)
-    parser.feed(f"<html><body>{without_crowded_tags(_FALSE_TAG.sub('&lt;', markup))}".encode(errors="ignore"))
-    return parser.close()
 
 
 def without_crowded_tags(markup: str) -> str:
@@ -107,7 +97,13 @@ def _unescape(text: str) -> str:
 
 
 def _render(markup: str) -> str:
-    lines = parse_into(Renderer(hide_blocks=True), markup.replace("\x00", "\u200b"))
+    from lxml import etree
+
+    markup = without_crowded_tags(_FALSE_TAG.sub("&lt;", markup.replace("\x00", "\u200b")))
+    renderer: Any = Renderer(hide_blocks=True)
+    parser = etree.HTMLParser(target=renderer, encoding="utf-8", no_network=True, huge_tree=True)
+    parser.feed(f"<html><body>{markup}".encode(errors="ignore"))
+    lines: Any = parser.close()
     return "".join(("\n\n" if line.opens_paragraph else "\n") + line.text for line in lines)
 
 

@@ -2,9 +2,9 @@
 
 import base64
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -13,7 +13,6 @@ from ...schemas.feed import Entry
 from ...text.dates import read_date
 from ...text.decoding import decode
 from ...text.markup import html_to_text, one_line, plain_to_text
-from .first_reader import first_reading
 
 TEASER_CHARACTERS = 1000
 """A summary this long, or marked content a third as long, is taken for the article unless it trails off."""
@@ -55,17 +54,14 @@ def make_entry(
     updated: Sequence[str],
 ) -> Entry | None:
     """None if there is no text, title or link."""
-
-    def texts(read: Callable[[FieldContent], str]) -> tuple[str, str]:
-        return max(map(read, contents), key=len, default=""), next(filter(None, map(read, summaries)), "")
-
-    content, summary = texts(FieldContent.text)
+    content = max((field.text() for field in contents), key=len, default="")
+    summary = next(filter(None, (field.text() for field in summaries)), "")
     text, headline = max(content, summary, key=len), title_of(title)
     if not (text or headline or link):
         return None
     whole = len(text) >= TEASER_CHARACTERS or len(content) >= TEASER_CHARACTERS / 3 or len(content) > len(summary) > 0
     changed = _date(updated)
-    entry = Entry(
+    return Entry(
         text=text,
         guid=guid.strip() or None,
         link=link and unwrapped(link),
@@ -74,13 +70,6 @@ def make_entry(
         updated=changed,
         teaser=not whole or bool(_TRAILS_OFF.search(text[-200:])),
     )
-    first = replace(
-        entry,
-        text=max(texts(lambda field: first_reading(field.content)), key=len),
-        title=" ".join(first_reading(title.content).split())[:_TITLE_CHARACTERS] or None,
-        link=link,
-    )
-    return entry if first == entry else replace(entry, as_first_read=first)
 
 
 def title_of(title: FieldContent) -> str | None:

@@ -16,9 +16,12 @@ from ...schemas.value import digest
 from ...text.similarity import ComparableText, likeness
 
 READER = 2
-"""The version of the rules by which markup becomes an entry's text."""
+"""The version of the rules by which markup becomes an entry's text. Raise it when they change, or every entry that
+is then read differently will seem edited, and be paid for again."""
 
 _ALIKE = 0.35
+_ALIKE_REREAD = 0.2
+"""Lower, since one word that is now spelled rightly changes most of a short text's sketch."""
 _MAX_NAMES = 200
 
 
@@ -31,7 +34,6 @@ class Marks:
     link: str | None
     title: str | None
     content: str
-    as_first_read: "Marks | None" = None
 
     @cached_property
     def wording(self) -> ComparableText:
@@ -84,20 +86,17 @@ def _marks(entry: Entry, home: str | None) -> Marks:
         # A corrected figure often stands in the headline too.
         title=digest(re.sub(r"\d[\d,.]*", "#", entry.title.casefold())) if entry.title else None,
         content=digest(entry.title, entry.text.split(), None if entry.text or entry.title else page),
-        as_first_read=_marks(entry.as_first_read, home) if entry.as_first_read else None,
     )
 
 
 def digests_to_recall(current: Sequence[Marks]) -> dict[str, list[str]]:
     """By column, the digests under which the store may remember these entries."""
-    versions = [*current, *(marks.as_first_read for marks in current if marks.as_first_read)]
     columns = ("guid", "link", "title", "content")
-    return {column: sorted({getattr(marks, column) for marks in versions} - {None}) for column in columns}
+    return {column: sorted({getattr(marks, column) for marks in current} - {None}) for column in columns}
 
 
 def identify(current: Sequence[Marks], known: Sequence[Seen]) -> list[Match]:
     """Pair a poll's entries with remembered ones, in the feed's order. `known` is newest first."""
-    known = _as_now_read(known, current)
     shared = {
         value
         for group in (current, known)
@@ -153,28 +152,28 @@ def identify(current: Sequence[Marks], known: Sequence[Seen]) -> list[Match]:
                 found[new] = before
                 claimed.add(before.key)
                 candidates.remove(before)
+    outdated = [old for old in known if old.reader < READER and old.key not in claimed]
+    for new in current:
+        if new not in found and (before := next((old for old in outdated if _reread(new, old)), None)):
+            found[new] = before
+            outdated.remove(before)
     return [Match(new, found[new].key if new in found else _new_key(new), found.get(new)) for new in current]
 
 
 def file_keys(current: Sequence[Marks]) -> list[str]:
     """Keys for a feed that is read from a file, with no memory: the guid, else the link, else the content."""
-    current = [marks.as_first_read or marks for marks in current]  # a document's id must outlast the reader
     counts = Counter(value for marks in current for value in {marks.guid, marks.link})
     return [next((v for v in (m.guid, m.link) if v and counts[v] == 1), _new_key(m)) for m in current]
 
 
-def _as_now_read(known: Sequence[Seen], current: Sequence[Marks]) -> list[Seen]:
-    """The remembered entries, with today's digests for those that differ only because the reader has changed."""
-    reread = [(marks, marks.as_first_read) for marks in current if marks.as_first_read]
-    readings = {first.content: marks for marks, first in reread}
-    links = {first.link: marks.link for marks, first in reread}
-    updated = []
-    for old in known:
-        changes: dict[str, object] = {"link": links.get(old.link, old.link)}
-        if marks := readings.get(old.content):
-            changes |= marks.seen(old.key).model_dump(include={"title", "content", "sketch", "names"})
-        updated.append(old if old.reader >= READER else old.model_copy(update=changes))
-    return updated
+def _reread(new: Marks, old: Seen) -> bool:
+    """Whether an older reader may have made `old` of this entry, with another title, text or link."""
+    if new.guid != old.guid or _dates_differ(new, old):
+        return False
+    if new.link != old.link:
+        return new.wording.sketch == old.sketch
+    alike = likeness(new.wording.sketch, old.sketch) >= _ALIKE_REREAD and not _names_swapped(new, old)
+    return new.guid is not None or alike
 
 
 def _new_key(marks: Marks) -> str:

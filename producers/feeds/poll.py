@@ -113,6 +113,10 @@ class Poll:
         current = mark(parsed.entries, parsed.home)
         with self._store.reading() as connection:
             known = feeds.recall(connection, self._feed.id, digests_to_recall(current))
+            if not known or any(old.reader < READER for old in known):  # an older reader's digests may all differ
+                recalled = {old.key for old in known}
+                others = (old for old in feeds.recall_all(connection, self._feed.id) if old.key not in recalled)
+                known += [old for old in others if old.reader < READER]
         listed = Counter(urldefrag(marks.entry.link or "").url for marks in current)
         pages = Pages(self._client, self._feed)
         self._outcome.warning = parsed.damage
@@ -131,10 +135,15 @@ class Poll:
     def _consider(self, match: Match, pages: Pages, own_link: bool) -> None:
         marks, before, entry = match.marks, match.before, match.marks.entry
         link = entry.link if own_link and entry.teaser and self._feed.full_text else None
+        updated = bool(before and before.updated and entry.updated and entry.updated > before.updated)
+        if before and before.reader < READER and not updated:
+            # An older reader's digests cannot show an edit, so the entry takes today's with no revision.
+            today = marks.seen(before.key).model_dump(include={"title", "content", "sketch", "names"})
+            before = before.model_copy(update=today)
         same_edition = before is not None and before.edition == self._feed.edition
         same_text = before is not None and same_edition and before.content == marks.content
         # Behind an unchanged teaser, only `updated` tells that the article has changed.
-        touched = bool(link and before and before.updated and entry.updated and entry.updated > before.updated)
+        touched = bool(link) and updated
         retry_at = next_page_try(before) if before and link else None
         if before and same_text and not touched and (retry_at is None or retry_at > self._now()):
             self._complete &= retry_at is None

@@ -152,6 +152,13 @@ def recall(connection: Connection, feed_id: str, marks: Mapping[str, Sequence[st
     return sorted(map(Seen.model_validate_json, bodies.values()), key=lambda seen: -seen.stored_at)
 
 
+def recall_all(connection: Connection, feed_id: str) -> list[Seen]:
+    """The feed's entries, newest first."""
+    own = select(feed_entries.c.body).where(feed_entries.c.feed_id == feed_id)
+    bodies = connection.scalars(own.order_by(feed_entries.c.stored_at.desc()).limit(RECALLED))
+    return [Seen.model_validate_json(body) for body in bodies]
+
+
 def remember(connection: Connection, feed_id: str, entries: Sequence[Seen]) -> None:
     columns = {"guid", "link", "title", "content", "stored_at"}
     statement = upsert(connection.dialect.name, feed_entries)
