@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from .body import article_lines, rendered
+from .body import article_lines
 from .dates import read_date
 from .markup import html_to_text, one_line, plain_to_text, without_crowded_tags
 from .obstacles import Obstacle, obstacle_in
+from .rendering import rendered
 
 # trafilatura 2.4 imports this for its downloader, which is never used.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
@@ -57,8 +58,7 @@ def read_article(html: str, url: str | None = None) -> PageContent | None:
     except etree.LxmlError:
         return None
     (title, headline), published = _title(page), _published(page)
-    descriptions = page.xpath("//meta[@name='description' or @property='og:description']/@content")
-    text = "\n".join(article_lines(page, headline, descriptions, url)) or html_to_text(html)
+    text = "\n".join(article_lines(page, headline, url)) or html_to_text(html)
     if not text:
         return None
     obstacle = obstacle_in(title or "", text, dated=published is not None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from .characters import mended
 from .words import HAN
 
 PARAGRAPHS = {
@@ -51,7 +52,7 @@ class _Seam(IntEnum):
     CELL = 4
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class RenderedLine:
     text: str
     block: Any
@@ -61,8 +62,23 @@ class RenderedLine:
     """How many of its characters are in links."""
 
 
-def is_hidden(attributes: Mapping[str, str]) -> bool:
-    return "hidden" in attributes or bool(_HIDDEN.search(attributes.get("style", "")))
+def rendered(root: Any, *, hide_blocks: bool = False) -> list[RenderedLine]:
+    """The lines of a parsed element."""
+    from lxml import etree
+
+    renderer = Renderer(hide_blocks=hide_blocks)
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "start":
+            renderer.start(element.tag, element.attrib, element)
+        else:
+            renderer.end(element.tag)
+        text = element.text if event == "start" else element.tail
+        if text and (event == "start" or element is not root):
+            renderer.data(text)
+    lines = renderer.close()
+    for line in lines:
+        line.text = mended(line.text)
+    return [line for line in lines if line.text]
 
 
 class Renderer:
@@ -157,7 +173,9 @@ class Renderer:
         if not attributes:
             return False
         look = f"{attributes.get('class', '')} {attributes.get('style', '')}"
-        hidden = is_hidden(attributes) or bool(_FOR_SCREEN_READERS.search(look))
+        hidden = "hidden" in attributes or bool(
+            _HIDDEN.search(attributes.get("style", "")) or _FOR_SCREEN_READERS.search(look)
+        )
         if tag in _BLOCKS:
             return "line-through" in look or (hidden and self._hide_blocks)
         return hidden or bool(_STRUCK.search(look))

@@ -35,6 +35,19 @@ def test_html_blogger_date(case):
     assert case.document().published.isoformat() == "2026-03-16T09:00:00-07:00"
 
 
+def test_html_body_in_recent_wrapper(case):
+    assert "48,000 customers" in paragraphs(case)[-4] and paragraphs(case)[-1].endswith("what to watch for.")
+    assert "Ferry" not in case.document().text and "Mayor" not in case.document().text
+
+
+def test_html_hidden_body_copy(case):
+    assert case.document().text.count("48,000 customers") == 1
+
+
+def test_html_table_row_class(case):
+    assert paragraphs(case)[-5:-2] == ["Eastmoor Rovers | 1,204", "Orrin Athletic | 877", "Quenby Town | 412"]
+
+
 def test_html_body_in_sections(case):
     *_, end_of_first, lead, last = paragraphs(case)
     assert end_of_first.startswith("Analysts") and lead == LEAD and last.startswith("A second firm")

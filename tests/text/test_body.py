@@ -90,6 +90,25 @@ def test_other_stories_are_left_out(layout, beside):
     assert "favourite target" in text and "Velmouth" not in text
 
 
+@pytest.mark.parametrize("wrapper", ["class=top-stories", "class=sidebar-layout", "class=share-wrap", "hidden"])
+@pytest.mark.parametrize("paragraph", ["<p>{}</p>", "<div><p>{}</p></div>", "{}<br><br>"])
+def test_no_name_condemns_the_article_itself(wrapper, paragraph):
+    body = "".join(map(paragraph.format, BODY[3:-4].split("</p><p>")))
+    text = read(f"<header>{HEAD}<p>{FACT}</p></header><div {wrapper}>{body}</div>").text
+    assert "outside specialists" in text and "favourite target" in text
+
+
+@pytest.mark.parametrize("layout", ["{copy}{article}", "{article}{copy}"])
+def test_a_hidden_copy_of_the_article_is_left_out(layout):
+    copy = f"<div style='display:none' itemprop=articleBody>{BODY}</div>"
+    assert read(layout.format(copy=copy, article=f"<div>{HEAD}{BODY}</div>")).text.count("favourite target") == 1
+
+
+def test_only_a_short_text_opens_with_its_headline():
+    short, long = (read(f"<article>{HEAD}{BODY * times}</article>") for times in (1, 3))
+    assert short.text.startswith(short.title) and long.text.startswith("The haulier") and long.title == short.title
+
+
 def test_lists_of_links_and_tables_are_kept():
     text = read(
         f"<article>{HEAD}<div class=entry-content>{BODY}<h2>Affected products</h2>"
