@@ -1,7 +1,10 @@
 import os
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
+import loopback_only
 import pytest
 
 import eventwire
@@ -19,6 +22,26 @@ def own_user(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("EVENTWIRE_DB", f"sqlite:///{tmp_path}/eventwire.db")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _guarded():
+    """The file in which this process, and each that it starts, notes a socket that was refused."""
+    with tempfile.NamedTemporaryFile() as notes, pytest.MonkeyPatch.context() as patch:
+        patch.setenv(loopback_only.REFUSALS, notes.name)
+        patch.setenv("PYTHONPATH", str(Path(loopback_only.__file__).parent), prepend=os.pathsep)
+        yield Path(notes.name)
+
+
+@pytest.fixture(autouse=True)
+def refusals(_guarded, request, monkeypatch):
+    """A test fails if it tries to reach anything but loopback. Only one with a real model may, to download it."""
+    if request.node.get_closest_marker("local_model"):
+        monkeypatch.delenv(loopback_only.REFUSALS)
+    yield _guarded
+    tried = set(_guarded.read_text().split())
+    _guarded.write_text("")
+    assert not tried, "tests may reach only loopback"
 
 
 @pytest.fixture

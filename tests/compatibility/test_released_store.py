@@ -126,7 +126,11 @@ def later_release(folder):
 def test_its_queued_work_finishes_and_nothing_is_paid_for_or_sent_again(released, model, tmp_path, other_defaults):
     old = released.answers
     finished = [record for record in old["records"] if record["status"] not in ("queued", "running")]
-    paths = [*(later_release(tmp_path / "later") if other_defaults else []), Path(__file__).parents[1]]
+    paths = [
+        *(later_release(tmp_path / "later") if other_defaults else []),
+        Path(__file__).parents[1],
+        os.environ["PYTHONPATH"],
+    ]
     release = {"PYTHONPATH": os.pathsep.join(map(str, paths))}
 
     with serving("watch", *released.feeds, *CHOICES, "--interval", "0.2", "--flower-port", "0", **release) as client:
