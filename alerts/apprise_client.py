@@ -3,6 +3,7 @@
 Apprise takes over a second to load, so import this module only to send.
 """
 
+import json
 import logging
 import sys
 import threading
@@ -14,9 +15,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from apprise import Apprise, AppriseAsset
+from apprise.plugins.workflows import NotifyWorkflows
 from apprise.utils.parse import parse_urls
 
 from ..schemas.errors import ConfigurationError
+from ..schemas.value import digest
 from ..schemas.watchlist import Markup
 from .apprise_guard import Diversion, SendFailure, diverted, is_diverted
 
@@ -26,8 +29,9 @@ MAX_URLS = 20
 _MARKUP: dict[str, Markup] = {
     **dict.fromkeys(["NotifyJSON", "NotifyXML", "NotifyForm", "NotifyEmail"], "none"),
     **dict.fromkeys(["NotifyDiscord", "NotifyGuilded", "NotifyFluxer", "NotifyMattermost", "NotifyZulip"], "markdown"),
-    "NotifyWorkflows": "card",
 }
+TEAMS_BYTES = 28_000
+"""Of a message to Teams. Apprise's own figure is 1,000 characters."""
 
 _TRANSPORTS = ("requests", "socket", "subprocess", "SocketTransport")
 
@@ -42,15 +46,23 @@ class Destination:
     label: str
     """Its service, with a number after the first: `Slack`, `Slack 2`."""
     plugin: Any = field(repr=False)
+    fingerprint: str
+    """Enough of a hash to tell a variable's URLs apart, and too little to confirm a guess at a password."""
 
     @property
     def markup(self) -> Markup:
+        if self.plugin.resolve_format("text") == "markdown":  # Apprise would escape the links too
+            return "card"
         return _MARKUP.get(type(self.plugin).__name__, "chat")
 
     @property
     def limit(self) -> int:
-        """Characters in a message."""
+        """The largest `size` of a message."""
         return int(self.plugin.body_maxlen)
+
+    def size(self, text: str) -> int:
+        """As the service counts: Teams the bytes of the request, the others characters."""
+        return len(json.dumps(text)) if isinstance(self.plugin, NotifyWorkflows) else len(text)
 
     def send(self, title: str, body: str, message_id: str, allow_hosts: tuple[str, ...]) -> SendFailure | None:
         """In this thread and with no retry. `Apprise.notify` stops waiting for a slow receiver, but goes on sending."""
@@ -81,10 +93,11 @@ def destinations(variable: str, environment: Mapping[str, str]) -> list[Destinat
         plugins = [_plugin(url, f"URL {number} in {variable}") for number, url in enumerate(urls, 1)]
     seen: Counter[str] = Counter()
     found = []
-    for plugin in plugins:
+    for url, plugin in zip(urls, plugins, strict=True):
         service = str(plugin.service_name)
         seen[service] += 1
-        found.append(Destination(service if seen[service] == 1 else f"{service} {seen[service]}", plugin))
+        label = service if seen[service] == 1 else f"{service} {seen[service]}"
+        found.append(Destination(label, plugin, digest(url)[:6]))
     return found
 
 
@@ -100,7 +113,9 @@ def _sign_out(plugin: Any) -> None:
 def _plugin(url: str, where: str) -> Any:
     scheme = url.partition("://")[0].lower()
     if scheme == "msteams":
-        raise ConfigurationError(f"{where}: Teams no longer takes msteams://; use workflows://")
+        raise ConfigurationError(
+            f"{where}: Teams no longer takes msteams://; make a Workflows webhook, and give its own https:// address"
+        )
     options = {option.partition("=")[0].strip().lower() for option in _options(url)}
     if "template" in options:
         raise ConfigurationError(f"{where}: a template is not allowed, since it can send any file of this machine")
@@ -116,6 +131,8 @@ def _plugin(url: str, where: str) -> Any:
         raise ConfigurationError(f"{where} is not one that Apprise can use; {advice}")
     if not _is_guarded(plugin):
         raise ConfigurationError(f"{where}: {plugin.service_name} is not sent by HTTP or mail, so it cannot be guarded")
+    if isinstance(plugin, NotifyWorkflows):
+        plugin.body_maxlen = TEAMS_BYTES
     return plugin
 
 

@@ -1,6 +1,7 @@
 """A watchlist's alerts on their way out: into the outbox for each of its URLs, and from there to Apprise."""
 
 import os
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -37,16 +38,33 @@ def destinations_of(watchlist: Watchlist) -> list["Destination"]:
     return destinations(watchlist.notify_env, os.environ)
 
 
-def receivers_of(watchlist: Watchlist, destinations: Sequence["Destination"]) -> list[Receiver]:
-    labels = [destination.label for destination in destinations]
-    return [
-        Receiver(id=digest("receiver", watchlist.name, label), watchlist=watchlist.name, label=label)
-        for label in labels
-    ]
+def receivers_of(connection: Connection, name: str, destinations: Sequence["Destination"]) -> list[Receiver]:
+    """Each destination's. A URL keeps its queue wherever it stands in the variable, and a new one takes over that of a
+    URL of its service which has gone, since that is how a URL is mended."""
+    stored = outbox.receivers(connection, name)
+    fingerprints = {destination.fingerprint for destination in destinations}
+    kept = {receiver.fingerprint: receiver for receiver in stored if receiver.fingerprint in fingerprints}
+    gone = [receiver for receiver in stored if receiver.fingerprint not in fingerprints]
+    receivers = []
+    for destination in destinations:
+        label, fingerprint = destination.label, destination.fingerprint
+        before = kept.get(fingerprint)
+        if before is None and (alike := [other for other in gone if _service(other.label) == _service(label)]):
+            before = min(alike, key=lambda other: other.label != label)
+            gone.remove(before)
+        key = before.id if before else digest("receiver", name, fingerprint, [other.id for other in stored])
+        receivers.append(Receiver(id=key, watchlist=name, label=label, fingerprint=fingerprint))
+    return receivers
+
+
+def _service(label: str) -> str:
+    return re.sub(r" \d{1,2}$", "", label)
 
 
 def wording_for(watchlist: Watchlist, destination: "Destination", settings: Settings) -> AlertFormatter:
-    return AlertFormatter(watchlist.name, settings.page_address, destination.markup, destination.limit)
+    return AlertFormatter(
+        watchlist.name, settings.page_address, destination.markup, destination.limit, destination.size
+    )
 
 
 def post_alerts(store: Store, name: str) -> list[str]:
@@ -57,29 +75,31 @@ def post_alerts(store: Store, name: str) -> list[str]:
     if watchlist is None:
         return []
     try:
-        receivers = receivers_of(watchlist, destinations_of(watchlist))
+        destinations = destinations_of(watchlist)
     except ConfigurationError as error:
         log.warning("alerts cannot be sent", watchlist=name, error=str(error))
         with store.transaction() as connection:
             watchlists.set_error(connection, name, str(error), LOOK_AGAIN)
         return []
 
-    def post(connection: Connection) -> None:
+    def post(connection: Connection) -> list[str]:
         watchlists.set_error(connection, name, None)
         due = alerts.take_due(connection, name)
         if not due:
-            return
+            return []
+        receivers = receivers_of(connection, name, destinations)
+        outbox.save_receivers(connection, receivers)
         singles = [PendingAlert(incidents=[incident_id]) for incident_id in due]
         pendings = [PendingAlert(incidents=due, is_digest=True)] if watchlist.digest_at is not None else singles
         messages = [
             (digest(receiver.id, pending.incidents), receiver.id, pending.model_dump_json())
-            for receiver in outbox.open_receivers(connection, receivers)
+            for receiver in receivers
             for pending in pendings
         ]
         outbox.enqueue(connection, messages)
+        return [receiver.id for receiver in receivers]
 
-    store.run(post)
-    return [receiver.id for receiver in receivers]
+    return store.run(post)
 
 
 def send_alert(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "SendFailure | None":
@@ -90,7 +110,10 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
         details = _to_tell(connection, watchlist, pending.incidents) if watchlist else []
     if watchlist is None or not details:
         return None
-    destination = next((found for found in destinations_of(watchlist) if found.label == receiver.label), None)
+    destinations = destinations_of(watchlist)
+    with store.reading() as connection:
+        receiver_ids = [found.id for found in receivers_of(connection, watchlist.name, destinations)]
+    destination = dict(zip(receiver_ids, destinations, strict=True)).get(receiver.id)
     if destination is None:
         advice = "put it back, or add the watchlist again to drop what waits for it"
         raise ConfigurationError(f"{watchlist.notify_env} no longer has this URL; {advice}")

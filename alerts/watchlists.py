@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
@@ -22,6 +23,9 @@ from ..store.profiles import snapshots
 from .matching import note_what_is_held, resolved, watched_as
 from .receivers import destinations_of, receivers_of, wording_for
 from .watched_names import entity_ids_of
+
+if TYPE_CHECKING:
+    from .apprise_client import Destination
 
 NEEDS_REBUILD = "incidents from an earlier release match no name until you run `eventwire rebuild`"
 OFFERED = "EVENTWIRE_NOTIFY"
@@ -55,7 +59,7 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
     keyed = [(watched, entity_ids_of(watched)) for watched in names or ()]
     if nameless := next((watched.name for watched, entity_ids in keyed if not entity_ids), None):
         raise ConfigurationError(f"{nameless!r} has no letter or digit, so no article could name it")
-    receiver_ids = _receiver_ids(store, watchlist)
+    destinations = _destinations(store, watchlist)
     watchlist, warnings = _spelt_as_in_schemas(store, watchlist)
 
     def save(connection: Connection) -> None:
@@ -64,7 +68,7 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
         watchlists.save(connection, watchlist, len(keyed) or _stored(connection, watchlist.name).size)
         if keyed:
             watchlists.save_names(connection, watchlist.name, keyed)
-        outbox.keep_receivers(connection, watchlist.name, receiver_ids)
+        _keep_receivers(connection, watchlist.name, destinations)
         if watchlist.notify_env is None:
             alerts.reschedule(connection, watchlist.name, None)
         elif before and before.digest_at != watchlist.digest_at:
@@ -168,14 +172,19 @@ def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFi
     return replace(wanted, watched=resolved(connection, _stored(connection, wanted.watchlist).watchlist))
 
 
-def _receiver_ids(store: Store, watchlist: Watchlist) -> list[str] | None:
+def _destinations(store: Store, watchlist: Watchlist) -> "list[Destination] | None":
     """Checks its URLs. None for a variable that was checked before and that only the sending processes have."""
     variable = watchlist.notify_env
     if variable is None:
         return []
     if variable not in os.environ and variable in offered_variables(store):
         return None
-    return [receiver.id for receiver in receivers_of(watchlist, destinations_of(watchlist))]
+    return destinations_of(watchlist)
+
+
+def _keep_receivers(connection: Connection, name: str, destinations: "list[Destination] | None") -> None:
+    kept = None if destinations is None else [found.id for found in receivers_of(connection, name, destinations)]
+    outbox.keep_receivers(connection, name, kept)
 
 
 def _stored(connection: Connection, name: str) -> watchlists.StoredWatchlist:

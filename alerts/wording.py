@@ -1,7 +1,7 @@
 """The text of an alert and of a digest. An article's words stay words, whatever the service makes of markup."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -28,6 +28,7 @@ class AlertFormatter:
     """The web page's address."""
     markup: Markup
     limit: int
+    size: Callable[[str], int] = len
 
     def alert(self, detail: IncidentDetail) -> tuple[str, str]:
         """A title and a body. What matters least comes last, and is left out if it does not fit."""
@@ -40,7 +41,7 @@ class AlertFormatter:
         if source:
             lines.append(self._text(f"Source: {_credit(source, detail)}"))
             links[:0] = [self._link("The article", url)] if (url := ascii_link(source.url)) else []
-        while len(self._newline.join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
+        while self.size(self._newline.join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
             lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
         facts = [
             self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
@@ -86,8 +87,8 @@ class AlertFormatter:
 
     def _fitted(self, needed: list[str], optional: list[str], separator: str, reserve: int = 0) -> tuple[str, int]:
         """The text, and how many of the optional parts are in it."""
-        size, kept = len(separator.join(needed)) + reserve, 0
-        while kept < len(optional) and (size := size + len(separator + optional[kept])) <= self._room:
+        size, kept = self.size(separator.join(needed)) + reserve, 0
+        while kept < len(optional) and (size := size + self.size(separator + optional[kept])) <= self._room:
             kept += 1
         return separator.join([*needed, *optional[:kept]]), kept
 

@@ -62,6 +62,8 @@ class Receiver(Value):
     watchlist: str
     label: str
     """Its service, with a number after the first: `Slack`, `Slack 2`."""
+    fingerprint: str | None = None
+    """Of the URL that it last had."""
 
 
 class PendingAlert(Value):
@@ -77,7 +79,7 @@ class ReceiverState(Value):
     label: str = Field(description="Its service, with a number after the first: `Slack`, `Slack 2`.")
     pending: int = Field(description="Messages that wait for it.")
     error: str | None = Field(description="Of the last attempt.")
-    disabled: bool = Field(description="It answered 410 Gone, and gets nothing until the watchlist is saved again.")
+    disabled: bool = Field(description="It answered 410 Gone, so its alerts wait until the watchlist is saved again.")
 
 
 class WatchlistState(Watchlist):

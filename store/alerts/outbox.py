@@ -83,16 +83,20 @@ def receiver_states(connection: Connection) -> dict[Receiver, ReceiverState]:
     return states
 
 
-def open_receivers(connection: Connection, receivers: Sequence[Receiver]) -> list[Receiver]:
-    """Add those that are new. Returns those that are not disabled."""
+def receivers(connection: Connection, watchlist: str) -> list[Receiver]:
+    own = select(webhooks.c.body).where(webhooks.c.watchlist == watchlist).order_by(webhooks.c.id)
+    return [Receiver.model_validate_json(body) for body in connection.scalars(own)]
+
+
+def save_receivers(connection: Connection, saved: Sequence[Receiver]) -> None:
+    """One that is there keeps its queue and its state."""
     rows = [
-        {"id": receiver.id, "watchlist": receiver.watchlist, "body": receiver.model_dump_json()}
-        for receiver in receivers
+        {"id": receiver.id, "watchlist": receiver.watchlist, "body": receiver.model_dump_json()} for receiver in saved
     ]
-    connection.execute(insert_new(connection, webhooks), rows)
-    enabled = select(webhooks.c.id).where(webhooks.c.id.in_([receiver.id for receiver in receivers]), _ENABLED)
-    open_ids = set(connection.scalars(enabled))
-    return [receiver for receiver in receivers if receiver.id in open_ids]
+    statement = upsert(connection.dialect.name, webhooks)
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=["id"], set_={"body": statement.excluded.body}), rows
+    )
 
 
 def keep_receivers(connection: Connection, watchlist: str, kept: Collection[str] | None) -> None:
@@ -165,8 +169,9 @@ def release(connection: Connection, webhook_id: str, sender: str, pause: float) 
 
 
 def remove_delivered(connection: Connection, before: float) -> int:
-    """Drop the records of messages delivered before a time, and those of a webhook removed, or disabled by then."""
-    orphaned = deliveries.c.webhook_id.not_in(
+    """Drop the messages that before a time were delivered, or due for a receiver that is disabled or removed."""
+    has_receiver = deliveries.c.webhook_id.in_(
         select(webhooks.c.id).where(_ENABLED | (webhooks.c.disabled_at >= before))
     )
-    return connection.execute(delete(deliveries).where((deliveries.c.delivered_at < before) | orphaned)).rowcount
+    given_up = ~has_receiver & (deliveries.c.due_at < before)
+    return connection.execute(delete(deliveries).where((deliveries.c.delivered_at < before) | given_up)).rowcount

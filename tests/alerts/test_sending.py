@@ -8,7 +8,9 @@ from dataclasses import replace
 import pytest
 import requests
 from apprise.plugins.discord import NotifyDiscord
+from apprise.plugins.google_chat import NotifyGoogleChat
 from apprise.plugins.slack import NotifySlack
+from apprise.plugins.webexteams import NotifyWebexTeams
 from markdown_it import MarkdownIt
 from sqlalchemy import text as sql
 
@@ -77,6 +79,39 @@ def test_a_410_disables_a_receiver_until_the_watchlist_is_saved_again(desk):
     assert len(desk.send()) == 1
 
 
+def test_an_alert_raised_while_a_receiver_is_disabled_is_sent_after_the_repair(desk, monkeypatch):
+    desk.site.pages["/gone"] = Page(status=410)
+    monkeypatch.setenv("TEAM", f"json://{desk.site.host}/gone")
+    desk.watch("Acme", "Globex")
+    for firm in ("Acme", "Globex"):
+        tell(desk.store, firm, BREACH.replace("Acme", firm))
+        desk.send()
+    assert [(state.disabled, state.pending) for state in desk.state.receivers] == [(True, 2)]
+    monkeypatch.setenv("TEAM", f"json://{desk.site.host}/s3cret")
+    desk.watch()
+    assert sorted(desk.titles()) == ["Databreach, Acme", "Databreach, Globex"]
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+@pytest.mark.parametrize(("later", "mended"), [("s3cret", 0), ("s3cret dead", 0), ("s3cret mended", 2)])
+def test_a_queue_follows_its_url_and_not_its_place(desk, monkeypatch, later, mended, saved_again):
+    def send_to(paths):
+        monkeypatch.setenv("TEAM", " ".join(f"json://{desk.site.host}/{path}" for path in paths.split()))
+
+    desk.site.pages |= {"/dead": Page(status=503), "/mended": "ok"}
+    send_to("dead s3cret")
+    desk.watch("Acme", "Globex")
+    tell(desk.store, "a", BREACH)
+    desk.send()
+    send_to(later)
+    if saved_again:
+        desk.watch()
+    desk.send()
+    tell(desk.store, "b", BREACH.replace("Acme", "Globex"))
+    assert desk.titles() == ["Databreach, Acme", "Databreach, Globex"]
+    assert len(taken(desk.site, "/mended")) == mended
+
+
 def test_alerts_wait_for_a_process_that_has_the_variable(desk, monkeypatch):
     desk.watch("Acme")
     tell(desk.store, "a", BREACH)
@@ -138,20 +173,72 @@ def test_an_articles_words_stay_words_in_a_chat(chat):
     assert r"\*\*now\*\*" in discord["content"]
 
 
-def test_a_card_in_teams_has_its_own_links_and_none_of_an_articles(desk, monkeypatch, certificate):
+@pytest.fixture
+def secure(desk, monkeypatch, certificate):
+    """A site for the services that are always sent to over HTTPS."""
     served = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     served.load_cert_chain(certificate.path, certificate.key)
     monkeypatch.setattr("eventwire.net.connections._tls", lambda: ssl.create_default_context(cafile=certificate.path))
-    with Site(served) as teams:
-        monkeypatch.setenv("TEAM", f"workflows://{teams.host}/flow/s3cret")
-        desk.settings = replace(desk.settings, allow_host=(teams.host,))
-        desk.watch("Acme")
-        [incident_id] = tell(desk.store, "a", HOSTILE)
-        desk.send()
-    title, body = (block["text"] for block in json.loads(teams.visits[0].body)["attachments"][0]["content"]["body"])
-    assert title == "suppliers: Databreach, Acme" and len(body) <= 1000 and "<at>" not in body
+    with Site(served) as site:
+        desk.settings = replace(desk.settings, allow_host=(site.host,))
+        yield site
+
+
+def card_of(teams):
+    return [block["text"] for block in json.loads(teams.visits[0].body)["attachments"][0]["content"]["body"]]
+
+
+def test_a_card_in_teams_has_its_own_links_and_none_of_an_articles(desk, monkeypatch, secure):
+    monkeypatch.setenv("TEAM", f"workflows://{secure.host}/flow/s3cret")
+    desk.watch("Acme")
+    [incident_id] = tell(desk.store, "a", HOSTILE)
+    desk.send()
+    title, body = card_of(secure)
+    assert title == "suppliers: Databreach, Acme" and "<at>" not in body
     links = re.findall(r'href="([^"]*)"', MarkdownIt().render(body))
     assert links == [f"https://desk.example/incidents/{incident_id}"]
+
+
+@pytest.mark.parametrize(("words", "quoted"), [("and so on ", 24), ("и так далее ", 0)])
+def test_a_digest_in_teams_has_the_28_kilobytes_that_teams_takes(desk, monkeypatch, secure, words, quoted):
+    monkeypatch.setenv("TEAM", f"workflows://{secure.host}/flow/s3cret")
+    firms = [f"Firm{letter}" for letter in "bcdefghijklmnopqrtuvwxyz"]
+    desk.watch(*firms, digest_at="07:00")
+    for firm in firms:
+        tell(desk.store, firm, f"{{victim {firm}}} was [Databreach breached] " + words * 20)
+    desk.store.run(lambda connection: connection.execute(sql("UPDATE alerts SET due_at = 1")))
+    desk.send()
+    _, body = card_of(secure)
+    assert (body.count("(victim)"), body.count("was breached")) == (24, quoted)
+    assert len(secure.visits[0].body) < 28_000
+
+
+def test_the_address_that_teams_gives_for_a_webhook_keeps_its_route(db_url):
+    host, path = "a.b.environment.api.powerplatform.com", "powerautomate/automations/direct/workflows/flow"
+    address = f"https://{host}:443/{path}/triggers/manual/paths/invoke?api-version=1&sp=%2Frun&sv=1.0&sig=s3cret"
+    [teams] = destinations("TEAM", {"TEAM": address})
+    assert teams.plugin.power_automate and teams.limit == 28_000
+
+
+@pytest.mark.parametrize(
+    ("url", "link"),
+    [
+        ("gchat://space/key/token", "<{}|The incident>"),
+        (f"wxteams://{'t' * 80}", "[The incident]({})"),
+        ("rocket://web/token@HOST", "[The incident]({})"),
+    ],
+)
+def test_a_service_that_reads_only_markdown_gets_working_links(desk, monkeypatch, url, link):
+    monkeypatch.setattr(NotifyGoogleChat, "notify_url", desk.site.url)
+    monkeypatch.setattr(NotifyWebexTeams, "notify_url", desk.site.url)
+    monkeypatch.setenv("TEAM", url.replace("HOST", desk.site.host))
+    desk.watch("Acme")
+    [incident_id] = tell(desk.store, "a", HOSTILE)
+    desk.send()
+    message = json.loads(desk.site.visits[0].body)
+    text = message.get("text") or message["markdown"]
+    assert link.format(f"https://desk.example/incidents/{incident_id}") in text
+    assert not [live for live in ("<!channel", "@everyone", "<at>", "http://evil", "**now**") if live in text]
 
 
 def test_a_digest_fits_its_service_and_says_what_is_left_out(chat, monkeypatch):
@@ -178,7 +265,7 @@ def test_a_test_message_reports_each_receiver(chat):
 def test_a_url_that_cannot_be_guarded_or_read_is_refused_without_showing_it(db_url):
     for url, cause in {
         "discord://111/s3cret?template=card.json": "a template is not allowed",
-        "msteams://s3cret/b/c": "use workflows://",
+        "msteams://s3cret/b/c": "its own https:// address",
         "https://receiver.example/s3cret": "write json://",
         "s3cret": "not one that Apprise can use",
         "rsyslog://s3cret.example": "cannot be guarded",
