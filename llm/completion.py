@@ -22,6 +22,8 @@ class TokenCounts:
     cached: int = 0
     """The part of the prompt that came from the server's cache."""
     reasoning: int = 0
+    cache_written: int = 0
+    """The part of the prompt that went into the cache."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +66,11 @@ def read_usage(body: Any) -> TokenCounts:
     prompt, shown, total = (_count(usage, f"{name}_tokens") for name in ("prompt", "completion", "total"))
     # Gemini and xAI bill thinking, and count it only in the total.
     completion = max(shown, total - prompt) if prompt else shown
-    cached = _count(_part(usage, "prompt_tokens_details"), "cached_tokens") or _count(usage, "prompt_cache_hit_tokens")
+    details = _part(usage, "prompt_tokens_details")
+    cached = min(prompt, _count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"))
+    written = min(prompt - cached, _count(details, "cache_write_tokens"))
     reasoning = max(_count(_part(usage, "completion_tokens_details"), "reasoning_tokens"), completion - shown)
-    return TokenCounts(prompt or None, completion or None, min(cached, prompt), reasoning if shown else 0)
+    return TokenCounts(prompt or None, completion or None, cached, reasoning if shown else 0, written)
 
 
 def estimate_tokens(text: str) -> int:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -22,6 +22,7 @@ _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|json mode|s
 _ABOUT_ROLES = re.compile(r"system|alternate|developer")
 _ABOUT_STREAM = re.compile(r"(?<![a-z])stream")
 _ABOUT_EFFORT = re.compile(r"reasoning[_. ]?effort|think")
+_LOOPS_WHEN_COLD = re.compile(r"gemini-(?![12]\b)", re.IGNORECASE)
 _ENUM = re.compile(r'"enum": \[([^\]]*)\]')
 
 
@@ -32,9 +33,14 @@ class Sampling:
     temperature: float | None = None
     reasoning_effort: str | None = None
 
+    def for_model(self, name: str) -> "Sampling":
+        """Temperature 0 where the user chose none, but for the models whose makers warn that they loop at it."""
+        return replace(self, temperature=0) if self.temperature is None and not _LOOPS_WHEN_COLD.search(name) else self
+
     def fields(self) -> dict[str, Any]:
-        effort = {"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {}
-        return {"temperature": self.temperature or 0, **effort}
+        # `or 0` keeps 0.0 from being another key of `Dialect.refused` than 0.
+        temperature = {} if self.temperature is None else {"temperature": self.temperature or 0}
+        return temperature | ({"reasoning_effort": self.reasoning_effort} if self.reasoning_effort else {})
 
 
 class Dialect(Value):

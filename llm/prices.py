@@ -10,6 +10,8 @@ from ..settings.model import LimitSettings
 
 _NUMBER = r"\s*(\d+(?:\.\d+)?|\.\d+)\s*"
 _PRICE = re.compile(rf"(.+?)\s*={_NUMBER}/{_NUMBER}(?:/{_NUMBER})?")
+CACHE_WRITE_SURCHARGE = 0.25
+"""On the prompt's price, for the tokens that a server says it wrote to its cache."""
 
 
 class Price(NamedTuple):
@@ -31,7 +33,8 @@ class Prices:
         price = self._own.get(call.model, self._default)
         uncached = (call.prompt_tokens - call.cached_tokens) * price.prompt
         cached = call.cached_tokens * (price.prompt if price.cached is None else price.cached)
-        return (uncached + cached + call.completion_tokens * price.completion) / 1e6
+        surcharge = call.cache_write_tokens * price.prompt * CACHE_WRITE_SURCHARGE
+        return (uncached + cached + surcharge + call.completion_tokens * price.completion) / 1e6
 
 
 def _read_model_prices(entries: Sequence[str]) -> dict[str, Price]:

@@ -100,7 +100,8 @@ class RemoteModel:
         room = room or request.max_tokens
         prompt_tokens = estimate_tokens(request.system) + estimate_tokens(request.user)
         seconds = traits.may_take(request.agent, prompt_tokens, room + traits.dialect().thinking_room)
-        return Negotiation(request, self._sampling, room, stream=seconds > self._endpoint.timeout / 2)
+        sampling = self._sampling.for_model(traits.model.name)
+        return Negotiation(request, sampling, room, stream=seconds > self._endpoint.timeout / 2)
 
     def _settle(self, traits: ModelTraits, negotiation: Negotiation, call: int | None = None) -> Completion:
         """Ask, rewriting the request for as long as the server rejects its form."""
@@ -123,7 +124,8 @@ class RemoteModel:
                 completion = self._endpoint.exchange(agent, model.name, body, permit)
                 prompt = completion.usage.prompt or negotiation.prompt_tokens
                 reply = completion.usage.completion or estimate_tokens(completion.text)
-                answered = Call(agent, model.name, prompt, reply, cached_tokens=completion.usage.cached)
+                read, written = completion.usage.cached, completion.usage.cache_written
+                answered = Call(agent, model.name, prompt, reply, cached_tokens=read, cache_write_tokens=written)
                 report_call(answered)
                 used = prompt + reply
             except EventwireError as error:

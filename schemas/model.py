@@ -98,6 +98,8 @@ class Call:
     """A short class of failure, such as `timeout` or `429`."""
     cached_tokens: int = 0
     """The part of `prompt_tokens` that the server read from its cache."""
+    cache_write_tokens: int = 0
+    """The part that it wrote to its cache."""
 
 
 _meter: ContextVar[Callable[[Call], None] | None] = ContextVar("meter", default=None)

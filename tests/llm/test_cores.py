@@ -12,7 +12,11 @@ from eventwire.llm.cores import usable_cores
         ("0::/", {"cpu.max": "25000 100000"}, 1),
         ("0::/", {"cpu.max": "max 100000"}, 64),
         ("0::/pod/box", {"pod/cpu.max": "250000 100000", "pod/box/cpu.max": "max 100000"}, 3),
-        ("4:cpu,cpuacct:/box", {"cpu,cpuacct/cpu.cfs_quota_us": "400000", "cpu,cpuacct/cpu.cfs_period_us": "100000"}, 4),
+        (
+            "4:cpu,cpuacct:/box",
+            {"cpu,cpuacct/cpu.cfs_quota_us": "400000", "cpu,cpuacct/cpu.cfs_period_us": "100000"},
+            4,
+        ),
         ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 64),
     ],
 )

@@ -167,6 +167,11 @@ def test_a_paid_reply_outlives_a_failure_of_its_follow_up(model, worker):
         ({"total_tokens": 0}, {}, 2000 + 10 * 100),
         ({"prompt_tokens_details": {"cached_tokens": 1500}}, {}, 2000 + 10 * 100),
         ({"prompt_tokens_details": {"cached_tokens": 1500}}, {"cached_price": 0.1}, 500 + 150 + 10 * 100),
+        (
+            {"prompt_tokens_details": {"cached_tokens": 500, "cache_write_tokens": 1200}},
+            {"cached_price": 0.1},
+            300 + 50 + 1.25 * 1200 + 10 * 100,
+        ),
         ({"prompt_cache_hit_tokens": 1500}, {"model_price": ["m=2/20/0"]}, 2 * 500 + 20 * 100),
     ],
 )
@@ -174,6 +179,22 @@ def test_hidden_thinking_and_cached_tokens_are_priced(model, extract, usage, pri
     model.respond = lambda asked: completion("[]", usage={"prompt_tokens": 2000, "completion_tokens": 100, **usage})
     (record,) = extract(T, without=["retrieval"], prompt_price=1, completion_price=10, **prices)
     assert record.usage.cost == pytest.approx(cost / 1e6)
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen", "sent"),
+    [
+        ("gemini-3-flash-preview", {}, None),
+        ("google/gemini-3.1-pro", {}, None),
+        ("gemini-flash-latest", {}, None),
+        ("gemini-3-flash-preview", {"temperature": 0}, 0),
+        ("gemini-2.5-flash", {}, 0),
+    ],
+)
+def test_gemini_3_keeps_its_own_temperature(model, extract, name, chosen, sent):
+    model.respond = lambda asked: "[]"
+    extract(T, without=["retrieval"], model=name, **chosen)
+    assert [asked.body.get("temperature") for asked in model.requests] == [sent]
 
 
 # Limits on a request's size
