@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from ..schemas.incident_detail import IncidentDetail
 from ..text.times import days_of
-from .stix_objects import NAMESPACE, cves_of
+from .stix_objects import NAMESPACE, attackers_of, cves_of
 from .wording import ascii_link, one_line, outlet, role_of, roles_of, spaced, values_in
 
 Json = dict[str, Any]
@@ -59,8 +59,10 @@ class _MispEvent:
         attributes = [self._attribute("link", f"{page}/incidents/{incident.id}", "page") | {"comment": "In Eventwire"}]
         for role in roles_of(detail):
             comment = spaced(role.name) + (", on which sources disagree" if role.name in incident.disputed else "")
-            values = dict.fromkeys(filter(None, map(one_line, values_in(detail, role))))
-            attributes += [self._attribute("text", value, role.name) | {"comment": comment} for value in values]
+            if values := dict.fromkeys(filter(None, map(one_line, values_in(detail, role)))):
+                attributes.append(
+                    self._attribute("text", "; ".join(values), f"role {role.name}") | {"comment": comment}
+                )
         return {
             "uuid": self._uuid(),
             "info": one_line(incident.title, 250),
@@ -77,14 +79,15 @@ class _MispEvent:
 
     def _objects(self) -> Iterator[Json]:
         detail = self._detail
-        for entity in detail.incident.entities:
-            role = role_of(detail, entity)
-            if role == "victim":
-                yield self._object("victim", entity.id, name=("target-org", entity.name))
-            elif role == "attacker":
-                yield self._object("intrusion-set", entity.id, name=("text", entity.name))
-        for cve in cves_of(detail.incident):
-            yield self._object("vulnerability", cve, id=("vulnerability", cve))
+        victims = dict.fromkeys(
+            entity.name for entity in detail.incident.entities if role_of(detail, entity) == "victim"
+        )
+        for place, name in enumerate(victims):
+            yield self._object("victim", str(place), name=("target-org", name))
+        for place, name in enumerate(dict.fromkeys(entity.name for entity in attackers_of(detail))):
+            yield self._object("intrusion-set", str(place), name=("text", name))
+        for place, cve in enumerate(cves_of(detail.incident)):
+            yield self._object("vulnerability", str(place), id=("vulnerability", cve))
         for quote in detail.quotes:
             yield self._object(
                 "report",
@@ -115,7 +118,7 @@ class _MispEvent:
     def _attribute(self, kind: str, value: str, key: str) -> Json:
         """Nothing here is an indicator to block, and free text such as "Friday" must not tie events together."""
         return {
-            "uuid": self._uuid(key, value),
+            "uuid": self._uuid(key),
             "type": kind,
             "category": _CATEGORIES.get(kind, "Other"),
             "value": value,
@@ -125,4 +128,5 @@ class _MispEvent:
         }
 
     def _uuid(self, *parts: str) -> str:
+        """From a place in the event and never from a value: MISP updates what it knows, and removes nothing."""
         return str(uuid.uuid5(NAMESPACE, " ".join(["misp", self._detail.incident.id, *parts])))

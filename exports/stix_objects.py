@@ -4,7 +4,7 @@ import json
 import re
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ..incidents.entities.names import name_words
@@ -28,6 +28,7 @@ SUBJECTS = {
 _OBSERVABLES = uuid.UUID("00abedb4-aa42-466c-9c01-fed23315a9b7")  # fixed by the standard, for observable objects
 _UNDATED = "1970-01-01T00:00:00.000Z"
 _CVE = re.compile(r"CVE[-\u2010-\u2015 ](\d{4})[-\u2010-\u2015 ](\d{4,})", re.IGNORECASE | re.ASCII)
+_BRACKETED = re.compile(r"([^()]{1,200})\(([^()]{1,200})\)")
 _KINDS_OF_ACTOR = {
     "actor", "actors", "affiliate", "affiliates", "apt", "collective", "crew", "cybercrime", "espionage", "extortion",
     "gang", "group", "hacker", "hackers", "hacking", "operation", "operators", "ransomware", "threat",
@@ -60,6 +61,9 @@ def objects_of(detail: IncidentDetail) -> Iterator[Object]:
         labels=[incident.event_type],
         confidence=min(100, max(0, round(100 * incident.confidence))),
     )
+    if kind == "incident":
+        own["created"] = _created(incident.id)
+        own["modified"] = max(own["created"], modified)
     subjects = flaws if kind == "vulnerability" and flaws else [own]
     yield from subjects
     for other, role in [*([] if subjects is flaws else ((flaw, "cve") for flaw in flaws)), *_involved(detail)]:
@@ -97,6 +101,27 @@ def cves_of(incident: Incident) -> list[str]:
     return sorted({f"CVE-{year}-{number}" for year, number in _CVE.findall(" ".join(texts))})
 
 
+def attackers_of(detail: IncidentDetail) -> list[Participant]:
+    """Of "Ashfall (Grey Heron) Ransomware Group", only Ashfall: the rest is its other name, and its kind."""
+    named = {
+        entity: " ".join(_actor_words(name_words(entity.name)))
+        for entity in detail.incident.entities
+        if role_of(detail, entity) == "attacker"
+    }
+    other_names: set[str] = set()
+    for fact in detail.incident.facts.get("attacker", []):
+        for before, inside in _BRACKETED.findall(fact.text):
+            first, second = (" ".join(_actor_words(name_words(words))) for words in (before, inside))
+            own = {name for name in named.values() if f" {first}".endswith(f" {name}")}
+            if own - other_names:
+                other_names |= {name for name in named.values() if f" {name} " in f" {second} "} - own
+    return [
+        entity
+        for entity, name in named.items()
+        if name not in other_names and not _KINDS_OF_ACTOR.issuperset(name_words(entity.name))
+    ]
+
+
 def stix_id(kind: str, key: str) -> str:
     return f"{kind}--{uuid.uuid5(NAMESPACE, f'{kind}:{key}')}"
 
@@ -104,8 +129,11 @@ def stix_id(kind: str, key: str) -> str:
 def _involved(detail: IncidentDetail) -> Iterator[tuple[Object, str]]:
     """Only what has a name: one threat actor called "hackers" would tie unrelated incidents together."""
     parties = {role.name for role in roles_of(detail) if role.kind == "party"} | {"victim", "trusted_entity"}
+    attackers = attackers_of(detail)
     for entity in detail.incident.entities:
         role = role_of(detail, entity) or "subject"
+        if role == "attacker" and entity not in attackers:
+            continue
         kind = _BY_ROLE.get(role) or ("identity" if role in parties else _BY_KIND.get(entity.kind))
         if entity.kind == "malware" and (kind != "threat-actor"):
             kind = "malware"
@@ -147,6 +175,12 @@ def _object(kind: str, key: str, modified: str = _UNDATED, **properties: object)
     """An id's `created` must never change, and every date of an incident can: an earlier report may turn up."""
     common = {"type": kind, "spec_version": "2.1", "id": stix_id(kind, key), "created": _UNDATED, "modified": modified}
     return common | properties
+
+
+def _created(incident_id: str) -> str:
+    """A moment of 1970 that follows from the id. OpenCTI takes incidents of one name and `created` for the same."""
+    milliseconds = uuid.uuid5(NAMESPACE, incident_id).int % (365 * 86_400_000)
+    return _timestamp(datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=milliseconds))
 
 
 def _timestamp(moment: datetime) -> str:

@@ -167,6 +167,39 @@ def test_an_earlier_report_changes_no_id_and_no_creation_time(store):
     assert objects.items() < later[0].items() and event_id == later[1] and changed < later[2]
 
 
+def test_two_incidents_of_one_name_differ_in_created_whatever_their_dates(details):
+    """OpenCTI identifies an incident by these two."""
+    ransom = next(detail for detail in details if detail.incident.event_type == "Ransom")
+    another = replace(ransom, incident=ransom.incident.model_copy(update={"id": "0" * 24}))
+    earlier = replace(ransom, incident=ransom.incident.model_copy(update={"first_reported": MONDAY - timedelta(9)}))
+
+    def identities(*chosen):
+        objects = json.loads(written(chosen, "stix"))["objects"]
+        return {(item["name"], item["created"]) for item in objects if item["type"] == "incident"}
+
+    assert len(identities(ransom, another)) == 2
+    assert identities(earlier) == identities(ransom)
+
+
+def test_in_a_misp_feed_a_correction_replaces_the_wrong_value(details):
+    """MISP updates what has a known UUID, and removes nothing."""
+    ransom = next(detail for detail in details if detail.incident.event_type == "Ransom")
+    entities = [
+        entity.model_copy(update={"id": "right", "name": "Portline"}) if entity.role == "victim" else entity
+        for entity in ransom.incident.entities
+    ]
+    facts = ransom.incident.facts | {"price": ransom.incident.facts["price"][:1]}
+    corrected = replace(ransom, incident=ransom.incident.model_copy(update={"entities": entities, "facts": facts}))
+    held = {}
+    for version in (ransom, corrected):
+        (entry,) = json.loads(written([version], "misp"))["response"]
+        parts = [entry["Event"], *(item for item in entry["Event"]["Object"] if item["name"] != "report")]
+        held |= {attribute["uuid"]: attribute["value"] for part in parts for attribute in part["Attribute"]}
+    values = " ".join(held.values())
+    assert values.count("Portline") == 2 and "$3 million" in values
+    assert "Harbrook" not in values and "$2 million" not in values
+
+
 def test_misp_events_pass_pymisp(details):
     entries = json.loads(written(details, "misp"))["response"]
     events = {}

@@ -174,6 +174,11 @@ def test_stix_actor_twins(case):
     assert len([stix for stix in objects if stix["type"] == "threat-actor"]) == 2
 
 
+def test_actor_bracket_in_name(case):
+    objects = json.loads(case.output())["objects"]
+    assert [stix["name"] for stix in objects if stix["type"] == "threat-actor"] == ["Ashmantle", "Gloamreach"]
+
+
 # PDF
 
 
