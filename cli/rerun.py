@@ -71,6 +71,7 @@ def rerun(
         if not plan.chosen:
             say(f"Nothing to do: {counted(plan.up_to_date, 'record')} of {name} already came from its present choices.")
             return
+        extraction.require_chosen_server(plan.target.snapshot, plan.target.server)
         if not yes and (not diff or len(plan.chosen) > SMALL_SAMPLE):
             cost = expense(reruns.estimate_rerun(store, plan, Prices(settings)))
             confirm(

@@ -15,15 +15,16 @@ from ..agents.strategies.choice import strategy_for
 from ..alerts.sending import flush
 from ..engine.context import StepReport
 from ..engine.upkeep import ObstacleLog, current_obstacles
-from ..llm.endpoint import endpoint_address, named_server
-from ..schemas.errors import InputError, ModelUnavailable, StoreUnavailable
+from ..llm.endpoint import OPENAI, endpoint_address, named_server
+from ..schemas.errors import ConfigurationError, InputError, ModelUnavailable, StoreUnavailable
 from ..schemas.queries import WorkFilter
 from ..schemas.record import Record
 from ..schemas.work import LAST_STAGES, SHARED, Submitted
 from ..settings.all import Settings
-from ..settings.snapshot import Target
+from ..settings.snapshot import Snapshot, Target
 from ..store.database import Connection, Store
 from ..store.documents import records
+from ..store.profiles import snapshots
 from ..store.work import extractions, steps
 from ..store.work.queueing import SUPERSEDED
 from ..workers.broker import broker_kind
@@ -87,6 +88,11 @@ class Extraction:
 
     def replay(self, wanted: WorkFilter) -> Iterator[Result | InputError]:
         """Run the failed steps of failed and partial documents again."""
+        with self.store.reading() as connection:
+            routes = extractions.routes_of(connection, extractions.broken(connection, wanted))
+            work = [(snapshots.load_snapshot(connection, route.snapshot_id), route.server) for route in routes]
+        for snapshot, stored_server in work:
+            self.require_chosen_server(snapshot, stored_server)
         self._start(self._settings)
         server = named_server(self._settings.base_url) if "base_url" in self._settings.flags else None
         replayed = retry(self.store, wanted, self._lane, server or "")
@@ -94,6 +100,15 @@ class Extraction:
         self.submitted += len(replayed)
         self._intake_ended = True
         return self._results()
+
+    def require_chosen_server(self, snapshot: Snapshot, server: str) -> None:
+        """For stored articles. A private service may have read them, so a key in this shell does not choose OpenAI."""
+        if self._on_fleet or server or named_server(self._settings.base_url) or strategy_for(snapshot).in_process:
+            return
+        raise ConfigurationError(
+            f"no server is stored for the model {snapshot.models['planning']}, so say where these articles may go: "
+            f"give --base-url ({OPENAI} for OpenAI), or --broker to leave it to a fleet's workers"
+        )
 
     def start(self, targets: Sequence[Target]) -> None:
         """Check the models' configuration and download what is missing, so that those faults come first."""

@@ -237,6 +237,12 @@ def broken(connection: Connection, wanted: WorkFilter) -> list[str]:
     return list(connection.scalars(query.where(*_conditions(wanted)).order_by(extractions.c.number)))
 
 
+def routes_of(connection: Connection, extraction_ids: Sequence[str]) -> set[Route]:
+    query = select(*extractions.c["snapshot_id", "server"]).distinct()
+    batches = (connection.execute(query.where(extractions.c.id.in_(chunk))) for chunk in chunks(extraction_ids))
+    return {Route(*row) for batch in batches for row in batch}
+
+
 def replay(connection: Connection, extraction_ids: Sequence[str], lane: str = SHARED, server: str = "") -> list[str]:
     """Queue the failed steps of failed and partial extractions again; finished steps are kept. Returns their ids."""
     fresh = {"state": "held", "error": None, "finished_at": None, "crashes": 0, "retries": 0, "faults": 0, "resends": 0}
