@@ -20,7 +20,7 @@ from ..schemas.errors import (
 from ..settings.all import Settings
 from ..store.database import Store
 from ..store.work.workers import present
-from ..workers.broker import Broker, broker_kind
+from ..workers.broker import Broker, broker_kind, refuse_redis_cluster
 from .profiles import under_profile
 from .sample import TEXT, NoLimits, SampleExtraction, extract_sample
 
@@ -71,6 +71,7 @@ def _broker(settings: Settings) -> str:
             connection.ensure_connection(max_retries=0)
         except Exception as error:  # each transport has its own errors
             raise ConfigurationError(f"{address} cannot be reached: {error}. Start it, or check --broker.") from None
+        refuse_redis_cluster(connection)
         try:
             for queue in app.conf.task_queues:
                 queue(connection.default_channel).declare()

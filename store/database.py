@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -18,7 +19,7 @@ from sqlalchemy import Connection as Connection
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from .connecting import IDLE_TRANSACTION_SECONDS, postgresql_engine, read_url, sqlite_engine, without_secrets
 from .sqlite_writer import SqliteWriter
-from .versions import migrate, stored_version
+from .versions import is_current, migrate, stored_version
 
 log = structlog.get_logger()
 
@@ -46,6 +47,7 @@ class Store:
     """A database in the current format. Thread-safe."""
 
     def __init__(self, url: str | None = None, pool_size: int = 8, create: bool = True) -> None:
+        self.closed = threading.Event()
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.url = self._resolve(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
@@ -133,7 +135,13 @@ class Store:
                 time.sleep(pause)
                 pause = min(2 * pause, 1.0)
 
+    def check_format(self) -> None:
+        """Raises ConfigurationError if a newer release has migrated it since it was opened."""
+        with self.reading() as connection:
+            is_current(connection, self.name)
+
     def close(self) -> None:
+        self.closed.set()
         if self._writer:
             self._writer.close()
         self.engine.dispose()
@@ -175,9 +183,8 @@ class Store:
             if getattr(error.orig, "sqlstate", None) != "40P01":  # a deadlock
                 self.lost_at = time.monotonic()
             if _is_full(error):
-                reason = (
-                    f"the store {self.name} cannot grow ({_cause(error)}); free some space, or check quotas and limits"
-                )
+                advice = "check quotas and limits, or free some space: see 'A full disk' in the runbook"
+                reason = f"the store {self.name} cannot grow ({_cause(error)}); {advice}"
                 self._full = (time.monotonic() + FULL_FOR, reason)
                 raise StoreUnavailable(reason) from None
             raise StoreUnavailable(f"the store {self.name} is unavailable: {_cause(error)}") from None

@@ -32,7 +32,7 @@ def stored_version(connection: Connection) -> str | None:
 def migrate(reading: Opener, transaction: Opener, name: str) -> None:
     """Safe when many processes start at once: one migrates, in one transaction, while the others wait."""
     with reading() as connection:
-        if _is_current(connection, name):
+        if is_current(connection, name):
             return
     with _ALEMBIC:
         _upgrade(transaction, name)
@@ -52,11 +52,11 @@ def _upgrade(transaction: Opener, name: str) -> None:
         if connection.dialect.name == "postgresql":
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_LOCK})"))
-        if not _is_current(connection, name):
+        if not is_current(connection, name):
             run_migrations(connection)
 
 
-def _is_current(connection: Connection, name: str) -> bool:
+def is_current(connection: Connection, name: str) -> bool:
     version, known = stored_version(connection), known_versions()
     if version is not None and version not in known:
         raise ConfigurationError(

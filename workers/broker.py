@@ -3,6 +3,7 @@
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -11,6 +12,7 @@ from kombu.entity import Exchange, Queue
 
 from ..engine.context import Context
 from ..engine.declaration import Task
+from ..schemas.errors import ConfigurationError
 from ..schemas.work import LIVE, SHARED
 from ..settings.all import Settings
 from ..store.database import Store
@@ -36,6 +38,20 @@ _AMQP_QUEUE = {"x-queue-type": "classic", "x-max-priority": 9}
 
 def broker_kind(settings: Settings) -> Kind:
     return read_broker_url(settings.broker).kind
+
+
+def refuse_redis_cluster(connection: Any) -> None:
+    """Celery reads several queues with one command, which a cluster refuses."""
+    if connection.transport.driver_type != "redis":
+        return
+    from redis import ResponseError
+
+    with suppress(ResponseError):  # a user may be denied INFO
+        if connection.default_channel.client.info("cluster").get("cluster_enabled"):
+            raise ConfigurationError(
+                f"{connection.as_uri()} is Redis in cluster mode, which Celery cannot use. "
+                "Give --broker a Redis without it, which Sentinel can make highly available, or RabbitMQ."
+            )
 
 
 def thread_count(slots: int) -> int:

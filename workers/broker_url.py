@@ -1,10 +1,11 @@
 """Reading `--broker`: which kind it is, and the options that kombu does not take from a URL by itself."""
 
 import ssl
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, urlencode, urlsplit
 
 from ..schemas.errors import ConfigurationError
 
@@ -39,7 +40,7 @@ class BrokerUrl:
 
 def read_broker_url(given: str | None) -> BrokerUrl:
     """Several addresses are separated by `;`. A login, a database and options need be written on only one of them."""
-    addresses = [_split(address) for address in (given or "memory://").strip().rstrip(";").split(";")]
+    addresses = _split(given or "memory://")
     scheme = addresses[0].scheme
     kind = _KINDS[scheme]
     if kind == "memory":
@@ -56,15 +57,22 @@ def read_broker_url(given: str | None) -> BrokerUrl:
     return BrokerUrl(kind, _for_kombu(addresses, options), tls, transport_options)
 
 
-def _split(address: str) -> SplitResult:
-    try:
-        parts = urlsplit(address.strip())
-        _ = parts.port, _KINDS[parts.scheme]
-    except (KeyError, ValueError):
-        raise ConfigurationError(
-            "--broker must be a URL such as redis://localhost:6379/0 or amqp://localhost, or several with ; between"
-        ) from None
-    return parts
+def _split(given: str) -> list[SplitResult]:
+    with suppress(ValueError):
+        addresses = [urlsplit(address.strip()) for address in given.strip().rstrip(";").split(";")]
+        if all(map(_is_sound, addresses)):
+            return addresses
+    escapes = ", ".join(f"{sign} as {quote(sign, safe='')}" for sign in "/?#;@[]")
+    advice = f". In a password, percent-encode special characters: {escapes}" if "@" in given else ""
+    form = "a URL such as redis://localhost:6379/0 or amqp://localhost, or several with ; between"
+    raise ConfigurationError(f"--broker must be {form}{advice}")
+
+
+def _is_sound(address: SplitResult) -> bool:
+    """An @ after the host means that a password was cut in two, and its parts would be printed as host and path."""
+    option_names = [option.partition("=")[0] for option in address.query.split("&")]
+    is_cut = any("@" in part for part in (address.path, address.fragment, *option_names))
+    return address.scheme in _KINDS and address.port != 0 and not is_cut
 
 
 def _refuse_unknown(options: dict[str, str], scheme: str) -> None:

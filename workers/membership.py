@@ -5,6 +5,7 @@ from typing import Any
 
 import structlog
 from celery import bootsteps
+from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
 from ..engine.context import Context
@@ -12,12 +13,12 @@ from ..engine.declaration import PeriodicJob
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from ..schemas.work import STAGES
 from ..store.work import extractions, steps, workers
-from .broker import Broker
+from .broker import Broker, refuse_redis_cluster
 from .health import Monitor
 from .heartbeat import Heartbeat
 from .metrics import Metrics
 from .routes import PERIODIC_JOBS, TASKS, worker_jobs
-from .startup import open_store
+from .startup import halt, open_store
 
 log = structlog.get_logger()
 
@@ -26,6 +27,7 @@ def enlist(broker: Broker) -> None:
     """Make the app's workers announce themselves, keep their leases, sweep, and report their health."""
     broker.app.steps["worker"].add(FleetMembership)
     broker.app.steps["consumer"].add(_Connected)
+    broker.app.conf.worker_consumer = _Consumer
 
 
 class FleetMembership(bootsteps.StartStopStep):  # type: ignore[misc]
@@ -134,6 +136,17 @@ class FleetMembership(bootsteps.StartStopStep):  # type: ignore[misc]
             elif not tasks.consuming_from(queue):
                 tasks.add_queue(queue)
                 tasks.consume()
+
+
+class _Consumer(Consumer):  # type: ignore[misc]
+    def ensure_connected(self, connection: Any) -> Any:
+        connection = super().ensure_connected(connection)
+        try:
+            refuse_redis_cluster(connection)
+        except ConfigurationError as error:
+            self.controller.member.leave()
+            halt(error)
+        return connection
 
 
 class _Connected(bootsteps.StartStopStep):  # type: ignore[misc]

@@ -1,7 +1,9 @@
 """One process that is the whole pipeline: a real Celery worker on `memory://`, in a thread."""
 
 import threading
+import time
 import uuid
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
@@ -9,13 +11,14 @@ from kombu.transport.memory import Channel
 
 from ..engine.declaration import PeriodicJob
 from ..engine.sweeping import sweep
-from ..schemas.errors import EventwireError
+from ..schemas.errors import EventwireError, StoreUnavailable
 from ..schemas.work import SHARED
 from ..settings.all import Settings
 from ..store.database import Store
 from .broker import Broker, thread_count
 from .heartbeat import Heartbeat
 from .routes import PERIODIC_JOBS, TASKS, worker_jobs
+from .startup import CHECK_FORMAT_EVERY
 
 SWEEP_EVERY = 0.25
 
@@ -31,6 +34,7 @@ class Runtime:
         lane = SHARED if service else uuid.uuid4().hex[:16]
         self.broker = Broker(replace(settings, broker=None), store, lane, events)
         self.context = self.broker.context
+        self._format_checked_at = time.monotonic()
         self._threads = thread_count(settings.concurrency)
         jobs = [PeriodicJob("sweep", SWEEP_EVERY, sweep)]
         if service:
@@ -52,6 +56,10 @@ class Runtime:
 
     def check_alive(self) -> None:
         """Whoever waits for results calls this now and then: the worker's thread cannot end the process itself."""
+        if time.monotonic() - self._format_checked_at > CHECK_FORMAT_EVERY:
+            self._format_checked_at = time.monotonic()
+            with suppress(StoreUnavailable):
+                self.context.store.check_format()
         if not self._thread.is_alive() and not self.context.stopping.is_set():
             raise EventwireError("the worker has died; the log has the cause. Nothing is lost: start again to resume.")
 

@@ -40,6 +40,17 @@ def test_redis_must_show_a_trusted_certificate(certificate):
         assert_certificate_is_checked(server.url, certificate)
 
 
+def test_redis_in_cluster_mode_is_refused_with_the_cause(tmp_path):
+    class Clustered(Redis):
+        def launch(self, **options):
+            return self.run(["cluster-enabled yes", f"cluster-port {free_port()}"], **options)
+
+    with started(Clustered()) as server, Processes(tmp_path, broker=server.url) as fleet:
+        assert "cluster mode" in doctor(server.url).message
+        assert fleet.start("worker").wait(60) == 2
+        assert "cluster mode" in fleet.log() and "Traceback" not in fleet.log()
+
+
 def test_rabbitmq_must_show_a_trusted_certificate(rabbitmq, certificate):
     assert_certificate_is_checked(f"amqps://guest:guest@127.0.0.1:{rabbitmq.tls_port}//", certificate)
 
@@ -49,6 +60,12 @@ def test_rabbitmq_must_show_a_trusted_certificate(rabbitmq, certificate):
     [
         ("redis://:hunter2@host:port", "must be a URL"),
         ("sentinel://:hunter2@one;two:26379", "must be a URL"),
+        *(
+            (f"redis://:{start}{sign}hunter2@host/0", "percent-encode")
+            for start in ("k9", "12", "a@b")
+            for sign in "/?#;"
+        ),
+        ("amqp://me:hunter2[@host", "percent-encode"),
         ("sentinel://host?master=hunter2", "no option 'master'.*master_name"),
         ("rediss://:hunter2@host?ssl_cert_reqs=requierd", "one of required"),
         ("amqps://me:hunter2@host?ssl_ca_certs=missing.pem", "missing.pem, and there is no such file"),
