@@ -13,7 +13,14 @@ x-settings: &settings
   EVENTWIRE_METRICS_HOST: 0.0.0.0
   EVENTWIRE_METRICS_PORT: "9400"
 
-x-schemas: &schemas ${SCHEMA_FOLDER:-../examples}:/home/eventwire/schemas:ro
+x-schemas: &schemas
+  type: bind
+  source: ${SCHEMA_FOLDER:-../examples}
+  target: /home/eventwire/schemas
+  read_only: true
+
+# Alerts' addresses, as EVENTWIRE_NOTIFY_TEAM=slack://... Workers send to them; the page offers and tests them.
+x-alerts: &alerts {path: alerts.env, required: false}
 
 x-probe: &probe
   interval: 15s
@@ -65,8 +72,8 @@ services:
     command: [worker]
     stop_grace_period: 200s  # longer than a model call may take
     volumes: [*schemas, "models:/home/eventwire/.cache"]
-    # Variables that you name yourself: feeds' logins, further signing keys, alert addresses.
-    env_file: [{path: worker.env, required: false}]
+    # Variables that you name yourself: feeds' logins, further signing keys.
+    env_file: [*alerts, {path: worker.env, required: false}]
     extra_hosts: ["host.docker.internal:host-gateway"]
     environment:
       <<: *settings
@@ -89,6 +96,8 @@ services:
     <<: *process
     command: [serve, --host, 0.0.0.0]
     ports: ["127.0.0.1:8000:8000"]
+    env_file: [*alerts]
+    extra_hosts: ["host.docker.internal:host-gateway"]
     environment:
       <<: *settings
       EVENTWIRE_TOKEN: ${EVENTWIRE_TOKEN:?set it in docker/.env, 16 characters or more}

@@ -3,6 +3,7 @@ kind: Deployment
 metadata:
   name: eventwire-scheduler
 spec:
+  strategy: {type: Recreate}  # an older release cannot work beside one that has migrated the store
   selector:
     matchLabels: {app: eventwire-scheduler}
   template:

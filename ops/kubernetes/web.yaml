@@ -3,6 +3,7 @@ kind: Deployment
 metadata:
   name: eventwire-web
 spec:
+  strategy: {type: Recreate}  # an older release cannot work beside one that has migrated the store
   selector:
     matchLabels: {app: eventwire-web}
   template:
@@ -26,6 +27,7 @@ spec:
             - configMapRef: {name: eventwire}
             - secretRef: {name: eventwire}
             - secretRef: {name: eventwire-access}
+            - secretRef: {name: eventwire-alerts, optional: true}
           ports: [{name: http, containerPort: 8000}]
           readinessProbe:
             httpGet: {path: /healthz, port: http}

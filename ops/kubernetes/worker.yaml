@@ -4,6 +4,7 @@ kind: Deployment
 metadata:
   name: eventwire-worker
 spec:
+  strategy: {type: Recreate}  # an older release cannot work beside one that has migrated the store
   selector:
     matchLabels: {app: eventwire-worker}
   template:
@@ -20,7 +21,7 @@ spec:
       enableServiceLinks: false  # a Service named eventwire would set EVENTWIRE_PORT
       volumes:
         - {name: scratch, emptyDir: {}}
-        - {name: models, persistentVolumeClaim: {claimName: eventwire-models}}
+        - {name: models, emptyDir: {}}  # each pod downloads its own copy; a ReadWriteMany claim here would share one
         - {name: schemas, configMap: {name: eventwire-schemas, optional: true}}
       containers:
         - name: worker
@@ -31,6 +32,7 @@ spec:
             - secretRef: {name: eventwire}
             - secretRef: {name: eventwire-model, optional: true}
             - secretRef: {name: eventwire-worker, optional: true}
+            - secretRef: {name: eventwire-alerts, optional: true}
           ports: [{name: metrics, containerPort: 9400}]
           readinessProbe:
             httpGet: {path: /health, port: metrics}
@@ -49,13 +51,3 @@ spec:
             - {name: scratch, mountPath: /tmp, subPath: tmp}
             - {name: schemas, mountPath: /home/eventwire/schemas, readOnly: true}
             - {name: models, mountPath: /home/eventwire/.cache}
----
-# One copy of the local model for every pod: the first downloads and converts it, under a file lock.
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: eventwire-models
-spec:
-  accessModes: [ReadWriteMany]
-  resources:
-    requests: {storage: 10Gi}

@@ -23,6 +23,7 @@ from support.services import unavailable
 ROOT = Path(__file__).resolve().parents[2]
 PATTERNS = ("docker/[!.]*", "ops/*/*.y*ml", "ops/grafana/*", "ops/runbook.md", "docs/fleet.md", "docs/monitoring.md")
 TEXT = "\n".join(path.read_text() for pattern in PATTERNS for path in ROOT.glob(pattern))
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 COMPOSE = yaml.safe_load((ROOT / "docker/compose.yaml").read_text())["services"]
 
 
@@ -45,7 +46,7 @@ def test_commands_options_and_variables_exist():
         options = {flag for parameter in commands[name].params for flag in parameter.opts}
         assert {word for word in arguments if word.startswith("--")} <= options, name
     settings = {field.name.upper() for field in dataclasses.fields(Settings)}
-    assert set(re.findall(r"EVENTWIRE_(\w+)", TEXT)) <= settings | {"WEBHOOK_SECRET"}
+    assert set(re.findall(r"EVENTWIRE_(?!NOTIFY)(\w+)", TEXT)) <= settings | {"WEBHOOK_SECRET"}
 
 
 def test_every_alert_has_a_row_in_the_runbook():
@@ -71,19 +72,43 @@ def test_compose_publishes_on_loopback_has_no_default_secret_and_gives_the_key_t
 
 def test_compose_mounts_the_schemas_and_its_example_names_every_variable():
     for name in ("worker", "scheduler", "web"):
-        assert any(volume.endswith(":/home/eventwire/schemas:ro") for volume in COMPOSE[name]["volumes"])
+        schemas = COMPOSE[name]["volumes"][0]
+        # In the short form, a folder without ./ would be taken for the name of a volume.
+        assert (schemas["type"], schemas["target"], schemas["read_only"]) == ("bind", "/home/eventwire/schemas", True)
     used = set(re.findall(r"\$\{(\w+)", (ROOT / "docker/compose.yaml").read_text()))
     assert used == set(re.findall(r"(?m)^(\w+)=", (ROOT / "docker/env.example").read_text()))
 
 
-def test_kubernetes_workers_share_one_copy_of_the_local_model_and_have_room_for_it():
-    deployment, claim = yaml.safe_load_all((ROOT / "ops/kubernetes/worker.yaml").read_text())
-    pod = deployment["spec"]["template"]["spec"]
+def deployment(name):
+    return next(yaml.safe_load_all((ROOT / f"ops/kubernetes/{name}.yaml").read_text()))["spec"]
+
+
+def test_kubernetes_needs_no_storage_class_and_has_room_for_the_local_model():
+    assert "persistentvolumeclaim" not in TEXT.lower()
+    pod = deployment("worker")["template"]["spec"]
     (worker,) = pod["containers"]
     cache = next(mount["name"] for mount in worker["volumeMounts"] if mount["mountPath"].endswith("/.cache"))
-    assert {"name": cache, "persistentVolumeClaim": {"claimName": claim["metadata"]["name"]}} in pod["volumes"]
-    assert claim["spec"]["accessModes"] == ["ReadWriteMany"]
+    assert {"name": cache, "emptyDir": {}} in pod["volumes"]
     assert int(worker["resources"]["requests"]["memory"].removesuffix("Mi")) >= 4096
+
+
+def test_kubernetes_runs_this_release_and_never_two_at_once():
+    kustomization = yaml.safe_load((ROOT / "ops/kubernetes/kustomization.yaml").read_text())
+    assert kustomization["images"][0]["newTag"] == PROJECT["project"]["version"]
+    assert "EVENTWIRE_PUBLIC_URL=" in kustomization["configMapGenerator"][0]["literals"]
+    assert {deployment(name)["strategy"]["type"] for name in ("worker", "scheduler", "web")} == {"Recreate"}
+
+
+def test_the_page_has_the_variables_that_workers_send_alerts_to():
+    for name in ("worker", "web"):
+        assert {"path": "alerts.env", "required": False} in COMPOSE[name]["env_file"]
+        (container,) = deployment(name)["template"]["spec"]["containers"]
+        assert {"secretRef": {"name": "eventwire-alerts", "optional": True}} in container["envFrom"]
+
+
+def test_the_libraries_whose_private_names_are_used_have_an_upper_bound():
+    bounded = {re.match(r"[\w-]+", line)[0] for line in PROJECT["project"]["dependencies"] if ",<" in line}
+    assert {"httpx2", "httpcore2", "kombu"} <= bounded
 
 
 def test_no_alert_depends_on_how_prometheus_names_its_jobs():
@@ -91,7 +116,7 @@ def test_no_alert_depends_on_how_prometheus_names_its_jobs():
 
 
 def test_the_images_context_holds_the_whole_package():
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["only-include"]
+    wanted = PROJECT["tool"]["hatch"]["build"]["only-include"]
     assert {f"!{name}" for name in wanted} <= set((ROOT / ".dockerignore").read_text().split())
 
 

@@ -10,15 +10,8 @@ patches:
       spec:
         template:
           spec:
-            volumes: [{name: models, persistentVolumeClaim: null, emptyDir: {}}]
             containers:
               - name: worker
                 args: [worker]
                 resources:
                   requests: {cpu: 250m, memory: 256Mi}
-  - patch: |
-      $patch: delete
-      apiVersion: v1
-      kind: PersistentVolumeClaim
-      metadata:
-        name: eventwire-models
