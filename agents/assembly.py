@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from ..schemas.event import Event
+from ..schemas.event import Event, Happening
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
 from .normalization import normalize
@@ -16,7 +16,9 @@ def assemble(
 ) -> list[Event]:
     """In text order, identical events collapsed, values resolved, and each with an id that a rerun gives again."""
     groups: dict[tuple[int, int, str], dict[_Filling, Event]] = {}
-    for event in sorted(events, key=lambda event: (bool(event.dropped), -event.confidence, event.rationale)):
+    for event in sorted(
+        _with_shared_reports(list(events)), key=lambda event: (bool(event.dropped), -event.confidence, event.rationale)
+    ):
         key = (event.trigger.start, event.trigger.end, event.event_type)
         groups.setdefault(key, {}).setdefault(_filling(event), event)
     final = []
@@ -31,6 +33,26 @@ def assemble(
                 identity = digest(document_id, schema.name, key, event.trigger.text, sorted(filling), spans)
                 final.append(normalize(event.model_copy(update={"id": identity}), event_type, text, published))
     return final
+
+
+def _with_shared_reports(events: list[Event]) -> list[Event]:
+    """Each mention's happening was grounded apart, and only one was patched. All get the best of them.
+
+    A report with a confidence is a student's, which needed neither.
+    """
+    drafted = [event for event in events if event.happening and event.report and event.report.confidence is None]
+    best = {event.happening: event.report for event in sorted(drafted, key=_worth_of_report)}
+    return [
+        event.model_copy(update={"report": best[event.happening]}) if event.happening in best else event
+        for event in events
+    ]
+
+
+def _worth_of_report(event: Event) -> tuple[int, int, float, int]:
+    """Most values; then the date that stands nearest to a trigger, as "Friday" may occur twice."""
+    report = event.report or Happening()
+    gap = abs(report.occurred.start - event.trigger.start) if report.occurred else 0
+    return bool(report.subject) + bool(report.occurred), -gap, event.confidence, -event.trigger.start
 
 
 def _filling(event: Event) -> _Filling:

@@ -117,7 +117,8 @@ class Chain:
         if isinstance(plan, Unverified):
             return Outcome(trace=Trace(window=job.window), events=plan.events, tally=plan.tally)
         shortfall = f"held more than {MAX_MENTIONS} mentions" if plan.overfull else "was cut off"
-        may_split = plan.truncated and job.splits < MAX_SPLITS_FOR_ROOM
+        shortfall = "repeated itself without end" if plan.looped else shortfall
+        may_split = plan.truncated and not plan.looped and job.splits < MAX_SPLITS_FOR_ROOM
         if may_split and (split := self._split(article, job, f"the reply {shortfall}")):
             return split
         mentions = self._worth_trying(plan)

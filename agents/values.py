@@ -12,6 +12,9 @@ from ..schemas.value import Value
 Check = Literal["semantic", "type", "structural"]
 Scalar = bool | int | float | str | None
 
+HAPPENING_FIELD = "_happening"
+"""Where a constructor call holds its happening. No role's name starts with an underscore."""
+
 
 @dataclass(frozen=True, slots=True)
 class Window:
@@ -54,6 +57,14 @@ class Draft(Value):
     """A student's confidence in each argument, by `ROLE:START`."""
 
 
+class HappeningDraft(Value):
+    """What the planner wrote of a happening, unchecked."""
+
+    subject: Scalar = None
+    main: bool = True
+    occurred: Scalar = None
+
+
 class Hypothesis(Value):
     """A guess that a trigger states an event of a type."""
 
@@ -68,10 +79,11 @@ class Hypothesis(Value):
     draft: Draft | None = None
     happening: str | None = None
     """The planner's label, which mentions of one happening share within a reply."""
+    happening_draft: HappeningDraft | None = None
     report: Happening | None = None
     """What the planner says of that happening, with its spans found."""
     is_final: bool = False
-    """Whether its confidence already answers the semantic question, as a student's does."""
+    """Whether the semantic question is needless: a student's confidence answers it, or no happening rests on it."""
 
 
 class Mention(Value):
@@ -90,6 +102,8 @@ class Plan(Value):
     """Whether the reply held, or would have held, more mentions than these."""
     overfull: bool = False
     """Whether that is because it passed the limit on mentions."""
+    looped: bool = False
+    """Whether that is because it repeated itself, which a smaller window does not mend."""
 
 
 class Unverified(Value):

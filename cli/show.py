@@ -1,7 +1,7 @@
 """`eventwire show`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +13,7 @@ from .options import uses
 from .status import AsJson
 
 if TYPE_CHECKING:
+    from ..schemas.event import Event
     from ..schemas.trace import AttemptTrace, StepTrace
 
 _ACTION_STYLES = {"accept": "green", "give up": "red"}
@@ -26,7 +27,7 @@ def show(
     settings: Settings,
     as_json: AsJson = False,
 ) -> None:
-    """Show a document's events, and the hypotheses, code, diagnostics and patches behind them."""
+    """Show a document's events and happenings, and the hypotheses, code, diagnostics and patches behind them."""
     from ..service.database import Store
     from ..service.records import current_extractions, explain, find_document
     from .terminal import console, plain, print_record, say
@@ -49,6 +50,8 @@ def show(
         return
     out = console()
     print_record(out, record)
+    for line in _happenings(record.events):
+        out.print(plain(line), soft_wrap=True)
     for step in trace:
         for line, style in _lines(step):
             out.print(plain(line), style=style, soft_wrap=True)
@@ -58,6 +61,22 @@ def show(
         out.print(
             f"{agent}: {spent.calls} calls, {spent.prompt_tokens:,} + {spent.completion_tokens:,} tokens", style="dim"
         )
+
+
+def _happenings(events: "Sequence[Event]") -> Iterator[str]:
+    from .terminal import argument_text
+
+    triggers: dict[tuple[str, str | None], list[str]] = {}
+    for event in events:
+        if report := event.report:
+            facts = [report.subject.text if report.subject else "no subject", "news" if report.main else "background"]
+            facts += [argument_text(report.occurred)] if report.occurred else []
+            heading = f"{event.event_type}: {', '.join(facts)}"
+            triggers.setdefault((heading, event.happening), []).append(f'"{event.trigger.text}"')
+    if triggers:
+        yield "happenings"
+    for (heading, _), own in triggers.items():
+        yield f"  {heading}; from {', '.join(own)}"
 
 
 def _lines(step: "StepTrace") -> Iterator[tuple[str, str]]:
@@ -71,7 +90,9 @@ def _lines(step: "StepTrace") -> Iterator[tuple[str, str]]:
     for number, hypotheses in enumerate(step.mentions or (), 1):
         for rank, guess in enumerate(hypotheses):
             name = "or" if rank else f"h{number}"
-            yield f'  {name:<4}{guess.event_type} "{guess.trigger}" {guess.confidence:.2f}  {guess.rationale}', ""
+            happening = f"  happening {guess.happening}" if guess.happening else ""
+            line = f'{guess.event_type} "{guess.trigger}" {guess.confidence:.2f}{happening}  {guess.rationale}'
+            yield f"  {name:<4}{line}", ""
     yield from ((f"  {note}", "yellow") for note in step.notes or ())
     for attempt in step.attempts or ():
         if attempt.retry:

@@ -10,6 +10,9 @@ _CLOSING = re.compile(r"</(?:think|thinking|reasoning)>")
 _OPENING = re.compile(r"\s*<(?:think|thinking|reasoning)>")
 _FILTERED = re.compile(r"content_filter|safety|prohibited_content|recitation|blocklist|spii", re.IGNORECASE)
 _CUT = ("length", "max_tokens", "model_length")
+_LABEL = re.compile(r'\bh\d+|"happening": ?\d+')
+_LOOP_PROBE = 150
+_LOOP_TURNS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +79,16 @@ def read_usage(body: Any) -> TokenCounts:
 def estimate_tokens(text: str) -> int:
     """Roughly, for limits and for servers that report no usage."""
     return (len(text) if text.isascii() else len(text.encode(errors="replace"))) // 4 + 1
+
+
+def is_looping(text: str) -> bool:
+    """Whether a reply ends in the same words over and over. Labels may count up, and brackets close at the end."""
+    text = _LABEL.sub("h", text)[:-20]
+    previous = text.rfind(text[-_LOOP_PROBE:], 0, len(text) - 1)
+    if previous < 0:
+        return False
+    period = len(text) - _LOOP_PROBE - previous
+    return text.endswith(text[-period:] * max(_LOOP_TURNS, _LOOP_TURNS * _LOOP_PROBE // period))
 
 
 def without_reasoning(text: str) -> str:

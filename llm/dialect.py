@@ -59,6 +59,8 @@ class Dialect(Value):
     """Tokens added to every limit, for a model that reasons before it answers."""
     request_tokens: int | None = None
     """The most that the account may ask for in one request, prompt and reply together."""
+    unreadable_code: int = 0
+    """Planning replies in a row that were asked for in code and could not be read."""
 
     def changed(self, changes: Changes) -> "Dialect":
         if not changes:

@@ -10,7 +10,7 @@ import structlog
 
 from ..schemas.errors import ContextOverflow, DocumentFailure, EventwireError, ModelDenied, ModelTimedOut, Postponed
 from ..schemas.model import Agent, Call, DialectStore, Limiter, ModelId, Reply, Request, report_call
-from .completion import Completion, estimate_tokens
+from .completion import Completion, estimate_tokens, is_looping
 from .dialect import THINKING_ROOM, Changes, Sampling
 from .endpoint import Endpoint
 from .failures import Rejected, advice
@@ -22,6 +22,8 @@ log = structlog.get_logger()
 MORE_ROOM = 3
 """A reply that is cut off is asked for again with this many times the room."""
 KEPT_REPLIES = 64
+MAX_UNREADABLE_CODE = 2
+"""Replies in a row, after which a model is asked for JSON. One may be an accident."""
 
 _PROBE = "This is a connection test. Reply with an empty JSON list: []"
 _PROBE_ROOM = 256
@@ -71,7 +73,7 @@ class RemoteModel:
         try:
             if not completion.refusal:
                 self._check_prompt_was_read(traits, request, completion)
-            if completion.truncated:
+            if completion.truncated and not is_looping(completion.text):
                 completion = self._with_more_room(traits, request, completion, limit)
         except Postponed:
             self._server.keep(call, completion, limit)
@@ -79,6 +81,14 @@ class RemoteModel:
         if completion.refusal:
             raise DocumentFailure(completion.refusal)
         return Reply(completion.text, completion.truncated)
+
+    def writes_code(self) -> bool:
+        return self._server.traits(self._names["planning"]).dialect().unreadable_code < MAX_UNREADABLE_CODE
+
+    def record_code(self, readable: bool) -> None:
+        if self.writes_code():
+            traits = self._server.traits(self._names["planning"])
+            traits.learn({"unreadable_code": 0 if readable else traits.dialect().unreadable_code + 1})
 
     def probe(self, agent: Agent) -> None:
         """Raise unless the agent's model answers a tiny prompt. It tells a bad document from a bad server."""

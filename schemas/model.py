@@ -36,6 +36,18 @@ class Model(Protocol):
     def complete(self, request: Request) -> Reply: ...
 
 
+class FormMemory(Protocol):
+    """Whether the planning model's replies in code can be read, as every worker has found it."""
+
+    def writes_code(self) -> bool: ...
+
+    def record_code(self, readable: bool) -> None: ...
+
+
+class ServedModel(Model, FormMemory, Protocol):
+    """The agents' models on a server."""
+
+
 @dataclass(frozen=True, slots=True)
 class ModelId:
     """A remote model. The same name on another server is another model."""

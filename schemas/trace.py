@@ -15,6 +15,7 @@ class HypothesisTrace(Value):
     rationale: str
     modality: Modality | None
     places: tuple[tuple[int, int], ...]
+    happening: str | None = None
 
 
 class AttemptTrace(Value):

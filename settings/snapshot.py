@@ -37,6 +37,8 @@ class Snapshot(Value):
     """Of the local model's method, which lives in code as well as in prompts."""
     drafts: bool = False
     """Whether the planner writes each mention's arguments too."""
+    code_form: bool = False
+    """Whether it is asked for them as code, with their happenings, before it is asked for JSON."""
     student: StudentRef | None = None
     downloads: dict[str, str] = Field(default_factory=dict)
     """The revision of each model that comes from a hub, by name."""

@@ -7,16 +7,19 @@ from ...schemas.errors import ContextOverflow
 from ...schemas.model import Model, Reply, Request
 from ...schemas.source import class_source
 from ...settings.snapshot import Snapshot
-from ..prompting.quoting import earlier_text, fenced, marked, quoted
+from ..prompting.quoting import earlier_text, fenced, headline, marked, quoted
 from ..prompting.templates import render_messages
-from ..values import Attempt, Window
+from ..values import HAPPENING_FIELD, Attempt, Window
 
 SMALLEST_REACH = 150
 
 
 def code(snapshot: Snapshot, model: Model, window: Window, attempts: Sequence[Attempt]) -> Reply:
+    earlier = earlier_text(window.document, window.start)
+    if any(fault.role == HAPPENING_FIELD for attempt in attempts for fault in attempt.diagnostics):
+        earlier = f"{headline(window.title)}\n{earlier}".strip()
     try:
-        return model.complete(request(snapshot, window, attempts, earlier_text(window.document, window.start)))
+        return model.complete(request(snapshot, window, attempts, earlier))
     except ContextOverflow:
         return _ask_with_less(snapshot, model, window, attempts)
 

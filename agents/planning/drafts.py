@@ -76,14 +76,14 @@ def _link(item: dict[str, str]) -> dict[str, str]:
 def _written(value: Any) -> Scalar | dict[str, Scalar]:
     """A literal, or words with the typed value that they support."""
     if not isinstance(value, dict) or not ("text" in value or "value" in value):
-        return _scalar(value)
-    text, typed = _scalar(value.get("text")), _scalar(value.get("value"))
+        return scalar(value)
+    text, typed = scalar(value.get("text")), scalar(value.get("value"))
     if typed in (None, ""):
         return text
     return {"text": text, "value": typed} if text and isinstance(text, str) else typed
 
 
-def _scalar(value: Any) -> Scalar:
+def scalar(value: Any) -> Scalar:
     """What cannot be stored is described in words, which then fail the checks like any invented value."""
     if isinstance(value, str):
         return storable(value)

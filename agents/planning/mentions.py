@@ -9,8 +9,9 @@ from ...settings.snapshot import Snapshot
 from ...text.spans import Finder, fold, overlap
 from ...text.windows import Range
 from ..prompting.replies import shown
-from ..values import Hypothesis, Mention
+from ..values import HappeningDraft, Hypothesis, Mention
 from .drafts import Links, read_draft, read_label
+from .happenings import with_happenings_settled
 from .questions import PlanningQuestion
 
 MAX_MENTIONS = 500
@@ -23,10 +24,14 @@ QUOTE_REACH = 200
 
 
 def read_mentions(
-    items: list[Any], question: PlanningQuestion, snapshot: Snapshot, links: Links
+    items: list[Any],
+    question: PlanningQuestion,
+    snapshot: Snapshot,
+    links: Links,
+    happenings: dict[str, HappeningDraft],
 ) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
     """The mentions in text order, whatever order the reply had, and notes on what was set aside."""
-    reader = _MentionReader(question, snapshot, links)
+    reader = _MentionReader(question, snapshot, links, happenings)
     groups: list[list[Hypothesis]] = []
     plain: list[Hypothesis] = []
     for item in items:
@@ -38,16 +43,20 @@ def read_mentions(
             plain += readings
     mentions = [_ranked(group, snapshot.method.hypotheses) for group in [*groups, *_group_plain(plain)] if group]
     mentions.sort(key=lambda mention: _text_order(mention.hypotheses[0]))
-    return tuple(_spread(mentions)), tuple(reader.notes)
+    settled = with_happenings_settled(_spread(mentions), snapshot.method.min_confidence or 0)
+    return tuple(settled), tuple(reader.notes)
 
 
 class _MentionReader:
-    def __init__(self, question: PlanningQuestion, snapshot: Snapshot, links: Links) -> None:
+    def __init__(
+        self, question: PlanningQuestion, snapshot: Snapshot, links: Links, happenings: dict[str, HappeningDraft]
+    ) -> None:
         self.notes: list[str] = []
         self._window = window = question.window
         self._drafted_types = question.drafted_types
         self._snapshot = snapshot
         self._links = links
+        self._happenings = happenings
         self._finder = Finder(window.document, window.start, window.end)
 
     def readings(self, item: Any) -> list[Hypothesis]:
@@ -58,8 +67,15 @@ class _MentionReader:
         item = _with_quote(item)
         others = item.get("alternatives")
         others = [other for other in others if isinstance(other, dict)] if isinstance(others, list) else []
-        readings = [item, *(_alternative(item, other) for other in others[: MAX_READINGS - 1])]
+        readings = [item, *(self._alternative(item, other) for other in others[: MAX_READINGS - 1])]
         return [hypothesis for reading in readings if (hypothesis := self._hypothesis(reading))]
+
+    def _alternative(self, item: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+        """Another reading of the same place. The first one's rationale and arguments are not its own."""
+        shared = ["quote", "modality", "trigger", "event_type"]
+        if self._happenings or other.get("event_type", item.get("event_type")) == item.get("event_type"):
+            shared.append("happening")
+        return {key: item.get(key) for key in shared} | _with_quote(other)
 
     def _hypothesis(self, item: dict[str, Any]) -> Hypothesis | None:
         trigger = item.get("trigger")
@@ -75,6 +91,8 @@ class _MentionReader:
         rationale = item.get("rationale") if "rationales" not in self._snapshot.method.without else None
         modality: Any = str(item.get("modality")).strip().lower()
         happening = read_label(item.get("happening")) if self._drafted_types else None
+        if self._happenings and modality == "generic":
+            happening = None
         names = self._links.get(None, {}) | self._links.get(happening, {})
         return Hypothesis(
             trigger=trigger,
@@ -85,6 +103,7 @@ class _MentionReader:
             places=tuple(self._places(trigger, item.get("quote"))[:MAX_PLACES]),
             draft=read_draft(item.get("arguments"), names) if event_type.name in self._drafted_types else None,
             happening=happening,
+            happening_draft=self._happenings.get(happening or ""),
         )
 
     def _places(self, trigger: str, quote: Any) -> list[Range]:
@@ -126,14 +145,6 @@ def _with_quote(item: dict[str, Any]) -> dict[str, Any]:
     if not closed:
         return item
     return item | {"trigger": inside} | ({"quote": trigger} if before or after else {})
-
-
-def _alternative(item: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
-    """Another reading of the same place. The first one's rationale and arguments are not its own."""
-    shared = ["quote", "modality", "trigger", "event_type"]
-    if other.get("event_type", item.get("event_type")) == item.get("event_type"):
-        shared.append("happening")
-    return {key: item.get(key) for key in shared} | _with_quote(other)
 
 
 def _shared_prefix(one: str, other: str) -> int:

@@ -1,4 +1,4 @@
-"""What the planner is asked: for drafts, for mentions alone, or the paper's question about one type."""
+"""What the planner is asked: for drafts in code or JSON, for mentions alone, or the paper's question about one type."""
 
 import json
 import re
@@ -10,10 +10,11 @@ from ...schemas.model import Request
 from ...schemas.ontology import EventType, Role
 from ...schemas.source import class_source
 from ...settings.snapshot import Snapshot
-from ..prompting.quoting import earlier_text, fenced
+from ..prompting.quoting import earlier_text, fenced, headline
 from ..prompting.templates import render_messages
 from ..values import Examples, Window
 from . import forms
+from .code_form import words_for
 
 MAX_OTHER_TYPES = 100
 """Types that retrieval did not pick are still offered by name, up to this many."""
@@ -28,8 +29,8 @@ class PlanningQuestion:
     template: str
     values: Mapping[str, Any]
     max_tokens: int
-    form: Mapping[str, Any]
-    """The reply's JSON schema."""
+    form: Mapping[str, Any] | None
+    """The reply's JSON schema; None where it is to be code."""
     drafted_types: frozenset[str] = frozenset()
     """The types whose roles the planner is shown, so that its arguments for them count as drafts."""
     earlier: str = ""
@@ -49,17 +50,37 @@ class PlanningQuestion:
         return Request("planning", system, user, self.max_tokens, self.form)
 
 
+def for_code(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> PlanningQuestion:
+    """One question for every happening, its mentions and their arguments."""
+    types, others = _offered(snapshot, examples)
+    values = _definitions(snapshot, types, others, examples, DRAFT_EXAMPLES) | {
+        "classes": {event_type.name: _class_with_subject(event_type) for event_type in _explained_once(types)},
+        "typed_roles": any(role.type != "text" for event_type in types for role in event_type.roles),
+        "words": words_for(snapshot.ontology),
+        "headline": fenced(headline(window.title)),
+    }
+    return PlanningQuestion(
+        window,
+        template="planning_code",
+        values=values,
+        max_tokens=min(8000, 1000 + len(window.text) * 2 // 3),
+        form=None,
+        drafted_types=_drafted_types(snapshot, types),
+        earlier=earlier_text(window.document, window.start),
+    )
+
+
 def for_drafts(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> PlanningQuestion:
-    """One question for every mention and its arguments."""
+    """One question for every mention and its arguments, in JSON."""
     types, others = _offered(snapshot, examples)
     roles = [role for event_type in types for role in event_type.roles]
     typed_roles = any(role.type != "text" for role in roles)
-    roleless = [event_type for event_type in snapshot.ontology.types if not event_type.roles]
     values = _definitions(snapshot, types, others, examples, DRAFT_EXAMPLES)
+    role_lists = {event_type.name: list(map(_explained, event_type.roles)) for event_type in _explained_once(types)}
     return PlanningQuestion(
         window,
         template="planning_drafts",
-        values=values | {"roles": _role_lists(types), "typed_roles": typed_roles},
+        values=values | {"roles": role_lists, "typed_roles": typed_roles},
         max_tokens=min(12_000, 1000 + len(window.text)),
         form=forms.drafts(
             [*(event_type.name for event_type in types), *others],
@@ -68,7 +89,7 @@ def for_drafts(snapshot: Snapshot, window: Window, examples: Mapping[str, Exampl
             alternatives=snapshot.method.hypotheses > 1,
             typed_roles=typed_roles,
         ),
-        drafted_types=frozenset(event_type.name for event_type in (*types, *roleless)),
+        drafted_types=_drafted_types(snapshot, types),
         earlier=earlier_text(window.document, window.start),
     )
 
@@ -102,6 +123,11 @@ def for_each_type(snapshot: Snapshot, window: Window, examples: Mapping[str, Exa
     ]
 
 
+def _drafted_types(snapshot: Snapshot, shown: Sequence[EventType]) -> frozenset[str]:
+    roleless = [event_type for event_type in snapshot.ontology.types if not event_type.roles]
+    return frozenset(event_type.name for event_type in (*shown, *roleless))
+
+
 def _wants_rationales(snapshot: Snapshot) -> bool:
     return "rationales" not in snapshot.method.without
 
@@ -133,21 +159,26 @@ def _with_trigger_marked(sentence: str, cues: Sequence[str]) -> str:
     return sentence
 
 
-def _role_lists(types: Sequence[EventType]) -> dict[str, list[str]]:
-    """Each type's roles. One that means the same in every type is explained only where it first appears."""
+def _explained_once(types: Sequence[EventType]) -> list[EventType]:
+    """A role that means the same in every type keeps its description only where it first appears."""
     meanings: dict[str, set[str]] = {}
     for event_type in types:
         for role in event_type.roles:
-            meanings.setdefault(role.name, set()).add(_explained(role))
-    seen: set[str] = set()
-    lists = {}
+            meanings.setdefault(role.name, set()).add(role.description)
+    known: set[str] = set()
+    shortened = []
     for event_type in types:
-        lists[event_type.name] = [
-            role.name if role.name in seen and len(meanings[role.name]) == 1 else _explained(role)
-            for role in event_type.roles
+        roles = [
+            role.model_copy(update={"description": ""}) if role.name in known else role for role in event_type.roles
         ]
-        seen.update(role.name for role in event_type.roles)
-    return lists
+        shortened.append(event_type.model_copy(update={"roles": tuple(roles)}))
+        known.update(role.name for role in roles if len(meanings[role.name]) == 1)
+    return shortened
+
+
+def _class_with_subject(event_type: EventType) -> str:
+    identifying = " or ".join(role.name for role in event_type.roles if role.identifies and role.kind != "time")
+    return class_source(event_type) + (f"\n    # Subject: its {identifying}" if identifying else "")
 
 
 def _explained(role: Role) -> str:

@@ -7,8 +7,9 @@ from ...text.windows import Range, windows
 
 EARLIER = 700
 """Characters shown of the document's opening, and of what precedes a window: that is where names are given."""
+MAX_HEADLINE = 300
 
-_DELIMITER = re.compile(r"<(?=/?(?:text|earlier)>)", re.IGNORECASE)
+_DELIMITER = re.compile(r"<(?=/?(?:text|earlier|headline)>)", re.IGNORECASE)
 
 
 def fenced(text: str) -> str:
@@ -19,6 +20,10 @@ def fenced(text: str) -> str:
 def quoted(text: str) -> str:
     """One line in quotes."""
     return json.dumps(text, ensure_ascii=False)
+
+
+def headline(title: str | None) -> str:
+    return " ".join((title or "")[:MAX_HEADLINE].split())
 
 
 def earlier_text(document: str, start: int) -> str:

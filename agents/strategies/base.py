@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ...llm.local import catalog
 from ...schemas.local import Embedder, LocalModel
-from ...schemas.model import Call, Model, Reply
+from ...schemas.model import Call, Model, Reply, ServedModel
 from ...schemas.ontology import EventType
 from ...schemas.student import StudentNetworks, StudentRef
 from ...schemas.value import digest
@@ -45,7 +45,7 @@ class Agents(Protocol):
 class ModelSource(Protocol):
     """Opens the models that a snapshot names. Opening loads nothing and calls nothing."""
 
-    def remote(self, snapshot: Snapshot) -> Model: ...
+    def remote(self, snapshot: Snapshot) -> ServedModel: ...
 
     def local(self, snapshot: Snapshot) -> LocalModel: ...
 

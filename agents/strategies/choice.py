@@ -24,7 +24,9 @@ def resolved(snapshot: Snapshot, own_prompts: Collection[str], own_coding_model:
     wants_coder = method.separate_calls or own_coding_model or "planning" in own_prompts or "coding" in own_prompts
     if method.min_confidence is None:
         method = replace(method, min_confidence=REMOTE_MIN_CONFIDENCE if is_remote_default else 0.0)
-    return snapshot.model_copy(update={"method": method, "drafts": is_remote_default and not wants_coder})
+    drafts = is_remote_default and not wants_coder
+    wants_json = "planning_drafts" in own_prompts and "planning_code" not in own_prompts
+    return snapshot.model_copy(update={"method": method, "drafts": drafts, "code_form": drafts and not wants_json})
 
 
 def strategy_for(snapshot: Snapshot) -> Strategy:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from ...schemas.event import Span
-from ...schemas.model import Call, Model, Reply
+from ...schemas.model import Call, FormMemory, Model, Reply
 from ...schemas.ontology import EventType
 from ...settings.snapshot import Snapshot
 from ..coding import agent as coding
@@ -17,6 +18,7 @@ from ..verification import semantic
 from .base import Agents, ModelSource, Strategy
 from .estimates import (
     TOKENS_PER_DRAFT,
+    TOKENS_PER_DRAFT_IN_CODE,
     TOKENS_PER_EXAMPLE,
     TOKENS_PER_MENTION,
     estimated,
@@ -26,7 +28,7 @@ from .estimates import (
 )
 
 
-def _question(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> questions.PlanningQuestion:
+def _json_question(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples]) -> questions.PlanningQuestion:
     ask = questions.for_drafts if snapshot.drafts else questions.for_mentions
     return ask(snapshot, window, examples)
 
@@ -35,12 +37,18 @@ def _question(snapshot: Snapshot, window: Window, examples: Mapping[str, Example
 class RemoteAgents:
     snapshot: Snapshot
     model: Model
+    memory: FormMemory | None = None
 
     def write_examples(self, event_type: EventType) -> Examples:
         return retrieval.write_examples(self.snapshot, self.model, event_type)
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan | Unverified:
-        return planning.plan(self.snapshot, self.model, _question(self.snapshot, window, examples))
+        snapshot = self.snapshot
+        in_json = partial(_json_question, snapshot, window, examples)
+        if snapshot.code_form and self.memory and self.memory.writes_code():
+            in_code = questions.for_code(snapshot, window, examples)
+            return planning.plan_in_code(snapshot, self.model, self.memory, in_code, in_json)
+        return planning.plan(snapshot, self.model, in_json())
 
     def code(self, window: Window, attempts: Sequence[Attempt]) -> Reply:
         return coding.code(self.snapshot, self.model, window, attempts)
@@ -58,10 +66,13 @@ class RemoteStrategy(Strategy):
 
     @property
     def templates(self) -> tuple[str, ...]:
-        return ("retrieval", "planning_drafts" if self.snapshot.drafts else "planning", "coding", "verification")
+        in_json = "planning_drafts" if self.snapshot.drafts else "planning"
+        in_code = ("planning_code",) if self.snapshot.code_form else ()
+        return ("retrieval", *in_code, in_json, "coding", "verification")
 
     def open(self, source: ModelSource) -> Agents:
-        return RemoteAgents(self.snapshot, source.remote(self.snapshot))
+        model = source.remote(self.snapshot)
+        return RemoteAgents(self.snapshot, model, memory=model)
 
     def estimate_examples(self) -> dict[str, Call]:
         snapshot = self.snapshot
@@ -75,9 +86,11 @@ class RemoteStrategy(Strategy):
     def estimate_window(self, window: Window) -> list[Call]:
         snapshot, mentions = self.snapshot, likely_mentions(window)
         types = snapshot.ontology.types[: snapshot.method.max_types]
-        question = _question(snapshot, window, {event_type.name: self._examples() for event_type in types})
+        ask = questions.for_code if snapshot.code_form else _json_question
+        question = ask(snapshot, window, {event_type.name: self._examples() for event_type in types})
         if snapshot.drafts:
-            return [estimated(snapshot, question.request(snapshot), TOKENS_PER_DRAFT * mentions)]
+            per_draft = TOKENS_PER_DRAFT_IN_CODE if snapshot.code_form else TOKENS_PER_DRAFT
+            return [estimated(snapshot, question.request(snapshot), per_draft * mentions)]
         planned = estimated(snapshot, question.request(snapshot), TOKENS_PER_MENTION["planning"] * mentions)
         return [planned, *self._estimate_loops(window, mentions)]
 

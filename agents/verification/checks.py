@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from ...schemas.compile import compile_type
-from ...schemas.event import Argument, Event, Span
+from ...schemas.event import Argument, Event, Happening, Span
 from ...schemas.ontology import EventType, Role, Schema
 from ...text.windows import Range
 from ..prompting.replies import shown
-from ..values import Check, Diagnostic, Draft, Hypothesis, Mention
+from ..values import HAPPENING_FIELD, Check, Diagnostic, Draft, HappeningDraft, Hypothesis, Mention
 from .binding import Bound
 from .grounding import Ground, WrittenValue, read_values
 
@@ -49,7 +49,11 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
     if own is None or event_type is None:
         return checked
     place = bound.place or (ground.window.start, ground.window.start)
-    arguments = _check_arguments(checked, call.arguments, event_type, place, ground)
+    roles = dict(call.arguments)
+    report = own.report
+    if own.happening_draft:
+        report = _check_happening(checked, roles.pop(HAPPENING_FIELD, None), own.happening_draft, place, ground)
+    arguments = _check_arguments(checked, roles, event_type, place, ground)
     if bound.place and arguments is not None and all(diagnostic.role for diagnostic in checked.diagnostics):
         start, end = bound.place
         checked.event = Event(
@@ -59,7 +63,7 @@ def check(bound: Bound, hypothesis: Hypothesis, mention: Mention | None, schema:
             confidence=own.confidence,
             rationale=own.rationale,
             happening=own.happening and f"{ground.window.start}:{own.happening}",
-            report=own.report,
+            report=report,
             dropped=[diagnostic.message for diagnostic in checked.diagnostics],
             **({"modality": own.modality} if own.modality else {}),
         )
@@ -75,6 +79,28 @@ def _as_drafted(arguments: dict[str, list[Argument]], draft: Draft, ground: Grou
         return ground.with_name(argument, draft.names) if draft.names else argument
 
     return {role: [informed(role, value) for value in values] for role, values in arguments.items()}
+
+
+def _check_happening(checked: Checked, raw: Any, draft: HappeningDraft, trigger: Range, ground: Ground) -> Happening:
+    """The happening without any value that fails. That is a fault only in the call that holds the happening."""
+    written = next((value.value for value in read_values(None, raw) if isinstance(value.value, dict)), None)
+    found: dict[str, Any] = {}
+    for name, find, where in (("subject", ground.subject, "text or the headline"), ("occurred", ground.dating, "text")):
+        value = getattr(draft, name) if written is None else written.get(name)
+        if value in (None, ""):
+            continue
+        found[name] = find(value, trigger) if isinstance(value, str) else None
+        if written is None:
+            continue
+        checked.proposed += 1
+        if not isinstance(value, str):
+            message = f"the happening's {name!r}: expected str or None, found {_typed(value)}"
+            checked.fail("type", "wrong-type", message, HAPPENING_FIELD)
+        elif found[name] is None:
+            checked.invented += 1
+            message = f"the happening's {name!r}: {shown(value)} is not in the {where}"
+            checked.fail("semantic", "not-in-text", message, HAPPENING_FIELD)
+    return Happening(main=draft.main, **found)
 
 
 def _check_trigger(checked: Checked, bound: Bound, hypothesis: Hypothesis, ground: Ground) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ...schemas.entity import Evidence
 from ...schemas.event import Argument, Span
 from ...schemas.ontology import Role
 from ...text.english.words import is_catch_all
@@ -94,6 +95,20 @@ class Ground:
             places = []
         # A bare flag or choice is a judgement on the sentence that states the event.
         return self._argument(places or [sentence_around(self.document, *trigger)], written, trigger, written.value)
+
+    def dating(self, words: str, trigger: Range) -> Argument | None:
+        places = self.occurrences(words)
+        return self._argument(places, WrittenValue(words), trigger, None) if places else None
+
+    def subject(self, name: str, trigger: Range) -> Evidence | None:
+        """Where the text gives a name, or else the headline."""
+        if places := self.occurrences(name):
+            start, end = self.finder.nearest(places, trigger)
+            return Evidence(text=self.document[start:end], start=start, end=end)
+        title = self.window.title or ""
+        for start, end in Finder(title).find(name):
+            return Evidence(text=title[start:end], start=start, end=end, field="title")
+        return None
 
     def with_name(self, argument: Argument, names: dict[str, str]) -> Argument:
         """Point a description at the name that it means. A name that is not in the text is left out."""

@@ -53,8 +53,8 @@ class Program:
     """Faults of the reply as a whole, which fail every call in it."""
 
 
-class _NotLiteral(Exception):
-    pass
+class NotLiteral(Exception):
+    """Its message says what was found in place of a literal."""
 
 
 def parse_program(reply: str) -> Program:
@@ -70,8 +70,8 @@ def parse_program(reply: str) -> Program:
 
 def _read_program(reply: str) -> Program:
     program = Program()
-    source = ("\n".join(_FENCE.findall(reply)) or reply).strip().strip("`")
-    tree = _parse(source)
+    source = unfenced(reply)
+    tree = parse(source)
     if isinstance(tree, ast.Module):
         _read_module(tree, program)
         return program
@@ -88,18 +88,22 @@ def _read_program(reply: str) -> Program:
     return program
 
 
+def unfenced(reply: str) -> str:
+    return ("\n".join(_FENCE.findall(reply)) or reply).strip().strip("`")
+
+
 def literal(source: str) -> Any:
     """The value of a Python or JSON literal, or None."""
-    tree = _parse(source[:MAX_CHARACTERS])
+    tree = parse(source[:MAX_CHARACTERS])
     if isinstance(tree, ast.Module) and len(tree.body) == 1 and isinstance(tree.body[0], ast.Expr):
         try:
-            return _literal(tree.body[0].value, 0)
-        except _NotLiteral:
+            return literal_value(tree.body[0].value)
+        except NotLiteral:
             pass
     return None
 
 
-def _parse(source: str) -> ast.Module | str:
+def parse(source: str) -> ast.Module | str:
     """The tree, or why there is none."""
     try:
         with _PARSING:
@@ -110,14 +114,20 @@ def _parse(source: str) -> ast.Module | str:
         return "it is nested too deeply or holds characters that Python does not allow"
 
 
-def _read_piece(piece: str, program: Program) -> None:
-    """One statement, perhaps with prose or a comma after it."""
+def parse_statement(piece: str) -> ast.Module | str:
+    """One statement, perhaps with prose or a comma after it; or why there is none."""
     ends = [match.end() for match in re.finditer(r"\)|None", piece)]
     for end in [len(piece), *reversed(ends[-3:]), *ends[:3]]:
-        if isinstance(tree := _parse(piece[:end]), ast.Module):
-            _read_module(tree, program)
-            return
-    program.constructions.append(_unreadable(piece, str(_parse(piece))))
+        if isinstance(tree := parse(piece[:end]), ast.Module):
+            return tree
+    return parse(piece)
+
+
+def _read_piece(piece: str, program: Program) -> None:
+    if isinstance(tree := parse_statement(piece), ast.Module):
+        _read_module(tree, program)
+    else:
+        program.constructions.append(_unreadable(piece, tree))
 
 
 def _unreadable(source: str, cause: str) -> Construction:
@@ -145,7 +155,7 @@ def _read_module(tree: ast.Module, program: Program) -> None:
             if _is_constructor(node):
                 program.constructions.append(_read_construction(node, number))
             else:
-                program.faults.append(_forbidden(f"{_source(node)[:60]!r} (line {node.lineno})"))
+                program.faults.append(_forbidden(f"{unparse(node)[:60]!r} (line {node.lineno})"))
 
 
 def _is_inert(node: ast.expr) -> bool:
@@ -159,7 +169,7 @@ def _is_constructor(node: ast.expr) -> bool:
 
 
 def _read_construction(node: ast.expr, number: int | None) -> Construction:
-    found = Construction(_source(node), number)
+    found = Construction(unparse(node), number)
     name = "EventObject"
     pairs: list[tuple[object, ast.expr]] = []
     if isinstance(node, ast.Dict):
@@ -173,11 +183,11 @@ def _read_construction(node: ast.expr, number: int | None) -> Construction:
     for key, value in pairs:
         try:
             if not isinstance(key, str):
-                raise _NotLiteral("unpacking")
+                raise NotLiteral("unpacking")
             if key in values:
                 found.faults.append(_fault("repeated-field", f"field {key!r} is given twice", key))
-            values[key] = _literal(value, 0)
-        except _NotLiteral as error:
+            values[key] = literal_value(value)
+        except NotLiteral as error:
             found.faults.append(_fault("not-literal", f"field {key!r}: expected a literal value, found {error}"))
     if name == "EventObject" or ("event_type" in values and "mention" not in values):
         _read_event_object(found, values)
@@ -201,28 +211,28 @@ def _read_event_object(found: Construction, values: dict[str, Any]) -> None:
         found.faults.append(_fault("arguments", f"field 'arguments': expected a dict of roles, found {kind}", "*"))
 
 
-def _literal(node: ast.expr, depth: int) -> Any:
+def literal_value(node: ast.expr, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
-        raise _NotLiteral(f"nesting deeper than {MAX_DEPTH} levels")
+        raise NotLiteral(f"nesting deeper than {MAX_DEPTH} levels")
     match node:
         case ast.Constant(value=int() as number) if number.bit_length() > 63:
-            raise _NotLiteral("a number too large to store")
+            raise NotLiteral("a number too large to store")
         case ast.Constant(value=str() | int() | float() | None as value):
             return value
         case ast.Name(id=name) if name in _CONSTANTS:
             return _CONSTANTS[name]
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float()) as operand):
-            return -_literal(operand, depth)
+            return -literal_value(operand, depth)
         case ast.List(elts=items) | ast.Tuple(elts=items):
-            return [_literal(item, depth + 1) for item in items]
+            return [literal_value(item, depth + 1) for item in items]
         case ast.Dict(keys=keys, values=values):
             names = [key.value if isinstance(key, ast.Constant) else None for key in keys]
             if all(isinstance(name, str) for name in names):
-                return {name: _literal(value, depth + 1) for name, value in zip(names, values, strict=True)}
-    raise _NotLiteral(f"an expression ({type(node).__name__})")
+                return {name: literal_value(value, depth + 1) for name, value in zip(names, values, strict=True)}
+    raise NotLiteral(f"an expression ({type(node).__name__})")
 
 
-def _source(node: ast.expr) -> str:
+def unparse(node: ast.expr) -> str:
     try:
         return ast.unparse(node)
     except (RecursionError, ValueError):

@@ -65,10 +65,11 @@ def test_every_form_of_arguments_is_read(model, extract):
     assert set(calls(model)) == {"planning"}
 
 
-def test_forty_articles_with_one_draft_in_ten_invented(model, extract):
+@pytest.mark.parametrize("code", [True, False])
+def test_forty_articles_with_one_draft_in_ten_invented(model, extract, code):
     articles = [invented_article(3 * number) for number in range(40)]
-    honest = Labels(articles, drafts=True)
-    spoilers = {row["text"]: Labels([row], spoil=1, drafts=True) for row in articles[::10]}
+    honest = Labels(articles, drafts=True, code=code)
+    spoilers = {row["text"]: Labels([row], spoil=1, drafts=True, code=code) for row in articles[::10]}
     model.respond = lambda asked: (spoilers.get(asked.text, honest) if asked.agent == "planning" else honest)(asked)
     found = extract([row["text"] for row in articles])
     assert sum(labels.spoiled for labels in spoilers.values()) == 4
@@ -198,7 +199,7 @@ def test_typed_roles_are_drafted(model, extract):
     schema = Schema(name="s", types=(EventType(name="Recall", roles=roles),))
     (event,) = extract("Acme chose to recall two million kettles over a high risk.", schema)[0].events
     assert [argument.value for (argument,) in event.arguments.values()] == [2_000_000, True, "high"]
-    assert 'risk (one of ["low", "high"])' in model.asked("planning")[0].prompt
+    assert 'risk: List[Literal["low", "high"]]' in model.asked("planning")[0].prompt
 
 
 def test_the_rule_for_typed_roles_is_not_sent_to_a_schema_without_them(model, extract):

@@ -132,7 +132,7 @@ def test_examples_are_checked_stored_and_shown(model, extract):
 
 def test_a_large_schema_is_narrowed(model, extract):
     extract("The couple married in June and divorced a year later.", schema="fewevent")
-    defined = re.findall(r"^(\w+): ", model.asked("planning")[0].prompt, re.MULTILINE)
+    defined = re.findall(r"^class (\w+):", model.asked("planning")[0].prompt, re.MULTILINE)
     assert len(defined) == 20
     assert {"Marry", "Divorce"} <= set(defined)
 

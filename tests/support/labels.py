@@ -13,6 +13,8 @@ SHARED = Path(__file__).resolve().parents[3] / "shared"
 RATIONALE = "states that it happened"
 
 _MODALITIES = {"Generic": "generic", "Other": "hypothetical"}
+_INVENTED_TIME = "Zorvex Day"
+_SUBJECT_ROLES = ("victim", "cve", "vulnerable_system", "trusted_entity", "target", "acquired", "company")
 _HYPOTHESIS = re.compile(r'^h(\d+): (\w+), trigger (".*?")(?:, at (".*"))?$', re.MULTILINE)
 
 
@@ -90,17 +92,45 @@ def signature(events):
     )
 
 
+def _as_code(mentions):
+    """Labels name no subject, so it is a happening's first name in a role that could be one. All are news."""
+    happenings, lines = {}, []
+    for mention in mentions:
+        roles = {}
+        for argument in mention["arguments"]:
+            roles.setdefault(argument["role"], []).append(argument["text"])
+        fields = [repr(mention["trigger"]), str(mention["confidence"])]
+        if mention["modality"] != "generic":
+            fields.append(f"h{mention['happening']}")
+            _, known = happenings.setdefault(fields[-1], (mention["event_type"], {}))
+            for role, values in roles.items():
+                known.setdefault(role, []).extend(value for value in values if value != _INVENTED_TIME)
+        if mention["modality"] != "actual":
+            fields.append(f"modality={mention['modality']!r}")
+        fields += [f"{role}={values!r}" for role, values in roles.items()]
+        lines.append(f"{mention['event_type']}({', '.join(fields)})")
+    declared = []
+    for label, (event_type, known) in happenings.items():
+        candidates = [value for role in _SUBJECT_ROLES for value in sorted(known.get(role, ()))]
+        subject = min(candidates, key=str.islower, default=None)
+        dated = f", occurred={min(known['time'])!r}" if known.get("time") else ""
+        declared.append(f"{label} = Happening({event_type}, subject={subject!r}, main=True{dated})")
+    return "\n".join([*declared, *lines]) or "pass"
+
+
 class Labels:
     """A `respond` function for `ModelServer`. Replies are shuffled; `plain` ones are in the paper's form.
 
-    With `drafts` it gives them when asked to. `spoil` is the share of drafts and first coding answers made wrong.
+    With `drafts` it gives them in the form that is asked for, or always as JSON without `code`.
+    `spoil` is the share of drafts and first coding answers made wrong.
     """
 
-    def __init__(self, articles, plain=False, spoil=0.0, drafts=False):
+    def __init__(self, articles, plain=False, spoil=0.0, drafts=False, code=True):
         self._whole = {row["text"].strip(): row for row in articles}
         self._plain = plain
         self._spoil = spoil
         self._drafts = drafts
+        self._writes_code = code
         self.spoiled = 0
 
     def __call__(self, asked):
@@ -113,7 +143,14 @@ class Labels:
         events = rng.sample(events, len(events))
         if asked.agent == "coding":
             return self._code(asked, text, events, rng)
-        return self._draft(text, events, rng) if self._drafts and asked.wants_drafts else self._plan(text, events)
+        if not (self._drafts and (asked.wants_code or asked.wants_drafts)):
+            return self._plan(text, events)
+        mentions = self._draft(text, events, rng)
+        return (
+            _as_code(mentions)
+            if asked.wants_code and self._writes_code
+            else compact({"mentions": mentions, "names": []})
+        )
 
     def find(self, window):
         """The article that a window is of, and the events whose triggers are in the window."""
@@ -160,7 +197,7 @@ class Labels:
             ]
             if rng.random() < self._spoil:
                 self.spoiled += 1
-                arguments.append({"role": "time", "text": "Zorvex Day"})
+                arguments.append({"role": "time", "text": _INVENTED_TIME})
             mentions.append(
                 {
                     "trigger": trigger,
@@ -173,7 +210,7 @@ class Labels:
                     "alternatives": [],
                 }
             )
-        return compact({"mentions": mentions, "names": []})
+        return mentions
 
     def _code(self, asked, text, events, rng):
         lines = {}

@@ -42,6 +42,10 @@ class Asked:
         return self.agent == "planning" and '- "arguments"' in self.body["messages"][0]["content"]
 
     @property
+    def wants_code(self):
+        return self.agent == "planning" and "(Class, subject=" in self.body["messages"][0]["content"]
+
+    @property
     def is_patch(self):
         return "Your last code for it failed" in self.user
 
