@@ -61,8 +61,8 @@ class Destination:
         return int(self.plugin.body_maxlen)
 
     def size(self, text: str) -> int:
-        """As the service counts: Teams the bytes of the request, the others characters."""
-        return len(json.dumps(text)) if isinstance(self.plugin, NotifyWorkflows) else len(text)
+        """As the service counts: characters, but for Teams bytes, whether as they are sent or in UTF-16."""
+        return max(len(json.dumps(text)), 2 * len(text)) if isinstance(self.plugin, NotifyWorkflows) else len(text)
 
     def send(self, title: str, body: str, message_id: str, allow_hosts: tuple[str, ...]) -> SendFailure | None:
         """In this thread and with no retry. `Apprise.notify` stops waiting for a slow receiver, but goes on sending."""

@@ -210,7 +210,7 @@ def test_a_digest_in_teams_has_the_28_kilobytes_that_teams_takes(desk, monkeypat
     desk.send()
     _, body = card_of(secure)
     assert (body.count("(victim)"), body.count("was breached")) == (24, quoted)
-    assert len(secure.visits[0].body) < 28_000
+    assert max(len(secure.visits[0].body), len(body.encode("utf-16"))) < 28_000
 
 
 def test_the_address_that_teams_gives_for_a_webhook_keeps_its_route(db_url):

@@ -97,6 +97,7 @@ def test_a_worker_follows_sentinel_to_the_new_master(tmp_path, certificate, mode
         submit_articles(store, configured(model), ARTICLES[:2])
         until(lambda: not backlog(store))
         flower = httpx2.Client(base_url=f"http://127.0.0.1:{port}", transport=httpx2.HTTPTransport(retries=8))
+        stack.callback(flower.close)
         shown = until(lambda: (text := flower.get("/api/workers?refresh=1").text).count("master_name") and text)
         shown += flower.get("/broker").raise_for_status().text
 

@@ -94,6 +94,7 @@ def test_celerys_own_commands_work_and_the_key_stays_with_its_worker(fleet, mode
     processes.start(*celery, "flower", module="celery", EVENTWIRE_FLOWER_PORT=str(port), FLOWER_BASIC_AUTH="a:b")
     until(lambda: "scheduler ready" in processes.log(beat) and "worker ready" in processes.log(worker))
     flower = httpx2.Client(base_url=f"http://127.0.0.1:{port}", transport=httpx2.HTTPTransport(retries=8))
+    processes.callback(flower.close)
     assert flower.get("/api/workers").status_code == 401
     page = until(lambda: (text := flower.get("/api/workers?refresh=1", auth=("a", "b")).text).count("conf") and text)
 
