@@ -94,14 +94,19 @@ def readings(words: Words, only_english: bool = False) -> Iterator[list[Term]]:
             yield terms
 
 
+def is_weekday(words: Words) -> bool:
+    """Whether the words name a day of the week in some language."""
+    terms = (lexicon.get(words) for lexicon in (_english(), *_other_languages().values()))
+    return any(term and term.kind in ("weekday", "short weekday") for term in terms)
+
+
 def _terms(words: Words, lexicon: Lexicon) -> list[Term] | None:
     terms = []
     while words:
         term, size = _first_term(words, lexicon)
         if term.kind == "unknown":
             return None
-        if term.kind != "filler":
-            terms.append(term)
+        terms.append(term)
         words = words[size:]
     return terms
 

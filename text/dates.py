@@ -5,10 +5,15 @@ import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from .months import months_named, without_weekday
+from .date_words import is_weekday, readings, words_of
 
 MAX_LENGTH = 120
 
+_PARTS = ("year", "month", "day", "weekday", "short weekday")
+# Fewer than an event's time may have: "in the evening" or "local time" would change the hour.
+_JOINERS = words_of(
+    "at of on the am um den kl klo a la las de del el le alle ore il om op r o godz roku às г года в р року о"
+)
 _YEARS = range(1700, 2200)  # also rules out the Buddhist, Hijri and Persian eras
 _PLACEHOLDERS = (datetime(1970, 1, 1, tzinfo=UTC), datetime(1900, 1, 1, tzinfo=UTC), datetime(1899, 12, 30, tzinfo=UTC))
 
@@ -103,7 +108,7 @@ def _read(value: object, day_first: bool | None) -> datetime | None:
         text = f"{before} {after}"
     else:
         zone, text = _named_zone(text)
-    day = _day(text, day_first) or _day(without_weekday(text), day_first)
+    day = _day(text, day_first) or _day(_without_weekday(text), day_first)
     if day is None:
         return None
     moment = datetime.combine(day, time(), zone) + clock
@@ -166,14 +171,33 @@ def _day(text: str, day_first: bool | None) -> date | None:
     text = _ORDINAL.sub("", text)
     numbers = re.findall(r"\d+", text)
     if len(numbers) == 3 and (numeric := _NUMERIC.search(text)):
-        return _numeric_day(numeric, day_first) if months_named(text) == {None} else None
+        return _numeric_day(numeric, day_first) if None in _months(text) else None
     if len(numbers) != 2:
         return None
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-    months = months_named(text) - {None}
+    months = _months(text) - {None}
     if len(months) != 1 or len(day) > 2:
         return None
     return date(_year(year), months.pop() or 0, int(day))
+
+
+def _months(text: str) -> set[int | None]:
+    """The month that `text` names, in each language that knows all its words. None stands for no month."""
+    found: set[int | None] = set()
+    for terms in readings(tuple(word for word in words_of(text) if word not in _JOINERS)):
+        months = {term.number for term in terms if term.kind == "month"}
+        if len(months) < 2 and all(term.kind in _PARTS for term in terms):
+            found.add(min(months, default=None))
+    return found
+
+
+def _without_weekday(text: str) -> str:
+    """A date without the weekday at either end, which feeds often translate while the month stays English."""
+    pieces = re.split(r"(?<=[^\W\d]\.)\s|[,،]|(?<=[^\W\d])\s(?=\d)", text.strip(" ,-"), maxsplit=1)
+    if len(pieces) == 2 and (is_weekday(words_of(pieces[0])) or re.fullmatch(r"[^\W\d]\.?", pieces[0])):
+        return pieces[1]
+    rest, _, last = text.strip(" ,-").rpartition(" ")
+    return rest if is_weekday(words_of(last)) else text
 
 
 def _numeric_day(numeric: re.Match[str], day_first: bool | None) -> date | None:

@@ -74,7 +74,8 @@ def read_time(phrase: str, today: date | None, tense: Tense = "past", only_engli
         phrase = _in_known_words(phrase)
         if _STRAY_SIGN.search(phrase):
             return None
-        values = {_value(terms, today, tense) for terms in readings(words_of(phrase), only_english)} - {None}
+        read = readings(words_of(phrase), only_english)
+        values = {_value([term for term in terms if term.kind != "filler"], today, tense) for terms in read} - {None}
     except (ValueError, OverflowError):
         return None  # 31 February, a date past the calendar's end, or digits with two readings
     return values.pop() if len(values) == 1 else None

@@ -20,7 +20,7 @@ READ = {
         "2026年03月16日(月) 09:05", "2026. 3. 16. 오전 9:05", "Published: 16 March 2026 9.05am", 1773651900,
         "1773651900000", 1773651900.0, "Seg, 16 Mar 2026 09:05:00 +0000", "mar, 16 mar 2026 09:05:00 GMT",
         "09:05 Uhr am 16. März 2026", "2026-03-16T09:05:00.000000000Z", datetime(2026, 3, 16, 9, 5),
-        "2026-03-16T09:05:00+00:00Z", "/Date(1773651900000)/",
+        "2026-03-16T09:05:00+00:00Z", "/Date(1773651900000)/", "月, 16 Mar 2026 09:05:00 GMT",
     ],
     "2026-03-16T00:00:00+00:00": [
         "2026-03-16", "20260316", "16 March 2026", "Mar. 16, 2026", "16-MAR-2026", "16Mar2026", "2026 Mar 16",
@@ -62,6 +62,7 @@ def test_common_spellings_are_read_with_their_offset(value, expected):
         "16 March to 2 April 2026", "2026-W12", "1.2.3", "10.0.1", "2026031609", "16 Mar 2026 09:05 +2500", "Q1 2026",
         "", "soon", 0, -1, 12345, True, None, float("nan"), float("inf"), [2026], "9" * 5000,
         "2026-03-16 09:05 Mars/Base", "before 16 March 2026", "2026年3月",
+        "16 March 2026 9:05 eastern time", "16 March 2026 9:05 in the evening", "16. März 2026, 9:05 Ortszeit",
     ],
 )  # fmt: skip
 def test_what_needs_a_guess_is_unknown(value):
