@@ -44,12 +44,6 @@ def entry_numbered(connection: Connection, number: int) -> LogEntry:
     raise InputError(f"decision {number}", "there is no such decision; its article may have been pruned or deleted")
 
 
-def unapplied_marks(store: Store) -> int:
-    """Articles whose marks from an older release reach their incidents with the next `rebuild`."""
-    with store.reading() as connection:
-        return decisions.unapplied(connection)
-
-
 def _decision(connection: Connection, entry: LogEntry) -> Decision:
     subject = entry_numbered(connection, entry.undoes) if entry.undoes else entry
     summary = _summary(subject)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from .value import Value
 
@@ -34,7 +34,7 @@ class Seen(Value):
     updated: datetime | None
     sketch: tuple[int, ...]
     names: tuple[int, ...]
-    edition: str = Field(default="", validation_alias=AliasChoices("edition", "recipe_id"))
+    edition: str = ""
     """The feed's, when the entry was last stored."""
     revisions: int = 0
     stored_at: float = 0.0

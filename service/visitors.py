@@ -14,10 +14,8 @@ from ..schemas.ontology import Schema
 from ..schemas.work import BULK, LIVE, Submitted
 from ..settings.all import Settings
 from ..settings.profile import Choices, Profile
-from ..settings.snapshot import Snapshot
 from ..store.database import Connection, Store
 from ..store.documents import documents
-from ..store.profiles.snapshots import load_snapshot
 from ..store.work import trials
 from ..store.work.trials import SOURCE as SOURCE
 from ..workers.broker import broker_kind
@@ -89,10 +87,6 @@ class Reception:
             lambda connection: trials.submit_trial(connection, text, published, form, target.snapshot, target.server),
             PATIENCE,
         )
-
-    def stored_snapshot(self, snapshot_id: str) -> Snapshot:
-        with self._store.reading() as connection:
-            return load_snapshot(connection, snapshot_id)
 
     def _profiles(
         self, connection: Connection, profile: str | None, schema: SchemaChoice | None

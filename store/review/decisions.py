@@ -9,9 +9,8 @@ from ...schemas.decision import Kind
 from ...schemas.queries import DecisionFilter
 from ...schemas.ruling import Effects
 from ..dialect import NOW
-from ..tables.core import extractions
 from ..tables.decisions import decisions, rulings
-from ..tables.incidents import incidents, reports
+from ..tables.incidents import incidents
 from . import rulings as filing
 
 
@@ -94,15 +93,6 @@ def entries(
         found.append(LogEntry(**values))
     _add_notes(connection, [entry for entry in found if entry.kind != "alias"])
     return found
-
-
-def unapplied(connection: Connection) -> int:
-    """Articles whose marks, made under an older release, have not reached their incidents yet."""
-    same = (reports.c.document_id == rulings.c.document_id) & (reports.c.profile == rulings.c.profile)
-    query = select(func.count(rulings.c.document_id.distinct())).select_from(rulings.join(reports, same))
-    query = query.join(extractions, extractions.c.id == reports.c.extraction_id)
-    query = query.where(rulings.c.action == "mark", rulings.c.undone_by.is_(None), reports.c.duplicate_of.is_(None))
-    return connection.execute(query.where(extractions.c.corrected.is_(None))).scalar_one()
 
 
 def remove_undone(connection: Connection, before: float) -> None:

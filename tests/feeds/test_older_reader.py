@@ -19,7 +19,7 @@ def upgraded(desk):
     desk.add("/feed", FEED)
     with desk.store.transaction() as connection:
         feed = feeds.claim(connection, desk.health()[0]["id"], lease=-1).feed
-        lines = (FOLDER / "remembered.jsonl").read_text().splitlines()
+        lines = (FOLDER / "remembered.jsonl").read_text().replace("recipe_id", "edition").splitlines()
         remembered = [Seen.model_validate_json(line).model_copy(update={"edition": feed.edition}) for line in lines]
         feeds.remember(connection, feed.id, remembered)
     return desk

@@ -65,7 +65,6 @@ def queue_page(site: ThisSite, request: Request, reviewer: ThisReviewer, lot: An
         items=queue.least_certain(site.store, lot.profile, PAGE),
         sample=None,
         profiles=profile_names(site.store),
-        unapplied=log.unapplied_marks(site.store),
         readiness=students.readiness(site.store, lot.profile),
         worth_trying=students.WORTH_TRYING,
     )
@@ -82,7 +81,6 @@ def sample_page(site: ThisSite, request: Request, reviewer: ThisReviewer, lot: A
         items=sample.items,
         sample=sample,
         profiles=profile_names(site.store),
-        unapplied=0,
     )
 
 

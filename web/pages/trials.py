@@ -8,14 +8,13 @@ from starlette.responses import RedirectResponse
 
 from ...schemas.document import storable
 from ...schemas.errors import InputError, SchemaError
-from ...schemas.loading import load_schema, parse_schema
+from ...schemas.loading import parse_schema
 from ...schemas.reading.limits import MAX_BYTES
-from ...schemas.source import schema_source
 from ...service.status import obstacles
 from ...service.visitors import SOURCE
 from ..queries import Parameters
 from ..rendering import render
-from ..site import Site, ThisSite
+from ..site import ThisSite
 from .reading import read
 
 router = APIRouter()
@@ -65,9 +64,8 @@ def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response
     record = reading.record
     if record.source != SOURCE:
         raise HTTPException(404, "No trial is stored at this address.")
-    typed = record.metadata or _as_if_typed(site, reading.version.snapshot_id)
     published = record.published.date().isoformat() if record.published else ""
-    trial = Trial(text=record.text, published=published, **typed)
+    trial = Trial(text=record.text, published=published, **record.metadata)
     return _page(request, trial, reading=reading, obstacles=[] if reading.finished else obstacles(site.store))
 
 
@@ -81,15 +79,6 @@ def _noon_of(day: str) -> datetime | None:
         return datetime.combine(date.fromisoformat(day), time(12), UTC) if day else None
     except ValueError:
         raise InputError("Published", "give a day such as 2026-03-16, with a year of four digits") from None
-
-
-def _as_if_typed(site: Site, snapshot_id: str) -> dict[str, str]:
-    """Trials of release 0.1 kept only their snapshot."""
-    reception = site.reception
-    schema = reception.stored_snapshot(snapshot_id).ontology
-    if schema.name in reception.schema_names and load_schema(reception.named_schema(schema.name)).types == schema.types:
-        return {"choice": schema.name}
-    return {"choice": OWN, "definition": schema_source(schema)}
 
 
 def _page(request: Request, trial: Trial, status: int = 200, **values: object) -> Response:
