@@ -30,7 +30,7 @@ drill: $(VENV)/installed-dev
 	$(BIN)/python ops/drill.py
 
 soak: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks.soak
+	$(BIN)/python -m benchmarks soak
 
 bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

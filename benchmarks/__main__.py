@@ -1,13 +1,15 @@
-"""Measure Eventwire's throughput and cost against a simulated model, beside LangExtract. See docs/performance.md."""
+"""Every measurement: rows of the pipeline's table, or one script with its own arguments. See docs/performance.md."""
 
 import argparse
 import os
 import platform
+import runpy
 import signal
 import sys
 import time
 from contextlib import ExitStack, suppress
 from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 
 import psutil
 
@@ -30,26 +32,35 @@ ROWS = {
     "large": volume.large,
 }
 ON_REQUEST = ("untuned", "screen", "large")
+SCRIPTS = sorted(
+    path.stem
+    for path in Path(__file__).parent.glob("[a-z]*.py")
+    if '__name__ == "__main__"' in path.read_text(encoding="utf-8") and path.stem not in ("peer", "server")
+)
+"""The modules that run by themselves, but for the two that the rows start."""
 
 
 def main() -> int:
+    if sys.argv[1:] and sys.argv[1] in SCRIPTS:
+        runpy.run_module(f"{__package__}.{sys.argv.pop(1)}", run_name="__main__", alter_sys=True)
+        return 0
     usual = [name for name in ROWS if name not in ON_REQUEST]
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks", description=__doc__, epilog=f"Scripts, each with its --help: {', '.join(SCRIPTS)}."
+    )
     parser.add_argument(
         "rows", nargs="*", metavar="ROW", help=f"all, or any of {', '.join(ROWS)}; default: {' '.join(usual)}"
     )
     parser.add_argument("--runs", type=int, help="runs to take the median of; default: 3")
-    parser.add_argument("--against", default="607b0c8", metavar="COMMIT", help="for `ceiling`; default: 607b0c8")
+    parser.add_argument("--against", metavar="COMMIT", help="for `ceiling`: measure this commit too")
     parser.add_argument("--quick", action="store_true", help="one tiny run, to see that the benchmark works")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in (*ROWS, "all")]:
-        parser.error(f"there is no row {unknown[0]!r}; choose from all, {', '.join(ROWS)}")
+        parser.error(f"there is no row {unknown[0]!r}; choose from all, {', '.join([*ROWS, *SCRIPTS])}")
     if options.runs is not None and options.runs < 1:
         parser.error("--runs must be 1 or more")
     runs, failed = options.runs or (1 if options.quick else 3), False
-    print(
-        _conditions(runs, options.quick), "| Measure | Result | Target | |", "|---|---|---|---|", sep="\n", flush=True
-    )
+    print(_conditions(runs, options.quick), "| Measure | Result |", "|---|---|", sep="\n", flush=True)
     for name in ROWS if "all" in options.rows else options.rows or usual:
         started = time.monotonic()
         try:

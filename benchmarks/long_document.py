@@ -1,6 +1,6 @@
 """Finish and resolve one very long document, and time the other writes that go on meanwhile.
 
-Usage: python -m benchmarks.long_document [--postgresql] [--events 92792]
+Usage: make bench ARGS="long_document [--postgresql] [--events 92792]"
 
 Each sentence has 53 characters and one event, with a victim of its own. The events are stored as if the model had
 given them, and a real worker runs `finish` and `resolve`. Five times a second, another thread resolves a short article.

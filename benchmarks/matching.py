@@ -1,6 +1,6 @@
 """Measure what matching against 5,000 watched names adds to a document's processor time.
 
-Usage: python -m benchmarks.matching DB [--documents 100000] [--articles 300]
+Usage: make bench ARGS="matching DB [--documents 100000] [--articles 300]"
 
 Fill the store with large_store.py first. This adds to it, so give it a copy. New articles go through the whole chain,
 with a simulated model that answers at once from another process, so that the document's cost is Eventwire's alone.

@@ -1,6 +1,6 @@
 """Time the pages against a large store.
 
-Usage: python -m benchmarks.pages [--postgresql | --db DB] [--documents 100000]
+Usage: make bench ARGS="pages [--postgresql | --db DB] [--documents 100000]"
 
 The store is a throwaway one, filled by large_store.py, or one that it filled before. It gets a watchlist of 5,000 of
 its firms, each with an alias. A real `eventwire serve` answers over loopback.

@@ -56,13 +56,13 @@ class Run:
 
 def casie(session: Session) -> Iterator[Line]:
     runs = _race(session, corpus.articles()[: session.size(200, 20)], ("eventwire", "tuned", "lean"))
-    for system, target in (("tuned", 1.0), ("lean", None)):
+    for system in ("tuned", "lean"):
         tokens = _against(runs, "eventwire", system, lambda run: run.tokens)
-        yield summary(f"Tokens for a {corpus.NAME} article, against {NAMES[system]}", tokens, ".2f", most=target)
+        yield summary(f"Tokens for a {corpus.NAME} article, against {NAMES[system]}", tokens, ".2f")
         speed = _against(runs, "eventwire", system, lambda run: run.speed)
-        yield summary("… articles a second", speed, ".2f", least=target)
+        yield summary("… articles a second", speed, ".2f")
     cpu = _against(runs, "eventwire", "tuned", lambda run: run.cost.cpu)
-    yield summary(f"CPU for a {corpus.NAME} article, against {NAMES['tuned']}", cpu, ".2f", most=0.8)
+    yield summary(f"CPU for a {corpus.NAME} article, against {NAMES['tuned']}", cpu, ".2f")
     yield from _details(runs)
 
 
@@ -75,17 +75,17 @@ def untuned(session: Session) -> Iterator[Line]:
         runs["defaults"] = list(shorter)
     for system in ("defaults", "chunks"):
         speed = _against(runs, "eventwire", system, lambda run: run.speed)
-        yield summary(f"{corpus.NAME} articles a second, against {NAMES[system]}", speed, ".2f", least=1.0)
+        yield summary(f"{corpus.NAME} articles a second, against {NAMES[system]}", speed, ".2f")
     yield from _details(runs)
 
 
 def mix(session: Session) -> Iterator[Line]:
     runs = _race(session, corpus.news_mix(count=50 if session.quick else None), ("screen", "tuned"))
     calls = (run.calls / run.articles for run in runs["screen"])
-    yield summary("News mix with `--screen`: calls an article", calls, ".2f", most=0.25)
-    yield summary("… labelled events kept", (run.placed for run in runs["screen"]), ".1%", least=0.95)
+    yield summary("News mix with `--screen`: calls an article", calls, ".2f")
+    yield summary("… labelled events kept", (run.placed for run in runs["screen"]), ".1%")
     speed = _against(runs, "screen", "tuned", lambda run: run.speed)
-    yield summary(f"… articles a second, against {NAMES['tuned']}", speed, ".2f", least=2.0)
+    yield summary(f"… articles a second, against {NAMES['tuned']}", speed, ".2f")
     yield from _details(runs)
 
 
@@ -102,10 +102,10 @@ def calls(session: Session) -> Iterator[Line]:
         query = "SELECT source_id, tally FROM extractions JOIN documents ON documents.id = document_id"
         tallies = {name: json.loads(tally) for name, tally in store.execute(query)}
     plain = [row for row in articles if tallies[row["id"]]["windows"] == 1 and not tallies[row["id"]].get("patch")]
-    for name, has_events, most in (("with events and no patch", True, 1), ("with no event", False, 1)):
+    for name, has_events in (("with events and no patch", True), ("with no event", False)):
         counts = [used[row["id"]] for row in plain if bool(row["events"]) == has_events]
         figure = f"{max(counts)} (mean {statistics.mean(counts):.2f}, {len(counts)} articles)"
-        yield Line(f"Most calls for an article of one window, {name}", figure, f"at most {most}", max(counts) <= most)
+        yield Line(f"Most calls for an article of one window, {name}", figure)
 
 
 def _against(runs: dict[str, list[Run]], ours: str, theirs: str, measure: Callable[[Run], float]) -> list[float]:

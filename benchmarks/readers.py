@@ -1,10 +1,11 @@
 """Time and memory of each reader at a usual size and at ten times that, and how soon it refuses too much.
 
-    python -m benchmarks.readers
+Usage: make bench ARGS="readers"
 
 Each file is generated, and read in a forked process that has already read a small one. Linux only.
 """
 
+import argparse
 import gzip
 import io
 import json
@@ -162,4 +163,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

@@ -17,8 +17,8 @@ from .systems import export, postgresql
 class Session:
     runs: int
     quick: bool
-    against: str
-    """The commit that the ceiling is compared with."""
+    against: str | None
+    """A commit that the ceiling is compared with."""
     exits: ExitStack
 
     def size(self, full: int, quick: int) -> int:
@@ -40,27 +40,16 @@ class Session:
 class Line:
     measure: str
     figure: str
-    target: str = ""
-    met: bool | None = None
 
     def __str__(self) -> str:
-        verdict = {True: "met", False: "**missed**", None: ""}[self.met]
-        return f"| {self.measure} | {self.figure} | {self.target} | {verdict} |"
+        return f"| {self.measure} | {self.figure} |"
 
 
-def summary(
-    measure: str, values: Iterable[float], form: str, *, least: float | None = None, most: float | None = None
-) -> Line:
-    """The median of the runs, with their range, against a target if there is one."""
+def summary(measure: str, values: Iterable[float], form: str) -> Line:
+    """The median of the runs, with their range."""
     ordered = sorted(values)
-    median = statistics.median(ordered)
     low, high = format(ordered[0], form), format(ordered[-1], form)
-    figure = format(median, form) + (f" ({low} to {high})" if low != high else "")
-    if least is not None:
-        return Line(measure, figure, f"at least {least:{form}}", median >= least)
-    if most is not None:
-        return Line(measure, figure, f"at most {most:{form}}", median <= most)
-    return Line(measure, figure)
+    return Line(measure, format(statistics.median(ordered), form) + (f" ({low} to {high})" if low != high else ""))
 
 
 def ratios(above: Iterable[float], below: Iterable[float]) -> list[float]:

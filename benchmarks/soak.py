@@ -1,6 +1,6 @@
 """Run `eventwire watch` against many loopback feeds that keep publishing, kill it once, and check what came out.
 
-    python -m benchmarks.soak [--feeds 200] [--minutes 10]
+Usage: make bench ARGS="soak [--feeds 200] [--minutes 10]"
 
 The model is a stand-in that answers at once, so the times are Eventwire's own. Exits with 1 if a check fails.
 """

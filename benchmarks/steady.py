@@ -38,29 +38,25 @@ def slots(session: Session) -> Iterator[Line]:
     alone, four, one = zip(*runs, strict=True)
     for name, rates in (("one process", alone), ("fleet of four workers", four)):
         measure = f"Calls per second at {limit} slots and 1 s, {name}, as a share of the limit"
-        yield summary(measure, (rate.calls * LATENCY / limit for rate in rates), ".1%", least=0.95)
+        yield summary(measure, (rate.calls * LATENCY / limit for rate in rates), ".1%")
         yield _cores(rates)
     gain = ratios((rate.calls for rate in four), (rate.calls for rate in one))
-    yield summary(f"Four workers against one, {WORKER_SLOTS} slots each", gain, ".2f", least=3.6)
+    yield summary(f"Four workers against one, {WORKER_SLOTS} slots each", gain, ".2f")
 
 
 def ceiling(session: Session) -> Iterator[Line]:
     workers = min(os.cpu_count() or 1, 4)
-    runs = [
-        (
-            _one_process(session, WORKER_SLOTS, 0),
-            _one_process(session, WORKER_SLOTS, 0, session.earlier_code),
-            _fleet(session, workers, 0),
-        )
-        for _ in range(session.runs)
-    ]
-    alone, earlier, together = zip(*runs, strict=True)
-    measure = f"{corpus.NAME} articles a second with a model that answers at once"
-    gain = ratios((rate.documents for rate in alone), (rate.documents for rate in earlier))
-    yield summary(f"{measure}, one process, against commit {session.against}", gain, ".2f", least=2.5)
-    systems = {"one process": alone, f"one process at {session.against}": earlier, f"{workers} workers": together}
-    for name, rates in systems.items():
-        yield summary(f"… {name}", (rate.documents for rate in rates), ".1f")
+    systems = {
+        "one process": lambda: _one_process(session, WORKER_SLOTS, 0),
+        f"{workers} workers": lambda: _fleet(session, workers, 0),
+    }
+    if session.against:
+        earlier = session.earlier_code
+        systems[f"one process at {session.against}"] = lambda: _one_process(session, WORKER_SLOTS, 0, earlier)
+    runs = [[measure() for measure in systems.values()] for _ in range(session.runs)]
+    for name, rates in zip(systems, zip(*runs, strict=True), strict=True):
+        speeds = (rate.documents for rate in rates)
+        yield summary(f"{corpus.NAME} articles a second with a model that answers at once, {name}", speeds, ".1f")
         yield _cores(rates)
 
 

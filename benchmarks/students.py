@@ -1,7 +1,7 @@
-"""The figures of docs/accuracy.md on students, from the folder of the repository.
+"""The figures of docs/accuracy.md on students.
 
-python -m ops.measure_students hand-over STUDENT LABELS ANSWERS   # ANSWERS: a hosted model's, from `eval --save`
-python -m ops.measure_students screen STUDENT
+Usage: make bench ARGS="students hand-over STUDENT LABELS ANSWERS"   # ANSWERS: a hosted model's, from `eval --save`
+       make bench ARGS="students screen STUDENT"
 """
 
 import itertools

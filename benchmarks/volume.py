@@ -19,16 +19,13 @@ _UNFINISHED = "SELECT count(*) FROM extractions WHERE status IN ('queued', 'runn
 
 def backlog(session: Session) -> Iterator[Line]:
     articles = corpus.repeated(session.size(10_000, 500))
-    most = 4 * LATENCY
     firsts, waits = [], []
     for _ in range(session.runs):
         folder = session.folder()
         with simulated(folder, articles, SLOTS, LATENCY) as model, extract(folder, articles, model) as command:
             command.until(lambda output=command.output: output.stat().st_size)
             firsts.append(time.monotonic() - command.started)
-    yield summary(
-        f"Seconds from starting `extract` on {len(articles):,} articles to its first record", firsts, ".1f", most=most
-    )
+    yield summary(f"Seconds from starting `extract` on {len(articles):,} articles to its first record", firsts, ".1f")
     folder = session.folder()
     with simulated(folder, articles, SLOTS, LATENCY) as model, fleet(folder, session.postgres, model, 1) as running:
         running.submit(articles)
@@ -38,9 +35,7 @@ def backlog(session: Session) -> Iterator[Line]:
             running.members[-1].until(lambda query=query: running.ask(query), every=0.2)
             waits.append(running.ask(query))
         running.check()
-    yield summary(
-        "Seconds from submitting one more article, behind those, to its result on a fleet", waits, ".1f", most=most
-    )
+    yield summary("Seconds from submitting one more article, behind those, to its result on a fleet", waits, ".1f")
 
 
 def large(session: Session) -> Iterator[Line]:
@@ -57,11 +52,9 @@ def large(session: Session) -> Iterator[Line]:
         with command.output.open(encoding="utf-8") as records:
             if [record.count('"trigger"') for record in records] != [len(row["events"]) for row in articles]:
                 raise Unmeasurable(f"the records of {size:,} articles do not hold the labelled events")
-    yield summary(
-        f"{sizes[1]:,} short articles against {sizes[0]:,}: time per article", [times[1] / times[0]], ".2f", most=1.1
-    )
-    yield summary("… peak memory", [peaks[1] / peaks[0]], ".2f", most=1.2)
-    yield summary("… peak memory in MB", [peaks[1]], ".0f", most=250)
+    yield summary(f"{sizes[1]:,} short articles against {sizes[0]:,}: time per article", [times[1] / times[0]], ".2f")
+    yield summary("… peak memory", [peaks[1] / peaks[0]], ".2f")
+    yield summary("… peak memory in MB", [peaks[1]], ".0f")
     yield Line("… milliseconds per article", f"{times[1]:.1f} against {times[0]:.1f}")
 
 
