@@ -85,7 +85,7 @@ def is_looping(text: str) -> bool:
     """Whether a reply ends in the same words over and over. Labels may count up, and brackets close at the end."""
     text = _LABEL.sub("h", text)[:-20]
     previous = text.rfind(text[-_LOOP_PROBE:], 0, len(text) - 1)
-    if previous < 0:
+    if previous < 0 or len(text) < _LOOP_TURNS * _LOOP_PROBE:
         return False
     period = len(text) - _LOOP_PROBE - previous
     return text.endswith(text[-period:] * max(_LOOP_TURNS, _LOOP_TURNS * _LOOP_PROBE // period))

@@ -96,7 +96,8 @@ def test_a_loop_costs_one_more_call(model, extract, line, again, status):
     assert (record.status, len(model.asked("planning")), record.events[0].trigger.text) == (status, 2, "stole")
 
 
-def test_a_long_list_is_no_loop():
+def test_a_short_reply_or_a_long_list_is_no_loop():
+    assert not any(map(is_looping, ("", "[", "[" * 30)))
     assert not is_looping("".join(f'Flaw("found", 0.9, h{number}, cve=["CVE-1-{number}"])\n' for number in range(99)))
 
 
