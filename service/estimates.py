@@ -29,7 +29,8 @@ class Estimate:
 
 
 class Estimator:
-    def __init__(self, store: Store, target: Target, prices: Prices) -> None:
+    def __init__(self, store: Store, target: Target, prices: Prices, with_examples: bool = True) -> None:
+        self._owes_examples = with_examples
         self._store = store
         self._target = target
         self._prices = prices
@@ -47,15 +48,16 @@ class Estimator:
                 self.add_text(document.text)
 
     def add_text(self, text: str) -> None:
-        if not self.estimate.documents:
+        if self._owes_examples:
+            self._owes_examples = False
             examples = self._strategy.estimate_examples()
             with self._store.reading() as connection:
                 stored = stored_examples(connection, list(examples))
-            self._add(call for key, call in examples.items() if key not in stored)
+            self.add_calls(call for key, call in examples.items() if key not in stored)
         self.estimate.documents += 1
-        self._add(self._strategy.estimate(text))
+        self.add_calls(self._strategy.estimate(text))
 
-    def _add(self, calls: Iterable[Call]) -> None:
+    def add_calls(self, calls: Iterable[Call]) -> None:
         for call in calls:
             self.estimate.calls += 1
             self.estimate.prompt_tokens += call.prompt_tokens

@@ -8,7 +8,7 @@ from functools import partial
 
 from ..schemas.document import Document, size_error
 from ..schemas.errors import InputError
-from ..schemas.work import BULK, LIVE, SHARED, Submitted
+from ..schemas.work import BULK, LIVE, SHARED, Purpose, Submitted
 from ..settings.snapshot import Target
 from ..store.database import Connection, Store
 from ..store.documents.documents import submit
@@ -28,12 +28,13 @@ def take_in(
     priority: str | None,
     lane: str = SHARED,
     redo_pruned: bool = False,
+    purpose: Purpose = "record",
 ) -> Iterator[list[Submitted | InputError]]:
     """Store the inputs in order, each for every target, yielding each batch once it is committed."""
 
     def store_all(connection: Connection, documents: list[Document], urgency: int) -> list[list[Submitted]]:
         return [
-            submit(connection, documents, target, priority=urgency, lane=lane, redo_pruned=redo_pruned)
+            submit(connection, documents, target, priority=urgency, lane=lane, redo_pruned=redo_pruned, purpose=purpose)
             for target in targets
         ]
 

@@ -4,7 +4,7 @@ import re
 
 from ...schemas.document import storable
 from ...schemas.errors import DocumentFailure
-from ...schemas.model import Model, Request
+from ...schemas.model import Model, Reply, Request
 from ...schemas.ontology import EventType
 from ...schemas.source import class_source
 from ...settings.snapshot import Snapshot
@@ -21,8 +21,7 @@ _LENGTHS = range(8, 401)
 def write_examples(snapshot: Snapshot, model: Model, event_type: EventType) -> Examples:
     """Up to k checked sentences."""
     reply = model.complete(request(snapshot, event_type))
-    lines = reply.text.splitlines()
-    examples = checked_examples(lines[:-1] if reply.truncated else lines, event_type, snapshot.method.hypotheses)
+    examples = read_examples(reply, event_type, snapshot.method.hypotheses)
     if not examples.sentences:
         raise DocumentFailure(f"the reply holds no example sentence: {shown(reply.text)}")
     return examples
@@ -38,6 +37,11 @@ def request(snapshot: Snapshot, event_type: EventType) -> Request:
         trigger_extent=snapshot.ontology.trigger_extent,
     )
     return Request("retrieval", system, user, max_tokens=200 + 100 * count)
+
+
+def read_examples(reply: Reply, event_type: EventType, count: int) -> Examples:
+    lines = reply.text.splitlines()
+    return checked_examples(lines[:-1] if reply.truncated else lines, event_type, count)
 
 
 def checked_examples(lines: list[str], event_type: EventType, count: int) -> Examples:
