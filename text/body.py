@@ -20,7 +20,7 @@ _RUN = 12
 """Texts are matched by runs of this many letters, which holds across differences in spacing and footnote marks."""
 
 _SENTENCE = re.compile(r".{35,}[.!?。！？؟।][\"'”’»」)]*$")
-_LEAD = re.compile(r"lead|lede|standfirst|intro|dek|summary|abstract|chapo|vorspann", re.I)
+_LEAD = re.compile(r"lead(?!er)|lede|standfirst|intro|dek|summary|abstract|chapo|vorspann", re.I)
 _IDENTIFIER = re.compile(r"[A-Z][A-Za-z]{1,9}[-‑–]?\d[\w-]{3,}|GHSA-|\S+\[\.\]|[0-9a-f]{32}|\d+(?:\.\d+){3}")
 _ITEMS = {"li", "dd", "dt", "tr", "caption"}
 _WRAPPERS = {"p", "ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "blockquote", "pre", *_ITEMS, *HEADINGS}

@@ -1,7 +1,6 @@
 """What stands in and around an article without being part of it: other stories, and the site's own furniture."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,25 +38,21 @@ _POINTS_ELSEWHERE = re.compile(
 
 
 def furniture_of(page: Any, headline: Any, body: Any, main_text: Sequence[RenderedLine]) -> set[Any]:
-    """The elements that are not the article's. No name condemns one around the headline or most of the main text."""
+    """The elements that are not the article's. Those around the headline and the body always are."""
     spine = {element for end in (headline, body) if end is not None for element in (end, *end.iterancestors())}
-    sizes: Counter[Any] = Counter()
-    for line in main_text:
-        sizes[line.block] += len(line.text)
-    total, elements = sizes.total(), list(page.iter())
-    for element in reversed(elements):
-        sizes[element.getparent()] += sizes[element]
     furniture: set[Any] = set()
-    for element in elements:
-        if element in spine:
-            continue
-        holds_most = sizes[element] > total / 2
-        if (
-            element.getparent() in furniture
-            or _is_other_story(element, headline)
-            or (not holds_most and _is_marked(element))
-        ):
+    for element in page.iter():
+        if element not in spine and (element.getparent() in furniture or _is_marked(element) or _is_teaser(element)):
             furniture.add(element)
+    condemned = sum(len(line.text) for line in main_text if line.block in furniture)
+    if 2 * condemned > sum(len(line.text) for line in main_text):  # then the signs mean something else on this site
+        furniture -= {line.block for line in main_text}
+    # Sites that scroll without end put the next story, with a headline like this one's, right below it.
+    for story in page.iter("article") if headline is not None else ():
+        if story not in spine and any(
+            other.get("class") == headline.get("class") for other in story.iter(headline.tag)
+        ):
+            furniture.update(story.iter())
     return furniture
 
 
@@ -77,17 +72,14 @@ def _is_marked(element: Any) -> bool:
     return bool(_NAMES.search(names)) and not quotes_a_post
 
 
-def _is_other_story(element: Any, headline: Any) -> bool:
-    before = element.getprevious()
+def _is_teaser(element: Any) -> bool:
+    """Whether it tells of other stories: under a label such as "Related", or as a card."""
+    if not len(element):
+        return False
+    before, first = element.getprevious(), element[0]
     if before is not None and before.tag in HEADINGS and element.find(".//a") is not None and is_pointer(_text(before)):
         return True
-    if element.tag == "p" or not len(element):
-        return False
-    if element[0].tag in (*HEADINGS, "header") and is_pointer(_text(element[0])):
-        return True
-    # Sites that scroll without end put the next story, with a headline like this one's, right below it.
-    rivals = element.iter(headline.tag) if element.tag == "article" and headline is not None else ()
-    return any(rival.get("class") == headline.get("class") for rival in rivals) or _is_card(element)
+    return (first.tag in (*HEADINGS, "header") and is_pointer(_text(first))) or _is_card(element)
 
 
 def _names_of(element: Any) -> str:

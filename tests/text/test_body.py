@@ -104,6 +104,18 @@ def test_a_hidden_copy_of_the_article_is_left_out(layout):
     assert read(layout.format(copy=copy, article=f"<div>{HEAD}{BODY}</div>")).text.count("favourite target") == 1
 
 
+def test_an_article_that_is_a_list_of_cards_is_kept():
+    blurb = (
+        "It keeps the files of a small firm safe from thieves, and costs less than the others that we tried, at ${}."
+    )
+    cards = "".join(
+        f"<div><h2><a href='https://shop.example/{price}'>The best safe for a firm of {price}</a></h2>"
+        f"<p>{blurb.format(price)}</p></div>"
+        for price in range(20, 30)
+    )
+    assert read(f"<article>{HEAD}{BODY}{cards}</article>").text.count("safe from thieves") == 10
+
+
 def test_only_a_short_text_opens_with_its_headline():
     short, long = (read(f"<article>{HEAD}{BODY * times}</article>") for times in (1, 3))
     assert short.text.startswith(short.title) and long.text.startswith("The haulier") and long.title == short.title
