@@ -10,15 +10,12 @@ _ASIDE = re.compile(r"\(([^()]*)\)")
 _ALSO = re.compile(
     r"(?:formerly|previously|now|also|aka|a\.k\.a\.|fka|dba|d/b/a|t/a|trading as)(?: known as)?:? (.+)", re.I
 )
-_FORM_FIRST = re.compile(r"(?:AB|Oy|PT|UAB|SIA|AS|OOO|[OCP]?JSC|LLC)\.? (.+)")
-"""As a register writes it: "AB Norvane"."""
-_WITHOUT_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_WITHOUT_UMLAUTS = str.maketrans(dict(zip("äöüøåÄÖÜØÅ", ["ae", "oe", "ue", "oe", "aa"] * 2, strict=True)))
 
 
 def entity_ids_of(watched: WatchedName) -> set[str]:
     spellings = [watched.name, *watched.aliases]
-    spellings += [found[1] for spelling in spellings if (found := _FORM_FIRST.fullmatch(spelling))]
-    spellings += [spelling.lower().translate(_WITHOUT_UMLAUTS) for spelling in spellings if not spelling.isascii()]
+    spellings += [spelling.translate(_WITHOUT_UMLAUTS) for spelling in spellings if not spelling.isascii()]
     return {entity_id(key) for spelling in spellings for key in _keys(spelling) if key}
 
 

@@ -40,7 +40,7 @@ def defined(**fields: object) -> Watchlist:
         error = failure.errors()[0]
     # No value is echoed: someone may have passed the URL itself.
     causes = {
-        "name": "a watchlist's name has from 1 to 64 letters, digits, spaces and _.&-",
+        "name": "a watchlist's name has from 1 to 64 letters, digits, spaces and _.,:&+#%!?()'-",
         "notify_env": "--notify-env takes the name of an environment variable; put the URLs in that variable",
         "modalities": "a modality is actual, negated, hypothetical or generic",
         "min_confidence": "the confidence is from 0 to 100%",
@@ -104,14 +104,19 @@ def get_watchlist(store: Store, name: str) -> WatchlistState:
         return _states(connection, [_stored(connection, name)])[0]
 
 
+def definition_of(store: Store, name: str) -> Watchlist | None:
+    with store.reading() as connection:
+        return watchlists.load(connection, name)
+
+
 def watchlist_names(store: Store) -> list[str]:
     with store.reading() as connection:
         return [found.watchlist.name for found in watchlists.stored(connection)]
 
 
-def names_on(store: Store, name: str) -> list[WatchedName]:
+def names_on(store: Store, name: str, limit: int | None = None) -> list[WatchedName]:
     with store.reading() as connection:
-        return watchlists.names(connection, _stored(connection, name).watchlist.name)
+        return watchlists.names(connection, _stored(connection, name).watchlist.name, limit)
 
 
 def watched_in(store: Store, name: str, found: Sequence[Incident]) -> dict[str, list[str]]:

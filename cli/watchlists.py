@@ -61,7 +61,7 @@ def add(
     Adding a name again changes what is given and keeps the rest; an empty value, as in --role "", clears an option.
     A loopback or private receiver also needs --allow-host on the command that extracts.
     """
-    from ..alerts.watchlists import add_watchlist, defined, get_watchlist, list_watchlists
+    from ..alerts.watchlists import add_watchlist, defined, definition_of, get_watchlist
     from ..service.database import Store
     from ..service.profiles import check_known
     from .terminal import complain, counted, say
@@ -74,7 +74,7 @@ def add(
         given["notify_env"] = notify_env or None
     listed = None if names is None else _read(names, settings.encoding)
     with Store(settings.db) as store:
-        known = next((state.definition() for state in list_watchlists(store) if state.name == name), None)
+        known = definition_of(store, name)
         if listed is None and known is None:
             raise ConfigurationError("a new watchlist needs --names FILE")
         if digest_at or (digest and not (known and known.digest_at)):
@@ -85,7 +85,7 @@ def add(
         check_known(store, watchlist.profiles)
         for warning in add_watchlist(store, watchlist, listed.names if listed else None):
             complain(warning)
-        for note in listed.notes if listed else ():
+        for note in [listed.summary, *listed.notes] if listed else ():
             say(f"{names}: {note}.")
         aliases = f" and {sum(len(watched.aliases) for watched in listed.names):,} of their aliases" if listed else ""
         say(f"Watching {counted(get_watchlist(store, name).size, 'name')}{aliases} as {name}. {_sending(watchlist)}")

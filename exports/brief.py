@@ -6,7 +6,7 @@ from typing import TextIO
 
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
-from .wording import ascii_link, counted, fact_text, names_in, one_line, outlet, roles_of, spaced
+from .wording import ascii_link, counted, fact_text, one_line, outlet, roles_of, spaced, values_in
 
 MAX_VALUES, MAX_QUOTES = 5, 3
 
@@ -21,7 +21,7 @@ def write_brief(details: Iterable[IncidentDetail], out: TextIO, page: str, scope
     for detail in details:
         out.write("\n" + "\n\n".join(_section(detail, page)) + "\n")
         count += 1
-    out.write(f"\n---\n\n{counted(count, 'incident')}, the last reported first. Dates are in UTC.\n")
+    out.write(f"\n---\n\n{counted(count, 'incident')}, newest first by the date first reported. Dates are in UTC.\n")
 
 
 def _section(detail: IncidentDetail, page: str) -> list[str]:
@@ -47,11 +47,16 @@ def _section(detail: IncidentDetail, page: str) -> list[str]:
 def _role_line(detail: IncidentDetail, role: Role) -> str | None:
     incident, facts = detail.incident, detail.incident.facts.get(role.name, [])
     if role.name in incident.disputed:
-        claims = (f"{_text(fact_text(fact))}, in {counted(fact.sources, 'source')}" for fact in facts[:MAX_VALUES])
-        values = f"*sources disagree:* {'; '.join(claims)}"
+        claims = [f"{fact_text(fact)}, in {counted(fact.sources, 'source')}" for fact in facts]
+        values = f"*sources disagree:* {_first_few(claims)}"
     else:
-        values = "; ".join(map(_text, (names_in(detail, role) or list(map(fact_text, facts)))[:MAX_VALUES]))
+        values = _first_few(values_in(detail, role))
     return f"- **{_text(spaced(role.name).capitalize())}:** {values}" if values else None
+
+
+def _first_few(values: list[str]) -> str:
+    more = [f"and {len(values) - MAX_VALUES:,} more"] if values[MAX_VALUES:] else []
+    return "; ".join([*map(_text, values[:MAX_VALUES]), *more])
 
 
 def _credit(quote: Quote) -> str:

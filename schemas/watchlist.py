@@ -11,7 +11,7 @@ from .value import Value
 MAX_NAMES = 50_000
 """Names and aliases in one watchlist."""
 MAX_NAME_LENGTH = 200
-WATCHLIST_NAME = r"^\w[\w .&-]{0,63}$"
+WATCHLIST_NAME = r"^[\w(][\w .,:&+#%!?()'’–—-]{0,63}$"
 VARIABLE = r"^[A-Za-z_][A-Za-z0-9_]{0,99}$"
 
 Words = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")]
@@ -31,7 +31,7 @@ class WatchedName(Value):
 class Watchlist(Value):
     """Which incidents about its names count, and where their alerts go. An empty limit lets all through."""
 
-    name: str = Field(pattern=WATCHLIST_NAME, description="Up to 64 letters, digits, spaces and `_.&-`.")
+    name: str = Field(pattern=WATCHLIST_NAME, description="Up to 64 letters, digits, spaces and `_.,:&+#%!?()'-`.")
     types: tuple[Words, ...] = Field((), max_length=100, description="Only these event types.")
     roles: tuple[Words, ...] = Field((), max_length=100, description="Only where the name fills one of these roles.")
     modalities: tuple[Modality, ...] = Field(("actual",), max_length=4, description="Only these modalities.")
@@ -41,10 +41,6 @@ class Watchlist(Value):
         None, pattern=VARIABLE, description="The environment variable that holds the Apprise URLs. Null sends nothing."
     )
     digest_at: time | None = Field(None, description="One digest a day at this time in UTC, instead of single alerts.")
-
-    def definition(self) -> "Watchlist":
-        """Without what a subclass adds."""
-        return Watchlist.model_validate(self.model_dump(include=set(Watchlist.model_fields)))
 
     def due_after(self, now: float) -> float:
         """When an alert that is raised now is to be sent."""

@@ -43,6 +43,9 @@ class WebServer:
         strict_port: bool = False,
     ) -> None:
         check_exposure(settings.host, settings.token)
+        self._socket = _listen(settings.host.strip("[]"), settings.port, strict_port)
+        host, port = self._socket.getsockname()[:2]
+        settings = replace(settings, port=port)  # links lead to the port that was really taken
         self._site = Site(settings, store, reception, Metrics(store, context), settings.flower_url or flower_url)
         config = uvicorn.Config(
             create_app(self._site),
@@ -54,14 +57,12 @@ class WebServer:
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         self._server = uvicorn.Server(config)
-        self._socket = _listen(settings.host.strip("[]"), settings.port, strict_port)
         self._thread = threading.Thread(
             target=self._server.run, args=([self._socket],), name="eventwire-web", daemon=True
         )
-        host, port = self._socket.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        if context:  # its alerts link to the port that was really taken
+        if context:
             context.settings = replace(context.settings, port=port)
 
     def __enter__(self) -> Self:

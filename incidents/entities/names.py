@@ -7,7 +7,7 @@ from typing import Literal
 from cleanco.termdata import terms_by_type
 
 from ...schemas.incident import Name
-from ...text.english.naming import GANG_WORDS, MALWARE_WORDS, NATIONALITIES
+from ...text.english.naming import COMPANY_WORDS, GANG_WORDS, MALWARE_WORDS, NATIONALITIES
 from ...text.indicators import as_typed
 from ...text.words import HAN, plain
 
@@ -29,6 +29,12 @@ _LISTED_FORMS = {plain(term).replace(".", "").strip() for terms in terms_by_type
 LEGAL_FORMS = _words(
     "co lp ag sa nv bv ab oy se kg kk spa pty pte pvt sdn bhd tbk ggmbh aktiengesellschaft group holdings com"
 ) | ({form for form in _LISTED_FORMS if form.isalpha() and len(form) > 2} - _words("private unlimited ans sad ses vat"))
+# Russian, Nordic, Baltic and Indonesian registers put the form first. Only its capitals tell "AS" from a word.
+_FORMS_FIRST = _words("AB AS ASA Oy Oyj OY OÜ PT CV UAB SIA AO OOO OAO ZAO PAO TOV JSC OJSC CJSC PJSC LLC ЗАО ТОВ ТОО")
+_UNTELLING = COMPANY_WORDS | LEGAL_FORMS
+_SPELT_OUT_FIRST = re.compile(
+    r"^(?:(?:(?:public|open|closed) )?joint[- ]stock|limited liability) company (?=\S)", re.IGNORECASE
+)
 # Their stops and strokes tell these from a name's last word: "A/S", "Sp. z o.o.".
 _PUNCTUATED_FORMS = {"s.a.b. de c.v", "s.à r.l", "a.ş"} | {
     term.strip(" .") for terms in terms_by_type.values() for term in terms if re.search(r"[./].", term)
@@ -73,7 +79,7 @@ def read_name(phrase: str, cased: bool = True) -> Name | None:
 def _read_name(phrase: str, cased: bool) -> Name | None:
     if is_common(phrase):
         return None
-    phrase = _MUNICIPAL.sub("", _OTHER_SCRIPTS_FORM.sub("", _ASIDE.sub(" ", phrase)).strip())
+    phrase = _without_titles(_ASIDE.sub(" ", phrase))
     words = _WORD.findall(phrase)
     if len(words) > 1 and words[0].lower() in _INDEFINITE and (words[0].islower() or words[0] != "One"):
         return _name(words, "indefinite")
@@ -110,7 +116,7 @@ def describe(phrase: str) -> Name | None:
 @lru_cache(maxsize=8192)
 def name_words(spelling: str) -> tuple[str, ...]:
     """The words of something already known to be a name, without case, accents, "City of" or a legal form."""
-    bare = _MUNICIPAL.sub("", _OTHER_SCRIPTS_FORM.sub("", as_typed(spelling[:300])).replace("™", "").replace("®", ""))
+    bare = _without_titles(as_typed(spelling[:300])).replace("™", "").replace("®", "")
     bare = _GRAMMAR.sub("", _LAST_FORM.sub("", bare.strip()))
     bare = re.sub(r"(?<=\b\w)\.(?=\w\b)|^www\.|['’]s\b", "", bare)
     name = _name(_WORD.findall(bare), "proper")
@@ -138,7 +144,14 @@ def is_common(word: str) -> bool:
     return word == "us" or folded in _COMMON or folded.removesuffix("s") in _COMMON
 
 
+def _without_titles(phrase: str) -> str:
+    return _SPELT_OUT_FIRST.sub("", _MUNICIPAL.sub("", _OTHER_SCRIPTS_FORM.sub("", phrase).strip()))
+
+
 def _name(words: list[str], form: Literal["proper", "owner", "indefinite", "common"]) -> Name | None:
+    # In "AB Foods" and "PT Group" the letters are all that tells the firm from others.
+    if words and words[0] in _FORMS_FIRST and any(plain(word) not in _UNTELLING for word in words[1:]):
+        words = words[1:]
     # A capital letter that ends a name ("Company A") is no article.
     kept = [plain(word) for at, word in enumerate(words) if plain(word) not in _FILLERS or (at and word == "A")]
     kept = [word.translate(_RESPELT) for word in kept]

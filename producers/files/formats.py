@@ -22,12 +22,13 @@ _LEADING = b"\xef\xbb\xbf\x1e \t\r\n"
 
 _SIGNATURES: dict[bytes, Format] = {GZIP_MAGIC: "gzip", b"PK\x03\x04": "workbook", b"PK\x05\x06": "workbook"}
 _REFUSED = {
-    rb"\xd0\xcf\x11\xe0": "an old or locked Office file, or a .msg, cannot be read; save it as xlsx, CSV, .eml or text",
     rb"\{\\rtf": "an RTF file cannot be read; save it as plain text",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image has no text; run it through OCR",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar\0": "this is an archive; unpack it first",
     rb"PAR1\x15|ARROW1": "a Parquet or Arrow file cannot be read; save it as JSON Lines or CSV",
 }
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_SAVE_AS = {".xls": "xlsx or CSV", ".msg": ".eml", ".doc": "PDF or text", ".ppt": "PDF"}
 _JSON_LINES = {".jsonl", ".ndjson", ".jl", ".ldjson"}
 _DELIMITED = {".csv", ".tsv", ".tab", ".psv"}
 _MARKDOWN = {".md", ".markdown"}
@@ -58,6 +59,9 @@ def format_of(stream: Stream, suffix: str, text_field: str | None, *, live: bool
             return found
     if re.match(rb"(?:\xef\xbb\xbf)?\s*%PDF-", head) or (suffix == ".pdf" and b"%PDF-" in head[:1024]):
         return "pdf"
+    if head.startswith(_OLD_OFFICE):
+        formats = _SAVE_AS.get(suffix[:4], "xlsx, CSV, PDF or text")
+        raise Unreadable(f"an old or locked Office file cannot be read; save it as {formats}")
     for pattern, cause in _REFUSED.items():
         if re.match(pattern, head, re.S):
             raise Unreadable(cause)

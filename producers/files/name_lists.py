@@ -22,12 +22,18 @@ MAX_BYTES = 20 * limits.MEGABYTE
 MAX_ROWS = 100_000
 
 _TOO_LONG = f"it has more than the limit of {MAX_ROWS:,} rows; split it"
+_FORMATS = "give a list with a name on each line, or save it as xlsx or CSV"
+_NAMES_SHOWN = 5
+_RARE = 0.1
+"""In a file where no larger share of the lines has a comma, the line is the unit, and a comma is part of a name."""
 _SEPARATORS = "\t;|,"
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _BLANKS = frozenset(["n/a", "na", "#n/a", "none", "null", "nan", "tbd", "tbc", "unknown"])
 _BULLET = re.compile(r"(?:[-*•–·]|\d{1,5}[.)])\s+")
 # The legal forms that follow a comma, less those that are also countries' codes or names, such as SA and SAS.
-_AFTER_A_COMMA = re.compile(r"(?:inc(?:orporated)?|ltda?|limited|ll[cp]|plc|corp|gmbh)\.?|co\.|(?:\w\.){2,4}", re.I)
+_AFTER_A_COMMA = re.compile(
+    r"(?:inc(?:orporated)?|ltda?|limited|ll[cp]|lp|plc|pllc|corp|gmbh|ag|nv|bv)\.?|co\.|(?:\w\.){1,3}\w\.?", re.I
+)
 _LEFTOVERS = re.compile(r"\x1b\[[\d;]*m|</?(?:a|b|i|em|strong|span|p)\b[^<>]{0,500}>")  # of a terminal or a web page
 _ENTITY = re.compile(r"&(?:amp|nbsp|apos|quot|#\d{2,4});")
 _TOTAL = re.compile(r"(?:grand |sub-?)?total\b[\s:]*[\d\s,.]*", re.IGNORECASE)
@@ -38,6 +44,16 @@ class NameList:
     names: list[WatchedName]
     notes: list[str] = field(default_factory=list)
     """What was left out, and why."""
+    columns: list[str] = field(default_factory=list)
+    """The heading above the names, in each table that has one."""
+
+    @property
+    def summary(self) -> str:
+        """Enough to see a misreading at a glance."""
+        source = f" from the column {' and '.join(f'“{column}”' for column in self.columns)}" if self.columns else ""
+        first = ", ".join(f"“{watched.name}”" for watched in self.names[:_NAMES_SHOWN])
+        more = f" and {len(self.names) - _NAMES_SHOWN:,} more" if self.names[_NAMES_SHOWN:] else ""
+        return f"read{source}: {first}{more}"
 
 
 def read_names(data: bytes, where: str, encoding: str | None = None, is_table: bool = False) -> NameList:
@@ -45,11 +61,11 @@ def read_names(data: bytes, where: str, encoding: str | None = None, is_table: b
     try:
         if len(data) > MAX_BYTES:
             raise too_large("the list", MAX_BYTES)
-        found = format_of(Stream([data]), "", None)
+        found = _format(data)
         if found == "workbook":
             return _gathered(_sheets(data))
         if found not in ("text", "delimited"):
-            raise Unreadable(f"it looks like {found}; give a list with a name on each line, a CSV file or an xlsx file")
+            raise Unreadable(f"it looks like {found}; {_FORMATS}")
         return _from_text(decode(data, encoding=encoding), is_table or where.lower().endswith(_TABLES))
     except Unreadable as error:
         raise InputError(where, str(error)) from None
@@ -58,7 +74,7 @@ def read_names(data: bytes, where: str, encoding: str | None = None, is_table: b
 def typed_names(text: str) -> NameList:
     """As typed or pasted into a form."""
     try:
-        return _from_text(text, is_table=False)
+        return _from_text(text, is_table=False, is_typed=True)
     except Unreadable as error:
         raise InputError("the names", str(error)) from None
 
@@ -70,6 +86,13 @@ def as_typed(names: Sequence[WatchedName]) -> str:
     return "\n".join(
         "; ".join(map(_quoted, line)) + ";" * (len(line) < 3 and _parts(line[-1]) != line[-1:]) for line in lines
     )
+
+
+def _format(data: bytes) -> str:
+    try:
+        return format_of(Stream([data]), "", None)
+    except Unreadable as error:  # whose advice is for articles
+        raise Unreadable(f"{str(error).partition(';')[0]}; {_FORMATS}") from None
 
 
 def _quoted(name: str) -> str:
@@ -104,54 +127,76 @@ def _sheets(data: bytes) -> list[_Table]:
         tables[0] = _Table(_only_column(filled[0]), filled[0])
     # In a sheet, a cell to the right of the header is a remark, and no sign of a missing quote.
     return [
-        _Table(table.columns, [TableLine(place, cells[: table.columns.width]) for place, cells in table.lines])
+        _Table(table.columns, [line._replace(cells=line.cells[: table.columns.width]) for line in table.lines])
         if table.columns
         else table
         for table in tables
     ]
 
 
-def _from_text(text: str, is_table: bool) -> NameList:
+def _from_text(text: str, is_table: bool, is_typed: bool = False) -> NameList:
     text = re.sub(r"\r+\n?", "\n", text).strip("\x1a\0")
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]).replace('"', "”"), text)  # its semicolon parts no cells
     declared = re.match(r'"?sep=(.)"?.*\n', text)
     text = re.sub(r"(?m)^(?:#(?: .*)?|```\w*|\"?sep=.*)$", "", text)
     readings = {separator: _lines(text, separator) for separator in (declared[1] if declared else _SEPARATORS)}
-    headed = [(columns, separator) for separator, lines in readings.items() if (columns := find_columns(lines))]
+    is_table = is_table or any(sum(map(bool, line.cells)) > 1 for line in readings.get("\t", ()))
+    headed = [(found, separator) for separator, lines in readings.items() if (found := find_columns(lines, is_table))]
     columns, separator = max(headed, key=lambda pair: pair[0].width, default=(None, ""))
     if columns and columns.width > 1:
         return _gathered([_Table(columns, _rejoined(readings[separator], separator, columns.width))])
-    if is_table or any(sum(map(bool, line.cells)) > 1 for line in readings.get("\t", ())):
+    if is_table:
         separator = max(readings, key=lambda separator: sum(len(line.cells) > 1 for line in readings[separator]))
         lines = _rejoined(readings[separator], separator, 1)
         if columns is None:
             return _gathered([_Table(_only_column(lines), lines)])
         # Under a header of one column, a comma is part of a name.
-        lines = [TableLine(line.place, [", ".join(filter(None, line.cells))]) for line in lines]
+        lines = [line._replace(cells=[", ".join(filter(None, line.cells))]) for line in lines]
         return _gathered([_Table(find_columns(lines), lines)])
     lines = _listed(text)
+    lines = lines if columns else _without_commas(lines, text.split("\n"), 0 if is_typed else _RARE)
     return _gathered([_Table(Columns(columns.row if columns else -1, 0, (1,), 2), lines, is_split=True)])
 
 
 def _listed(text: str) -> list[TableLine]:
-    """A name on each line, with its aliases after semicolons or bars; or one line of names with commas between."""
-    lines = _lines(text, ";" if ";" in text else "|")
-    if len(lines) == 1 and len(lines[0].cells) == 1 and len(names := _parts(lines[0].cells[0])) > 2:
-        return [TableLine(lines[0].place, [name]) for name in names]
-    for line in lines:
+    """A name on each line, with its aliases after semicolons or bars."""
+    lines = []
+    for line in _lines(text, ";" if ";" in text else "|"):
         bullet = _BULLET.match(line.cells[0])
-        line.cells[0] = line.cells[0][bullet.end() if bullet else 0 :].rstrip(",")
-        if len(line.cells) == 2:
-            line.cells[1:] = _parts(line.cells[1])
+        name, *aliases = line.cells[0][bullet.end() if bullet else 0 :].rstrip(","), *line.cells[1:]
+        cells = [name, *(_parts(aliases[0]) if len(aliases) == 1 else aliases)]
+        lines.append(TableLine(line.place, cells, line.is_unclosed or "\n" in "".join(line.cells)))
     return lines
+
+
+def _without_commas(lines: list[TableLine], written: list[str], tolerated: float) -> list[TableLine]:
+    """One line of names with commas between is a list. Among other lines it might be one name, so it is asked about."""
+    doubtful = []
+    for line in lines:
+        is_quoted = written[int(line.place.removeprefix("line ")) - 1].lstrip().startswith('"')
+        parts = _with_legal_forms([part.strip() for part in line.cells[0].split(",")])
+        is_partnership = len(parts) == 2 and "&" in parts[1]  # "Smith, Jones & Lee"
+        if len(parts) > 1 and len(line.cells) == 1 and not (is_quoted or is_partnership):
+            doubtful.append((line, parts))
+    if len(doubtful) <= tolerated * len(lines):
+        return lines
+    line, parts = doubtful[0]
+    if len(lines) == 1 and " and " not in parts[-1]:
+        return [TableLine(line.place, [part.removeprefix("and ")]) for part in parts]
+    advice = "put each name on a line of its own, or end the line with a semicolon if it is one name"
+    raise Unreadable(f"{line.place}: “{line.cells[0]:.80}” could be one name or several; {advice}")
 
 
 def _lines(text: str, separator: str) -> list[TableLine]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    lines, number = [], 1
+    lines, number, written = [], 1, text.split("\n")
+    opening = re.compile(f'(?:^|{re.escape(separator)}) *"[^"]+$')
     try:
         for cells in reader:
             if any(cleaned := [_clean(cell) for cell in cells]):
-                lines.append(TableLine(f"line {number}", cleaned))
+                row = "\n".join(written[number - 1 : reader.line_num])
+                is_unclosed = row.count('"') % 2 == 1 and ("\n" in row or bool(opening.search(row)))
+                lines.append(TableLine(f"line {number}", cleaned, is_unclosed))
             if len(lines) > MAX_ROWS:
                 raise Unreadable(_TOO_LONG)
             number = reader.line_num + 1
@@ -164,7 +209,7 @@ def _rejoined(lines: list[TableLine], separator: str, width: int) -> list[TableL
     """A row that is too wide because "Acme, Inc." has no quotes."""
     if separator != ",":
         return lines
-    return [TableLine(line.place, _with_legal_forms(line.cells)) if line.cells[width:] else line for line in lines]
+    return [line._replace(cells=_with_legal_forms(line.cells)) if line.cells[width:] else line for line in lines]
 
 
 def _with_legal_forms(parts: Sequence[str]) -> list[str]:
@@ -190,13 +235,15 @@ def _only_column(lines: list[TableLine]) -> Columns:
 def _gathered(tables: list[_Table]) -> NameList:
     aliases: dict[str, dict[str, None]] = {}
     spellings: dict[str, str] = {}
-    notes = []
+    notes, headings = [], []
     for table in tables:
         if table.columns is None:
             notes.append(
                 f"{table.lines[0].place.rpartition(',')[0]} has no column headed as the names, and was not read"
             )
             continue
+        if table.columns.row >= 0:
+            headings.append(table.lines[table.columns.row].cells[table.columns.name])
         if table.columns.row > 0:
             notes.append(f"what stands above the header ({table.lines[table.columns.row].place}) was not read")
         if not table.is_split and (unread := _unread(table.columns, table.lines)):
@@ -208,7 +255,8 @@ def _gathered(tables: list[_Table]) -> NameList:
         raise Unreadable("there are no names in it")
     if sum(1 + len(others) for others in aliases.values()) > MAX_NAMES:
         raise Unreadable(f"it has more than the limit of {MAX_NAMES:,} names and aliases; split it")
-    return NameList([WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()], notes)
+    names = [WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()]
+    return NameList(names, notes, list(dict.fromkeys(headings)))
 
 
 def _unread(columns: Columns, lines: list[TableLine]) -> str:
@@ -219,7 +267,9 @@ def _unread(columns: Columns, lines: list[TableLine]) -> str:
 def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterator[tuple[str, list[str]]]:
     header = lines[columns.row].cells if columns.row >= 0 else None
     above = None
-    for place, cells in lines[columns.row + 1 :]:
+    for place, cells, is_unclosed in lines[columns.row + 1 :]:
+        if is_unclosed or re.search(r"\n.*\n|[,;\t|]\n|\n.*[,;\t|]", "".join(cells[columns.name :][:1])):
+            raise Unreadable(f"{place}: names run together here; is a quote not closed?")
         padded = cells + [""] * (columns.width - len(cells))
         beyond = list(filter(None, cells[columns.width :]))
         if beyond and columns.width - 1 not in columns.aliases:
@@ -232,8 +282,6 @@ def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterat
         is_total = _TOTAL.fullmatch(name) and not others and (name != "Total" or (rest and not _has_words(rest)))
         if cells == header or is_total or not (_is_name(name) or others):
             continue
-        if re.search(r"\n.*\n|[,;\t|]\n|\n.*[,;\t|]", name):
-            raise Unreadable(f"{place}: the name runs over several lines; is a quote not closed?")
         if not _is_name(name):  # aliases may continue in the rows below their name
             name = above if above and not rest else others[0]
         name = above = " ".join(name.split())

@@ -74,9 +74,9 @@ def load(connection: Connection, name: str) -> Watchlist | None:
     return next((found.watchlist for found in stored(connection, name)), None)
 
 
-def names(connection: Connection, watchlist: str) -> list[WatchedName]:
+def names(connection: Connection, watchlist: str, limit: int | None = None) -> list[WatchedName]:
     query = select(*watched_names.c["name", "aliases"]).where(watched_names.c.watchlist == watchlist)
-    rows = connection.execute(query.order_by(watched_names.c.position))
+    rows = connection.execute(query.order_by(watched_names.c.position).limit(limit))
     return [WatchedName(name=name, aliases=json.loads(aliases)) for name, aliases in rows]
 
 

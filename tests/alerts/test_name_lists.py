@@ -72,13 +72,14 @@ def test_a_workbook_with_a_title_a_margin_and_a_sheet_of_notes():
     [
         ("Acme, Inc.\n\nSmith & Sons\n3M\n", "list.txt"),
         ("Acme, Inc.\nSmith & Sons\n3M\n", "list.csv"),
+        ("Name\nAcme, Inc.\nSmith &amp; Sons\n3M\n", "list.csv"),
         ("Company name\nAcme, Inc.\nSmith & Sons\n3M", "list.csv"),
         ('1,"Acme, Inc."\n2,Smith & Sons\n3,3M', "list.csv"),
         ("# from purchasing\n- Acme, Inc.\n- Smith & Sons\n3. 3M\nacme, inc.", "list"),
         ("Acme, Inc., Smith & Sons, 3M", "list.txt"),
         (workbook(One=[["Acme, Inc."], ["Smith & Sons"], ["3M"]]), "list.xlsx"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_plain_list(content, name):
     assert read(content, name) == {"Acme, Inc.": (), "Smith & Sons": (), "3M": ()}
@@ -94,14 +95,49 @@ def test_a_plain_list(content, name):
         ('name,aliases\n"Acme,\nGlobex,\nInitech,\n', "line 2: .* quote not closed"),
         ("name,aliases\n", "no names"),
         ("x" * 201, "limit of 200"),
-        (b"\xd0\xcf\x11\xe0 old", "save it as xlsx"),
+        (b"\xd0\xcf\x11\xe0 old", "save it as xlsx or CSV$"),
+        ('name,aliases\nAcme,"AC\nGlobex,GX\n', "line 2: .* quote not closed"),
+        ('name\n"Acme\n"Globex"\nInitech\n', "line 2: .* quote not closed"),
+        (workbook(One=[["Supplier/Vendor", "Name", "Email"], ["Acme", "Kim Lee", "kim@acme.example"]]), "or 'Name'"),
+        ("Key supplier,Name,Phone\nAcme,Kim Lee,1234\n", "'Key supplier' or 'Name'"),
         (b"PK\x03\x04 cut short", "save it again"),
         ('[{"name": "Acme"}]', "looks like json"),
     ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
 )
 def test_what_is_ambiguous_or_broken_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=f"list.csv: .*{cause}"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("Equifax, Uber", ["Equifax", "Uber"]),
+        ("Equifax, Uber, and Acme, Inc.", ["Equifax", "Uber", "Acme, Inc."]),
+        (
+            'Smith, Jones & Lee\n"Orrin, Velmark"\nQuillon, Tarn;',
+            ["Smith, Jones & Lee", "Orrin, Velmark", "Quillon, Tarn"],
+        ),
+        ("Brand\nAcme", ["Brand", "Acme"]),
+        ("Acme\nPartner; Orange Israel\nVendor\nGlobex", ["Acme", "Partner", "Vendor", "Globex"]),
+    ],
+)
+def test_typed_names_are_neither_joined_nor_taken_for_a_header(typed, names):
+    assert [watched.name for watched in typed_names(typed).names] == names
+
+
+@pytest.mark.parametrize(
+    "typed", ["Acme\nEquifax, Uber", "Equifax, Uber and Acme", '"Acme\nGlobex', '"Acme\nGlobex"', '"Acme; Globex']
+)
+def test_a_line_that_may_hold_several_names_is_asked_about(typed):
+    with pytest.raises(InputError, match=r"line \d: .*(one name or several|quote not closed)"):
+        typed_names(typed)
+
+
+def test_a_name_that_could_be_a_heading_stays_in_its_column():
+    listed = read_names(b"Supplier\nAcme\nBrand\nGlobex\n", "list.csv")
+    assert listed.summary == "read from the column “Supplier”: “Acme”, “Brand”, “Globex”"
 
 
 def test_what_the_form_shows_reads_back_the_same():
@@ -127,6 +163,11 @@ def test_what_the_form_shows_reads_back_the_same():
         ("Orrin Savings Bank (OSB)", "OSB", True),
         ("Norvane (formerly Tidewell)", "Tidewell", True),
         ("Societe Orrin S.A.", "Société Orrin", True),
+        ("Vostrakor", "OOO Vostrakor", True),
+        ("Norvane", "AB Norvane", True),
+        ("Tesmarin Bank", "Public Joint-Stock Company Tesmarin Bank", True),
+        ("UAB Müller", "Mueller", True),
+        ("Foods", "AB Foods", False),
         ("Apple", "Applebee's", False),
     ],
 )

@@ -249,6 +249,17 @@ def test_xlsx_hyperlink_label(case):
     assert addresses == ["https://news.example/harbrook", "https://news.example/norvane"]
 
 
+# Watchlists
+
+
+def test_legal_form_first(case):
+    names = case.folder / "names.txt"
+    assert CliRunner().invoke(app, ["watchlists", "add", "w", "--names", str(names)]).exit_code == 0
+    case.output()
+    listed = CliRunner().invoke(app, ["incidents", "--watchlist", "w", "--format", "markdown"]).stdout
+    assert [name for name in names.read_text().splitlines() if f"On the watchlist as **{name}**" not in listed] == []
+
+
 # Schemas
 
 

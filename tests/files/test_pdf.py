@@ -5,7 +5,8 @@ import textwrap
 
 import pypdf
 import pytest
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pdfminer.fontmetrics import FONT_METRICS
+from pypdf.generic import ArrayObject, DecodedStreamObject, DictionaryObject, NameObject, NumberObject
 
 from eventwire.producers.files import limits
 from eventwire.producers.files.pdf.columns import blocks_of
@@ -22,7 +23,7 @@ def column(lines, x=50, y=700, size=12):
     return f"BT /F {size} Tf {size + 2} TL {x} {y} Td {shown} ET\n"
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, soft_hyphen=False):
     """A page is a list of lines, or drawing instructions."""
 
     def names(**entries):
@@ -31,6 +32,9 @@ def pdf(*pages, password=None):
     writer, out = pypdf.PdfWriter(), io.BytesIO()
     font = names(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
     font.update(names(Encoding=NameObject("/WinAnsiEncoding")))
+    if soft_hyphen:
+        differences = ArrayObject([NumberObject(0xAD), NameObject("/uni00AD")])
+        font.update(names(Encoding=names(BaseEncoding=font["/Encoding"], Differences=differences)))
     for lines in pages:
         page, drawing = writer.add_blank_page(600, 800), DecodedStreamObject()
         page.update(names(Resources=names(Font=names(F=font))))
@@ -51,6 +55,18 @@ def test_lines_that_the_page_broke_are_joined(read):
         "The ransomware is spreading.\n\nAnnex"
     )
     assert (document.title, document.note) == ("Advisory", None)
+
+
+@pytest.mark.parametrize("layout", ["own line", "drawn last", "next line"])
+def test_a_soft_hyphen_that_is_set_apart_still_joins_its_word(read, layout):
+    start, rest = "Intruders took the payroll records of the carrier Harb", "rook on Friday."
+    drawings = {
+        "own line": column([start, "\xad", rest]),
+        "drawn last": column([start, rest])
+        + column(["\xad"], x=50 + sum(FONT_METRICS["Helvetica"][1][letter] for letter in start) * 0.012),
+        "next line": column([start, "\xad" + rest]),
+    }
+    assert read("a.pdf", pdf(drawings[layout], soft_hyphen=True)).texts == [start + rest]
 
 
 LEFT = "Hackers stole the payroll files of Harbrook Freight on Friday and offered them for sale on a forum of gangs."

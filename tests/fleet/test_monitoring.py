@@ -1,11 +1,13 @@
+import gc
 import socket
+import weakref
 
 import httpx2
 import pytest
 
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.store.database import Store
-from eventwire.workers.flower import start_flower
+from eventwire.workers.flower import _Tasks, start_flower
 from eventwire.workers.metrics import Metrics
 from eventwire.workers.runtime import Runtime
 from support.fleet import backlog, configured, read_metrics, submit_articles, until
@@ -25,7 +27,9 @@ def watched(model):
 
 def test_flower_shows_each_stage_with_its_document(watched):
     settings, store, runtime, _, articles = watched
+    thresholds = gc.get_threshold()
     address = start_flower(runtime.broker.app, settings)
+    assert gc.get_threshold() == thresholds
     until(lambda: httpx2.get(f"{address}/workers?json=1").json()["data"])
     submit_articles(store, settings, articles)
 
@@ -34,9 +38,24 @@ def test_flower_shows_each_stage_with_its_document(watched):
         return {task["name"] for task in tasks if "news #5" in (task["args"] or "") and task["state"] == "SUCCESS"}
 
     until(lambda: stages() >= {f"eventwire.{stage}" for stage in ("retrieve", "plan", "code", "verify", "finish")})
+    assert f"<td>{runtime.broker.queue('plan')}</td>" in httpx2.get(f"{address}/broker").raise_for_status().text
     assert "access-control-allow-origin" not in httpx2.get(f"{address}/api/tasks").headers
     assert httpx2.get(f"{address}/api/tasks", headers={"Host": "elsewhere.example"}).status_code == 403
     assert httpx2.post(f"{address}/api/task/async-apply/eventwire.plan", json={"args": ["x"]}).status_code == 403
+
+
+def test_a_task_that_flower_forgets_is_freed_without_a_garbage_collection():
+    tasks, kept = _Tasks(max_tasks_in_memory=2), []
+    gc.disable()
+    try:
+        for number in range(10):
+            ids = {"uuid": str(number), "root_id": "0", "parent_id": str(number - 1) if number else None}
+            times = {"timestamp": number + 1.0, "local_received": number + 1.0, "clock": number + 1}
+            tasks.event({"type": "task-received", "hostname": "w", "name": "eventwire.plan", **ids, **times})
+            kept.append(weakref.ref(tasks.tasks[str(number)]))
+        assert [number for number, task in enumerate(kept[1:-3], 1) if task()] == []
+    finally:
+        gc.enable()
 
 
 def test_the_pages_token_closes_flower_too(watched):

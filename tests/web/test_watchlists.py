@@ -1,5 +1,6 @@
 import html
 import re
+from datetime import timedelta
 from xml.etree import ElementTree
 
 import openpyxl
@@ -7,7 +8,7 @@ import pytest
 
 from support.receivers import taken
 from support.site import Site
-from support.stories import tell
+from support.stories import MONDAY, tell
 from support.web import TOKEN, article, eventually
 
 ACME = "Hackers [Databreach stole] {number_of_data 500} files from {victim Acme}."
@@ -36,6 +37,7 @@ def test_a_watchlist_through_the_api(serve, sqlite, receiver):
     own = f"{address}/Key suppliers"
     assert [alert["names"] for alert in client.get(f"{own}/alerts").json()["items"]] == [["Initech"]]
     assert client.post(f"{own}/test").json() == {"errors": {"JSON": None}}
+    assert client.post(address, json={"name": "Key suppliers", "roles": ["victim"]}).json()["notify_env"]
     saved = client.post(f"{own}/names", content=b"name;alias\nGlobex;GX\n").json()
     assert (saved["size"], saved["notify_env"]) == (1, "EVENTWIRE_NOTIFY_TEAM")
     assert client.get(own).json()["names"] == [{"name": "Globex", "aliases": ["GX"]}]
@@ -89,6 +91,17 @@ def test_from_a_typed_list_to_a_workbook_in_a_browser(serve, sqlite, browser, re
         download.value.save_as(tmp_path / "saved.xlsx")
     header, *rows = openpyxl.load_workbook(tmp_path / "saved.xlsx").active.values
     assert [(row[header.index("victim")], row[header.index("number_of_data")]) for row in rows] == [("Acme", 500)]
+
+
+def test_a_brief_counts_the_values_that_it_leaves_out_and_is_in_the_order_that_it_states(serve, sqlite):
+    victims = ", ".join(f"{{victim {name}}}" for name in ("Orrin", "Velmark", "Tarn", "Ulvane", "Quillon", "Dunfen"))
+    tell(sqlite, "a", f"Hackers [Databreach breached] {victims}.")
+    tell(sqlite, "b", GLOBEX, published=MONDAY + timedelta(1))
+    tell(sqlite, "c", f"Thieves [Databreach breached] {victims}.", published=MONDAY + timedelta(2))
+    brief = serve(sqlite).client.get("/api/v1/exports/incidents?format=markdown").text
+    assert re.search(r"\*\*Victim:\*\* (\w+; ){5}and 1 more\n", brief)
+    assert re.findall(r"First reported (\S+)", brief) == ["2026-03-17", "2026-03-16"]
+    assert "2 incidents, newest first by the date first reported." in brief
 
 
 def test_a_brief_quotes_the_article_and_not_its_headline_again(serve, store):

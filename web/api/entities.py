@@ -42,7 +42,7 @@ def get_entity(site: ThisSite, id: str) -> Entity:
 
 @router.get("/entities/{id}/incidents")
 def list_entity_incidents(site: ThisSite, id: str, query: Annotated[IncidentQuery, Query()]) -> EntityIncidents:
-    """The incidents in which an entity has a part under any of its names, the last reported first."""
+    """The incidents in which an entity has a part under any of its names, newest first by their first report."""
     store = site.store
     change, wanted = incidents.last_change(store), replace(query.filter, entities=[known_entity(store, id).id])
     items, following = incidents.list_incidents(store, wanted, query.limit, issued(store, query.cursor))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from ...alerts import watchlists
-from ...producers.files.name_lists import read_names
+from ...producers.files.name_lists import NameList, read_names
 from ...schemas.incident import Incident
 from ...schemas.queries import IncidentFilter
 from ...schemas.watchlist import MAX_NAMES, WatchedName, Watchlist, WatchlistState, Words
@@ -18,7 +18,7 @@ from ..site import Site, ThisSite
 router = APIRouter()
 
 _EXAMPLE: dict[str, Any] = {
-    "name": "suppliers",
+    "name": "API example",
     "names": ["Norvane Energy", {"name": "Harbrook Freight", "aliases": ["HBF"]}],
 }
 _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
@@ -28,12 +28,13 @@ class NewWatchlist(Watchlist):
     model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
 
     names: list[WatchedName | Words] | None = Field(
-        None, max_length=MAX_NAMES, description="Null keeps those of the watchlist that this one replaces."
+        None, max_length=MAX_NAMES, description="They replace those that it has. Null keeps them."
     )
 
 
 class Saved(WatchlistState):
     incidents: int = Field(description="How many the store already holds on its names. They do not alert.")
+    columns: list[str] = Field(description="The headings of a file's columns that were read as the names.")
     warnings: list[str] = Field(description="What was left out, or can match nothing.")
 
 
@@ -70,10 +71,15 @@ def list_watchlists(site: ThisSite) -> WatchlistList:
 
 @router.post("/watchlists")
 def save_watchlist(site: ThisSite, new: NewWatchlist) -> Saved:
-    """Add a watchlist, or replace the one with its name. `/incidents?watchlist=NAME` lists what it matches."""
+    """Add a watchlist, or change the given fields of the one with its name.
+
+    `/incidents?watchlist=NAME` lists what it matches.
+    """
     watchlists.check_offered(site.store, new.notify_env)
     names = [WatchedName(name=name) if isinstance(name, str) else name for name in new.names or ()]
-    return _saved(site, new.definition(), None if new.names is None else names, [])
+    given = new.model_dump(include=new.model_fields_set - {"names"})
+    watchlist = watchlists.defined(**dict(watchlists.definition_of(site.store, new.name) or {}) | given)
+    return _saved(site, watchlist, None if new.names is None else NameList(names))
 
 
 @router.get("/watchlists/{name}")
@@ -97,9 +103,8 @@ async def upload_names(site: ThisSite, request: Request, name: str) -> Saved:
     is_table = "csv" in request.headers.get("content-type", "")
 
     def save() -> Saved:
-        known = next((state for state in watchlists.list_watchlists(site.store) if state.name == name), None)
         listed = read_names(data, "the CSV file" if is_table else "the file", is_table=is_table)
-        return _saved(site, known.definition() if known else watchlists.defined(name=name), listed.names, listed.notes)
+        return _saved(site, watchlists.definition_of(site.store, name) or watchlists.defined(name=name), listed)
 
     return await run_in_threadpool(save)
 
@@ -120,9 +125,8 @@ def test_watchlist(site: ThisSite, name: str) -> Tested:
     return Tested(errors=watchlists.send_test(site.store, site.settings, name))
 
 
-def _saved(site: Site, watchlist: Watchlist, names: list[WatchedName] | None, notes: list[str]) -> Saved:
-    warnings = watchlists.add_watchlist(site.store, watchlist, names)
+def _saved(site: Site, watchlist: Watchlist, listed: NameList | None) -> Saved:
+    warnings = watchlists.add_watchlist(site.store, watchlist, listed.names if listed else None)
     held = sum(count_by_day(site.store, IncidentFilter(watchlist=watchlist.name)).values())
-    return Saved(
-        **dict(watchlists.get_watchlist(site.store, watchlist.name)), incidents=held, warnings=notes + warnings
-    )
+    state, read = watchlists.get_watchlist(site.store, watchlist.name), listed or NameList([])
+    return Saved(**dict(state), incidents=held, columns=read.columns, warnings=read.notes + warnings)

@@ -1,39 +1,41 @@
 """One entity, with its incidents over time."""
 
 from dataclasses import replace
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from ...review.aliases import is_one_name
 from ...service import incidents
 from ..chart import chart_of
-from ..queries import Search, issued, known_entity
+from ..queries import issued, known_entity
 from ..rendering import render
 from ..site import ThisSite
-from .incidents import PAGE
+from .incidents import PAGE, listed
 from .reviewer import ThisReviewer
 
 router = APIRouter()
 
 
 @router.get("/entities/{entity_id}")
-def entity_page(
-    site: ThisSite, request: Request, reviewer: ThisReviewer, entity_id: str, query: Annotated[Search, Query()]
-) -> Response:
+def entity_page(site: ThisSite, request: Request, reviewer: ThisReviewer, entity_id: str) -> Response:
     entity = known_entity(site.store, entity_id)
-    wanted = replace(query.filter, entities=[entity.id])
-    found, older = incidents.list_incidents(site.store, wanted, PAGE, issued(site.store, query.cursor))
-    counts = incidents.count_by_day(site.store, wanted)
+    query, wanted, problems = listed(request)
+    wanted = replace(wanted, entities=[entity.id])
+    found, older, counts = incidents.list_with_counts(site.store, wanted, PAGE, issued(site.store, query.cursor))
+    of_any_modality = incidents.count_by_day(site.store, replace(wanted, modalities=[]))
     return render(
         request,
         "entity",
+        422 if problems else 200,
         entity=entity,
         reviewer=reviewer,
         separable=[alias for alias in entity.aliases if not is_one_name(entity.name, alias)],
         query=query,
+        wanted=wanted,
+        problems=problems,
         incidents=found,
         older=older,
         total=sum(counts.values()),
-        chart=chart_of(counts),
+        unlisted=sum(of_any_modality.values()) - sum(counts.values()),
+        chart=chart_of(counts, query.since, query.until),
     )

@@ -11,6 +11,7 @@ from ...alerts.watchlists import watchlist_names
 from ...review.log import list_decisions
 from ...review.membership import mentions_in
 from ...schemas.event import Modality
+from ...schemas.feed import Feed
 from ...schemas.queries import DecisionFilter, IncidentFilter
 from ...schemas.value import digest
 from ...service import incidents, status
@@ -37,26 +38,32 @@ class IncidentListQuery(Search):
     modality: list[Modality] = Field(["actual"], max_length=4)
 
 
-@router.get("/")
-def incident_list(site: ThisSite, request: Request) -> Response:
+def listed(request: Request) -> tuple[IncidentListQuery, IncidentFilter, list[str]]:
+    """What an address asks a list of incidents for, and what is wrong with it."""
     query, problems = read_filters(request, IncidentListQuery)
     # The form's choice "any" is an empty value, which the model takes for none given.
     modalities = [] if request.query_params.get("modality") == "" else query.modality
-    wanted = replace(query.filter, modalities=modalities)
+    return query, replace(query.filter, modalities=modalities), problems
+
+
+@router.get("/")
+def incident_list(site: ThisSite, request: Request) -> Response:
+    query, wanted, problems = listed(request)
     store = site.store
     change, waiting, obstacles = (
         incidents.last_change(store),
         status.backlog(store, MAX_BACKLOG),
         status.obstacles(store),
     )
-    feeds = [] if change else [followed.feed for followed in list_feeds(store)]  # they explain an empty first page
-    notices = [*(obstacle.reason for obstacle in obstacles), *(feed.last_error for feed in feeds)]
+    feeds = [followed.feed for followed in list_feeds(store)]
+    failing = [feed for feed in feeds if feed.failures or feed.next_at is None]
+    notices = [len(feeds), *(obstacle.reason for obstacle in obstacles), *(feed.last_error for feed in failing)]
     version = f"{change}-{waiting}-{digest(notices)[:8]}"
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
     found, older, counts = incidents.list_with_counts(store, wanted, PAGE, issued(store, query.cursor))
     types = request.app.state.types.as_of(change)
-    sources = _source_choices(store)
+    sources = _source_choices(store, feeds)
     if query.source:
         sources.setdefault(query.source, source_name(query.source))
     return render(
@@ -67,6 +74,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         problems=problems,
         is_backwards=bool(query.since and query.until and query.since > query.until),
         feeds=feeds,
+        failing=failing,
         wanted=wanted,
         filtered=wanted != IncidentFilter(types=[], modalities=["actual"], profiles=[]),
         incidents=found,
@@ -118,8 +126,8 @@ def incident_page(
     )
 
 
-def _source_choices(store: Store) -> dict[str, str]:
+def _source_choices(store: Store, followed: list[Feed]) -> dict[str, str]:
     """Every feed by its title, then a few of the files and API clients."""
-    feeds = {item.feed.source: item.feed.title or item.feed.source for item in list_feeds(store)}
+    feeds = {feed.source: feed.title or feed.source for feed in followed}
     others = [source for source in incidents.sources(store, MAX_CHOICES) if source not in feeds]
     return feeds | {source: source_name(source) for source in others}

@@ -1,143 +1,133 @@
 """The watchlists, what each has found, and the form that makes or changes one."""
 
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any, get_args
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel
 
 from ...alerts import watchlists
-from ...producers.files.name_lists import NameList, as_typed, read_names, typed_names
-from ...schemas.errors import ConfigurationError, InputError
+from ...producers.files.name_lists import typed_names
+from ...schemas.errors import ConfigurationError, InputError, NotFound
 from ...schemas.event import Modality
 from ...schemas.queries import IncidentFilter
-from ...schemas.watchlist import Watchlist
 from ...service import incidents
 from ...service.profiles import profile_names
 from ..rendering import render
 from ..site import Site, ThisSite
+from . import notices
+from .notices import Notice
+from .watchlist_form import WatchlistForm, form_of
 
 router = APIRouter()
 
 INCIDENTS_SHOWN = 20
+NAMES_SHOWN = 50
 
-
-class WatchlistForm(BaseModel):
-    """As it was typed, so that it can be shown again beside a complaint."""
-
-    name: str = ""
-    names: str = ""
-    file: UploadFile | str | None = None
-    types: list[str] = []
-    roles: str = ""
-    modalities: list[str] = ["actual"]
-    profiles: list[str] = []
-    min_confidence: str = ""
-    notify_env: str = ""
-    digest_at: str = ""
-    replaces: bool = False
+_saving = threading.Lock()
+"""A save reads the stored list first, and a double click sends two at once."""
 
 
 @router.get("/watchlists")
 def watchlist_list(site: ThisSite, request: Request) -> Response:
-    return _list_page(site, request, WatchlistForm())
+    return _form_page(site, request, _blank_form())
 
 
 @router.post("/watchlists")
 def save(site: ThisSite, request: Request, form: Annotated[WatchlistForm, Form()]) -> Response:
+    said: list[Notice] = []
     try:
-        watchlist, listed = _defined(site, form), _names(form)
-        warnings = listed.notes + watchlists.add_watchlist(site.store, watchlist, listed.names)
+        if listed := form.take_file():
+            said += [("good", listed.summary), *(("warn", note) for note in listed.notes)]
+        with _saving:
+            said += [("warn", warning) for warning in _save(site, form)]
     except (ConfigurationError, InputError) as error:
-        return _form_page(site, request, form, 422, str(error))
-    if warnings:
-        return _watchlist_page(site, request, watchlist.name, warnings=warnings)
-    return RedirectResponse(f"/watchlists/{quote(watchlist.name)}", 303)
+        return _form_page(site, request, form, 422, [("bad", str(error)), *said])
+    return notices.redirect(_address(form.name.strip()), said)
 
 
 @router.get("/watchlists/{name}")
 def watchlist_page(site: ThisSite, request: Request, name: str) -> Response:
-    return _watchlist_page(site, request, name)
+    store, wanted = site.store, IncidentFilter(watchlist=name)
+    found, _, counts = incidents.list_with_counts(store, wanted, INCIDENTS_SHOWN)
+    raised = watchlists.latest_alerts(store, name, INCIDENTS_SHOWN)
+    page = render(
+        request,
+        "watchlist",
+        watchlist=watchlists.get_watchlist(store, name),
+        wanted=wanted,
+        incidents=found,
+        total=sum(counts.values()),
+        alerts=raised,
+        names=watchlists.watched_in(store, name, [incident for _, incident in raised]),
+        first_names=watchlists.names_on(store, name, NAMES_SHOWN),
+        notices=notices.received(request),
+    )
+    return notices.forget(page)
 
 
 @router.get("/watchlists/{name}/edit")
 def edit(site: ThisSite, request: Request, name: str) -> Response:
-    state = watchlists.get_watchlist(site.store, name)
-    form = WatchlistForm(
-        name=name,
-        names=as_typed(watchlists.names_on(site.store, name)),
-        types=list(state.types),
-        roles=", ".join(state.roles),
-        modalities=list(state.modalities),
-        profiles=list(state.profiles),
-        min_confidence=f"{100 * state.min_confidence:g}",
-        notify_env=state.notify_env or "",
-        digest_at="" if state.digest_at is None else f"{state.digest_at:%H:%M}",
-        replaces=True,
-    )
-    return _form_page(site, request, form)
+    names = watchlists.names_on(site.store, name)
+    watchlist = watchlists.definition_of(site.store, name) or watchlists.defined(name=name)
+    return _form_page(site, request, form_of(watchlist, names))
 
 
 @router.post("/watchlists/{name}/test")
-def test(site: ThisSite, request: Request, name: str) -> Response:
+def test(site: ThisSite, name: str) -> Response:
     try:
-        return _watchlist_page(site, request, name, tested=watchlists.send_test(site.store, site.settings, name))
+        errors = watchlists.send_test(site.store, site.settings, name)
     except ConfigurationError as error:
-        return _watchlist_page(site, request, name, warnings=[str(error)])
+        return notices.redirect(_address(name), [("warn", str(error))])
+    said: list[Notice] = [
+        ("bad" if error else "good", f"{label}: {error or 'the test was sent'}") for label, error in errors.items()
+    ]
+    return notices.redirect(_address(name), said)
 
 
 @router.post("/watchlists/{name}/remove")
 def remove(site: ThisSite, name: str) -> Response:
-    watchlists.remove_watchlist(site.store, name)
+    with suppress(NotFound):  # a second click
+        watchlists.remove_watchlist(site.store, name)
     return RedirectResponse("/watchlists", 303)
 
 
 def refusal_page(request: Request, status: int, message: str) -> Response:
     advice = " `eventwire watchlists add` and the API take larger files."
-    return _list_page(request.app.state.site, request, WatchlistForm(), status, message + advice)
+    return _form_page(request.app.state.site, request, _blank_form(), status, [("bad", message + advice)])
 
 
-def _defined(site: Site, form: WatchlistForm) -> Watchlist:
-    name = form.name.strip()
-    if not form.replaces and name in watchlists.watchlist_names(site.store):
+def _blank_form() -> WatchlistForm:
+    return WatchlistForm(modalities=["actual"])
+
+
+def _address(name: str) -> str:
+    return f"/watchlists/{quote(name)}"
+
+
+def _save(site: Site, form: WatchlistForm) -> list[str]:
+    """Returns warnings."""
+    store, name = site.store, form.name.strip()
+    watchlists.check_offered(store, form.notify_env or None)
+    stored = watchlists.definition_of(store, form.settings(None).name)
+    stored_names = watchlists.names_on(store, name) if stored else []
+    watchlist, names = form.settings(stored), form.names_beside(stored_names)
+    is_sent_again = (watchlist, names) == (stored, stored_names)
+    if stored and not (form.replaces or is_sent_again):
         raise ConfigurationError(f"there is a watchlist named {name} already; change that one, or choose another name")
-    watchlists.check_offered(site.store, form.notify_env or None)
-    try:
-        confidence = float(form.min_confidence or 0) / 100
-    except ValueError:
-        raise ConfigurationError("the confidence is a number from 0 to 100") from None
-    return watchlists.defined(
-        name=name,
-        types=form.types,
-        roles=[role.strip() for role in form.roles.replace(";", ",").split(",") if role.strip()],
-        modalities=form.modalities,
-        profiles=form.profiles,
-        min_confidence=confidence,
-        notify_env=form.notify_env or None,
-        digest_at=form.digest_at or None,
-    )
+    return typed_names(form.names).notes + watchlists.add_watchlist(store, watchlist, names)
 
 
-def _names(form: WatchlistForm) -> NameList:
-    """A file replaces a watchlist's names. For a new one, what was typed beside it counts too."""
-    if form.file is None or isinstance(form.file, str) or not form.file.filename:
-        return typed_names(form.names)
-    listed = read_names(form.file.file.read(), form.file.filename)
-    if form.names.strip() and not form.replaces:
-        listed.names += typed_names(form.names).names
-    return listed
-
-
-def _list_page(site: Site, request: Request, form: WatchlistForm, status: int = 200, problem: str = "") -> Response:
-    states = watchlists.list_watchlists(site.store)
-    return render(request, "watchlists", status, watchlists=states, problem=problem, **_choices(site, request, form))
-
-
-def _form_page(site: Site, request: Request, form: WatchlistForm, status: int = 200, problem: str = "") -> Response:
-    if not form.replaces:
-        return _list_page(site, request, form, status, problem)
-    return render(request, "watchlist_edit", status, problem=problem, **_choices(site, request, form))
+def _form_page(
+    site: Site, request: Request, form: WatchlistForm, status: int = 200, said: Sequence[Notice] = ()
+) -> Response:
+    shown = {"notices": said, **_choices(site, request, form)}
+    if form.replaces:
+        return render(request, "watchlist_edit", status, **shown)
+    return render(request, "watchlists", status, watchlists=watchlists.list_watchlists(site.store), **shown)
 
 
 def _choices(site: Site, request: Request, form: WatchlistForm) -> dict[str, Any]:
@@ -150,27 +140,3 @@ def _choices(site: Site, request: Request, form: WatchlistForm) -> dict[str, Any
         "profiles": sorted({*profile_names(site.store), *form.profiles}),
         "variables": sorted({*watchlists.offered_variables(site.store), form.notify_env} - {""}),
     }
-
-
-def _watchlist_page(
-    site: Site,
-    request: Request,
-    name: str,
-    warnings: list[str] | None = None,
-    tested: dict[str, str | None] | None = None,
-) -> Response:
-    store, wanted = site.store, IncidentFilter(watchlist=name)
-    found, _, counts = incidents.list_with_counts(store, wanted, INCIDENTS_SHOWN)
-    raised = watchlists.latest_alerts(store, name, INCIDENTS_SHOWN)
-    return render(
-        request,
-        "watchlist",
-        watchlist=watchlists.get_watchlist(store, name),
-        wanted=wanted,
-        incidents=found,
-        total=sum(counts.values()),
-        alerts=raised,
-        names=watchlists.watched_in(store, name, [incident for _, incident in raised]),
-        warnings=warnings or [],
-        tested=tested or {},
-    )

@@ -16,7 +16,7 @@ const filters = document.getElementById("filters");
 if (filters) {
   const narrow = matchMedia("(max-width: 860px)").matches;
   const fields = [...filters.querySelectorAll("details :is(select, input)")];
-  if (narrow && !fields.some((field) => field.selectedIndex ?? field.value)) filters.querySelector("details").open = false;
+  if (narrow && !fields.some((field) => (field.options ? field.value !== (field.name === "modality" ? "actual" : "") : field.value))) filters.querySelector("details").open = false;
   // A keyboard changes a list's value at each arrow key, so only a pointer's choice applies by itself.
   let pointing = false;
   filters.addEventListener("pointerdown", () => (pointing = true));

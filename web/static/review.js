@@ -45,8 +45,7 @@ document.addEventListener("mousedown", (event) => event.target.closest("#find-wo
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-edit]");
-  const isSecondClick = event.detail > 1 && event.target.closest("[name=decision], [data-edit]");
-  if (isSecondClick) return event.preventDefault();
+  if (link && event.detail > 1) return event.preventDefault();
   if (event.target.closest("#find-words")) selectWords();
   else if (link) showForm(link.href, "cancel" in link.dataset);
   else return;

@@ -75,7 +75,7 @@ def is_right_to_left(text: str) -> bool:
 
 def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
     """In the order of drawing."""
-    lines = [line for run in _runs(glyphs) if (line := _line(run))]
+    lines = [line for run in _with_soft_hyphens(list(_runs(glyphs))) if (line := _line(run))]
     capitals = [line for line in lines if len(line.text) == 1 and line.text.isupper()]
     for capital in capitals[:_MAX_DROP_CAPS]:
         if beside := [line for line in lines if _is_drop_cap(capital, line)]:
@@ -116,6 +116,22 @@ def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
         run.append(glyph)
     if run:
         yield run
+
+
+def _with_soft_hyphens(runs: list[list[Glyph]]) -> list[list[Glyph]]:
+    """One that is drawn on its own, or at the start of the next line, goes back to the word that it divides."""
+    ends: dict[tuple[int, int], list[Glyph]] = {(round(run[-1].right), round(run[-1].y)): run for run in runs[::-1]}
+    for before, run in pairwise(runs):
+        hyphen, *rest = [glyph for glyph in run if not glyph.text.isspace()] or run
+        if hyphen.text != "\xad" or (rest and not (rest[0].text.islower() and rest[0] is run[1])):
+            continue
+        near = (ends.get((round(hyphen.left) + step, round(hyphen.y)), run) for step in (0, -1, 1))
+        divided = next((other for other in near if other is not run), before)
+        last = next((glyph for glyph in reversed(divided) if not glyph.text.isspace()), hyphen)
+        if last.text[-1].isalpha():
+            divided[divided.index(last) + 1 :] = [last._replace(text="\xad", left=last.right)]
+            run.remove(hyphen)
+    return list(filter(None, runs))
 
 
 def _is_drop_cap(capital: Line, line: Line) -> bool:

@@ -17,6 +17,7 @@ _SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’»)\]]*$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _BROKEN_LINK = re.compile(r"(?:://|www\.)\S*[/_=?&:.]$")
 _REST_OF_LINK = re.compile(r"[a-z0-9][^\s/]*/|[\w-]+\.(?:html?|php|pdf|aspx?)\b")
+_HYPHENS = ("-", "‐", "\xad")
 _MAX_INTERRUPTIONS = 30
 
 
@@ -101,7 +102,7 @@ def _room(block: Block, at: int) -> float:
 
 def _is_cut(block: Block, line: Line) -> bool:
     share = 0.8 if _is_lower_case(line) else 0.4  # a heading or a label is short too, but has a capital
-    is_full = _room(block, block.index(line)) < share * (line.right - line.left) or line.text.endswith("-")
+    is_full = _room(block, block.index(line)) < share * (line.right - line.left) or line.text.endswith(_HYPHENS)
     return is_full and not _is_table_row(line) and not _SENTENCE_END.search(line.text)
 
 
@@ -175,7 +176,7 @@ def _continuation(paragraph: _Paragraph, waiting: list[_Paragraph]) -> int | Non
             continue  # a running head that stands only once
         is_new_page = candidate.page > paragraph.last_page
         is_new_column = candidate.opens_block and first.y > last.y + 2 * last.size
-        is_prose = last.right - last.left > 8 * last.size or last.text.endswith("-")
+        is_prose = last.right - last.left > 8 * last.size or last.text.endswith(_HYPHENS)
         is_long = len(paragraph.lines) > 1 or not paragraph.opens_block
         goes_on = is_prose and (is_lower_case or is_new_page or (is_new_column and is_long))
         return at if goes_on and _may_follow(last, first) else None
