@@ -125,7 +125,8 @@ def test_a_firewall_that_blocks_one_text_fails_only_that(model, extract):
 def test_a_rejected_parameter_is_changed_and_remembered(model, extract, rejects, message, then):
     working = script(**WORKING)
     model.respond = lambda asked: error(400, message) if rejects(asked.body) else working(asked)
-    records = extract([f"{T} Number {number}." for number in range(6)], concurrency=1)
+    # Separate calls ask for JSON, which a server may reject.
+    records = extract([f"{T} Number {number}." for number in range(6)], concurrency=1, separate_calls=True)
     assert [len(each.events) for each in records] == [1] * 6
     assert not rejects(model.asked("planning")[-1].body)
     assert then(model.asked("planning")[-1].body)
