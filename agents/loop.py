@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..schemas.event import Event
 from ..schemas.trace import Action
 from .rules import Rules
-from .values import Attempt, Diagnostic
+from .values import HAPPENING_FIELD, Attempt, Diagnostic
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,8 @@ def decide(attempt: Attempt, verdict: Verdict, rules: Rules) -> Move:
     if not verdict.diagnostics:
         return Move("accept", verdict.passed)
     salvage = _better(attempt, verdict) if rules.salvages else ()
-    answered = attempt.answered or bool(verdict.passed)
+    is_sound_event = bool(salvage) and all(fault.role == HAPPENING_FIELD for fault in verdict.diagnostics)
+    answered = attempt.answered or bool(verdict.passed) or is_sound_event
     repeats = rules.stops_on_repeat and verdict.code == attempt.last_code
     # The planner saw all that the coder would see, so a drafted trigger that does not fit has no patch.
     refused = attempt.draft is not None and any(fault.code == "wrong-trigger" for fault in verdict.diagnostics)

@@ -83,14 +83,14 @@ def _as_drafted(arguments: dict[str, list[Argument]], draft: Draft, ground: Grou
 
 def _check_happening(checked: Checked, raw: Any, draft: HappeningDraft, trigger: Range, ground: Ground) -> Happening:
     """The happening without any value that fails. That is a fault only in the call that holds the happening."""
-    written = next((value.value for value in read_values(None, raw) if isinstance(value.value, dict)), None)
+    written = next((value.value for value in read_values(None, raw) if isinstance(value.value, dict)), {})
     found: dict[str, Any] = {}
     for name, find, where in (("subject", ground.subject, "text or the headline"), ("occurred", ground.dating, "text")):
-        value = getattr(draft, name) if written is None else written.get(name)
+        value = written.get(name, getattr(draft, name))
         if value in (None, ""):
             continue
         found[name] = find(value, trigger) if isinstance(value, str) else None
-        if written is None:
+        if name not in written:
             continue
         checked.proposed += 1
         if not isinstance(value, str):

@@ -64,6 +64,17 @@ def test_the_last_resort_is_the_happening_without_the_value(model, extract, wron
     assert "'occurred'" in first.dropped[0]
 
 
+def test_a_faulty_happening_is_no_reason_to_try_another_type(model, extract):
+    code = (
+        'h1 = Happening(Databreach, subject="Zorvex")\nDatabreach("stole", 0.7, h1, otherwise=[Ransom("stole", 0.5)])'
+    )
+    model.respond = script(
+        planning=code, coding=lambda asked: "h1 = None" if asked.is_patch else 'Ransom(mention="stole")'
+    )
+    (event,) = extract([ARTICLE])[0].events
+    assert (event.event_type, event.report.subject) == ("Databreach", None)
+
+
 def test_only_a_happenings_sole_evidence_is_asked_about_and_falls_back(model, extract):
     code = CODE.replace('Databreach("stole", 0.9, h1, victim=["Acme"])\n', "").replace("0.3", "0.45")
     model.respond = script(planning=code, verification=['["1: no"]', "[]"], coding='Ransom(mention="the attack")')
