@@ -31,7 +31,7 @@ class Desk(Office):
 
         def respond(asked):
             confidence = next((value for word, value in unsure.items() if word in asked.text), 0.9)
-            return labels(asked).replace('"confidence":0.9', f'"confidence":{confidence}')
+            return labels(asked).replace(", 0.9,", f", {confidence},")
 
         self.model.respond = respond
 
