@@ -5,6 +5,7 @@ is only a guide: the lines are the page's own, less the site's furniture, and wi
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -13,7 +14,7 @@ from typing import Any
 from .characters import mended
 from .furniture import HEADINGS, furniture_of, is_pointer
 from .markup import html_to_text
-from .rendering import RenderedLine, rendered
+from .rendering import RenderedLine, is_struck, rendered
 
 _SHORT_CHARACTERS = 1000
 _RUN = 12
@@ -34,8 +35,10 @@ def article_lines(page: Any, headline: Any, url: str | None) -> list[str]:
     if share < 0.8:  # scripts often reveal the article itself
         lines = rendered(page, hide_blocks=False)
         guided, share = _found_in(guide, lines)
-    if share < 0.5:  # it is only in the page's data, or the page is a bare notice
+    # In a very short text, a few footnote marks are enough to lower the share.
+    if not lines or (share < 0.5 and len(guide) > 200):  # the article is only in the page's data
         return html_to_text(guide).splitlines()
+    guided = guided or lines
     body = _body_of(guided)
     furniture = furniture_of(page, headline, body, guided)
     lines = [line for line in lines if line.block not in furniture and not is_pointer(line.text)]
@@ -86,18 +89,21 @@ def _belonging(
 def _main_text(page: Any, url: str | None) -> str:
     import trafilatura
 
+    copy = deepcopy(page)
+    for struck in [element for element in copy.iterfind("body//*") if is_struck(element.tag, element.attrib)]:
+        struck.drop_tree()
     try:
-        return trafilatura.extract(deepcopy(page), url=url, include_comments=False) or ""
+        return trafilatura.extract(copy, url=url, include_comments=False) or ""
     except RecursionError:  # tags that are never closed
         return ""
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text)
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", text))
 
 
 def _found_in(guide: str, lines: Sequence[RenderedLine]) -> tuple[list[RenderedLine], float]:
-    """The lines that the guide has, and how much of the guide they make."""
+    """The lines that the guide has, and how much of the guide is in any line."""
     guide_lines = [_letters(mended(line)) for line in guide.split("\n")]
     whole, joined = set(guide_lines), "".join(guide_lines)
     runs = {joined[at : at + _RUN] for at in range(0, len(joined), _RUN)}
@@ -108,7 +114,7 @@ def _found_in(guide: str, lines: Sequence[RenderedLine]) -> tuple[list[RenderedL
         mostly_shared = len(letters) >= 3 * _RUN and len(shared) >= 0.7 * (len(letters) // _RUN)
         if letters and (letters in whole or mostly_shared):
             found.append(line)
-            shown.append(letters)
+        shown.append(letters)
     text = "".join(shown)
     shared = runs.intersection(text[at : at + _RUN] for at in range(len(text)))
     return found, len(shared) / max(1, len(runs))

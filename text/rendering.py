@@ -22,7 +22,7 @@ DIVIDER = " | "
 """Between a row's cells, and between two numbers that a space would not keep apart: "12 300" is one number."""
 
 _BLOCKS = PARAGRAPHS | LINES
-_LEFT_OUT = UNSEEN | {"del", "s", "strike", "title", "rt", "rp"}  # the last two spell out a Japanese word's sound
+_LEFT_OUT = UNSEEN | {"title", "rt", "rp"}  # the last two spell out a Japanese word's sound
 _BOXES = {"a", "button", "data", "label", "time"}
 _STRUCK = re.compile(r"line-through|(?<![\w-])(?:strike-?through|strike|strikeout|struck)(?![\w-])", re.I)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?![.\d])", re.I)
@@ -60,6 +60,17 @@ class RenderedLine:
     opens_paragraph: bool
     linked: int
     """How many of its characters are in links."""
+
+
+def is_struck(tag: str, attributes: Mapping[str, str]) -> bool:
+    """A block's class is not believed, since it may name the article's subject: a strike."""
+    if tag in ("del", "s", "strike"):
+        return True
+    return "line-through" in _look(attributes) if tag in _BLOCKS else bool(_STRUCK.search(_look(attributes)))
+
+
+def _look(attributes: Mapping[str, str]) -> str:
+    return f"{attributes.get('class', '')} {attributes.get('style', '')}"
 
 
 def rendered(root: Any, *, hide_blocks: bool = False) -> list[RenderedLine]:
@@ -168,17 +179,12 @@ class Renderer:
         return self._lines
 
     def _is_left_out(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        if tag in _LEFT_OUT:
+        if tag in _LEFT_OUT or is_struck(tag, attributes):
             return True
-        if not attributes:
+        if not attributes or (tag in _BLOCKS and not self._hide_blocks):
             return False
-        look = f"{attributes.get('class', '')} {attributes.get('style', '')}"
-        hidden = "hidden" in attributes or bool(
-            _HIDDEN.search(attributes.get("style", "")) or _FOR_SCREEN_READERS.search(look)
-        )
-        if tag in _BLOCKS:
-            return "line-through" in look or (hidden and self._hide_blocks)
-        return hidden or bool(_STRUCK.search(look))
+        style = attributes.get("style", "")
+        return "hidden" in attributes or bool(_HIDDEN.search(style) or _FOR_SCREEN_READERS.search(_look(attributes)))
 
     def _widen(self, seam: _Seam) -> None:
         self._seam = max(self._seam, seam)

@@ -1,5 +1,8 @@
 """Pages laid out as publishing systems lay them out: what belongs to the article, and what does not."""
 
+import json
+from unicodedata import normalize
+
 import pytest
 
 from eventwire.text.article import read_article
@@ -114,6 +117,21 @@ def test_an_article_that_is_a_list_of_cards_is_kept():
         for price in range(20, 30)
     )
     assert read(f"<article>{HEAD}{BODY}{cards}</article>").text.count("safe from thieves") == 10
+
+
+@pytest.mark.parametrize("struck", ["<del>{}</del>", "<span class=strike>{}</span>"])
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_struck_text_stays_out_of_a_short_page(struck, form):
+    old = [struck.format(text) for text in ("4,800", "5", "Tidewell Solar ")]
+    news = "Thieves took {}48,000 records. They asked ${}2 million of {}Société Générale Métallurgique."
+    assert news.format("", "", "") in normalize("NFC", read(normalize(form, f"<p>{news.format(*old)}</p>")).text)
+
+
+def test_an_article_that_only_scripts_show_is_read_from_the_page_s_data():
+    body = BODY.replace("<p>", "").replace("</p>", " ")
+    data = json.dumps({"@context": "https://schema.org", "@type": "NewsArticle", "articleBody": f"{FACT} {body}"})
+    text = read(f"{HEAD}<p>{FACT}</p>", f"<script type='application/ld+json'>{data}</script>").text
+    assert text.count(FACT) == 1 and "favourite target" in text
 
 
 def test_only_a_short_text_opens_with_its_headline():
