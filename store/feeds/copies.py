@@ -110,6 +110,25 @@ def add(connection: Connection, profile: str, version: TextVersion, submitted: S
     connection.execute(insert(version_keys), [{"key": key, "version": number} for key in set(_scoped(profile, keys))])
 
 
+def restore(connection: Connection, profile: str, original: str) -> bool:
+    """File an expired original again with its copies, with no keys, so that its revision can part from them."""
+    resolved = select(copies.c.document_id).where(copies.c.duplicate_of == original, copies.c.profile == profile)
+    if connection.scalar(resolved.limit(1)) is None:
+        return False
+    is_member = (records.c.document_id == original) | (
+        records.c.document_id.in_(resolved) & (extractions.c.duplicate_of == original)
+    )
+    rows = select(*extractions.c["profile", "document_id", "revision"])
+    rows = rows.join(records, records.c.extraction_id == extractions.c.id).where(
+        records.c.profile == profile, is_member
+    )
+    filed = insert(versions).values(feed_id="", original=original, newest=True, unsettled=False, exact=0, stored_at=NOW)
+    found = [row._asdict() for row in connection.execute(rows)]
+    if found:
+        connection.execute(filed, found)
+    return bool(found)
+
+
 def hand_over(connection: Connection, profile: str, old: str, new: str, staying: Collection[str] = ()) -> None:
     """Make another document the original, for all but `staying`. `settle` does the rest, once it has its events."""
     moving = update(versions).where(versions.c.profile == profile, versions.c.original == old)
@@ -195,8 +214,11 @@ def settle(connection: Connection) -> None:
 
 def expire(connection: Connection, limit: int = 500) -> bool:
     """Drop some texts that are too old to be taken for a new text's original. Returns whether there may be more."""
-    old = select(versions.c.number).where(versions.c.stored_at < NOW - KEEP_SECONDS).limit(limit)
-    numbers = list(connection.scalars(old))
+    copy = versions.alias()
+    recent = (copy.c.original == versions.c.document_id) & (copy.c.stored_at >= NOW - KEEP_SECONDS)
+    is_needed = versions.c.newest & select(copy.c.number).where(recent).exists()
+    old = select(versions.c.number).where(versions.c.stored_at < NOW - KEEP_SECONDS, ~is_needed)
+    numbers = list(connection.scalars(old.limit(limit)))
     _forget(connection, numbers)
     return len(numbers) == limit
 

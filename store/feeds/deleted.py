@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
-from ...text.fingerprints import Fingerprint
+from ...text.fingerprints import Fingerprint, openings
 from ...text.similarity import ComparableText
 from ..dialect import insert_new
 from ..tables.core import documents, texts
@@ -21,7 +21,7 @@ def keep_fingerprints(connection: Connection, document_ids: Sequence[str]) -> No
         wording = ComparableText(row.text, row.title)
         own = {"document_id": row.document_id, "revision": row.revision}
         own["fingerprint"] = json.dumps(Fingerprint.of(wording))
-        rows = [own | {"key": key} for key in set(wording.core.band_keys())]
+        rows = [own | {"key": key} for key in {key for part in openings(wording) for key in part.band_keys()}]
         connection.execute(insert_new(connection, deleted_texts), rows)
 
 

@@ -146,6 +146,8 @@ class Newsroom(RuleBasedStateMachine):
     def wait(self, days):
         # Two days after a text, one with other figures is another article.
         self.untraceable |= {firm for firm, figures in self.figures.items() if figures}
+        if days > 1:
+            self.work(1000)
         self.wire.let_days_pass(days)
 
     @rule(days=st.sampled_from([0, 0.5]), reviewed=st.sampled_from([False, False, True]))
@@ -228,14 +230,12 @@ class Newsroom(RuleBasedStateMachine):
 
 
 def test_nothing_is_lost_in_any_order():
-    # Shrinking takes minutes, so it is left to the longer runs.
-    phases = [Phase.generate, Phase.shrink] if "EVENTWIRE_TEST_SHRINK" in os.environ else [Phase.generate]
     chosen = settings(
         max_examples=RUNS,
         stateful_step_count=30,
         deadline=None,
         database=None,
-        phases=phases,
+        phases=[Phase.generate],  # shrinking would take many minutes
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(seed(SEED)(Newsroom), settings=chosen)

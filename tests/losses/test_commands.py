@@ -204,6 +204,24 @@ def test_an_original_stays_while_a_copy_is_recent(wire, resolved):
     assert (wire.statuses(), wire.listed()) == (["done", "duplicate", "duplicate"], [("Norvane", 3)])
 
 
+def test_old_copies_do_not_follow_their_original_into_another_article(wire):
+    wire.tell("a", breach())
+    wire.tell("b", breach())
+    wire.let_days_pass(31)
+    wire.tell("a", breach("Quillon"))
+    assert (wire.listed(), wire.alerted()) == ([("Norvane", 1), ("Quillon", 1)], ["Norvane", "Quillon"])
+
+
+@sqlite_only
+def test_a_copy_of_a_copy_takes_over_from_an_old_pruned_original(wire):
+    for feed in "ab":
+        wire.tell(feed, breach())
+        wire.let_days_pass(20)
+    wire.run("prune", "--older-than", "7")
+    wire.tell("c", breach())
+    assert (wire.listed(), wire.alerted()) == ([("Norvane", 1)], ["Norvane"])
+
+
 @sqlite_only
 def test_pruned_documents_are_known_only_to_the_profile_that_read_them(wire):
     wire.refusing = "Hackers breached Tidewell"
@@ -222,7 +240,9 @@ def test_no_feed_brings_a_deleted_text_back(wire):
     wire.run("delete", "a-first")
     wire.let_days_pass(40)
     for feed, text in zip(
-        "bcd", (breach(), f"VELMOUTH (Harbour Wire) - {breach()}", breach() + MORE + CREDIT), strict=True
+        "bcdf",
+        (breach(), f"VELMOUTH (Harbour Wire) - {breach()}", breach() + MORE + CREDIT, breach().partition("\n")[0]),
+        strict=True,
     ):
         assert str(wire.publish(feed, text)) == "1 deleted"
     assert own_word("Norvane") not in str(wire.dump())
