@@ -2,13 +2,10 @@
 
 import re
 from functools import cache, lru_cache
+from pathlib import Path
 
-from ..words import plain
 from .naming import NATIONALITIES
 
-_UNLISTED = (
-    "africa america asia europe us usa uk eu britain england scotland wales russia korea northkorea turkey palestine"
-)
 _ADJECTIVE = re.compile(r"(\w{4,}?)(?:ian|ean|an|ese|ish)")
 
 
@@ -30,9 +27,5 @@ def is_demonym(word: str) -> bool:
 
 @cache
 def _regions() -> frozenset[str]:
-    import pycountry  # its tables take 0.1 s
-
-    names = [getattr(country, "common_name", country.name) for country in pycountry.countries]
-    names += [part.name for part in pycountry.subdivisions if part.country_code in ("US", "CA", "AU", "IN", "DE")]
-    keys = {"".join(re.findall(r"\w+", plain(name.partition(",")[0]))) for name in names}
-    return frozenset(keys).union(_UNLISTED.split())
+    """ISO 3166's countries and the parts of five of them (US, CA, AU, IN and DE), the continents and short forms."""
+    return frozenset(Path(__file__).with_name("regions.txt").read_text(encoding="utf-8").split())
