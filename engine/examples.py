@@ -77,8 +77,7 @@ class ExampleBook:
             if not missing:
                 self._good_until = time.monotonic() + ASK_AGAIN_AFTER if failed else math.inf
                 return {event_type.name: stored.get(key, _NONE) for key, event_type in types.items()}
-            # A local model has the cores to itself, and each type that it finishes is safe from Ctrl-C.
-            with ThreadPoolExecutor(1 if self._strategy.in_process else WRITERS) as pool:
+            with ThreadPoolExecutor(WRITERS) as pool:
                 writing = [pool.submit(copy_context().run, self._write, key, types[key], failed) for key in missing]
                 wait(writing, return_when=FIRST_EXCEPTION)
                 pool.shutdown(cancel_futures=True)
@@ -93,7 +92,7 @@ class ExampleBook:
             bodies = stored_examples(connection, keys)
         # Release 0.1.0 stored a remote model's failure as empty examples.
         empty = _NONE.model_dump_json()
-        failures = [] if self._strategy.in_process else [key for key, body in bodies.items() if body == empty]
+        failures = [key for key, body in bodies.items() if body == empty]
         if failures:
             self._store.run(lambda connection: discard_examples(connection, failures, empty))
         return {key: Examples.model_validate_json(body) for key, body in bodies.items() if key not in failures}

@@ -40,10 +40,10 @@ class Models:
         sampling = Sampling(snapshot.method.temperature, snapshot.method.reasoning_effort)
         return RemoteModel(self._server, snapshot.models, sampling)
 
-    def local(self, snapshot: Snapshot) -> LocalModel:
+    def local(self) -> LocalModel:
         from ..llm.local.model import open_local_model
 
-        return open_local_model(snapshot.models["planning"])
+        return open_local_model()
 
     def embedder(self) -> Embedder:
         from ..llm.local.embedder import open_embedder

@@ -28,8 +28,8 @@ def variants(settings: Settings, asked: Sequence[str]) -> dict[str, Settings]:
     words = [word.strip().lower().replace("=", "") for given in asked for word in given.split(",") if word.strip()]
     runs: dict[str, Settings] = {settings.strategy: settings}
     for name in (name for word in words for name in _GROUPS.get(word, [word])):
-        if name == "embedding" and settings.model and name not in words:
-            continue  # it is a part of the local model, which the user did not ask to download
+        if name in _GROUPS["baselines"] and name not in words and (name == "embedding") == bool(settings.model):
+            continue  # `embedding` is a part of the local model, and the other baselines need a server
         changed = replace(settings, **_change(name, settings))
         if changed not in runs.values():
             runs[name] = changed

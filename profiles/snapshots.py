@@ -54,8 +54,6 @@ def read_choices(settings: Settings, schema: SchemaSource | None = None, flags_o
 def process_model(settings: Settings, with_server: bool = False) -> Choices:
     """The model that a process was given, for work that names none. Without its server, each worker uses its own."""
     models = {name: getattr(settings, name) for name in MODEL_SETTINGS if getattr(settings, name)}
-    if "local_model" in models and (folder := Path(models["local_model"]).expanduser()).is_dir():
-        models["local_model"] = str(folder.resolve())
     if "student" in models:
         models["student"] = student_source(models["student"])
     return Choices(models=models, server=named_server(settings.base_url) if with_server else None)
@@ -67,7 +65,7 @@ def resolve_choices(choices: Choices) -> Snapshot:
     local = "model" not in choices.models and not all(own.values())
     if local and (named := [agent for agent in AGENTS if own[agent]]):
         raise ConfigurationError(f"--{named[0]}-model needs --model too, for the other agents")
-    default = choices.models.get("local_model", DEFAULT_MODEL) if local else choices.models.get("model", "")
+    default = DEFAULT_MODEL if local else choices.models.get("model", "")
     method = {name: tuple(value) if isinstance(value, list) else value for name, value in choices.method.items()}
     schema = choices.event_schema()
     student = student_for(choices, schema, local)
@@ -112,7 +110,7 @@ def model_choices(snapshot: Snapshot) -> dict[str, str]:
     usual = max(names, key=names.count)
     student = {"student": snapshot.student.source} if snapshot.student else {}
     if strategy_for(snapshot).in_process:
-        return student or {"local_model": usual}
+        return student
     others = {f"{agent}_model": name for agent, name in snapshot.models.items() if name != usual}
     return {"model": usual} | others | student
 

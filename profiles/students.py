@@ -24,8 +24,6 @@ def student_for(choices: Choices, schema: Schema, is_local: bool) -> StudentRef 
         return _builtin(schema.name) if is_open and _is_builtin(schema, schema.name) else None
     if not is_default_strategy:
         raise ConfigurationError(f"a student cannot run with --strategy {choices.method['strategy']}; leave one out")
-    if "local_model" in choices.models:
-        raise ConfigurationError("a student takes the local model's place, so give --student or --local-model")
     if _is_builtin(schema, source):
         return _builtin(source)
     student = read_student(source)

@@ -1,10 +1,10 @@
-"""What a model inside the process can do beyond `Model.complete`: embed, score, entail and point."""
+"""What the zero-shot networks can do: embed, entail and point."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-from .model import Agent, Model, Reply
+from .model import Agent
 
 if TYPE_CHECKING:
     import numpy as np
@@ -79,21 +79,8 @@ class Entailment:
     """In each attention head, the share that the statement gives to the piece; then, that the piece gives to it."""
 
 
-class LocalModel(Model, Embedder, Protocol):
+class LocalModel(Embedder, Protocol):
     """Thread-safe. Each part is loaded when it is first used."""
-
-    @property
-    def writes(self) -> bool:
-        """Whether the user named a chat model. Otherwise the default one is fetched only if it is asked to write."""
-
-    def prepare_writer(self) -> None:
-        """As `prepare`, for the chat model alone."""
-
-    def finish_lines(self, agent: Agent, beginnings: Sequence[str], max_tokens: int) -> list[Reply]:
-        """How the last line of each text goes on. A small model follows a pattern better than an instruction."""
-
-    def choose(self, agent: Agent, prompts: Sequence[str], options: Sequence[str]) -> Floats:
-        """For each prompt, the log probability that its answer begins as each option does."""
 
     def answer(self, agent: Agent, questions: Sequence[Question]) -> list[Reading]:
         """For each question, where the passage answers it."""

@@ -98,7 +98,7 @@ def _model(settings: Settings) -> str:
     if strategy_for(snapshot).in_process:
         from ..llm.local.doctor import describe
 
-        return describe(settings.local_model)
+        return describe()
     endpoint = Endpoint(settings.base_url, settings.model_timeout, 1, extra_body=read_extra_body(settings.extra_body))
     server = endpoint.name
     with closing(Models(lambda: endpoint, NoLimits())) as models:

@@ -11,7 +11,6 @@ class ModelSettings:
 
     model: str | None = option(None, "A model on an OpenAI-compatible server. Default: the local one.", metavar="NAME")
     base_url: str | None = option(None, "The model server's address. Default: OPENAI_BASE_URL.", metavar="URL")
-    local_model: str | None = option(None, "Another local model.", metavar="NAME|FOLDER")
     student: str | None = option(
         None, "A student from `train`, or `casie`. With --model it answers what it is sure of.", metavar="FOLDER"
     )

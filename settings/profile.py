@@ -12,7 +12,7 @@ from ..schemas.ontology import Schema
 from ..schemas.student import read_student, schema_changes
 from ..schemas.value import Value
 
-MODEL_SETTINGS = ("model", "local_model", "student", *(f"{agent}_model" for agent in AGENTS))
+MODEL_SETTINGS = ("model", "student", *(f"{agent}_model" for agent in AGENTS))
 MAX_NAME = 64
 
 
@@ -40,15 +40,11 @@ class Choices(Value):
         changes["last_models"] = newer.last_models or self.last_models
         if newer.ontology:
             changes |= {"ontology": newer.ontology, "schema_file": newer.schema_file}
-        if "local_model" in newer.models and "model" not in newer.models:
-            changes |= {"models": newer.models, "server": newer.server}
-        else:
-            changes |= {"models": self.models | newer.models, "server": newer.server or self.server}
+        changes |= {"models": self.models | newer.models, "server": newer.server or self.server}
         # A student and `zero_shot` exclude each other, and the newer holds.
         if newer.method.get("zero_shot"):
             changes["models"] = _without(changes["models"], "student")
         elif "student" in newer.models:
-            changes["models"] = _without(changes["models"], "local_model")
             changes["method"].pop("zero_shot", None)
         return self.model_copy(update=changes)
 

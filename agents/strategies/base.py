@@ -47,7 +47,7 @@ class ModelSource(Protocol):
 
     def remote(self, snapshot: Snapshot) -> ServedModel: ...
 
-    def local(self, snapshot: Snapshot) -> LocalModel: ...
+    def local(self) -> LocalModel: ...
 
     def embedder(self) -> Embedder: ...
 
@@ -92,7 +92,7 @@ class Strategy(ABC):
     def prepare(self, source: ModelSource) -> None:
         """Download what it needs, with a progress bar, before any step waits for it."""
         if self.in_process:
-            source.local(self.snapshot).prepare()
+            source.local().prepare()
         elif self.snapshot.method.screen:
             source.embedder().prepare()
 
@@ -108,11 +108,10 @@ class Strategy(ABC):
         """Only what a type's examples depend on, so that editing another type or setting keeps them."""
         snapshot = self.snapshot
         prompt = snapshot.prompts.get(self.examples_template or "")
-        count = 0 if self.in_process else snapshot.method.hypotheses
         definition = event_type.model_dump(mode="json", exclude_defaults=True)
         if prompt and "trigger_extent" in prompt:
             definition["trigger_extent"] = snapshot.ontology.trigger_extent
-        return digest(definition, snapshot.models["retrieval"], prompt, count, snapshot.revision)
+        return digest(definition, snapshot.models["retrieval"], prompt, snapshot.method.hypotheses, snapshot.revision)
 
     def estimate(self, text: str) -> list[Call]:
         """The remote calls that a text is likely to cost, if it is dense in events and the screen skips nothing."""

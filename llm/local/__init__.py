@@ -1,1 +1,1 @@
-"""Small models that run inside the process, on OpenVINO. Start at `model.py`."""
+"""Small networks that run inside the process, on ONNX Runtime: the zero-shot ones (`model.py`) and students."""

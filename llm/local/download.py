@@ -52,10 +52,7 @@ def _convert(source: HubModel, convert: Converter, published: Path, partial: Pat
     except (KeyError, ValueError) as error:
         shutil.rmtree(partial)
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise ConfigurationError(
-            f"Cannot use the model {source.name}: {cause}. --local-model takes a chat model of the SmolLM2 kind, "
-            "in safetensors; serve any other model yourself and name it with --model and --base-url."
-        ) from error
+        raise ConfigurationError(f"Cannot use the model {source.name}: {cause}") from error
 
 
 def _download(source: HubModel) -> Path:

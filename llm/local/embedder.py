@@ -7,32 +7,29 @@ from pathlib import Path
 import numpy as np
 
 from ...schemas.local import Floats
-from . import bert
 from .catalog import EMBEDDER
-from .network import Network
-from .openvino_graph import Graph
+from .graph import Tensor
 from .part import Part
-from .runtime import ops
-from .vocabulary import Vocabulary
+from .runner import Runner, write_graph
+from .transformer import MAX_TOKENS, Transformer
 
 _WIDTH = 384
-_MAX_TOKENS = 256
 
 
 class LocalEmbedder:
     """Implements `Embedder`."""
 
     def __init__(self) -> None:
-        self.part = Part(EMBEDDER, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
+        self.part = Part(EMBEDDER, _convert, Runner)
 
     def prepare(self) -> None:
         self.part.prepare()
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        vocabulary, network = self.part.get()
+        runner = self.part.get()
         vectors = np.zeros((len(texts), _WIDTH), np.float32)
-        for index, (vector,) in network.run([vocabulary.encode(text, _MAX_TOKENS) for text in texts]):
-            vectors[index] = vector / np.linalg.norm(vector)
+        for index, (vector,) in runner.run_all([runner.vocabulary.encode(text, MAX_TOKENS) for text in texts]):
+            vectors[index] = vector
         return vectors
 
 
@@ -42,7 +39,11 @@ def open_embedder() -> LocalEmbedder:
     return LocalEmbedder()
 
 
+def head(model: Transformer) -> list[Tensor]:
+    """The direction of the tokens' mean."""
+    total = model.graph.apply("ReduceSum", model.by_row(model.states[-1]), [1], keepdims=0)
+    return [model.graph.apply("LpNormalization", total)]
+
+
 def _convert(published: Path, folder: Path) -> None:
-    graph = Graph(published)
-    tokens = bert.encode(graph)[-1]
-    graph.save([ops.reduce_sum(ops.multiply(tokens, ops.unsqueeze(graph.mask, [2])), [1])], folder)
+    write_graph(EMBEDDER.name, published, folder, head)

@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -17,10 +16,10 @@ from ...schemas.student import Encoder
 from ...schemas.value import digest
 from . import transformer
 from .catalog import HubModel
-from .families import Checkpoint, standard_config
-from .graph import Session, open_session
+from .families import standard_config
+from .graph import Tensor, cores
 from .part import Part
-from .vocabulary import Vocabulary
+from .runner import Runner, write_graph
 
 DEFAULT = Encoder(
     name="FacebookAI/roberta-base", revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b", layers=((3, 4, 5), (6, 7, 8))
@@ -30,19 +29,14 @@ _DEFAULT_MEGABYTES = 500
 ROW_TOKENS = 160
 """Consecutive sentences are read together, up to about this length, so that each has the others as context."""
 MAX_WORD_TOKENS = 12
+KEPT_ROWS = 64
+"""The latest rows, a dozen articles in 50 MB, are kept for the other profiles that read with the same encoder."""
 
 _ROOM = transformer.MAX_TOKENS - 2
-_FILE = "encoder.onnx"
-_SAMPLE = (
-    "The council of Quillmere met on Monday, and voted to spend $2.4 million on a new bridge. Work will begin in May, "
-    "the mayor said, although some residents fear that it could close the road for a year."
-)
 _GLUE = "§"
 """Stands before a word that follows no space, which a tokenizer would otherwise take for the start of a text."""
 
-_cores = ThreadPoolExecutor(min(8, os.cpu_count() or 1), "eventwire-encoder")
-
-_Row = list[list[int]]
+_Row = tuple[tuple[int, ...], ...]
 """Each word's tokens."""
 
 
@@ -73,30 +67,37 @@ class WordEncoder:
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self.part = Part(source_of(encoder), self._convert, _load)
+        self.part = Part(source_of(encoder), self._convert, Runner)
         self._tokens = lru_cache(maxsize=50_000)(self._tokenize)
+        self._started = lru_cache(maxsize=KEPT_ROWS)(self._start)
 
     def encode(self, texts: Sequence[Sequence[Sequence[str]]]) -> Iterator[Floats]:
         """For each text, given as sentences of words, a vector for each word. A word has its space before it."""
-        running = [[_cores.submit(self._run, row) for row in self._rows(sentences)] for sentences in texts]
-        while running:
-            yield np.concatenate([row.result() for row in running.pop(0)])
+        running = [[self._started(tuple(row)) for row in self._rows(sentences)] for sentences in texts]
+        try:
+            while running:
+                yield np.concatenate([row.result() for row in running.pop(0)])
+        except Exception:
+            self._started.cache_clear()  # it would give the same failure to the next attempt
+            raise
+
+    def _start(self, row: _Row) -> Future[Floats]:
+        return cores.submit(self._run, row)
 
     def _run(self, row: _Row) -> Floats:
-        vocabulary, session = self.part.get()
-        opening, closing = vocabulary.encode("")
-        ids = np.array([opening, *(token for word in row for token in word), closing], np.int64)
-        (tokens,) = session.run(None, {"ids": ids})
+        runner = self.part.get()
+        opening, closing = runner.vocabulary.encode("")
+        (tokens,) = runner.run([opening, *(token for word in row for token in word), closing])
         lengths = np.array([len(word) for word in row])
         sums = np.add.reduceat(tokens[1:-1], np.cumsum(lengths) - lengths)
         return np.asarray(sums / lengths[:, None], np.float32)
 
-    def _rows(self, sentences: Sequence[Sequence[str]]) -> Iterator[_Row]:
+    def _rows(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[tuple[int, ...]]]:
         """Rows of about equal length. They break between sentences where they can."""
         tokenized = [[self._tokens(word) for word in sentence] for sentence in sentences]
         total = sum(len(word) for sentence in tokenized for word in sentence)
         goal = total / -(-total // ROW_TOKENS)
-        row: _Row = []
+        row: list[tuple[int, ...]] = []
         length = 0
         for sentence in tokenized:
             more = sum(map(len, sentence))
@@ -111,24 +112,24 @@ class WordEncoder:
                 length += len(word)
         yield row
 
-    def _tokenize(self, word: str) -> list[int]:
+    def _tokenize(self, word: str) -> tuple[int, ...]:
         """Each word is tokenised alone, which gives offsets: tokenizers 1.0 reports none."""
-        vocabulary, _ = self.part.get()
+        vocabulary = self.part.get().vocabulary
         glue = vocabulary.pieces(_GLUE)
         tokens = vocabulary.pieces(_GLUE + word)
         tokens = tokens[len(glue) :] if tokens[: len(glue)] == glue else vocabulary.pieces(word)
-        return tokens[:MAX_WORD_TOKENS] or glue[-1:]
+        return tuple(tokens[:MAX_WORD_TOKENS] or glue[-1:])
 
     def _convert(self, published: Path, folder: Path) -> None:
         encoder = self._encoder
         if source_of(encoder).folder and fingerprint(published) != encoder.revision:
             raise ConfigurationError(f"the encoder in {encoder.name} is not the one that the student was trained on")
-        try:
-            sample = Vocabulary(folder).encode(_SAMPLE)
-            (folder / _FILE).write_bytes(transformer.build(Checkpoint(encoder.name, published), encoder.layers, sample))
-        except (KeyError, ValueError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-            raise ConfigurationError(f"Cannot use the encoder {encoder.name}: {cause}") from error
+        write_graph(encoder.name, published, folder, self.head, depth=max(map(max, encoder.layers)))
+
+    def head(self, model: transformer.Transformer) -> list[Tensor]:
+        """Each group of layers' mean vector, side by side."""
+        means = [model.graph.mean([model.states[layer] for layer in group]) for group in self._encoder.layers]
+        return [model.graph.apply("Concat", *means, axis=1)]
 
 
 @cache
@@ -164,10 +165,3 @@ def fingerprint(folder: Path) -> str:
         with path.open("rb") as file:
             whole.update(hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()[:40]
-
-
-def _load(folder: Path) -> tuple[Vocabulary, Session]:
-    try:
-        return Vocabulary(folder), open_session(folder / _FILE)
-    except Exception as error:  # neither library has a base class for its errors
-        raise ConfigurationError(f"the converted encoder in {folder} cannot be loaded; delete that folder") from error

@@ -9,17 +9,16 @@ import numpy as np
 
 from ...schemas.local import Entailment, Floats, Statement
 from ...schemas.model import Agent, Call, report_call
-from . import deberta
 from .catalog import ENTAILER
-from .network import Network
-from .openvino_graph import Graph
+from .graph import Tensor
 from .part import Part
-from .runtime import ops
+from .runner import Runner, write_graph
+from .transformer import MAX_TOKENS, Transformer
 from .vocabulary import Vocabulary
 
 _OPEN, _CLOSE = 1, 2
 _MAX_STATEMENT_TOKENS = 64
-_MIDDLE_LAYER = 6
+MIDDLE_LAYER = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +32,15 @@ class Entailer:
     """Implements `LocalModel.entail`."""
 
     def __init__(self) -> None:
-        self.part = Part(ENTAILER, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
+        self.part = Part(ENTAILER, _convert, Runner)
 
     def entail(self, agent: Agent, statements: Sequence[Statement]) -> list[Entailment]:
         if not statements:
             return []
-        vocabulary, network = self.part.get()
-        rows = [_lay_out(vocabulary, statement) for statement in statements]
+        runner = self.part.get()
+        rows = [_lay_out(runner.vocabulary, statement) for statement in statements]
         tokens = [row.tokens for row in rows]
-        found = {index: _entailment(rows[index], *outputs) for index, outputs in network.run(tokens)}
+        found = {index: _entailment(rows[index], *outputs) for index, outputs in runner.run_all(tokens)}
         report_call(Call(agent, self.part.name, sum(map(len, tokens))))
         return [found[index] for index in range(len(rows))]
 
@@ -57,7 +56,7 @@ def _lay_out(vocabulary: Vocabulary, statement: Statement) -> _Row:
             tokens.append(token)
             pieces.append((start, end))
             start = end
-    room = deberta.MAX_TOKENS - len(claim) - 3
+    room = MAX_TOKENS - len(claim) - 3
     return _Row([_OPEN, *tokens[:room], _CLOSE, *claim, _CLOSE], pieces[:room])
 
 
@@ -70,8 +69,12 @@ def _entailment(row: _Row, logits: Floats, states: Floats, attention: Floats) ->
     return Entailment(float(logits[0] - logits[1]), row.pieces, states[passage].copy(), shares)
 
 
+def head(model: Transformer) -> list[Tensor]:
+    """The logits of "follows" and "does not", a middle layer's states, and the attention."""
+    opening = model.graph.apply("Gather", model.by_row(model.states[-1]), 0, axis=1)
+    pooled = model.graph.apply("Gelu", model.task_layer("pooler.dense", opening))
+    return [model.task_layer("classifier", pooled), model.by_row(model.states[MIDDLE_LAYER]), model.attention()]
+
+
 def _convert(published: Path, folder: Path) -> None:
-    graph = Graph(published)
-    states = deberta.encode(graph)
-    pooled = ops.gelu(graph.linear("pooler.dense", ops.gather(states[-1], np.int32(0), 1)), "erf")
-    graph.save([graph.linear("classifier", pooled), states[_MIDDLE_LAYER], ops.concat(graph.attention, 1)], folder)
+    write_graph(ENTAILER.name, published, folder, head)

@@ -1,4 +1,4 @@
-"""The kinds of encoder that a student can stand on, all read under BERT's names."""
+"""The kinds of encoder that can be run, all read under BERT's names."""
 
 import json
 from pathlib import Path
@@ -65,6 +65,10 @@ class Checkpoint:
 
     def __getitem__(self, name: str) -> Floats:
         return self._weights[self._published(name)]
+
+    def task_tensor(self, name: str) -> Floats:
+        """One that lies outside the encoder, such as a classifier's."""
+        return self._weights[name]
 
     def distance_vectors(self, reach: int) -> Floats:
         """DeBERTa's embedding of each distance from -reach to reach: exact when near, in growing steps when far."""

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...schemas.errors import ConfigurationError
+from ..cores import usable_cores
 
 # onnxruntime 1.32 sends usage events and writes a device id, unless this is set when it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -17,7 +19,7 @@ try:
     from onnx import helper, numpy_helper
 except ImportError as error:
     raise ConfigurationError(
-        f"a student needs ONNX Runtime, which cannot be loaded here ({error}). Install it with "
+        f"the local models need ONNX Runtime, which cannot be loaded here ({error}). Install it with "
         "`pip install onnx onnxruntime`, or name a model server with --model and --base-url."
     ) from None
 
@@ -27,18 +29,25 @@ Tensor = str
 """The name of a value in a graph."""
 Session = Any
 
+cores = ThreadPoolExecutor(min(8, usable_cores()), "eventwire-network")
+"""Where the large networks run, so that all of the process's steps together use each core once."""
+
 _MICROSOFT = ("BiasGelu", "Gelu", "MatMulIntegerToFloat")
 
 
 class Graph:
     def __init__(self) -> None:
         versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        self._model = helper.make_model(helper.make_graph([], "student", [], []), opset_imports=versions, ir_version=9)
+        self._model = helper.make_model(
+            helper.make_graph([], "eventwire", [], []), opset_imports=versions, ir_version=9
+        )
         self._graph = self._model.graph
 
-    def input(self, name: str, kind: type, rank: int) -> Tensor:
+    def input(self, name: str, kind: type, rank: int | None) -> Tensor:
+        """Without a rank, it takes any."""
         element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
-        self._graph.input.append(helper.make_tensor_value_info(name, element, [None] * rank))
+        shape = None if rank is None else [None] * rank
+        self._graph.input.append(helper.make_tensor_value_info(name, element, shape))
         return name
 
     def constant(self, value: Any) -> Tensor:

@@ -9,12 +9,11 @@ from tokenizers import Tokenizer, models
 
 from ...schemas.local import Answer, Floats, Question, Reading
 from ...schemas.model import Agent, Call, report_call
-from . import bert
-from .catalog import READER, HubModel
-from .network import Network
-from .openvino_graph import Graph
+from .catalog import READER
+from .graph import Tensor
 from .part import Part
-from .runtime import ops
+from .runner import Runner, write_graph
+from .transformer import Transformer
 from .vocabulary import Vocabulary
 
 _OPEN, _CLOSE = 0, 2
@@ -22,7 +21,7 @@ _MAX_QUESTION_TOKENS = 96
 _MAX_TOKENS = 384
 _MAX_WORDS = 24
 _ANSWERS = 12
-_MIDDLE_LAYER = 2
+MIDDLE_LAYER = 3
 # Each piece is tokenised alone, which gives offsets: tokenizers 1.0 reports none.
 _PIECE = re.compile(r"'(?:s|t|re|ve|m|ll|d)\b|\w+|\S")
 
@@ -30,15 +29,15 @@ _PIECE = re.compile(r"'(?:s|t|re|ve|m|ll|d)\b|\w+|\S")
 class Reader:
     """Implements `LocalModel.answer`."""
 
-    def __init__(self, source: HubModel = READER) -> None:
-        self.part = Part(source, _convert, lambda folder: (Vocabulary(folder), Network(folder)))
+    def __init__(self) -> None:
+        self.part = Part(READER, _convert, Runner)
 
     def answer(self, agent: Agent, questions: Sequence[Question]) -> list[Reading]:
         if not questions:
             return []
-        vocabulary, network = self.part.get()
-        rows, layouts = zip(*(_lay_out(vocabulary, question) for question in questions), strict=True)
-        readings = {index: _reading(layouts[index], *outputs) for index, outputs in network.run(rows)}
+        runner = self.part.get()
+        rows, layouts = zip(*(_lay_out(runner.vocabulary, question) for question in questions), strict=True)
+        readings = {index: _reading(layouts[index], *outputs) for index, outputs in runner.run_all(rows)}
         report_call(Call(agent, self.part.name, sum(map(len, rows))))
         return [readings[index] for index in range(len(rows))]
 
@@ -70,9 +69,13 @@ def _reading(layout: list[tuple[int, int, int, int]], logits: Floats, states: Fl
     return Reading(answers, [(start, end) for _, _, start, end in layout], edges, states[firsts], between)
 
 
+def head(model: Transformer) -> list[Tensor]:
+    """Each token's logits of beginning and ending the answer, a middle layer's states, and the attention."""
+    logits = model.task_layer("qa_outputs", model.by_row(model.states[-1]))
+    return [logits, model.by_row(model.states[MIDDLE_LAYER]), model.attention()]
+
+
 def _convert(published: Path, folder: Path) -> None:
     tokenizer = Tokenizer(models.BPE(published / "vocab.json", published / "merges.txt", byte_level=True))
     tokenizer.save(folder / "tokenizer.json")
-    graph = Graph(published)
-    states = bert.encode(graph, "roberta.", first_position=2)
-    graph.save([graph.linear("qa_outputs", states[-1]), states[_MIDDLE_LAYER], ops.concat(graph.attention, 1)], folder)
+    write_graph(READER.name, published, folder, head)

@@ -16,14 +16,11 @@ class Vocabulary:
         ids = self._tokenizer.encode(text, encode_special_tokens=True, padding=None, truncation=None).ids
         return ids if limit is None or len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
 
-    def pieces(self, text: str, *, markup: bool = False) -> list[int]:
-        """The text's own tokens. Only in `markup` does the name of a control token become that token."""
+    def pieces(self, text: str) -> list[int]:
+        """The text's own tokens. The name of a control token is read as any other text."""
         return self._tokenizer.encode(
-            text, add_special_tokens=False, encode_special_tokens=not markup, padding=None, truncation=None
+            text, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
         ).ids
 
     def spelling(self, token: int) -> str:
         return str(self._tokenizer.id_to_token(token))
-
-    def decode(self, ids: list[int]) -> str:
-        return self._tokenizer.decode(ids)

@@ -16,9 +16,9 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-WITHOUT_OPENVINO = """
+WITHOUT_ONNX = """
 import sys
-sys.modules["openvino"] = None
+sys.modules["onnxruntime"] = None
 from eventwire.cli.main import main
 main()
 """
@@ -36,33 +36,33 @@ main()
         ("linux", "ppc64le", False),
     ],
 )
-def test_openvino_is_required_only_where_it_has_wheels(system, machine, wanted):
-    requirements = [Requirement(line) for line in PROJECT["project"]["dependencies"] if line.startswith("openvino")]
+def test_onnx_is_required_only_where_it_has_wheels(system, machine, wanted):
+    requirements = [Requirement(line) for line in PROJECT["project"]["dependencies"] if line.startswith("onnx")]
     environment = {"sys_platform": system, "platform_machine": machine}
     assert [requirement.marker.evaluate(environment) for requirement in requirements] == [wanted, wanted]
 
 
 @pytest.mark.parametrize(
-    ("machine", "library", "wanted"),
-    [("x86_64", ("glibc", "2.34"), True), ("aarch64", ("glibc", "2.34"), False), ("x86_64", ("", ""), False)],
-    ids=["RHEL 9", "RHEL 9 on Arm", "musl"],
+    ("library", "wanted"),
+    [(("glibc", "2.34"), True), (("", ""), False)],
+    ids=["RHEL 9", "musl"],
 )
-def test_a_build_leaves_openvino_out_for_a_c_library_that_it_lacks(machine, library, wanted, tmp_path, monkeypatch):
-    for name, answer in {"system": "Linux", "machine": machine, "libc_ver": library}.items():
+def test_a_build_leaves_onnx_out_for_a_c_library_that_it_lacks(library, wanted, tmp_path, monkeypatch):
+    for name, answer in {"system": "Linux", "libc_ver": library}.items():
         monkeypatch.setattr(platform, name, lambda answer=answer: answer)
     (built,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["editable"])
     with zipfile.ZipFile(built) as wheel:
         metadata = wheel.read(next(name for name in wheel.namelist() if name.endswith("/METADATA"))).decode()
     assert "Requires-Dist: celery" in metadata
-    assert ("Requires-Dist: openvino" in metadata) == wanted
+    assert ("Requires-Dist: onnx" in metadata) == wanted
 
 
-def test_without_openvino_the_local_model_says_what_it_lacks(tmp_path):
+def test_without_onnx_the_local_model_says_what_it_lacks(tmp_path):
     (tmp_path / "a.txt").write_text("A flood struck Orrin.")
     for arguments in (["extract", "a.txt"], ["doctor"]):
-        run = subprocess.run([sys.executable, "-c", WITHOUT_OPENVINO, *arguments], capture_output=True, text=True)
+        run = subprocess.run([sys.executable, "-c", WITHOUT_ONNX, *arguments], capture_output=True, text=True)
         assert run.returncode != 0
-        assert "needs OpenVINO" in run.stdout + run.stderr and "Traceback" not in run.stderr
+        assert "need ONNX Runtime" in run.stdout + run.stderr and "Traceback" not in run.stderr
 
 
 def test_every_package_that_is_imported_is_declared():

@@ -190,11 +190,12 @@ def test_a_schema_that_can_match_no_label_is_refused(file):
 
 
 def test_all_comparisons_and_none_twice():
-    runs = variants(Settings(), ["all", "k=1,direct"])
+    runs = variants(Settings(model="m"), ["all", "k=1,direct"])
     assert list(runs) == [
-        "eventwire", "paper", "direct", "guideline", "decompose", "chatie", "embedding",
+        "eventwire", "paper", "direct", "guideline", "decompose", "chatie",
         "no-retrieval", "no-rationales", "no-verification", "no-structural", "k1", "k5", "t1", "t5",
     ]  # fmt: skip
+    assert list(variants(Settings(), ["baselines"])) == ["eventwire", "embedding"]
     assert (runs["k5"].hypotheses, runs["t1"].attempts, runs["no-structural"].without) == (5, 1, ("structural",))
     with pytest.raises(ConfigurationError, match="a baseline has no such part"):
         variants(Settings(strategy="direct"), ["ablations"])

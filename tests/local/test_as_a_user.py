@@ -7,27 +7,27 @@ from typer.testing import CliRunner
 
 import eventwire
 from eventwire.cli.main import app
-from eventwire.llm.local import catalog
 from eventwire.profiles import snapshots
 from eventwire.store.database import Store
 from eventwire.web.pages.trials import OWN
 from support.local_model import RECALL, TEXT, WEIGHTS, Scripted
 from support.web import Served, eventually
 
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 ADVICE = "add the sentence to the examples of Recall"
 
 
 @pytest.fixture
 def local(monkeypatch):
     model = Scripted({"who recalls": "Norvale"})
-    monkeypatch.setattr("eventwire.llm.local.model.open_local_model", lambda _: model)
+    monkeypatch.setattr("eventwire.llm.local.model.open_local_model", lambda: model)
     monkeypatch.setattr("eventwire.agents.strategies.local.agents.load_weights", lambda: WEIGHTS)
     Path("recall.yaml").write_text(RECALL)
     return model
 
 
 def test_show_explains_a_near_miss(local):
-    local.no = ["say that"]
+    local.no = ["A maker recalls"]
     (record,) = eventwire.extract([TEXT], schema="recall.yaml")
     shown = " ".join(CliRunner().invoke(app, ["show", record.id], catch_exceptions=False).stdout.split())
     assert record.events == []
@@ -36,7 +36,7 @@ def test_show_explains_a_near_miss(local):
 
 
 def test_the_try_page_explains_a_near_miss(local, model, tmp_path):
-    local.no = ["say that"]
+    local.no = ["A maker recalls"]
     with Store(f"sqlite:///{tmp_path}/web.db") as store:
         served = Served(store, model, working=True)
         served.settings = type(served.settings)(port=0)
@@ -51,10 +51,15 @@ def test_the_try_page_explains_a_near_miss(local, model, tmp_path):
 
 def test_what_the_earlier_default_finished_is_not_read_again(local, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(snapshots, "DEFAULT_MODEL", catalog.CHAT_MODEL)
+        earlier.setattr(snapshots, "DEFAULT_MODEL", CHAT_MODEL)
         earlier.setattr(snapshots, "REVISION", 3)
         (before,) = eventwire.extract([TEXT], schema="recall.yaml")
     local.prompts.clear()
     (after,) = eventwire.extract([TEXT], schema="recall.yaml")
     assert before.events
     assert (after.id, after.events, local.prompts) == (before.id, before.events, [])
+
+
+def test_a_prompted_baseline_says_that_it_needs_a_server():
+    with pytest.raises(eventwire.ConfigurationError, match=r"--strategy direct prompts a chat model.*--base-url"):
+        eventwire.extract([TEXT], strategy="direct")

@@ -10,11 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from eventwire.llm.local.catalog import HubModel, sources
+from eventwire.llm.local.catalog import ZERO_SHOT, HubModel
 from eventwire.llm.local.doctor import describe
 from eventwire.llm.local.download import ensure
-from eventwire.llm.local.model import open_local_model
-from eventwire.schemas.errors import ConfigurationError
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +25,7 @@ def cache(tmp_path, monkeypatch):
 def folder(tmp_path):
     path = tmp_path / "mine"
     path.mkdir()
-    for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+    for name in ("config.json", "tokenizer.json"):
         (path / name).write_text(json.dumps({"model_type": "mamba"}))
     return path
 
@@ -48,15 +46,9 @@ def test_a_model_is_converted_once_and_an_interruption_leaves_nothing(folder):
     assert sorted(path.name for path in converted.iterdir()) == ["config.json", "tokenizer.json"]
 
 
-def test_another_architecture_is_refused_with_the_way_out(folder):
-    with pytest.raises(ConfigurationError, match=r"mamba.*--base-url"):
-        open_local_model(str(folder)).prepare()
-
-
 def test_describing_downloads_nothing(cache):
-    assert "will be downloaded on first use (993 MB)" in describe(None)
-    assert sum(source.megabytes for source in sources(None)) < 2000
-    assert "(3,425 MB)" in describe("HuggingFaceTB/SmolLM2-1.7B-Instruct")
+    assert "will be downloaded on first use (378 MB)" in describe()
+    assert sum(source.megabytes for source in ZERO_SHOT) < 800
     assert not cache.exists()
 
 
@@ -76,11 +68,10 @@ reached = set()
 sys.addaudithook(lambda event, args: reached.add(args[0]) if event == "socket.getaddrinfo" else None)
 from eventwire.llm.local.model import open_local_model
 try:
-    open_local_model("nobody/nothing").prepare()
+    open_local_model().prepare()
 except Exception as error:
     print(type(error).__name__, error)
 assert reached == {"127.0.0.1"}, reached
-assert not [name for name, module in sys.modules.items() if name.startswith("openvino_telemetry") and module]
 """
     home = tmp_path / "home"
     home.mkdir()
@@ -88,6 +79,7 @@ assert not [name for name, module in sys.modules.items() if name.startswith("ope
         threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
         environment = {
             "PATH": os.environ["PATH"],
+            "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
             "HOME": str(home),
             "XDG_CACHE_HOME": str(tmp_path / "cache"),
             "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
@@ -95,11 +87,10 @@ assert not [name for name, module in sys.modules.items() if name.startswith("ope
         done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
         hub.shutdown()
     assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("ConfigurationError Cannot download the model nobody/nothing")
+    assert done.stdout.startswith("ConfigurationError Cannot download the model sentence-transformers/")
     assert "run the command again" in done.stdout
     assert seen
-    assert all(path.startswith("/nobody/nothing/") and "torch" not in agent for path, agent in seen)
-    assert not (home / "intel").exists()
+    assert all(path.startswith("/sentence-transformers/") and "torch" not in agent for path, agent in seen)
 
 
 def test_every_default_network_is_fetched_at_a_pinned_commit(monkeypatch, folder):
@@ -110,7 +101,7 @@ def test_every_default_network_is_fetched_at_a_pinned_commit(monkeypatch, folder
         return folder / file
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    for source in sources(None):
+    for source in ZERO_SHOT:
         for name in source.files:
             (folder / name).touch()
         ensure(source, lambda *_: None)

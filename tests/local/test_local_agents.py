@@ -4,14 +4,12 @@ from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import patch
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventwire.agents.chain import Chain, Job
 from eventwire.agents.strategies.choice import strategy_for
-from eventwire.agents.strategies.local.agents import LocalAgents
 from eventwire.agents.strategies.local.kinds import narrowed
 from eventwire.agents.strategies.local.numbers import stated_numbers
 from eventwire.agents.strategies.local.phrases import phrase_around, with_particle
@@ -34,7 +32,7 @@ def outcomes(model, text=TEXT, schema=RECALL, prompts=None, **method):
     )
     strategy = strategy_for(snapshot)
     with patch("eventwire.agents.strategies.local.agents.load_weights", lambda: WEIGHTS):
-        agents = strategy.open(SimpleNamespace(local=lambda _: model))
+        agents = strategy.open(SimpleNamespace(local=lambda: model))
     chain = Chain(strategy, agents, lambda: {event_type.name: Examples() for event_type in ontology.types}, None)
     jobs = [Job(stage="retrieve")]
     while jobs:
@@ -55,13 +53,9 @@ def values(event):
     }
 
 
-@pytest.mark.parametrize(("chosen", "prompts"), [(True, {}), (False, {"small_retrieval": "{{ field }}:"}), (False, {})])
-def test_the_chat_model_writes_cues_only_when_it_is_asked_for(chosen, prompts):
-    schema, model = parse_schema(RECALL), Scripted()
-    model.writes = chosen
-    agents = LocalAgents(Snapshot(ontology=schema, models={}, prompts=prompts), model)
-    written = Examples(sentences=("A maker recalled toys.",), cues=("recalled", "recall", "buyback"))
-    assert agents.write_examples(schema.types[0]) == (written if chosen or prompts else Examples())
+class Lukewarm(Scripted):
+    def _entailment(self, statement):
+        return replace(super()._entailment(statement), odds=0.1)
 
 
 def test_an_example_teaches_its_trigger_and_not_its_participants():
@@ -80,8 +74,8 @@ def test_an_example_teaches_its_trigger_and_not_its_participants():
 @pytest.mark.parametrize(
     ("model", "advice"),
     [
-        (Scripted(no=["say that"]), 'use "recalled" in the definition'),
-        (Scripted(no=["say that", "A maker recalls"]), "widen the definition"),
+        (Lukewarm(), 'use "recalled" in the definition'),
+        (Scripted(no=["A maker recalls"]), "widen the definition"),
         (Scripted(triggers=()), "no word of it stands out"),
     ],
 )
@@ -184,8 +178,8 @@ def test_a_required_role_is_sought_in_the_sentences_around():
     assert run(Scripted(), text, schema) == []
 
 
-def test_the_scorer_decides_and_the_embedding_baseline_never_asks():
-    model = Scripted(no=["say that"])
+def test_the_definition_decides_and_the_embedding_baseline_never_asks():
+    model = Scripted(no=["A maker recalls"])
     assert run(model) == []
     model.prompts.clear()
     assert [event.trigger.text for event in run(model, strategy="embedding")] == ["recalled"]
@@ -197,30 +191,35 @@ def test_words_of_one_clause_are_one_mention():
     assert sorted(event.trigger.start for event in events) == [8, 49]
 
 
-def test_the_judge_refuses_what_the_planner_accepted_only_if_both_networks_say_no():
-    prompts = {"small_meaning": "{{ text }} {{ trigger }}?"}
-    assert len(run(Scripted(no=["say that a maker recalls"]), prompts=prompts)) == 1
-    model = Scripted(no=["say that a maker recalls", "A maker recalls"])
-    assert run(model, prompts=prompts) == []
-    assert len(run(model, prompts=prompts, without=("verification",))) == 1
+def test_the_judge_refuses_what_the_planner_accepted_only_if_neither_definition_nor_name_follows(monkeypatch):
+    monkeypatch.setitem(
+        globals(), "WEIGHTS", replace(WEIGHTS, confidence=Regression({"": -1, "ranked": 0.5, "like_example": 0}))
+    )
+    assert len(run(Scripted(no=["A maker recalls"]))) == 1
+    model = Scripted(no=["A maker recalls", "reports a recall"])
+    assert run(model) == []
+    assert len(run(model, without=("verification",))) == 1
 
 
-def test_the_scorer_is_asked_once_about_a_sentence():
+def test_planning_and_verification_ask_once_about_a_sentence():
     model = Scripted()
     assert len(run(model)) == 1
-    assert sum("say that a maker recalls" in prompt for prompt in model.prompts) == 1
+    assert model.prompts.count("A maker recalls a product.") == 1
 
 
-def test_the_users_answer_template_lets_the_scorer_weigh_spans():
-    class PrefersTessel(Scripted):
-        def choose(self, agent, prompts, options):
-            if prompts and prompts[0].startswith("Mine:"):
-                return np.array([[0 if option == "Tessel" else -9 for option in options]], np.float32)
-            return super().choose(agent, prompts, options)
-
-    model, text = PrefersTessel({"who recalls": "Norvale", "who rec": "Tessel"}), "Norvale recalled vans, said Tessel."
-    assert values(*run(model, text))["company"] == ["Norvale"]
-    assert values(*run(model, text, prompts={"small_answer": "Mine: {{ text }}"}))["company"] == ["Tessel"]
+@pytest.mark.parametrize(
+    ("description", "statement"),
+    [
+        ("whether it was ordered", "It was ordered."),
+        ("True if it was ordered.", "It was ordered."),
+        ("no end date", "No end date."),
+        ("", "The recall was voluntary."),
+    ],
+)
+def test_a_flag_is_put_as_a_statement(description, statement):
+    schema = RECALL.replace("whether the recall is voluntary", repr(description))
+    assert values(*run(Scripted(), schema=schema))["voluntary"] == [True]
+    assert "voluntary" not in values(*run(Scripted(no=[statement]), schema=schema))
 
 
 def test_a_counter_example_refuses_sentences_like_it():
@@ -233,15 +232,15 @@ def test_a_counter_example_refuses_sentences_like_it():
 
 def test_ablations_and_the_users_template():
     model = Scripted()
-    (event,) = run(model, prompts={"small_planning": "{{ trigger }}!"}, without=("retrieval", "rationales"))
+    (event,) = run(model, prompts={"small_entailment": "{{ event }}!"}, without=("retrieval", "rationales"))
     assert event.rationale == ""
-    assert "recalled!" in model.prompts
+    assert "recall!" in model.prompts
 
 
 def test_prompts_stay_short_with_a_hundred_types_and_no_full_stop():
     model = Scripted()
     run(model, "the police arrested a man and " * 100, load_schema("fewevent"), without=("retrieval",))
-    assert 0 < max(map(len, model.prompts)) < 3 * MAX_SENTENCE
+    assert 0 < max(map(len, model.passages)) < 3 * MAX_SENTENCE
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

@@ -1,8 +1,6 @@
-"""Real networks. The first two tests download 362 MB once; the others run only where the default has been used."""
+"""Real networks. The first test downloads 91 MB once; the others run only where the default has been used."""
 
-import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -13,38 +11,15 @@ from eventwire.cli.main import app
 from eventwire.llm.local import catalog
 from eventwire.llm.local.embedder import open_embedder
 from eventwire.llm.local.model import open_local_model
-from eventwire.schemas.errors import ContextOverflow
 from eventwire.schemas.local import Question, Statement
-from eventwire.schemas.model import Request, metered
 
 pytestmark = pytest.mark.local_model
 
 ROOT = Path(__file__).parents[2]
-SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 needs_the_default = pytest.mark.skipif(
-    not all(source.converted.is_dir() for source in catalog.sources(None)),
-    reason="needs the default's 1.8 GB of models",
+    not all(source.converted.is_dir() for source in catalog.ZERO_SHOT),
+    reason="needs the default's 800 MB of models",
 )
-
-
-def test_the_chat_model_answers_follows_a_schema_and_counts():
-    model, calls = open_local_model(SMALL), []
-    form = {"type": "object", "properties": {"city": {"enum": ["Paris", "Rome"]}}, "required": ["city"]}
-    with metered(calls.append):
-        reply = model.complete(Request("coding", "Answer in JSON.", "What is the capital of France?", 30, form))
-    assert json.loads(reply.text) == {"city": "Paris"}
-    assert [(call.agent, call.model, call.prompt_tokens > 10) for call in calls] == [("coding", SMALL, True)]
-
-    # Lines with a long common opening once overwrote each other's cache.
-    pairs = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo"}
-    opening = "A list of countries and their capital cities, for use in schools.\n" * 3 + "The capital of"
-    beginnings = [f"{opening} {country} is" for country in pairs]
-    with ThreadPoolExecutor(2) as pool:
-        for replies in pool.map(lambda _: model.finish_lines("retrieval", beginnings, 3), range(2)):
-            assert [reply.text.split()[0].strip(".,") for reply in replies] == list(pairs.values())
-
-    with pytest.raises(ContextOverflow):
-        model.complete(Request("planning", "", "word " * 9000))
 
 
 def test_embeddings_are_cosines_whatever_their_batch():
@@ -58,12 +33,7 @@ def test_embeddings_are_cosines_whatever_their_batch():
 
 @needs_the_default
 def test_the_networks_understand_a_sentence():
-    model, text = open_local_model(None), "Police arrested the café's owner in Port Ellery on Friday."
-    prompts = [f"{text}\n\nDoes this sentence describe {what}?" for what in ("an arrest", "a very happy wedding")]
-    arrest, wedding = model.choose("planning", prompts, ["Yes", "No"])
-    assert arrest[0] > arrest[1]
-    assert wedding[0] < wedding[1]
-
+    model, text = open_local_model(), "Police arrested the café's owner in Port Ellery on Friday."
     questions = [Question("Who was arrested?", text), Question("What did the ship cost?", text), Question("Who?", "")]
     who, cost, nothing = (reading.answers for reading in model.answer("coding", questions))
     assert text[who[0].start : who[0].end].endswith("café's owner")
@@ -94,7 +64,9 @@ def test_the_default_models_fill_a_users_own_schema():
 
 @needs_the_default
 def test_one_kind_from_a_definitions_list_is_enough():
-    (record,) = eventwire.extract(["A kitchen fire gutted the rowing club on Sunday, and police are asking why."])
+    (record,) = eventwire.extract(
+        ["A kitchen fire gutted the rowing club on Sunday, and police are asking why."], zero_shot=True
+    )
     assert "Disaster" in [event.event_type for event in record.events]
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from eventwire.agents.strategies.local.ranking import Regression, Weights
 from eventwire.schemas.local import Answer, Entailment, Reading
-from eventwire.schemas.model import Reply
 from eventwire.text.english.words import content_words, stem, words_of
 
 RECALL = r"""
@@ -32,20 +31,15 @@ def pieces(text):
 class Scripted:
     """Embeds a text as its bag of stems, says yes unless told not to, and marks triggers and answers in its states."""
 
-    writes = False
-
     def __init__(self, answers=None, no=(), triggers=("recalled", "recall")):
         self.answers = answers or {}
         self.no = no
         self.triggers = triggers
         self.prompts = []
+        self.passages = []
 
     def prepare(self):
         """There is nothing to download."""
-
-    def finish_lines(self, agent, beginnings, max_tokens):
-        lists = [Reply(" recalled, recalled, the, withdr", True), Reply(" Recall."), Reply(" buyback")]
-        return [*lists, Reply(" A maker recalled toys.")]
 
     def embed(self, texts):
         def vector(text):
@@ -55,15 +49,9 @@ class Scripted:
 
         return np.array([vector(text) for text in texts], np.float32)
 
-    def choose(self, agent, prompts, options):
-        self.prompts += prompts
-        if "Yes" not in options:
-            return np.zeros((len(prompts), len(options)), np.float32)
-        rows = [[-9, -9, 0, 0] if self._refuses(prompt) else [0, 0, -4, -4] for prompt in prompts]
-        return np.array(rows, np.float32).reshape(-1, 4)
-
     def entail(self, agent, statements):
         self.prompts += [statement.text for statement in statements]
+        self.passages += [statement.passage for statement in statements]
         return [self._entailment(statement) for statement in statements]
 
     def answer(self, agent, questions):
@@ -75,7 +63,7 @@ class Scripted:
     def _entailment(self, statement):
         words = [word.lower for word in words_of(statement.passage)]
         marks = np.array([[word in self.triggers] for word in words], np.float32)
-        odds = -5.0 if self._refuses(statement.text) else 5.0
+        odds = -9.0 if self._refuses(statement.text) else 5.0
         return Entailment(odds, pieces(statement.passage), np.hstack([self.embed(words), marks]), marks * 0)
 
     def _reading(self, question):
@@ -105,7 +93,7 @@ class Marked:
 WEIGHTS = Weights(
     similarity=Regression({"": -6, "nearest": 8}),
     trigger=Marked(1),
-    confidence=Regression({"": -3, "ranked": 0.5, "says": 0.3, "entailed": 0.1, "like_example": 9}),
+    confidence=Regression({"": -3, "ranked": 0.5, "entailed": 0.2, "like_example": 9}),
     argument=Marked(2),
     number=Regression({"": -2, "ranked": 0.5, "entailed": 0.5}),
     choice=Regression({"": 0, "entailed": 1}),

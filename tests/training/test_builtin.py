@@ -28,7 +28,7 @@ def test_it_is_used_only_where_no_model_or_method_is_named():
     assert snapshot(restrict(casie, {"Ransom": ["victim"]})).student.is_builtin
     reworded = casie.model_copy(update={"types": (casie.types[0].model_copy(update={"description": "Theft."}),)})
     others = [snapshot("news"), snapshot(reworded), snapshot(zero_shot=True), snapshot(strategy="paper")]
-    others += [snapshot(model="m"), snapshot(model="m", screen=True), snapshot(local_model="another")]
+    others += [snapshot(model="m"), snapshot(model="m", screen=True)]
     assert [other.student for other in others] == [None] * len(others)
 
 

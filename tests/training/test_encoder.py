@@ -1,22 +1,22 @@
-"""The base model: its 8-bit graph, the families that it reads, and what it refuses."""
+"""The base model: what it reads, what it keeps and what it refuses. tests/local/test_graphs.py checks its numbers."""
 
-import math
 import os
 import subprocess
 import sys
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from eventwire.llm.local import transformer
-from eventwire.llm.local.encoder import WordEncoder
+from eventwire.llm.local.encoder import DEFAULT, KEPT_ROWS, WordEncoder, open_encoder
 from eventwire.llm.local.families import Checkpoint
 from eventwire.llm.local.graph import open_session
+from eventwire.llm.local.runner import Runner
 from eventwire.schemas.errors import ConfigurationError
 from eventwire.training.course import choose_encoder
-from support.students import HEADS, LAYERS, WIDTH, write_encoder
-
-IDS = np.arange(3, 40)
+from support.students import WIDTH, write_encoder
 
 
 @pytest.fixture(autouse=True)
@@ -24,61 +24,59 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setattr("eventwire.llm.local.catalog.user_cache_path", lambda *_, **__: tmp_path / "cache")
 
 
-def computed(folder):
-    return open_session(transformer.build(Checkpoint("tiny", folder), [[LAYERS]], IDS)).run(None, {"ids": IDS})[0]
+def encoded(folder, sentences=((" Norvale", " recalled", " kettles", "."),)):
+    return next(WordEncoder(choose_encoder(str(folder))).encode([sentences]))
 
 
-def plain_bert(tensors):
-    def linear(name, x):
-        return x @ tensors[f"{name}.weight"].T + tensors[f"{name}.bias"]
+def test_the_first_berts_tensor_names_are_read(tmp_path):
+    def as_first_published(name):
+        return "bert." + name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
 
-    def norm(name, x):
-        standard = (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True)
-        return standard * tensors[f"{name}.LayerNorm.weight"] + tensors[f"{name}.LayerNorm.bias"]
-
-    x = tensors["embeddings.word_embeddings.weight"][IDS] + tensors["embeddings.position_embeddings.weight"][: len(IDS)]
-    x = norm("embeddings", x)
-    for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
-        query, key, value = (
-            linear(f"{layer}.attention.self.{part}", x).reshape(len(IDS), HEADS, -1)
-            for part in ("query", "key", "value")
-        )
-        shares = np.exp(np.einsum("qhd,khd->hqk", query, key) / math.sqrt(WIDTH / HEADS))
-        mixed = np.einsum("hqk,khd->qhd", shares / shares.sum(2, keepdims=True), value).reshape(len(IDS), -1)
-        x = norm(f"{layer}.attention.output", x + linear(f"{layer}.attention.output.dense", mixed))
-        wide = linear(f"{layer}.intermediate.dense", x)
-        wide = wide * (1 + np.vectorize(math.erf)(wide / math.sqrt(2))) / 2
-        x = norm(f"{layer}.output", x + linear(f"{layer}.output.dense", wide))
-    return x
+    write_encoder(tmp_path / "new")
+    write_encoder(tmp_path / "old", rename=as_first_published)
+    assert np.array_equal(encoded(tmp_path / "old"), encoded(tmp_path / "new"))
 
 
-def as_distilbert(name):
-    swaps = "encoder.layer transformer.layer self.query q_lin self.key k_lin self.value v_lin attention.output.dense "
-    swaps += "attention.out_lin attention.output.LayerNorm sa_layer_norm intermediate.dense ffn.lin1 output.dense "
-    words = iter(f"{swaps} ffn.lin2 output.LayerNorm output_layer_norm".split())
-    for old, new in zip(words, words, strict=True):
-        name = name.replace(old, new)
-    return None if "token_type" in name else f"distilbert.{name}"
+def test_a_tokens_vector_joins_the_means_of_groups_of_layers():
+    folder = Path(__file__).parents[1] / "local/reference/bert"
+    with np.load(folder / "expected.npz") as expected:
+        ids, states = expected["ids"][0], expected["states"][:, 0]
+    head = WordEncoder(DEFAULT.model_copy(update={"layers": ((1, 2), (2,))})).head
+    (found,) = open_session(transformer.build(Checkpoint("tiny", folder), head, ids)).run(None, {"ids": ids})
+    assert abs(found - np.hstack([(states[1] + states[2]) / 2, states[2]])).mean() < 0.03
 
 
-@pytest.mark.parametrize(
-    "published",
-    [
-        {},
-        {"rename": lambda name: "bert." + name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")},
-        {"rename": as_distilbert, "model_type": "distilbert", "dim": WIDTH, "n_heads": HEADS, "n_layers": LAYERS},
-    ],
-    ids=["bert", "first bert", "distilbert"],
-)
-def test_the_eight_bit_graph_computes_what_the_plain_formulas_do(tmp_path, published):
-    expected = plain_bert(write_encoder(tmp_path, **published))
-    assert abs(computed(tmp_path) - expected).mean() < 0.03 * abs(expected).mean()
+def test_students_of_one_encoder_encode_an_article_once_and_only_the_latest_are_kept(tmp_path, monkeypatch):
+    write_encoder(tmp_path / "tiny")
+    runs, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda self, ids: runs.append(ids) or run(self, ids))
+
+    def read(number):
+        return next(open_encoder(choose_encoder(str(tmp_path / "tiny"))).encode([[[" Norvale", f" {number}"]]]))
+
+    first = read(0).copy()
+    read(0)[:] = 0
+    assert np.array_equal(read(0), first)
+    assert len(runs) == 1
+    for number in range(1, KEPT_ROWS + 1):
+        read(number)
+    read(0)
+    assert len(runs) == KEPT_ROWS + 2
+
+
+def test_a_failure_is_not_kept(tmp_path, monkeypatch):
+    write_encoder(tmp_path / "tiny")
+    encoder, article = WordEncoder(choose_encoder(str(tmp_path / "tiny"))), [[" Norvale"]]
+    with monkeypatch.context() as short_of_memory, pytest.raises(MemoryError):
+        short_of_memory.setattr(Runner, "run", Mock(side_effect=MemoryError))
+        next(encoder.encode([article]))
+    assert next(encoder.encode([article])).shape == (1, WIDTH)
 
 
 def test_every_word_gets_a_vector_however_long_or_strange_the_sentence(tmp_path):
     write_encoder(tmp_path / "tiny")
     sentences = [[" Norvale", "."], [" " + "xyz" * 13] * 120, ["\u200b", " 😀"]]
-    (vectors,) = WordEncoder(choose_encoder(str(tmp_path / "tiny"))).encode([sentences])
+    vectors = encoded(tmp_path / "tiny", sentences)
     assert vectors.shape == (124, WIDTH) and np.isfinite(vectors).all()
 
 
@@ -98,8 +96,9 @@ def test_running_a_student_imports_no_torch_and_leaves_no_device_id(tmp_path):
     (home := tmp_path / "home").mkdir()
     script = (
         "import pathlib, sys; import eventwire.agents.strategies.student.agents, eventwire.llm.local.networks\n"
-        "from eventwire.llm.local import families, graph, transformer\n"
-        "graph.open_session(transformer.build(families.Checkpoint('tiny', pathlib.Path('tiny')), [[1]], [1, 5, 2]))\n"
+        "from eventwire.llm.local import embedder, families, graph, transformer\n"
+        "checkpoint = families.Checkpoint('tiny', pathlib.Path('tiny'))\n"
+        "graph.open_session(transformer.build(checkpoint, embedder.head, [1, 5, 2]))\n"
         "sys.exit('torch' in sys.modules)"
     )
     own = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}

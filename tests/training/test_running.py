@@ -122,7 +122,6 @@ def test_a_damaged_student_is_refused_with_the_cause(copy, name, spoil, message)
     [
         ({"strategy": "paper"}, "cannot run with --strategy paper"),
         ({"zero_shot": True}, "give it or --student"),
-        ({"local_model": "other"}, "give --student or --local-model"),
         ({"student": "nowhere"}, "there is no such folder"),
     ],
 )

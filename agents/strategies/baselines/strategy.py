@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from ....llm.completion import estimate_tokens
-from ....llm.local import catalog
+from ....schemas.errors import ConfigurationError
 from ....schemas.model import Agent, Call, Model, Reply
 from ....schemas.ontology import EventType
 from ....schemas.source import class_source
@@ -13,7 +13,7 @@ from ....settings.snapshot import Snapshot
 from ...prompting.templates import builtin_templates
 from ...rules import Rules
 from ...values import Attempt, Claim, Examples, Plan, Unverified, Window
-from ..base import Agents, ModelSource, ModelUse, Strategy, local_use
+from ..base import Agents, ModelSource, ModelUse, Strategy
 from ..estimates import TOKENS_PER_MENTION, likely_mentions
 from ..local.strategy import LocalStrategy
 from ..remote import RemoteAgents
@@ -29,29 +29,29 @@ class BaselineAgents(RemoteAgents):
 
 
 class BaselineStrategy(Strategy):
-    """`direct`, `guideline`, `decompose` and `chatie`, on a remote model or the local chat model."""
+    """`direct`, `guideline`, `decompose` and `chatie`, which prompt a model on a server."""
 
     def __init__(self, snapshot: Snapshot, rules: Rules) -> None:
         super().__init__(snapshot, rules)
         self.in_process = snapshot.local
+
+    def require_server(self) -> None:
+        if self.snapshot.local:
+            raise ConfigurationError(
+                f"--strategy {self.snapshot.method.strategy} prompts a chat model, and none is built in. "
+                "Serve one, with Ollama or llama.cpp for example, and name it with --model and --base-url."
+            )
 
     @property
     def templates(self) -> tuple[str, ...]:
         return tuple(name for name in builtin_templates() if name.startswith("baseline_"))
 
     def open(self, source: ModelSource) -> Agents:
-        model = source.local(self.snapshot) if self.in_process else source.remote(self.snapshot)
-        return BaselineAgents(self.snapshot, model)
-
-    def prepare(self, source: ModelSource) -> None:
-        if self.in_process:
-            source.local(self.snapshot).prepare_writer()
-        else:
-            super().prepare(source)
+        self.require_server()
+        return BaselineAgents(self.snapshot, source.remote(self.snapshot))
 
     def models(self) -> list[ModelUse]:
-        if self.in_process:
-            return [local_use(catalog.writer(self.snapshot.models["planning"]), "extracts events")]
+        self.require_server()
         return super().models()
 
     def estimate_window(self, window: Window) -> list[Call]:

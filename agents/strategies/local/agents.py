@@ -4,6 +4,7 @@ Such a model cannot list a text's events, but it can tell whether a sentence sta
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 from ....schemas.local import LocalModel
 from ....schemas.model import Model, Reply
@@ -12,9 +13,9 @@ from ....settings.snapshot import Snapshot
 from ...values import Attempt, Claim, Examples, Plan, Window
 from . import judging
 from .coding import Coder
-from .examples import Lesson, learn, write_examples
+from .examples import Lesson, learn
 from .planning import Planner
-from .questions import DefinitionQuestions, is_users_own
+from .questions import DefinitionQuestions
 from .ranking import Weights, load_weights
 from .similarity import Lexicon
 
@@ -27,30 +28,23 @@ class LocalAgents:
         self._model = model
         self._weights = weights or load_weights()
         self._lexicon = Lexicon(model)
-        self._lessons: dict[tuple[str, Examples], Lesson] = {}
         self._questions = DefinitionQuestions(snapshot, model)
         self.planner = Planner(snapshot, model, self._lexicon, self._weights, self._questions)
         self.coder = Coder(snapshot, model, self._lexicon, self._weights)
 
     def write_examples(self, event_type: EventType) -> Examples:
-        """Cues from a chat model, only for a user who chose one or wrote its prompt."""
-        if self._model.writes or is_users_own(self._snapshot, "small_retrieval"):
-            return write_examples(self._snapshot, self._model, event_type)
+        """None of the networks writes. `lessons` reads the user's own examples."""
         return Examples()
 
-    def lessons(self, examples: Mapping[str, Examples]) -> dict[str, Lesson]:
-        found = {}
-        for event_type in self._snapshot.ontology.types:
-            written = examples.get(event_type.name, Examples())
-            key = (event_type.name, written)
-            if key not in self._lessons:
-                ranker = self._weights.trigger
-                self._lessons[key] = learn(self._snapshot, self._model, self._lexicon, ranker, event_type, written.cues)
-            found[event_type.name] = self._lessons[key]
-        return found
+    @cached_property
+    def lessons(self) -> dict[str, Lesson]:
+        return {
+            event_type.name: learn(self._snapshot, self._model, self._lexicon, self._weights.trigger, event_type)
+            for event_type in self._snapshot.ontology.types
+        }
 
     def plan(self, window: Window, examples: Mapping[str, Examples]) -> Plan:
-        return self.planner.plan(window, self.lessons(examples))
+        return self.planner.plan(window, self.lessons)
 
     def code(self, window: Window, attempts: Sequence[Attempt]) -> Reply:
         return self.coder.code(window, attempts)

@@ -9,16 +9,13 @@ from ....text.english.words import is_catch_all, is_content, spelled_out, stem, 
 from ....text.spans import Finder
 from ....text.windows import Range
 from ...prompting.templates import render
-from .questions import yes_odds
 from .ranking import Features, lead
 from .similarity import Lexicon, cosines
 
 MAX_WEIGHED = 12
-"""Of a long list of choices, only those nearest the sentence's words are put to the models."""
+"""Of a long list of choices, only those nearest the sentence's words are put to the model."""
 _SUPPORTS = 0.55
 """The cosine from which one word, and not the whole sentence, is cited for a choice."""
-_SURE = 1.0
-"""The log odds that make an optional flag true."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +36,14 @@ def weigh_choices(
         if not is_catch_all(choice)
     }
     choices = sorted(support, key=lambda choice: -support[choice][0])[:MAX_WEIGHED]
-    sentence, about = text[slice(*passage)], _about(role)
+    sentence, about = text[slice(*passage)], _about(event, role)
     names = [spelled_out(choice) or choice for choice in choices]
-    claims = [render(snapshot, "small_option", choice=name, event=spelled_out(event.name), **about) for name in names]
-    prompts = [render(snapshot, "small_choice", text=sentence, choice=name, **about) for name in names]
+    claims = [render(snapshot, "small_option", choice=name, **about) for name in names]
     scores = {
         "entailed": [found.odds for found in model.entail("coding", [Statement(claim, sentence) for claim in claims])],
-        "yes": yes_odds(model, "coding", prompts),
         "nearest": [support[choice][0] for choice in choices],
     }
-    floors = {"entailed": -8.0, "yes": -4.0, "nearest": 0.2}
+    floors = {"entailed": -8.0, "nearest": 0.2}
     options = []
     for index, choice in enumerate(choices):
         features = {name: values[index] for name, values in scores.items()}
@@ -58,14 +53,15 @@ def weigh_choices(
     return options
 
 
-def judge_flag(snapshot: Snapshot, model: LocalModel, sentence: str, role: Role) -> bool | None:
-    """None for an optional flag that the sentence does not clearly raise."""
-    (odds,) = yes_odds(model, "coding", [render(snapshot, "small_choice", text=sentence, choice="", **_about(role))])
-    return odds > 0 if role.required or odds > _SURE else None
+def judge_flag(snapshot: Snapshot, model: LocalModel, sentence: str, event: EventType, role: Role) -> bool | None:
+    """None for an optional flag that the sentence does not raise."""
+    (found,) = model.entail("coding", [Statement(render(snapshot, "small_flag", **_about(event, role)), sentence)])
+    return found.odds > 0 if role.required or found.odds > 0 else None
 
 
-def _about(role: Role) -> dict[str, str]:
-    return {"role": spelled_out(role.name), "description": role.description.rstrip("?. ")}
+def _about(event: EventType, role: Role) -> dict[str, str]:
+    description = role.description.rstrip("?. ")
+    return {"event": spelled_out(event.name), "role": spelled_out(role.name), "description": description}
 
 
 def _nearest_words(lexicon: Lexicon, text: str, passage: Range, name: str) -> tuple[float, Range]:

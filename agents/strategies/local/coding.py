@@ -16,7 +16,6 @@ from ...values import Attempt, Window
 from .arguments import Slot, gather_evidence, open_slot
 from .choices import Option, judge_flag, weigh_choices
 from .numbers import counted, is_numeric
-from .questions import is_users_own
 from .ranking import Features, Weights, lead, shares
 from .similarity import Lexicon
 from .spans import fit, head, is_checkable, items
@@ -24,7 +23,6 @@ from .spans import fit, head, is_checkable, items
 LEAST_LIKELY = 0.25
 SURE_NUMBER = 0.55
 SURE_CHOICE = 0.5
-_SCORER_WEIGHT = 0.25
 _NEEDED = 0.03
 """The least chance of a required role's value, without which there is no event."""
 
@@ -128,8 +126,6 @@ class Coder:
         fillers = []
         for slot, rows in evidence:
             odds = self.weights.argument.log_odds(rows)
-            if is_users_own(self.snapshot, "small_answer"):
-                odds = odds - self._scorers_doubt(text, task, slot)
             chances = shares(odds).tolist()
             if not is_numeric(slot.role):
                 chances = _pooled(slot.spans, chances)
@@ -144,7 +140,7 @@ class Coder:
             if role.type == "choice":
                 values[role.name] = self._chosen(text, task, role)
             elif role.type == "bool":
-                flag = judge_flag(self.snapshot, self.model, text[slice(*task.passage)], role)
+                flag = judge_flag(self.snapshot, self.model, text[slice(*task.passage)], task.event_type, role)
                 values[role.name] = [] if flag is None else [flag]
         return {name: found for name, found in values.items() if found}
 
@@ -183,15 +179,6 @@ class Coder:
             trigger=text[slice(*task.trigger)],
         )
         return Question(question, text[slice(*task.passage)])
-
-    def _scorers_doubt(self, text: str, task: EventToFill, slot: Slot) -> Floats:
-        """How far each span is behind the scorer's favourite. It triples the cost, so only a user's template asks."""
-        question = self._question(text, task, slot.role)
-        about = {"trigger": text[slice(*task.trigger)], "event": spelled_out(task.event_type.name)}
-        prompt = render(self.snapshot, "small_answer", text=question.passage, question=question.text, **about)
-        (scores,) = self.model.choose("coding", [prompt], [text[slice(*span)] for span in slot.spans])
-        doubt: Floats = (scores.max() - scores) * _SCORER_WEIGHT
-        return doubt
 
 
 def choose(fillers: Sequence[Filler]) -> list[Filler]:

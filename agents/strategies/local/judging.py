@@ -11,10 +11,8 @@ from .kinds import narrowed
 from .questions import DefinitionQuestions, claim_about, statement
 from .similarity import Lexicon
 
-CLEAR_NO = -2.5
-"""Log odds of yes below which a claim is refused."""
-CLEAR_YES = 2.0
-"""Unless the entailment odds of the name and of the definition add up to more than this."""
+CLEAR_NO = -4.0
+"""A claim is refused if the log odds of both its definition and its name are below this."""
 _ALIKE = 0.5
 
 
@@ -37,7 +35,11 @@ def judge(
 
 
 def _refusal(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: EventType, odds: float) -> str | None:
-    if odds < CLEAR_NO and sentence not in event_type.examples and not _follows(snapshot, model, sentence, event_type):
+    if (
+        odds < CLEAR_NO
+        and sentence not in event_type.examples
+        and not _fits_name(snapshot, model, sentence, event_type)
+    ):
         return (
             f"the sentence does not say that {statement(event_type)}; "
             "if it should count, widen the definition's first sentence"
@@ -45,11 +47,10 @@ def _refusal(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: E
     return _counter_example(model, sentence, event_type)
 
 
-def _follows(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: EventType) -> bool:
-    """The second opinion. The scorer often says no to other words for the same thing."""
-    by_name, by_definition = claim_about(snapshot, event_type, "name"), claim_about(snapshot, event_type, "definition")
-    claims = [Statement(by_name, sentence), Statement(by_definition, sentence)]
-    return sum(found.odds for found in model.entail("verification", claims)) > CLEAR_YES
+def _fits_name(snapshot: Snapshot, model: LocalModel, sentence: str, event_type: EventType) -> bool:
+    """The second opinion. A definition often names participants that the sentence leaves out."""
+    (found,) = model.entail("verification", [Statement(claim_about(snapshot, event_type, "name"), sentence)])
+    return found.odds >= CLEAR_NO
 
 
 def _counter_example(model: LocalModel, sentence: str, event_type: EventType) -> str | None:

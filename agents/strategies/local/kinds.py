@@ -1,6 +1,6 @@
-"""A definition that lists kinds, "a flood, storm or fire causes harm", is put to the networks with only one of them.
+"""A definition that lists kinds, "a flood, storm or fire causes harm", is put to the model with only one of them.
 
-Asked about the whole list, they say no to a sentence that tells of one kind.
+Asked about the whole list, it says no to a sentence that tells of one kind.
 """
 
 import re

@@ -1,11 +1,11 @@
 """Planning: from a window's sentences to ranked hypotheses.
 
 Three looks, each dearer and at less text: embeddings pick the sentences to read, entailment finds their likely
-triggers, and the sentences that have one are held against the definition, by entailment and by the scorer.
+triggers, and the sentences that have one are held against the definition.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,17 +16,16 @@ from ....text.english import grammar
 from ....text.english.words import Word, passages, spelled_out, stem, words_of
 from ....text.spans import overlap
 from ....text.windows import Range
-from ...prompting.templates import render
 from ...values import Hypothesis, Mention, Plan, Window
 from .examples import Lesson
 from .kinds import narrowed
 from .near_misses import explain
 from .phrases import phrase_around, with_particle
-from .questions import DefinitionQuestions, is_users_own, statement, yes_odds
+from .questions import DefinitionQuestions, statement
 from .ranking import Features, Weights, probability
 from .similarity import Lexicon, Pairing, compare
 from .subjects import untold_subjects
-from .triggers import CLEARLY_FITS, LEAD_SENTENCES, Candidate, Judged, entailments, judge_sentences, worth_reading
+from .triggers import CLEARLY_FITS, LEAD_SENTENCES, Candidate, Judged, judge_sentences, worth_reading
 
 LEAST_CONFIDENCE = 0.3
 WORTH_ASKING = -2.0
@@ -67,44 +66,25 @@ class Planner:
         return compare(self.lexicon, window.document, sentences, [lesson.vectors for lesson in lessons.values()])
 
     def candidates(self, text: str, judged: Sequence[Judged], lessons: Mapping[str, Lesson]) -> list[Candidate]:
-        """Each sentence's likeliest triggers, with two opinions on whether the sentence states the definition."""
+        """Each sentence's likeliest triggers, with the odds that the sentence states the definition."""
         found = self._shortlist(judged, lessons)
         fittest = {sentence.pairing.sentence: sentence for sentence in sorted(judged, key=lambda read: read.named)}
-        asked = [(self._narrowed(text, pairing, fittest[pairing.sentence]), word) for pairing, word, _ in found]
-        entailed = entailments(self.snapshot, self.model, text, [pairing for pairing, _ in asked], by="definition")
-        stated = self._scored(text, asked)
+        asked = [
+            (text[slice(*pairing.sentence)], self._narrowed(text, pairing, fittest[pairing.sentence]))
+            for pairing, _, _ in found
+        ]
+        entailed = self.questions.states_definition("planning", asked)
         candidates = []
-        for (pairing, word, features), reading, says in zip(found, entailed, stated, strict=True):
-            evidence = features | {"entailed": reading.odds, "says": says}
+        for (pairing, word, features), odds in zip(found, entailed, strict=True):
+            evidence = features | {"entailed": odds}
             candidates.append(Candidate(pairing, word, evidence, self.weights.confidence.probability(evidence)))
         return candidates
 
-    def _narrowed(self, text: str, pairing: Pairing, fittest: Judged) -> Pairing:
+    def _narrowed(self, text: str, pairing: Pairing, fittest: Judged) -> EventType:
         """Only for the type whose name fits the sentence best: "opened fire" also comes near one kind of disaster."""
         if fittest.pairing is not pairing or fittest.named < 0:
-            return pairing
-        return replace(pairing, event_type=narrowed(self.lexicon, pairing.event_type, text[slice(*pairing.sentence)]))
-
-    def _scored(self, text: str, triggers: Sequence[tuple[Pairing, Word]]) -> list[float]:
-        """The scorer's log odds for each trigger's sentence, or for the trigger if the user wrote such a question."""
-        templates = [name for name in ("small_planning", "small_meaning") if is_users_own(self.snapshot, name)]
-        if not templates:
-            sentences = [(text[slice(*pairing.sentence)], pairing.event_type) for pairing, _ in triggers]
-            return self.questions.states_definition("planning", sentences)
-        prompts = [
-            render(
-                self.snapshot,
-                template,
-                text=text[slice(*pairing.sentence)],
-                trigger=word.text,
-                event=spelled_out(pairing.event_type.name),
-                statement=statement(pairing.event_type),
-            )
-            for pairing, word in triggers
-            for template in templates
-        ]
-        odds = np.reshape(yes_odds(self.model, "planning", prompts), (len(triggers), len(templates)))
-        return [float(mean) for mean in odds.mean(axis=1)]
+            return pairing.event_type
+        return narrowed(self.lexicon, pairing.event_type, text[slice(*pairing.sentence)])
 
     def _shortlist(
         self, judged: Sequence[Judged], lessons: Mapping[str, Lesson]

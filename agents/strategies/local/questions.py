@@ -1,24 +1,14 @@
-"""Yes-or-no questions to the scorer."""
+"""What the entailment model is asked about an event type."""
 
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-
-from ....schemas.local import LocalModel
+from ....schemas.local import LocalModel, Statement
 from ....schemas.model import Agent
 from ....schemas.ontology import EventType
 from ....settings.snapshot import Snapshot
 from ....text.english.words import passages, spelled_out
-from ...prompting.templates import builtin_templates, render
-
-
-def yes_odds(model: LocalModel, agent: Agent, prompts: Sequence[str]) -> list[float]:
-    """For each prompt, the log odds of yes against no."""
-    distinct = list(dict.fromkeys(prompts))
-    scores = model.choose(agent, distinct, ("Yes", "yes", "No", "no")).T
-    odds = dict(zip(distinct, np.logaddexp(*scores[:2]) - np.logaddexp(*scores[2:]), strict=True))
-    return [float(odds[prompt]) for prompt in prompts]
+from ...prompting.templates import render
 
 
 class DefinitionQuestions:
@@ -29,24 +19,19 @@ class DefinitionQuestions:
     def __init__(self, snapshot: Snapshot, model: LocalModel) -> None:
         self._snapshot = snapshot
         self._model = model
-        self._known: dict[str, float] = {}
+        self._known: dict[Statement, float] = {}
 
     def states_definition(self, agent: Agent, sentences: Sequence[tuple[str, EventType]]) -> list[float]:
         """Log odds for each sentence. Thread-safe."""
-        prompts = [
-            render(self._snapshot, "small_verification", text=sentence, statement=statement(event_type))
+        asked = [
+            Statement(claim_about(self._snapshot, event_type, "definition"), sentence)
             for sentence, event_type in sentences
         ]
         # A full table is replaced, not emptied: other threads may be reading it.
         known = self._known = self._known if len(self._known) < self._LIMIT else {}
-        new = [prompt for prompt in prompts if prompt not in known]
-        known.update(zip(new, yes_odds(self._model, agent, new), strict=True))
-        return [known[prompt] for prompt in prompts]
-
-
-def is_users_own(snapshot: Snapshot, template: str) -> bool:
-    builtin = builtin_templates()[template]
-    return snapshot.prompts.get(template, builtin) != builtin
+        new = [claim for claim in dict.fromkeys(asked) if claim not in known]
+        known.update(zip(new, (found.odds for found in self._model.entail(agent, new)), strict=True))
+        return [known[claim] for claim in asked]
 
 
 def claim_about(snapshot: Snapshot, event_type: EventType, by: Literal["name", "definition"]) -> str:

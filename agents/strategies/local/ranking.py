@@ -1,6 +1,6 @@
 """Turning evidence into log odds.
 
-`ops/fit_weights.py` fits the files in `weights/`, as docs/accuracy.md describes. Every schema uses the same weights:
+`training/zero_shot/` fits the files in `weights/`, as docs/accuracy.md describes. Every schema uses the same weights:
 no input names a type or a role.
 """
 
@@ -55,9 +55,9 @@ class Weights:
     similarity: Regression
     """A word as a trigger, from embeddings alone."""
     trigger: Ranker
-    """A sentence's words as the trigger, once the sentence is compared with the definition."""
+    """A sentence's words as the trigger, once the sentence is compared with the type's name."""
     confidence: Regression
-    """A likely trigger, once the scorer is asked."""
+    """A likely trigger, once its sentence is held against the definition."""
     argument: Ranker
     """A sentence's spans in a role."""
     number: Regression

@@ -7,7 +7,6 @@ from ..base import Agents, ModelSource, ModelUse, Strategy, local_use
 
 class LocalStrategy(Strategy):
     in_process = True
-    examples_template = "small_retrieval"
 
     @property
     def templates(self) -> tuple[str, ...]:
@@ -16,7 +15,7 @@ class LocalStrategy(Strategy):
     def open(self, source: ModelSource) -> Agents:
         from .agents import LocalAgents  # imports numpy, which most commands never need
 
-        return LocalAgents(self.snapshot, source.local(self.snapshot))
+        return LocalAgents(self.snapshot, source.local())
 
     def models(self) -> list[ModelUse]:
-        return [local_use(source) for source in catalog.sources(self.snapshot.models["planning"])]
+        return [local_use(source) for source in catalog.ZERO_SHOT]

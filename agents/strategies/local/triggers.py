@@ -6,7 +6,6 @@ trigger need not resemble any word of the definition.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -66,19 +65,14 @@ def worth_reading(pairings: Sequence[Pairing], similarity: Regression) -> list[P
 
 def judge_sentences(snapshot: Snapshot, model: LocalModel, text: str, pairings: Sequence[Pairing]) -> list[Judged]:
     """By the type's name, which draws attention to the trigger. A definition draws it to the participants too."""
-    found = entailments(snapshot, model, text, pairings, by="name")
-    return [_judged(pairing, reading) for pairing, reading in zip(pairings, found, strict=True) if reading.pieces]
-
-
-def entailments(
-    snapshot: Snapshot, model: LocalModel, text: str, pairings: Sequence[Pairing], by: Literal["name", "definition"]
-) -> list[Entailment]:
     statements = [
-        Statement(claim_about(snapshot, pairing.event_type, by), text[slice(*pairing.sentence)]) for pairing in pairings
+        Statement(claim_about(snapshot, pairing.event_type, "name"), text[slice(*pairing.sentence)])
+        for pairing in pairings
     ]
     distinct = list(dict.fromkeys(statements))
     found = dict(zip(distinct, model.entail("planning", distinct), strict=True))
-    return [found[asked] for asked in statements]
+    readings = zip(pairings, (found[asked] for asked in statements), strict=True)
+    return [_judged(pairing, reading) for pairing, reading in readings if reading.pieces]
 
 
 def _judged(pairing: Pairing, reading: Entailment) -> Judged:

@@ -1,9 +1,10 @@
-"""Fit the local method's weights, and write them to agents/strategies/local/weights.
+"""Fit the zero-shot method's weights, and write them to agents/strategies/local/weights.
 
-Usage: python ops/fit_weights.py CACHE [FILE:SCHEMA[:SAMPLE] ...]
+Usage: python -m eventwire.training.zero_shot CACHE [FILE:SCHEMA[:SAMPLE] ...]
 
-The sentences in ops/fitting are always used. An `ontology.json` beside a file restricts the schema's types. CACHE is a
-file that keeps the networks' answers, about 2 GB, so that a second run takes a fraction of the first.
+The sentences in training/data/zero_shot are always used, so it needs a checkout. An `ontology.json` beside a file
+restricts the schema's types. CACHE is a file that keeps the networks' answers, about 2 GB, so that a second run takes a
+fraction of the first.
 
 A regression reads a ranker's log odds. It is fitted on those of rankers that never saw the same schema, so that it
 trusts them as far as it should for a user's own.
@@ -17,13 +18,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-from fit import stages
-from fit.learners import MEMBERS, Contest, fit_ranker, fit_regression
-from fit.memory import RememberingModel
-from fit.sources import LabelledSet, read_sources
 
-from eventwire.agents.strategies.local.agents import LocalAgents
-from eventwire.agents.strategies.local.ranking import FOLDER, Ranker, Regression, Weights
+from ...agents.strategies.local.agents import LocalAgents
+from ...agents.strategies.local.coding import Coder
+from ...agents.strategies.local.ranking import FOLDER, Ranker, Regression, Weights
+from . import stages
+from .cache import CachedModel
+from .learners import MEMBERS, Contest, Row, fit_ranker, fit_regression
+from .sources import LabelledSet, read_sources
 
 FOLDS = 3
 TRIGGER_BLOCKS = [(288, 0.3, 0.4), (768, 0.45, 0.5)]
@@ -31,16 +33,12 @@ ARGUMENT_BLOCKS = [(360, 0.4, 0.3), (1536, 0.2, 0.5)]
 """The width, scale and dropout of attention and of states. The named features come before them."""
 
 
-class Indifferent:
-    """Stands in for a ranker that is not fitted yet."""
-
-    def log_odds(self, rows: np.ndarray) -> np.ndarray:
-        return np.zeros(len(rows))
-
-
 def unfitted() -> Weights:
+    """Weights that find all evidence alike, for the stages that come before theirs."""
     blank = Regression(defaultdict(float))
-    return Weights(blank, Indifferent(), blank, Indifferent(), blank, blank)
+    one, nothing = np.ones(1, np.float32), np.zeros(1, np.float32)
+    indifferent = Ranker(nothing, one, nothing[None], nothing, nothing, nothing)
+    return Weights(blank, indifferent, blank, indifferent, blank, blank)
 
 
 def plain(source: LabelledSet) -> LabelledSet:
@@ -68,16 +66,16 @@ def cross_fit(
     return fit(list(contests), MEMBERS), {name: folds[fold] for name, fold in fold_of.items()}
 
 
-def fit_similarity(model: RememberingModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
-    rows = []
+def fit_similarity(model: CachedModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
+    rows: list[Row] = []
     for source in sources:
         rows += stages.similarity_rows(LocalAgents(source.snapshot, model, weights), source)
     return replace(weights, similarity=fit_regression(rows))
 
 
-def fit_triggers(model: RememberingModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
-    def agents(source: LabelledSet, **changes: Ranker) -> LocalAgents:
-        return LocalAgents(source.snapshot, model, replace(weights, **changes))
+def fit_triggers(model: CachedModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
+    def agents(source: LabelledSet, trigger: Ranker = weights.trigger) -> LocalAgents:
+        return LocalAgents(source.snapshot, model, replace(weights, trigger=trigger))
 
     contests = {source.name: list(stages.trigger_contests(agents(source), source)) for source in sources}
     ranker, unseen = cross_fit(contests, TRIGGER_BLOCKS)
@@ -90,9 +88,9 @@ def fit_triggers(model: RememberingModel, sources: Sequence[LabelledSet], weight
     return replace(weights, trigger=ranker, confidence=fit_regression(rows))
 
 
-def fit_arguments(model: RememberingModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
-    def coder(source: LabelledSet, **changes: Ranker):
-        return LocalAgents(source.snapshot, model, replace(weights, **changes)).coder
+def fit_arguments(model: CachedModel, sources: Sequence[LabelledSet], weights: Weights) -> Weights:
+    def coder(source: LabelledSet, argument: Ranker = weights.argument) -> Coder:
+        return LocalAgents(source.snapshot, model, replace(weights, argument=argument)).coder
 
     contests = {source.name: list(stages.argument_contests(coder(source), source)) for source in sources}
     ranker, unseen = cross_fit(contests, ARGUMENT_BLOCKS)
@@ -111,7 +109,7 @@ def save(weights: Weights, folder: Path) -> None:
 
 
 def main(cache: str, *named: str) -> None:
-    model, sources = RememberingModel(Path(cache)), [plain(source) for source in read_sources(named)]
+    model, sources = CachedModel(Path(cache)), [plain(source) for source in read_sources(named)]
     weights = unfitted()
     for fit in (fit_similarity, fit_triggers, fit_arguments):
         weights = fit(model, sources, weights)

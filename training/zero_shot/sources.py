@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from eventwire.evaluation import naming, reading
-from eventwire.evaluation.labels import Passage
-from eventwire.profiles.snapshots import make_snapshot
-from eventwire.schemas.loading import load_schema
-from eventwire.settings.all import Settings
-from eventwire.settings.snapshot import Snapshot
+from ...evaluation import naming, reading
+from ...evaluation.labels import Passage
+from ...profiles.snapshots import make_snapshot
+from ...schemas.loading import load_schema
+from ...settings.all import Settings
+from ...settings.snapshot import Snapshot
 
-OWN = Path(__file__).parents[1] / "fitting"
+OWN = Path(__file__).parents[1] / "data" / "zero_shot"
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,8 @@ def _source(path: Path, schema_name: str, size: int = sys.maxsize) -> LabelledSe
         passage.events = [replace(label, event_type=name) for label, name in known if name]
     is_own = path.parent == OWN
     return LabelledSet(
-        path.stem if is_own else path.parent.name, make_snapshot(Settings(), schema), dataset.passages, is_own
+        path.stem if is_own else path.parent.name,
+        make_snapshot(Settings(zero_shot=True), schema),
+        dataset.passages,
+        is_own,
     )

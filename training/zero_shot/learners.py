@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eventwire.agents.strategies.local.ranking import Features, Ranker, Regression
+from ...agents.strategies.local.ranking import Features, Ranker, Regression
 
 PENALTY = 1.0
 """On the squares of a regression's standardised weights."""

@@ -2,49 +2,49 @@
 
 import pickle
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
-from eventwire.llm.local.model import open_local_model
-from eventwire.llm.local.scorer import Scorer
+from ...llm.local.model import open_local_model
+from ...schemas.local import Entailment, Floats, Question, Reading, Statement
+from ...schemas.model import Agent
+
+_Asked = TypeVar("_Asked")
+_Answer = TypeVar("_Answer")
+_Output = TypeVar("_Output", Reading, Entailment)
 
 
-class RememberingModel:
-    """Implements what the local agents ask of `LocalModel`. Delete its file when a network changes."""
-
-    writes = False
+class CachedModel:
+    """Implements `LocalModel`. Delete its file when a network changes."""
 
     def __init__(self, path: Path) -> None:
-        self._model = open_local_model(None)
-        self._scorer = Scorer()
-        self._database = sqlite3.connect(path, timeout=600)
+        self._model = open_local_model()
+        self._database = sqlite3.connect(path)
         self._database.execute("PRAGMA journal_mode=WAL")
         self._database.execute("PRAGMA synchronous=OFF")
         self._database.execute("CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, answer BLOB)")
 
-    def embed(self, texts):
+    def prepare(self) -> None:
+        self._model.prepare()
+
+    def embed(self, texts: Sequence[str]) -> Floats:
         return np.array(self._recall("embed", texts, self._model.embed), np.float32)
 
-    def choose(self, agent, prompts, options):
-        def whole_vocabulary(new):
-            return self._scorer.first_tokens(agent, new).astype(np.float16)
-
-        columns = self._scorer.columns(options)
-        rows = [row[columns] for row in self._recall("choose", prompts, whole_vocabulary)]
-        return np.array(rows, np.float32).reshape(len(prompts), len(options))
-
-    def answer(self, agent, questions):
+    def answer(self, agent: Agent, questions: Sequence[Question]) -> list[Reading]:
         found = self._recall("answer", questions, lambda new: _as(np.float16, self._model.answer(agent, new)))
         return _as(np.float32, found)
 
-    def entail(self, agent, statements):
+    def entail(self, agent: Agent, statements: Sequence[Statement]) -> list[Entailment]:
         found = self._recall("entail", statements, lambda new: _as(np.float16, self._model.entail(agent, new)))
         return _as(np.float32, found)
 
-    def _recall(self, kind: str, questions: Sequence, compute: Callable) -> list:
+    def _recall(
+        self, kind: str, questions: Sequence[_Asked], compute: Callable[[list[_Asked]], Iterable[_Answer]]
+    ) -> list[_Answer]:
         known = {}
         for question in questions:
             query = self._database.execute("SELECT answer FROM answers WHERE question = ?", [f"{kind} {question}"])
@@ -58,7 +58,7 @@ class RememberingModel:
         return [known[question] for question in questions]
 
 
-def _as(precision: type, outputs: Sequence) -> list:
+def _as(precision: type, outputs: Sequence[_Output]) -> list[_Output]:
     return [
         replace(output, states=output.states.astype(precision), attention=output.attention.astype(precision))
         for output in outputs

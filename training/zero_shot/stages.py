@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from eventwire.agents.strategies.local.agents import LocalAgents
-from eventwire.agents.strategies.local.coding import Coder, EventToFill, Filler
-from eventwire.agents.strategies.local.numbers import is_numeric
-from eventwire.agents.strategies.local.similarity import Pairing
-from eventwire.agents.strategies.local.triggers import Judged, judge_sentences, worth_reading
-from eventwire.agents.values import Window
-from eventwire.evaluation.labels import Label, Passage
-from eventwire.evaluation.pairing import role_key
-from eventwire.text.english.words import Word, passage_around
-from eventwire.text.spans import overlap
-
+from ...agents.strategies.local.agents import LocalAgents
+from ...agents.strategies.local.arguments import Slot
+from ...agents.strategies.local.coding import Coder, EventToFill, Filler
+from ...agents.strategies.local.numbers import is_numeric
+from ...agents.strategies.local.similarity import Pairing
+from ...agents.strategies.local.triggers import Judged, judge_sentences, worth_reading
+from ...agents.values import Window
+from ...evaluation.labels import Label, Passage
+from ...evaluation.pairing import role_key
+from ...text.english.words import Word, passage_around
+from ...text.spans import overlap
 from .learners import Contest, Row
 from .sources import LabelledSet
 
@@ -40,7 +40,7 @@ def is_trigger(passage: Passage, pairing: Pairing, word: Word) -> bool:
 
 
 def pairings(agents: LocalAgents, passage: Passage) -> list[Pairing]:
-    return agents.planner.pairings(Window(passage.text, 0, len(passage.text)), agents.lessons({}))
+    return agents.planner.pairings(Window(passage.text, 0, len(passage.text)), agents.lessons)
 
 
 def judged(agents: LocalAgents, passage: Passage) -> list[Judged]:
@@ -73,7 +73,7 @@ def trigger_contests(agents: LocalAgents, source: LabelledSet) -> Iterator[Conte
 def confidence_rows(agents: LocalAgents, source: LabelledSet) -> Iterator[Row]:
     weight = weight_of(source)
     for passage in source.passages:
-        for found in agents.planner.candidates(passage.text, judged(agents, passage), agents.lessons({})):
+        for found in agents.planner.candidates(passage.text, judged(agents, passage), agents.lessons):
             yield Row(found.features, is_trigger(passage, found.pairing, found.word), weight)
 
 
@@ -101,10 +101,11 @@ def labelled_tasks(source: LabelledSet) -> Iterator[tuple[Passage, list[EventToF
     """A task for each labelled trigger. A set that labels no argument has none."""
     if not any(label.arguments for passage in source.passages for label in passage.events):
         return
+    types = {event_type.name: event_type for event_type in source.snapshot.ontology.types}
     for passage in source.passages:
         tasks = []
         for label in passage.events:
-            event_type = source.snapshot.ontology.event_type(label.event_type)
+            event_type = types[label.event_type]
             trigger = passage.characters(label.trigger)
             sentence = passage_around(passage.text, trigger)
             tasks.append(EventToFill(event_type, trigger, sentence, event_type.roles))
@@ -146,7 +147,7 @@ def _labelled(label: Label, role: str) -> Sequence[tuple[int, int]]:
     return [place for name, place in label.arguments if role_key(name) == role_key(role)]
 
 
-def _right_spans(coder: Coder, passage: Passage, label: Label, slot) -> np.ndarray:
+def _right_spans(coder: Coder, passage: Passage, label: Label, slot: Slot) -> np.ndarray:
     """A span is right if it gives the most labelled values and no other. A number need only lie in its label."""
     wanted = _labelled(label, slot.role.name)
     if is_numeric(slot.role):

@@ -1,1 +1,0 @@
-"""The parts of `ops/fit_weights.py`."""
