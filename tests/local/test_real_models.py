@@ -1,5 +1,6 @@
-"""Real networks. The first test downloads 91 MB once; the others run only where the default has been used."""
+"""Real networks. The first test downloads 91 MB once; the others run in CI, or where the default has been used."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.local_model
 
 ROOT = Path(__file__).parents[2]
 needs_the_default = pytest.mark.skipif(
-    not all(source.converted.is_dir() for source in catalog.ZERO_SHOT),
+    not os.environ.get("CI") and not all(source.converted.is_dir() for source in catalog.ZERO_SHOT),
     reason="needs the default's 800 MB of models",
 )
 

@@ -104,7 +104,8 @@ def test_a_backup_of_a_store_in_use_opens_whole(office):
     expected = office.rows("extract", office.articles(FIRMS[:2]), "--profile", "thefts")
     with office.worker():
         office.run("backup", "copy.db")
-    assert sqlite3.connect("copy.db").execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    with closing(sqlite3.connect("copy.db")) as copy:
+        assert copy.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert office.rows("export", "--db", "copy.db") == expected
     for arguments, message in (
         ((office.store.name,), "the store itself"),
