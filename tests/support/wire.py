@@ -53,6 +53,7 @@ _TIMES = {
     "extractions": ["submitted_at", "finished_at"],
     "stories": ["stored_at"],
     "decisions": ["made_at"],
+    "deliveries": ["delivered_at"],
 }
 _TASKS = {task.name: task.body for task in TASKS}
 
