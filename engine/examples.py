@@ -17,7 +17,7 @@ from ..agents.values import Examples
 from ..schemas.errors import DocumentFailure, Postponed, StoreUnavailable
 from ..schemas.ontology import EventType
 from ..store.database import Store
-from ..store.work.examples import abandon_examples, claim_examples, discard_examples, save_examples, stored_examples
+from ..store.work.examples import abandon_examples, claim_examples, save_examples, stored_examples
 
 log = structlog.get_logger()
 
@@ -90,12 +90,7 @@ class ExampleBook:
     def _stored(self, keys: list[str]) -> dict[str, Examples]:
         with self._store.reading() as connection:
             bodies = stored_examples(connection, keys)
-        # Release 0.1.0 stored a remote model's failure as empty examples.
-        empty = _NONE.model_dump_json()
-        failures = [key for key, body in bodies.items() if body == empty]
-        if failures:
-            self._store.run(lambda connection: discard_examples(connection, failures, empty))
-        return {key: Examples.model_validate_json(body) for key, body in bodies.items() if key not in failures}
+        return {key: Examples.model_validate_json(body) for key, body in bodies.items()}
 
     def _write(self, key: str, event_type: EventType, failed: set[str]) -> bool:
         """Whether it was this worker's turn."""

@@ -30,11 +30,5 @@ def save_examples(connection: Connection, key: str, body: str) -> None:
     connection.execute(update(examples).where(unwritten).values(body=body, owner=None))
 
 
-def discard_examples(connection: Connection, keys: Sequence[str], body: str) -> None:
-    """Those of the keys that still hold this body."""
-    for chunk in chunks(keys):
-        connection.execute(delete(examples).where(examples.c.key.in_(chunk), examples.c.body == body))
-
-
 def abandon_examples(connection: Connection, key: str, worker: str) -> None:
     connection.execute(delete(examples).where(examples.c.key == key, examples.c.owner == worker))
