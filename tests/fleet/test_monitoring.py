@@ -88,6 +88,7 @@ def test_backlog_is_read_from_the_store(store, model):
     assert value("eventwire_backlog_age_seconds") > 0
 
 
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # Tornado drops the socket that it could not bind
 def test_a_busy_port_stops_only_a_process_that_is_nothing_but_flower(watched, model):
     app = watched[2].broker.app
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -95,6 +96,7 @@ def test_a_busy_port_stops_only_a_process_that_is_nothing_but_flower(watched, mo
         assert start_flower(app, settings) is None
         with pytest.raises(ConfigurationError, match="--flower-port"):
             start_flower(app, settings, required=True)
+    gc.collect()
 
 
 @pytest.mark.parametrize("login", ["", "name", "name:", ":secret"])
