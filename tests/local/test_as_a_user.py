@@ -7,7 +7,9 @@ from typer.testing import CliRunner
 
 import eventwire
 from eventwire.cli.main import app
+from eventwire.llm.local import catalog
 from eventwire.profiles import snapshots
+from eventwire.settings.profile import Choices
 from eventwire.store.database import Store
 from eventwire.web.pages.trials import OWN
 from support.local_model import RECALL, TEXT, WEIGHTS, Scripted
@@ -63,3 +65,11 @@ def test_what_the_earlier_default_finished_is_not_read_again(local, monkeypatch)
 def test_a_prompted_baseline_says_that_it_needs_a_server():
     with pytest.raises(eventwire.ConfigurationError, match=r"--strategy direct prompts a chat model.*--base-url"):
         eventwire.extract([TEXT], strategy="direct")
+
+
+def test_a_stored_profile_that_named_the_chat_model_or_its_templates_runs_zero_shot():
+    stored = Choices(ontology="casie", models={"local_model": CHAT_MODEL}, prompts={"small_meaning": "{{ text }}?"})
+    hosted = Choices(models={"model": "m"})
+    snapshot = snapshots.resolve_choices(stored.with_default_model(hosted))
+    assert (snapshot.local, snapshot.student, snapshot.chosen.prompts) == (True, None, ())
+    assert snapshot.downloads == {source.name: source.revision for source in catalog.ZERO_SHOT}
