@@ -42,7 +42,7 @@ spec:
             initialDelaySeconds: 60
             timeoutSeconds: 10
           resources:
-            requests: {cpu: "2", memory: 4608Mi}
+            requests: {cpu: "2", memory: 2048Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

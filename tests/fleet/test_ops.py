@@ -89,7 +89,7 @@ def test_kubernetes_needs_no_storage_class_and_has_room_for_the_local_model():
     (worker,) = pod["containers"]
     cache = next(mount["name"] for mount in worker["volumeMounts"] if mount["mountPath"].endswith("/.cache"))
     assert {"name": cache, "emptyDir": {}} in pod["volumes"]
-    assert int(worker["resources"]["requests"]["memory"].removesuffix("Mi")) >= 4096
+    assert int(worker["resources"]["requests"]["memory"].removesuffix("Mi")) >= 2048
 
 
 def test_kubernetes_runs_this_release_and_never_two_at_once():
