@@ -39,6 +39,9 @@ Compare = Annotated[
 Predictions = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="Score saved predictions and call no model. Repeatable.")
 ]
+Key = Annotated[
+    Path | None, typer.Option("--happenings", metavar="KEY", help="The articles' happenings, one to a line.")
+]
 Save = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each run's predictions here.")]
 Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an HTML report with the errors in context.")]
 
@@ -55,6 +58,7 @@ def evaluate(
     save: Save = None,
     report: Report = None,
     as_json: AsJson = False,
+    key: Key = None,
 ) -> None:
     """Score the pipeline on labelled data.
 
@@ -77,16 +81,17 @@ def evaluate(
         raise ConfigurationError("--predictions runs nothing, so it cannot go with --compare or --save")
     settings, choices = under_profile(settings)
     schema = choices.event_schema()
-    if is_labelled_by_happening(file):
+    if key or is_labelled_by_happening(file):
         from .eval_grouping import evaluate_grouping
 
         if types or compare or save or report:
             raise ConfigurationError("--types, --compare, --save and --report do not apply to labels of happenings")
         _check_outputs(
-            [Path(settings.output) if settings.output not in (None, "-") else None], [file, *(predictions or [])]
+            [Path(settings.output) if settings.output not in (None, "-") else None],
+            [file, key or file, *(predictions or [])],
         )
         (snapshot,) = _snapshots(settings, choices.prompts, schema, []).values()
-        evaluate_grouping(file, settings, snapshot, sample, seed, predictions or [], as_json)
+        evaluate_grouping(file, settings, snapshot, sample, seed, predictions or [], as_json, key)
         return
     found = {name: reading.read_predictions(path) for name, path in _named(predictions or []).items()}
     labels = reading.read_labels(file, naming.role_lookup(schema, found.values()))

@@ -8,7 +8,7 @@ import typer
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .eval import Types
+from .eval import Key, Types
 from .options import uses
 from .status import AsJson
 
@@ -46,12 +46,14 @@ def train(
     compare: Compare = True,
     credit: Credit = None,
     as_json: AsJson = False,
+    key: Key = None,
 ) -> None:
     """Train a student: a small, fast model for one schema.
 
     Without a file it learns from the store: reviewed articles first, then what a hosted model answered.
     """
     from ..evaluation import naming
+    from ..evaluation.key import by_article, read_key
     from ..review.training_data import lessons
     from ..service.database import Store
     from ..service.profiles import named_profiles, under_profile
@@ -75,6 +77,7 @@ def train(
         with Store(settings.db) as store:
             profile = next(iter(named_profiles(settings)), None)
             corpus = corpora.from_lessons(lessons(store, schema, profile, corpora.MAX_CHARACTERS))
+    corpus.key = by_article(read_key(key)) if key else {}
     for error in corpus.errors:
         report_input_error(error)
     corpora.limit(corpus, sample, seed)

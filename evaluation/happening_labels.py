@@ -22,7 +22,7 @@ class _LabelRow(BaseModel):
 
     id: str | None = None
     text: str
-    happening: str
+    happening: str = ""
     event_type: str | None = None
     title: str | None = None
     published: str | None = None
@@ -38,16 +38,18 @@ def is_labelled_by_happening(path: Path) -> bool:
     return "happening" in first
 
 
-def read_articles(path: Path, errors: list[InputError]) -> list[LabelledArticle]:
+def read_articles(path: Path, errors: list[InputError], labelled: bool = True) -> list[LabelledArticle]:
     """The extractor is given each article's id, text, title and date, and never its labels."""
     articles: dict[str, LabelledArticle] = {}
-    for where, row in _read(path, _LabelRow, errors):
+    for where, row in read_rows(path, _LabelRow, errors):
         published = read_date(row.published) if row.published else None
         document = Document(
             source=f"eval:{path.resolve()}", source_id=row.id, text=row.text, title=row.title, published=published
         )
         if too_long := size_error(where, row.text):
             errors.append(too_long)
+        elif labelled and not row.happening:
+            errors.append(InputError(where, "it has no `happening`"))
         elif row.published and not published:
             errors.append(InputError(where, f"`published` is not a date: {row.published!r:.80}"))
         elif document.id in articles:
@@ -61,7 +63,7 @@ def read_articles(path: Path, errors: list[InputError]) -> list[LabelledArticle]
 
 def read_events(path: Path, articles: list[LabelledArticle], errors: list[InputError]) -> dict[str, list[Event]]:
     """The events of saved records, by the id of the article that has the same text."""
-    by_text = {row.text: row.events for _, row in _read(path, _RecordRow, errors)}
+    by_text = {row.text: row.events for _, row in read_rows(path, _RecordRow, errors)}
     documents = (article.document for article in articles)
     found = {document.id: by_text[document.text] for document in documents if document.text in by_text}
     if not found:
@@ -69,13 +71,13 @@ def read_events(path: Path, articles: list[LabelledArticle], errors: list[InputE
     return found
 
 
-def _read(path: Path, shape: type[Row], errors: list[InputError]) -> Iterator[tuple[str, Row]]:
+def read_rows(path: Path, shape: type[Row], errors: list[InputError]) -> Iterator[tuple[str, Row]]:
     for line, row in _rows(read_text(path)):
         try:
             values: Any = json.loads(row) if isinstance(row, str) else row
             yield (
                 f"{path}:{line}",
-                shape.model_validate({key: value for key, value in dict(values).items() if value != ""}),
+                shape.model_validate({key: value for key, value in dict(values).items() if value not in ("", None)}),
             )
         except (ValueError, TypeError, RecursionError) as error:
             errors.append(InputError(f"{path}:{line}", _cause(error)))

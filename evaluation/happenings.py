@@ -91,7 +91,7 @@ def _group(articles: Sequence[LabelledArticle], events: Mapping[str, Sequence[Ev
     with Regrouping() as regrouping:
         resolved = [
             regrouping.add(
-                _arriving(article.document), schema, article.document.text, events.get(article.document.id, ())
+                arriving(article.document), schema, article.document.text, events.get(article.document.id, ())
             )
             for article in articles
         ]
@@ -115,7 +115,7 @@ def _counted(article: LabelledArticle, events: Sequence[Event]) -> list[Event]:
     return [event for event in events if event.modality == "actual" and wanted in (None, name_key(event.event_type))]
 
 
-def _arriving(document: Document) -> DocumentInfo:
+def arriving(document: Document) -> DocumentInfo:
     return DocumentInfo(
         extraction_id=document.id,
         document_id=document.id,

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 from ..schemas.document import Document
+from ..schemas.event import Happening
 from ..text.windows import Range
 
 Scalar = bool | int | float | str
@@ -36,6 +37,9 @@ class Label:
     values: tuple[RoleValue, ...] = ()
     modality: str | None = None
     """None where a label does not say."""
+    happening: str | None = None
+    """Shared by a text's mentions of one happening."""
+    report: Happening | None = None
 
 
 @dataclass

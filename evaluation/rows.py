@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from ..schemas.document import Document, storable
-from ..schemas.event import Modality
+from ..schemas.event import Happening, Modality
 from ..schemas.ontology import Role, name_key
+from ..text.dates import read_date
 from ..text.numbers import read_number
 from ..text.windows import Range
 from .alignment import align
@@ -106,6 +107,10 @@ def _lowered(value: Any) -> Any:
     return value.strip().lower() or None if isinstance(value, str) else value
 
 
+def _dated(value: Any) -> Any:
+    return (read_date(value) or value or None) if isinstance(value, str) else value
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [] if value is None else [value]
 
@@ -119,6 +124,8 @@ class _Event(_Row):
     arguments: dict[_Text, Annotated[list[_Span], BeforeValidator(_listed)]] = Field(default_factory=dict)
     confidence: float | None = None
     modality: Annotated[Modality | None, BeforeValidator(_lowered)] = None
+    happening: _Text | None = None
+    report: Happening | None = None
     mark: Literal["right", "wrong"] | None = None
 
 
@@ -143,7 +150,7 @@ class RecordRow(_Row):
     id: _Text | None = None
     source_id: _Text | None = None
     title: _Text | None = None
-    published: datetime | None = None
+    published: Annotated[datetime | None, BeforeValidator(_dated)] = None
     text: _Text
     status: str = "done"
     reviewed: bool = False
@@ -192,7 +199,8 @@ class RecordRow(_Row):
                 arguments.append((name, place))
                 if quote.value is not None:
                     values.append(RoleValue(name, quote.value, place))
-        return Label(event.event_type, trigger, tuple(arguments), event.confidence, tuple(values), event.modality)
+        said = event.modality, event.happening, event.report
+        return Label(event.event_type, trigger, tuple(arguments), event.confidence, tuple(values), *said)
 
     def _range(self, span: _Quote, near: int | None, predicted: bool) -> Range:
         """A span's own offsets if they hold its text, else the nearest place that does."""

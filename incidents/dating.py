@@ -1,71 +1,78 @@
-"""When a mention says that it happened, as against when it was made known, and whether it only looks back."""
+"""The dates in an article, and whether one says when a thing happened or when it was made known."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
+from itertools import islice
 
 from ..schemas.event import Argument, Event
 from ..schemas.ontology import EventType
 from ..text.english.grammar import FINITE, is_past
 from ..text.english.naming import REPORTING_VERBS
-from ..text.times import days_of
+from ..text.times import days_of, read_time
+from ..text.windows import Range
+from .article import Article
 
 _WORD = re.compile(r"[\w'’]+")
-_YEAR = re.compile(
-    r"\b(?:[Ii]n|of|early|late"
-    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?: \d\d?,)?)\s((?:19|20)\d\d)\b(?![-–/]\d)"
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t(?:ember)?)?|Oct(?:ober)?"
+    r"|(?:Nov|Dec)(?:ember)?)\b\.?"
 )
-_YEAR_OF = re.compile(r"\b(?:[Tt]he|[Aa]n?|its|their) ((?:19|20)\d\d)(?: [\w-]+){1,4}$")
-"""In "the 2014 data breach", which ends with the trigger."""
-_CLAUSE_BREAK = re.compile(r"[;:()—–]| - |\b(?:since|until|than|founded|built|born|which|who|after|before|but)\b")
+_DAY = r"\d\d?(?:st|nd|rd|th)?\b"
+_YEAR = r"(?:,? (?:of )?(?:(?:19|20)\d\d|(?:last|this) year)\b)"
+_PLACED = r"(?:(?:[Ll]ast|[Tt]his|[Nn]ext) )?"
+_DATE = re.compile(
+    rf"\b(?:{_PLACED}(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,? )?(?:{_DAY} (?:of )?)?{_MONTH}(?: {_DAY})?{_YEAR}?"
+    rf"|{_PLACED}(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|(?:[Yy]ester|[Tt]o)day\b"
+    r"|(?:[Ll]ast|[Tt]his) (?:week|month|year)\b|(?<![\w$€£./-])(?:19|20)\d\d(?:-\d\d-\d\d)?(?![\w/-]))"
+)
 _LOOKING_BACK = re.compile(
     r"\b(?:last (?:year|summer|winter|spring|autumn|fall)|(?:years?|months|decades?) (?:ago|earlier|before)"
     r"|earlier this year|in the past|previously|back in)\b",
     re.IGNORECASE,
 )
-_JUST_NOW = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Yy]ester|[Tt]o)day|last night|this morning)\b")
+_OLD_DAYS = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Dating:
-    happened: list[str]
-    disclosed: list[str]
-    looks_back: bool
-    """Its sentence puts it well before the article: "last year", "in 2004"."""
-    is_fresh: bool = False
-    """Its clause puts it within days of the article, whose own date may be unknown: "on Friday"."""
+def dates_in(text: str, today: date | None, most: int) -> list[Argument]:
+    """The first so many English dates that have a value."""
+    found = ((match, match[0].removesuffix(".")) for match in islice(_DATE.finditer(text), most))
+    return [
+        Argument(text=words, start=match.start(), end=match.start() + len(words), value=value)
+        for match, words in found
+        if (value := read_time(words, today, only_english=True))
+    ]
 
 
-def date_mention(
-    event: Event, event_type: EventType, text: str, sentence: tuple[int, int], today: date | None
-) -> Dating:
-    happened: list[str] = []
-    disclosed: list[str] = []
-    for role in event_type.roles:
-        for argument in event.arguments.get(role.name, ()) if role.kind == "time" else ():
-            if isinstance(argument.value, str) and days_of(argument.value):
-                is_disclosure = _dates_the_telling(argument, event, text, sentence)
-                (disclosed if is_disclosure else happened).append(argument.value)
-    clause = _clause(text, event, sentence)
-    years = {*_YEAR.findall(clause), *_YEAR_OF.findall(text, max(0, event.trigger.start - 60), event.trigger.end)}
-    if not happened and len(years) == 1 and not any(value.startswith(tuple(years)) for value in disclosed):
-        happened = list(years)
-    spans = [span for value in happened if (span := days_of(value))]
-    if today and event.modality == "actual":
-        # What has happened cannot lie after its report, so such a time was misread.
-        happened = [value for value, span in zip(happened, spans, strict=True) if (span[0] - today).days <= 1]
-    old = bool(spans) and all((today - last).days > 60 for _, last in spans) if today else bool(years)
-    return Dating(happened, disclosed, old or bool(_LOOKING_BACK.search(clause)), bool(_JUST_NOW.search(clause)))
+def times_of(article: Article, event_type: EventType, events: Sequence[Event]) -> tuple[list[Argument], list[Argument]]:
+    """The mentions' times that say when it happened, and those that say when it was made known."""
+    happened: list[Argument] = []
+    disclosed: list[Argument] = []
+    for event in events:
+        is_a_telling = REPORTING_VERBS.intersection(event.trigger.text.lower().split())
+        for role in event_type.roles:
+            for time in event.arguments.get(role.name, ()) if role.kind == "time" else ():
+                tells = not is_a_telling and dates_the_telling(time, article.text, article.sentence_at(time.start))
+                (disclosed if tells else happened).append(time)
+    return happened, disclosed
 
 
-def day_ranges(values: list[str]) -> list[tuple[int, int]]:
-    return [(span[0].toordinal(), span[1].toordinal()) for value in values if (span := days_of(value))]
+def is_possible(time: Argument, event: Event, today: date | None) -> bool:
+    """Whether it is a date. What has happened cannot lie after its report, so such a time was misread."""
+    span = days_of(time.value) if isinstance(time.value, str) else None
+    return span is not None and not (today and event.modality == "actual" and (span[0] - today).days > 1)
 
 
-def _dates_the_telling(time: Argument, event: Event, text: str, sentence: tuple[int, int]) -> bool:
+def looks_back(sentence: str, today: date | None) -> bool:
+    """Whether it speaks of a time well before its article: "last year", "in 2004"."""
+    spans = filter(None, (days_of(str(found.value)) for found in dates_in(sentence, today, 5)))
+    return any(not today or (today - last).days > _OLD_DAYS for _, last in spans) or bool(
+        _LOOKING_BACK.search(sentence)
+    )
+
+
+def dates_the_telling(time: Argument, text: str, sentence: Range) -> bool:
     """Whether the verb that the time belongs to is one of saying: "Acme said on Monday", "On Monday, Acme said"."""
-    if REPORTING_VERBS.intersection(event.trigger.text.lower().split()):
-        return False
     before = _WORD.findall(text[max(sentence[0], time.start - 200) : time.start])
     after = _WORD.findall(text[time.end : max(time.end, min(sentence[1], time.end + 200))])
     verb = next((word for word in reversed(before) if _is_verb(word)), None)
@@ -81,10 +88,3 @@ def _dates_the_telling(time: Argument, event: Event, text: str, sentence: tuple[
 
 def _is_verb(word: str) -> bool:
     return word.islower() and (word in REPORTING_VERBS or word in FINITE or is_past(word))
-
-
-def _clause(text: str, event: Event, sentence: tuple[int, int]) -> str:
-    start, end = event.trigger.start, event.trigger.end
-    before = _CLAUSE_BREAK.split(text[max(sentence[0], start - 120) : start])[-1]
-    after = _CLAUSE_BREAK.split(text[end : max(end, min(sentence[1], end + 120))])[0]
-    return before + event.trigger.text + after

@@ -1,40 +1,30 @@
 """A document's reports: for each happening that it mentions, the account that it gives."""
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
 
-from ..schemas.entity import Participant, Spelling, entity_id
-from ..schemas.event import Event
-from ..schemas.incident import Account, Fact, Features, Incident, Name
+from ..schemas.entity import EntityLink, Participant, Spelling, entity_id
+from ..schemas.event import Argument, Event, Happening
+from ..schemas.incident import Account, Fact, Incident
 from ..schemas.ontology import EventType, Role, Schema
 from ..schemas.value import digest
-from ..text.words import plain
+from ..text.windows import Range
 from .article import Article
-from .entities.article_names import Member
-from .entities.linking import Reference, link_to
+from .cells import is_supported, matches, stands_in, tallied
+from .dating import is_possible, looks_back, times_of
+from .entities.linking import Reference
 from .entities.names import name_words
-from .entities.roles import is_coded, leading_role, telling_role
-from .gathering import gathered
-from .grouping.features import MAX_VALUES, named, without_names
-from .grouping.wording import term_of, terms_of, words_of
-from .pinning import regrouped
-from .sides import misplaced
-from .subjects import Subjects
-from .summary.accounts import MAX_ENTITIES, MAX_FACTS, described, sameness
-from .within_article import Group, group_mentions
+from .entities.roles import leading_role, sides_of
+from .grouping.features import features_of
+from .pooling import Pool, pools
+from .summary.accounts import MAX_ENTITIES, described
 
-OPENING = 1500
-"""Characters of an article whose wording counts for its main story."""
-GIST = 50
-"""Of those, the words that count twice."""
 MAX_SENTENCE = 500
-_MENTIONS_READ = 8
-_VOUCHED = 1000
-"""A value that a reviewer vouches for outranks one that the article only repeats."""
+MAX_SUBJECT = 80
+MAX_ALIASES = 16
+_SENTENCES_AFTER = 2
+"""A mention's sentence and so many more are about its happening, unless they mention another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +36,8 @@ class Report:
     event_type: EventType
     events: list[Event]
     """With their arguments' entities."""
-    about: str | None
-    """For a report that is not actual, the id in the account of the actual one that it speaks of."""
+    happening: Happening
+    """As the reader, a reviewer or the ranker has it."""
     pin: str | None = None
     """The id of the incident that a reviewer has put it in."""
 
@@ -71,198 +61,202 @@ class Origin:
 
 def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> list[Report]:
     """In the order of the text, the actual ones first."""
-    if not events:
+    if all(event.modality == "generic" for event in events):
         return []
-    article = Article(origin.text, origin.title, origin.published is not None, events, schema)
-    groups = group_mentions(events, schema, article, origin.published.date() if origin.published else None)
-    groups = gathered(groups, article)
-    groups = regrouped(groups, origin.pins, article) if origin.pins else groups
-    writer = _Writer(origin, schema, article, groups)
-    written = {id(group): writer.write(group) for group in groups}
-    reports = []
-    for group in sorted(groups, key=lambda group: group.events[0].modality != "actual"):
-        account, linked = written[id(group)]
-        about = written[id(group.about)][0].incident.id if group.about else None
-        pin = next((origin.pins[event.id] for event in linked if event.id in origin.pins), None)
-        reports.append(Report(account, group.event_type, linked, about, pin))
-    return reports
+    article = Article(origin.text, origin.title, origin.published and origin.published.date(), events, schema)
+    told = events
+    if any(event.report is None and event.modality != "generic" for event in events):
+        from .happenings.network import general_ranker  # imports numpy, which a remote model's replies do not need
+        from .happenings.ranking import with_happenings
+
+        told = with_happenings(article, general_ranker())
+    found = pools(article, told, origin.pins, origin.corrected_roles)
+    owners = {(e.event_type, article.sentence_number(e.trigger.start)): pool for pool in found for e in pool.mentions}
+    as_read = {event.id: event for event in events}
+    reports = [_Writer(origin, article, pool, owners).report(as_read) for pool in found]
+    return sorted(reports, key=lambda report: report.account.incident.modality != "actual")
 
 
 class _Writer:
-    def __init__(self, origin: Origin, schema: Schema, article: Article, groups: Sequence[Group]) -> None:
-        self._origin, self._schema, self._article = origin, schema, article
-        self._subjects = Subjects(groups, article)
-        self._owned = {
-            (group.kind, article.sentence_number(event.trigger.start)) for group in groups for event in group.events
-        }
+    def __init__(self, origin: Origin, article: Article, pool: Pool, owners: Mapping[tuple[str, int], Pool]) -> None:
+        """`owners` gives the happening that a sentence mentions, by type and number."""
+        self._origin, self._article, self._pool, self._owners = origin, article, pool, owners
+        self._happening = happening = pool.happening
+        self._stating = [event for event in pool.mentions if event.modality == pool.modality]
+        self._subject = article.links.of_subject(happening.subject) if happening.subject else None
+        self._references: dict[str, Reference] = {}
+        self._filled = self._role_of_subject()
 
-    def write(self, group: Group) -> tuple[Account, list[Event]]:
-        origin, first = self._origin, group.events[0]
-        events = [self._article.references.linked(event) for event in group.events]
-        wrong = misplaced(group, self._article.references)
-        group.features = without_names(group.features, wrong)
-        cast = [part for part in self._cast_of(group) if (part[0].name, part[1].member.key) not in wrong]
-        features = self._features(group, cast)
-        start, end = self._article.sentence_at(first.trigger.start)
-        identity = group.features.model_dump(include={"names", "details", "days"})
+    def report(self, as_read: Mapping[str, Event]) -> Report:
+        """The ranker's word is not stored with the events, so that `rebuild` can ask a better one."""
+        origin, pool, happening = self._origin, self._pool, self._happening
+        events = [self._linked(as_read[event.id]) for event in pool.mentions]
+        stating = [event for event in events if event.modality == pool.modality]
+        happened, disclosed = self._times()
+        facts = {role.name: self._facts(role, stating, happened) for role in pool.event_type.roles}
+        facts = {role: values for role, values in facts.items() if values}
+        subject = self._subject.entity.name if self._subject else happening.subject and happening.subject.text
+        participants = self._participants(facts)
         incident = Incident(
-            id=digest("incident", origin.profile, origin.document_id, first.id, first.modality, identity),
-            schema_name=self._schema.name,
+            id=digest("incident", origin.profile, origin.document_id, stating[0].id, pool.modality, subject),
+            schema_name=self._article.schema.name,
             profile=origin.profile,
-            event_type=first.event_type,
-            modality=first.modality,
+            event_type=pool.event_type.name,
+            modality=pool.modality,
             title="",
-            sentence=" ".join(_around(origin.text, start, end, first.trigger.start).split()),
-            confidence=max(event.confidence for event in events),
+            subject=" ".join(subject.split())[:MAX_SUBJECT] if subject else None,
+            background=not happening.main,
+            sentence=self._sentence(stating),
+            confidence=self._confidence(),
             first_reported=origin.reported,
             last_reported=origin.reported,
             mentions=len(events),
-            facts=_facts(events, origin.document_id),
-            entities=_participants(cast),
+            facts=facts,
+            entities=participants,
         )
+        dates = [str(time.value) for time in happened], [str(time.value) for time in disclosed]
+        features = features_of(self._article, incident, pool.event_type, self._passages(), *dates, happening.reviewed)
+        # A ranker's doubt about what is news must not silence an alert, so there the words have to look back too.
+        is_stated = happening.reviewed or (happening.confidence is None and happening.subject is not None)
+        recalled = incident.background and (is_stated or looks_back(incident.sentence, self._article.published))
+        features = features.model_copy(update={"recalled": recalled})
         doubt = min((event.confidence for event in events if not event.review), default=None)
-        account = Account(incident=incident, features=features, spellings=_spellings(cast), least_confidence=doubt)
-        return described(account), events
+        spellings = self._spellings(participants)
+        account = Account(incident=incident, features=features, spellings=spellings, least_confidence=doubt)
+        return Report(described(account), pool.event_type, events, happening, pool.pin)
 
-    def _cast_of(self, group: Group) -> list[tuple[Role, Reference, bool]]:
-        """Each name that its arguments give, and the article's subject if they leave the leading role without one."""
-        references = self._article.references
-        cast = [
-            (role, reference, True)
-            for event in group.events
-            for role in group.event_type.roles
-            for argument in event.arguments.get(role.name, ())
-            for reference in references.of(event, role, argument)
-        ]
-        role = leading_role(group.event_type)
-        corrected = role and any(self._is_corrected(event, role) for event in group.events)
-        if role and not corrected and (subject := self._subjects.of(group)):
-            cast.append((role, subject, False))
-        return cast
-
-    def _is_corrected(self, event: Event, role: Role) -> bool:
-        given = event.review == "added" and role.name in event.arguments
-        return given or (event.id, role.name) in self._origin.corrected_roles
-
-    def _reviewed_words(self, group: Group) -> dict[str, str]:
-        """What a reviewer has put in the leading role, if it holds no name."""
-        role = leading_role(group.event_type)
-        for event in group.events:
-            for argument in event.arguments.get(role.name, ()) if role and self._is_corrected(event, role) else ():
-                if role and not self._article.references.of(event, role, argument):
-                    return {role.name: argument.text}
-        return {}
-
-    def _is_main(self, group: Group) -> bool:
-        return self._subjects.main_of(group) is group
-
-    def _features(self, group: Group, cast: list[tuple[Role, Reference, bool]]) -> Features:
-        article, names = self._article, dict(group.features.names)
-        for role, reference, stated in cast:
-            if not stated:
-                names[role.name] = [*names.get(role.name, []), (Name(reference.member.words, "owner"),)]
-        found = {
-            "names": names,
-            "support": {name.key: 1 for role in names for name in named(group.features, role)},
-            "times": _once(value for dating in group.datings for value in dating.happened),
-            "disclosures": _once(value for dating in group.datings for value in dating.disclosed),
-            "recalled": group.recalled,
-            "dated": article.dated,
-            "reviewed_words": self._reviewed_words(group),
-            "title_roles": _title_roles(group.event_type),
+    def _role_of_subject(self) -> Role | None:
+        """The party role that the subject fills even where the mentions say "the company", or nothing."""
+        event_type, subject, happening = self._pool.event_type, self._subject, self._happening
+        role = leading_role(event_type)
+        if not (role and subject and happening.leads) or role.kind != "party" or sides_of(event_type):
+            return None
+        held_in = {
+            other
+            for event in self._stating
+            for other in event_type.roles
+            for argument in event.arguments.get(other.name, ())
+            if any(found.entity is subject.entity for found in self._article.links.of(other, argument))
         }
-        if self._is_main(group) or not self._subjects.main_of(group):
-            found["headline_words"] = list(dict.fromkeys(words_of(article.references.headline)))
-        if group.events[0].modality != "generic":  # which is never compared
-            found["terms"], found["name_terms"] = self._wording(group, [reference.member for _, reference, _ in cast])
-        return group.features.model_copy(update=found)
+        is_judged = happening.confidence is not None
+        is_a_thing = subject.entity.kind in ("malware", "cve")
+        return role if role in held_in or (not is_a_thing and (is_judged or not held_in)) else None
 
-    def _wording(self, group: Group, involved: list[Member]) -> tuple[dict[str, int], list[str]]:
-        """The weights of its telling words, and which terms belong to names."""
-        article, references = self._article, self._article.references
-        # A remark on a happening that the article states is not what its opening is about.
-        leads = self._is_main(group) and not group.about
-        numbers = self._passage(group, leads)
-        words = [word for number in numbers for word in article.words_in(number)]
-        spots = (spot for number in numbers for spot in references.cast.within(*article.sentences[number]))
-        members = [*map(references.cast.member, spots), *involved[:MAX_ENTITIES]]
-        if leads:
-            words += words[:GIST] + words_of(references.headline)
-            members += references.headlined
-        members = list(dict.fromkeys(members))
-        names = [word for member in members for word in member.words]
-        words += set(names).difference(words)  # a name that the passage only describes counts as if it stood there
-        names += [word for member in members for alias in member.aliases for word in name_words(alias)]
-        terms = terms_of(words, set(names), _expected_terms(group.event_type), references.language)
-        return terms, list(dict.fromkeys(map(term_of, names)))[:80]
+    def _linked(self, event: Event) -> Event:
+        arguments = {
+            name: [value.model_copy(update={"entity": self._entity(role, value)}) for value in values]
+            if role
+            else values
+            for name, values in event.arguments.items()
+            for role in [self._pool.event_type.role(name)]
+        }
+        return event.model_copy(update={"arguments": arguments})
 
-    def _passage(self, group: Group, leads: bool) -> list[int]:
-        """Its own sentences, and for the main story the article's opening, less what other happenings own there."""
-        article = self._article
-        own = {article.sentence_number(event.trigger.start) for event in group.events[:_MENTIONS_READ]}
-        around = range(article.sentence_number(OPENING) + 1) if leads else range(0)
-        return sorted(own.union(number for number in around if (group.kind, number) not in self._owned))
+    def _entity(self, role: Role, argument: Argument) -> EntityLink | None:
+        found = self._article.links.of(role, argument)
+        if not found and self._subject and role is self._filled and stands_in(argument, self._article.text):
+            found = [self._subject]
+        subject = self._subject and self._subject.entity
+        return self._link(min(found, key=lambda other: other.entity is not subject), role) if found else None
 
+    def _link(self, reference: Reference, role: Role | None) -> EntityLink:
+        link = reference.link(role)
+        self._references[link.id] = reference
+        return link
 
-def _around(text: str, start: int, end: int, trigger: int) -> str:
-    start = max(start, min(trigger - MAX_SENTENCE // 2, end - MAX_SENTENCE))
-    return text[start : min(end, start + MAX_SENTENCE)]
+    def _times(self) -> tuple[list[Argument], list[Argument]]:
+        """When it happened and when it was made known: a reviewer's word, else the reader's."""
+        first, today = self._stating[0], self._article.published
+        _, disclosed = times_of(self._article, self._pool.event_type, self._stating)
+        vouched, _ = times_of(self._article, self._pool.event_type, [e for e in self._stating if e.review])
+        given = self._happening.occurred
+        times = (vouched or [given] if given else vouched), [time for time in disclosed if time != given]
+        happened, disclosed = ([time for time in part if is_possible(time, first, today)][:1] for part in times)
+        return happened, disclosed
 
+    def _facts(self, role: Role, stating: Sequence[Event], happened: Sequence[Argument]) -> list[Fact]:
+        origin, subject = self._origin, self._subject and entity_id(self._subject.entity.key)
+        first_time = next((other for other in self._pool.event_type.roles if other.kind == "time"), None)
+        if role is first_time:
+            return tallied([(time, False) for time in happened], origin.document_id)
+        is_barred = not self._happening.leads and role.kind == "party" and role.identifies
+        values, of_subject = [], []
+        for event in stating:
+            for value in event.arguments.get(role.name, ()):
+                if value.entity and value.entity.id == subject and role.identifies:
+                    of_subject += [] if is_barred and not event.review else [value]
+                elif is_supported(event, role, value) and (value.entity or event.review or role is not self._filled):
+                    values.append((value, bool(event.review)))
+        if role is self._filled:
+            of_subject = [*self._subject_near(stating[0], role), *of_subject]
+        of_subject.sort(
+            key=lambda value: not (value.entity and value.entity.evidence.start in range(value.start, value.end))
+        )
+        for match in matches(role, origin.text, self._passages()):
+            values.append((match.model_copy(update={"entity": self._entity(role, match)}), False))
+        return tallied([(value, True) for value in of_subject[:1]] + values, origin.document_id)
 
-def _facts(events: Sequence[Event], document_id: str) -> dict[str, list[Fact]]:
-    """Each different value once, in the words that name it if any do, and the most repeated first."""
-    facts: dict[str, dict[object, Fact]] = {}
-    repeats: Counter[tuple[str, object]] = Counter()
-    for event in events:
-        for role, arguments in event.arguments.items():
-            for argument in arguments:
-                values, key = facts.setdefault(role, {}), sameness(argument)
-                repeats[role, key] += _VOUCHED if event.review else 1
-                known = values.get(key)
-                names_it = argument.entity and argument.entity.name in argument.text
-                improves = known and names_it and known.entity and known.entity.name not in known.text
-                if improves or (known is None and len(values) < MAX_FACTS):
-                    values[key] = Fact(**vars(argument), document_id=document_id)
-    return {
-        role: [values[key] for key in sorted(values, key=lambda key: -repeats[role, key])]
-        for role, values in facts.items()
-    }
+    def _subject_near(self, event: Event, role: Role) -> list[Argument]:
+        """The subject's name where the text gives it nearest to a mention."""
+        entity = self._subject and self._subject.entity
+        spots = [spot for spot in entity.spots if spot.field == "text"] if entity else []
+        if not (entity and spots):
+            return []
+        spot = min(spots, key=lambda spot: abs(spot.start - event.trigger.start))
+        link = self._link(Reference(entity, spot), role)
+        return [Argument(text=spot.text, start=spot.start, end=spot.end, entity=link)]
 
+    def _passages(self) -> list[Range]:
+        article, pool = self._article, self._pool
+        numbers = set()
+        for event in self._stating:
+            first = article.sentence_number(event.trigger.start)
+            numbers.add(first)
+            for number in range(first + 1, min(first + 1 + _SENTENCES_AFTER, len(article.sentences))):
+                if self._owners.get((event.event_type, number), pool) is not pool:
+                    break
+                numbers.add(number)
+        denying = {article.sentence_number(e.trigger.start) for e in pool.mentions if e.modality == "negated"}
+        return [article.sentences[number] for number in sorted(numbers - denying or numbers)]
 
-def _participants(cast: list[tuple[Role, Reference, bool]]) -> list[Participant]:
-    repeats = Counter((role.name, reference.member) for role, reference, _ in cast)
-    found: dict[tuple[str, str], Participant] = {}
-    for role, reference, stated in sorted(cast, key=lambda part: -repeats[part[0].name, part[1].member]):
-        if (role.name, reference.member.key) not in found and len(found) < MAX_ENTITIES:
-            link = link_to(reference, role)
-            participant = Participant(id=link.id, name=link.name, kind=link.kind, role=role.name if stated else None)
-            found[role.name, reference.member.key] = participant
-    return list(found.values())
+    def _participants(self, facts: Mapping[str, list[Fact]]) -> list[Participant]:
+        """The subject first."""
+        found: list[tuple[EntityLink, str | None]] = []
+        for name, values in facts.items():
+            role = self._pool.event_type.role(name)
+            for fact in values:
+                others = self._article.links.of(role, fact) if role else []
+                links = [fact.entity, *(self._link(other, role) for other in others)]
+                found += [(link, name) for link in links if link]
+        if self._subject:
+            link = self._link(self._subject, self._filled)
+            own = [pair for pair in found if pair[0].id == link.id]
+            found = [*(own or [(link, self._filled.name if self._filled else None)]), *found]
+        participants = (Participant(id=link.id, name=link.name, kind=link.kind, role=role) for link, role in found)
+        return list({(named.id, named.role): named for named in participants}.values())[:MAX_ENTITIES]
 
+    def _spellings(self, participants: Sequence[Participant]) -> list[Spelling]:
+        spellings = []
+        for named in {participant.id: participant for participant in participants}.values():
+            spellings.append(Spelling(named.id, named.id, named.name, named.kind, "name"))
+            for alias, relation in list(self._references[named.id].entity.aliases.items())[:MAX_ALIASES]:
+                spellings.append(Spelling(named.id, entity_id("".join(name_words(alias))), alias, named.kind, relation))
+        return spellings
 
-def _spellings(cast: list[tuple[Role, Reference, bool]]) -> list[Spelling]:
-    spellings = []
-    for role, reference, _ in {part[1].member: part for part in cast}.values():
-        link = link_to(reference, role)
-        spellings.append(Spelling(link.id, link.id, link.name, link.kind, "name"))
-        for alias, relation in list(reference.member.aliases.items())[:MAX_VALUES]:
-            spellings.append(Spelling(link.id, entity_id("".join(name_words(alias))), alias, link.kind, relation))
-    return spellings
+    def _sentence(self, stating: Sequence[Event]) -> str:
+        """The first that states it and names the subject, or else the first that states it."""
+        article, entity = self._article, self._subject and self._subject.entity
+        named_in = (
+            {article.sentence_number(spot.start) for spot in entity.spots if spot.field == "text"} if entity else ()
+        )
+        trigger = min(stating, key=lambda event: article.sentence_number(event.trigger.start) not in named_in).trigger
+        start, end = article.sentence_at(trigger.start)
+        start = max(start, min(trigger.start - MAX_SENTENCE // 2, end - MAX_SENTENCE))
+        return " ".join(article.text[start : min(end, start + MAX_SENTENCE)].split())
 
-
-def _title_roles(event_type: EventType) -> list[str]:
-    """The identifying roles. Where only a place identifies, also the role that says what, such as the hazard."""
-    identifying = [role for role in event_type.roles if role.identifies]
-    if is_coded(event_type) or any(role.kind != "place" for role in identifying):
-        return [role.name for role in identifying]
-    return [role.name for role in (telling_role(event_type), *identifying) if role]
-
-
-@lru_cache(maxsize=1024)
-def _expected_terms(event_type: EventType) -> frozenset[str]:
-    definition = " ".join([event_type.description, *(role.description for role in event_type.roles)])
-    return frozenset(map(term_of, re.findall(r"\w+", plain(definition))))
-
-
-def _once(values: Iterable[str]) -> dict[str, int]:
-    return dict.fromkeys(list(dict.fromkeys(values))[:MAX_VALUES], 1)
+    def _confidence(self) -> float:
+        """The chance that its row is right: the ranker's, or else that of its surest mention."""
+        best, judged = max(event.confidence for event in self._stating), self._happening.confidence
+        if self._happening.reviewed or any(event.review for event in self._stating):
+            return 1.0
+        return best if judged is None else judged

@@ -19,7 +19,6 @@ from ..incidents.grouping.keys import searches, shortlist
 from ..incidents.grouping.matching import are_one
 from ..incidents.grouping.placement import Arrival, Placement, place
 from ..incidents.reports import Origin, Report, read_reports
-from ..incidents.summary.accounts import amended
 from ..schemas.errors import Postponed
 from ..schemas.event import Event
 from ..schemas.incident import Incident
@@ -101,8 +100,6 @@ class Resolution:
         with store.reading() as connection:
             self._apply_decisions(connection)
         self._reports = read_reports(self._origin, self._events, schema)
-        self._homes: dict[str, str] = {}
-        """The id of each placed report's incident, by the id in its own account."""
         self._resolved: dict[str, Event] = {}
         self._changed: dict[str, Incident] = {}
         self._opened: set[str] = set()
@@ -252,8 +249,7 @@ class Resolution:
             kept = placement.incident_id or self._vacated(report, changes, chosen)
             homes[own_id] = kept or (digest(own_id, plan.seen) if in_use else own_id)
             chosen.add(homes[own_id])
-            about = report.about and (homes.get(report.about) or self._homes.get(report.about))
-            changes.report(self._source, homes[own_id], amended(report.account, about=about))
+            changes.report(self._source, homes[own_id], report.account)
             plan.placed.append((report, homes[own_id]))
         for (report, home), placement in zip(plan.placed, placements, strict=True):
             for other in placement.also[:3] if placement.incident_id and not self._overrides else ():
@@ -283,7 +279,6 @@ class Resolution:
             self._repeat_from(connection, [0], has_copies)
         for report, home in plan.placed:
             incident = written.incidents[changes.leads_to(home)]
-            self._homes[report.account.incident.id] = incident.id
             for event in report.events:
                 self._resolved[event.id] = event.model_copy(update={"incident_id": incident.id})
         self._changed |= written.incidents

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Event
@@ -36,6 +37,8 @@ class LabelledArticle:
 
     document_id: str
     text: str
+    title: str | None
+    published: datetime | None
     events: Sequence[Event]
     rejected: Sequence[Event] = ()
     is_complete: bool = True
@@ -63,7 +66,7 @@ def lessons(store: Store, schema: Schema, profile: str | None, characters: int) 
         if room < 0:
             break
         if record.id not in found:
-            found[record.id] = LabelledArticle(record.id, record.text, record.events)
+            found[record.id] = LabelledArticle(record.id, record.text, record.title, record.published, record.events)
             room -= len(record.text)
     if not found:
         raise ConfigurationError(
@@ -80,7 +83,16 @@ def _reviewed(store: Store, schema: Schema, profile: str | None, teachers: Seque
         record = article.record
         is_trusted = article.complete or record.snapshot in teachers
         events = [event for event in record.events if is_trusted or event.review]
-        yield LabelledArticle(record.id, record.text, events, article.rejected, article.complete, is_reviewed=True)
+        yield LabelledArticle(
+            record.id,
+            record.text,
+            record.title,
+            record.published,
+            events,
+            article.rejected,
+            article.complete,
+            is_reviewed=True,
+        )
 
 
 def _teaches(snapshot: Snapshot, schema: Schema) -> bool:

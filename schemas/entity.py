@@ -43,7 +43,7 @@ class EntityName(Value):
     name: str
     """Its usual spelling."""
     kind: EntityKind
-    """What it is."""
+    """What it is; `other` where that would be a guess."""
 
 
 class EntityLink(EntityName):
@@ -57,7 +57,7 @@ class Participant(EntityName):
     """An entity in an incident."""
 
     role: str | None
-    """None for the subject of an article whose events name nobody."""
+    """None for a subject that fills no role, such as a campaign."""
     sources: int = 1
     """The documents that name it there."""
 

@@ -47,6 +47,8 @@ class Happening(Value):
     """The words that date it."""
     confidence: float | None = Field(default=None, exclude_if=lambda value: value is None)
     """The chance that the subject is right, where the reader has judged that."""
+    leads: bool = Field(default=True, exclude_if=lambda value: value)
+    """Whether the subject is the party that it happened to, and not, say, a campaign or the brand that it imitates."""
     reviewed: bool = Field(default=False, exclude_if=lambda value: not value)
     """Whether a reviewer has settled the subject, or whether it is news."""
 

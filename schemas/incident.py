@@ -32,7 +32,7 @@ class Incident(Value):
     event_type: str
     """A type of that schema."""
     modality: Modality
-    """That of all its events."""
+    """Whether it happened. A denial or a prospect of what did happen is one of its mentions."""
     about: str | None = None
     """For an incident that is not actual, the id of the actual one that it denies, foresees or describes."""
     title: str
@@ -44,7 +44,7 @@ class Incident(Value):
     sentence: str
     """The first sentence that stated it."""
     confidence: float
-    """The highest among its events."""
+    """The chance that its row is right."""
     occurred: str | None = None
     """The time that most sources give: `2026-03-13`, `2026-W11`, `2026-03` or `2026`."""
     disclosed: str | None = None
@@ -65,6 +65,11 @@ class Incident(Value):
     """Who and what it involves, the best supported first."""
     merged_into: str | None = None
     """The id of the incident that this one has become part of. It then has no sources or facts of its own."""
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it is among the rows that are shown by default."""
+        return self.modality == "actual" and self.subject is not None and not self.background
 
 
 class Name(NamedTuple):
@@ -105,6 +110,8 @@ class Features(Value):
     """Those of the articles whose main story it is, for search."""
     times: dict[str, int] = Field(default_factory=dict)
     """How many reports give each time of happening."""
+    subjects: dict[str, int] = Field(default_factory=dict)
+    """The votes for each subject. News counts for more than background, and a reviewer for more than all."""
     disclosures: dict[str, int] = Field(default_factory=dict)
     reports: int = 1
     recalled: bool = False

@@ -1,7 +1,7 @@
 """A student as data: its card, its folder, and what its networks can be asked."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -130,6 +130,10 @@ class StudentNetworks(Protocol):
 
     @property
     def card(self) -> ModelCard: ...
+
+    @property
+    def ranker(self) -> Mapping[str, Floats]:
+        """The weights of its heads for happenings. Empty if it has not learned them."""
 
     def prepare(self) -> None:
         """Download and convert the encoder, if it is missing."""

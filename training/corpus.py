@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..evaluation import naming, reading
+from ..evaluation.key import KeyedHappening
 from ..evaluation.labels import Passage
 from ..evaluation.rows import RecordRow
 from ..review.training_data import LabelledArticle
@@ -24,6 +25,8 @@ class Corpus:
     passages: list[Passage]
     reviewed: set[str] = field(default_factory=set)
     """The ids of those that a person checked, where the rest are a model's answers."""
+    key: dict[str, list[KeyedHappening]] = field(default_factory=dict)
+    """By an article's id, the happenings that it tells of."""
     is_from_store: bool = False
     errors: list[InputError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -55,7 +58,7 @@ def from_files(paths: Sequence[Path], schema: Schema, wanted: naming.Wanted | No
 def from_lessons(lessons: Sequence[LabelledArticle]) -> Corpus:
     passages = []
     for lesson in lessons:
-        row = {"id": lesson.document_id, "text": lesson.text}
+        row = {"id": lesson.document_id, "text": lesson.text, "title": lesson.title, "published": lesson.published}
         passage, rejected = (
             RecordRow.model_validate(row | {"events": [event.model_dump() for event in events]}).passage(
                 "store", 0, predicted=False

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,9 +24,13 @@ from ..settings.profile import Choices
 from . import examples, trial
 from .calibration import calibrate
 from .corpus import Corpus, hold_out
-from .examples import TrainingWindow
+from .examples import Example, TrainingWindow
 from .folder import write_student
+from .happenings import student as happenings
 from .progress import Progress
+
+if TYPE_CHECKING:
+    from .happenings.heads import KeyedArticle
 
 _TEXTS_AT_ONCE = 32
 
@@ -35,6 +40,7 @@ class TrainingResult:
     student: Student
     learned: list[TrainingWindow]
     held_out: list[Passage]
+    knows_happenings: bool
     results: list[RunScores] = field(default_factory=list)
     """The student's, and then the zero-shot method's. Empty if nothing was held out."""
     notes: list[str] = field(default_factory=list)
@@ -50,6 +56,8 @@ class Course:
     compares: bool
     credit: str | None
     progress: Progress
+    keyed: "list[KeyedArticle]" = field(default_factory=list)
+    """Those that it has learned happenings from, which the ranker for every schema can learn from too."""
 
     def run(self, corpus: Corpus) -> TrainingResult:
         learned_passages, held_out = hold_out(corpus, self.hold_out, self.seed)
@@ -63,13 +71,14 @@ class Course:
             learned_from=f"{len(labels):,} events in {len(learned_passages):,} texts of {self.credit or corpus.origin}",
         )
         vectors = self._encode([*learned, *checked])
-        weights = pack(self._fit(card, learned, vectors[: len(learned)], corpus.reviewed))
-        card = _changed(card, weights_sha256=hashlib.sha256(weights).hexdigest())
-        networks = Networks(Student(card, weights), str(self.folder))
-        triggers, arguments = calibrate(networks, checked, vectors[len(learned) :])
-        outcome = TrainingResult(
-            Student(_changed(card, triggers=triggers, arguments=arguments), weights), learned, held_out
-        )
+        learned_vectors = vectors[: len(learned)]
+        tagged = list(examples.examples_of(learned, card, corpus.reviewed))
+        tensors = self._fit("Learning", card, tagged, learned_vectors)
+        triggers, arguments = calibrate(self._networks(card, tensors), checked, vectors[len(learned) :])
+        card = _changed(card, triggers=triggers, arguments=arguments)
+        if knows_happenings := happenings.can_learn(learned, corpus.key):
+            tensors |= self._learn_happenings(card, learned, tagged, learned_vectors, corpus.key)
+        outcome = TrainingResult(_student(card, tensors), learned, held_out, knows_happenings)
         write_student(outcome.student, self.folder)
         if held_out:
             self._examine(outcome)
@@ -88,13 +97,39 @@ class Course:
         return vectors  # type: ignore[return-value]
 
     def _fit(
-        self, card: ModelCard, texts: Sequence[TrainingWindow], vectors: Sequence[Floats], reviewed: set[str]
+        self, stage: str, card: ModelCard, tagged: Sequence[Example], vectors: Sequence[Floats], *members: int
     ) -> dict[str, Floats]:
         from .fitting import Fitting  # torch takes seconds to import, so every refusal comes first
 
-        fitting = Fitting(card, list(examples.examples_of(texts, card, reviewed)), vectors, self.seed)
-        with self.progress(f"Learning ({fitting.device.type})", fitting.steps) as advance:
+        fitting = Fitting(card, tagged, vectors, self.seed, *members)
+        with self.progress(f"{stage} ({fitting.device.type})", fitting.steps) as advance:
             return fitting.run(advance)
+
+    def _learn_happenings(
+        self,
+        card: ModelCard,
+        texts: Sequence[TrainingWindow],
+        tagged: Sequence[Example],
+        vectors: Sequence[Floats],
+        key: happenings.Key,
+    ) -> dict[str, Floats]:
+        """The student's own mentions of its training texts are too good to learn from, so each half tags the other."""
+        from .happenings.heads import fit_heads
+
+        components = happenings.principal_components(vectors, self.seed)
+        halves = [[example for example in tagged if example.text % 2 != half] for half in (0, 1)]
+        taggers = [
+            self._networks(card, self._fit(f"Learning from half {number}", card, half, vectors, 1) | components)
+            for number, half in enumerate(halves, 1)
+        ]
+        with self.progress("Learning happenings", 2) as advance:
+            keyed = happenings.keyed_articles(texts, vectors, key, lambda number: taggers[number % 2])
+            self.keyed.extend(keyed)
+            advance(1)
+            return components | fit_heads(keyed, self.seed, with_values=True)
+
+    def _networks(self, card: ModelCard, tensors: dict[str, Floats]) -> Networks:
+        return Networks(_student(card, tensors), str(self.folder))
 
     def _examine(self, outcome: TrainingResult) -> None:
         """The student is read back from its folder, so that the scores are those that `eval` would give it."""
@@ -125,6 +160,11 @@ def choose_encoder(name: str | None) -> Encoder:
     last = depth if depth <= 6 else round(depth * 2 / 3)
     upper, lower = (tuple(range(max(1, top - 2), top + 1)) for top in (last, last - 3))
     return Encoder(name=recorded, revision=revision, layers=(lower, upper) if lower else (upper,))
+
+
+def _student(card: ModelCard, tensors: dict[str, Floats]) -> Student:
+    weights = pack(tensors)
+    return Student(_changed(card, weights_sha256=hashlib.sha256(weights).hexdigest()), weights)
 
 
 def _changed(card: ModelCard, **changes: object) -> ModelCard:

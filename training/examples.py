@@ -62,6 +62,7 @@ class TrainingWindow:
     sentences: list[Sentence]
     labels: list[Label]
     rejected: list[Label]
+    start: int = 0
 
 
 def texts_of(passages: Sequence[Passage], schema: Schema) -> list[TrainingWindow]:
@@ -76,7 +77,7 @@ def texts_of(passages: Sequence[Passage], schema: Schema) -> list[TrainingWindow
         for start, end in windows(passage.text, WINDOW):
             own, wrong = ([label for label in given if start <= label.trigger[0] < end] for given in (labels, rejected))
             if sentences := split(passage.text, start, end):
-                texts.append(TrainingWindow(passage, sentences, own, wrong))
+                texts.append(TrainingWindow(passage, sentences, own, wrong, start))
     return texts
 
 

@@ -39,7 +39,9 @@ Batch = list[Example]
 class Fitting:
     """The members are fitted side by side, a thread each. Each has its own seed, so their timing changes nothing."""
 
-    def __init__(self, card: ModelCard, examples: Sequence[Example], vectors: Sequence[Floats], seed: int) -> None:
+    def __init__(
+        self, card: ModelCard, examples: Sequence[Example], vectors: Sequence[Floats], seed: int, members: int = MEMBERS
+    ) -> None:
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self._card = card
         self._seed = seed
@@ -50,17 +52,17 @@ class Fitting:
         variance = sum(((text - self._centre) ** 2).sum(axis=0) for text in vectors) / count
         self._spread = np.sqrt(variance) + 1e-4
         self._topics = np.stack([text.mean(axis=0, dtype=np.float32) for text in vectors])
-        self._plans = [list(_batches(examples, np.random.default_rng([seed, number]))) for number in range(MEMBERS)]
+        self._plans = [list(_batches(examples, np.random.default_rng([seed, number]))) for number in range(members)]
         self.steps = sum(map(len, self._plans))
         torch.set_num_threads(1)
         torch.manual_seed(seed)
-        self._members = [HeadPair(card, self._topics.shape[1]).to(self.device) for _ in range(MEMBERS)]
+        self._members = [HeadPair(card, self._topics.shape[1]).to(self.device) for _ in range(members)]
         self._optimizers = [_optimizers(member) for member in self._members]
 
     def run(self, advance: Callable[[int], None]) -> dict[str, Floats]:
         """Every member's weights. `advance` is told of each step."""
         with ThreadPoolExecutor(MEMBERS if self.device.type == "cpu" else 1) as pool:
-            fits = [pool.submit(self._fit, number, advance) for number in range(MEMBERS)]
+            fits = [pool.submit(self._fit, number, advance) for number in range(len(self._members))]
             try:
                 for fit in fits:
                     fit.result()

@@ -9,6 +9,7 @@ from ..evaluation.tables import Table
 from .corpus import Corpus
 from .course import TrainingResult
 from .examples import out_of_reach
+from .happenings.student import LEAST_ARTICLES
 
 FEW_EVENTS = 100
 FEW_OF_A_TYPE = 20
@@ -46,6 +47,11 @@ def findings(outcome: TrainingResult, corpus: Corpus) -> Iterator[str]:
         yield f"Too little data for {_some(rare)}: a type needs {FEW_OF_A_TYPE} events or more."
     if (share := out_of_reach(outcome.learned, outcome.student.card.ontology)) >= 0.05:
         yield f"{share:.0%} of the labelled arguments lie outside their trigger's sentence, where it does not look."
+    if not outcome.knows_happenings:
+        yield (
+            f"It has not learned happenings, which takes {LEAST_ARTICLES} texts whose news has a known subject. "
+            "The ranker for every schema will name its rows."
+        )
     if not outcome.results:
         yield "No article was held out, so its accuracy is unknown and its confidence is not calibrated."
         return

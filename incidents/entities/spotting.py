@@ -9,7 +9,9 @@ import regex
 
 from ...text.english.naming import (
     CALENDAR,
+    GANG_WORDS,
     INSTITUTION_WORDS,
+    MALWARE_WORDS,
     NEVER_NAMES,
     ORGANIZATION_NOUNS,
     PERSON_NOUNS,
@@ -18,6 +20,7 @@ from ...text.english.naming import (
     TITLE_PARTS,
     TITLES,
 )
+from ...text.english.numerals import SMALL
 from ...text.english.places import is_demonym
 from ...text.english.words import FUNCTION_WORDS
 from ...text.frequencies import RARE, is_ordinary, zipf
@@ -44,24 +47,7 @@ _PLURAL_ABBREVIATION = regex.compile(r"\p{Lu}{2,4}s")
 _DEMONYM = regex.compile(r"(?<=\b(?:[Tt]he|[Aa]n?) )(\p{Lu}\p{Ll}+(?:an|ese|ish)) (\p{Ll}+)")
 _CLASSES = ORGANIZATION_NOUNS | PLACE_NOUNS | INSTITUTION_WORDS - {"congress", "senate", "parliament", "times"}
 """No name on their own, whatever their capital: "the City"."""
-_COUNTS = frozenset(
-    [
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-        "twenty",
-        "several",
-    ]
-)
+_COUNTS = SMALL.keys() | {"several"}
 _WHERE = frozenset(["near", "outside", "inside", "across", "around", "throughout"])
 _HEADLINE_LENGTH = 200
 
@@ -93,6 +79,7 @@ class Spotter:
         }
         self._runs = list(_RUN.finditer(text))
         self._opening = {_bare(run[0].split()[0]) for run in self._runs if run.start() not in self._headlines}
+        self._whole = {run[0] for run in self._runs}
         self._sure = {
             _bare(word)
             for run in self._runs
@@ -139,6 +126,8 @@ class Spotter:
         tokens = list(_TOKEN.finditer(text, run.start(), run.end()))
         words = [_bare(token[0]) for token in tokens]
         opening = opens_sentence(text, run.start())
+        if opening and words[0] not in self._sure and is_ordinary(words[0]) and run[0].partition(" ")[2] in self._whole:
+            tokens, words, opening = tokens[1:], words[1:], False  # "Even Acme", where "Acme" also stands alone
         kept: list[regex.Match[str]] = []
         titled = False
         for index, (token, word) in enumerate(zip(tokens, words, strict=True)):
@@ -196,6 +185,8 @@ def _spot(text: str, tokens: list[regex.Match[str]], field: Field, titled: bool)
         return
     if len(words) == 1 and (words[0] in _CLASSES or words[0].endswith("n't")):
         return
+    if all(word in MALWARE_WORDS | GANG_WORDS for word in words):
+        return  # "Acme (Globex) Ransomware Group"
     if len(words) == 2 and words[0] in ("north", "south", "east", "west") and is_demonym(words[1]):
         return
     if len(words) == 1 and words[0].endswith("s") and is_common(words[0]) and words[0] != "us":

@@ -1,56 +1,78 @@
 """What a mention says about who, what and when, and how two such accounts compare on each."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from ...schemas.entity import entity_id
-from ...schemas.event import Argument, Event
-from ...schemas.incident import Features, Name
+from ...schemas.event import Argument
+from ...schemas.incident import Features, Incident, Name
 from ...schemas.ontology import EventType, Role
+from ...text.times import days_of
+from ...text.windows import Range
 from ...text.words import plain
-from ..dating import Dating, day_ranges
-from ..entities.linking import References
+from ..article import Article
 from ..entities.names import describe, likeness, name_words, read_identifier
-from ..entities.roles import holds_names
-from .wording import MAX_TERMS, summed
+from .wording import MAX_TERMS, summed, term_of, terms_of, words_of
 
+DAYS_APART = 7
+OPENING = 1500
+VOUCHED = 1000
 T = TypeVar("T")
 
 MAX_VALUES = 16
 """Kept for each role, so that comparing costs the same however many sources an incident has."""
 
 
-def features_of(event: Event, event_type: EventType, references: References, dating: Dating) -> Features:
+def features_of(
+    article: Article,
+    incident: Incident,
+    event_type: EventType,
+    passages: Sequence[Range],
+    happened: list[str],
+    disclosed: list[str],
+    reviewed: bool,
+) -> Features:
     names: dict[str, list[tuple[Name, ...]]] = {}
     details: dict[str, list[str]] = {}
-    aliases: dict[str, list[str]] = {}
     for role in event_type.roles:
-        found: list[Name] = []
-        for argument in event.arguments.get(role.name, [])[:MAX_VALUES] if role.kind != "time" else ():
-            meant = references.of(event, role, argument) if holds_names(role) and role.kind != "identifier" else []
-            for reference in meant:
-                member = reference.member
-                found.append(Name(member.words, "proper" if reference.direct else "owner"))
-                if member.aliases:
-                    aliases[member.key] = [entity_id("".join(name_words(alias))) for alias in member.aliases][
-                        :MAX_VALUES
-                    ]
-            if not meant and (name := _unnamed(argument, role, references)):
-                found.append(name)
+        found = [Name(name_words(named.name), "proper") for named in incident.entities if named.role == role.name]
+        unnamed = [fact for fact in incident.facts.get(role.name, []) if not fact.entity and role.kind != "time"]
+        found += filter(None, (_unnamed(fact, role) for fact in unnamed))
         if found and role.identifies:
             names[role.name] = [_most_telling(found)]
         elif found:
             details[role.name] = [" ".join(name.words) for name in found]
-    return Features(names=names, details=details, days=day_ranges(dating.happened), aliases=aliases)
+    ranges = [*passages[:8], *[(0, OPENING)] * (not incident.background)]
+    headline = [] if incident.background else words_of(article.headline)
+    words = headline + [word for place in ranges for word in words_of(article.text[slice(*place)])]
+    spots = (spot for place in ranges for spot in article.names.within(*place))
+    named_words = [word for spot in spots for word in article.names.at(spot).words]
+    named_words += [word for named in incident.entities for word in name_words(named.name)]
+    return Features(
+        names=names,
+        details=details,
+        days=[(span[0].toordinal(), span[1].toordinal()) for value in happened if (span := days_of(value))],
+        support={name.key: 1 for namings in names.values() for name in namings[0] if name.named},
+        terms=terms_of([*words, *set(named_words).difference(words)], set(named_words), (), article.links.language),
+        name_terms=list(dict.fromkeys(map(term_of, named_words)))[:80],
+        headline_words=list(dict.fromkeys(headline)),
+        times=dict.fromkeys(happened, 1),
+        disclosures=dict.fromkeys(disclosed, 1),
+        subjects={incident.subject: VOUCHED if reviewed else 1 if incident.background else 2}
+        if incident.subject
+        else {},
+        recalled=incident.background,
+        dated=article.published is not None,
+        title_roles=[role.name for role in event_type.roles if role.identifies],
+    )
 
 
-def _unnamed(argument: Argument, role: Role, references: References) -> Name | None:
+def _unnamed(argument: Argument, role: Role) -> Name | None:
     if argument.value is not None:
         return Name((plain(f"{argument.value}{argument.currency or ''}")[:100],), "proper")
     if role.kind in ("amount", "count"):
         return None
-    return read_identifier(argument.text) if role.kind == "identifier" else describe(references.with_article(argument))
+    return read_identifier(argument.text) if role.kind == "identifier" else describe(argument.text)
 
 
 def joined(one: Features, other: Features) -> Features:
@@ -74,6 +96,7 @@ def added(one: Features, other: Features) -> Features:
         "headline_words": list(dict.fromkeys(one.headline_words + other.headline_words))[: 2 * MAX_TERMS],
         "times": _counted(one.times, other.times),
         "disclosures": _counted(one.disclosures, other.disclosures),
+        "subjects": _counted(one.subjects, other.subjects),
         "reports": one.reports + other.reports,
         "recalled": one.recalled and other.recalled,
         "dated": one.dated or other.dated,
@@ -91,19 +114,6 @@ def named(features: Features, role: str) -> list[Name]:
         for name in names
         if not any(len(other.words) > len(name.words) and set(name.words) < set(other.words) for other in names)
     ]
-
-
-def without_names(features: Features, unwanted: Collection[tuple[str, str]]) -> Features:
-    """`unwanted` holds roles and the keys of names."""
-    if not unwanted:
-        return features
-    names = {
-        role: [
-            kept for naming in namings if (kept := tuple(name for name in naming if (role, name.key) not in unwanted))
-        ]
-        for role, namings in features.names.items()
-    }
-    return features.model_copy(update={"names": {role: namings for role, namings in names.items() if namings}})
 
 
 def descriptions(features: Features, role: str) -> set[str]:

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from ...schemas.incident import Account
 from ...schemas.value import digest
-from ..within_article import DAYS_APART
-from .features import named
+from .features import DAYS_APART, named
 from .matching import NEWS_DAYS
 
 Key = tuple[str, int]

@@ -14,8 +14,7 @@ from ...schemas.incident import Account, Features, Name
 from ...schemas.ontology import EventType, Role
 from ..entities.names import initials, likeness
 from ..entities.roles import deciding_roles, suggested_kind
-from ..within_article import DAYS_APART
-from .features import compare_details, days_apart, descriptions, named
+from .features import DAYS_APART, compare_details, days_apart, descriptions, named
 from .wording import UNIT, term_of
 
 ENOUGH = 10.0

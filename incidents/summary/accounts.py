@@ -13,7 +13,6 @@ from ...text.times import days_of
 from ...text.words import plain
 from ..entities.names import read_name
 from ..grouping.features import added
-from ..titles import title_of
 
 MAX_FACTS = 30
 """Different values kept for one role of an incident. The events keep them all."""
@@ -52,19 +51,31 @@ def without(known: Account, removed: Sequence[Account], remaining: Iterator[Acco
 def described(account: Account) -> Account:
     """With the fields that follow from the rest."""
     incident, features = account.incident, account.features
+    subject = max(features.subjects, key=features.subjects.__getitem__, default=incident.subject)
+    # An account of an older release has no tally of times.
+    occurred = _best_time(features.times) or incident.occurred
+    disclosed = min(features.disclosures, default=None)
     return amended(
         account,
-        title=title_of(incident, features),
-        # An account of an older release has no tally of times.
-        occurred=_best_time(features.times) or incident.occurred,
-        disclosed=_best_time(features.disclosures),
+        subject=subject,
+        title=f"{incident.event_type}: {subject}" if subject else incident.event_type,
+        occurred=occurred,
+        disclosed=None if _is_before(disclosed, occurred) else disclosed,
         disputed=[role for role, facts in incident.facts.items() if _is_disputed(facts)],
     )
 
 
 def retired(account: Account, successor: str) -> Account:
     """What is left of an incident that became part of another: no word of any article."""
-    emptied = {"sentence": "", "sources": 0, "mentions": 0, "facts": {}, "disputed": [], "entities": [], "about": None}
+    emptied = {
+        "sentence": "",
+        "sources": 0,
+        "mentions": 0,
+        "facts": {},
+        "disputed": [],
+        "entities": [],
+        "subject": None,
+    }
     left = amended(account, **emptied, title=account.incident.event_type, merged_into=successor)
     return Account(incident=left.incident, features=Features())
 
@@ -88,8 +99,9 @@ def sameness(argument: Argument) -> object:
 def _sum(known: Account, new: Account) -> Account:
     ours, theirs = known.incident, new.incident
     update = {
-        "about": ours.about or theirs.about,
-        "sentence": theirs.sentence if known.features.recalled and not new.features.recalled else ours.sentence,
+        "subject": ours.subject or theirs.subject,
+        "background": ours.background and theirs.background,
+        "sentence": theirs.sentence if ours.background and not theirs.background else ours.sentence,
         "confidence": max(ours.confidence, theirs.confidence),
         "occurred": ours.occurred or theirs.occurred,
         "first_reported": min(ours.first_reported, theirs.first_reported),
@@ -171,6 +183,11 @@ def _best_time(times: Mapping[str, int]) -> str | None:
         return -support, (last - first).days, value
 
     return min(spans, key=rank, default=None)
+
+
+def _is_before(one: str | None, other: str | None) -> bool:
+    ours, theirs = (days_of(value or "") for value in (one, other))
+    return bool(ours and theirs and ours[1] < theirs[0])
 
 
 def _is_disputed(facts: Sequence[Fact]) -> bool:

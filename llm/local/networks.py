@@ -28,6 +28,7 @@ class Networks:
         self._encoder = open_encoder(self.card.encoder)
         try:
             tensors = unpack(student.weights)
+            self.ranker = {name: tensors.pop(name) for name in list(tensors) if "/" in name}
             self._triggers = open_session(heads.trigger_graph(tensors))
             self._arguments = open_session(heads.argument_graph(tensors, self.card))
             self._try_out(len(tensors["centre"]))

@@ -65,6 +65,12 @@ BELONGINGS = _words(
     "server network computer pc machine device database website site account portal file record data"
 )
 """A party's people and things, which stand for the party when it is the victim."""
+EMPTY_WORDS = _words(
+    "they them their you your these those which who new same such several multiple various certain affected targeted "
+    "potential unknown unsuspecting malicious bad threat cyber security thing one recipient crook fraudster scammer "
+    "phisher perpetrator culprit thief thieves adversary adversaries party parties"
+)
+"""They tell nothing of who or what is meant."""
 NEVER_NAMES = _words(
     "somebody someone anybody anyone nobody everyone police authorities officials hackers attackers criminals it pc "
     "ip id url vpn atm atms pos iot hr pdf usb os api sql dns http https ssl tls ddos pii tv ai cve faq update updated "

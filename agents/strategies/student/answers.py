@@ -1,23 +1,33 @@
 """A student's answer for a window: drafted hypotheses, and how sure it is of them as a whole."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from ....schemas.event import Modality
-from ....schemas.ontology import EventType, Role, Schema
+from ....incidents.article import Article
+from ....incidents.happenings.network import Ranker
+from ....incidents.happenings.ranking import with_happenings
+from ....schemas.entity import Evidence
+from ....schemas.event import Argument, Event, Modality, Span
+from ....schemas.ontology import Role, Schema
 from ....schemas.student import ModelCard, StudentNetworks, classes_of
 from ....text.english.modality import judge_modality
 from ....text.numbers import find_numbers, read_number
 from ....text.windows import Range
+from ...normalization import normalize
 from ...values import Draft, Hypothesis, Mention, Plan, Scalar, Window
 from .sentences import spelled, split
-from .tagging import ScoredTrigger, calibrated, tag
+from .tagging import ScoredTrigger, Tagging, calibrated, tag
+from .vectors import PROJECTION, vectors_of
 
 TRIGGER_CUT = 0.3
 ARGUMENT_CUT = 0.2
 """The best F1 on the built-in student's held-out articles. A span pays if its chance is near half of the F1."""
 
 _Value = Scalar | dict[str, Scalar]
+_Roles = dict[str, list[_Value]]
+_Placed = TypeVar("_Placed", Evidence, Argument)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,71 +54,126 @@ class _Expectation:
 
 
 def answer(networks: StudentNetworks, schema: Schema, window: Window) -> StudentAnswer:
-    text, card = window.document, networks.card
-    sentences = split(text, window.start, window.end)
+    """It reads the window as a text of its own, so offsets are shifted at the end."""
+    text, card = window.text, networks.card
+    sentences = split(text)
     if not sentences:
         return StudentAnswer(Plan(), 1.0, 1.0)
-    tagging = tag(networks, sentences, networks.encode([spelled(text, sentence) for sentence in sentences]))
+    words = networks.encode([spelled(text, sentence) for sentence in sentences])
+    tagging = tag(networks, sentences, words)
     faint = max(0.0, tagging.expected_triggers - sum(candidate.trigger.probability for candidate in tagging.candidates))
     expectation, emptiness = _Expectation(present=faint), math.exp(-faint)
-    mentions = []
+    for candidate in tagging.candidates:
+        if schema.event_type(card.ontology.types[candidate.trigger.label].name):
+            confidence = calibrated(candidate.trigger.probability, card.triggers)
+            emptiness *= 1 - confidence
+            expectation.add(confidence, confidence >= TRIGGER_CUT)
+            for argument in candidate.arguments:
+                chance = calibrated(argument.probability, card.arguments)
+                expectation.add(confidence * chance, confidence >= TRIGGER_CUT and chance >= ARGUMENT_CUT)
+    found = events_of(card, schema, window, tagging)
+    events = [event for event, _ in found]
+    if events and PROJECTION in networks.ranker:
+        article = article_of(window, events, schema)
+        events = with_happenings(article, Ranker(networks.ranker, vectors_of(networks, article, sentences, words)))
+    mentions = tuple(
+        Mention(hypotheses=(_hypothesis(event, classified, window.start),))
+        for event, (_, classified) in zip(events, found, strict=True)
+    )
+    certainty = 2 * expectation.right / (expectation.given + expectation.present) if mentions else emptiness
+    return StudentAnswer(Plan(mentions=mentions), certainty, emptiness)
+
+
+def events_of(card: ModelCard, schema: Schema, window: Window, tagging: Tagging) -> list[tuple[Event, _Roles]]:
+    """Each trigger that passes the cut-off with its tagged arguments, and apart from those its choices and flags."""
+    text, found = window.text, []
     for candidate in tagging.candidates:
         event_type = schema.event_type(card.ontology.types[candidate.trigger.label].name)
-        if event_type is None:
-            continue
         confidence = calibrated(candidate.trigger.probability, card.triggers)
-        is_given = confidence >= TRIGGER_CUT
-        emptiness *= 1 - confidence
-        expectation.add(confidence, is_given)
-        for argument in candidate.arguments:
-            chance = calibrated(argument.probability, card.arguments)
-            expectation.add(confidence * chance, is_given and chance >= ARGUMENT_CUT)
-        if is_given:
-            mentions.append(Mention(hypotheses=(_hypothesis(card, event_type, text, candidate, confidence),)))
-    certainty = 2 * expectation.right / (expectation.given + expectation.present) if mentions else emptiness
-    return StudentAnswer(Plan(mentions=tuple(mentions)), certainty, emptiness)
+        if event_type is None or confidence < TRIGGER_CUT:
+            continue
+        start, end = candidate.sentence.characters(candidate.trigger.first, candidate.trigger.last)
+        tagged = {role.name: _tagged(card, role, text, candidate) for role in event_type.roles if not classes_of(role)}
+        event = Event(
+            event_type=event_type.name,
+            trigger=Span(text=text[start:end], start=start, end=end),
+            arguments={name: values for name, values in tagged.items() if values},
+            confidence=round(confidence, 3),
+            modality=_modality(card, candidate, judge_modality(text, start, end)),
+        )
+        classified = {role.name: _classified(card, role, candidate) for role in event_type.roles if classes_of(role)}
+        numbers = {role.name for role in event_type.roles if role.type in ("int", "float")}
+        classified |= {name: [_typed(value, window.start) for value in tagged[name]] for name in numbers}
+        found.append((normalize(event, event_type, text, window.published), classified))
+    return found
 
 
-def _hypothesis(
-    card: ModelCard, event_type: EventType, text: str, candidate: ScoredTrigger, confidence: float
-) -> Hypothesis:
-    start, end = candidate.sentence.characters(candidate.trigger.first, candidate.trigger.last)
-    filled = {
-        role.name: _classified(card, role, candidate) if classes_of(role) else _tagged(card, role, text, candidate)
-        for role in event_type.roles
+def article_of(window: Window, events: Sequence[Event], schema: Schema) -> Article:
+    return Article(window.text, window.title, window.published and window.published.date(), events, schema)
+
+
+def _hypothesis(event: Event, typed: _Roles, shift: int) -> Hypothesis:
+    quoted: _Roles = {
+        role: [{"text": value.text, "start": value.start + shift} for value in values]
+        for role, values in event.arguments.items()
     }
+    confidences = {
+        f"{role}:{value.start + shift}": value.confidence
+        for role, values in event.arguments.items()
+        for value in values
+        if value.confidence is not None
+    }
+    report = event.report
+    if report and shift:
+        subject = report.subject and (
+            _shifted(report.subject, shift) if report.subject.field == "text" else report.subject
+        )
+        occurred = report.occurred and _shifted(report.occurred, shift)
+        report = report.model_copy(update={"subject": subject, "occurred": occurred})
     return Hypothesis(
-        trigger=text[start:end],
-        event_type=event_type.name,
-        confidence=round(confidence, 3),
+        trigger=event.trigger.text,
+        event_type=event.event_type,
+        confidence=event.confidence,
         rationale="tagged by the student",
-        modality=_modality(card, candidate, judge_modality(text, start, end)),
-        places=((start, end),),
-        draft=Draft(arguments={name: values for name, values in filled.items() if values}),
+        modality=event.modality,
+        places=((event.trigger.start + shift, event.trigger.end + shift),),
+        draft=Draft(
+            arguments={name: values for name, values in (quoted | typed).items() if values}, confidences=confidences
+        ),
+        happening=event.happening and event.happening.rpartition(":")[2],
+        report=report,
         is_final=True,
     )
 
 
-def _tagged(card: ModelCard, role: Role, text: str, candidate: ScoredTrigger) -> list[_Value]:
+def _shifted(span: _Placed, shift: int) -> _Placed:
+    return span.model_copy(update={"start": span.start + shift, "end": span.end + shift})
+
+
+def _typed(argument: Argument, shift: int) -> _Value:
+    return {"text": argument.text, "value": argument.value, "start": argument.start + shift}
+
+
+def _tagged(card: ModelCard, role: Role, text: str, candidate: ScoredTrigger) -> list[Argument]:
     """The spans that pass the cut-off and fit the role. A required role takes the best one, however weak."""
     label = card.roles.index(role.name)
-    values: list[_Value] = []
+    values: list[Argument] = []
     for span in candidate.arguments:
-        is_likely = calibrated(span.probability, card.arguments) >= ARGUMENT_CUT
-        if span.label == label and (is_likely or (role.required and not values)):
+        chance = calibrated(span.probability, card.arguments)
+        if span.label == label and (chance >= ARGUMENT_CUT or (role.required and not values)):
             value = _value(role, text, candidate.sentence.characters(span.first, span.last))
-            values += [value] if value else []
+            values += [value.model_copy(update={"confidence": round(chance, 3)})] if value else []
     return values if role.many else values[:1]
 
 
-def _value(role: Role, text: str, place: Range) -> dict[str, Scalar] | None:
-    start, words = place[0], text[slice(*place)]
+def _value(role: Role, text: str, place: Range) -> Argument | None:
+    start, end = place
     if role.type == "text":
-        return {"text": words, "start": start}
-    if number := read_number(words):
-        return {"text": words, "value": number.value, "start": start}
+        return Argument(text=text[start:end], start=start, end=end)
+    if number := read_number(text[start:end]):
+        return Argument(text=text[start:end], start=start, end=end, value=number.value)
     for number in find_numbers(text, *place)[:1]:
-        return {"text": text[number.start : number.end], "value": number.value, "start": number.start}
+        return Argument(text=text[number.start : number.end], start=number.start, end=number.end, value=number.value)
     return None
 
 

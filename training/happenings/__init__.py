@@ -1,0 +1,1 @@
+"""Fitting the heads that say what happened to whom. `incidents/happenings/` runs them."""
