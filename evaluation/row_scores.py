@@ -10,7 +10,6 @@ from ..schemas.document import Document
 from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.ontology import Schema
-from ..service.incidents import get_incident
 from .happenings import arriving
 from .key import KeyedHappening
 
@@ -59,8 +58,8 @@ def judge_rows(
         for article, own in resolved:
             for incident_id in filter(None, (event.incident_id for event in own)):
                 sources.setdefault(successors.get(incident_id, incident_id), set()).add(article.source_id or "")
-        incidents = (get_incident(regrouping.store, incident_id) for incident_id in sources)
-        rows = [incident for incident in incidents if incident and incident.is_news]
+        incidents = regrouping.incidents(list(sources))
+    rows = [incident for incident in incidents if incident.is_news]
     return list(_judged(sorted(rows, key=lambda row: -row.mentions), sources, key))
 
 

@@ -42,6 +42,8 @@ def is_empty(argument: Argument, role: Role) -> bool:
     if any(word.isupper() and len(word) > 1 for word in words) or any(word[0].isupper() for word in words[1:]):
         return False
     names_a_party = role.kind in ("party", "place") or role.identifies
+    if names_a_party and words[:1] in (["a"], ["an"], ["A"], ["An"]) and not is_common(words[-1]):
+        return plain(words[-1]) in naming.EMPTY_WORDS  # "a hospital" tells something, and "a company" does not
     return all(_is_empty_word(word, role, names_a_party) for word in map(plain, words))
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Self
 
 from ..schemas.event import Event
+from ..schemas.incident import Incident
 from ..schemas.ontology import Schema
 from ..schemas.work import DocumentInfo
-from ..store.incidents import incidents
+from ..store.incidents import incidents, listing
 from ..store.scratch import Scratch
 from .resolution import Resolution
 
@@ -24,6 +25,10 @@ class Regrouping:
             self.store.run(batch)
         self.store.run(resolution.commit)
         return resolution.events()
+
+    def incidents(self, ids: Sequence[str]) -> list[Incident]:
+        with self.store.reading() as connection:
+            return [incident for key in ids if (incident := listing.get_incident(connection, key))]
 
     def successors(self) -> dict[str, str]:
         """Where the ids of joined incidents lead."""

@@ -79,7 +79,8 @@ def telling_role(event_type: EventType) -> Role | None:
 def leading_role(event_type: EventType) -> Role | None:
     """The role that says whom or what a happening is about."""
     identifying = [role for role in event_type.roles if role.identifies and role.kind != "identifier"]
-    return min(identifying, key=lambda role: (role.kind != "party", role.kind != "place"), default=None)
+    party = next((role for role in event_type.roles if role.kind == "party"), None)
+    return min(identifying, key=lambda role: (role.kind != "party", role.kind != "place"), default=party)
 
 
 def _head(role: Role) -> str:

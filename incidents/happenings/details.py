@@ -13,6 +13,7 @@ from ...text.times import days_of
 from ...text.words import plain
 from ..cells import is_empty
 from ..dating import dates_in, dates_the_telling
+from ..entities.names import likeness
 from ..entities.spotting import Spot
 from .network import Observation
 from .subjects import SubjectCandidate, TypeReading, context_words, spot_of, tokens
@@ -36,7 +37,9 @@ class SubjectReading:
         named = [found for found, role in self.reading.named_by(event) if role is self.reading.leading and found.entity]
         is_party = self.reading.leading and self.reading.leading.kind == "party"
         is_own = any(found is self.subject for found, _ in self.reading.named_by(event))
-        return named if is_party and not is_own and all(not found.words & self.subject.words for found in named) else []
+        ours = self.subject.entity.words if self.subject.entity else ()
+        is_alike = any(found.entity and ours and likeness(found.entity.words, ours) for found in named)
+        return named if is_party and not is_own and not is_alike else []
 
     def of_mentions(self) -> list[Observation]:
         article, observed = self._article, []

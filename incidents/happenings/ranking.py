@@ -52,23 +52,25 @@ def ranked(reading: TypeReading, log_odds: Floats) -> dict[SubjectCandidate, Flo
 def _read(reading: TypeReading, ranker: Ranker) -> dict[int, Event]:
     odds = ranked(reading, ranker.log_odds("subject", reading.observations()))
     best = next(iter(odds), None)
-    is_named = best is not None and any(event.event_type == reading.event_type.name for event, _ in best.roles)
-    best = best if best and (odds[best][IS_SUBJECT] >= SUBJECT or (is_named and len(reading.mentions) == 1)) else None
+    if (
+        best
+        and odds[best][IS_SUBJECT] < SUBJECT
+        and not any(best in reading.heads(event) for event in reading.mentions)
+    ):
+        best = None
     about_best = SubjectReading(reading, best, float(odds[best][IS_NEWS])) if best else None
     changed = {}
     for number, group in enumerate(_groups(reading, about_best, odds, ranker)):
-        report, confidences = Happening(main=False, occurred=_own_time(reading, group.mentions)), {}
+        report = Happening(main=number == 0, occurred=_own_time(reading, group.mentions))
+        confidences = {}
         if subject := group.subject:
-            is_best = about_best is not None and number == 0
-            own = SubjectReading(reading, subject, float(odds[subject][IS_NEWS]))
-            is_news = odds[subject][IS_NEWS] >= (NEWS if is_best else FURTHER_NEWS) and (is_best or subject is not best)
-            report = Happening(
-                subject=subject.evidence,
-                main=bool(is_news),
-                occurred=_date(own, group.mentions, ranker) if is_best else _own_time(reading, group.mentions),
-                confidence=round(float(odds[subject][IS_SUBJECT]), 3),
-                leads=bool(odds[subject][LEADS] >= 0.5),
+            own = (
+                about_best
+                if about_best and subject is best and not number
+                else SubjectReading(reading, subject, odds[subject][IS_NEWS])
             )
+            report = _happening(own, group.mentions, odds[subject], own is about_best, ranker)
+            report = report.model_copy(update={"main": False}) if number and subject is best else report
             confidences = _confidences(own, group.mentions, ranker) if ranker.has("value") else {}
         for event in group.mentions:
             arguments = {
@@ -80,13 +82,25 @@ def _read(reading: TypeReading, ranker: Ranker) -> dict[int, Event]:
     return changed
 
 
+def _happening(own: SubjectReading, members: Sequence[Event], odds: Floats, is_best: bool, ranker: Ranker) -> Happening:
+    """The heads have learned only what did happen, so a denial or a prospect is as sure as its mentions."""
+    is_actual = any(event.modality == "actual" for event in members)
+    return Happening(
+        subject=own.subject.evidence,
+        main=bool(odds[IS_NEWS] >= (NEWS if is_best else FURTHER_NEWS)) if is_actual else is_best,
+        occurred=_date(own, members, ranker) if is_best and ranker.has("date") else _own_time(own.reading, members),
+        confidence=round(float(odds[IS_SUBJECT]), 3) if is_actual else max(event.confidence for event in members),
+        leads=bool(odds[LEADS] >= 0.5),
+    )
+
+
 def _groups(
     reading: TypeReading, best: SubjectReading | None, odds: dict[SubjectCandidate, Floats], ranker: Ranker
 ) -> list[_Group]:
     """The best subject's first, if there is one."""
     mentions, sentence_of = reading.mentions, reading.article.sentence_number
     belonging = members_of(best, ranker) if best else []
-    groups: dict[object, _Group] = {"best": _Group(best.subject, belonging)} if best else {}
+    groups: dict[object, _Group] = {"best": _Group(best.subject, belonging)} if best and belonging else {}
     taken = set(map(id, belonging))
     by_label: dict[str | None, _Group] = {}
     last: _Group | None = None
@@ -94,7 +108,7 @@ def _groups(
         if id(event) in taken:
             last = None
             continue
-        named = [candidate for candidate, role in reading.named_by(event) if role.identifies or role is reading.leading]
+        named = reading.heads(event)
         subject = max(named, key=lambda candidate: (bool(candidate.entity), odds[candidate][IS_SUBJECT]), default=None)
         follows = last and sentence_of(event.trigger.start) - sentence_of(last.mentions[-1].trigger.start) <= 1
         continued = by_label.get(event.happening) or (last if follows and not event.happening else None)

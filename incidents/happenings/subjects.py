@@ -65,6 +65,10 @@ class TypeReading:
     def named_by(self, event: Event) -> list[tuple[SubjectCandidate, Role]]:
         return self._named.get(id(event), [])
 
+    def heads(self, event: Event) -> list[SubjectCandidate]:
+        """Those that a mention has in a role that may give the subject."""
+        return [candidate for candidate, role in self.named_by(event) if self._may_head(role)]
+
     def observations(self) -> list[Observation]:
         """One for each candidate, and a last one for "none of them"."""
         common, triggers = self._of_the_type(), [spot_of(event.trigger) for event in self.mentions[:_SPOTS_READ]]

@@ -67,6 +67,12 @@ class Answers:
         named = [line for line in self.happenings if _names_in(line, self._words(sentence))]
         return any(line is happening for line in named) if named else None
 
+    def dates(self, date: Argument, happening: KeyedHappening) -> bool | None:
+        """Where a happening's mentions are known, the time that one of them has is right too."""
+        own = (label for label, line in self._labels if line is happening and line.id)
+        is_labelled = any(overlap(place, (date.start, date.end)) for label in own for _, place in label.arguments)
+        return True if is_labelled and not happening.occurred else happening.is_dated(str(date.value))
+
     def is_fact(self, role: Role, value: Argument, happening: KeyedHappening) -> bool:
         if role.kind in ("count", "amount") and isinstance(value.value, int | float):
             in_key = value.value in happening.figures

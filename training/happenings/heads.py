@@ -43,6 +43,8 @@ def fit_heads(articles: Sequence[KeyedArticle], seed: int, with_values: bool) ->
         if (best := _best_right_subject(keyed.answers, reading, log_odds))
     ]
     weights = subjects.weights | _fitted("mention", [_mention_choice(*entry) for entry in found], seed)
+    if "mention/out" not in weights:
+        return {}
     members = [members_of(own, Ranker(weights, keyed.vectors)) for keyed, own, _ in found]
     weights |= _fitted("date", [_date_choice(*entry, own) for entry, own in zip(found, members, strict=True)], seed)
     if with_values:
@@ -89,7 +91,7 @@ def _date_choice(
     keyed: KeyedArticle, own: SubjectReading, happening: KeyedHappening, members: list[Event]
 ) -> Choice | None:
     dates, observed = own.of_dates(members)
-    verdicts = (happening.is_dated(str(date.value)) for date in dates)
+    verdicts = (keyed.answers.dates(date, happening) for date in dates)
     return keyed.choice(observed, [[UNKNOWN if right is None else right] for right in verdicts]) if dates else None
 
 

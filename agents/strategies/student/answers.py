@@ -19,7 +19,7 @@ from ...normalization import normalize
 from ...values import Draft, Hypothesis, Mention, Plan, Scalar, Window
 from .sentences import spelled, split
 from .tagging import ScoredTrigger, Tagging, calibrated, tag
-from .vectors import PROJECTION, vectors_of
+from .vectors import vectors_of
 
 TRIGGER_CUT = 0.3
 ARGUMENT_CUT = 0.2
@@ -73,7 +73,7 @@ def answer(networks: StudentNetworks, schema: Schema, window: Window) -> Student
                 expectation.add(confidence * chance, confidence >= TRIGGER_CUT and chance >= ARGUMENT_CUT)
     found = events_of(card, schema, window, tagging)
     events = [event for event, _ in found]
-    if events and PROJECTION in networks.ranker:
+    if events and Ranker(networks.ranker).has("subject"):
         article = article_of(window, events, schema)
         events = with_happenings(article, Ranker(networks.ranker, vectors_of(networks, article, sentences, words)))
     mentions = tuple(
