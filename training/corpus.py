@@ -1,14 +1,15 @@
-"""What a student learns from: labelled files, or the store's reviewed and answered articles."""
+"""What a student learns from: labelled files, the store's reviewed and answered articles, or a teacher's texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ..evaluation import naming, reading
 from ..evaluation.key import KeyedHappening
 from ..evaluation.labels import Passage
 from ..evaluation.rows import RecordRow
 from ..review.training_data import LabelledArticle
+from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.ontology import Schema
 from ..schemas.value import digest
@@ -28,6 +29,17 @@ class Corpus:
     key: dict[str, list[KeyedHappening]] = field(default_factory=dict)
     """By an article's id, the happenings that it tells of."""
     is_from_store: bool = False
+    teacher: str | None = None
+    written: list[Passage] = field(default_factory=list)
+    """Sentences that a model wrote. They are unlike real text, so they are never held out."""
+    failures: list[str] = field(default_factory=list)
+    """For each text that the teacher could not label, why."""
+
+    @property
+    def credit(self) -> str:
+        written = f", and wrote {len(self.written):,} of them" if self.written else ""
+        return f"{self.origin} ({self.teacher} labelled the texts{written})" if self.teacher else self.origin
+
     errors: list[InputError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -52,7 +64,7 @@ def from_files(paths: Sequence[Path], schema: Schema, wanted: naming.Wanted | No
             is_own_group = passage.group == passage.id
             group = f"{number}:{passage.group}" if is_own_group else passage.group
             corpus.passages.append(replace(passage, id=f"{number}:{passage.id}", group=group))
-    return _without_repeats(corpus)
+    return without_repeats(corpus)
 
 
 def from_lessons(lessons: Sequence[LabelledArticle]) -> Corpus:
@@ -70,7 +82,21 @@ def from_lessons(lessons: Sequence[LabelledArticle]) -> Corpus:
     origin = (
         f"the store: {len(reviewed):,} reviewed articles and {len(lessons) - len(reviewed):,} that a model answered"
     )
-    return _without_repeats(Corpus(origin, passages, reviewed, is_from_store=True))
+    return without_repeats(Corpus(origin, passages, reviewed, is_from_store=True))
+
+
+def from_inputs(inputs: Iterable[Document | InputError], teacher: str) -> Corpus:
+    """Its passages have no labels yet."""
+    read = list(inputs)
+    passages = unlabelled([item for item in read if isinstance(item, Document)], "given")
+    errors = [item for item in read if isinstance(item, InputError)]
+    files = dict.fromkeys(PurePath(passage.document.source.partition("?")[0]).name for passage in passages)
+    origin = f"{len(files):,} files" if len(files) > 3 else ", ".join(files) or "the input"
+    return without_repeats(Corpus(origin, passages, teacher=teacher, errors=errors))
+
+
+def unlabelled(documents: Sequence[Document], kind: str) -> list[Passage]:
+    return [Passage(f"{kind}:{number}", f"{kind}:{number}", document) for number, document in enumerate(documents)]
 
 
 def limit(corpus: Corpus, articles: int | None, seed: int) -> None:
@@ -107,7 +133,8 @@ def hold_out(corpus: Corpus, share: float, seed: int) -> tuple[list[Passage], li
         count = min(max(round(share * len(alike)), has_events and share > 0), len(alike) - 1)
         held += [passage for group in alike[: max(0, count)] for passage in group]
     held_ids = {passage.id for passage in held}
-    return [passage for passage in corpus.passages if passage.id not in held_ids], held
+    learned = [passage for passage in corpus.passages if passage.id not in held_ids]
+    return [*learned, *corpus.written], held
 
 
 def _groups(passages: Sequence[Passage], seed: object) -> list[list[Passage]]:
@@ -122,7 +149,7 @@ def _size(group: Sequence[Passage]) -> int:
     return sum(len(passage.text) for passage in group)
 
 
-def _without_repeats(corpus: Corpus) -> Corpus:
+def without_repeats(corpus: Corpus) -> Corpus:
     """A text that is learned from must not be scored on as well."""
     first: dict[str, Passage] = {}
     for passage in corpus.passages:

@@ -68,7 +68,7 @@ class Course:
             encoder=self.encoder,
             tiers=examples.tiers_of(self.schema, labels),
             modalities=examples.modalities_of(labels),
-            learned_from=f"{len(labels):,} events in {len(learned_passages):,} texts of {self.credit or corpus.origin}",
+            learned_from=f"{len(labels):,} events in {len(learned_passages):,} texts of {self.credit or corpus.credit}",
         )
         vectors = self._encode([*learned, *checked])
         learned_vectors = vectors[: len(learned)]

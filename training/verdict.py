@@ -18,7 +18,7 @@ _NAMED = 8
 _MEANINGS = {"TC": "triggers", "AC": "arguments", "AV": "values"}
 
 
-def table(outcome: TrainingResult) -> Table:
+def table(outcome: TrainingResult, teacher: str | None = None) -> Table:
     """F1 for each method side by side."""
     results, learned = outcome.results, _learned(outcome)
     metrics = [metric for metric in _MEANINGS if metric in results[0].scores]
@@ -34,7 +34,8 @@ def table(outcome: TrainingResult) -> Table:
         for name, count in learned.items()
     ]
     rows.append(row("All", learned.total(), [result.scores for result in results]))
-    return Table("Events, and F1 on the held-out articles", header, rows)
+    measure = "agreement with the teacher (F1)" if teacher else "F1"
+    return Table(f"Events, and {measure} on the held-out articles", header, rows)
 
 
 def findings(outcome: TrainingResult, corpus: Corpus) -> Iterator[str]:
@@ -52,8 +53,10 @@ def findings(outcome: TrainingResult, corpus: Corpus) -> Iterator[str]:
             f"It has not learned happenings, which takes {LEAST_ARTICLES} texts whose news has a known subject. "
             "The ranker for every schema will name its rows."
         )
+    if corpus.failures:
+        yield f"Texts left out because the teacher failed on them: {len(corpus.failures):,}. One: {corpus.failures[0]}."
     if not outcome.results:
-        yield "No article was held out, so its accuracy is unknown and its confidence is not calibrated."
+        yield "No article was held out, so it has no scores and its confidence is not calibrated."
         return
     if (count := outcome.results[0].scores["TC"].labelled) < FEW_HELD_OUT:
         yield f"The scores rest on only {count} held-out events, so they are rough."
@@ -61,6 +64,14 @@ def findings(outcome: TrainingResult, corpus: Corpus) -> Iterator[str]:
         yield f"Nobody reviewed {count:,} of the held-out articles: there the scores show agreement with a model."
     if len(outcome.results) > 1:
         yield from _comparison(outcome)
+    if corpus.teacher:
+        scores = outcome.results[0].scores
+        labelled = [metric for metric in ("TC", "AC") if scores[metric].labelled]
+        figures = " and ".join(f"{scores[metric].f1:.1f} on {_MEANINGS[metric]}" for metric in labelled)
+        yield (
+            f"Its agreement with the teacher, {corpus.teacher}, on the held-out texts is F1 {figures}. "
+            "Where the teacher is wrong, agreeing is wrong too."
+        )
 
 
 def _comparison(outcome: TrainingResult) -> Iterator[str]:
