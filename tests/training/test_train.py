@@ -131,7 +131,7 @@ def test_it_says_when_the_student_is_worse(workshop, student):
     poor = Run("student", [Pair(passage, [Label("Strike", (0, 1))]) for passage in labelled.passages])
     good = Run("zero-shot", [Pair(passage, passage.events) for passage in labelled.passages])
     recalls = examples.texts_of(labelled.passages[::3], schema)
-    outcome = TrainingResult(read_student(str(student.folder)), recalls, labelled.passages, score([poor, good]))
+    outcome = TrainingResult(read_student(str(student.folder)), recalls, labelled.passages, False, score([poor, good]))
     findings = "\n".join(verdict.findings(outcome, labelled))
     assert "worse than the zero-shot method on triggers: F1 0.0 against 100.0. Label more" in findings
     assert "It will never find Strike" in findings
