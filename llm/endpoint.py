@@ -32,7 +32,7 @@ def endpoint_address(base_url: str | None) -> str:
     """The address where the API starts, with its query if it has one."""
     address = (base_url or os.environ.get("OPENAI_BASE_URL") or "").strip()
     if not address and not os.environ.get("OPENAI_API_KEY"):
-        raise ConfigurationError("the model needs a server: give --base-url (or OPENAI_BASE_URL), or set OPENAI_API_KEY")
+        raise ConfigurationError("a model needs a server: give --base-url (or OPENAI_BASE_URL), or set OPENAI_API_KEY")
     try:
         parts = urlsplit(address or OPENAI)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
