@@ -9,8 +9,8 @@ from typing import Any
 from .body import article_lines
 from .dates import read_date
 from .markup import html_to_text, one_line, plain_to_text, without_crowded_tags
-from .obstacles import Obstacle, obstacle_in
 from .rendering import rendered
+from .walls import Wall, wall_in
 
 # trafilatura 2.4 imports this for its downloader, which is never used.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
@@ -37,12 +37,12 @@ _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{6,60})"')
 
 @dataclass(frozen=True)
 class PageContent:
-    """What a page says. With an `obstacle`, the text is the obstacle's or only a teaser, and not the article."""
+    """What a page says. With a `wall`, the text is the wall's or only a teaser, and not the article."""
 
     text: str
     title: str | None = None
     published: datetime | None = None
-    obstacle: Obstacle | None = None
+    wall: Wall | None = None
 
 
 def read_article(html: str, url: str | None = None) -> PageContent | None:
@@ -61,9 +61,9 @@ def read_article(html: str, url: str | None = None) -> PageContent | None:
     text = "\n".join(article_lines(page, headline, url)) or html_to_text(html)
     if not text:
         return None
-    obstacle = obstacle_in(title or "", text, dated=published is not None)
+    wall = wall_in(title or "", text, dated=published is not None)
     # A blank line ends a sentence for certain, even after a heading that has no full stop.
-    return PageContent(re.sub(r"\s*\n\s*", "\n\n", text), title, published, obstacle)
+    return PageContent(re.sub(r"\s*\n\s*", "\n\n", text), title, published, wall)
 
 
 def _title(page: Any) -> tuple[str | None, Any]:

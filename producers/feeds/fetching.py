@@ -143,7 +143,7 @@ class Pages:
                 raise InputError(link, "the link leads to a file, not a web page")
             page = decode(response.body, response.charset)
             article = read_article(page, response.url)
-            is_notice = article is None or (len(article.text) < _NOTICE_CHARACTERS and not article.obstacle)
+            is_notice = article is None or (len(article.text) < _NOTICE_CHARACTERS and not article.wall)
             if is_notice and (onward := forwards_to(page, response.url)):
                 link = unwrapped(onward)
                 continue
@@ -169,8 +169,8 @@ class Pages:
 
 
 def _check(entry: Entry, article: PageContent, link: str) -> None:
-    if article.obstacle:
-        raise InputError(link, f"the link leads to {'an' if article.obstacle[0] == 'e' else 'a'} {article.obstacle}")
+    if article.wall:
+        raise InputError(link, f"the link leads to {'an' if article.wall[0] == 'e' else 'a'} {article.wall}")
     # A wall in a language that `read_article` does not know is short and shares no word with the story.
     promised = {
         word

@@ -44,8 +44,8 @@ def read_page(html: str, origin: InputFile) -> Result:
     article = read_article(html, origin.url)
     if article is None:
         raise Unreadable("the page has no text; if scripts write it, save it from a browser and give that file")
-    if origin.url and article.obstacle not in (None, "paywall"):  # a teaser is still news
-        cause = f"the site sent its {article.obstacle} instead of the article"
+    if origin.url and article.wall not in (None, "paywall"):  # a teaser is still news
+        cause = f"the site sent its {article.wall} instead of the article"
         raise Unreadable(f"{cause}; save the article from a browser and give that file")
     return size_error(origin.name, article.text) or Document(
         source=origin.source,
@@ -54,5 +54,5 @@ def read_page(html: str, origin: InputFile) -> Result:
         title=article.title,
         url=origin.url,
         published=article.published,
-        note=article.obstacle and f"The page looks like a site's {article.obstacle}, not a whole article.",
+        note=article.wall and f"The page looks like a site's {article.wall}, not a whole article.",
     )

@@ -41,7 +41,9 @@ _JOIN = Prepared(
     .values(pending=extractions.c.pending + bindparam("change"), **CHARGES)
     .returning(*extractions.c["pending", "priority", "label", "status"])
 )
-_TICKET = Prepared(select(*extractions.c["priority", "label"]).where(extractions.c.id == bindparam("extraction")))
+_PRIORITY_AND_LABEL = Prepared(
+    select(*extractions.c["priority", "label"]).where(extractions.c.id == bindparam("extraction"))
+)
 _CREATE = Prepared(insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER))
 
 
@@ -123,7 +125,7 @@ def hand_on(connection: Connection, step: Step, job: str) -> list[QueuedStep]:
     if not close(connection, step):
         return []
     step_id = f"{step.extraction_id}.r"
-    priority, label = _TICKET.first(connection, {"extraction": step.extraction_id})
+    priority, label = _PRIORITY_AND_LABEL.first(connection, {"extraction": step.extraction_id})
     create(connection, [{"id": step_id, "extraction_id": step.extraction_id, "stage": "resolve", "job": job}])
     return [QueuedStep(step_id, "resolve", priority, label)]
 

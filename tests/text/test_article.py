@@ -26,7 +26,7 @@ def page(title, *paragraphs, head="", top=""):
 def test_an_article_has_its_title_date_and_paragraphs():
     head = '<script type="application/ld+json">{"datePublished": "2026-03-16T23:30:00-05:00"}</script>'
     article = read_article(page("Harlow Freight loses records", *BODY, head=head), None)
-    assert (article.title, article.obstacle) == ("Harlow Freight loses records", None)
+    assert (article.title, article.wall) == ("Harlow Freight loses records", None)
     assert article.published.isoformat() == "2026-03-16T23:30:00-05:00"
     assert "\n\n".join(BODY) in article.text
     assert "Front page" not in article.text and "rights reserved" not in article.text
@@ -44,7 +44,7 @@ def test_a_standfirst_outside_the_body_is_kept_once():
 
 
 @pytest.mark.parametrize(
-    ("obstacle", "title", "paragraphs"),
+    ("wall", "title", "paragraphs"),
     [
         ("consent wall", "Before you continue", ["We use cookies and data to deliver our services."]),
         ("consent wall", "The Courier", ["Together with 214 partners, our site keeps cookies on your phone."]),
@@ -71,8 +71,8 @@ def test_a_standfirst_outside_the_body_is_kept_once():
         (None, "Breach", [" ".join(BODY) + " Its tracking site is down for maintenance."]),
     ],
 )
-def test_walls_are_told_from_articles(obstacle, title, paragraphs):
-    assert read_article(page(title, *paragraphs), None).obstacle == obstacle
+def test_walls_are_told_from_articles(wall, title, paragraphs):
+    assert read_article(page(title, *paragraphs), None).wall == wall
 
 
 @pytest.mark.parametrize("html", ["", "<html><body><div id='app'></div><script>start()</script></body></html>"])
@@ -91,7 +91,7 @@ def test_real_pages():
     kept = []
     for name, expected in json.loads((PAGES / "expected.json").read_text(encoding="utf-8")).items():
         article = read_article(decode((PAGES / name).read_bytes()), expected["url"])
-        assert article.obstacle is None
+        assert article.wall is None
         assert [phrase for phrase in expected["text_contains"] if phrase not in article.text] == []
         kept += [phrase for phrase in expected["text_lacks"] if phrase in article.text]
     assert len(kept) <= 1

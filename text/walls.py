@@ -4,12 +4,12 @@ import re
 from functools import cache
 from typing import Literal
 
-Obstacle = Literal["consent wall", "paywall", "error page", "browser check"]
+Wall = Literal["consent wall", "paywall", "error page", "browser check"]
 
 _SHORT = 1500
 
 # An article may well speak of cookies, subscriptions or errors, so these are whole phrases.
-_PHRASES: dict[Obstacle, str] = {
+_PHRASES: dict[Wall, str] = {
     "consent wall": r"""
         before you continue | we (and our \d* ?\w* ?partners )?use (\w+ )?cookies
         | (site|website) uses cookies | (accept|reject|allow) (all )?cookies | (accept|reject) all\b
@@ -57,7 +57,7 @@ _PHRASES: dict[Obstacle, str] = {
         | включите javascript""",
 }
 # In other words, a wall still addresses the visitor about one of these topics.
-_TOPICS: dict[Obstacle, str] = {
+_TOPICS: dict[Wall, str] = {
     "consent wall": r"""
         cookie | consent | partner | partenaire | parceiros | socios | privacy | privacidad | confidentialité | tracking
         | personali[sz] | einwillig | zustimm | datenschutz | toestemming | samty[ck]k | zgod[ay] | çerez | куки
@@ -72,26 +72,26 @@ _VISITOR = r"""
 _QUOTATION = re.compile(r'["“„«「][^"“”«»」]{0,400}["”“»」]')
 
 
-def obstacle_in(title: str, text: str, *, dated: bool) -> Obstacle | None:
+def wall_in(title: str, text: str, *, dated: bool) -> Wall | None:
     """What the page is, if it is not an article. A `dated` page declares when it was published, as walls do not."""
     lines = [line for line in _plain(text[:20_000]).splitlines() if line.strip()]
     headings = re.split(r" [|–—-] ", _plain(title))
     size = sum(map(len, lines))
-    for obstacle, phrases in _PHRASES.items():
+    for wall, phrases in _PHRASES.items():
         phrase = _pattern(phrases)
         cued = [line for line in lines if phrase.search(line)]
         titled = any((found := phrase.search(part)) and len(found[0]) > len(part) / 2 for part in headings)
         if titled and (size < _SHORT or cued):
-            return obstacle
-        if obstacle == "paywall" and cued and size < _SHORT:  # a teaser, then one line about subscribing
-            return obstacle
-        if not dated and obstacle in _TOPICS:
-            topic, visitor = _pattern(_TOPICS[obstacle]), _pattern(_VISITOR)
+            return wall
+        if wall == "paywall" and cued and size < _SHORT:  # a teaser, then one line about subscribing
+            return wall
+        if not dated and wall in _TOPICS:
+            topic, visitor = _pattern(_TOPICS[wall]), _pattern(_VISITOR)
             spoken = [line for line in lines if topic.search(line) and visitor.search(line)]
             if len({found[0] for line in spoken for found in topic.finditer(line)}) > 1:
                 cued = [line for line in lines if line in cued or line in spoken]
         if sum(map(len, cued)) > size / 2 and (size < _SHORT or len(cued) > 2) and not (dated and len(cued) == 1):
-            return obstacle
+            return wall
     return None
 
 
