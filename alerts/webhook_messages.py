@@ -12,20 +12,23 @@ from ..schemas.incident import Incident, Notice
 from ..schemas.work import DocumentInfo
 from ..text.windows import sentence_around
 
+_OF_INCIDENT = {
+    "id", "schema_name", "profile", "about", "title", "subject", "background", "occurred", "first_reported", "sources",
+}  # fmt: skip
+
 
 def message_body(
     message_id: str, event: Event, incident: Incident, is_new: bool, document: DocumentInfo, text: str
 ) -> str:
     """`is_new` marks the one event that opened the incident, for receivers that want one alert per incident."""
     start, end = sentence_around(text, event.trigger.start, event.trigger.end)
-    fields = {"id", "schema_name", "profile", "about", "title", "occurred", "first_reported", "sources"}
     return json.dumps(
         {
             "id": message_id,
             "type": "event",
             "event": event.model_dump(mode="json"),
             "sentence": {"text": text[start:end], "start": start, "end": end},
-            "incident": incident.model_dump(mode="json", include=fields) | {"new": is_new},
+            "incident": incident.model_dump(mode="json", include=_OF_INCIDENT) | {"new": is_new},
             "document": {
                 "id": document.document_id,
                 "revision": document.revision,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from ..exports.wording import ascii_link, counted, one_line, outlet, role_of, roles_of, spaced, values_in
+from ..exports.wording import ascii_link, counted, one_line, outlet, roles_of, spaced, values_in
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.watchlist import Markup
 
@@ -118,7 +118,7 @@ def _who(detail: IncidentDetail) -> str:
     spellings: dict[str, str] = {}
     for entity in detail.incident.entities:
         if name := detail.watched.get(entity.id):
-            roles.setdefault(name, []).append(spaced(role_of(detail, entity) or "the article's subject"))
+            roles.setdefault(name, []).append(spaced(entity.role or "subject"))
             spellings.setdefault(name, "" if entity.name.casefold() in name.casefold() else f", as {entity.name}")
     parts = (f"{name} ({' and '.join(dict.fromkeys(own))}{spellings[name]})" for name, own in roles.items())
     return f"{_what(detail)}: {'; '.join(parts)}"

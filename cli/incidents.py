@@ -25,6 +25,9 @@ def _option(*flags: str, metavar: str, help: str) -> Any:
 @uses("profile", "public_url", "db", "log_level")
 def incidents(
     settings: Settings,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also background, denials, prospects and those with no subject.")
+    ] = False,
     types: Annotated[
         list[str] | None, _option("--type", metavar="NAME", help="Only this event type. Repeatable.")
     ] = None,
@@ -36,7 +39,7 @@ def incidents(
     watchlist: Annotated[str | None, _option(metavar="NAME", help="Only those that this watchlist matches.")] = None,
     named: Annotated[bool, typer.Option("--named", help="Only those that name someone or something.")] = False,
     modalities: Annotated[
-        list[str] | None, _option("--modality", metavar="NAME", help="Default: all. Repeatable.")
+        list[str] | None, _option("--modality", metavar="NAME", help="Every incident of this modality. Repeatable.")
     ] = None,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out those below this.")
@@ -50,10 +53,11 @@ def incidents(
         str | None, _option("--output", "-o", metavar="FILE", help="Write here. For misp, a folder becomes a feed.")
     ] = None,
 ) -> None:
-    """Print one row for each incident, the last reported first, or write them as a table, a brief, STIX or MISP."""
+    """Print the incidents that are news, the last reported first, or write them as a table, a brief, STIX or MISP."""
     from ..service import exports
     from ..service.database import Store
     from ..service.filters import incident_filter
+    from ..service.incidents import list_incidents
     from .output import opened
     from .terminal import say
 
@@ -74,9 +78,12 @@ def incidents(
             min_confidence=min_confidence,
             words=search,
             profiles=settings.profile,
+            all=everything,
         )
         for warning in warnings:
             say(warning)
+        if chosen == "pretty" and not warnings and not list_incidents(store, wanted, 1, None)[0]:
+            say("No incident matches.")
         found = exports.for_format(store, wanted, chosen, limit)
         if chosen == "misp" and output and (output.endswith(("/", "\\")) or Path(output).expanduser().is_dir()):
             exports.write_misp_feed(found, Path(output).expanduser(), settings.page_address)
@@ -94,11 +101,11 @@ def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
     from rich.text import Text
 
     from ..exports.wording import roles_of, values_in
-    from .terminal import console, counted, plain, say
+    from .terminal import console, counted, plain
 
-    shown, empty = console(out), True
+    shown = console(out)
     for detail in details:
-        incident, empty = detail.incident, False
+        incident = detail.incident
         modality = "" if incident.modality == "actual" else f"  {incident.modality}"
         counts = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
         shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (counts, "dim")))
@@ -113,5 +120,3 @@ def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
         if roles.row_count:
             shown.print(Padding(roles, (0, 0, 0, 2), expand=False))
         shown.print()
-    if empty:
-        say("No incident matches.")

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from ..schemas.incident_detail import IncidentDetail
 from ..text.times import days_of
 from .stix_objects import NAMESPACE, attackers_of, cves_of
-from .wording import ascii_link, one_line, outlet, role_of, roles_of, spaced, values_in
+from .wording import ascii_link, one_line, outlet, roles_of, spaced, values_in
 
 Json = dict[str, Any]
 
@@ -79,9 +79,7 @@ class _MispEvent:
 
     def _objects(self) -> Iterator[Json]:
         detail = self._detail
-        victims = dict.fromkeys(
-            entity.name for entity in detail.incident.entities if role_of(detail, entity) == "victim"
-        )
+        victims = dict.fromkeys(entity.name for entity in detail.incident.entities if entity.role == "victim")
         for place, name in enumerate(victims):
             yield self._object("victim", str(place), name=("target-org", name))
         for place, name in enumerate(dict.fromkeys(entity.name for entity in attackers_of(detail))):

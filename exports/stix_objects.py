@@ -11,7 +11,7 @@ from ..incidents.entities.names import name_words
 from ..schemas.entity import Participant
 from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail, Quote
-from .wording import ascii_link, one_line, role_of, roles_of, values_in
+from .wording import ascii_link, one_line, roles_of, values_in
 
 Object = dict[str, Any]
 
@@ -106,7 +106,7 @@ def attackers_of(detail: IncidentDetail) -> list[Participant]:
     named = {
         entity: " ".join(_actor_words(name_words(entity.name)))
         for entity in detail.incident.entities
-        if role_of(detail, entity) == "attacker"
+        if entity.role == "attacker"
     }
     other_names: set[str] = set()
     for fact in detail.incident.facts.get("attacker", []):
@@ -131,7 +131,7 @@ def _involved(detail: IncidentDetail) -> Iterator[tuple[Object, str]]:
     parties = {role.name for role in roles_of(detail) if role.kind == "party"} | {"victim", "trusted_entity"}
     attackers = attackers_of(detail)
     for entity in detail.incident.entities:
-        role = role_of(detail, entity) or "subject"
+        role = entity.role or "subject"
         if role == "attacker" and entity not in attackers:
             continue
         kind = _BY_ROLE.get(role) or ("identity" if role in parties else _BY_KIND.get(entity.kind))

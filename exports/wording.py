@@ -3,9 +3,7 @@
 import re
 from urllib.parse import quote, urlsplit
 
-from ..incidents.entities.roles import leading_role
 from ..net.urls import redact, web_link
-from ..schemas.entity import Participant
 from ..schemas.incident import Fact
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
@@ -54,18 +52,12 @@ def roles_of(detail: IncidentDetail) -> list[Role]:
     return list((defined | {name: Role(name=name) for name in detail.incident.facts if name not in defined}).values())
 
 
-def role_of(detail: IncidentDetail, participant: Participant) -> str | None:
-    """An article's subject stands in the role that says whom its happening is about."""
-    leading = leading_role(detail.event_type) if detail.event_type else None
-    return participant.role or (leading.name if leading else None)
-
-
 def names_in(detail: IncidentDetail, role: Role) -> list[str]:
     """The names that stand for a role's words, such as Acme for "the company". The best supported first."""
     if role.type != "text" or not (role.kind in ("party", "place") or role.identifies):
         return []
     participants = detail.incident.entities
-    return list(dict.fromkeys(entity.name for entity in participants if role_of(detail, entity) == role.name))
+    return list(dict.fromkeys(entity.name for entity in participants if entity.role == role.name))
 
 
 def values_in(detail: IncidentDetail, role: Role) -> list[str]:

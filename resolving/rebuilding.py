@@ -179,7 +179,7 @@ def _copy_incidents(
     stored = incidents.load(connection, [old[key].number for key in ids.values() if key in old])
     revisions, changes, numbers = [], [], {}
     for (number, account), change in zip(accounts.items(), incidents.reserve(connection, len(accounts)), strict=True):
-        account = amended(_about_renamed(account, renamed), id=ids[number])
+        account = amended(account, id=ids[number])
         was = old.get(ids[number])
         numbers[number] = was.number if was else change
         revisions.append(Revision(numbers[number], account, filed_under(account)))
@@ -187,12 +187,7 @@ def _copy_incidents(
     rebuilding.unindex(connection, list(stored))
     incidents.save(connection, revisions, changes)
     for page in reports.of_incidents(fresh, list(accounts)):
-        moved = [
-            Membership(
-                member.source, numbers[member.incident], member.account and _about_renamed(member.account, renamed)
-            )
-            for member in page
-        ]
+        moved = [Membership(member.source, numbers[member.incident], member.account) for member in page]
         reports.add(connection, moved)
 
 
@@ -227,10 +222,6 @@ def _drop(connection: Connection, source: Source) -> None:
 
 def _earliest_first(source: Source) -> tuple[bool, float, str]:
     return source.duplicate_of is not None, source.reported, source.document_id
-
-
-def _about_renamed(account: Account, renamed: Mapping[str, str]) -> Account:
-    return amended(account, about=renamed.get(account.incident.about) or None) if account.incident.about else account
 
 
 def _renamed(event: Event, renamed: Mapping[str, str]) -> Event:

@@ -34,7 +34,7 @@ class Incident(Value):
     modality: Modality
     """Whether it happened. A denial or a prospect of what did happen is one of its mentions."""
     about: str | None = None
-    """For an incident that is not actual, the id of the actual one that it denies, foresees or describes."""
+    """Only in an incident from before 0.3.0: the id of the actual one that it denies, foresees or describes."""
     title: str
     """`Type: subject`, or the type alone."""
     subject: str | None = None

@@ -1,4 +1,4 @@
-"""Which records and incidents a user asks for. An empty field lets all through."""
+"""Which records and incidents a user asks for. An empty field narrows nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,6 +57,13 @@ class IncidentFilter:
     watchlist: str | None = None
     """Its name. The service turns it into `watched`."""
     watched: Watched | None = None
+    all: bool = False
+    """Background, denials, prospects and incidents with no subject too."""
+
+    @property
+    def is_only_news(self) -> bool:
+        """The default rows. Naming a modality asks for every incident of it, and a watchlist for all its matches."""
+        return not (self.all or self.modalities or self.watchlist or self.watched)
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,5 +109,6 @@ def scope_of(wanted: IncidentFilter) -> str:
         "first reported on or before": wanted.until,
     }
     kind = " ".join(filter(None, [" or ".join(wanted.modalities), "named" * wanted.named])) or "all"
+    kind = f"{'named ' * wanted.named}incidents in the news" if wanted.is_only_news else f"{kind} incidents"
     stated = ", ".join(f"{label} {value}" for label, value in limits.items() if value)
-    return f"{kind.capitalize()} incidents {stated}".strip() + "."
+    return f"{kind.capitalize()} {stated}".strip() + "."

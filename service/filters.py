@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from typing import Any, get_args
 
 from ..alerts.watchlists import NEEDS_REBUILD
+from ..exports.wording import counted
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Modality
 from ..schemas.ontology import name_key
@@ -14,6 +15,7 @@ from ..store.database import Store
 from ..store.documents import articles
 from ..store.incidents import listing
 from .entities import find_entities, get_entity
+from .incidents import count_the_rest, list_incidents
 from .profiles import check_known
 
 Moment = str | date | datetime
@@ -47,6 +49,9 @@ def incident_filter(
         warnings.append(f"No entity goes by {wanted.entity!r}; --search looks for words.")
     if lacks_names and (wanted.entity or wanted.named or wanted.watchlist):
         warnings.append(f"{NEEDS_REBUILD.capitalize()}.")
+    is_empty = wanted.is_only_news and not list_incidents(store, wanted, 1, None)[0]
+    if is_empty and (rest := count_the_rest(store, wanted, 0)):
+        warnings.append(f"No news matches; --all (all=True in Python) lists {counted(rest, 'other incident')}.")
     return wanted, warnings
 
 

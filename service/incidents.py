@@ -1,5 +1,6 @@
 """Reading incidents: lists, single ones with their sources, and the stream of changes."""
 
+from dataclasses import replace
 from datetime import date
 
 from ..alerts.watchlists import with_watchlist
@@ -60,11 +61,9 @@ def get_incident(store: Store, incident_id: str) -> Incident | None:
         return listing.get_incident(connection, incident_id)
 
 
-def related(store: Store, incident: Incident) -> list[Incident]:
-    """The actual incident that this one is about, or else what was denied, foreseen or said in general about it."""
-    with store.reading() as connection:
-        about = listing.get_incident(connection, incident.about) if incident.about else None
-        return [about] if about else listing.remarks(connection, incident.id)
+def count_the_rest(store: Store, wanted: IncidentFilter, listed: int) -> int:
+    """How many more than the `listed` ones `all` would list."""
+    return sum(count_by_day(store, replace(wanted, all=True)).values()) - listed if wanted.is_only_news else 0
 
 
 def citations(store: Store, incident_id: str, limit: int, offset: int) -> list[Citation]:

@@ -24,6 +24,7 @@ Location = str | os.PathLike[str] | None
 def read_incidents(
     db: Location = None,
     *,
+    all: bool = False,
     type: Names = None,
     since: Moment | None = None,
     until: Moment | None = None,
@@ -35,7 +36,7 @@ def read_incidents(
     search: str = "",
     profile: Names = None,
 ) -> list[dict[str, Any]]:
-    """One row for each incident, the last reported first, with the columns of `eventwire incidents --format csv`.
+    """The rows and columns of `eventwire incidents --format csv`: the news, or `all`, the last reported first.
 
     Numbers, dates and times have their Python types. The filters are that command's; `db` is a path or a URL.
     """
@@ -53,6 +54,7 @@ def read_incidents(
             min_confidence=min_confidence,
             words=search,
             profiles=_listed(profile),
+            all=all,
         )
         for remark in remarks:
             warnings.warn(remark, stacklevel=2)

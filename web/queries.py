@@ -51,6 +51,11 @@ class Kinds(Parameters):
 
 
 class Filters(Kinds):
+    all: bool = Field(
+        False,
+        description="Every incident. Without it, a `modality` or a `watchlist`, only the news: actual incidents that "
+        "have a subject and are not background.",
+    )
     q: str = Field(
         "",
         max_length=500,
@@ -75,7 +80,7 @@ class Filters(Kinds):
             self.source,
             self.profile,
         )
-        return IncidentFilter(*shared, entity=self.entity, named=self.named, watchlist=self.watchlist)
+        return IncidentFilter(*shared, entity=self.entity, named=self.named, watchlist=self.watchlist, all=self.all)
 
 
 class Search(Filters):

@@ -32,6 +32,7 @@ def _parameters(wanted: IncidentFilter) -> list[tuple[str, str]]:
         "watchlist": wanted.watchlist,
         "entity": wanted.entity,
         "named": wanted.named and "true",
+        "all": wanted.all and "true",
         "min_confidence": wanted.min_confidence,
         "since": wanted.since,
         "until": wanted.until,

@@ -152,7 +152,7 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
 
 def row_of(number: int, change: int, account: Account) -> dict[str, object]:
     incident = account.incident
-    copied = ("id", "profile", "event_type", "modality", "about", "confidence", "sources", "merged_into")
+    copied = ("id", "profile", "event_type", "modality", "is_news", "confidence", "sources", "merged_into")
     return {name: getattr(incident, name) for name in copied} | {
         "number": number,
         "change": change,
@@ -167,12 +167,9 @@ def body_of(account: Account) -> str:
 
 def entities_of(account: Account) -> dict[str, str]:
     """The roles of each, as they are stored. A withdrawn incident is on no entity's page."""
-    features = account.features
-    # An article's subject stands in the role whose names it was added to.
-    subject = next((role for role in features.title_roles if role in features.names), "")
     roles: dict[str, str] = {}
     for participant in account.incident.entities if account.incident.sources else ():
-        roles[participant.id] = roles.get(participant.id, " ") + name_key(participant.role or subject) + " "
+        roles[participant.id] = roles.get(participant.id, " ") + name_key(participant.role or "") + " "
     return roles
 
 

@@ -89,7 +89,7 @@ def incident_ids(connection: Connection, wanted: IncidentFilter, limit: int | No
 
 
 def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, int]:
-    query = _filtered(connection, select(incidents.c.day, func.count()).where(incidents.c.sources > 0), wanted)
+    query = matching(connection, select(incidents.c.day, func.count()), wanted)
     rows = connection.execute(query.group_by(incidents.c.day).order_by(incidents.c.day))
     return {EPOCH.date() + timedelta(day): count for day, count in rows}
 
@@ -117,16 +117,6 @@ def get_incident(connection: Connection, incident_id: str) -> Incident | None:
     return _incident(account) if account else None
 
 
-def remarks(connection: Connection, incident_id: str, limit: int = 20) -> list[Incident]:
-    """What was denied, foreseen or said in general about an actual incident, latest first."""
-    query = select(incident_bodies.c.account).join(incidents, _BODY)
-    former = connection.scalars(select(incidents.c.id).where(incidents.c.merged_into == incident_id).limit(400))
-    query = query.where(incidents.c.about.in_([incident_id, *former]), incidents.c.sources > 0).order_by(
-        incidents.c.number.desc()
-    )
-    return [_incident(account) for account in connection.scalars(query.limit(limit))]
-
-
 def citations(connection: Connection, incident_id: str, limit: int = 200, offset: int = 0) -> list[Citation]:
     """An incident's sources, earliest first."""
     query = (
@@ -149,10 +139,9 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
 
 def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
     """A query on `incidents`, narrowed to those that a list would show."""
-    return _filtered(connection, query.where(incidents.c.sources > 0), wanted)
-
-
-def _filtered(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
+    query = query.where(incidents.c.sources > 0)
+    if wanted.is_only_news:
+        query = query.where(incidents.c.is_news)
     if wanted.name:
         by_name = _involves(wanted.name.entities)
         by_name &= matches(connection, wanted.name.other_words) if wanted.name.other_words else true()

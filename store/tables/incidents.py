@@ -1,6 +1,6 @@
 """Incidents, their sources, and the outbox. The migration also makes `incident_search`, which differs by database."""
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text, column, table
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, column, false, table
 from sqlalchemy import text as sql
 
 from .base import Serial, metadata
@@ -24,13 +24,13 @@ incidents = Table(
     Column("change", BigInteger, nullable=False, index=True, unique=True),  # its last; these commit in order
     Column("event_type", Text, nullable=False),
     Column("modality", Text, nullable=False),
-    Column("about", Text, index=True),
     Column("confidence", Double, nullable=False),
     Column("sources", Integer, nullable=False),  # zero once withdrawn
     Column("reported", Double, nullable=False),  # first
     Column("day", Integer, nullable=False),  # of `reported`, since 1970, UTC
     Column("profile", Text, nullable=False, server_default=sql("''")),
     Column("merged_into", Text),  # the id that this one leads to, itself never a retired one
+    Column("is_news", Boolean, nullable=False, server_default=false()),
     Index(None, "merged_into", sqlite_where=_RETIRED, postgresql_where=_RETIRED),
     Index(
         "ix_incidents_listing",
@@ -42,6 +42,12 @@ incidents = Table(
         "confidence",
         "sources",
         "profile",
+    ),
+    Index(
+        "ix_incidents_news",
+        *("day", "reported", "number", "event_type", "confidence", "sources", "profile", "is_news"),
+        sqlite_where=sql("is_news = 1"),
+        postgresql_where=sql("is_news"),
     ),
 )
 

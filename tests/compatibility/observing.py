@@ -17,6 +17,9 @@ from typer.testing import CliRunner
 
 from eventwire.cli.main import app
 
+EVERY = {"modality": ["actual", "negated", "hypothetical", "generic"]}
+"""Lists every incident in every release."""
+
 
 def until(condition, seconds=90):
     deadline = time.monotonic() + seconds
@@ -95,7 +98,7 @@ def answers_of_commands():
 
 
 def answers_of_api(client):
-    incidents = get(client, "incidents")["items"]
+    incidents = get(client, "incidents", **EVERY)["items"]
     watchlists = [watchlist["name"] for watchlist in get(client, "watchlists")["items"]]
     return {
         "records": get(client, "records")["items"],

@@ -99,7 +99,7 @@ class Office:
         return json.loads(self.run("status", "--json", *arguments))
 
     def incidents(self, *profiles):
-        return incidents.list_incidents(self.store, IncidentFilter(profiles=profiles), 100, None)[0]
+        return incidents.list_incidents(self.store, IncidentFilter(profiles=profiles, all=True), 100, None)[0]
 
     @contextmanager
     def worker(self, **settings):

@@ -125,7 +125,7 @@ class Wire(Office):
 
     def listed(self):
         """Each incident's victim and number of sources."""
-        found = incidents.list_incidents(self.store, IncidentFilter(), 500, None)[0]
+        found = incidents.list_incidents(self.store, IncidentFilter(all=True), 500, None)[0]
         return sorted((incident.facts["victim"][0].text, incident.sources) for incident in found)
 
     def alerted(self):

@@ -48,7 +48,7 @@ class SourcePage(BaseModel):
 
 @router.get("/incidents")
 def list_incidents(site: ThisSite, query: Annotated[IncidentQuery, Query()]) -> IncidentPage:
-    """Incidents, newest first by their first report. Withdrawn ones are left out."""
+    """The incidents that are news, or `all`, newest first by their first report. Withdrawn ones are left out."""
     change = incidents.last_change(site.store)
     items, following = incidents.list_incidents(site.store, query.filter, query.limit, issued(site.store, query.cursor))
     return IncidentPage(

@@ -7,10 +7,11 @@ from fastapi import APIRouter, Request, Response
 from ...review.aliases import is_one_name
 from ...service import incidents
 from ..chart import chart_of
-from ..queries import issued, known_entity
+from ..queries import Search, issued, known_entity
 from ..rendering import render
 from ..site import ThisSite
-from .incidents import PAGE, listed
+from .forms import read_filters
+from .incidents import PAGE
 from .reviewer import ThisReviewer
 
 router = APIRouter()
@@ -19,10 +20,10 @@ router = APIRouter()
 @router.get("/entities/{entity_id}")
 def entity_page(site: ThisSite, request: Request, reviewer: ThisReviewer, entity_id: str) -> Response:
     entity = known_entity(site.store, entity_id)
-    query, wanted, problems = listed(request)
-    wanted = replace(wanted, entities=[entity.id])
+    query, problems = read_filters(request, Search)
+    wanted = replace(query.filter, entities=[entity.id])
     found, older, counts = incidents.list_with_counts(site.store, wanted, PAGE, issued(site.store, query.cursor))
-    of_any_modality = incidents.count_by_day(site.store, replace(wanted, modalities=[]))
+    total = sum(counts.values())
     return render(
         request,
         "entity",
@@ -35,7 +36,7 @@ def entity_page(site: ThisSite, request: Request, reviewer: ThisReviewer, entity
         problems=problems,
         incidents=found,
         older=older,
-        total=sum(counts.values()),
-        unlisted=sum(of_any_modality.values()) - sum(counts.values()),
+        total=total,
+        unlisted=incidents.count_the_rest(site.store, wanted, total),
         chart=chart_of(counts, query.since, query.until),
     )

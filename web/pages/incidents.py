@@ -1,11 +1,9 @@
 """The list of incidents, and one incident with its sources."""
 
-from dataclasses import replace
 from typing import get_args
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import Field
 
 from ...alerts.watchlists import watchlist_names
 from ...review.log import list_decisions
@@ -34,22 +32,10 @@ MAX_BACKLOG = 1000
 """Counting the backlog stops here."""
 
 
-class IncidentListQuery(Search):
-    modality: list[Modality] = Field(["actual"], max_length=4)
-
-
-def listed(request: Request) -> tuple[IncidentListQuery, IncidentFilter, list[str]]:
-    """What an address asks a list of incidents for, and what is wrong with it."""
-    query, problems = read_filters(request, IncidentListQuery)
-    # The form's choice "any" is an empty value, which the model takes for none given.
-    modalities = [] if request.query_params.get("modality") == "" else query.modality
-    return query, replace(query.filter, modalities=modalities), problems
-
-
 @router.get("/")
 def incident_list(site: ThisSite, request: Request) -> Response:
-    query, wanted, problems = listed(request)
-    store = site.store
+    query, problems = read_filters(request, Search)
+    store, wanted = site.store, query.filter
     change, waiting, obstacles = (
         incidents.last_change(store),
         status.backlog(store, MAX_BACKLOG),
@@ -62,6 +48,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
     found, older, counts = incidents.list_with_counts(store, wanted, PAGE, issued(store, query.cursor))
+    total = sum(counts.values())
     types = request.app.state.types.as_of(change)
     sources = _source_choices(store, feeds)
     if query.source:
@@ -76,10 +63,11 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         feeds=feeds,
         failing=failing,
         wanted=wanted,
-        filtered=wanted != IncidentFilter(types=[], modalities=["actual"], profiles=[]),
+        filtered=wanted != IncidentFilter(types=[], modalities=[], profiles=[]),
         incidents=found,
         older=older,
-        total=sum(counts.values()),
+        total=total,
+        unlisted=incidents.count_the_rest(store, wanted, total) if not total else 0,
         chart=chart_of(counts, query.since, query.until),
         any_stored=bool(types),
         types=sorted(
@@ -107,7 +95,6 @@ def incident_page(
         return RedirectResponse(with_parameters(f"/incidents/{incident.id}", decided=decided), 302)
     citations = incidents.citations(site.store, incident.id, PAGE, skip)
     more = skip + PAGE if skip + PAGE < incident.sources else None
-    related = incidents.related(site.store, incident)
     decisions = list_decisions(site.store, DecisionFilter(incident=incident.id), PAGE)
     originals = [citation for citation in citations if citation.incident]
     has_one_source = len(originals) == 1 and not (skip or more)
@@ -120,7 +107,6 @@ def incident_page(
         citations=citations,
         has_one_source=has_one_source,
         mentions=mentions_in(site.store, incident) if has_one_source else [],
-        related=related,
         skip=skip,
         more=more,
     )
