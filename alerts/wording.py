@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from ..exports.wording import ascii_link, counted, one_line, outlet, roles_of, spaced, values_in
+from ..exports.wording import ascii_link, counted, evidence_of, one_line, outlet, roles_of, spaced, values_in
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.watchlist import Markup
 
@@ -33,10 +33,8 @@ class AlertFormatter:
     def alert(self, detail: IncidentDetail) -> tuple[str, str]:
         """A title and a body. What matters least comes last, and is left out if it does not fit."""
         source = _source(detail)
-        lines = [
-            self._text(_who(detail)),
-            f"“{self._text(source.sentence if source and source.sentence else detail.incident.sentence, 500)}”",
-        ]
+        sentence = source.sentence if source and source.sentence else detail.incident.sentence
+        lines = [self._text(_who(detail)), f"“{self._text(sentence, 500)}”"]
         links = [self._link("The incident", f"{self.page}/incidents/{detail.incident.id}")]
         if source:
             lines.append(self._text(f"Source: {_credit(source, detail)}"))
@@ -49,7 +47,8 @@ class AlertFormatter:
             for role in roles_of(detail)
             if (values := values_in(detail, role))
         ]
-        body, _ = self._fitted([*lines, *links], facts, self._newline)
+        evidence = [self._text(line, 500) for line in evidence_of(detail, [sentence])]
+        body, _ = self._fitted([*lines, *links], [*facts, *evidence], self._newline)
         return self._title(f"{_what(detail)}, {', '.join(detail.watched_names)}"), body
 
     def digest(self, details: Sequence[IncidentDetail], total: int) -> tuple[str, str]:

@@ -100,13 +100,14 @@ def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from ..exports.wording import roles_of, values_in
+    from ..exports.wording import evidence_of, roles_of, values_in
     from .terminal import console, counted, plain
 
     shown = console(out)
     for detail in details:
         incident = detail.incident
         modality = "" if incident.modality == "actual" else f"  {incident.modality}"
+        modality += "  background" * incident.background
         counts = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
         shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (counts, "dim")))
         shown.print(Padding(Text(plain(incident.sentence)), (0, 0, 0, 2), expand=False))
@@ -119,4 +120,6 @@ def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
                 )
         if roles.row_count:
             shown.print(Padding(roles, (0, 0, 0, 2), expand=False))
+        for line in evidence_of(detail, [incident.sentence]):
+            shown.print(Padding(Text(plain(line), "dim"), (0, 0, 0, 2), expand=False))
         shown.print()

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ..schemas.incident_detail import IncidentDetail
 from .stix_objects import NAMESPACE
-from .wording import ascii_link, one_line, outlet, roles_of, spaced, values_in
+from .wording import ascii_link, evidence_of, one_line, outlet, roles_of, spaced, values_in
 
 
 def feed_of(details: Sequence[IncidentDetail], page: str, query: str, own_address: str, scope: str) -> bytes:
@@ -31,6 +31,7 @@ def _add_entry(entry: Element, detail: IncidentDetail, page: str) -> None:
         for role in roles_of(detail)
         if (found := values_in(detail, role))
     ]
+    evidence = evidence_of(detail, [incident.sentence])
     outlets = ", ".join(dict.fromkeys(map(outlet, detail.quotes)))
     _add(
         entry,
@@ -38,7 +39,7 @@ def _add_entry(entry: Element, detail: IncidentDetail, page: str) -> None:
         title=incident.title + ("" if incident.modality == "actual" else f" ({incident.modality})"),
         published=_time(incident.first_reported),
         updated=_time(detail.changed),
-        summary=" · ".join([f"“{incident.sentence}”", *values, f"Source: {outlets}"]),
+        summary=" · ".join([f"“{incident.sentence}”", *values, *evidence, f"Source: {outlets}"]),
     )
     SubElement(entry, "category", term=one_line(incident.event_type))
     SubElement(entry, "link", rel="alternate", type="text/html", href=f"{page}/incidents/{incident.id}")

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
-from .wording import ascii_link, counted, fact_text, one_line, outlet, roles_of, spaced, values_in
+from .wording import ascii_link, cells_in, counted, evidence_of, one_line, outlet, roles_of, spaced, values_in
 
 MAX_VALUES, MAX_QUOTES = 5, 3
 
@@ -27,6 +27,7 @@ def write_brief(details: Iterable[IncidentDetail], out: TextIO, page: str, scope
 def _section(detail: IncidentDetail, page: str) -> list[str]:
     incident = detail.incident
     details = [f"**{incident.modality.capitalize()}, not stated as a fact**"] if incident.modality != "actual" else []
+    details += ["**Background, and no article's news**"] if incident.background else []
     details += [f"On the watchlist as **{_text(name)}**" for name in detail.watched_names]
     details += [f"Happened {_text(incident.occurred)}"] if incident.occurred else []
     details += [
@@ -38,6 +39,7 @@ def _section(detail: IncidentDetail, page: str) -> list[str]:
     values = "\n".join(filter(None, (_role_line(detail, role) for role in roles_of(detail))))
     quoted = [quote for quote in detail.quotes if quote.sentence][:MAX_QUOTES]
     evidence = [f"> “{_text(quote.sentence or '')}”\n>\n> — {_credit(quote)}" for quote in quoted]
+    evidence += [f"> {_text(line)}" for line in evidence_of(detail, [quote.sentence for quote in quoted])]
     others = [_credit(quote) for quote in detail.quotes if quote not in quoted]
     others += [f"and {unlisted:,} more"] if (unlisted := incident.sources - len(detail.quotes)) > 0 else []
     also = f"Also reported in: {'; '.join(others)}." if others else ""
@@ -45,9 +47,8 @@ def _section(detail: IncidentDetail, page: str) -> list[str]:
 
 
 def _role_line(detail: IncidentDetail, role: Role) -> str | None:
-    incident, facts = detail.incident, detail.incident.facts.get(role.name, [])
-    if role.name in incident.disputed:
-        claims = [f"{fact_text(fact)}, in {counted(fact.sources, 'source')}" for fact in facts]
+    if role.name in detail.incident.disputed:
+        claims = [f"{cell.text}, in {counted(cell.sources, 'source')}" for cell in cells_in(detail, role)]
         values = f"*sources disagree:* {_first_few(claims)}"
     else:
         values = _first_few(values_in(detail, role))

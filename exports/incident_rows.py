@@ -8,13 +8,13 @@ from ..schemas.incident import Fact
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.ontology import Role
 from ..text.times import days_of
-from .wording import ascii_link, counted, fact_text, names_in, outlet, roles_of
+from .wording import Cell, ascii_link, cells_in, counted, evidence_of, outlet, roles_of
 
 LEADING = (
     *("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported"),
-    *("occurred", "occurred_precision", "disputed"),
+    *("occurred", "occurred_precision", "disputed", "subject", "background"),
 )
-TRAILING = ("other_values", "sentence", "source", "source_title", "url", "page", "profile")
+TRAILING = ("other_values", "sentence", "evidence", "source", "source_title", "url", "page", "profile")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,23 +30,25 @@ def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
     copied = ("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported")
     cells: dict[str, object] = {name: getattr(incident, name) for name in copied}
     cells |= {"occurred": occurred, "occurred_precision": precision, "disputed": "; ".join(incident.disputed) or None}
+    cells |= {"subject": incident.subject, "background": incident.background}
     if detail.watched_names:
         cells["watched"] = "; ".join(detail.watched_names)
     disputes, others = {}, []
     for role in roles_of(detail):
         column = f"role_{role.name}" if role.name in (*LEADING, "watched", *TRAILING) else role.name
-        facts, names = incident.facts.get(role.name, []), names_in(detail, role)
-        best = next((fact for fact in facts if fact.value is not None), facts[0] if facts else None)
-        cells |= {column: names[0]} if names else _role_cells(column, role, best)
-        if rest := names[1:] if names else [_supported(fact) for fact in facts if fact is not best]:
+        values = cells_in(detail, role)
+        first = values[0] if values else None
+        cells |= {column: first.text} if first and first.is_name else _role_cells(column, role, first and first.fact)
+        if rest := [value.text if value.is_name else _supported(value) for value in values[1:]]:
             others.append(f"{role.name}: {', '.join(rest)}")
         if role.name in incident.disputed:
-            disputes[column] = "\n".join(map(_supported, facts))
+            disputes[column] = "\n".join(map(_supported, values))
     source = next((quote for quote in detail.quotes if incident.sentence in (quote.sentence, quote.title)), None)
     source = source or next(iter(detail.quotes), None)
     cells |= {
         "other_values": " | ".join(others) or None,
         "sentence": incident.sentence,
+        "evidence": " | ".join(evidence_of(detail, [incident.sentence])) or None,
         "source": outlet(source) if source else None,
         "source_title": source.title if source else None,
         "url": ascii_link(source.url) if source else None,
@@ -56,11 +58,15 @@ def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
     return IncidentRow(cells, disputes)
 
 
-def columns_of(rows: Iterable[IncidentRow]) -> list[str]:
+def columns_of(rows: Iterable[IncidentRow], only_filled: bool = False) -> list[str]:
     """The fixed ones, around those of every role of the types that these rows have."""
-    layouts = {(str(row.cells["event_type"]), tuple(row.cells)) for row in rows}
+    layouts, filled = set(), set()
+    for row in rows:
+        layouts.add((str(row.cells["event_type"]), tuple(row.cells)))
+        filled.update(column for column, value in row.cells.items() if value is not None)
     roles = (column for _, columns in sorted(layouts) for column in columns if column not in TRAILING)
-    return list(dict.fromkeys([*LEADING, *roles, *TRAILING]))
+    columns = dict.fromkeys([*LEADING, *roles, *TRAILING])
+    return [column for column in columns if column in filled or not (only_filled and filled)]
 
 
 def _role_cells(column: str, role: Role, best: Fact | None) -> dict[str, object]:
@@ -86,5 +92,5 @@ def _day(value: object) -> tuple[date | None, str | None]:
     return days[0], "day" if length == 0 else "week" if length < 7 else "month" if length < 31 else "year"
 
 
-def _supported(fact: Fact) -> str:
-    return f"{fact_text(fact)} ({counted(fact.sources, 'source')})"
+def _supported(value: Cell) -> str:
+    return f"{value.text} ({counted(value.sources, 'source')})"

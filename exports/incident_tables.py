@@ -15,7 +15,8 @@ from .wording import one_line
 
 MAX_SHEET_ROWS = 1_048_575
 
-_WIDTHS = {"id": 26, "title": 44, "sentence": 80, "other_values": 40, "source_title": 44, "url": 40, "page": 30}
+_WIDTHS = {"id": 26, "title": 44, "subject": 30, "other_values": 40, "source_title": 44, "url": 40, "page": 30}
+_WIDTHS |= {"sentence": 80, "evidence": 80}
 _DATE_FORMATS = {"month": "yyyy-mm", "year": "yyyy"}
 _DISPUTED = "FFF2CC"
 
@@ -29,7 +30,7 @@ def write_csv(rows: Iterable[IncidentRow], out: TextIO) -> None:
 
 
 def write_workbook(rows: Iterable[IncidentRow], out: IO[bytes]) -> None:
-    """A value on which sources disagree is shaded, and its note gives the others."""
+    """Only the columns that its rows fill. A value on which sources disagree is shaded, and its note gives the others."""
     from openpyxl import Workbook
     from openpyxl.comments import Comment
     from openpyxl.styles import Font, PatternFill
@@ -38,7 +39,7 @@ def write_workbook(rows: Iterable[IncidentRow], out: IO[bytes]) -> None:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Incidents")
     sheet.freeze_panes = "C2"
-    with _spooled(rows, MAX_SHEET_ROWS) as (columns, again):
+    with _spooled(rows, for_sheet=True) as (columns, again):
         header = [_cell(sheet, column, None) for column in columns]
         for number, (column, cell) in enumerate(zip(columns, header, strict=True), 1):
             sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(column, max(18, len(column) + 4))
@@ -50,7 +51,7 @@ def write_workbook(rows: Iterable[IncidentRow], out: IO[bytes]) -> None:
             cells = {
                 column: _cell(sheet, value, row.cells.get(f"{column}_precision"))
                 for column, value in values.items()
-                if value is not None or column in row.disputes
+                if value is not None
             }
             for column, disputed in row.disputes.items():
                 cells[column].fill = PatternFill("solid", fgColor=_DISPUTED)
@@ -88,9 +89,7 @@ def _plain(value: object) -> object:
 
 
 @contextmanager
-def _spooled(
-    rows: Iterable[IncidentRow], limit: int | None = None
-) -> Iterator[tuple[list[str], Iterator[IncidentRow]]]:
+def _spooled(rows: Iterable[IncidentRow], for_sheet: bool = False) -> Iterator[tuple[list[str], Iterator[IncidentRow]]]:
     """The columns are known only after the last row, so the rows wait in a file of this process's own."""
     with TemporaryFile() as spool:
         count = 0
@@ -99,11 +98,11 @@ def _spooled(
             nonlocal count
             for row in rows:
                 count += 1
-                if limit and count > limit:
-                    raise ConfigurationError(f"a sheet holds {limit:,} incidents; narrow the filters, or use csv")
+                if for_sheet and count > MAX_SHEET_ROWS:
+                    raise ConfigurationError(f"a sheet holds {count - 1:,} incidents; narrow the filters, or use csv")
                 pickle.dump(row, spool)
                 yield row
 
-        columns = columns_of(written())
+        columns = columns_of(written(), only_filled=for_sheet)
         spool.seek(0)
         yield columns, (pickle.load(spool) for _ in range(count))

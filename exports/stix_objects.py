@@ -11,7 +11,7 @@ from ..incidents.entities.names import name_words
 from ..schemas.entity import Participant
 from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail, Quote
-from .wording import ascii_link, one_line, roles_of, values_in
+from .wording import ascii_link, evidence_of, one_line, roles_of, values_in
 
 Object = dict[str, Any]
 
@@ -57,7 +57,7 @@ def objects_of(detail: IncidentDetail) -> Iterator[Object]:
         incident.id,
         modified,
         name=one_line(incident.title),
-        description="\n".join([incident.sentence, *details]),
+        description="\n".join([incident.sentence, *details, *evidence_of(detail, [incident.sentence])]),
         labels=[incident.event_type],
         confidence=min(100, max(0, round(100 * incident.confidence))),
     )

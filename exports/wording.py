@@ -1,9 +1,12 @@
 """How exports and alerts put an incident into words."""
 
 import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from ..net.urls import redact, web_link
+from ..schemas.entity import Participant
 from ..schemas.incident import Fact
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
@@ -52,17 +55,49 @@ def roles_of(detail: IncidentDetail) -> list[Role]:
     return list((defined | {name: Role(name=name) for name in detail.incident.facts if name not in defined}).values())
 
 
-def names_in(detail: IncidentDetail, role: Role) -> list[str]:
-    """The names that stand for a role's words, such as Acme for "the company". The best supported first."""
-    if role.type != "text" or not (role.kind in ("party", "place") or role.identifies):
-        return []
-    participants = detail.incident.entities
-    return list(dict.fromkeys(entity.name for entity in participants if entity.role == role.name))
+class Cell(NamedTuple):
+    """One value of a role, as every view shows it."""
+
+    text: str
+    sources: int
+    fact: Fact | None
+    """Its evidence. None for a name that only a headline gives."""
+    is_name: bool = False
+
+
+def cells_in(detail: IncidentDetail, role: Role) -> list[Cell]:
+    """The subject, the date that it happened or a figure first; then the best supported.
+
+    Where a role has names, they stand for its words, as Acme does for "the company".
+    """
+    incident = detail.incident
+    facts = incident.facts.get(role.name, [])
+    takes_names = role.type == "text" and (role.kind in ("party", "place") or role.identifies)
+    if named := [entity for entity in incident.entities if takes_names and entity.role == role.name]:
+        named.sort(key=lambda entity: entity.name != incident.subject)
+        return [Cell(entity.name, entity.sources, _naming(entity, facts), is_name=True) for entity in named]
+    ranked = sorted(facts, key=lambda fact: (fact.value is None, fact.value != incident.occurred))
+    return [Cell(fact_text(fact), fact.sources, fact) for fact in ranked]
 
 
 def values_in(detail: IncidentDetail, role: Role) -> list[str]:
-    """A role's different values in words, the best supported first."""
-    return names_in(detail, role) or [fact_text(fact) for fact in detail.incident.facts.get(role.name, [])]
+    return list(dict.fromkeys(cell.text for cell in cells_in(detail, role)))
+
+
+def evidence_of(detail: IncidentDetail, quoted: Collection[str | None]) -> list[str]:
+    """The sentence behind each role's first value, as `victim, time: “...”`, unless it is `quoted` already."""
+    roles: dict[str, list[str]] = {}
+    for role in roles_of(detail):
+        for cell in cells_in(detail, role)[:1]:
+            if cell.fact and (sentence := detail.sentences.get(cell.fact)) and sentence not in quoted:
+                roles.setdefault(sentence, []).append(spaced(role.name))
+    return [f"{', '.join(names)}: “{sentence}”" for sentence, names in roles.items()]
+
+
+def _naming(entity: Participant, facts: Sequence[Fact]) -> Fact | None:
+    """One fact may hold several names, and is linked only to the first."""
+    linked = (fact for fact in facts if fact.entity and fact.entity.id == entity.id)
+    return next(linked, None) or next((fact for fact in facts if entity.name in fact.text), None)
 
 
 def fact_text(fact: Fact) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from ..schemas.decision import Dismiss, Join, Split
 from ..schemas.errors import Conflict, InputError
-from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.queries import DecisionFilter
 from ..schemas.value import digest
-from ..store.database import Connection, Store
+from ..store.database import Connection
 from ..store.documents import records
 from ..store.incidents import incidents, listing, reports
 from ..store.review import articles as stored_articles
@@ -70,13 +69,6 @@ def split(desk: Sheets, request: Split, after: int) -> Proposal:
     return Proposal(rulings, _articles(leaving), incident=incident.id if 0 in chosen else new_id)
 
 
-def mentions_in(store: Store, incident: Incident) -> list[tuple[Event, str]]:
-    """An incident's mentions, each with its sentence, so that one source can be split."""
-    with store.reading() as connection:
-        mentions = _found_mentions(Sheets(connection), incident)
-    return [(item.event, reviewed.sentence_of(item)) for reviewed, item in mentions]
-
-
 def find_incident(connection: Connection, reference: str) -> Incident:
     """By its id or the start of one."""
     could_be_id = len(reference) >= SHORTEST_ID and reference.isalnum()
@@ -106,21 +98,11 @@ def _check_alike(one: Incident, other: Incident) -> None:
 
 
 def _mentions(desk: Sheets, incident: Incident) -> list[Mention]:
-    if mentions := _found_mentions(desk, incident):
+    """Earliest first."""
+    found = filter(None, map(desk.published, stored_articles.reporting(desk.connection, incident.id)))
+    if mentions := [(own, item) for own in found for item in own.review.judged if own.home(item) == incident.id]:
         return mentions
     raise Conflict(f"The sources of {quoted(incident.title)} are being read just now. Try again shortly.")
-
-
-def _found_mentions(desk: Sheets, incident: Incident) -> list[Mention]:
-    """Earliest first."""
-    found = (desk.published(article) for article in stored_articles.reporting(desk.connection, incident.id))
-    return [
-        (reviewed, item)
-        for reviewed in found
-        if reviewed
-        for item in reviewed.review.judged
-        if reviewed.home(item) == incident.id
-    ]
 
 
 def _some(reference: str, matches: Sequence[bool], what: str) -> set[int]:

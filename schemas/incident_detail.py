@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .incident import Incident
+from .incident import Fact, Incident
 from .ontology import EventType
 
 
@@ -31,6 +31,8 @@ class IncidentDetail:
     """The earliest of its sources."""
     changed: datetime
     """When a source or a decision last changed it."""
+    sentences: Mapping[Fact, str] = field(default_factory=dict)
+    """The sentence that gives each fact."""
     watched: Mapping[str, str] = field(default_factory=dict)
     """If it was found through a watchlist: by entity id, the names on that list."""
 

@@ -1,15 +1,20 @@
 """Reading incidents: lists, single ones with their sources, and the stream of changes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
 from ..alerts.watchlists import with_watchlist
+from ..schemas.event import Event
 from ..schemas.incident import Incident
+from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..store.database import Connection, Store
-from ..store.documents import articles
+from ..store.documents import articles, records
 from ..store.incidents import listing
+from ..store.incidents.details import IncidentDetailReader
 from ..store.incidents.listing import Citation as Citation
+from ..text.windows import sentence_around
 from .entities import with_aliases
 
 
@@ -64,6 +69,26 @@ def get_incident(store: Store, incident_id: str) -> Incident | None:
 def count_the_rest(store: Store, wanted: IncidentFilter, listed: int) -> int:
     """How many more than the `listed` ones `all` would list."""
     return sum(count_by_day(store, replace(wanted, all=True)).values()) - listed if wanted.is_only_news else 0
+
+
+def with_types(store: Store, found: Sequence[Incident]) -> list[IncidentDetail]:
+    """With what it takes to word their values, and without their sources."""
+    reader = IncidentDetailReader(0)
+    with store.reading() as connection:
+        return [IncidentDetail(each, reader.event_type(connection, each), [], each.last_reported) for each in found]
+
+
+def mentions(store: Store, incident_id: str, citation: Citation) -> list[tuple[Event, str]]:
+    """Those in one source, each with its sentence. Its denials and prospects are among them."""
+    with store.reading() as connection:
+        found = records.records_of(connection, [citation.extraction_id])
+    return [
+        (event, " ".join(record.text[start:end].split()))
+        for record, _ in found.values()
+        for event in record.events
+        if event.incident_id == incident_id
+        for start, end in [sentence_around(record.text, event.trigger.start, event.trigger.end)]
+    ]
 
 
 def citations(store: Store, incident_id: str, limit: int, offset: int) -> list[Citation]:

@@ -13,8 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from ..exports.wording import Cell, cells_in, counted, roles_of, spaced
 from ..net.urls import web_link
 from ..schemas.event import Argument
+from ..schemas.incident_detail import IncidentDetail
 from ..schemas.ontology import Schema
 from ..text.direction import direction, without_overrides
 from .sharing import MAX_DOWNLOAD, feed_address, query_of
@@ -42,8 +44,9 @@ def compile_templates() -> None:
         _TEMPLATES.get_template(name)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def cells(detail: IncidentDetail) -> dict[str, list[Cell]]:
+    """By role, for those that have any."""
+    return {role.name: found for role in roles_of(detail) if (found := cells_in(detail, role))}
 
 
 def duration(seconds: float) -> str:
@@ -113,5 +116,6 @@ _TEMPLATES.filters |= {
     "web_link": lambda url: web_link(url or ""),
     "number": lambda value: f"{value:,}",
     "money": lambda value: f"{value:,.2f}" if value >= 1 or not value else f"{value:.4f}",
-    "spaced": lambda name: re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).strip(),
+    "spaced": spaced,
+    "cells": cells,
 }

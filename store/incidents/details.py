@@ -1,12 +1,13 @@
 """Reading incidents with their sources and definitions, many at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Integer, Row, bindparam, func, select
+from sqlalchemy import Connection, Row, select
 
-from ...schemas.incident import Account, Incident
+from ...schemas.incident import Account, Fact, Incident
 from ...schemas.incident_detail import IncidentDetail, Quote
 from ...schemas.ontology import EventType
 from ...text.windows import sentence_around
@@ -14,22 +15,27 @@ from ..dialect import chunks
 from ..profiles.snapshots import load_snapshot
 from ..tables.core import documents, extractions, texts
 from ..tables.incidents import incident_bodies, incidents, reports
+from ..work.extractions import TEXT_OF_EXTRACTION
 from .incidents import EPOCH
 
 _SOURCES = (
-    select(*reports.c["incident", "document_id", "extraction_id", "source", "reported", "account"])
+    select(*reports.c["incident", "document_id", "source", "reported", "account"])
     .add_columns(documents.c.title, documents.c.url)
     .outerjoin(documents, documents.c.id == reports.c.document_id)
     .order_by(reports.c.incident, reports.c.reported, reports.c.document_id)
 )
-_REACH = 400
-_PASSAGE = (
-    select(func.substr(texts.c.text, bindparam("start", type_=Integer), 2 * _REACH))
-    .join(
-        extractions, (extractions.c.document_id == texts.c.document_id) & (extractions.c.revision == texts.c.revision)
-    )
-    .where(extractions.c.id == bindparam("extraction"))
+_TEXTS = (
+    select(reports.c.incident, reports.c.document_id, texts.c.text)
+    .join_from(reports, extractions, extractions.c.id == reports.c.extraction_id)
+    .join(texts, TEXT_OF_EXTRACTION)
 )
+_SNAPSHOT = (
+    select(extractions.c.snapshot_id)
+    .join_from(incidents, reports, reports.c.incident == incidents.c.number)
+    .join(extractions, extractions.c.id == reports.c.extraction_id)
+    .limit(1)
+)
+_TEXTS_AT_ONCE = 50
 
 
 class IncidentDetailReader:
@@ -47,14 +53,12 @@ class IncidentDetailReader:
         for chunk in chunks(incident_ids):
             rows = connection.execute(bodies.where(incidents.c.id.in_(chunk))).all()
             numbered = {row.number: Account.model_validate_json(row.account).incident for row in rows}
-            sources = self._sources(connection, numbered)
+            sources, sentences = self._sources(connection, numbered), _sentences(connection, numbered)
             for row in rows:
-                incident, own = numbered[row.number], sources.get(row.number, [])
-                event_type = self._event_type(connection, incident, own[0].extraction_id) if own else None
+                incident, quotes = numbered[row.number], list(map(_quote, sources.get(row.number, ())))
+                event_type = self.event_type(connection, incident)
                 changed = EPOCH + timedelta(seconds=row.changed_at) if row.changed_at else incident.last_reported
-                found[incident.id] = IncidentDetail(
-                    incident, event_type, [_quote(connection, source) for source in own], changed
-                )
+                found[incident.id] = IncidentDetail(incident, event_type, quotes, changed, sentences[row.number])
         return [found[incident_id] for incident_id in incident_ids if incident_id in found]
 
     def _sources(self, connection: Connection, numbered: dict[int, Incident]) -> dict[int, list[Row[*tuple[Any, ...]]]]:
@@ -67,16 +71,16 @@ class IncidentDetailReader:
                 sources.setdefault(row.incident, []).append(row)
         return sources
 
-    def _event_type(self, connection: Connection, incident: Incident, extraction_id: str) -> EventType | None:
+    def event_type(self, connection: Connection, incident: Incident) -> EventType | None:
         key = incident.profile, incident.event_type
-        if key not in self._types:
-            snapshot_id = connection.scalar(select(extractions.c.snapshot_id).where(extractions.c.id == extraction_id))
+        if key not in self._types and incident.sources:
+            snapshot_id = connection.scalar(_SNAPSHOT.where(incidents.c.id == incident.id))
             schema = load_snapshot(connection, snapshot_id).ontology if snapshot_id else None
             self._types[key] = schema.event_type(incident.event_type) if schema else None
-        return self._types[key]
+        return self._types.get(key)
 
 
-def _quote(connection: Connection, row: Row[*tuple[Any, ...]]) -> Quote:
+def _quote(row: Row[*tuple[Any, ...]]) -> Quote:
     told = Account.model_validate_json(row.account).incident if row.account else None
     return Quote(
         row.document_id,
@@ -84,21 +88,22 @@ def _quote(connection: Connection, row: Row[*tuple[Any, ...]]) -> Quote:
         row.title,
         row.url,
         EPOCH + timedelta(seconds=row.reported),
-        _evidence(connection, row, told) if told else None,
+        told.sentence if told else None,
         frozenset(participant.id for participant in told.entities) if told else frozenset(),
     )
 
 
-def _evidence(connection: Connection, row: Row[*tuple[Any, ...]], told: Incident) -> str:
-    """A report's first sentence. If that only repeats the headline, the first one below it that gives a value."""
-    headline = " ".join((row.title or "").split())
-    below = [fact for facts in told.facts.values() for fact in facts if fact.start > len(row.title or "")]
-    if told.sentence != headline or not below:
-        return told.sentence
-    first = min(below, key=lambda fact: fact.start)
-    offset = max(0, first.start - _REACH)
-    passage = connection.scalar(_PASSAGE, {"extraction": row.extraction_id, "start": offset + 1})
-    if not passage:
-        return told.sentence
-    start, end = sentence_around(passage, first.start - offset, first.start - offset + 1)
-    return " ".join(passage[start:end].split())
+def _sentences(connection: Connection, numbered: Mapping[int, Incident]) -> dict[int, dict[Fact, str]]:
+    cited: dict[tuple[int, str], list[Fact]] = {}
+    for number, incident in numbered.items():
+        for fact in chain.from_iterable(incident.facts.values()):
+            cited.setdefault((number, fact.document_id), []).append(fact)
+    found: dict[int, dict[Fact, str]] = {number: {} for number in numbered}
+    for chunk in chunks(list(cited), _TEXTS_AT_ONCE):
+        numbers, document_ids = map(set, zip(*chunk, strict=True))
+        query = _TEXTS.where(reports.c.incident.in_(numbers), reports.c.document_id.in_(document_ids))
+        for number, document_id, text in connection.execute(query):
+            for fact in cited.get((number, document_id), ()):
+                start, end = sentence_around(text, fact.start, fact.end)
+                found[number][fact] = " ".join(text[start:end].split())
+    return found

@@ -34,7 +34,7 @@ def entity_page(site: ThisSite, request: Request, reviewer: ThisReviewer, entity
         query=query,
         wanted=wanted,
         problems=problems,
-        incidents=found,
+        incidents=incidents.with_types(site.store, found),
         older=older,
         total=total,
         unlisted=incidents.count_the_rest(site.store, wanted, total),

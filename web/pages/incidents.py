@@ -7,7 +7,6 @@ from fastapi.responses import RedirectResponse
 
 from ...alerts.watchlists import watchlist_names
 from ...review.log import list_decisions
-from ...review.membership import mentions_in
 from ...schemas.event import Modality
 from ...schemas.feed import Feed
 from ...schemas.queries import DecisionFilter, IncidentFilter
@@ -64,7 +63,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         failing=failing,
         wanted=wanted,
         filtered=wanted != IncidentFilter(types=[], modalities=[], profiles=[]),
-        incidents=found,
+        incidents=incidents.with_types(store, found),
         older=older,
         total=total,
         unlisted=incidents.count_the_rest(store, wanted, total) if not total else 0,
@@ -104,9 +103,10 @@ def incident_page(
         reviewer=reviewer,
         decisions=decisions,
         incident=incident,
+        detail=incidents.with_types(site.store, [incident])[0],
         citations=citations,
         has_one_source=has_one_source,
-        mentions=mentions_in(site.store, incident) if has_one_source else [],
+        mentions={own.document_id: incidents.mentions(site.store, incident.id, own) for own in originals},
         skip=skip,
         more=more,
     )

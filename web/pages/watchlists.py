@@ -59,7 +59,7 @@ def watchlist_page(site: ThisSite, request: Request, name: str) -> Response:
         "watchlist",
         watchlist=watchlists.get_watchlist(store, name),
         wanted=wanted,
-        incidents=found,
+        incidents=incidents.with_types(store, found),
         total=sum(counts.values()),
         alerts=raised,
         names=watchlists.watched_in(store, name, [incident for _, incident in raised]),
