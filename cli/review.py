@@ -156,6 +156,35 @@ def split(
 
 @app.command()
 @deciding
+def subject(
+    settings: Settings,
+    incident: IncidentId,
+    words: Annotated[str, typer.Argument(metavar="NAME", help="Words of one of its articles or headlines.")],
+    no_role: Annotated[
+        bool, typer.Option("--no-role", help="It is not the victim, but a campaign or a brand.")
+    ] = False,
+    seen: Seen = None,
+) -> None:
+    """Say whom or what an incident happened to."""
+    _decide(settings, kind="subject", incident=incident, subject=words, leads=not no_role, seen=seen)
+
+
+@app.command()
+@deciding
+def news(settings: Settings, incident: IncidentId, seen: Seen = None) -> None:
+    """Mark an incident as news, though its sources were taken only to recall it."""
+    _decide(settings, kind="news", incident=incident, seen=seen)
+
+
+@app.command()
+@deciding
+def background(settings: Settings, incident: IncidentId, seen: Seen = None) -> None:
+    """Mark an incident as background, which takes it out of the default rows."""
+    _decide(settings, kind="news", incident=incident, news=False, seen=seen)
+
+
+@app.command()
+@deciding
 def alias(
     settings: Settings,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The name that the entity goes by.")],

@@ -60,7 +60,8 @@ def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
 
 def columns_of(rows: Iterable[IncidentRow], only_filled: bool = False) -> list[str]:
     """The fixed ones, around those of every role of the types that these rows have."""
-    layouts, filled = set(), set()
+    layouts = set()
+    filled: set[str] = set()
     for row in rows:
         layouts.add((str(row.cells["event_type"]), tuple(row.cells)))
         filled.update(column for column, value in row.cells.items() if value is not None)

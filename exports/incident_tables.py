@@ -30,7 +30,7 @@ def write_csv(rows: Iterable[IncidentRow], out: TextIO) -> None:
 
 
 def write_workbook(rows: Iterable[IncidentRow], out: IO[bytes]) -> None:
-    """Only the columns that its rows fill. A value on which sources disagree is shaded, and its note gives the others."""
+    """Only the columns that its rows fill. A disputed value is shaded, and its note gives the others."""
     from openpyxl import Workbook
     from openpyxl.comments import Comment
     from openpyxl.styles import Font, PatternFill

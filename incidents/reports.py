@@ -95,7 +95,8 @@ class _Writer:
         happened, disclosed = self._times()
         facts = {role.name: self._facts(role, stating, happened) for role in pool.event_type.roles}
         facts = {role: values for role, values in facts.items() if values}
-        subject = self._subject.entity.name if self._subject else happening.subject and happening.subject.text
+        words = happening.subject and happening.subject.text
+        subject = self._subject.entity.name if self._subject and not happening.reviewed else words
         participants = self._participants(facts)
         incident = Incident(
             id=digest("incident", origin.profile, origin.document_id, stating[0].id, pool.modality, subject),
@@ -106,6 +107,7 @@ class _Writer:
             title="",
             subject=" ".join(subject.split())[:MAX_SUBJECT] if subject else None,
             background=not happening.main,
+            background_reviewed=happening.main_reviewed,
             sentence=self._sentence(stating),
             confidence=self._confidence(),
             first_reported=origin.reported,
@@ -176,15 +178,20 @@ class _Writer:
 
     def _facts(self, role: Role, stating: Sequence[Event], happened: Sequence[Argument]) -> list[Fact]:
         origin, subject = self._origin, self._subject and entity_id(self._subject.entity.key)
-        first_time = next((other for other in self._pool.event_type.roles if other.kind == "time"), None)
+        event_type = self._pool.event_type
+        first_time = next((other for other in event_type.roles if other.kind == "time"), None)
         if role is first_time:
             return tallied([(time, False) for time in happened], origin.document_id)
         is_barred = not self._happening.leads and role.kind == "party" and role.identifies
+        # What the reader took for the victim is what a reviewer's subject replaces.
+        is_replaced = self._happening.reviewed and role is (self._filled if self._subject else leading_role(event_type))
         values, of_subject = [], []
         for event in stating:
             for value in event.arguments.get(role.name, ()):
                 if value.entity and value.entity.id == subject and role.identifies:
                     of_subject += [] if is_barred and not event.review else [value]
+                elif is_replaced and not event.review:
+                    continue
                 elif is_supported(event, role, value) and (value.entity or event.review or role is not self._filled):
                     values.append((value, bool(event.review)))
         if role is self._filled:

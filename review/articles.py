@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..incidents.corrections.replay import Judged as Judged
 from ..incidents.corrections.replay import Review
+from ..incidents.reports import Origin, Report, read_reports
 from ..resolving.corrections import review_of
 from ..schemas.decision import OnArticle
 from ..schemas.errors import Conflict, InputError
@@ -65,6 +66,20 @@ class ReviewedArticle:
         if stored and not item.removal and stored.review == item.event.review:
             return stored
         return item.event.model_copy(update={"incident_id": None if item.removal else self.home(item)})
+
+    def reports(self) -> list[Report]:
+        """Its happenings as they now stand. The ranker's are stored nowhere, so they are worked out again."""
+        document, standing = self.document, self.review.standing
+        origin = Origin(
+            *self.article,
+            self.text,
+            document.title,
+            document.published,
+            document.published or incidents.EPOCH,
+            {item.event.id: home for item in standing if (home := self.home(item))},
+            {(item.event.id, role) for item in standing for role in item.corrected_roles},
+        )
+        return read_reports(origin, [item.event for item in standing], self.schema)
 
     def sentence_of(self, item: Judged) -> str:
         start, end = sentence_around(self.text, item.event.trigger.start, item.event.trigger.end)

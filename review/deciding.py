@@ -5,13 +5,27 @@ from dataclasses import replace
 from functools import partial
 
 from ..alerts.matching import raise_alerts_for
-from ..schemas.decision import Add, Alias, Complete, Correct, Decision, Dismiss, Join, Judge, Request, Split, Undo
+from ..schemas.decision import (
+    Add,
+    Alias,
+    Complete,
+    Correct,
+    Decision,
+    Dismiss,
+    Join,
+    Judge,
+    Request,
+    SetNews,
+    SetSubject,
+    Split,
+    Undo,
+)
 from ..schemas.errors import Conflict, InputError
 from ..schemas.queries import DecisionFilter
 from ..store.database import Connection, Store
 from ..store.incidents import entities, incidents
 from ..store.review import decisions, rulings
-from . import aliases, conflicts, events, membership
+from . import aliases, conflicts, events, happenings, membership
 from .applying import republish
 from .articles import ReviewedArticle, Sheets
 from .log import decision_numbered, entry_numbered
@@ -55,6 +69,10 @@ def _proposal(desk: Sheets, request: Request) -> Proposal:
             return membership.join(desk, request)
         case Split():
             return membership.split(desk, request, decisions.last_number(desk.connection))
+        case SetSubject():
+            return happenings.set_subject(desk, request)
+        case SetNews():
+            return happenings.set_news(desk, request)
         case Alias():
             return aliases.declare(desk.connection, request)
         case Undo():
@@ -119,7 +137,8 @@ def _carry_out(desk: Sheets, request: Request, proposal: Proposal) -> Decision:
     revived = entry_numbered(connection, proposal.undoes).effects.retired if proposal.undoes else {}
     outcome = republish(desk, before, proposal, revived)
     # A join, a split or an undo only rearranges what the watchlists have heard of.
-    raise_alerts_for(connection, set(outcome.homes.values()), is_news=request.kind in ("correct", "add", "alias"))
+    is_news = request.kind in ("correct", "add", "subject", "news", "alias")
+    raise_alerts_for(connection, set(outcome.homes.values()), is_news)
     own = rulings.of_decision(connection, proposal.undoes) if proposal.undoes else list(proposal.rulings)
     if not proposal.undoes:
         rulings.add(connection, number, outcome.moved)

@@ -1,9 +1,10 @@
 """Reviewed articles as labelled data, for `eval` and for training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..incidents.reports import Report
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.record import Record
@@ -44,6 +45,22 @@ def reviewed_articles(store: Store, profile: str | None = None) -> Iterator[Revi
             continue
         events = [reviewed.shown(item) for item in reviewed.review.standing]
         rejected = [reviewed.shown(item) for item in reviewed.review.judged if item.removal == "wrong"]
-        if reviewed.review.complete or rejected or any(event.review for event in events):
+        if reviewed.review.complete or rejected or any(event.review or _is_settled(event) for event in events):
+            events = _with_happenings(events, reviewed.reports(), reviewed.review.complete)
             record = found[version][0].model_copy(update={"events": events})
             yield ReviewedArticle(record, reviewed.schema, reviewed.review.complete, rejected)
+
+
+def _with_happenings(events: Sequence[Event], reports: Sequence[Report], complete: bool) -> list[Event]:
+    """The ranker's word is a label only where the whole article was reviewed."""
+    labels = {
+        event.id: {"happening": f"0:h{number}", "report": report.happening}
+        for number, report in enumerate(reports, 1)
+        if complete or any(event.report for event in report.events)
+        for event in report.events
+    }
+    return [event.model_copy(update=labels.get(event.id, {"happening": None, "report": None})) for event in events]
+
+
+def _is_settled(event: Event) -> bool:
+    return event.report is not None and (event.report.reviewed or event.report.main_reviewed)

@@ -18,6 +18,8 @@ _WORDING = {
     "dismiss": "Dismissed {}",
     "join": "Joined {}",
     "split": "Split {}",
+    "subject": "Changed the subject of {}",
+    "news": "Marked {}",
 }
 
 

@@ -20,20 +20,22 @@ Mention = tuple[ReviewedArticle, Judged]
 
 
 def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
-    incident = _standing(desk.connection, request.incident)
+    incident = standing_incident(desk.connection, request.incident)
     check_size("dismiss", len(stored_articles.reporting(desk.connection, incident.id)))
-    mentions = _mentions(desk, incident)
-    title = _title(desk.connection, mentions[0])
+    mentions = mentions_of(desk, incident)
+    title = title_by(desk.connection, mentions[0])
     rulings = [
         ruling_on(reviewed, item, "dismiss", None if index else title)
         for index, (reviewed, item) in enumerate(mentions)
     ]
-    return Proposal(rulings, _articles(mentions), incident=incident.id)
+    return Proposal(rulings, articles_of(mentions), incident=incident.id)
 
 
 def join(desk: Sheets, request: Join) -> Proposal:
     """The one with the most sources keeps its id, as in an automatic join; of equals, the first reported."""
-    found = {incident.id: incident for incident in (_standing(desk.connection, given) for given in request.incidents)}
+    found = {
+        incident.id: incident for incident in (standing_incident(desk.connection, given) for given in request.incidents)
+    }
     if len(found) < 2:
         raise InputError(" and ".join(request.incidents), "these are one incident already")
     keeper, *joiners = sorted(found.values(), key=lambda incident: (-incident.sources, incident.first_reported))
@@ -42,16 +44,16 @@ def join(desk: Sheets, request: Join) -> Proposal:
     rulings: list[Filed] = []
     moving: list[Mention] = []
     for incident in (keeper, *joiners):
-        mentions = _mentions(desk, incident)
-        rulings += _pins(mentions, keeper.id, _title(desk.connection, mentions[0]))
+        mentions = mentions_of(desk, incident)
+        rulings += pins(mentions, keeper.id, title_by(desk.connection, mentions[0]))
         moving += mentions if incident is not keeper else []
-    return Proposal(rulings, _articles(moving), incident=keeper.id)
+    return Proposal(rulings, articles_of(moving), incident=keeper.id)
 
 
 def split(desk: Sheets, request: Split, after: int) -> Proposal:
     """The id stays with the earliest report. `after` is the last decision's number."""
-    incident = _standing(desk.connection, request.incident)
-    mentions = _mentions(desk, incident)
+    incident = standing_incident(desk.connection, request.incident)
+    mentions = mentions_of(desk, incident)
     chosen: set[int] = set()
     for reference in request.documents:
         meant = {document_id for document_id, _ in records.find_documents(desk.connection, reference)}
@@ -65,8 +67,8 @@ def split(desk: Sheets, request: Split, after: int) -> Proposal:
     staying = [mention for index, mention in enumerate(mentions) if (index in chosen) == (0 in chosen)]
     leaving = [mention for index, mention in enumerate(mentions) if (index in chosen) != (0 in chosen)]
     new_id = digest("split", incident.id, after, incidents.last_change(desk.connection))
-    rulings = _pins(staying, incident.id, _title(desk.connection, staying[0])) + _pins(leaving, new_id, None)
-    return Proposal(rulings, _articles(leaving), incident=incident.id if 0 in chosen else new_id)
+    rulings = pins(staying, incident.id, title_by(desk.connection, staying[0])) + pins(leaving, new_id, None)
+    return Proposal(rulings, articles_of(leaving), incident=incident.id if 0 in chosen else new_id)
 
 
 def find_incident(connection: Connection, reference: str) -> Incident:
@@ -79,7 +81,7 @@ def find_incident(connection: Connection, reference: str) -> Incident:
     return incident
 
 
-def _standing(connection: Connection, reference: str) -> Incident:
+def standing_incident(connection: Connection, reference: str) -> Incident:
     incident = find_incident(connection, reference)
     if incident.sources:
         return incident
@@ -97,7 +99,7 @@ def _check_alike(one: Incident, other: Incident) -> None:
             raise InputError(both, f"one is {ours} and the other {theirs}; correct the {part} of one's events first")
 
 
-def _mentions(desk: Sheets, incident: Incident) -> list[Mention]:
+def mentions_of(desk: Sheets, incident: Incident) -> list[Mention]:
     """Earliest first."""
     found = filter(None, map(desk.published, stored_articles.reporting(desk.connection, incident.id)))
     if mentions := [(own, item) for own in found for item in own.review.judged if own.home(item) == incident.id]:
@@ -111,15 +113,15 @@ def _some(reference: str, matches: Sequence[bool], what: str) -> set[int]:
     return {index for index, matched in enumerate(matches) if matched}
 
 
-def _pins(mentions: Sequence[Mention], incident_id: str, note: str | None) -> list[Filed]:
-    pins: list[Filed] = []
+def pins(mentions: Sequence[Mention], incident_id: str, note: str | None) -> list[Filed]:
+    found: list[Filed] = []
     for reviewed, item in mentions:
         kind = item.event.event_type, item.event.modality
-        pins.append(ruling_on(reviewed, item, "pin", None if pins else note, incident=incident_id, kind=kind))
-    return pins
+        found.append(ruling_on(reviewed, item, "pin", None if found else note, incident=incident_id, kind=kind))
+    return found
 
 
-def _title(connection: Connection, mention: Mention) -> str:
+def title_by(connection: Connection, mention: Mention) -> str:
     """The incident's title by this one article, so that deleting the article takes the words out of the log."""
     reviewed, item = mention
     numbers = incidents.numbers_of(connection, [reviewed.home(item) or ""])
@@ -129,5 +131,5 @@ def _title(connection: Connection, mention: Mention) -> str:
     return quoted(accounts[0].incident.title if accounts else item.event.event_type)
 
 
-def _articles(mentions: Sequence[Mention]) -> list[Article]:
+def articles_of(mentions: Sequence[Mention]) -> list[Article]:
     return list(dict.fromkeys(reviewed.article for reviewed, _ in mentions))

@@ -10,7 +10,7 @@ from .event import Modality
 from .value import Value
 
 Mark = Literal["right", "wrong"]
-Kind = Literal["correct", "add", "mark", "reviewed", "dismiss", "join", "split", "alias", "undo"]
+Kind = Literal["correct", "add", "mark", "reviewed", "dismiss", "join", "split", "subject", "news", "alias", "undo"]
 
 LAST_NUMBER = 2**53
 
@@ -115,6 +115,23 @@ class Split(Signed):
     events: list[Line] = Field([], max_length=500, description="Ids of some of its events.")
 
 
+class SetSubject(Signed):
+    """Say whom or what an incident happened to."""
+
+    kind: Literal["subject"] = Field("subject", description="Which decision this is.")
+    incident: Line = Field(description="Its id.")
+    subject: Line = Field(description="Words of one of its articles or headlines.")
+    leads: bool = Field(True, description="False for a subject that is not the victim, such as a campaign.")
+
+
+class SetNews(Signed):
+    """Mark an incident as news or as background, whatever its sources say."""
+
+    kind: Literal["news"] = Field("news", description="Which decision this is.")
+    incident: Line = Field(description="Its id.")
+    news: bool = Field(True, description="False for background.")
+
+
 class Alias(Signed):
     """Declare that two names are one entity's, or deny it."""
 
@@ -132,7 +149,8 @@ class Undo(Signed):
 
 
 Request = Annotated[
-    Correct | Add | Judge | Complete | Dismiss | Join | Split | Alias | Undo, Field(discriminator="kind")
+    Correct | Add | Judge | Complete | Dismiss | Join | Split | SetSubject | SetNews | Alias | Undo,
+    Field(discriminator="kind"),
 ]
 
 

@@ -50,7 +50,9 @@ class Happening(Value):
     leads: bool = Field(default=True, exclude_if=lambda value: value)
     """Whether the subject is the party that it happened to, and not, say, a campaign or the brand that it imitates."""
     reviewed: bool = Field(default=False, exclude_if=lambda value: not value)
-    """Whether a reviewer has settled the subject, or whether it is news."""
+    """Whether a reviewer has settled the subject."""
+    main_reviewed: bool = Field(default=False, exclude_if=lambda value: not value)
+    """Whether a reviewer has settled `main`."""
 
 
 class Event(Value):

@@ -41,6 +41,8 @@ class Incident(Value):
     """The name of whom or what it happened to."""
     background: bool = False
     """Whether every source only recalls it, so that it is no article's news."""
+    background_reviewed: bool = Field(default=False, exclude_if=lambda value: not value)
+    """Whether a reviewer has settled `background`, so that no later source changes it."""
     sentence: str
     """The first sentence that stated it."""
     confidence: float

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from .decision import Mark
-from .event import Argument, Event, Modality, Span
+from .event import Argument, Event, Happening, Modality, Span
 from .value import Value
 
 Action = Literal["add", "change", "mark", "dismiss", "pin", "moved", "complete"]
@@ -19,10 +19,12 @@ class Change(Value):
     modality: Modality | None = None
     trigger: Span | None = None
     arguments: dict[str, list[Argument]] = Field(default_factory=dict)
+    report: Happening | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Settling this vouches for no other part of the event."""
 
     @property
     def parts(self) -> set[str]:
-        own = {name for name in ("event_type", "modality", "trigger") if getattr(self, name)}
+        own = {name for name in ("event_type", "modality", "trigger", "report") if getattr(self, name)}
         return own | {f"role {role}" for role in self.arguments}
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from ...schemas.event import Argument, Span
+from ...schemas.entity import Evidence
+from ...schemas.event import Argument, Happening, Span
 from ...schemas.ruling import Change, Ruling
 from ...text.anchors import carry, carry_in_sentence
 from ...text.windows import Range
 
-Spanned = TypeVar("Spanned", bound=Span)
+Spanned = TypeVar("Spanned", bound=Span | Evidence)
 
 
 def carried(ruling: Ruling, old: str, new: str) -> Ruling | None:
@@ -32,7 +33,17 @@ def carried(ruling: Ruling, old: str, new: str) -> Ruling | None:
 
 def _change(change: Change, old: str, new: str) -> Change:
     trigger = change.trigger and _moved(change.trigger, old, new, carry_in_sentence)
-    return change.model_copy(update={"trigger": trigger, "arguments": _roles(change.arguments, old, new)})
+    arguments, report = _roles(change.arguments, old, new), change.report and _report(change.report, old, new)
+    return change.model_copy(update={"trigger": trigger, "arguments": arguments, "report": report})
+
+
+def _report(report: Happening, old: str, new: str) -> Happening | None:
+    """None if the text no longer names its subject."""
+    subject = report.subject
+    if subject and subject.field == "text" and not (subject := _moved(subject, old, new, carry)):
+        return None
+    occurred = report.occurred and _argument(report.occurred, old, new)
+    return report.model_copy(update={"subject": subject, "occurred": occurred})
 
 
 def _roles(arguments: Mapping[str, Sequence[Argument]], old: str, new: str) -> dict[str, list[Argument]]:
@@ -53,4 +64,6 @@ def _argument(argument: Argument, old: str, new: str) -> Argument | None:
 
 def _moved(span: Spanned, old: str, new: str, find: Callable[[Range, str, str], Range | None]) -> Spanned | None:
     place = find((span.start, span.end), old, new)
-    return place and span.model_copy(update={"start": place[0], "end": place[1], "text": new[place[0] : place[1]]})
+    if place is None:
+        return None
+    return span.model_copy(update={"start": place[0], "end": place[1], "text": new[place[0] : place[1]]})

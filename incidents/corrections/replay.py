@@ -64,7 +64,7 @@ def replay(extracted: Sequence[Event], rulings: Sequence[Ruling], schema: Schema
 
 
 def changed(event: Event, change: Change) -> Event:
-    parts = {"event_type": change.event_type, "modality": change.modality, "trigger": change.trigger}
+    parts = {name: getattr(change, name) for name in ("event_type", "modality", "trigger", "report")}
     arguments = {role: values for role, values in (event.arguments | change.arguments).items() if values}
     return event.model_copy(update={name: part for name, part in parts.items() if part} | {"arguments": arguments})
 
@@ -82,7 +82,9 @@ def _counterparts(
         history = histories[event_id]
         types = {anchor.event_type, *(ruling.change.event_type for ruling in history if ruling.change)}
         # Calling an event wrong says nothing about another type on the same words.
-        any_type = _added(history) is None and any(ruling.change for ruling in _in_force(history))
+        any_type = _added(history) is None and any(
+            ruling.change and not ruling.change.report for ruling in _in_force(history)
+        )
         alongside = any(ruling.alongside for ruling in history)
         for index, event in enumerate(extracted):
             if not overlap(anchor.trigger, event.trigger) or not (any_type or event.event_type in types):
@@ -112,10 +114,11 @@ def _judged(
     for ruling in rulings:
         event = changed(event, ruling.change) if ruling.change else event
         mark = ruling.mark or (None if ruling.action == "change" and mark == "wrong" else mark)
-    corrections = [ruling.change for ruling in rulings if ruling.action == "change" and ruling.change]
+    changes = [ruling.change for ruling in rulings if ruling.action == "change" and ruling.change]
+    corrections = [change for change in changes if not change.report]
     review = "added" if added else "corrected" if corrections else "confirmed" if mark == "right" else None
     event_type = schema.event_type(event.event_type)
-    if event_type is None or not (extracted or review):
+    if event_type is None or not (extracted or review or changes):
         return None
     removal: Removal | None = "unreviewed" if complete and not review else None
     if any(ruling.action == "dismiss" for ruling in rulings):

@@ -40,7 +40,12 @@ def with_happenings(article: Article, ranker: Ranker) -> list[Event]:
     for name in dict.fromkeys(unread):
         if event_type := article.schema.event_type(name):
             changed |= _read(TypeReading(article, event_type), ranker)
-    return [event if event.report else changed.get(id(event), event) for event in article.events]
+    return [_keeping_report(event, changed.get(id(event), event)) for event in article.events]
+
+
+def _keeping_report(event: Event, guessed: Event) -> Event:
+    """A reviewer's report has no label. With the ranker's, it also holds for mentions that a later run finds."""
+    return event.model_copy(update={"happening": event.happening or guessed.happening}) if event.report else guessed
 
 
 def ranked(reading: TypeReading, log_odds: Floats) -> dict[SubjectCandidate, Floats]:

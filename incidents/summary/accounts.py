@@ -98,9 +98,11 @@ def sameness(argument: Argument) -> object:
 
 def _sum(known: Account, new: Account) -> Account:
     ours, theirs = known.incident, new.incident
+    deciding = [incident for incident in (ours, theirs) if incident.background_reviewed] or [ours, theirs]
     update = {
         "subject": ours.subject or theirs.subject,
-        "background": ours.background and theirs.background,
+        "background": all(incident.background for incident in deciding),
+        "background_reviewed": deciding[0].background_reviewed,
         "sentence": theirs.sentence if ours.background and not theirs.background else ours.sentence,
         "confidence": max(ours.confidence, theirs.confidence),
         "occurred": ours.occurred or theirs.occurred,

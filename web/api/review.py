@@ -76,7 +76,7 @@ class ArticleReview(BaseModel):
 
 @router.post("/decisions", status_code=201)
 def make_decision(site: ThisSite, request: Annotated[Request, Body(examples=[_EXAMPLE])]) -> Decision:
-    """Correct, add or mark an event, complete an article's review, dismiss, join or split, give an alias, or undo.
+    """Decide on an event, an article, an incident or an alias, or undo a decision.
 
     Incidents, search, records and exports follow at once. 409 means that someone else got there first.
     """

@@ -56,6 +56,8 @@ def _typed(form: FormData, kind: object) -> dict[str, Any]:
         return article | (_edited(form) if "event_type" in form else {})
     if kind == "split":
         return {name: form.getlist(name) for name in ("documents", "events") if name in form}
+    if kind == "subject":
+        return {"subject": form.get("subject"), "leads": "no_role" not in form}
     if kind == "alias":
         return {name: form[name] for name in ("name", "alias") if name in form}
     return {}
