@@ -1,11 +1,13 @@
-"""Forms of release 0.1.0 that its sample store lacks, and that a migration mends."""
+"""Forms of earlier releases that their sample stores lack, and that a migration mends."""
 
 import json
 
 import pytest
 from sqlalchemy import create_engine, text
 
+from compatibility.observing import command, json_lines
 from eventwire.schemas.loading import parse_schema
+from eventwire.service.incidents import get_incident
 from eventwire.store.database import Store
 
 
@@ -24,3 +26,41 @@ def test_trials_get_their_form_and_failed_examples_are_dropped(released, db_url)
     pasted = [parse_schema(form["definition"]) for form in forms if form["choice"] == "(own)"]
     assert {"choice": "casie"} in forms and "Recall" in [schema.types[0].name for schema in pasted]
     assert keys and "failed" not in keys
+
+
+def altered(connection, firm, old, new, tables=(("incident_bodies", "account"), ("reports", "account"))):
+    for table, column in tables:
+        statement = f"UPDATE {table} SET {column} = replace({column}, :old, :new) WHERE {column} LIKE :firm"
+        assert connection.execute(text(statement), {"old": old, "new": new, "firm": f"%{firm}%"}).rowcount
+
+
+def test_incidents_keep_their_meaning_and_a_rebuild_withdraws_general_remarks(released, db_url, model):
+    ids = {incident["title"].partition(": ")[2]: incident["id"] for incident in released.answers["incidents"]}
+    has_entities = released.version != "0.1.0"
+    engine = create_engine(db_url.replace("postgresql:", "postgresql+psycopg:"))
+    with engine.begin() as connection:
+        everywhere = (("incident_bodies", "account"), ("reports", "account"), ("extractions", "events"))
+        altered(connection, "Revisia", '"modality":"actual"', '"modality":"generic"', everywhere)
+        connection.execute(text("UPDATE incidents SET modality = 'generic' WHERE id = :id"), {"id": ids["Revisia"]})
+        if has_entities:
+            altered(connection, "Kelder", '"role":"victim"', '"role":null')
+            altered(connection, "Norvane", '"profile":{', '"profile":{"recalled":true,')
+    engine.dispose()
+
+    def listed(*flags):
+        return {incident["subject"]: incident for incident in json_lines(command("incidents", *flags))}
+
+    def alerts():
+        with Store(db_url) as store, store.reading() as connection:
+            counts = ("alerts WHERE is_news", "deliveries WHERE body LIKE '%\"sentence\"%'")
+            return [connection.scalar(text(f"SELECT count(*) FROM {rows}")) for rows in counts]
+
+    assert listed("--all").keys() == ids.keys()
+    assert ids.keys() - listed().keys() == {"Revisia", *["Norvane"] * has_entities}
+    assert [named["role"] for named in listed()["Kelder"]["entities"]] == ["victim"] * has_entities
+    before = alerts()
+    command("rebuild")
+    assert {"Kelder", "Norvane", "Unsentia"} <= listed().keys() and "Revisia" not in listed("--all")
+    with Store(db_url) as store:
+        assert get_incident(store, ids["Revisia"]).sources == 0
+    assert (alerts(), model.requests) == (before, [])

@@ -13,7 +13,17 @@ import pytest
 import eventwire
 from compatibility import RELEASES, newsroom
 from compatibility.newsroom import CHOICES, firm_in, rows
-from compatibility.observing import answers_of_api, answers_of_commands, command, exported, get, process, serving, until
+from compatibility.observing import (
+    answers_of_api,
+    answers_of_commands,
+    command,
+    exported,
+    get,
+    json_lines,
+    process,
+    serving,
+    until,
+)
 from eventwire.alerts.watchlists import add_watchlist
 from eventwire.schemas.watchlist import WatchedName, Watchlist
 from eventwire.store.database import Store
@@ -225,7 +235,7 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
     command("rebuild")
     with serving("serve", *CHOICES, "--broker", redis_url) as client:
         led_to = [get(client, f"incidents/{incident['id']}") for incident in old]
-        listed = {incident["id"] for incident in get(client, "incidents")["items"]}
+        listed = {incident["id"] for incident in get(client, "incidents", all=True)["items"]}
     marked = [event for record in released.answers["marks"] for event in record["events"]]
     wrong = [event["incident_id"] for event in marked if event.get("mark") == "wrong"]
     assert [(new["event_type"], bool(new["sources"])) for new in led_to] == [
@@ -235,6 +245,8 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
         assert sorted(line.split()[-1] for line in command("review", "log").splitlines()) == ["right", "wrong"]
     else:
         assert [new["sources"] for new in led_to] == [incident["sources"] for incident in old], "joins and splits hold"
+        titles = {incident["title"] for incident in json_lines(command("incidents"))}
+        assert {"Databreach: Corrigan", "Ransom: Addley", "Recall: Harlow"} <= titles, "corrections hold"
     assert any(incident["entities"] for incident in led_to)
     assert {event["incident_id"] for record in exported() for event in record["events"]} <= listed
     assert model.requests == []
