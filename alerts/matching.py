@@ -36,8 +36,7 @@ def raise_alerts(
         repeated = _repeated(hit, watched, [alert for alert in earlier if alert.watchlist == name])
         alerts.record(connection, watchlist, repeated, watched, is_news=False, due_at=None)
         due_at = watchlist.due_after(clock(connection)) if is_news and watchlist.notify_env else None
-        # "It follows last year's breach at Acme" is no news of Acme.
-        reported = [incident.id for incident in hit if not incident.background]
+        reported = _not_merely_recalled(connection, [incident.id for incident in hit if not _is_set_aside(incident)])
         alerts.record(connection, watchlist, reported, watched, is_news, due_at)
 
 
@@ -103,3 +102,13 @@ def _repeated(hit: Sequence[Incident], watched: Collection[str], earlier: Sequen
             if participant.id in watched
         )
     ]
+
+
+def _is_set_aside(incident: Incident) -> bool:
+    return incident.background and incident.background_reviewed
+
+
+def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:
+    """ "It follows last year's breach at Acme" is no news of Acme."""
+    accounts = incidents.load(connection, incidents.numbers_of(connection, incident_ids))
+    return [account.incident.id for account in accounts.values() if not account.features.recalled]

@@ -106,8 +106,7 @@ def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
     shown = console(out)
     for detail in details:
         incident = detail.incident
-        modality = "" if incident.modality == "actual" else f"  {incident.modality}"
-        modality += "  background" * incident.background
+        modality = "  background" * incident.background if incident.modality == "actual" else f"  {incident.modality}"
         counts = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
         shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (counts, "dim")))
         shown.print(Padding(Text(plain(incident.sentence)), (0, 0, 0, 2), expand=False))

@@ -27,7 +27,7 @@ def write_brief(details: Iterable[IncidentDetail], out: TextIO, page: str, scope
 def _section(detail: IncidentDetail, page: str) -> list[str]:
     incident = detail.incident
     details = [f"**{incident.modality.capitalize()}, not stated as a fact**"] if incident.modality != "actual" else []
-    details += ["**Background, and no article's news**"] if incident.background else []
+    details += ["**Background, and no article's news**"] if incident.background and not details else []
     details += [f"On the watchlist as **{_text(name)}**" for name in detail.watched_names]
     details += [f"Happened {_text(incident.occurred)}"] if incident.occurred else []
     details += [

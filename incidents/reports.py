@@ -119,7 +119,8 @@ class _Writer:
         dates = [str(time.value) for time in happened], [str(time.value) for time in disclosed]
         features = features_of(self._article, incident, pool.event_type, self._passages(), *dates, happening.reviewed)
         # A ranker's doubt about what is news must not silence an alert, so there the words have to look back too.
-        is_stated = happening.reviewed or (happening.confidence is None and happening.subject is not None)
+        is_read = happening.confidence is None and happening.subject is not None and not happening.reviewed
+        is_stated = is_read or happening.main_reviewed
         recalled = incident.background and (is_stated or looks_back(incident.sentence, self._article.published))
         features = features.model_copy(update={"recalled": recalled})
         doubt = min((event.confidence for event in events if not event.review), default=None)

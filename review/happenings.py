@@ -26,7 +26,9 @@ def set_subject(desk: Sheets, request: SetSubject) -> Proposal:
     first = next((mention for mention in mentions if found[mention[0].article]), None)
     if first is None:
         raise InputError(quoted(request.subject), "these words are in none of the incident's articles or headlines")
-    settled = {"leads": request.leads, "confidence": None, "reviewed": True}
+    settled: dict[str, object] = {"leads": request.leads, "confidence": None, "reviewed": True}
+    if incident.subject is None and not incident.background_reviewed:
+        settled["main"] = True  # the ranker takes whatever has no subject for background
     note = f"{title_by(desk.connection, first)} to {quoted(request.subject)}"
     return _proposal(incident, mentions, (first, note), lambda article: settled | {"subject": found[article]})
 

@@ -40,8 +40,8 @@ def test_incidents_keep_their_meaning_and_a_rebuild_withdraws_general_remarks(re
     engine = create_engine(db_url.replace("postgresql:", "postgresql+psycopg:"))
     with engine.begin() as connection:
         everywhere = (("incident_bodies", "account"), ("reports", "account"), ("extractions", "events"))
-        altered(connection, "Revisia", '"modality":"actual"', '"modality":"generic"', everywhere)
-        connection.execute(text("UPDATE incidents SET modality = 'generic' WHERE id = :id"), {"id": ids["Revisia"]})
+        altered(connection, "Unsentia", '"modality":"actual"', '"modality":"generic"', everywhere)
+        connection.execute(text("UPDATE incidents SET modality = 'generic' WHERE id = :id"), {"id": ids["Unsentia"]})
         if has_entities:
             altered(connection, "Kelder", '"role":"victim"', '"role":null')
             altered(connection, "Norvane", '"profile":{', '"profile":{"recalled":true,')
@@ -56,11 +56,11 @@ def test_incidents_keep_their_meaning_and_a_rebuild_withdraws_general_remarks(re
             return [connection.scalar(text(f"SELECT count(*) FROM {rows}")) for rows in counts]
 
     assert listed("--all").keys() == ids.keys()
-    assert ids.keys() - listed().keys() == {"Revisia", *["Norvane"] * has_entities}
+    assert ids.keys() - listed().keys() == {"Unsentia", *["Norvane"] * has_entities}
     assert [named["role"] for named in listed()["Kelder"]["entities"]] == ["victim"] * has_entities
     before = alerts()
     command("rebuild")
-    assert {"Kelder", "Norvane", "Unsentia"} <= listed().keys() and "Revisia" not in listed("--all")
+    assert {"Kelder", "Norvane", "Revisia"} <= listed().keys() and "Unsentia" not in listed("--all")
     with Store(db_url) as store:
-        assert get_incident(store, ids["Revisia"]).sources == 0
+        assert get_incident(store, ids["Unsentia"]).sources == 0
     assert (alerts(), model.requests) == (before, [])

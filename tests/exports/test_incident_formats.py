@@ -39,7 +39,7 @@ OTHERS = (
 
 def details_of(store):
     """As if their documents and their schema were stored too."""
-    found = exports.details(store, IncidentFilter(), 10)
+    found = exports.details(store, IncidentFilter(all=True), 10)
     return [
         replace(
             detail,

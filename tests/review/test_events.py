@@ -38,7 +38,9 @@ def told(event):
 
 
 def searched(desk, words):
-    return [incident.id for incident in incidents.list_incidents(desk.store, IncidentFilter(words), 9, None)[0]]
+    return [
+        incident.id for incident in incidents.list_incidents(desk.store, IncidentFilter(words, all=True), 9, None)[0]
+    ]
 
 
 @sqlite_only
@@ -100,6 +102,7 @@ def test_a_corrected_victim_takes_its_report_to_that_victims_incident_and_back(d
 
     desk.on("correct", "a", 0, "--remove", "victim")
     assert desk.incident(desk.home("a")).entities == []
+    desk.review("undo")
     desk.on("correct", "a", 0, "--type", "Ransom", "--modality", "Hypothetical", "--trigger", "Hackers breached")
     changed = desk.incident(desk.home("a"))
     assert (changed.event_type, changed.modality, desk.picture().keys()) == ("Ransom", "hypothetical", first.keys())

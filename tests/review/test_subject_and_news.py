@@ -71,7 +71,7 @@ def test_background_holds_against_later_news_until_it_is_undone(desk):
 @sqlite_only
 @pytest.mark.parametrize("drafts", [True, False])
 def test_a_mention_that_a_rerun_finds_follows_the_reviewer(desk, drafts):
-    text = "Hackers [Databreach breached] {victim Orrin Labs}. They %s files from %s. Eastmoor Freight lost them."
+    text = "Hackers [Databreach breached] {victim Orrin Labs}. |They %s files from %s. Eastmoor Freight lost them."
     before = article(text % ("stole", "Orrin Labs"), id="a")
     after = article(text % ("[Databreach stole]", "{victim Orrin Labs}"), id="a")
     after["events"] = [event | {"group": 1} for event in after["events"]]

@@ -117,8 +117,15 @@ def test_incidents_are_filtered_and_paged_without_repeats_while_more_arrive(serv
         return [each["id"] for each in next(pages(client, "/api/v1/incidents", **query))]
 
     assert ids(q="dunf") == [made[1]]
-    assert ids(modality="negated") == ids(source="other") == [denial]
-    assert ids(type="Ransom") == ids(min_confidence=0.95) == ids(since="2026-03-17") == ids(until="2026-03-15") == []
+    assert ids(modality="negated") == ids(source="other", all=True) == [denial]
+    assert (
+        ids(source="other")
+        == ids(type="Ransom")
+        == ids(min_confidence=0.95)
+        == ids(since="2026-03-17")
+        == ids(until="2026-03-15")
+        == []
+    )
 
     for copy in ("one", "two"):
         tell(store, copy, duplicate_of="Belcor")

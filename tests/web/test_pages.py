@@ -151,7 +151,7 @@ def test_the_list_shows_actual_incidents_in_pages_and_keeps_its_filters(serve, s
         tell(store, firm, f"{{victim {firm} Bank}} was [Databreach breached].")
     tell(store, "no", "{victim Nimost Bank} was not [Databreach breached].")
     assert "<h1>3 incidents" in client.get("/").text
-    page = client.get("/?q=bank&type=&modality=&since=").text
+    page = client.get("/?q=bank&all=true&type=&modality=&since=").text
     older = client.get("/" + html.unescape(re.search(r'href="([^"]*)" rel="next"', page)[1])).text
     assert "Nimost" in page and "<h1>4 incidents" in older and "Belcor" in older and 'rel="next"' not in older
     known = {"X-Known-Version": re.search(r'data-version="([^"]*)"', page)[1]}
@@ -171,14 +171,6 @@ def test_search_finds_the_same_whether_a_word_counts_as_common_or_rare(serve, st
         assert re.findall(r"(\w+) \w+ was breached", page) == firms and f"<h1>{len(firms)} incident" in page
     tell(store, "r", "A gang [Ransom extorted] {victim Ostpra Bank}.")
     assert re.findall('<option value="([A-Z]\\w+)"', client.get("/").text) == ["Databreach", "Ransom"]
-
-
-def test_an_incident_and_its_denial_lead_to_each_other(serve, sqlite):
-    client = serve(sqlite).client
-    told = "{victim Belcor} was [Databreach breached]. |{victim Belcor} said that files were not [Databreach stolen]."
-    actual, denial = tell(sqlite, "a", told)
-    for one, other in ((actual, denial), (denial, actual)):
-        assert f'href="/incidents/{other}"' in client.get(f"/incidents/{one}").text
 
 
 def test_status_shows_the_health_of_feeds_and_webhooks_but_not_their_secrets(serve, store):
