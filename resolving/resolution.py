@@ -145,7 +145,9 @@ class Resolution:
 
     def events(self) -> list[Event]:
         """As decisions leave them, and with their entities and incidents once committed."""
-        return [self._resolved.get(event.id, event) for event in self._events]
+        return [
+            self._resolved.get(event.id) or event.model_copy(update={"incident_id": None}) for event in self._events
+        ]
 
     def _apply_decisions(self, connection: Connection) -> None:
         document, overrides = self._document, self._overrides or Overrides()
