@@ -197,12 +197,14 @@ class _Writer:
                     values.append((value, bool(event.review)))
         if role is self._filled:
             of_subject = [*self._subject_near(stating[0], role), *of_subject]
-        of_subject.sort(
-            key=lambda value: not (value.entity and value.entity.evidence.start in range(value.start, value.end))
-        )
+        # One that names others too, as in "Dorn and Bexley", must not give way to the subject's bare name.
+        of_subject.sort(key=lambda value: (not self._lists_names(role, value), not _spells_its_name(value)))
         for match in matches(role, origin.text, self._passages()):
             values.append((match.model_copy(update={"entity": self._entity(role, match)}), False))
         return tallied([(value, True) for value in of_subject[:1]] + values, origin.document_id)
+
+    def _lists_names(self, role: Role, value: Argument) -> bool:
+        return " and " in value.text and len(self._article.links.of(role, value)) > 1
 
     def _subject_near(self, event: Event, role: Role) -> list[Argument]:
         """The subject's name where the text gives it nearest to a mention."""
@@ -268,3 +270,7 @@ class _Writer:
         if self._happening.reviewed or any(event.review for event in self._stating):
             return 1.0
         return best if judged is None else judged
+
+
+def _spells_its_name(value: Argument) -> bool:
+    return value.entity is not None and value.start <= value.entity.evidence.start < value.end

@@ -28,7 +28,7 @@ def set_subject(desk: Sheets, request: SetSubject) -> Proposal:
         raise InputError(quoted(request.subject), "these words are in none of the incident's articles or headlines")
     settled: dict[str, object] = {"leads": request.leads, "confidence": None, "reviewed": True}
     if incident.subject is None and not incident.background_reviewed:
-        settled["main"] = True  # the ranker takes whatever has no subject for background
+        settled["main"] = True  # the ranker cannot tell whether what has no subject is news
     note = f"{title_by(desk.connection, first)} to {quoted(request.subject)}"
     return _proposal(incident, mentions, (first, note), lambda article: settled | {"subject": found[article]})
 

@@ -55,7 +55,8 @@ class IncidentDetailReader:
             numbered = {row.number: Account.model_validate_json(row.account).incident for row in rows}
             sources, sentences = self._sources(connection, numbered), _sentences(connection, numbered)
             for row in rows:
-                incident, quotes = numbered[row.number], list(map(_quote, sources.get(row.number, ())))
+                incident = numbered[row.number]
+                quotes = [_quote(source, sentences[row.number]) for source in sources.get(row.number, ())]
                 event_type = self.event_type(connection, incident)
                 changed = EPOCH + timedelta(seconds=row.changed_at) if row.changed_at else incident.last_reported
                 found[incident.id] = IncidentDetail(incident, event_type, quotes, changed, sentences[row.number])
@@ -80,15 +81,20 @@ class IncidentDetailReader:
         return self._types.get(key)
 
 
-def _quote(row: Row[*tuple[Any, ...]]) -> Quote:
+def _quote(row: Row[*tuple[Any, ...]], sentences: Mapping[Fact, str]) -> Quote:
+    """A sentence that only repeats the headline gives way to one that gives a value."""
     told = Account.model_validate_json(row.account).incident if row.account else None
+    sentence = told.sentence if told else None
+    if sentence == " ".join((row.title or "").split()):
+        own = (other for fact, other in sentences.items() if fact.document_id == row.document_id)
+        sentence = next((other for other in own if other != sentence), sentence)
     return Quote(
         row.document_id,
         row.source,
         row.title,
         row.url,
         EPOCH + timedelta(seconds=row.reported),
-        told.sentence if told else None,
+        sentence,
         frozenset(participant.id for participant in told.entities) if told else frozenset(),
     )
 

@@ -86,7 +86,7 @@ def test_filters_the_chart_and_arrivals_that_wait_for_a_reader(serve, sqlite, pa
     expect(page.locator("h1")).to_have_text("2 incidents")
     page.locator("[name=type]").select_option("Ransom")
     page.get_by_role("button", name="Apply").click()
-    expect(page.locator(".incident")).to_have_text([re.compile("2,000,000 USD")])
+    expect(page.locator(".incident")).to_have_text([re.compile(r"price \$2 million")])
 
     page.wait_for_load_state()
     web.__exit__()

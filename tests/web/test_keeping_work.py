@@ -185,8 +185,7 @@ def test_one_source_is_split_by_its_mentions_in_the_pages_own_words(shared, page
     twice = "Hackers [Databreach breached] {victim Ulvane}. |They [Databreach stole] files from {victim Ulvane}."
     (record,) = shared.extract(article(twice, id="twice"))
     page.goto(f"{shared.url}/incidents/{record['events'][0]['incident_id']}")
-    assert page.get_by_role("checkbox").count() == 2
-    split, (first, second) = page.get_by_role("button", name="Split off"), page.get_by_role("checkbox").all()
+    split, (first, second) = page.get_by_role("button", name="Split off"), page.locator(".mentions input").all()
     split.click()
     expect(page.get_by_role("alert")).to_contain_text("Tick what tells of another happening")
     first.check()

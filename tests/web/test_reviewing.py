@@ -81,7 +81,7 @@ def test_the_queue_and_every_decision_by_keyboard_alone(web, page):
     keys(page, "jm", re.compile("/incidents/[0-9a-f]+$"))
     expect(page.locator(".source")).to_have_count(2)
     keys(page, "u")
-    assert len(titles(web)) == 4
+    assert len(titles(web)) == 3, "the added ransom has no subject"
 
     page.goto(f"{web.url}/review")
     first, last = (row.get_attribute("data-row") for row in page.locator("[data-row]").all())
