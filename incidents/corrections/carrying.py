@@ -9,7 +9,7 @@ from ...schemas.ruling import Change, Ruling
 from ...text.anchors import carry, carry_in_sentence
 from ...text.windows import Range
 
-Spanned = TypeVar("Spanned", bound=Span | Evidence)
+Spanned = TypeVar("Spanned", Span, Argument, Evidence)
 
 
 def carried(ruling: Ruling, old: str, new: str) -> Ruling | None:
