@@ -42,8 +42,8 @@ def raise_alerts(
 
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
     if watchlists.exist(connection):
-        accounts = incidents.load(connection, incidents.numbers_of(connection, list(incident_ids)))
-        raise_alerts(connection, (account.incident for account in accounts.values()), is_news)
+        summaries = incidents.load(connection, incidents.numbers_of(connection, list(incident_ids)))
+        raise_alerts(connection, (summary.incident for summary in summaries.values()), is_news)
 
 
 def note_what_is_held(connection: Connection, name: str | None = None) -> None:
@@ -110,5 +110,5 @@ def _is_set_aside(incident: Incident) -> bool:
 
 def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:
     """ "It follows last year's breach at Acme" is no news of Acme."""
-    accounts = incidents.load(connection, incidents.numbers_of(connection, incident_ids))
-    return [account.incident.id for account in accounts.values() if not account.features.recalled]
+    summaries = incidents.load(connection, incidents.numbers_of(connection, incident_ids))
+    return [summary.incident.id for summary in summaries.values() if not summary.recalled]

@@ -27,7 +27,7 @@ from .watched_names import entity_ids_of
 if TYPE_CHECKING:
     from .apprise_client import Destination
 
-NEEDS_REBUILD = "incidents from an earlier release match no name until you run `eventwire rebuild`"
+
 OFFERED = "EVENTWIRE_NOTIFY"
 """A page or an API client may choose the variables whose names start with this."""
 
@@ -76,9 +76,6 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
         note_what_is_held(connection, watchlist.name)
 
     store.run(save)
-    with store.reading() as connection:
-        if listing.predates_entities(connection):
-            warnings.append(NEEDS_REBUILD)
     return warnings
 
 

@@ -16,13 +16,13 @@ from functools import reduce
 from sqlalchemy import Table, insert
 
 from eventwire.alerts.watchlists import add_watchlist
-from eventwire.incidents.grouping.keys import filed_under
+from eventwire.incidents.grouping.candidates import filed_under
 from eventwire.incidents.grouping.wording import term_of
 from eventwire.incidents.reports import Origin, read_reports
-from eventwire.incidents.summary.accounts import add, amended
+from eventwire.incidents.summary.sums import add, amended
 from eventwire.profiles.snapshots import make_snapshot
 from eventwire.schemas.entity import Spelling, entity_id
-from eventwire.schemas.incident import Account
+from eventwire.schemas.incident import Summary
 from eventwire.schemas.value import digest
 from eventwire.schemas.watchlist import WatchedName, Watchlist
 from eventwire.settings.loading import load_settings
@@ -47,11 +47,11 @@ MARKED = (
 )
 TEXT, MENTIONS = story(MARKED)
 REPORTS = read_reports(Origin(DOCUMENT, "casie", TEXT, None, MONDAY, MONDAY), MENTIONS, CASIE)
-ACCOUNTS = [report.account for report in REPORTS]
-TOLD = [account.model_dump_json(exclude_defaults=True) for account in ACCOUNTS]
-SUMS = {count: reduce(add, [ACCOUNTS[0]] * count).model_dump_json() for count in (1, 2, 3, BIG_STORY)}
+SUMMARIES = [report.summary for report in REPORTS]
+TOLD = [summary.model_dump_json(exclude_defaults=True) for summary in SUMMARIES]
+SUMS = {count: reduce(add, [SUMMARIES[0]] * count).model_dump_json() for count in (1, 2, 3, BIG_STORY)}
 FOUND = EVENTS.dump_json(
-    [report.events[0].model_copy(update={"incident_id": report.account.incident.id}) for report in REPORTS]
+    [report.events[0].model_copy(update={"incident_id": report.summary.incident.id}) for report in REPORTS]
 ).decode()
 FIRM_ID = entity_id(f"{FIRM.lower()}freight")
 
@@ -114,19 +114,19 @@ def _load(connection: Connection, numbers: range, total: int, snapshot_id: str) 
             first = number if kind else breach_of(number)
             told = _swapped(template, swaps)
             rows[reports].append(
-                {"document_id": key, "profile": "casie", "incident": 3 * first + kind + 1, "account": told}
+                {"document_id": key, "profile": "casie", "incident": 3 * first + kind + 1, "summary": told}
                 | {"extraction_id": extraction, "source": source, "reported": at, "least_confidence": 0.9}
             )
             spellings.update(
                 Spelling._make(swaps.get(part) or part.replace(FIRM, firm) for part in spelling)
-                for spelling in ACCOUNTS[kind].spellings
+                for spelling in SUMMARIES[kind].spellings
             )
             if first == number:
                 count = 1 if kind else min(total - number, 3 if number else BIG_STORY)
-                account = Account.model_validate_json(told if kind else _swapped(SUMS[count], swaps))
+                summary = Summary.model_validate_json(told if kind else _swapped(SUMS[count], swaps))
                 last = time_of(number + count - 1, total)
-                account = amended(account, confidence=0.5 + number % 50 / 100, last_reported=last)
-                opened.append(incidents.Revision(3 * number + kind + 1, account, filed_under(account)))
+                summary = amended(summary, confidence=0.5 + number % 50 / 100, last_reported=last)
+                opened.append(incidents.Revision(3 * number + kind + 1, summary, filed_under(summary)))
     for table, values in rows.items():
         connection.execute(insert(table), values)
     incidents.reserve(connection, 3 * len(numbers))
@@ -144,8 +144,8 @@ def _swaps(number: int, firm: str, when: datetime) -> dict[str, str]:
         DOCUMENT: digest("document", number),
         f"{MONDAY:%Y-%m-%dT%H:%M:%S}": f"{when:%Y-%m-%dT%H:%M:%S}",
     } | {
-        account.incident.id: digest("incident", number if kind else breach_of(number), kind)
-        for kind, account in enumerate(ACCOUNTS)
+        summary.incident.id: digest("incident", number if kind else breach_of(number), kind)
+        for kind, summary in enumerate(SUMMARIES)
     }
 
 

@@ -13,7 +13,7 @@ from ..schemas.ontology import Schema, name_key
 from ..schemas.work import DocumentInfo
 from .tfidf import group_by_wording
 
-SHUFFLES = 3
+SHUFFLES = 5
 
 
 @dataclass(frozen=True, slots=True)

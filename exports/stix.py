@@ -10,8 +10,8 @@ from typing import TextIO
 import structlog
 
 from ..incidents.reports import Origin, read_reports
-from ..incidents.summary.accounts import add
-from ..schemas.incident import Account
+from ..incidents.summary.sums import add
+from ..schemas.incident import Summary
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.loading import load_schema
 from ..schemas.ontology import Schema
@@ -99,14 +99,14 @@ def _as_told_by(record: Record, published: datetime) -> Iterator[IncidentDetail]
     """Its incidents as it alone tells them. Names are read afresh, since an older release's events have none."""
     events = [event for event in record.events if event.modality == "actual" and event.event_type in SUBJECTS]
     origin = Origin(record.id, record.profile or "", record.text, record.title, record.published, published)
-    accounts: dict[str, Account] = {}
+    summaries: dict[str, Summary] = {}
     for report in read_reports(origin, events, _schema()):
-        for incident_id in dict.fromkeys(event.incident_id or report.account.incident.id for event in report.events):
-            accounts[incident_id] = (
-                add(accounts[incident_id], report.account) if incident_id in accounts else report.account
+        for incident_id in dict.fromkeys(event.incident_id or report.summary.incident.id for event in report.events):
+            summaries[incident_id] = (
+                add(summaries[incident_id], report.summary) if incident_id in summaries else report.summary
             )
-    for incident_id, account in accounts.items():
-        incident = account.incident.model_copy(update={"id": incident_id})
+    for incident_id, summary in summaries.items():
+        incident = summary.incident.model_copy(update={"id": incident_id})
         yield IncidentDetail(incident, _schema().event_type(incident.event_type), [], published)
 
 

@@ -19,7 +19,7 @@ from ..text.words import plain
 from .entities.article_names import CVE
 from .entities.names import is_common
 from .entities.roles import suggested_kind
-from .summary.accounts import MAX_FACTS, sameness
+from .summary.sums import MAX_FACTS, sameness
 
 LIKELY = 0.5
 SURE = 0.7

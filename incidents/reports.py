@@ -1,37 +1,40 @@
-"""A document's reports: for each happening that it mentions, the account that it gives."""
+"""A document's reports: for each happening that it mentions, the summary that it gives."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from ..schemas.entity import EntityLink, Participant, Spelling, entity_id
 from ..schemas.event import Argument, Event, Happening
-from ..schemas.incident import Account, Fact, Incident
+from ..schemas.incident import Fact, Incident, Summary
 from ..schemas.ontology import EventType, Role, Schema
 from ..schemas.value import digest
 from ..text.windows import Range
+from ..text.wording import LONGEST, Wording, wording_of, words_of
 from .article import Article
 from .cells import is_supported, matches, stands_in, tallied
 from .dating import is_possible, looks_back, times_of
 from .entities.linking import Reference
 from .entities.names import name_words
 from .entities.roles import leading_role, sides_of
-from .grouping.features import features_of
 from .pooling import Pool, pools
-from .summary.accounts import MAX_ENTITIES, described
+from .summary.sums import MAX_ENTITIES, described
 
 MAX_SENTENCE = 500
 MAX_SUBJECT = 80
 MAX_ALIASES = 16
+_VOUCHED = 1000
+"""The votes of a subject that a reviewer has settled."""
 _SENTENCES_AFTER = 2
 """A mention's sentence and so many more are about its happening, unless they mention another."""
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """One article's account of one happening."""
+    """One article's summary of one happening."""
 
-    account: Account
+    summary: Summary
     """Its incident's id is the one that it keeps if it turns out to be the first report."""
     event_type: EventType
     events: list[Event]
@@ -73,8 +76,17 @@ def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> lis
     found = pools(article, told, origin.pins, origin.corrected_roles)
     owners = {(e.event_type, article.sentence_number(e.trigger.start)): pool for pool in found for e in pool.mentions}
     as_read = {event.id: event for event in events}
-    reports = [_Writer(origin, article, pool, owners).report(as_read) for pool in found]
-    return sorted(reports, key=lambda report: report.account.incident.modality != "actual")
+    whole = dict.fromkeys(_speaking_for_the_article(found))
+    reports = [_Writer(origin, article, pool, owners).report(as_read, pool in whole) for pool in found]
+    return sorted(reports, key=lambda report: report.summary.incident.modality != "actual")
+
+
+def _speaking_for_the_article(found: Sequence[Pool]) -> list[Pool]:
+    """Those that are the only news of their type. In an article with no news, the most mentioned."""
+    news = [pool for pool in found if pool.happening.main]
+    counts = Counter((pool.event_type.name, pool.modality) for pool in news)
+    alone = [pool for pool in news if counts[pool.event_type.name, pool.modality] == 1]
+    return alone if news else sorted(found, key=lambda pool: -len(pool.mentions))[:1]
 
 
 class _Writer:
@@ -87,7 +99,7 @@ class _Writer:
         self._references: dict[str, Reference] = {}
         self._filled = self._role_of_subject()
 
-    def report(self, as_read: Mapping[str, Event]) -> Report:
+    def report(self, as_read: Mapping[str, Event], is_whole: bool) -> Report:
         """The ranker's word is not stored with the events, so that `rebuild` can ask a better one."""
         origin, pool, happening = self._origin, self._pool, self._happening
         events = [self._linked(as_read[event.id]) for event in pool.mentions]
@@ -116,17 +128,33 @@ class _Writer:
             facts=facts,
             entities=participants,
         )
-        dates = [str(time.value) for time in happened], [str(time.value) for time in disclosed]
-        features = features_of(self._article, incident, pool.event_type, self._passages(), *dates, happening.reviewed)
+        votes = _VOUCHED if happening.reviewed else 2 if happening.main else 1
         # A ranker's doubt about what is news must not silence an alert, so there the words have to look back too.
         is_read = happening.confidence is None and happening.subject is not None and not happening.reviewed
         is_stated = is_read or happening.main_reviewed
-        recalled = incident.background and (is_stated or looks_back(incident.sentence, self._article.published))
-        features = features.model_copy(update={"recalled": recalled})
-        doubt = min((event.confidence for event in events if not event.review), default=None)
-        spellings = self._spellings(participants)
-        account = Account(incident=incident, features=features, spellings=spellings, least_confidence=doubt)
-        return Report(described(account), pool.event_type, events, happening, pool.pin)
+        summary = Summary(
+            incident=incident,
+            wording=self._wording(incident, is_whole),
+            dated=origin.published is not None,
+            recalled=incident.background and (is_stated or looks_back(incident.sentence, self._article.published)),
+            subjects={incident.subject: votes} if incident.subject else {},
+            times={str(time.value): 1 for time in happened},
+            disclosures={str(time.value): 1 for time in disclosed},
+            headline_words=list(dict.fromkeys(words_of(self._article.headline))) if happening.main else [],
+            spellings=self._spellings(participants),
+            least_confidence=min((event.confidence for event in events if not event.review), default=None),
+        )
+        return Report(described(summary), pool.event_type, events, happening, pool.pin)
+
+    def _wording(self, incident: Incident, is_whole: bool) -> Wording:
+        """That of the whole article, or of its own sentences. A passing mention that names nobody has none."""
+        text, names = self._origin.text, [entity.name for entity in incident.entities[:2]]
+        names += [incident.subject] if incident.subject and incident.subject.isalpha() else []
+        if is_whole:
+            return wording_of(f"{self._origin.title or ''}\n{text[:LONGEST]}", names)
+        if incident.background and not names:
+            return {}
+        return wording_of("\n".join(text[start:end] for start, end in self._passages()[:8]), names)
 
     def _role_of_subject(self) -> Role | None:
         """The party role that the subject fills even where the mentions say "the company", or nothing."""

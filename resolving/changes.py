@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from ..incidents.grouping.keys import filed_under
-from ..incidents.summary.accounts import add, amended, retired, without
+from ..incidents.grouping.candidates import filed_under
+from ..incidents.summary.sums import add, amended, retired, without
 from ..schemas.entity import Spelling
-from ..schemas.incident import Account, Incident
+from ..schemas.incident import Incident, Summary
 from ..store.database import Connection
 from ..store.incidents import entities, incidents, reports
 from ..store.incidents.incidents import Revision
@@ -30,53 +30,53 @@ class Changes:
     """Incidents go by their ids here, since a new one gets its number only when it is written."""
 
     def __init__(self) -> None:
-        self.current: dict[str, Account] = {}
-        """Those loaded or made, as changed so far. One that has no account left has zero sources."""
+        self.current: dict[str, Summary] = {}
+        """Those loaded or made, as changed so far. One that has no summary left has zero sources."""
         self.numbers: dict[str, int] = {}
         self.ids: dict[int, str] = {}
-        self._stored: dict[str, Account] = {}
+        self._stored: dict[str, Summary] = {}
         self._removed: list[Membership] = []
-        self._added: list[tuple[Source, str, Account]] = []
+        self._added: list[tuple[Source, str, Summary]] = []
         self._joins: dict[str, str] = {}
         self._leads: set[tuple[str, str]] = set()
         """Each incident that lost the report which gave it its sentence, with that report's document."""
 
     def load(self, connection: Connection, numbers: Iterable[int]) -> None:
-        for number, account in incidents.load(connection, set(numbers) - self.ids.keys()).items():
-            incident_id = account.incident.id
-            self._stored[incident_id] = self.current[incident_id] = account
+        for number, summary in incidents.load(connection, set(numbers) - self.ids.keys()).items():
+            incident_id = summary.incident.id
+            self._stored[incident_id] = self.current[incident_id] = summary
             self.numbers[incident_id], self.ids[number] = number, incident_id
 
     def retract(self, connection: Connection, memberships: Sequence[Membership]) -> None:
         self.load(connection, (member.incident for member in memberships))
         self._removed += memberships
-        leaving: dict[int, dict[str, Account]] = {}
+        leaving: dict[int, dict[str, Summary]] = {}
         for member in memberships:
-            if member.account:
-                leaving.setdefault(member.incident, {})[member.source.document_id] = member.account
-        for number, accounts in leaving.items():
+            if member.summary:
+                leaving.setdefault(member.incident, {})[member.source.document_id] = member.summary
+        for number, summaries in leaving.items():
             known = self.current[self.ids[number]]
-            for document_id, account in accounts.items():
-                if account.incident.sentence == known.incident.sentence:
+            for document_id, summary in summaries.items():
+                if summary.incident.sentence == known.incident.sentence:
                     self._leads.add((self.ids[number], document_id))
-            alone = known.incident.sources <= len(accounts)
+            alone = known.incident.sources <= len(summaries)
             rest = (
                 None
                 if alone
-                else without(known, list(accounts.values()), reports.accounts_of(connection, number, list(accounts)))
+                else without(known, list(summaries.values()), reports.summaries_of(connection, number, list(summaries)))
             )
             self.current[self.ids[number]] = rest or amended(known, sources=0, mentions=0)
 
-    def report(self, source: Source, incident_id: str, account: Account) -> None:
+    def report(self, source: Source, incident_id: str, summary: Summary) -> None:
         """A report that led its incident and is published again still leads, so that the title and sentence stay."""
         known = self.current.get(incident_id)
         if not (known and known.incident.sources):
-            self.current[incident_id] = amended(account, id=incident_id)
+            self.current[incident_id] = amended(summary, id=incident_id)
         elif (incident_id, source.document_id) in self._leads:
-            self.current[incident_id] = add(amended(account, id=incident_id), known)
+            self.current[incident_id] = add(amended(summary, id=incident_id), known)
         else:
-            self.current[incident_id] = add(known, account)
-        self._added.append((source, incident_id, account))
+            self.current[incident_id] = add(known, summary)
+        self._added.append((source, incident_id, summary))
 
     def join(self, one: str, other: str) -> str:
         """The larger keeps its id, so that a report is seldom moved; of equals, the older."""
@@ -107,7 +107,7 @@ class Changes:
         for joiner, keeper in self._joins.items():
             incidents.retire(connection, numbers[joiner], joiner, keeper)
         entities.count_spellings(connection, self._spellings())
-        written = {revision.account.incident.id: revision.account.incident for revision in revisions}
+        written = {revision.summary.incident.id: revision.summary.incident for revision in revisions}
         ended = [written[key] for key in touched if not written[key].sources and self._stored[key].incident.sources]
         return ChangedIncidents(
             written,
@@ -120,7 +120,7 @@ class Changes:
         self, connection: Connection, numbers: dict[str, int], with_copies: bool, gained: Counter[int]
     ) -> tuple[Counter[int], Collection[int]]:
         """Returns each incident's number of sources, and the incidents whose first and last times need looking up."""
-        added = [Membership(source, numbers[key], account) for source, key, account in self._added]
+        added = [Membership(source, numbers[key], summary) for source, key, summary in self._added]
         reports.remove(connection, self._removed)
         reports.add(connection, added)
         old, new = Counter(member.incident for member in self._removed), Counter(member.incident for member in added)
@@ -140,14 +140,14 @@ class Changes:
         return sources, {*old, *copies, *(numbers[keeper] for keeper in self._joins.values())}
 
     def _revision(self, connection: Connection, incident_id: str, number: int, sources: int, retime: bool) -> Revision:
-        account = amended(self.current[incident_id], sources=sources)
+        summary = amended(self.current[incident_id], sources=sources)
         if retime and sources and (times := reports.time_range(connection, number)):
-            account = amended(account, first_reported=times[0], last_reported=times[1])
+            summary = amended(summary, first_reported=times[0], last_reported=times[1])
         if (stored := self._stored.get(incident_id)) is None:
-            return Revision(number, account, filed_under(account))
-        return Revision(number, account, filed_under(account), filed_under(stored), incidents.entities_of(stored))
+            return Revision(number, summary, filed_under(summary))
+        return Revision(number, summary, filed_under(summary), filed_under(stored), incidents.entities_of(stored))
 
     def _spellings(self) -> Counter[Spelling]:
-        counts = Counter(spelling for _, _, account in self._added for spelling in account.spellings)
-        counts.subtract(spelling for member in self._removed if member.account for spelling in member.account.spellings)
+        counts = Counter(spelling for _, _, summary in self._added for spelling in summary.spellings)
+        counts.subtract(spelling for member in self._removed if member.summary for spelling in member.summary.spellings)
         return counts

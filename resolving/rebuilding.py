@@ -13,13 +13,13 @@ from typing import IO
 
 from ..alerts.announcing import announce_changes
 from ..alerts.matching import note_what_is_held
-from ..incidents.grouping.keys import filed_under
+from ..incidents.grouping.candidates import filed_under
 from ..incidents.grouping.succession import Move, Succession, succeed
-from ..incidents.summary.accounts import amended, retired
+from ..incidents.summary.sums import amended, retired
 from ..schemas.entity import Spelling
 from ..schemas.errors import StoreUnavailable
 from ..schemas.event import Event
-from ..schemas.incident import Account
+from ..schemas.incident import Summary
 from ..schemas.ontology import Schema
 from ..store.alerts import outbox
 from ..store.database import Connection, Store
@@ -170,24 +170,24 @@ class _Rebuild:
 def _copy_incidents(
     connection: Connection,
     fresh: Connection,
-    accounts: Mapping[int, Account],
+    summaries: Mapping[int, Summary],
     renamed: Mapping[str, str],
     old: Mapping[str, rebuilding.IncidentRow],
 ) -> None:
     """One that comes out as it was keeps its place in the stream of changes."""
-    ids = {number: renamed[account.incident.id] for number, account in accounts.items()}
+    ids = {number: renamed[summary.incident.id] for number, summary in summaries.items()}
     stored = incidents.load(connection, [old[key].number for key in ids.values() if key in old])
     revisions, changes, numbers = [], [], {}
-    for (number, account), change in zip(accounts.items(), incidents.reserve(connection, len(accounts)), strict=True):
-        account = amended(account, id=ids[number])
+    for (number, summary), change in zip(summaries.items(), incidents.reserve(connection, len(summaries)), strict=True):
+        summary = amended(summary, id=ids[number])
         was = old.get(ids[number])
         numbers[number] = was.number if was else change
-        revisions.append(Revision(numbers[number], account, filed_under(account)))
-        changes.append(was.change if was and stored[was.number].incident == account.incident else change)
+        revisions.append(Revision(numbers[number], summary, filed_under(summary)))
+        changes.append(was.change if was and stored[was.number].incident == summary.incident else change)
     rebuilding.unindex(connection, list(stored))
     incidents.save(connection, revisions, changes)
-    for page in reports.of_incidents(fresh, list(accounts)):
-        moved = [Membership(member.source, numbers[member.incident], member.account) for member in page]
+    for page in reports.of_incidents(fresh, list(summaries)):
+        moved = [Membership(member.source, numbers[member.incident], member.summary) for member in page]
         reports.add(connection, moved)
 
 
@@ -198,14 +198,14 @@ def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.IncidentR
     webhooks = outbox.all_webhooks(connection)
     for chunk in chunks(ended):
         revisions = []
-        for number, account in incidents.load(connection, chunk).items():
-            if successor := succession.retired.get(account.incident.id):
-                incidents.retire(connection, number, account.incident.id, successor)
-            left = retired(account, successor) if successor else amended(account, sources=0, mentions=0)
+        for number, summary in incidents.load(connection, chunk).items():
+            if successor := succession.retired.get(summary.incident.id):
+                incidents.retire(connection, number, summary.incident.id, successor)
+            left = retired(summary, successor) if successor else amended(summary, sources=0, mentions=0)
             revisions.append(Revision(number, left, ()))
         rebuilding.unindex(connection, chunk)
         incidents.save(connection, revisions, incidents.reserve(connection, len(revisions)))
-        gone = [revision.account.incident for revision in revisions]
+        gone = [revision.summary.incident for revision in revisions]
         joined = [incident for incident in gone if incident.merged_into]
         announce_changes(connection, webhooks, joined, [incident for incident in gone if not incident.merged_into])
 

@@ -15,9 +15,9 @@ from typing import Protocol
 from ..alerts.announcing import announce_changes, announce_events
 from ..alerts.matching import raise_alerts
 from ..incidents.entities.directory import Directory
-from ..incidents.grouping.keys import searches, shortlist
-from ..incidents.grouping.matching import are_one
-from ..incidents.grouping.placement import Arrival, Placement, place
+from ..incidents.grouping.candidates import PER_KEY, searches, shortlist
+from ..incidents.grouping.placing import DECIDED, NewArticle, NewReport, Placement, are_one, place
+from ..incidents.grouping.traits import Traits
 from ..incidents.reports import Origin, Report, read_reports
 from ..schemas.errors import Postponed
 from ..schemas.event import Event
@@ -115,7 +115,7 @@ class Resolution:
             yield self._prepared(batch, earlier.take(batch))
         with self._store.reading() as connection:
             left = reports.memberships(connection, self._source.document_id, self._source.profile)
-        stale = [member.incident for member in left if member.source != self._source or member.account is None]
+        stale = [member.incident for member in left if member.source != self._source or member.summary is None]
         for numbers in chunks(stale, BATCH):
             yield self._prepared([], numbers)
         cursor = [0] if self._source.duplicate_of else []
@@ -139,9 +139,9 @@ class Resolution:
             if event.incident_id in leads:
                 self._resolved[key] = event.model_copy(update={"incident_id": leads[event.incident_id]})
         loaded = incidents.load(connection, incidents.numbers_of(connection, [*self._changed, *leads.values()]))
-        self._changed = {account.incident.id: account.incident for account in loaded.values()}
+        self._changed = {summary.incident.id: summary.incident for summary in loaded.values()}
         resumed = (loaded.get(member.incident) for member in self._before if member.source == self._source)
-        self._opened |= {account.incident.id for account in resumed if account and account.incident.sources == 1}
+        self._opened |= {summary.incident.id for summary in resumed if summary and summary.incident.sources == 1}
 
     def events(self) -> list[Event]:
         """As decisions leave them, and with their entities and incidents once committed."""
@@ -195,41 +195,43 @@ class Resolution:
         changes.retract(connection, before)
         if not batch:
             return plan
-        own = Counter(spelling for report in batch for spelling in report.account.spellings)
+        own = Counter(spelling for report in batch for spelling in report.summary.spellings)
         directory = Directory(
             own + entities.spellings_around(connection, {key for spelling in own for key in spelling[:2]})
         )
-        keys = [searches(report.account, directory.alias_keys(report)) for report in batch]
         batch = [directory.applied(report) for report in batch]
-        found = incidents.candidates(connection, (key for wanted in keys for key in wanted))
+        traits = [Traits(report.summary, report.event_type, directory.aliases(report)) for report in batch]
+        keys = [searches(own) for own in traits]
+        found = incidents.candidates(connection, (key for wanted in keys for key in wanted), PER_KEY)
         plan.searched = {key for key, _ in found}
         held = self._held(connection, {number for numbers in found.values() for number in numbers}, before)
         shortlists = [
             shortlist([number for number in found[key] if number not in held] for key in wanted) for wanted in keys
         ]
         # A text that was revised and then restored finds its withdrawn incidents by their ids.
-        namesakes = incidents.numbers_of(connection, [report.account.incident.id for report in batch])
+        namesakes = incidents.numbers_of(connection, [report.summary.incident.id for report in batch])
         overridden = {*self._origin.pins.values(), *filter(None, self._formerly.values())}
         chosen = incidents.numbers_of(connection, sorted(overridden))
         changes.load(connection, [*namesakes, *chosen, *(number for numbers in shortlists for number in numbers)])
         pinned = _pinned(
             batch, changes, {changes.ids[number] for number in self._held(connection, set(chosen), before)}
         )
-        told = {changes.ids[member.incident]: member.account for member in before if member.account}
+        told = {changes.ids[member.incident]: member.summary for member in before if member.summary}
         reserved = set(self._origin.pins.values())
-        arrivals = {}
+        unpinned = {}
         for index, (report, numbers) in enumerate(zip(batch, shortlists, strict=True)):
             if index not in pinned:
                 offered = [changes.ids[number] for number in numbers if number in changes.ids]
                 barred = {
                     key
                     for key in (*offered, *told)
-                    if key in reserved or directory.keeps_apart(report.account.incident, changes.current[key].incident)
+                    if key in reserved or directory.keeps_apart(report.summary.incident, changes.current[key].incident)
                 }
                 offered = [key for key in offered if key not in barred]
-                arrivals[index] = Arrival(report.account, report.event_type, offered, barred)
-        placements = dict(zip(arrivals, place(list(arrivals.values()), changes.current, told), strict=True)) | pinned
-        self._place(connection, plan, batch, [placements[index] for index in range(len(batch))])
+                unpinned[index] = NewReport(traits[index], offered, barred)
+        [placed] = place([NewArticle(list(unpinned.values()), told)], changes.current)
+        placements = dict(zip(unpinned, placed, strict=True)) | pinned
+        self._place(connection, plan, batch, [placements[index] for index in range(len(batch))], traits)
         return plan
 
     def _held(self, connection: Connection, numbers: set[int], replaced: Sequence[Membership]) -> set[int]:
@@ -239,23 +241,30 @@ class Resolution:
         own = reports.among(connection, self._source.document_id, self._source.profile, sorted(numbers))
         return own - {member.incident for member in replaced}
 
-    def _place(self, connection: Connection, plan: _Plan, batch: Sequence[Report], placements: list[Placement]) -> None:
+    def _place(
+        self,
+        connection: Connection,
+        plan: _Plan,
+        batch: Sequence[Report],
+        placements: list[Placement],
+        traits: list[Traits],
+    ) -> None:
         changes = plan.changes
         chosen = {placement.incident_id for placement in placements}
         homes: dict[str, str] = {}
         for report, placement in zip(batch, placements, strict=True):
-            own_id = report.account.incident.id
+            own_id = report.summary.incident.id
             # An id that is in use, or leads elsewhere, stays as it is. That of a withdrawn incident is taken up again.
             namesake = changes.current[own_id].incident if own_id in changes.current else None
             in_use = namesake and (namesake.sources or namesake.merged_into or own_id in chosen)
             kept = placement.incident_id or self._vacated(report, changes, chosen)
             homes[own_id] = kept or (digest(own_id, plan.seen) if in_use else own_id)
             chosen.add(homes[own_id])
-            changes.report(self._source, homes[own_id], report.account)
+            changes.report(self._source, homes[own_id], report.summary.model_copy(update={"match": placement.match}))
             plan.placed.append((report, homes[own_id]))
-        for (report, home), placement in zip(plan.placed, placements, strict=True):
+        for (_, home), placement, own in zip(plan.placed, placements, traits, strict=True):
             for other in placement.also[:3] if placement.incident_id and not self._overrides else ():
-                if other not in chosen and _are_one(connection, changes, home, other, report):
+                if other not in chosen and _are_one(connection, changes, home, other, own):
                     chosen.add(other)
                     changes.join(home, other)
                     break  # whether a third shares an article with either is known only once this is written
@@ -301,7 +310,7 @@ class Resolution:
             return
         elif document.read_before:  # in part, and what was found then has been sent
             earlier = [member.incident for member in self._before if member.source != self._source]
-            sent = {account.incident.id for account in incidents.load(connection, earlier).values()}
+            sent = {summary.incident.id for summary in incidents.load(connection, earlier).values()}
             told = [(event, home) for event, home in told if home.id not in sent]
         if told:
             announce_events(connection, outbox.all_webhooks(connection), document, self._text, told, self._opened)
@@ -329,7 +338,7 @@ class _Earlier:
         self._numbers: dict[tuple[str, ...], list[int]] = {}
         self._taken: set[int] = set()
         for member in reversed(memberships):
-            for handle in _handles(member.account.incident) if member.account else ():
+            for handle in _handles(member.summary.incident) if member.summary else ():
                 self._numbers.setdefault(handle, []).append(member.incident)
 
     def take(self, batch: Sequence[Report]) -> list[int]:
@@ -338,7 +347,7 @@ class _Earlier:
         return [number for number in taken if number is not None]
 
     def _first_free(self, report: Report) -> int | None:
-        for handle in _handles(report.account.incident):
+        for handle in _handles(report.summary.incident):
             numbers = self._numbers.get(handle, [])
             while numbers:
                 if (number := numbers.pop()) not in self._taken:
@@ -357,16 +366,16 @@ def _pinned(batch: Sequence[Report], changes: Changes, taken: set[str]) -> dict[
     for index, report in enumerate(batch):
         if report.pin is None or report.pin in taken:
             continue
-        ours = report.account.incident
+        ours = report.summary.incident
         theirs = changes.current[report.pin].incident if report.pin in changes.current else ours
         if not theirs.sources or (theirs.event_type, theirs.modality) == (ours.event_type, ours.modality):
-            placements[index] = Placement(report.pin)
+            placements[index] = Placement(report.pin, DECIDED)
             taken.add(report.pin)
     return placements
 
 
-def _are_one(connection: Connection, changes: Changes, home: str, other: str, report: Report) -> bool:
-    if not are_one(changes.current[home], changes.current[other], report.event_type):
+def _are_one(connection: Connection, changes: Changes, home: str, other: str, report: Traits) -> bool:
+    if not are_one(changes.current[home], changes.current[other], report):
         return False
     if rulings.pinned(connection, [home, other]):
         return False

@@ -5,11 +5,11 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from ..alerts.announcing import announce_changes
-from ..incidents.grouping.keys import filed_under
-from ..incidents.summary.accounts import amended, retired
+from ..incidents.grouping.candidates import filed_under
+from ..incidents.summary.sums import amended, retired
 from ..resolving.corrections import Overrides
 from ..resolving.resolution import Resolution
-from ..schemas.incident import Account, Features, Incident
+from ..schemas.incident import Incident, Summary
 from ..store.alerts import outbox
 from ..store.database import Connection
 from ..store.documents.records import EVENTS
@@ -49,8 +49,8 @@ def republish(
     successors = incidents.successors(connection, revived)
     destinations: dict[str, set[str | None]] = {key: {successor} for key, successor in successors.items()}
     for incident_id in successors:
-        number, account = _loaded(connection, incident_id)
-        _save(connection, number, account, amended(account, merged_into=None))
+        number, summary = _loaded(connection, incident_id)
+        _save(connection, number, summary, amended(summary, merged_into=None))
         stored_articles.lead_back(connection, revived[incident_id], incident_id)
     for old in before:
         _publish(connection, old, proposal)
@@ -107,29 +107,29 @@ def _end_emptied(connection: Connection, destinations: Mapping[str, set[str | No
     joined: list[Incident] = []
     withdrawn: list[Incident] = []
     for incident_id, places in destinations.items():
-        number, account = _loaded(connection, incident_id)
-        if account.incident.sources:
+        number, summary = _loaded(connection, incident_id)
+        if summary.incident.sources:
             continue
         successor = next(iter(places)) if len(places) == 1 else None
         if successor is None:
-            # With no features it draws no later report, which is news and gets an incident of its own.
-            _save(connection, number, account, Account(incident=account.incident, features=Features()))
-            withdrawn.append(account.incident)
+            # With no wording it draws no later report, which is news and gets an incident of its own.
+            _save(connection, number, summary, Summary(incident=summary.incident))
+            withdrawn.append(summary.incident)
             continue
         successor = incidents.successors(connection, [successor]).get(successor, successor)
         followers[incident_id] = stored_articles.leading_to(connection, incident_id)
-        left = retired(account, successor)
-        _save(connection, number, account, left)
+        left = retired(summary, successor)
+        _save(connection, number, summary, left)
         incidents.retire(connection, number, incident_id, successor)
         joined.append(left.incident)
     announce_changes(connection, outbox.all_webhooks(connection), joined, withdrawn)
     return followers
 
 
-def _loaded(connection: Connection, incident_id: str) -> tuple[int, Account]:
-    ((number, account),) = incidents.load(connection, incidents.numbers_of(connection, [incident_id])).items()
-    return number, account
+def _loaded(connection: Connection, incident_id: str) -> tuple[int, Summary]:
+    ((number, summary),) = incidents.load(connection, incidents.numbers_of(connection, [incident_id])).items()
+    return number, summary
 
 
-def _save(connection: Connection, number: int, old: Account, new: Account) -> None:
+def _save(connection: Connection, number: int, old: Summary, new: Summary) -> None:
     incidents.save(connection, [Revision(number, new, (), filed_under(old))], incidents.reserve(connection, 1))

@@ -125,10 +125,10 @@ def title_by(connection: Connection, mention: Mention) -> str:
     """The incident's title by this one article, so that deleting the article takes the words out of the log."""
     reviewed, item = mention
     numbers = incidents.numbers_of(connection, [reviewed.home(item) or ""])
-    accounts = [
-        member.account for member in reports.memberships(connection, *reviewed.article, numbers) if member.account
+    summaries = [
+        member.summary for member in reports.memberships(connection, *reviewed.article, numbers) if member.summary
     ]
-    return quoted(accounts[0].incident.title if accounts else item.event.event_type)
+    return quoted(summaries[0].incident.title if summaries else item.event.event_type)
 
 
 def articles_of(mentions: Sequence[Mention]) -> list[Article]:

@@ -1,10 +1,11 @@
 """Incidents: the happenings that mentions are about, and the webhooks that hear of them."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
+from ..text.wording import Wording
 from .entity import Participant, Spelling
 from .event import Argument, Event, Modality
 from .ontology import name_key
@@ -74,68 +75,61 @@ class Incident(Value):
         return self.modality == "actual" and self.subject is not None and not self.background
 
 
-class Name(NamedTuple):
-    """The words that tell one thing from another."""
+class Match(Value):
+    """Why a report is in an incident, or how near it came."""
 
-    words: tuple[str, ...]
-    form: Literal["proper", "owner", "indefinite", "common"]
-    """`Acme`; `Acme customers`; `a hospital`; `the hospital`."""
+    chance: float | None = None
+    """That they are of one happening. Null where no comparison decided."""
+    reasons: list[str] = Field(default_factory=list)
+    against: list[str] = Field(default_factory=list)
+    """What speaks for it and against it, in a few words each, the weightiest first."""
 
-    @property
-    def named(self) -> bool:
-        return self.form in ("proper", "owner")
-
-    @property
-    def key(self) -> str:
-        """The same for `SeaMicro` and `Sea Micro`."""
-        return "".join(self.words)
+    def reaches(self, least: float) -> bool:
+        return self.chance is not None and self.chance >= least
 
 
-class Features(Value):
-    """What merging compares."""
-
-    names: dict[str, list[tuple[Name, ...]]] = Field(default_factory=dict)
-    """By identifying role, each different set of names that a mention gave."""
-    details: dict[str, list[str]] = Field(default_factory=dict)
-    """The other roles' values."""
-    days: list[tuple[int, int]] = Field(default_factory=list)
-    """When it happened, as ranges of day numbers."""
-    support: dict[str, int] = Field(default_factory=dict)
-    """By a name's key, how many reports have it in an identifying role."""
-    aliases: dict[str, list[str]] = Field(default_factory=dict)
-    """By a name's key, the entity ids of its other names."""
-    terms: dict[str, int] = Field(default_factory=dict)
-    """The weights of the most telling words around its mentions, summed over `reports`."""
-    name_terms: list[str] = Field(default_factory=list)
-    """The words of all names around its mentions."""
-    headline_words: list[str] = Field(default_factory=list)
-    """Those of the articles whose main story it is, for search."""
-    times: dict[str, int] = Field(default_factory=dict)
-    """How many reports give each time of happening."""
-    subjects: dict[str, int] = Field(default_factory=dict)
-    """The votes for each subject. News counts for more than background, and a reviewer for more than all."""
-    disclosures: dict[str, int] = Field(default_factory=dict)
-    reports: int = 1
-    recalled: bool = False
-    """Every report only recalls it in passing."""
-    dated: bool = True
-    """Some report has a publication date."""
-    title_roles: list[str] = Field(default_factory=list)
-    reviewed_words: dict[str, str] = Field(default_factory=dict)
-    """By role, a reviewer's words that hold no name. The title shows them in place of any name."""
-
-
-class Account(Value):
-    """An incident with its features: as one document tells it, or as all of them do."""
-
-    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+class NearMiss(Value):
+    """Another incident that may be the same happening."""
 
     incident: Incident
-    features: Features = Field(alias="profile")  # its key in stored accounts
+    match: Match
+
+
+class Coverage(Value):
+    """An article on an incident's happening that has no event of its type. It supports no fact."""
+
+    document_id: str
+    source: str
+    title: str | None
+    url: str | None
+    reported: datetime
+    match: Match
+
+
+class Summary(Value):
+    """An incident as one report tells it, or as all of them do, with what it takes to compare and add up reports."""
+
+    incident: Incident
+    wording: Wording = Field(default_factory=dict)
+    """Summed over `reports`. Without any, it draws no other report."""
+    reports: int = 1
+    dated: bool = True
+    """Whether some report has a publication date."""
+    recalled: bool = False
+    """Whether every report surely only looks back on it, so that it raises no alert."""
+    subjects: dict[str, int] = Field(default_factory=dict)
+    """The votes for each subject. News counts for more than background, and a reviewer for more than all."""
+    times: dict[str, int] = Field(default_factory=dict)
+    disclosures: dict[str, int] = Field(default_factory=dict)
+    """How many reports give each time of happening, and of its being made known."""
+    headline_words: list[str] = Field(default_factory=list)
+    """Those of the articles whose news it is, for search."""
     spellings: list[Spelling] = Field(default_factory=list)
-    """What one document's account adds to the store's entities."""
+    """What one report adds to the store's entities."""
     least_confidence: float | None = None
-    """Among one document's events that nobody has judged. It orders the review queue."""
+    """Among one report's events that nobody has judged. It orders the review queue."""
+    match: Match | None = None
+    """Why one report is in its incident."""
 
 
 Notice = Literal["join", "withdrawal"]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, get_args
 
-from ..alerts.watchlists import NEEDS_REBUILD
 from ..exports.wording import counted
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Modality
@@ -13,7 +12,6 @@ from ..schemas.queries import IncidentFilter
 from ..schemas.record import Record
 from ..store.database import Store
 from ..store.documents import articles
-from ..store.incidents import listing
 from .entities import find_entities, get_entity
 from .incidents import count_the_rest, list_incidents
 from .profiles import check_known
@@ -38,7 +36,6 @@ def incident_filter(
         raise ConfigurationError(f"--since {first} is after --until {last}")
     with store.reading() as connection:
         stored = sorted(articles.incident_types(connection, 0)) if types else []
-        lacks_names = listing.predates_entities(connection)
     spellings = {name: [known for known in stored if name_key(known) == name_key(name)] for name in types}
     spelt = [spelling for name, found in spellings.items() for spelling in found or [name]]
     wanted = IncidentFilter(types=spelt, since=first, until=last, modalities=modalities, **others)
@@ -47,8 +44,6 @@ def incident_filter(
     warnings = [f"No incident has the type {name!r}{there_are}." for name, found in spellings.items() if not found]
     if wanted.entity and not (get_entity(store, wanted.entity) or find_entities(store, wanted.entity)):
         warnings.append(f"No entity goes by {wanted.entity!r}; --search looks for words.")
-    if lacks_names and (wanted.entity or wanted.named or wanted.watchlist):
-        warnings.append(f"{NEEDS_REBUILD.capitalize()}.")
     is_empty = wanted.is_only_news and not list_incidents(store, wanted, 1, None)[0]
     if is_empty and (rest := count_the_rest(store, wanted, 0)):
         warnings.append(f"No news matches; --all (all=True in Python) lists {counted(rest, 'other incident')}.")

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from ..alerts.watchlists import with_watchlist
+from ..resolving import neighbours
 from ..schemas.event import Event
-from ..schemas.incident import Incident
+from ..schemas.incident import Coverage, Incident, NearMiss
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..store.database import Connection, Store
@@ -94,6 +95,16 @@ def mentions(store: Store, incident_id: str, citation: Citation) -> list[tuple[E
 def citations(store: Store, incident_id: str, limit: int, offset: int) -> list[Citation]:
     with store.reading() as connection:
         return listing.citations(connection, incident_id, limit, offset)
+
+
+def near_misses(store: Store, incident: Incident) -> list[NearMiss]:
+    with store.reading() as connection:
+        return neighbours.near_misses(connection, incident)
+
+
+def related_coverage(store: Store, incident: Incident) -> list[Coverage]:
+    with store.reading() as connection:
+        return neighbours.related_coverage(connection, incident)
 
 
 def cited_extraction(store: Store, document_id: str, incident_id: str) -> str | None:

@@ -24,9 +24,9 @@ _TEXTS = {
 
 
 def casie_records(data: Path) -> Iterator[Row]:
-    events = {row["id"]: row["events"] for row in _read(data / "casie/article-events.jsonl")}
-    rows = [row | {"events": events[row["id"]]} for row in _read(data / "casie/articles.jsonl")]
-    for row in (*rows, *_read(data / "casie/train-articles.jsonl")):
+    events = {row["id"]: row["events"] for row in read_lines(data / "casie/article-events.jsonl")}
+    rows = [row | {"events": events[row["id"]]} for row in read_lines(data / "casie/articles.jsonl")]
+    for row in (*rows, *read_lines(data / "casie/train-articles.jsonl")):
         labels = [
             event | {"modality": _modality(row["text"], event), "happening": f"{event['event_type']}{event['group']}"}
             for event in row["events"]
@@ -39,14 +39,14 @@ def news_records(data: Path, part: str) -> Iterator[Row]:
     whole = set()
     for path in sorted(NEWS.glob(f"{part}*.jsonl")):
         source = path.stem.split("-")[1]
-        texts = {row["id"]: row for name in _TEXTS.get(source, ()) for row in _read(data / name)}
-        for labels in _read(path) if source != "happenings" else ():
+        texts = {row["id"]: row for name in _TEXTS.get(source, ()) for row in read_lines(data / name)}
+        for labels in read_lines(path) if source != "happenings" else ():
             row = texts.get(labels["id"], labels)
             whole.add(row["id"])
             events = [_event(label, row["text"], source == "summaries") for label in labels["events"]]
             yield {name: row.get(name) or None for name in ("id", "title", "published", "text")} | {"events": events}
     if part == "train":
-        sentences = _read(data / "news/train.jsonl")
+        sentences = read_lines(data / "news/train.jsonl")
         yield from (row for row in sentences if row.get("published") or row["id"].rpartition("-")[0] not in whole)
 
 
@@ -77,7 +77,7 @@ def _modality(text: str, event: Row) -> str:
     return "negated" if is_denied else "hypothetical"
 
 
-def _read(path: Path) -> Iterator[Row]:
+def read_lines(path: Path) -> Iterator[Row]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="\n") as lines:
         yield from map(json.loads, lines)
 

@@ -9,8 +9,7 @@ from ...schemas.entity import Entity, EntityKind, EntityName, Spelling
 from ...schemas.event import Argument
 from ...schemas.incident import Incident
 from ..reports import Report
-from ..summary.accounts import amended
-from .names import name_words
+from ..summary.sums import amended
 
 Named = TypeVar("Named", bound=EntityName)
 Filler = TypeVar("Filler", bound=Argument)
@@ -86,42 +85,34 @@ class Directory:
         aliases = [text for text in sorted(texts, key=lambda text: (-texts[text], text)) if text != name]
         return Entity(id=principal, name=name, kind=kind, aliases=aliases[:MAX_ALIASES])
 
-    def alias_keys(self, report: Report) -> dict[str, list[str]]:
-        """By the key of each of a report's names, the keys of the entity's other names."""
-        found = {}
-        for own in report.account.spellings:
-            others = self._family_spellings(own.entity_id)
-            keys = {_key(spelling) for spelling in others if spelling.relation != "short"} - {_key(own)}
-            if keys:
-                found[_key(own)] = sorted(keys)
+    def aliases(self, report: Report) -> dict[str, list[str]]:
+        """By any id of each of a report's entities, its spellings. A short form holds only in its own article."""
+        found: dict[str, list[str]] = {}
+        for key in {spelling.entity_id for spelling in report.summary.spellings}:
+            texts = [spelling.text for spelling in self._family_spellings(key) if spelling.relation != "short"]
+            found |= dict.fromkeys(self.family(key), texts[:MAX_ALIASES])
         return found
 
     def applied(self, report: Report) -> Report:
         """The report with each entity under its principal id. It gains no word of another article."""
-        account = report.account
-        linked = [spelling for spelling in account.spellings if spelling.entity_id in self._families]
+        summary = report.summary
+        linked = [spelling for spelling in summary.spellings if spelling.entity_id in self._families]
         if not linked:
             return report
-        aliases = dict(account.features.aliases)
-        for spelling in linked:
-            aliases[_key(spelling)] = sorted({*aliases.get(_key(spelling), ()), *self.family(spelling.entity_id)})
-        incident = account.incident
-        account = amended(
-            account,
+        incident = summary.incident
+        summary = amended(
+            summary,
             facts={role: self._fillers(facts) for role, facts in incident.facts.items()},
             entities=[self._renumbered(participant) for participant in incident.entities],
         )
-        features = account.features.model_copy(update={"aliases": aliases})
-        spellings = [self._filed(spelling) for spelling in account.spellings]
+        spellings = [self._filed(spelling) for spelling in summary.spellings]
         events = [
             event.model_copy(
                 update={"arguments": {role: self._fillers(values) for role, values in event.arguments.items()}}
             )
             for event in report.events
         ]
-        return replace(
-            report, account=account.model_copy(update={"features": features, "spellings": spellings}), events=events
-        )
+        return replace(report, summary=summary.model_copy(update={"spellings": spellings}), events=events)
 
     def _filed(self, spelling: Spelling) -> Spelling:
         """A name goes under its entity as a short form, which links nothing if what linked it is deleted."""
@@ -148,7 +139,3 @@ class Directory:
             return
         family = list(dict.fromkeys(self.family(one) + self.family(other)))
         self._families |= dict.fromkeys(family, family)
-
-
-def _key(spelling: Spelling) -> str:
-    return "".join(name_words(spelling.text))

@@ -2,16 +2,23 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cleanco.termdata import terms_by_type
 
-from ...schemas.incident import Name
 from ...text.english.naming import COMPANY_WORDS, GANG_WORDS, MALWARE_WORDS, NATIONALITIES
 from ...text.indicators import as_typed
 from ...text.words import HAN, plain
 
 MAX_WORDS = 12
+
+
+class Name(NamedTuple):
+    """The words that tell one thing from another."""
+
+    words: tuple[str, ...]
+    form: Literal["proper", "owner", "indefinite", "common"]
+    """`Acme`; `Acme customers`; `a hospital`; `the hospital`."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -64,12 +71,6 @@ _MUNICIPAL = re.compile(r"^(?:the )?(?:city|town|village|borough|municipality) o
 _OWNER = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )")
 
 
-def read_identifier(phrase: str) -> Name | None:
-    """A code such as `CVE-2026-1234`, which matches only in full."""
-    code = "-".join(_WORD.findall(plain(as_typed(phrase[:200]))))
-    return Name((code,), "proper") if any(character.isdigit() for character in code) else read_name(phrase)
-
-
 def read_name(phrase: str, cased: bool = True) -> Name | None:
     """None for a pronoun or a phrase such as "the company". `cased` says whether capitals mark names in this text."""
     return _read_name(" ".join(as_typed(phrase[:300]).split()), cased)
@@ -105,12 +106,6 @@ def _read_name(phrase: str, cased: bool) -> Name | None:
     if owned and len(kept) == 1 and plain(kept[0]) in _NATIONAL:
         return _name(kept, "common")
     return _name(kept, "owner" if owned and owned[0] else "proper")
-
-
-def describe(phrase: str) -> Name | None:
-    """The telling words of a phrase that is known not to be a name. None for "it" or "the company"."""
-    words = _WORD.findall(as_typed(phrase[:300]))
-    return _name(words, "indefinite" if len(words) > 1 and words[0].lower() in _INDEFINITE else "common")
 
 
 @lru_cache(maxsize=8192)

@@ -71,11 +71,6 @@ def sides_of(event_type: EventType) -> tuple[Role, ...]:
     return tuple(parties) if len(parties) > 1 and len(kinds) < 2 else ()
 
 
-def telling_role(event_type: EventType) -> Role | None:
-    """The first role that says who or what, such as a disaster's hazard."""
-    return next((role for role in event_type.roles if role.kind in (None, "party") and role.type == "text"), None)
-
-
 def leading_role(event_type: EventType) -> Role | None:
     """The role that says whom or what a happening is about."""
     identifying = [role for role in event_type.roles if role.identifies and role.kind != "identifier"]

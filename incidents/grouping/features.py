@@ -1,162 +1,139 @@
-"""What a mention says about who, what and when, and how two such accounts compare on each."""
+"""What is observed of two reports, or sums of reports. No feature reads a statistic of the store.
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+A feature's name is the reason that a user is shown, up to any comma. The value is 0 where it does not apply.
+"""
 
-from ...schemas.event import Argument
-from ...schemas.incident import Features, Incident, Name
-from ...schemas.ontology import EventType, Role
-from ...text.times import days_of
-from ...text.windows import Range
-from ...text.words import plain
-from ..article import Article
-from ..entities.names import describe, likeness, name_words, read_identifier
-from .wording import MAX_TERMS, summed, term_of, terms_of, words_of
+import math
+from itertools import islice
 
-DAYS_APART = 7
-OPENING = 1500
-VOUCHED = 1000
-T = TypeVar("T")
+from ...text.wording import SIZES, UNIT
+from ..entities.names import likeness
+from .traits import Traits, any_alike
 
-MAX_VALUES = 16
-"""Kept for each role, so that comparing costs the same however many sources an incident has."""
+Features = dict[str, float]
+
+_SHARED = {
+    "words": "similar wording",
+    "names": "the same names",
+    "numbers": "the same numbers",
+    "opening": "a similar opening",
+}
 
 
-def features_of(
-    article: Article,
-    incident: Incident,
-    event_type: EventType,
-    passages: Sequence[Range],
-    happened: list[str],
-    disclosed: list[str],
-    reviewed: bool,
-) -> Features:
-    names: dict[str, list[tuple[Name, ...]]] = {}
-    details: dict[str, list[str]] = {}
-    for role in event_type.roles:
-        found = [Name(name_words(named.name), "proper") for named in incident.entities if named.role == role.name]
-        unnamed = [fact for fact in incident.facts.get(role.name, []) if not fact.entity and role.kind != "time"]
-        found += filter(None, (_unnamed(fact, role) for fact in unnamed))
-        if found and role.identifies:
-            names[role.name] = [_most_telling(found)]
-        elif found:
-            details[role.name] = [" ".join(name.words) for name in found]
-    ranges = [*passages[:8], *[(0, OPENING)] * (not incident.background)]
-    headline = [] if incident.background else words_of(article.headline)
-    words = headline + [word for place in ranges for word in words_of(article.text[slice(*place)])]
-    spots = (spot for place in ranges for spot in article.names.within(*place))
-    named_words = [word for spot in spots for word in article.names.at(spot).words]
-    named_words += [word for named in incident.entities for word in name_words(named.name)]
-    return Features(
-        names=names,
-        details=details,
-        days=[(span[0].toordinal(), span[1].toordinal()) for value in happened if (span := days_of(value))],
-        support={name.key: 1 for namings in names.values() for name in namings[0] if name.named},
-        terms=terms_of([*words, *set(named_words).difference(words)], set(named_words), (), article.links.language),
-        name_terms=list(dict.fromkeys(map(term_of, named_words)))[:80],
-        headline_words=list(dict.fromkeys(headline)),
-        times=dict.fromkeys(happened, 1),
-        disclosures=dict.fromkeys(disclosed, 1),
-        subjects={incident.subject: VOUCHED if reviewed else 1 if incident.background else 2}
-        if incident.subject
-        else {},
-        recalled=incident.background,
-        dated=article.published is not None,
-        title_roles=[role.name for role in event_type.roles if role.identifies],
-    )
+def features(ours: Traits, theirs: Traits) -> Features:
+    found = _of_wording(ours, theirs) | _of_subjects(ours, theirs) | _of_roles(ours, theirs)
+    found["other figures, at a place"] = found.get("other figures", 0) * (not ours.is_of_a_party)
+    found["other details, at a place or of a product"] = found.get("other details", 0) * (not ours.is_of_a_party)
+    if "the same subject" not in found:  # which may go by two names
+        found |= _of_other_names(ours, theirs)
+    return found | _of_times(ours, theirs, found)
 
 
-def _unnamed(argument: Argument, role: Role) -> Name | None:
-    if argument.value is not None:
-        return Name((plain(f"{argument.value}{argument.currency or ''}")[:100],), "proper")
-    if role.kind in ("amount", "count"):
-        return None
-    return read_identifier(argument.text) if role.kind == "identifier" else describe(argument.text)
+def fullness(ours: Traits, theirs: Traits) -> float:
+    """From 0 if either is one sentence, to 1 if both are articles."""
+    terms = min(len(side.wording["words"]) for side in (ours, theirs))
+    return min(1.0, max(0.0, (terms - 12) / (SIZES["words"] - 12)))
 
 
-def joined(one: Features, other: Features) -> Features:
-    """Two mentions in one article."""
-    return Features(
-        names=_pooled(one.names, other.names),
-        details=_pooled(one.details, other.details),
-        days=_few(one.days + other.days)[:4],
-        aliases=dict(list(_pooled(one.aliases, other.aliases).items())[:MAX_VALUES]),
-    )
+def _of_wording(ours: Traits, theirs: Traits) -> Features:
+    found = {}
+    pairs = ours.summary.reports * theirs.summary.reports
+    for part, reason in _SHARED.items():
+        here, there = ours.wording[part], theirs.wording[part]
+        if product := sum(here[term] * there[term] for term in here.keys() & there.keys()):
+            found[reason] = math.sqrt(product / (ours.lengths[part] * theirs.lengths[part]))
+            # The sum of many reports is near everything, and their mean is not.
+            found[f"{reason}, on average"] = math.sqrt(product / (pairs * UNIT * UNIT))
+    return found
 
 
-def added(one: Features, other: Features) -> Features:
-    """Two reports, or two sums of reports."""
-    terms = summed(one.terms, other.terms)
-    name_terms = sorted(dict.fromkeys(one.name_terms + other.name_terms), key=lambda term: -terms.get(term, 0))
-    totals = {
-        "support": _counted(one.support, other.support),
-        "terms": terms,
-        "name_terms": name_terms[: 2 * MAX_TERMS],
-        "headline_words": list(dict.fromkeys(one.headline_words + other.headline_words))[: 2 * MAX_TERMS],
-        "times": _counted(one.times, other.times),
-        "disclosures": _counted(one.disclosures, other.disclosures),
-        "subjects": _counted(one.subjects, other.subjects),
-        "reports": one.reports + other.reports,
-        "recalled": one.recalled and other.recalled,
-        "dated": one.dated or other.dated,
-        "reviewed_words": one.reviewed_words | other.reviewed_words,
-        "title_roles": one.title_roles or other.title_roles,
+def _of_other_names(ours: Traits, theirs: Traits) -> Features:
+    unknown = sorted([_unknown_share(ours, theirs), _unknown_share(theirs, ours)])
+    return {"other names, on both sides": unknown[0], "other names, on one side": unknown[1]}
+
+
+def _unknown_share(side: Traits, other: Traits) -> float:
+    """How much of the weight of its leading names the other side lacks."""
+    leading = dict(islice(side.wording["names"].items(), 3))
+    return sum(weight for term, weight in leading.items() if not other.has(term)) / (sum(leading.values()) or 1)
+
+
+def _of_subjects(ours: Traits, theirs: Traits) -> Features:
+    one, other = ours.subject, theirs.subject
+    if not (one and other and one.ids and other.ids):
+        named = [(side.subject, rest) for side, rest in ((ours, theirs), (theirs, ours)) if side.subject]
+        unknown = any(subject.ids and not rest.mentions(subject) for subject, rest in named)
+        return {"no name to compare": 1, "a subject that the other never mentions": unknown}
+    # Of a takeover, one report may be headed by the buyer and the next by the firm bought.
+    if one.is_same(other) or (ours.is_identified_by(other) and theirs.is_identified_by(one)):
+        return {"the same subject": 1, "the same subject, a party": ours.is_of_a_party}
+    unknown = not (ours.mentions(other) or theirs.mentions(one))
+    # "Bank of America" holds the word "America" and is someone else.
+    if one.is_like(other) and not (ours.is_of_a_party and likeness(one.words, other.words) == "part"):
+        return {"a similar subject": 1, "a similar subject, a party": ours.is_of_a_party}
+    return {
+        "another subject": 1,
+        "another subject, a party": ours.is_of_a_party,
+        "another subject, unheard of": unknown,
     }
-    return joined(one, other).model_copy(update=totals)
 
 
-def named(features: Features, role: str) -> list[Name]:
-    """The fullest names in a role: with "Delta Dental" there, "Delta" adds nothing."""
-    names = _few(name for naming in features.names.get(role, []) for name in naming if name.named)
-    return [
-        name
-        for name in names
-        if not any(len(other.words) > len(name.words) and set(name.words) < set(other.words) for other in names)
-    ]
+def _of_roles(ours: Traits, theirs: Traits) -> Features:
+    found: Features = {"the same code": not ours.codes.isdisjoint(theirs.codes)}
+    for role in ours.event_type.roles:
+        here, there = ours.names.get(role.name), theirs.names.get(role.name)
+        kind = "party or place" if role.identifies else "details"
+        if here and there:
+            is_known = any_alike(here, there)
+            is_unknown = not (is_known or any(map(ours.mentions, there)) or any(map(theirs.mentions, here)))
+            found[f"the same {kind}"] = found.get(f"the same {kind}", 0) or is_known
+            found[f"other {kind}"] = found.get(f"other {kind}", 0) or is_unknown
+        elif role.identifies and role.kind == "party" and (named := here or there):
+            other = theirs if here else ours
+            found["a party that the other never mentions"] = not any(map(other.mentions, named))
+        figures, others = ours.figures.get(role.name), theirs.figures.get(role.name)
+        if figures and others:
+            ratio = min(max(one, other) / (min(one, other) or 1) for one in figures for other in others)
+            found["the same figure" if ratio < 1.1 else "other figures"] = 1
+            found["other figures, a sum by far"] = role.kind == "amount" and ratio > 3
+    return found
 
 
-def descriptions(features: Features, role: str) -> set[str]:
-    return {word for naming in features.names.get(role, []) for name in naming for word in name.words}
+def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
+    earlier, later = sorted((ours, theirs), key=lambda side: side.reported)
+    found: Features = {"background": ours.incident.background or theirs.incident.background}
+    if ours.happened and theirs.happened:
+        gap = max(0, ours.happened[0] - theirs.happened[1], theirs.happened[0] - ours.happened[1])
+        is_exact = all(side.happened and side.happened[1] - side.happened[0] <= 31 for side in (ours, theirs))
+        found |= {"the same time": not gap, "the same time, to the month": is_exact and not gap}
+        found |= {"another time": _scaled(gap), "another time, by weeks": gap > 14}
+        found["another time, at a place or of a product"] = gap > 0 and not ours.is_of_a_party
+    if not (ours.summary.dated and theirs.summary.dated):
+        return found | {"no dates": 1}
+    waited = _scaled(max(0, later.reported[0] - earlier.reported[1]))
+    if _looks_back(later, earlier):
+        found["reported later, looking back"] = waited
+        found["the same subject, a party looked back on"] = waited * observed.get("the same subject, a party", 0)
+    else:
+        found |= {"reported later": waited, "reported later, by months": min(0.2, max(0.0, waited - _scaled(30))) * 5}
+        found["reported later, of a place or product"] = waited * (not ours.is_of_a_party)
+        # A toll rises from one day to the next, but weeks later another figure is another happening's.
+        found["other figures, days later"] = waited * observed.get("other figures", 0)
+        found["other details, days later"] = waited * observed.get("other details", 0)
+    is_actual = later.incident.modality == "actual"
+    found["happened after the other was reported"] = bool(
+        is_actual and later.happened and later.happened[0] > earlier.reported[1] + 1
+    )
+    return found
 
 
-def compare_details(one: Features, other: Features, event_type: EventType) -> tuple[list[Role], list[Role]]:
-    """The roles, other than the identifying ones, that agree and those that do not."""
-    shared, disputed = [], []
-    for role in event_type.roles:
-        here, there = one.details.get(role.name, []), other.details.get(role.name, [])
-        if any(_same_detail(ours, theirs) for ours in here for theirs in there):
-            shared.append(role)
-        elif here and there:
-            disputed.append(role)
-    return shared, disputed
+def _looks_back(later: Traits, earlier: Traits) -> bool:
+    """Whether it may be telling again what the other told, as the news of a fine or an arrest does."""
+    if later.happened is None:
+        return later.incident.background
+    return later.happened[0] <= earlier.reported[1] and earlier.reported[0] - later.happened[1] <= 365
 
 
-def days_apart(one: Features, other: Features) -> int | None:
-    """Zero if the times overlap; None unless both give one."""
-    gaps = [max(0, ours[0] - theirs[1], theirs[0] - ours[1]) for ours in one.days for theirs in other.days]
-    return min(gaps, default=None)
-
-
-def _same_detail(one: str, other: str) -> bool:
-    if likeness(tuple(one.split()), tuple(other.split())):
-        return True
-    short, long = sorted((one.rpartition(" ")[2], other.rpartition(" ")[2]), key=len)
-    return len(short) > 3 and short.isalpha() and short != long and long.endswith(short)  # quake, earthquake
-
-
-def _most_telling(names: list[Name]) -> tuple[Name, ...]:
-    best = [name for name in names if name.named] or [name for name in names if name.form == "indefinite"] or names
-    return tuple(sorted(set(best)))[:MAX_VALUES]
-
-
-def _pooled(one: Mapping[str, list[T]], other: Mapping[str, list[T]]) -> dict[str, list[T]]:
-    return {key: _few(one.get(key, []) + other.get(key, [])) for key in {**one, **other}}
-
-
-def _counted(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
-    return dict((Counter(one) + Counter(other)).most_common(2 * MAX_VALUES))
-
-
-def _few(values: Iterable[T]) -> list[T]:
-    return list(dict.fromkeys(values))[:MAX_VALUES]
+def _scaled(days: int) -> float:
+    """From 0, to 1 for a year or more."""
+    return min(1.0, math.log1p(days) / math.log(366))

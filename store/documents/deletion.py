@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, or_, select, text, update
 
-from ...schemas.incident import Account
+from ...schemas.incident import Summary
 from ..alerts import past
 from ..dialect import NOW, chunks, lock_intake
 from ..feeds import copies, deleted
@@ -39,14 +39,14 @@ def withdrawn_quoting(connection: Connection, document_ids: Sequence[str]) -> li
     """The withdrawn incidents that quote these documents. They have no sources left to say so."""
     bodies = connection.scalars(select(texts.c.text).where(texts.c.document_id.in_(document_ids)))
     spaced = [" ".join(body.split()) for body in bodies]
-    withdrawn = select(*incident_bodies.c["number", "account"])
+    withdrawn = select(*incident_bodies.c["number", "summary"])
     withdrawn = withdrawn.join(incidents, incidents.c.number == incident_bodies.c.number)
     found = []
-    for number, account in connection.execute(
+    for number, summary in connection.execute(
         withdrawn.where(incidents.c.sources == 0, incidents.c.merged_into.is_(None))
     ):
-        sentence = Account.model_validate_json(account).incident.sentence
-        if any(key in account for key in document_ids) or any(sentence in body for body in spaced):
+        sentence = Summary.model_validate_json(summary).incident.sentence
+        if any(key in summary for key in document_ids) or any(sentence in body for body in spaced):
             found.append(number)
     return found
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from ...schemas.incident import Account, Fact, Incident
+from ...schemas.incident import Fact, Incident, Summary
 from ...schemas.incident_detail import IncidentDetail, Quote
 from ...schemas.ontology import EventType
 from ...text.windows import sentence_around
@@ -19,7 +19,7 @@ from ..work.extractions import TEXT_OF_EXTRACTION
 from .incidents import EPOCH
 
 _SOURCES = (
-    select(*reports.c["incident", "document_id", "source", "reported", "account"])
+    select(*reports.c["incident", "document_id", "source", "reported", "summary"])
     .add_columns(documents.c.title, documents.c.url)
     .outerjoin(documents, documents.c.id == reports.c.document_id)
     .order_by(reports.c.incident, reports.c.reported, reports.c.document_id)
@@ -52,7 +52,7 @@ class IncidentDetailReader:
         bodies = select(incident_bodies).join(incidents, incidents.c.number == incident_bodies.c.number)
         for chunk in chunks(incident_ids):
             rows = connection.execute(bodies.where(incidents.c.id.in_(chunk))).all()
-            numbered = {row.number: Account.model_validate_json(row.account).incident for row in rows}
+            numbered = {row.number: Summary.model_validate_json(row.summary).incident for row in rows}
             sources, sentences = self._sources(connection, numbered), _sentences(connection, numbered)
             for row in rows:
                 incident = numbered[row.number]
@@ -83,7 +83,7 @@ class IncidentDetailReader:
 
 def _quote(row: Row[*tuple[Any, ...]], sentences: Mapping[Fact, str]) -> Quote:
     """A sentence that only repeats the headline gives way to one that gives a value."""
-    told = Account.model_validate_json(row.account).incident if row.account else None
+    told = Summary.model_validate_json(row.summary).incident if row.summary else None
     sentence = told.sentence if told else None
     if sentence == " ".join((row.title or "").split()):
         own = (other for fact, other in sentences.items() if fact.document_id == row.document_id)

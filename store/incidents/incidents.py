@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Executable, bindparam, delete, literal_column, select, union_all, update
 
-from ...schemas.incident import Account
+from ...schemas.incident import Summary
 from ...schemas.ontology import name_key
 from ..dialect import chunks, insert_new, replacing
 from ..prepared import Prepared
@@ -26,7 +26,6 @@ from .search import index_words
 
 Key = tuple[str, int]
 
-CANDIDATES_PER_KEY = 10
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _PROBES_AT_ONCE = 16
@@ -36,7 +35,7 @@ _RESERVE = Prepared(
     .returning(incident_clock.c.change)
 )
 _CLOCK = Prepared(select(incident_clock.c.change))
-_BY_NUMBER = select(*incident_bodies.c["number", "account"])
+_BY_NUMBER = select(*incident_bodies.c["number", "summary"])
 _BY_NUMBER = _BY_NUMBER.where(incident_bodies.c.number.in_(bindparam("numbers", expanding=True)))
 _NUMBERS = select(incidents.c.number).where(incidents.c.id.in_(bindparam("ids", expanding=True)))
 _CHANGED = select(incidents.c.number, incident_keys.c.key).where(incidents.c.change > bindparam("seen"))
@@ -55,7 +54,7 @@ class Revision(NamedTuple):
     """An incident as it is to be written, with what it was."""
 
     number: int
-    account: Account
+    summary: Summary
     keys: Collection[Key]
     old_keys: Collection[Key] = ()
     old_entities: Mapping[str, str] = {}
@@ -82,26 +81,26 @@ def any_changed(connection: Connection, seen: int, numbers: Collection[int], key
     return any(number in numbers or key in keys for number, key in changed)
 
 
-def candidates(connection: Connection, keys: Iterable[Key]) -> dict[Key, list[int]]:
-    """For each key and day, the few latest incidents filed under that key up to that day."""
+def candidates(connection: Connection, keys: Iterable[Key], each: int) -> dict[Key, list[int]]:
+    """For each key and day, so many of the latest incidents filed under that key up to that day."""
     found: dict[Key, list[int]] = {key: [] for key in keys}
     for chunk in chunks(list(found), _PROBES_AT_ONCE):
         values: dict[str, object] = {}
         for index, (key, day) in enumerate(chunk):
             values |= {f"key{index}": key, f"day{index}": day}
-        for index, number in _probes(len(chunk)).rows(connection, values):
+        for index, number in _probes(len(chunk), each).rows(connection, values):
             found[chunk[index]].append(number)
     return found
 
 
 @cache
-def _probes(count: int) -> Prepared:
+def _probes(count: int, each: int) -> Prepared:
     keys = incident_keys.c
     probes = [
         select(literal_column(str(index)).label("probe"), keys.incident)
         .where(keys.key == bindparam(f"key{index}"), keys.day <= bindparam(f"day{index}"))
         .order_by(keys.day.desc(), keys.incident.desc())
-        .limit(literal_column(str(CANDIDATES_PER_KEY)))
+        .limit(literal_column(str(each)))
         .subquery()
         for index in range(count)
     ]
@@ -112,9 +111,9 @@ def numbers_of(connection: Connection, incident_ids: Sequence[str]) -> list[int]
     return [number for chunk in chunks(incident_ids) for number in connection.scalars(_NUMBERS, {"ids": chunk})]
 
 
-def load(connection: Connection, numbers: Iterable[int]) -> dict[int, Account]:
+def load(connection: Connection, numbers: Iterable[int]) -> dict[int, Summary]:
     rows = (row for chunk in chunks(sorted(numbers)) for row in connection.execute(_BY_NUMBER, {"numbers": chunk}))
-    return {number: Account.model_validate_json(account) for number, account in rows}
+    return {number: Summary.model_validate_json(summary) for number, summary in rows}
 
 
 def save(connection: Connection, revisions: Sequence[Revision], changes: Iterable[int]) -> None:
@@ -122,15 +121,15 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
     if not revisions:
         return
     rows = [
-        row_of(revision.number, change, revision.account) for revision, change in zip(revisions, changes, strict=True)
+        row_of(revision.number, change, revision.summary) for revision, change in zip(revisions, changes, strict=True)
     ]
-    bodies = [{"number": revision.number, "account": body_of(revision.account)} for revision in revisions]
+    bodies = [{"number": revision.number, "summary": body_of(revision.summary)} for revision in revisions]
     connection.execute(replacing(connection, incidents), rows)
     connection.execute(replacing(connection, incident_bodies), [body | {"changed_at": time.time()} for body in bodies])
-    index_words(connection, {revision.number: revision.account for revision in revisions})
+    index_words(connection, {revision.number: revision.summary for revision in revisions})
     unfiled, filed, unlinked, linked = [], [], [], []
-    for number, account, keys, old_keys, old_entities in revisions:
-        entities = entities_of(account)
+    for number, summary, keys, old_keys, old_entities in revisions:
+        entities = entities_of(summary)
         unfiled += [{"digest": key, "filed": day, "number": number} for key, day in old_keys if (key, day) not in keys]
         filed += [{"key": key, "day": day, "incident": number} for key, day in keys if (key, day) not in old_keys]
         unlinked += [{"id": entity, "number": number} for entity in old_entities if entity not in entities]
@@ -150,8 +149,8 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
             connection.execute(statement, values)
 
 
-def row_of(number: int, change: int, account: Account) -> dict[str, object]:
-    incident = account.incident
+def row_of(number: int, change: int, summary: Summary) -> dict[str, object]:
+    incident = summary.incident
     copied = ("id", "profile", "event_type", "modality", "is_news", "confidence", "sources", "merged_into")
     return {name: getattr(incident, name) for name in copied} | {
         "number": number,
@@ -161,14 +160,14 @@ def row_of(number: int, change: int, account: Account) -> dict[str, object]:
     }
 
 
-def body_of(account: Account) -> str:
-    return account.model_dump_json(exclude_defaults=True, exclude={"spellings", "least_confidence"})
+def body_of(summary: Summary) -> str:
+    return summary.model_dump_json(exclude_defaults=True, exclude={"spellings", "least_confidence", "match"})
 
 
-def entities_of(account: Account) -> dict[str, str]:
+def entities_of(summary: Summary) -> dict[str, str]:
     """The roles of each, as they are stored. A withdrawn incident is on no entity's page."""
     roles: dict[str, str] = {}
-    for participant in account.incident.entities if account.incident.sources else ():
+    for participant in summary.incident.entities if summary.incident.sources else ():
         roles[participant.id] = roles.get(participant.id, " ") + name_key(participant.role or "") + " "
     return roles
 

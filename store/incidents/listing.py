@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Select, Text, cast, func, select, true, tuple_
 
-from ...schemas.incident import Account, Incident
+from ...schemas.incident import Incident, Match, Summary
 from ...schemas.queries import IncidentFilter
 from ..alerts.watchlists import on_watchlist
 from ..tables.core import documents
@@ -36,6 +36,8 @@ class Citation:
     duplicate_of: str | None
     incident: Incident | None
     """The incident as this document alone tells it, with spans in its text. None for a duplicate."""
+    match: Match | None
+    """Why it is there. None for a duplicate, and for a report that an older release placed."""
 
 
 def list_incidents(
@@ -78,8 +80,8 @@ def _page(connection: Connection, query: Select[int], limit: int, before: int | 
             return []  # pruned, as is everything older
         query = query.where(tuple_(*_ORDER) < tuple_(*at))
     numbers = connection.scalars(query.order_by(*(column.desc() for column in _ORDER)).limit(limit)).all()
-    accounts = load(connection, numbers)
-    return [(number, accounts[number].incident) for number in numbers if number in accounts]
+    summaries = load(connection, numbers)
+    return [(number, summaries[number].incident) for number in numbers if number in summaries]
 
 
 def incident_ids(connection: Connection, wanted: IncidentFilter, limit: int | None) -> list[str]:
@@ -94,47 +96,40 @@ def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, i
     return {EPOCH.date() + timedelta(day): count for day, count in rows}
 
 
-def predates_entities(connection: Connection) -> bool:
-    """Whether the oldest incident is still as a release without entities left it."""
-    oldest = select(incidents.c.number).where(incidents.c.sources > 0).order_by(incidents.c.number).limit(1)
-    accounts = load(connection, connection.scalars(oldest).all()).values()
-    return any(not (account.features.terms or account.features.title_roles) for account in accounts)
-
-
 def changes_after(connection: Connection, cursor: int, limit: int) -> list[tuple[int, Incident]]:
     """Each incident made, changed or withdrawn since a cursor, as it now stands, with the cursor that follows it."""
-    query = select(incidents.c.change, incident_bodies.c.account).join(incident_bodies, _BODY)
+    query = select(incidents.c.change, incident_bodies.c.summary).join(incident_bodies, _BODY)
     rows = connection.execute(query.where(incidents.c.change > cursor).order_by(incidents.c.change).limit(limit))
-    return [(change, _incident(account)) for change, account in rows]
+    return [(change, _incident(summary)) for change, summary in rows]
 
 
 def get_incident(connection: Connection, incident_id: str) -> Incident | None:
     """A retired id gives the incident that it leads to."""
     asked = incidents.alias()
     leads_to = select(func.coalesce(asked.c.merged_into, asked.c.id)).where(asked.c.id == incident_id)
-    query = select(incident_bodies.c.account).join(incidents, _BODY)
-    account = connection.scalar(query.where(incidents.c.id == leads_to.scalar_subquery()))
-    return _incident(account) if account else None
+    query = select(incident_bodies.c.summary).join(incidents, _BODY)
+    summary = connection.scalar(query.where(incidents.c.id == leads_to.scalar_subquery()))
+    return _incident(summary) if summary else None
 
 
 def citations(connection: Connection, incident_id: str, limit: int = 200, offset: int = 0) -> list[Citation]:
     """An incident's sources, earliest first."""
     query = (
         select(*reports.c["document_id", "extraction_id", "source"], documents.c.title, documents.c.url)
-        .add_columns(*reports.c["reported", "duplicate_of", "account"])
+        .add_columns(*reports.c["reported", "duplicate_of", "summary"])
         .join_from(incidents, reports, reports.c.incident == incidents.c.number)
         .join(documents, documents.c.id == reports.c.document_id, isouter=True)
         .where(incidents.c.id == incident_id)
         .order_by(reports.c.reported, reports.c.document_id)
     )
-    return [
-        Citation(
-            document, extraction, source, title, url, EPOCH + timedelta(seconds=at), original, told and _incident(told)
-        )
-        for document, extraction, source, title, url, at, original, told in connection.execute(
-            query.limit(limit).offset(offset)
-        )
-    ]
+    found = []
+    for document, extraction, source, title, url, at, original, stored in connection.execute(
+        query.limit(limit).offset(offset)
+    ):
+        told = Summary.model_validate_json(stored) if stored else None
+        cited = document, extraction, source, title, url, EPOCH + timedelta(seconds=at), original
+        found.append(Citation(*cited, told.incident if told else None, told.match if told else None))
+    return found
 
 
 def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:
@@ -178,5 +173,5 @@ def _involves(entity_ids: Sequence[str]) -> ColumnElement[bool]:
     return incidents.c.number.in_(linked)
 
 
-def _incident(account: str) -> Incident:
-    return Account.model_validate_json(account).incident
+def _incident(summary: str) -> Incident:
+    return Summary.model_validate_json(summary).incident

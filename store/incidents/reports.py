@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, delete, func, insert, null, select, true, tuple_, update
 
-from ...schemas.incident import Account
+from ...schemas.incident import Summary
 from ..dialect import chunks, replacing, upsert
 from ..prepared import Prepared
 from ..tables.incidents import copies, reports
@@ -35,11 +35,11 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Membership:
-    """One source of one incident. A copy has no account of its own."""
+    """One source of one incident. A copy has no summary of its own."""
 
     source: Source
     incident: int
-    account: Account | None
+    summary: Summary | None
 
 
 def _of_document(table: Table, column: str = "document_id") -> Any:
@@ -47,7 +47,7 @@ def _of_document(table: Table, column: str = "document_id") -> Any:
 
 
 _FIELDS = tuple(Source.__dataclass_fields__)
-_MEMBERSHIPS = select(*reports.c[_FIELDS], reports.c.incident, reports.c.account)
+_MEMBERSHIPS = select(*reports.c[_FIELDS], reports.c.incident, reports.c.summary)
 _OWN = _MEMBERSHIPS.where(_of_document(reports)).order_by(reports.c.incident)
 _ALL_OWN = Prepared(_OWN)
 _HAS_REPORTS = select(reports.c.incident).where(_of_document(reports)).exists()
@@ -112,19 +112,19 @@ def of_incidents(connection: Connection, numbers: Sequence[int]) -> Iterator[lis
         yield [_membership(row) for row in rows]
 
 
-def accounts_of(connection: Connection, number: int, leaving: Collection[str]) -> Iterator[Account]:
-    """An incident's accounts, less some documents': a page of the earliest, then the rest from the latest back."""
+def summaries_of(connection: Connection, number: int, leaving: Collection[str]) -> Iterator[Summary]:
+    """An incident's summaries, less some documents': a page of the earliest, then the rest from the latest back."""
     order = (reports.c.reported, reports.c.document_id)
-    query = select(*order, reports.c.account).where(reports.c.incident == number, reports.c.account.is_not(None))
+    query = select(*order, reports.c.summary).where(reports.c.incident == number, reports.c.summary.is_not(None))
     query = query.where(reports.c.document_id.not_in(leaving)).limit(_PAGE)
     page = connection.execute(query.order_by(*order)).all()
-    yield from (Account.model_validate_json(row.account) for row in page)
+    yield from (Summary.model_validate_json(row.summary) for row in page)
     if len(page) < _PAGE:
         return
     later = query.where(tuple_(*order) > tuple_(*page[-1][:2])).order_by(*(column.desc() for column in order))
     unread: Any = true()
     while page := connection.execute(later.where(unread)).all():
-        yield from (Account.model_validate_json(row.account) for row in page)
+        yield from (Summary.model_validate_json(row.summary) for row in page)
         unread = tuple_(*order) < tuple_(*page[-1][:2])
 
 
@@ -147,8 +147,8 @@ def add(connection: Connection, added: Sequence[Membership]) -> None:
         {field: getattr(member.source, field) for field in _FIELDS}
         | {
             "incident": member.incident,
-            "account": member.account and member.account.model_dump_json(exclude_defaults=True),
-            "least_confidence": member.account and member.account.least_confidence,
+            "summary": member.summary and member.summary.model_dump_json(exclude_defaults=True),
+            "least_confidence": member.summary and member.summary.least_confidence,
         }
         for member in added
     ]
@@ -187,7 +187,7 @@ def remove_copies(connection: Connection, document_ids: Sequence[str], profile: 
 
 def incidents_reported(connection: Connection, document_id: str, profile: str, after: int, limit: int) -> list[int]:
     query = select(reports.c.incident).where(_of_document(reports), reports.c.incident > after)
-    query = query.where(reports.c.account.is_not(None)).order_by(reports.c.incident).limit(limit)
+    query = query.where(reports.c.summary.is_not(None)).order_by(reports.c.incident).limit(limit)
     return list(connection.scalars(query, _which(document_id, profile)))
 
 
@@ -202,7 +202,7 @@ def add_copies(
     chosen = copies.c.document_id == only if only else copies.c.duplicate_of == original
     statement = upsert(connection.dialect.name, reports)
     statement = statement.from_select(
-        [*_FIELDS, "incident", "account"], rows.where(chosen, copies.c.profile == profile)
+        [*_FIELDS, "incident", "summary"], rows.where(chosen, copies.c.profile == profile)
     )
     return Counter(connection.scalars(statement.on_conflict_do_nothing().returning(reports.c.incident)))
 
@@ -219,5 +219,5 @@ def _which(document_id: str, profile: str) -> dict[str, object]:
 
 
 def _membership(row: Sequence[Any]) -> Membership:
-    *source, incident, account = row
-    return Membership(Source(*source), incident, account and Account.model_validate_json(account))
+    *source, incident, summary = row
+    return Membership(Source(*source), incident, summary and Summary.model_validate_json(summary))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlalchemy import ColumnElement, Connection, Select, any_, cast, false, func, literal, literal_column, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from ...schemas.incident import Account
+from ...schemas.incident import Summary
 from ...text.english.words import spelled_out
 from ...text.frequencies import RARE, zipf
 from ...text.words import HAN, plain
@@ -30,13 +30,13 @@ _WRITE = {
 }
 
 
-def index_words(connection: Connection, changed: Mapping[int, Account]) -> None:
+def index_words(connection: Connection, changed: Mapping[int, Summary]) -> None:
     rows = []
-    for number, account in changed.items():
-        incident = account.incident
+    for number, summary in changed.items():
+        incident = summary.incident
         values = (fact.text for facts in incident.facts.values() for fact in facts)
         names = (participant.name for participant in incident.entities)
-        told = [incident.title, *names, incident.sentence, *account.features.headline_words, *values]
+        told = [incident.title, *names, incident.sentence, *summary.headline_words, *values]
         words = [*_type_words(incident.event_type), *_words(" ".join(told))[:MAX_INDEXED]]
         rows.append({"number": number, "words": " ".join({form: None for word in words for form in _forms(word)})})
     connection.execute(_WRITE[connection.dialect.name], rows)

@@ -15,7 +15,7 @@ from ..tables.incidents import incident_entities, incidents, reports
 from ..work.extractions import TEXT_OF_EXTRACTION, document_info
 from .rulings import Article
 
-_TOLD = reports.c.account.is_not(None)
+_TOLD = reports.c.summary.is_not(None)
 
 
 class Extracted(NamedTuple):

@@ -5,7 +5,7 @@ from sqlalchemy import text as sql
 
 from .base import Serial, metadata
 
-_RETIRED, _TOLD = sql("merged_into IS NOT NULL"), sql("account IS NOT NULL")
+_RETIRED, _TOLD = sql("merged_into IS NOT NULL"), sql("summary IS NOT NULL")
 _UNJUDGED = sql("least_confidence IS NOT NULL")
 
 incident_clock = Table(
@@ -55,7 +55,7 @@ incident_bodies = Table(
     "incident_bodies",
     metadata,
     Column("number", Serial, primary_key=True, autoincrement=False),
-    Column("account", Text, nullable=False),  # the sum of its sources' accounts
+    Column("summary", Text, nullable=False),  # the sum of its sources' summaries
     Column("changed_at", Double, nullable=False, server_default="0"),
 )
 
@@ -101,7 +101,7 @@ reports = Table(
     Column("source", Text, nullable=False),
     Column("reported", Double, nullable=False),
     Column("duplicate_of", Text),
-    Column("account", Text),  # null for a duplicate
+    Column("summary", Text),  # null for a duplicate
     Column("least_confidence", Double),  # of its events that nobody has judged
     Index(
         "ix_reports_queue",

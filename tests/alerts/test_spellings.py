@@ -11,7 +11,7 @@ TURKISH = " Bu konuda bir açıklama daha yok ve şirket bu hafta için çok dah
 
 
 def matches(listed, marked):
-    named = {entity.id for entity in reports_of(marked)[0].account.incident.entities}
+    named = {entity.id for entity in reports_of(marked)[0].summary.incident.entities}
     return not named.isdisjoint(entity_ids_of(WatchedName(name=listed)))
 
 

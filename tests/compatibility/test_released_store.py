@@ -26,8 +26,10 @@ from compatibility.observing import (
 )
 from eventwire.alerts.watchlists import add_watchlist
 from eventwire.schemas.watchlist import WatchedName, Watchlist
+from eventwire.service import incidents
 from eventwire.store.database import Store
 from support.receivers import taken
+from support.stories import tell
 
 EXTRACT_WITH_A_CLASS = """
 import eventwire
@@ -252,11 +254,11 @@ def test_after_rebuild_every_old_id_leads_to_an_incident(released, redis_url, mo
     assert model.requests == []
 
 
-@pytest.mark.parametrize(("db_url", "version"), [("sqlite", "0.1.0")], indirect=True)
-def test_a_watchlist_finds_its_incidents_after_a_rebuild(released, db_url):
-    watchlist, names = Watchlist(name="firms"), [WatchedName(name="Kelder")]
+def test_watchlists_and_new_reports_find_its_incidents_with_no_rebuild(released, db_url):
+    [kelder] = [found for found in released.answers["incidents"] if found["title"] == "Databreach: Kelder"]
+    later = "Criminals [Databreach took] {number_of_data 600} customer files from {victim Kelder Inc.}, it has emerged."
     with Store(db_url) as store:
-        assert "eventwire rebuild" in add_watchlist(store, watchlist, names)[0]
-        command("rebuild")
-        assert add_watchlist(store, watchlist, names) == []
+        assert add_watchlist(store, Watchlist(name="firms"), [WatchedName(name="Kelder")]) == []
+        assert tell(store, "later", later) == [kelder["id"]]
+        assert incidents.get_incident(store, kelder["id"]).title == kelder["title"]
     assert "Kelder" in command("incidents", "--watchlist", "firms")

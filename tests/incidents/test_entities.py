@@ -78,7 +78,7 @@ def test_a_name_that_only_the_headline_gives():
     marked = "Thieves [Databreach robbed] {victim the company} in {time December 2015}."
     evidence = last_entity(marked, title=title).evidence
     assert (evidence.field, title[evidence.start : evidence.end]) == ("title", "Norvane Brandt")
-    assert reports_of(marked, title=title)[0].account.incident.title == "Databreach: Norvane Brandt"
+    assert reports_of(marked, title=title)[0].summary.incident.title == "Databreach: Norvane Brandt"
 
 
 def test_the_models_word_on_whom_a_description_means_comes_first():
@@ -89,7 +89,7 @@ def test_the_models_word_on_whom_a_description_means_comes_first():
         return [events[0].model_copy(update={"arguments": {"victim": [argument]}})]
 
     marked = "Kelder supplies the retailer Norvane. Thieves [Databreach robbed] {victim the company}."
-    assert reports_of(marked, edit=edit)[0].account.incident.title == "Databreach: Kelder"
+    assert reports_of(marked, edit=edit)[0].summary.incident.title == "Databreach: Kelder"
 
 
 def test_stated_aliases_end_with_their_list():
@@ -97,7 +97,7 @@ def test_stated_aliases_end_with_their_list():
         "{attacker APT97}, also known as Mistral Owl, Grey Heron or Sandvik Storm, and Norvane are rivals. "
         "They [Phishing tricked] {victim Kelder}."
     )
-    spellings = reports_of(marked)[0].account.spellings
+    spellings = reports_of(marked)[0].summary.spellings
     stated = {spelling.text for spelling in spellings if spelling.relation == "stated"}
     assert stated == {"Mistral Owl", "Grey Heron", "Sandvik Storm"}
 
@@ -105,7 +105,7 @@ def test_stated_aliases_end_with_their_list():
 def test_malware_products_and_codes_have_their_kinds():
     [report] = reports_of("They [Ransom used] {tool the Vexlock ransomware}.")
     [flaw] = reports_of("They [DiscoverVulnerability found] {cve cve‑2026‑1111} in {vulnerable_system Norvane Hub}.")
-    found = [(entity.name, entity.kind) for told in (report, flaw) for entity in told.account.incident.entities]
+    found = [(entity.name, entity.kind) for told in (report, flaw) for entity in told.summary.incident.entities]
     assert found == [("Vexlock", "malware"), ("CVE-2026-1111", "cve"), ("Norvane Hub", "product")]
 
 
@@ -115,11 +115,11 @@ def test_a_schema_need_not_say_which_roles_hold_names_and_may(tmp_path):
     found = []
     for options in ("", '= field(metadata={"entity": "product"})'):
         (path := tmp_path / f"recall{len(options)}.py").write_text(source.format(options))
-        entities = reports_of(marked, load_schema(str(path)))[0].account.incident.entities
+        entities = reports_of(marked, load_schema(str(path)))[0].summary.incident.entities
         found.append([(entity.name, entity.kind) for entity in entities])
     assert found == [[("Norvane", "organization")], [("Norvane", "organization"), ("Crispo", "product")]]
     silent = Schema(name="own", types=(EventType(name="Recall", roles=(Role(name="company", entity="none"),)),))
-    assert reports_of("{company Norvane} [Recall recalled] it.", silent)[0].account.incident.entities == []
+    assert reports_of("{company Norvane} [Recall recalled] it.", silent)[0].summary.incident.entities == []
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_schema_need_not_say_which_roles_hold_names_and_may(tmp_path):
     ],
 )
 def test_titles(schema, marked, title):
-    assert reports_of(marked, schema)[0].account.incident.title == title
+    assert reports_of(marked, schema)[0].summary.incident.title == title
 
 
 def test_evidence_is_a_span_whatever_the_text():
@@ -168,7 +168,7 @@ def test_a_list_of_a_nameless_groups_names_is_one_entity():
     [report] = reports_of(
         "The group, known as {attacker Grey Heron} or Mistral Owl, [Phishing tricked] {victim Kelder}."
     )
-    assert [spelling.text for spelling in report.account.spellings if spelling.relation == "stated"] == ["Mistral Owl"]
+    assert [spelling.text for spelling in report.summary.spellings if spelling.relation == "stated"] == ["Mistral Owl"]
 
 
 def test_a_reviewers_words_show_in_the_title_though_they_name_nobody():
@@ -176,5 +176,5 @@ def test_a_reviewers_words_show_in_the_title_though_they_name_nobody():
         return [event.model_copy(update={"review": "added"}) for event in events]
 
     marked = "Norvane confirmed it. Thieves [Phishing tricked] {victim recipients}."
-    assert reports_of(marked)[0].account.incident.title == "Phishing: Norvane"
-    assert reports_of(marked, edit=added)[0].account.incident.title == "Phishing: recipients"
+    assert reports_of(marked)[0].summary.incident.title == "Phishing: Norvane"
+    assert reports_of(marked, edit=added)[0].summary.incident.title == "Phishing: recipients"

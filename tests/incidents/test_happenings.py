@@ -32,7 +32,7 @@ def test_one_ransom_in_four_wordings():
         "The malware [Ransom locked] {victim PCs} at city hall. |"
         "{attacker The culprit} [Ransom left a note] with {tool ransomware}."
     )
-    assert report.account.incident.title == "Ransom: City of Del Sur"
+    assert report.summary.incident.title == "Ransom: City of Del Sur"
 
 
 def test_a_city_with_and_without_its_title_a_week_apart(store):
@@ -90,27 +90,27 @@ def test_a_name_in_the_last_sentence_does_not_take_the_story(store):
 
 def test_two_breaches_of_one_firm_keep_their_own_figures(store):
     marked = (
-        "In {time 2014}, thieves [Databreach stole] {number_of_data 500 million} accounts from {victim Yonder}. |"
+        "In {time 2014}, thieves [Databreach stole] {number_of_data 500 million} summaries from {victim Yonder}. |"
         "{victim The company} later disclosed [Databreach an even bigger hack] of {number_of_data 1 billion}. |"
         "[Databreach That breach] took place in {time August 2013}."
     )
     first, second, third = tell(store, "a", marked)
     assert first != second == third
     assert values(incidents.get_incident(store, first), "number_of_data") == [500_000_000]
-    again = "In {time 2013}, {victim Yonder} [Databreach lost] {number_of_data 1 billion} accounts."
+    again = "In {time 2013}, {victim Yonder} [Databreach lost] {number_of_data 1 billion} summaries."
     assert tell(store, "b", again, published=MONDAY + timedelta(90)) == [second]
 
 
 def test_the_other_breach_takes_its_own_date_and_not_the_storys():
     story, other = reports_of(
-        "{victim Yonder} [Databreach lost] {number_of_data 500 million} accounts. |"
-        "It then found [Databreach an even bigger hack] of {number_of_data 1 billion} {victim Yonder} accounts. |"
+        "{victim Yonder} [Databreach lost] {number_of_data 500 million} summaries. |"
+        "It then found [Databreach an even bigger hack] of {number_of_data 1 billion} {victim Yonder} summaries. |"
         "[Databreach That breach] took place in {time August 2013}. Shares fell. They rose. They fell. |"
         "{victim Yonder} was slow to tell of [Databreach the theft] in {time 2014}.",
         title="Yonder botched its 2014 breach",
     )
     told = [
-        (report.account.incident.occurred, values(report.account.incident, "number_of_data"))
+        (report.summary.incident.occurred, values(report.summary.incident, "number_of_data"))
         for report in (story, other)
     ]
     assert told == [("2014", [500_000_000]), ("2013-08", [1_000_000_000])]
@@ -122,7 +122,7 @@ def test_a_story_resumes_after_its_background():
         "In {time 2015}, {victim Kelder} [Databreach lost] {number_of_data 22 million} files. |"
         "That was bad. It was long ago. Nobody was blamed. [Databreach The leak] held {number_of_data 4,000} names."
     )
-    assert [values(report.account.incident, "number_of_data") for report in (main, recalled)] == [[4000], [22_000_000]]
+    assert [values(report.summary.incident, "number_of_data") for report in (main, recalled)] == [[4000], [22_000_000]]
 
 
 def test_two_fines_of_one_firm_from_two_regulators(store):
@@ -135,7 +135,7 @@ def test_two_fines_of_one_firm_from_two_regulators(store):
 def test_nothing_happens_after_its_only_report():
     marked = "Scammers set on [Phishing tricking] {victim Norvane users} were seen earlier last summer, in {time July}."
     [report] = reports_of(marked, published=datetime(2017, 1, 11, tzinfo=UTC))
-    assert report.account.incident.occurred == "2016-07"
+    assert report.summary.incident.occurred == "2016-07"
 
 
 def test_a_countersuit_is_another_lawsuit(store):
@@ -196,7 +196,7 @@ def test_search_finds_words_as_people_type_them(store):
 )
 def test_a_story_takes_the_name_of_a_party_and_never_of_a_bystander(title, opening, expected):
     [report] = reports_of(f"{opening} Thieves [Databreach stole] {{compromised_data passwords}}.", title=title)
-    assert report.account.incident.title == expected
+    assert report.summary.incident.title == expected
 
 
 def test_a_long_aside_is_not_taken_for_the_story(store):
@@ -235,7 +235,7 @@ def test_one_name_of_a_list_does_not_make_the_same_happening(store):
 
 def test_a_year_in_a_products_name_is_no_date():
     [report] = reports_of("They [PatchVulnerability patched] {vulnerable_system Norvane Studio 2017}.")
-    assert report.account.incident.occurred is None
+    assert report.summary.incident.occurred is None
 
 
 def test_a_mention_that_swaps_the_sides_makes_no_second_takeover():
@@ -244,7 +244,7 @@ def test_a_mention_that_swaps_the_sides_makes_no_second_takeover():
         "The [Acquisition deal] cost {acquired Acme} little.",
         NEWS,
     )
-    parts = [(entity.role, entity.name) for entity in report.account.incident.entities]
+    parts = [(entity.role, entity.name) for entity in report.summary.incident.entities]
     assert parts == [("buyer", "Acme"), ("acquired", "Globex")]
     two = "{buyer Acme} [Acquisition bought] {acquired Globex}. |{buyer Acme} [Acquisition bought] {acquired Umbra}."
     assert len(reports_of(two, NEWS)) == 2
@@ -271,7 +271,7 @@ def test_an_undated_report_keeps_an_earlier_year_out_of_fridays_news():
         "In 2014 a {hazard landslide} [Disaster killed] {killed 156} there."
     )
     tolls = [
-        [fact.text for fact in report.account.incident.facts["killed"]]
+        [fact.text for fact in report.summary.incident.facts["killed"]]
         for report in reports_of(text, NEWS, published=None)
     ]
     assert tolls == [["14"], ["156"]]
@@ -288,4 +288,4 @@ def test_an_undated_report_keeps_an_earlier_year_out_of_fridays_news():
 )
 def test_a_count_or_a_preposition_is_no_part_of_a_name(sentence, names):
     [report] = reports_of(sentence, NEWS)
-    assert [entity.name for entity in report.account.incident.entities] == names
+    assert [entity.name for entity in report.summary.incident.entities] == names

@@ -92,7 +92,7 @@ def test_which_articles_are_about_one_incident(store):
         own = schema.model_copy(update={"name": f"pair{at}"})
         if (tell(store, "a", one, own) == tell(store, "b", other, own, MONDAY + timedelta(days))) != same:
             wrong.append((one, other, days))
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
 
 
 @pytest.mark.parametrize("marked", [ACME, NAMELESS])

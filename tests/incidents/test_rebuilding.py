@@ -3,7 +3,7 @@
 import pytest
 
 from eventwire.engine import retries
-from eventwire.incidents.grouping import placement
+from eventwire.incidents.grouping import score
 from eventwire.incidents.grouping.succession import succeed
 from eventwire.resolving.rebuilding import rebuild
 from eventwire.schemas.queries import IncidentFilter, RecordFilter
@@ -41,7 +41,7 @@ def test_an_id_follows_its_earliest_report():
 
 def test_rebuild_joins_and_splits_with_no_call_and_every_id_still_leads_somewhere(served, store, model, monkeypatch):
     with monkeypatch.context() as worse_rules:
-        worse_rules.setattr(placement, "ENOUGH", 1000)
+        worse_rules.setattr(score, "SAME", 2)
         for more in ("", " again", " badly"):
             served.extract(breach("Acme", more))
     served.extract(breach("Globex"))
@@ -58,7 +58,7 @@ def test_rebuild_joins_and_splits_with_no_call_and_every_id_still_leads_somewher
     assert len(model.requests) == calls
     assert served.extract(breach("Acme", " once more"))[0]["events"][0]["incident_id"] == acme
 
-    monkeypatch.setattr(placement, "ENOUGH", 1000)
+    monkeypatch.setattr(score, "SAME", 2)
     assert rebuild(store).split == 1
     assert set(cited(store)) == listed(store).keys() and len(listed(store)) == 5
     assert all(incidents.get_incident(store, key).sources for key in old)

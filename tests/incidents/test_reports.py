@@ -32,7 +32,7 @@ def said(*happenings, title=""):
 
 def rows(marked, *happenings, title=None, schema=CASIE):
     found = reports_of(marked, schema, title=title, edit=said(*happenings, title=title))
-    return [report.account.incident for report in found]
+    return [report.summary.incident for report in found]
 
 
 def cells(incident):
@@ -118,7 +118,7 @@ def test_a_value_that_a_student_doubts_is_left_out():
         return [event.model_copy(update={"arguments": event.arguments | {"attacker": attackers}})]
 
     [report] = reports_of("{attacker Umbra} says {attacker APT97} [Databreach robbed] Kelder.", edit=doubting)
-    assert cells(report.account.incident)["attacker"] == ["APT97"]
+    assert cells(report.summary.incident)["attacker"] == ["APT97"]
 
 
 def test_a_role_with_a_pattern_gets_every_match_in_its_happenings_sentences():
@@ -176,7 +176,7 @@ def test_whatever_the_text_each_value_is_a_span_and_each_mention_is_in_one_repor
         found = reports_of(
             marked.format(*parts), title=title, edit=lambda text, events, into=texts: into.append(text) or events
         )
-        facts = [fact for report in found for facts in report.account.incident.facts.values() for fact in facts]
+        facts = [fact for report in found for facts in report.summary.incident.facts.values() for fact in facts]
         assert all(texts[0][fact.start : fact.end] == fact.text for fact in facts)
         mentions = [event.id for report in found for event in report.events]
         assert len(mentions) == len(set(mentions))

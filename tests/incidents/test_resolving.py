@@ -8,10 +8,10 @@ import pytest
 from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
-from eventwire.incidents.summary import accounts
+from eventwire.incidents.summary import sums
 from eventwire.resolving import resolution as publication
 from eventwire.resolving.removal import forget, forget_history
-from eventwire.schemas.incident import Account, Webhook
+from eventwire.schemas.incident import Summary, Webhook
 from eventwire.service import incidents
 from eventwire.store.alerts import outbox
 from support.stories import INCIDENT_TABLES, MONDAY, commit, prepare, tell
@@ -112,10 +112,10 @@ def test_a_long_document_is_written_in_batches_and_survives_an_interruption(stor
 
 
 def test_a_revision_or_a_copy_costs_the_same_in_a_larger_incident(store, monkeypatch):
-    monkeypatch.setattr(accounts, "SAMPLE", 3)
+    monkeypatch.setattr(sums, "SAMPLE", 3)
     work = []
-    read = Account.model_validate_json
-    monkeypatch.setattr(Account, "model_validate_json", lambda body: work.append(1) or read(body))
+    read = Summary.model_validate_json
+    monkeypatch.setattr(Summary, "model_validate_json", lambda body: work.append(1) or read(body))
     sql_event.listen(
         store.engine,
         "after_cursor_execute",

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from ...schemas.incident import Fact, Incident
+from ...schemas.incident import Coverage, Fact, Incident, Match, NearMiss
 from ...service import incidents
 from ..queries import Cursor, Parameters, Search, issued, known_incident
 from ..site import ThisSite
@@ -39,11 +39,17 @@ class IncidentSource(BaseModel):
     reported: datetime = Field(description="When it was published, or else stored.")
     duplicate_of: str | None = Field(description="The document whose story it repeats.")
     facts: dict[str, list[Fact]] = Field(description="What this document alone says. Empty for a duplicate.")
+    match: Match | None = Field(description="Why it is in this incident. Null for a duplicate.")
 
 
 class SourcePage(BaseModel):
     items: list[IncidentSource]
     next_cursor: str | None = Field(description="Null on the last page.")
+
+
+class Related(BaseModel):
+    near_misses: list[NearMiss] = Field(description="Other incidents that may be the same, the likeliest first.")
+    coverage: list[Coverage] = Field(description="Articles on the same happening that have no event of its type.")
 
 
 @router.get("/incidents")
@@ -73,6 +79,16 @@ def list_sources(site: ThisSite, id: str, query: Annotated[SourceQuery, Query()]
     return SourcePage(
         items=[_source(citation) for citation in found[: query.limit]],
         next_cursor=str(offset + query.limit) if len(found) > query.limit else None,
+    )
+
+
+@router.get("/incidents/{id}/related")
+def list_related(site: ThisSite, id: str) -> Related:
+    """What is near an incident and not part of it."""
+    incident = known_incident(site.store, id)
+    return Related(
+        near_misses=incidents.near_misses(site.store, incident),
+        coverage=incidents.related_coverage(site.store, incident),
     )
 
 

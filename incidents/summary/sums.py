@@ -1,4 +1,4 @@
-"""An incident as the sum of its reports' accounts: its best-supported values, its entities, its time and its title."""
+"""An incident as the sum of its reports' summaries: its best-supported values, its entities, its time and its title."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,26 +7,29 @@ from itertools import islice
 
 from ...schemas.entity import Participant
 from ...schemas.event import Argument
-from ...schemas.incident import Account, Fact, Features, Incident
+from ...schemas.incident import Fact, Incident, Summary
 from ...text.english.naming import BELONGINGS
 from ...text.times import days_of
+from ...text.wording import summed
 from ...text.words import plain
 from ..entities.names import read_name
-from ..grouping.features import added
 
 MAX_FACTS = 30
 """Different values kept for one role of an incident. The events keep them all."""
 MAX_ENTITIES = 40
+MAX_VOTES = 32
+"""Different subjects or times whose votes are kept."""
+MAX_HEADLINE_WORDS = 120
 SAMPLE = 16
 """When an incident loses a source, its wording is summed again from this many reports, and its counts are lowered."""
 
 
-def add(known: Account, new: Account) -> Account:
-    """The known incident with one more document's account, or with all those of another incident."""
+def add(known: Summary, new: Summary) -> Summary:
+    """The known incident with one more document's summary, or with all those of another incident."""
     return described(_sum(known, new))
 
 
-def without(known: Account, removed: Sequence[Account], remaining: Iterator[Account]) -> Account | None:
+def without(known: Summary, removed: Sequence[Summary], remaining: Iterator[Summary]) -> Summary | None:
     """The incident less some of its reports, with none of their words left. None if no report remains.
 
     `remaining` starts with the earliest. Beyond a sample, it is read only to find new evidence for a value.
@@ -34,29 +37,28 @@ def without(known: Account, removed: Sequence[Account], remaining: Iterator[Acco
     sample = list(islice(remaining, SAMPLE + 1))
     if not sample:
         return None
-    sample.sort(key=lambda account: account.incident.sentence != known.incident.sentence)  # the one that led still does
+    sample.sort(key=lambda summary: summary.incident.sentence != known.incident.sentence)  # the one that led still does
     total = amended(reduce(_sum, sample), id=known.incident.id)
     if len(sample) <= SAMPLE:
         return described(total)
-    gone = [account.incident for account in removed]
+    gone = [summary.incident for summary in removed]
     lowered = amended(
         total,
         mentions=known.incident.mentions - sum(incident.mentions for incident in gone),
-        facts=_facts_without(known.incident, gone, [account.incident for account in sample], remaining),
+        facts=_facts_without(known.incident, gone, [summary.incident for summary in sample], remaining),
         entities=_entities_without(known.incident, gone, total.incident),
     )
     return described(lowered)
 
 
-def described(account: Account) -> Account:
+def described(summary: Summary) -> Summary:
     """With the fields that follow from the rest."""
-    incident, features = account.incident, account.features
-    subject = max(features.subjects, key=features.subjects.__getitem__, default=incident.subject)
-    # An account of an older release has no tally of times.
-    occurred = _best_time(features.times) or incident.occurred
-    disclosed = min(features.disclosures, default=None)
+    incident = summary.incident
+    subject = max(summary.subjects, key=summary.subjects.__getitem__, default=None)
+    occurred = _best_time(summary.times)
+    disclosed = min(summary.disclosures, default=None)
     return amended(
-        account,
+        summary,
         subject=subject,
         title=f"{incident.event_type}: {subject}" if subject else incident.event_type,
         occurred=occurred,
@@ -65,7 +67,7 @@ def described(account: Account) -> Account:
     )
 
 
-def retired(account: Account, successor: str) -> Account:
+def retired(summary: Summary, successor: str) -> Summary:
     """What is left of an incident that became part of another: no word of any article."""
     emptied = {
         "sentence": "",
@@ -76,12 +78,12 @@ def retired(account: Account, successor: str) -> Account:
         "entities": [],
         "subject": None,
     }
-    left = amended(account, **emptied, title=account.incident.event_type, merged_into=successor)
-    return Account(incident=left.incident, features=Features())
+    left = amended(summary, **emptied, title=summary.incident.event_type, merged_into=successor)
+    return Summary(incident=left.incident)
 
 
-def amended(account: Account, **changes: object) -> Account:
-    return account.model_copy(update={"incident": account.incident.model_copy(update=changes)})
+def amended(summary: Summary, **changes: object) -> Summary:
+    return summary.model_copy(update={"incident": summary.incident.model_copy(update=changes)})
 
 
 def sameness(argument: Argument) -> object:
@@ -96,16 +98,14 @@ def sameness(argument: Argument) -> object:
     return name.words if name and bare else " ".join(words).removeprefix("the ")
 
 
-def _sum(known: Account, new: Account) -> Account:
+def _sum(known: Summary, new: Summary) -> Summary:
     ours, theirs = known.incident, new.incident
     deciding = [incident for incident in (ours, theirs) if incident.background_reviewed] or [ours, theirs]
     update = {
-        "subject": ours.subject or theirs.subject,
         "background": all(incident.background for incident in deciding),
         "background_reviewed": deciding[0].background_reviewed,
         "sentence": theirs.sentence if ours.background and not theirs.background else ours.sentence,
         "confidence": max(ours.confidence, theirs.confidence),
-        "occurred": ours.occurred or theirs.occurred,
         "first_reported": min(ours.first_reported, theirs.first_reported),
         "last_reported": max(ours.last_reported, theirs.last_reported),
         "sources": ours.sources + theirs.sources,
@@ -115,7 +115,21 @@ def _sum(known: Account, new: Account) -> Account:
         },
         "entities": _tally_entities([*ours.entities, *theirs.entities]),
     }
-    return Account(incident=ours.model_copy(update=update), features=added(known.features, new.features))
+    return Summary(
+        incident=ours.model_copy(update=update),
+        wording=summed(known.wording, new.wording),
+        reports=known.reports + new.reports,
+        dated=known.dated or new.dated,
+        recalled=known.recalled and new.recalled,
+        subjects=_votes(known.subjects, new.subjects),
+        times=_votes(known.times, new.times),
+        disclosures=_votes(known.disclosures, new.disclosures),
+        headline_words=list(dict.fromkeys(known.headline_words + new.headline_words))[:MAX_HEADLINE_WORDS],
+    )
+
+
+def _votes(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
+    return dict((Counter(one) + Counter(other)).most_common(MAX_VOTES))
 
 
 def _tally(facts: Iterable[Fact]) -> list[Fact]:
@@ -145,7 +159,7 @@ def _tally_entities(participants: Iterable[Participant]) -> list[Participant]:
 
 
 def _facts_without(
-    known: Incident, gone: Sequence[Incident], sample: Sequence[Incident], rest: Iterator[Account]
+    known: Incident, gone: Sequence[Incident], sample: Sequence[Incident], rest: Iterator[Summary]
 ) -> dict[str, list[Fact]]:
     lost = Counter(key for incident in gone for key in _keyed(incident))
     documents = {fact.document_id for incident in gone for fact in _keyed(incident).values()}

@@ -1,0 +1,41 @@
+"""What rules out that two reports are of one happening, however alike they read. A reviewer's split does too."""
+
+from itertools import permutations
+
+from ..entities.roles import deciding_roles, sides_of
+from .traits import Traits, any_alike
+
+
+def veto(ours: Traits, theirs: Traits) -> str | None:
+    one, other = ours.incident, theirs.incident
+    if (one.profile, one.event_type, one.modality) != (other.profile, other.event_type, other.modality):
+        return "another kind of incident"
+    if ours.codes and theirs.codes and ours.codes.isdisjoint(theirs.codes):
+        return "different codes"
+    if _swap_sides(ours, theirs):
+        return "swapped sides"
+    if _are_strangers(ours, theirs):
+        return "names that the other never mentions"
+    return None
+
+
+def _swap_sides(ours: Traits, theirs: Traits) -> bool:
+    """Acme sues Globex, and Globex sues Acme."""
+    here, there = ours.names, theirs.names
+    return any(
+        any_alike(here.get(one, []), there.get(other, []))
+        and any_alike(here.get(other, []), there.get(one, []))
+        and not any_alike(here[one], there[one])
+        for one, other in permutations([role.name for role in sides_of(ours.event_type)], 2)
+    )
+
+
+def _are_strangers(ours: Traits, theirs: Traits) -> bool:
+    """A notice written from a template differs from the last in nothing but the name."""
+    for role in deciding_roles(ours.event_type):
+        # "A hospital" may be any party, but toasters are no kettles.
+        here, there = ([n for n in side.names.get(role.name, []) if n.ids or not role.kind] for side in (ours, theirs))
+        is_known = any_alike(here, there) or any(map(ours.mentions, there)) or any(map(theirs.mentions, here))
+        if here and there and not is_known:
+            return True
+    return False

@@ -1,0 +1,84 @@
+"""Fitted grouping: an invented set, placing in batches, and the reasons and neighbours that are shown."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+import yaml
+
+from eventwire.incidents.grouping.placing import NewArticle, NewReport, place
+from eventwire.incidents.grouping.traits import Traits
+from eventwire.schemas.loading import load_schema
+from eventwire.service import incidents
+from support.stories import MONDAY, reports_of, tell
+from support.web import Served, article
+
+SET = yaml.safe_load(Path(__file__).with_name("grouping_set.yaml").read_text(encoding="utf-8"))
+FIRST, SECOND, BRIEF, PAYROLL = (text for _, _, _, text in SET["casie"][:4])
+
+
+def articles_of(name):
+    rows = sorted(SET[name], key=lambda row: row[1])
+    return [(happening, text, MONDAY + timedelta(day - 400), title) for happening, day, title, text in rows]
+
+
+def partition(happenings, homes):
+    groups = {}
+    for happening, home in zip(happenings, homes, strict=True):
+        groups.setdefault(home, []).append(happening)
+    return sorted(groups.values())
+
+
+@pytest.mark.parametrize("name", SET)
+def test_the_invented_set_is_grouped_rightly_in_a_store_and_as_one_batch(store, name):
+    schema, rows = load_schema(name), articles_of(name)
+    happenings = [row[0] for row in rows]
+    stored = [
+        tell(store, str(number), text, schema, published, title=title)[0]
+        for number, (_, text, published, title) in enumerate(rows)
+    ]
+    assert partition(happenings, stored) == partition(happenings, happenings)
+
+    reports = [reports_of(text, schema, published, title)[0] for _, text, published, title in rows]
+    batch = [NewArticle([NewReport(Traits(report.summary, report.event_type))]) for report in reports]
+    homes = [
+        placement.incident_id or report.summary.incident.id
+        for report, [placement] in zip(reports, place(batch, {}), strict=True)
+    ]
+    assert partition(happenings, homes) == partition(happenings, happenings)
+
+
+def test_an_older_article_that_comes_later_finds_its_follow_up(store):
+    first, *_, fine = (row for row in articles_of("casie") if row[0] == "cards")
+    homes = [tell(store, title, text, published=published, title=title) for _, text, published, title in (fine, first)]
+    assert homes[0] == homes[1]
+
+
+def test_each_source_says_why_it_is_there(store):
+    [home] = tell(store, "a", FIRST)
+    tell(store, "b", SECOND, published=MONDAY + timedelta(1))
+    tell(store, "copy", duplicate_of="b", published=MONDAY + timedelta(2))
+    first, second, copy = (citation.match for citation in incidents.citations(store, home, 10, 0))
+    assert (first.chance, first.reasons, copy) == (None, ["it matched no earlier report"], None)
+    assert second.chance > 0.9 and "the same figure" in second.reasons
+
+
+def test_near_misses_and_related_coverage_in_the_api(store, model):
+    comment = (
+        "Till malware is back, as Wexmoor Books has learned. Priya Tamsin, must now win back 86,000 customers "
+        "whose payment card details were copied in 41 Yorkshire shops. Card issuers say that every bookseller should "
+        "check its tills."
+    )
+    review = "Wexmoor Books has named a novel about Antarctic whalers as its pick of the spring."
+    with Served(store, model, working=True) as served:
+        [early], _ = served.extract(article(comment)), served.extract(article(review))
+        [record] = served.extract(article(FIRST))
+        home = record["events"][0]["incident_id"]
+        [other] = tell(store, "later", BRIEF, published=MONDAY + timedelta(120))
+        answer = served.client.get(f"/api/v1/incidents/{home}/related").json()
+        sources = served.client.get(f"/api/v1/incidents/{home}/sources").json()["items"]
+    assert [found["document_id"] for found in answer["coverage"]] == [early["id"]]
+    [miss] = answer["near_misses"]
+    assert miss["incident"]["id"] == other
+    assert "the same subject" in miss["match"]["reasons"] and "reported later" in miss["match"]["against"]
+    assert [source["match"]["reasons"] for source in sources] == [["it matched no earlier report"]]
