@@ -76,7 +76,12 @@ class Traits:
 
     def _subject(self, subject: str) -> Name:
         words = name_words(subject)
-        held = [named for named in self.incident.entities if set(name_words(named.name)) <= set(words)]
+        roles = [None, *(role.name for role in self.event_type.roles if role.identifies)]
+        held = [
+            named
+            for named in self.incident.entities
+            if (own := name_words(named.name)) == words or (named.role in roles and set(own) <= set(words))
+        ]
         if entity := max(held, key=lambda named: name_words(named.name) == words, default=None):
             return self.name(entity)
         is_name = subject.isalpha() and not is_ordinary(plain(subject))  # in lower case, as "adidas" is
