@@ -57,7 +57,7 @@ def test_incidents_keep_their_meaning_and_a_rebuild_withdraws_general_remarks(re
 
     assert listed("--all").keys() == ids.keys()
     assert ids.keys() - listed().keys() == {"Unsentia", *["Norvane"] * has_entities}
-    assert [named["role"] for named in listed()["Kelder"]["entities"]] == ["victim"] * has_entities
+    assert [named["role"] for named in listed()["Kelder"]["entities"]] == ["victim"]
     before = alerts()
     command("rebuild")
     assert {"Kelder", "Norvane", "Revisia"} <= listed().keys() and "Unsentia" not in listed("--all")

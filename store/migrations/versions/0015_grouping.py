@@ -93,7 +93,9 @@ def _mended(old: Json) -> Json:
         incident["entities"] = _entities(incident, features)
     subject = incident["subject"]
     incident["entities"] = sorted(incident["entities"], key=lambda entity: entity["name"] not in (subject or ""))
-    votes = 1000 if features.get("reviewed_words") else 1
+    # A subject that is no one name, such as "Acme, Globex", gives way to the first new report's.
+    is_a_name = any(entity["name"] == subject for entity in incident["entities"])
+    votes = 1000 if features.get("reviewed_words") else 2 * features.get("reports", 1) if is_a_name else 1
     return {name: value for name, value in old.items() if name != "profile"} | {
         "incident": incident,
         "recalled": features.get("recalled", False),
