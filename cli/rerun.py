@@ -40,10 +40,10 @@ def rerun(
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
-    """Extract a profile's stored articles again with its present choices, as the same documents and with no alert.
+    """Extract a profile's stored articles again with its present choices, as the same documents.
 
-    Each keeps its old result until the new one is there. With --diff, --schema tries a schema that is not yet the
-    profile's, and a later rerun reuses what the comparison paid for.
+    Each keeps its old result until the new one is there, and alerts only if it had never been read whole. With --diff,
+    --schema tries a schema that is not yet the profile's, and a later rerun reuses what the comparison paid for.
     """
     from ..llm.prices import Prices
     from ..service import reruns

@@ -48,7 +48,7 @@ def show(source: SchemaName = None, flag: Flag = None, as_json: AsJson = False) 
 
 @app.command()
 def check(source: SchemaName = None, flag: Flag = None) -> None:
-    """Check a schema, and show how event_type role was understood."""
+    """Check a schema, and show how each role was understood."""
     from .output import opened
     from .tables import print_table
     from .terminal import console, counted, plain
