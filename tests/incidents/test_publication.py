@@ -23,7 +23,9 @@ def read(store, function, *arguments):
 
 
 def titles(store, **wanted):
-    return [incident.title for _, incident in read(store, listing.list_incidents, IncidentFilter(**wanted), 100)]
+    return [
+        incident.title for _, incident in read(store, listing.list_incidents, IncidentFilter(all=True, **wanted), 100)
+    ]
 
 
 def test_sources_merge_with_their_conflicts_side_by_side(store):
@@ -208,12 +210,12 @@ def test_filters_search_pages_and_counts(store):
     assert titles(store, since=MONDAY.date(), until=MONDAY.date()) == titles(store, source="other") == [globex]
     assert titles(store, words="星河") == [ransom]
     assert titles(store, min_confidence=0.95) == titles(store, words="\" OR * ' & !\x00 \\") == []
-    [(cursor, _)] = read(store, listing.list_incidents, IncidentFilter(), 1)
-    assert [each.title for _, each in read(store, listing.list_incidents, IncidentFilter(), 5, cursor)] == [
+    [(cursor, _)] = read(store, listing.list_incidents, IncidentFilter(all=True), 1)
+    assert [each.title for _, each in read(store, listing.list_incidents, IncidentFilter(all=True), 5, cursor)] == [
         globex,
         lumen,
     ]
-    assert read(store, listing.count_by_day, IncidentFilter(types=["Databreach"])) == {
+    assert read(store, listing.count_by_day, IncidentFilter(types=["Databreach"], all=True)) == {
         date(2026, 3, 15): 1,
         date(2026, 3, 16): 1,
     }
