@@ -25,6 +25,7 @@ MAX_NAMES = 40
 LONGEST_DESCRIPTION = 6
 """Words."""
 _SPOTS_READ = 10
+_NEAR = 200
 _TOKEN = re.compile(r"\w+|\S")
 
 
@@ -54,11 +55,13 @@ class TypeReading:
     def __init__(self, article: Article, event_type: EventType) -> None:
         self.article, self.event_type = article, event_type
         self.leading = leading_role(event_type)
-        self._of_type = [event for event in article.events if event.event_type == event_type.name]
+        of_type = (event for event in article.events if event.event_type == event_type.name)
+        self._of_type = sorted(of_type, key=lambda event: event.trigger.start)
         self.mentions = [event for event in self._of_type if event.modality != "generic"]
         self._named: dict[int, list[tuple[SubjectCandidate, Role]]] = {}
         self.candidates = self._candidates()
-        self._triggers = sorted(event.trigger.start for event in self.mentions)
+        self._triggers = [event.trigger.start for event in self.mentions]
+        self._before_a_stand_in = Counter(self._antecedents())
         self._mentioned = Counter(map(article.sentence_number, self._triggers))
         self._known = self.candidates[:MAX_NAMES]
 
@@ -112,6 +115,14 @@ class TypeReading:
                         self._named.setdefault(id(event), []).append((candidate, role))
         return list(found.values())
 
+    def _antecedents(self) -> Iterable[NamedEntity]:
+        """For each "it" or "the customers" in the leading role, the last name before it."""
+        names, role = self.article.names, self.leading
+        for event in self.mentions:
+            for argument in event.arguments.get(role.name, ()) if role else ():
+                if role and is_empty(argument, role):
+                    yield from map(names.at, names.within(argument.start - _NEAR, argument.start)[-1:])
+
     def _may_head(self, role: Role) -> bool:
         return role.identifies or role is self.leading
 
@@ -139,6 +150,7 @@ class TypeReading:
             "trigger in headline": any(headline & _stems(event.trigger.text) for event in self.mentions[:_SPOTS_READ]),
             "another's trigger in headline": any(headline & _stems(event.trigger.text) for event in others),
             "names": math.log1p(len(self.candidates)),
+            "one name": len(self.candidates) == 1,
             "weight": math.log1p(weight),
             "share of all mentions": weight / sum(event.confidence + 1e-3 for event in article.events),
             "best confidence": max((event.confidence for event in actual), default=0),
@@ -164,6 +176,7 @@ class TypeReading:
             "ordinary words": sum(map(is_ordinary, candidate.words)) / (len(candidate.words) or 1),
             "spots of longer names": math.log1p(sum(len(o.spots) for o in self._known if candidate.words < o.words)),
             "spots of shorter names": math.log1p(sum(len(o.spots) for o in self._known if o.words < candidate.words)),
+            "before a stand-in": math.log1p(self._before_a_stand_in[entity]) if entity else 0,
             "spots": math.log1p(len(in_text)),
             "in headline": bool(in_title),
             "opens headline": bool(in_title) and in_title[0].start == 0,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 
 from ...evaluation.key import KeyedHappening
 from ...evaluation.labels import Label
@@ -37,6 +38,17 @@ class Answers:
         self._labels = [
             (label, line) for group in groups.values() for line in [self._line_of(group)] for label in group
         ]
+
+    def of_opening(self, sentences: int, with_headline: bool) -> "Answers":
+        """For the article cut short, as a feed's summary is."""
+        whole = self.article
+        end = whole.sentences[sentences - 1][1]
+        events = [event for event in whole.events if event.trigger.end <= end and _ends_by(event, end)]
+        opening = copy(self)
+        headline = whole.headline if with_headline else None
+        opening.article = Article(whole.text[:end], headline, whole.published, events, whole.schema)
+        opening._labels = [pair for pair in self._labels if pair[0].trigger[1] <= end]
+        return opening
 
     def is_news(self, happening: KeyedHappening) -> bool:
         return self._id in happening.main
@@ -103,6 +115,10 @@ class Answers:
 
     def _words(self, place: tuple[int, int]) -> str:
         return plain(self.article.text[slice(*place)])
+
+
+def _ends_by(event: Event, end: int) -> bool:
+    return all(value.end <= end for values in event.arguments.values() for value in values)
 
 
 def _names_in(happening: KeyedHappening, words: str) -> bool:

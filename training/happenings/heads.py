@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...evaluation.key import KeyedHappening
 from ...incidents.happenings.details import SubjectReading
@@ -17,6 +17,8 @@ from .fitting import Choice, fit_head
 LEAST_CHOICES = 20
 """A head with fewer is left out."""
 UNKNOWN = math.nan
+_WHOLE = 6
+"""An article with more sentences is also learned from by its opening alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class KeyedArticle:
 
 
 def fit_heads(articles: Sequence[KeyedArticle], seed: int, with_values: bool) -> dict[str, Floats]:
+    articles = [*articles, *(short for keyed in articles for short in _openings(keyed))]
     readings = [(keyed, reading) for keyed in articles for reading in type_readings(keyed)]
     subjects = fit_head("subject", [subject_choice(keyed, reading) for keyed, reading in readings], seed)
     found = [
@@ -51,6 +54,12 @@ def fit_heads(articles: Sequence[KeyedArticle], seed: int, with_values: bool) ->
         values = [_value_choice(*entry, own) for entry, own in zip(found, members, strict=True)]
         weights |= _fitted("value", values, seed)
     return weights
+
+
+def _openings(keyed: KeyedArticle) -> Iterator[KeyedArticle]:
+    if len(keyed.answers.article.sentences) > _WHOLE:
+        yield replace(keyed, answers=keyed.answers.of_opening(1 + keyed.number % 3, with_headline=False))
+        yield replace(keyed, answers=keyed.answers.of_opening(3 - keyed.number % 3, with_headline=True))
 
 
 def type_readings(keyed: KeyedArticle) -> Iterator[TypeReading]:
