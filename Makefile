@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test lint fleet drill soak bench
 
 demo: $(VENV)/installed
-	@echo "Reading four invented articles from examples/articles.jsonl with the local model." >&2
+	@echo "Reading four invented articles from examples/articles.jsonl with the built-in student." >&2
 	@$(BIN)/eventwire extract examples/articles.jsonl --format pretty --db sqlite:///$(VENV)/demo.db
 
 test: $(VENV)/installed-dev $(TRAIN)

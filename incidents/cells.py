@@ -1,7 +1,6 @@
 """The values that one article gives for a happening. A blank is better than a guess."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -21,9 +20,9 @@ from .entities.names import is_common
 from .entities.roles import suggested_kind
 from .summary.sums import MAX_FACTS, sameness
 
-LIKELY = 0.5
+LIKELY = 0.55
 SURE = 0.7
-"""The chances that a student must give a value; and a party or a figure, since a wrong one is a false statement."""
+"""The chances that a student must give a value; and a party, since a wrong one is a false statement about someone."""
 
 _WORD = re.compile(r"[^\W_]+")
 _PRONOUNS = frozenset(["it", "he", "him", "she", "her", "we", "us"])
@@ -55,7 +54,7 @@ def stands_in(argument: Argument, text: str) -> bool:
 
 
 def is_supported(event: Event, role: Role, argument: Argument) -> bool:
-    least = SURE if role.kind in ("party", "count", "amount") else LIKELY
+    least = SURE if role.kind == "party" else LIKELY
     is_likely = argument.confidence is None or argument.confidence >= least
     return bool(event.review) or (is_likely and not is_empty(argument, role))
 
@@ -70,16 +69,16 @@ def matches(role: Role, text: str, passages: Sequence[Range]) -> Iterator[Argume
 
 
 def tallied(values: Sequence[tuple[Argument, bool]], document_id: str) -> list[Fact]:
-    """Each different value once, the most repeated first. Each comes with whether a reviewer vouches for it."""
+    """Each different value once, the best supported first. Each comes with whether a reviewer vouches for it."""
     facts: dict[object, Argument] = {}
-    repeats: Counter[object] = Counter()
+    ranks: dict[object, float] = {}
     for argument, is_vouched in values:
         key = sameness(argument)
-        repeats[key] += _VOUCHED if is_vouched else 1
+        ranks[key] = ranks.get(key, 0) + (_VOUCHED if is_vouched else argument.confidence or 1)
         facts.setdefault(key, argument)
     return [
         Fact(**vars(facts[key]) | {"confidence": None}, document_id=document_id)
-        for key, _ in repeats.most_common(MAX_FACTS)
+        for key in sorted(ranks, key=ranks.__getitem__, reverse=True)[:MAX_FACTS]
     ]
 
 

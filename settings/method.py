@@ -28,7 +28,7 @@ class MethodSettings:
     )
     separate_calls: bool = option(False, "Plan, code and verify in a remote call each, for a weak model.")
     screen: bool = option(False, "Skip windows that match no event type before any remote call. Can lose events.")
-    zero_shot: bool = option(False, "Use no student, not even the one that is built in for `casie`.")
+    zero_shot: bool = option(False, "Use no student, not even the built-in one of `news` or `casie`.")
     student_certainty: float = option(
         0.7, "A student beside --model hands on the windows that it is less certain of.", ge=0, le=1
     )

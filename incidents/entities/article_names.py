@@ -128,6 +128,8 @@ class ArticleNames:
             options.pop(short, None)
             if len(options) == 1:
                 [(full, relation)] = options.items()
+                if sum(spot.field == "text" and spot.start < full.spots[0].start for spot in short.spots) > 2:
+                    continue  # a name is given in full before it is shortened
                 if short.name.isupper() if relation == "initials" else short.kind != "place" or full.kind == "person":
                     self._join(full, short, relation)
 

@@ -22,9 +22,10 @@ RANK, IS_SUBJECT, IS_NEWS, LEADS = range(4)
 NEWS = 0.5
 FURTHER_NEWS = 0.6
 SUBJECT = 0.35
-DATE = 0.6
-"""The chances that make a row the article's news, a second row too, a name a subject, and a date the happening's.
-docs/accuracy.md says how they were chosen."""
+DATE = 0.78
+GUESS = 0.8
+"""The chances that make a row the article's news, a second row too, a name a subject, a date the happening's, and a
+subject its party though no mention says so. docs/accuracy.md says how they were chosen."""
 
 
 @dataclass(eq=False)
@@ -90,12 +91,13 @@ def _read(reading: TypeReading, ranker: Ranker) -> dict[int, Event]:
 def _happening(own: SubjectReading, members: Sequence[Event], odds: Floats, is_best: bool, ranker: Ranker) -> Happening:
     """The heads have learned only what did happen, so a denial or a prospect is as sure as its mentions."""
     is_actual = any(event.modality == "actual" for event in members)
+    is_held = any(own.subject in own.reading.heads(event) for event in members)
     return Happening(
         subject=own.subject.evidence,
         main=bool(odds[IS_NEWS] >= (NEWS if is_best else FURTHER_NEWS)) if is_actual else is_best,
         occurred=_date(own, members, ranker) if is_best and ranker.has("date") else _own_time(own.reading, members),
         confidence=round(float(odds[IS_SUBJECT]), 3) if is_actual else max(event.confidence for event in members),
-        leads=bool(odds[LEADS] >= 0.5),
+        leads=bool(odds[LEADS] >= (0.5 if is_held else GUESS)),
     )
 
 

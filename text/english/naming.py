@@ -68,13 +68,14 @@ BELONGINGS = _words(
 EMPTY_WORDS = _words(
     "they them their you your these those which who new same such several multiple various certain affected targeted "
     "potential unknown unsuspecting malicious bad threat cyber security thing one recipient crook fraudster scammer "
-    "phisher perpetrator culprit thief thieves adversary adversaries party parties"
+    "phisher perpetrator culprit thief thieves adversary adversaries party parties similar original first second "
+    "third latest previous another"
 )
 """They tell nothing of who or what is meant."""
 NEVER_NAMES = _words(
     "somebody someone anybody anyone nobody everyone police authorities officials hackers attackers criminals it pc "
     "ip id url vpn atm atms pos iot hr pdf usb os api sql dns http https ssl tls ddos pii tv ai cve faq update updated "
-    "usd eur gbp btc bitcoin bitcoins sms isp ceo cfo "
+    "st ave rd blvd usd eur gbp btc bitcoin bitcoins sms isp ceo cfo "
     "published posted photo video breaking internet web cyber cyberattack phishing ransomware malware"
 )
 

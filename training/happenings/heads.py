@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...evaluation.key import KeyedHappening
+from ...incidents.entities.roles import holds_names
 from ...incidents.happenings.details import SubjectReading
 from ...incidents.happenings.network import Head, Observation, Ranker, Vectors, encoded
 from ...incidents.happenings.ranking import IS_NEWS, members_of, ranked
@@ -71,12 +72,16 @@ def type_readings(keyed: KeyedArticle) -> Iterator[TypeReading]:
 def subject_choice(keyed: KeyedArticle, reading: TypeReading) -> Choice:
     answers, name = keyed.answers, reading.event_type.name
     identifying = {role.name for role in reading.event_type.roles if role.identifies}
+    naming = {role.name for role in reading.event_type.roles if holds_names(role) and role.kind != "place"}
+    naming -= identifying
     targets, preferences = [], []
     for candidate in reading.candidates:
         happening = answers.named(name, candidate.text)
         is_news = bool(happening and answers.is_news(happening))
         roles = answers.roles_of(name, candidate.text) if happening else set()
-        targets.append([UNKNOWN, bool(happening), is_news, bool(roles & identifying) if roles else UNKNOWN])
+        targets.append(
+            [UNKNOWN, bool(happening), is_news, roles.isdisjoint(naming) if roles & (identifying | naming) else UNKNOWN]
+        )
         # Of the names that are right, a product says more than its vendor.
         preferences.append(is_news * (1.0 if roles & identifying else 0.3))
     return keyed.choice(reading.observations(), [*targets, [UNKNOWN] * 4], [*preferences, float(not any(preferences))])
