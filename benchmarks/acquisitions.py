@@ -1,4 +1,4 @@
-"""Score the `news` schema on Freitag's Reuters reports: the first buyer and the first firm bought, legal forms aside."""
+"""Score `news` on Freitag's Reuters reports: the first buyer and the first firm bought, legal forms aside."""
 
 import argparse
 import json

@@ -95,7 +95,9 @@ class _Writer:
         self._origin, self._article, self._pool, self._owners = origin, article, pool, owners
         self._happening = happening = pool.happening
         self._stating = [event for event in pool.mentions if event.modality == pool.modality]
-        self._subject = article.links.of_subject(happening.subject) if happening.subject else None
+        leading = leading_role(pool.event_type)
+        is_nameless = leading is not None and leading.entity == "none"
+        self._subject = article.links.of_subject(happening.subject) if happening.subject and not is_nameless else None
         self._references: dict[str, Reference] = {}
         self._filled = self._role_of_subject()
 

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from ...schemas.event import Argument, Event
 from ...schemas.ontology import Role
@@ -13,10 +14,10 @@ from ...text.times import days_of
 from ...text.words import plain
 from ..cells import is_empty
 from ..dating import dates_in, dates_the_telling
-from ..entities.names import likeness
 from ..entities.spotting import Spot
 from .network import Observation
 from .subjects import SubjectCandidate, TypeReading, context_words, spot_of, tokens
+from .vetoes import Vetoes
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _WORDS_READ = 50
@@ -32,14 +33,9 @@ class SubjectReading:
         self._named_in = [article.sentence_number(spot.start) for spot in subject.spots if spot.field == "text"]
         self._opening = {*tokens(article.headline), *tokens(article.text[:400])}
 
-    def rivals(self, event: Event) -> list[SubjectCandidate]:
-        """The parties that a mention names in the leading role, if none is the subject."""
-        named = [found for found, role in self.reading.named_by(event) if role is self.reading.leading and found.entity]
-        is_party = self.reading.leading and self.reading.leading.kind == "party"
-        is_own = any(found is self.subject for found, _ in self.reading.named_by(event))
-        ours = self.subject.entity.words if self.subject.entity else ()
-        is_alike = any(found.entity and ours and likeness(found.entity.words, ours) for found in named)
-        return named if is_party and not is_own and not is_alike else []
+    @cached_property
+    def vetoes(self) -> Vetoes:
+        return Vetoes(self.reading, self.subject)
 
     def of_mentions(self) -> list[Observation]:
         article, observed = self._article, []
@@ -62,7 +58,7 @@ class SubjectReading:
                 who = "subject" if candidate is self.subject else "name" if candidate.entity else "description"
                 who = "namesake" if who == "name" and candidate.words & self.subject.words else who
                 numbers[f"{who} as {'leading' if role is self.reading.leading else role.kind}"] = 1
-            last_rival = number if self.rivals(event) else last_rival
+            last_rival = number if self.vetoes.bars(event) else last_rival
             words = [*tokens(sentence.text)[:_WORDS_READ], *context_words(article.text, event.trigger)]
             observed.append(Observation(numbers, words, ([spot_of(event.trigger)], [sentence])))
         return observed

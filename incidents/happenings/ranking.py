@@ -7,11 +7,13 @@ about whomever it names itself.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from ...schemas.event import Argument, Event, Happening
 from ...schemas.local import Floats
 from ..article import Article
-from ..dating import times_of
+from ..cells import stands_in
+from ..dating import looks_back, times_of
 from .details import SubjectReading
 from .network import Ranker, chances
 from .subjects import SubjectCandidate, TypeReading
@@ -26,12 +28,15 @@ DATE = 0.78
 GUESS = 0.8
 """The chances that make a row the article's news, a second row too, a name a subject, a date the happening's, and a
 subject its party though no mention says so. docs/accuracy.md says how they were chosen."""
+SHORT = 3
+"""Sentences. A text as short as this is taken at its word about its one happening and that happening's time."""
 
 
 @dataclass(eq=False)
 class _Group:
     subject: SubjectCandidate | None
     mentions: list[Event] = field(default_factory=list)
+    is_best: bool = False
 
 
 def with_happenings(article: Article, ranker: Ranker) -> list[Event]:
@@ -40,7 +45,7 @@ def with_happenings(article: Article, ranker: Ranker) -> list[Event]:
     unread = (event.event_type for event in article.events if event.report is None and event.modality != "generic")
     for name in dict.fromkeys(unread):
         if event_type := article.schema.event_type(name):
-            changed |= _read(TypeReading(article, event_type), ranker)
+            changed |= _TypeHappenings(TypeReading(article, event_type), ranker).events()
     return [_keeping_report(event, changed.get(id(event), event)) for event in article.events]
 
 
@@ -55,88 +60,106 @@ def ranked(reading: TypeReading, log_odds: Floats) -> dict[SubjectCandidate, Flo
     return {reading.candidates[index]: chances(log_odds[index]) for index in order}
 
 
-def _read(reading: TypeReading, ranker: Ranker) -> dict[int, Event]:
-    odds = ranked(reading, ranker.log_odds("subject", reading.observations()))
-    best = next(iter(odds), None)
-    if (
-        best
-        and odds[best][IS_SUBJECT] < SUBJECT
-        and not any(best in reading.heads(event) for event in reading.mentions)
-    ):
-        best = None
-    about_best = SubjectReading(reading, best, float(odds[best][IS_NEWS])) if best else None
-    changed = {}
-    for number, group in enumerate(_groups(reading, about_best, odds, ranker)):
-        report = Happening(main=number == 0, occurred=_own_time(reading, group.mentions))
-        confidences = {}
-        if subject := group.subject:
-            own = (
-                about_best
-                if about_best and subject is best and not number
-                else SubjectReading(reading, subject, odds[subject][IS_NEWS])
-            )
-            report = _happening(own, group.mentions, odds[subject], own is about_best, ranker)
-            report = report.model_copy(update={"main": False}) if number and subject is best else report
-            confidences = _confidences(own, group.mentions, ranker) if ranker.has("value") else {}
-        for event in group.mentions:
-            arguments = {
-                role: [value.model_copy(update={"confidence": confidences.get(id(value))}) for value in values]
-                for role, values in event.arguments.items()
-            }
-            label = f"ranked:{reading.event_type.name}{number + 1}"
-            changed[id(event)] = event.model_copy(update={"happening": label, "report": report, "arguments": arguments})
-    return changed
-
-
-def _happening(own: SubjectReading, members: Sequence[Event], odds: Floats, is_best: bool, ranker: Ranker) -> Happening:
-    """The heads have learned only what did happen, so a denial or a prospect is as sure as its mentions."""
-    is_actual = any(event.modality == "actual" for event in members)
-    is_held = any(own.subject in own.reading.heads(event) for event in members)
-    return Happening(
-        subject=own.subject.evidence,
-        main=bool(odds[IS_NEWS] >= (NEWS if is_best else FURTHER_NEWS)) if is_actual else is_best,
-        occurred=_date(own, members, ranker) if is_best and ranker.has("date") else _own_time(own.reading, members),
-        confidence=round(float(odds[IS_SUBJECT]), 3) if is_actual else max(event.confidence for event in members),
-        leads=bool(odds[LEADS] >= (0.5 if is_held else GUESS)),
+def members_of(best: SubjectReading, ranker: Ranker) -> list[Event]:
+    """Mentions that the reader gave one label stay together, and it is believed where it told two labels apart."""
+    scores = ranker.log_odds("mention", best.of_mentions())[:, 0].tolist()
+    units: dict[object, list[tuple[Event, float]]] = {}
+    for event, score in zip(best.reading.mentions, scores, strict=True):
+        if not best.vetoes.bars(event):
+            units.setdefault(event.happening or id(event), []).append((event, score))
+    means = {key: fmean(score for _, score in unit) for key, unit in units.items()}
+    least = min(0, max(means.values(), default=0))
+    by_window: dict[object, object] = {}
+    for key in sorted(means, key=means.__getitem__, reverse=True):
+        if means[key] >= least:
+            by_window.setdefault(key.partition(":")[0] if isinstance(key, str) else key, key)
+    return sorted(
+        (event for key in by_window.values() for event, _ in units[key]), key=lambda event: event.trigger.start
     )
 
 
-def _groups(
-    reading: TypeReading, best: SubjectReading | None, odds: dict[SubjectCandidate, Floats], ranker: Ranker
-) -> list[_Group]:
-    """The best subject's first, if there is one."""
-    mentions, sentence_of = reading.mentions, reading.article.sentence_number
-    belonging = members_of(best, ranker) if best else []
-    groups: dict[object, _Group] = {"best": _Group(best.subject, belonging)} if best and belonging else {}
-    taken = set(map(id, belonging))
-    by_label: dict[str | None, _Group] = {}
-    last: _Group | None = None
-    for event in mentions:
-        if id(event) in taken:
-            last = None
-            continue
-        named = reading.heads(event)
-        subject = max(named, key=lambda candidate: (bool(candidate.entity), odds[candidate][IS_SUBJECT]), default=None)
-        follows = last and sentence_of(event.trigger.start) - sentence_of(last.mentions[-1].trigger.start) <= 1
-        continued = by_label.get(event.happening) or (last if follows and not event.happening else None)
-        is_new = continued is None or (subject is not None and subject.entity is not None)
-        last = groups.setdefault(subject or event.happening, _Group(subject)) if is_new or not continued else continued
-        last.mentions.append(event)
-        by_label |= {event.happening: last} if event.happening else {}
-    return list(groups.values())
+class _TypeHappenings:
+    def __init__(self, reading: TypeReading, ranker: Ranker) -> None:
+        self._reading, self._ranker = reading, ranker
+        self._odds = ranked(reading, ranker.log_odds("subject", reading.observations()))
+        self._is_short = len(reading.article.sentences) <= SHORT
+        best = next(iter(self._odds), None)
+        is_believed = best and (self._odds[best][IS_SUBJECT] >= SUBJECT or self._is_held(best, reading.mentions))
+        self._best = self._about(best) if best and is_believed else None
 
+    def events(self) -> dict[int, Event]:
+        """By the identity of the events that they replace."""
+        changed = {}
+        for number, group in enumerate(self._groups()):
+            report, confidences = Happening(main=number == 0, occurred=_own_time(self._reading, group.mentions)), {}
+            if group.subject:
+                own = self._best if self._best and group.is_best else self._about(group.subject)
+                report = self._happening(own, group)
+                confidences = _confidences(own, group.mentions, self._ranker) if self._ranker.has("value") else {}
+            told = {"happening": f"ranked:{self._reading.event_type.name}{number + 1}", "report": report}
+            for event in group.mentions:
+                arguments = {
+                    role: [value.model_copy(update={"confidence": confidences.get(id(value))}) for value in values]
+                    for role, values in event.arguments.items()
+                }
+                changed[id(event)] = event.model_copy(update=told | {"arguments": arguments})
+        return changed
 
-def members_of(best: SubjectReading, ranker: Ranker) -> list[Event]:
-    """Mentions that the reader gave one label stay together, and one that names another party is never a member."""
-    mentions = best.reading.mentions
-    scores = ranker.log_odds("mention", best.of_mentions())[:, 0].tolist()
-    units: dict[object, list[float]] = {}
-    free = [(event, score) for event, score in zip(mentions, scores, strict=True) if not best.rivals(event)]
-    for event, score in free:
-        units.setdefault(event.happening or id(event), []).append(score)
-    means = {key: sum(unit) / len(unit) for key, unit in units.items()}
-    least = min(0, max(means.values(), default=0))
-    return [event for event, _ in free if means[event.happening or id(event)] >= least]
+    def _groups(self) -> list[_Group]:
+        """The best subject's first. Any other mention goes by its own name, or else with the mention before it."""
+        reading, sentence_of = self._reading, self._reading.article.sentence_number
+        members = members_of(self._best, self._ranker) if self._best else []
+        groups: dict[object, _Group] = (
+            {"best": _Group(self._best.subject, members, True)} if self._best and members else {}
+        )
+        taken = set(map(id, members))
+        by_label: dict[str | None, _Group] = {}
+        last: _Group | None = None
+        for event in reading.mentions:
+            if id(event) in taken:
+                last = None
+                continue
+            subject = max(
+                reading.heads(event), key=lambda head: (bool(head.entity), self._odds[head][IS_SUBJECT]), default=None
+            )
+            follows = last and sentence_of(event.trigger.start) - sentence_of(last.mentions[-1].trigger.start) <= 1
+            last = by_label.get(event.happening) or (last if follows and not event.happening else None)
+            if last is None or (subject and subject.entity):
+                last = groups.setdefault(subject or event.happening, _Group(subject))
+            last.mentions.append(event)
+            by_label |= {event.happening: last} if event.happening else {}
+        return list(groups.values())
+
+    def _happening(self, own: SubjectReading, group: _Group) -> Happening:
+        odds, members = self._odds[own.subject], group.mentions
+        is_held = self._is_held(own.subject, members)
+        occurred = _date(own, members, self._ranker) if group.is_best and self._ranker.has("date") else None
+        if occurred is None and (self._is_short or not group.is_best):
+            occurred = _own_time(self._reading, members)
+        if all(event.modality != "actual" for event in members):  # the heads have learned only what did happen
+            is_news, confidence = group.is_best, max(event.confidence for event in members)
+        else:
+            is_news, confidence = self._is_news(group, float(odds[IS_NEWS]), is_held), round(float(odds[IS_SUBJECT]), 3)
+        is_stood_for = any(
+            stands_in(value, self._reading.article.text) for value in self._reading.leading_values(members)
+        )
+        leads = bool(odds[LEADS] >= (0.5 if is_held or is_stood_for else GUESS))
+        return Happening(
+            subject=own.subject.evidence, main=is_news, occurred=occurred, confidence=confidence, leads=leads
+        )
+
+    def _is_news(self, group: _Group, chance: float, is_held: bool) -> bool:
+        article = self._reading.article
+        if not group.is_best:
+            return chance >= FURTHER_NEWS and not (self._best and group.subject is self._best.subject)
+        tells_nothing_else = self._is_short and is_held and len(group.mentions) == len(article.events)
+        return chance >= NEWS or (tells_nothing_else and not looks_back(article.text, article.published))
+
+    def _is_held(self, candidate: SubjectCandidate, mentions: Sequence[Event]) -> bool:
+        return any(candidate in self._reading.heads(event) for event in mentions)
+
+    def _about(self, candidate: SubjectCandidate) -> SubjectReading:
+        return SubjectReading(self._reading, candidate, float(self._odds[candidate][IS_NEWS]))
 
 
 def _date(own: SubjectReading, members: Sequence[Event], ranker: Ranker) -> Argument | None:

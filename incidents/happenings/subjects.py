@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ...schemas.entity import Evidence
-from ...schemas.event import Event, Span
+from ...schemas.event import Argument, Event, Span
 from ...schemas.ontology import EventType, Role
 from ...text.frequencies import is_ordinary, zipf
 from ...text.words import plain
 from ..article import Article
 from ..cells import is_empty
+from ..dating import looks_back
 from ..entities.article_names import NamedEntity
 from ..entities.roles import is_coded, leading_role, sides_of
 from ..entities.spotting import Spot
@@ -59,6 +60,7 @@ class TypeReading:
         self._of_type = sorted(of_type, key=lambda event: event.trigger.start)
         self.mentions = [event for event in self._of_type if event.modality != "generic"]
         self._named: dict[int, list[tuple[SubjectCandidate, Role]]] = {}
+        self._looking_back: dict[int, bool] = {}
         self.candidates = self._candidates()
         self._triggers = [event.trigger.start for event in self.mentions]
         self._before_a_stand_in = Counter(self._antecedents())
@@ -71,6 +73,11 @@ class TypeReading:
     def heads(self, event: Event) -> list[SubjectCandidate]:
         """Those that a mention has in a role that may give the subject."""
         return [candidate for candidate, role in self.named_by(event) if self._may_head(role)]
+
+    def leading_values(self, events: Sequence[Event]) -> list[Argument]:
+        return (
+            [value for event in events for value in event.arguments.get(self.leading.name, ())] if self.leading else []
+        )
 
     def observations(self) -> list[Observation]:
         """One for each candidate, and a last one for "none of them"."""
@@ -117,11 +124,10 @@ class TypeReading:
 
     def _antecedents(self) -> Iterable[NamedEntity]:
         """For each "it" or "the customers" in the leading role, the last name before it."""
-        names, role = self.article.names, self.leading
-        for event in self.mentions:
-            for argument in event.arguments.get(role.name, ()) if role else ():
-                if role and is_empty(argument, role):
-                    yield from map(names.at, names.within(argument.start - _NEAR, argument.start)[-1:])
+        names = self.article.names
+        for argument in self.leading_values(self.mentions):
+            if self.leading and is_empty(argument, self.leading):
+                yield from map(names.at, names.within(argument.start - _NEAR, argument.start)[-1:])
 
     def _may_head(self, role: Role) -> bool:
         return role.identifies or role is self.leading
@@ -191,6 +197,7 @@ class TypeReading:
                 "names before it": math.log1p(len(article.names.within(0, min(in_text[0].start, 2000)))),
                 "spread": (where[-1] - where[0]) / len(article.sentences),
                 "with a mention": math.log1p(sum(number in self._mentioned for number in set(where))),
+                "looks back": sum(map(self._looks_back, where[:3])) / len(where[:3]),
                 "with the first mention": min(self._mentioned, default=-1) in where,
                 "near a trigger": 1 / math.log(3 + min(self._gap(spot) for spot in in_text[:_SPOTS_READ]) / 10),
             }
@@ -209,6 +216,12 @@ class TypeReading:
             return [f"not actual {part}"]
         names = [part, f"role {role.name}", *["identifying"] * role.identifies, *["leading"] * (role is self.leading)]
         return names + [f"first mention's {part}"] * (event is self.mentions[0])
+
+    def _looks_back(self, number: int) -> bool:
+        if number not in self._looking_back:
+            sentence = self.article.text[slice(*self.article.sentences[number])]
+            self._looking_back[number] = looks_back(sentence, self.article.published)
+        return self._looking_back[number]
 
     def _gap(self, spot: Spot) -> int:
         after = bisect_left(self._triggers, spot.start)

@@ -64,7 +64,7 @@ def test_a_denial_or_a_warning_about_the_subject_is_a_remark_on_its_happening():
 
 def test_each_victim_of_a_round_up_is_news():
     names = ["Acme", "Globex", "Umbra", "Initech"]
-    incidents = [report.account.incident for report in reports_of(breaches(*names))]
+    incidents = [report.summary.incident for report in reports_of(breaches(*names))]
     assert [incident.subject for incident in incidents if incident.is_news] == names
 
 
@@ -80,7 +80,7 @@ def test_each_victim_of_a_round_up_is_news():
     ],
 )
 def test_the_subject_is_a_party_and_a_blank_is_better_than_a_guess(marked, subject):
-    assert [report.account.incident.subject for report in reports_of(marked)] == [subject]
+    assert [report.summary.incident.subject for report in reports_of(marked)] == [subject]
 
 
 def test_the_date_is_that_of_the_happening_and_background_keeps_its_own():
@@ -88,6 +88,6 @@ def test_the_date_is_that_of_the_happening_and_background_keeps_its_own():
         "An {hazard earthquake} [Disaster hit] {place Eastmoor} on {time Friday}, killing {killed 9}. |"
         "In {time 2014}, a {hazard flood} [Disaster killed] {killed 156} in {place Westmoor}."
     )
-    incidents = [report.account.incident for report in reports_of(marked, NEWS)]
+    incidents = [report.summary.incident for report in reports_of(marked, NEWS)]
     told = [(row.subject, row.background, row.occurred, row.facts["killed"][0].value) for row in incidents]
     assert told == [("Eastmoor", False, "2026-03-13", 9), ("Westmoor", True, "2014", 156)]

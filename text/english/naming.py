@@ -69,7 +69,7 @@ EMPTY_WORDS = _words(
     "they them their you your these those which who new same such several multiple various certain affected targeted "
     "potential unknown unsuspecting malicious bad threat cyber security thing one recipient crook fraudster scammer "
     "phisher perpetrator culprit thief thieves adversary adversaries party parties similar original first second "
-    "third latest previous another"
+    "problem problems issue issues third latest previous another"
 )
 """They tell nothing of who or what is meant."""
 NEVER_NAMES = _words(

@@ -39,16 +39,15 @@ class Answers:
             (label, line) for group in groups.values() for line in [self._line_of(group)] for label in group
         ]
 
-    def of_opening(self, sentences: int, with_headline: bool) -> "Answers":
-        """For the article cut short, as a feed's summary is."""
+    def of_excerpt(self, first: int, last: int, with_headline: bool) -> "Answers":
+        """For some of its sentences alone, as a feed's summary is. Spaces keep the offsets."""
         whole = self.article
-        end = whole.sentences[sentences - 1][1]
-        events = [event for event in whole.events if event.trigger.end <= end and _ends_by(event, end)]
-        opening = copy(self)
-        headline = whole.headline if with_headline else None
-        opening.article = Article(whole.text[:end], headline, whole.published, events, whole.schema)
-        opening._labels = [pair for pair in self._labels if pair[0].trigger[1] <= end]
-        return opening
+        start, end = whole.sentences[first][0], whole.sentences[last][1]
+        events = [event for event in whole.events if _lies_in(event, start, end)]
+        excerpt, headline = copy(self), whole.headline if with_headline else None
+        excerpt.article = Article(" " * start + whole.text[start:end], headline, whole.published, events, whole.schema)
+        excerpt._labels = [pair for pair in self._labels if overlap(pair[0].trigger, (start, end))]
+        return excerpt
 
     def is_news(self, happening: KeyedHappening) -> bool:
         return self._id in happening.main
@@ -117,8 +116,9 @@ class Answers:
         return plain(self.article.text[slice(*place)])
 
 
-def _ends_by(event: Event, end: int) -> bool:
-    return all(value.end <= end for values in event.arguments.values() for value in values)
+def _lies_in(event: Event, start: int, end: int) -> bool:
+    spans = [event.trigger, *(value for values in event.arguments.values() for value in values)]
+    return all(start <= span.start and span.end <= end for span in spans)
 
 
 def _names_in(happening: KeyedHappening, words: str) -> bool:

@@ -1,6 +1,7 @@
 """From labelled articles to the four heads, each fitted on what the earlier ones choose."""
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -19,7 +20,7 @@ LEAST_CHOICES = 20
 """A head with fewer is left out."""
 UNKNOWN = math.nan
 _WHOLE = 6
-"""An article with more sentences is also learned from by its opening alone."""
+"""An article with more sentences is also learned from in excerpts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class KeyedArticle:
 
 
 def fit_heads(articles: Sequence[KeyedArticle], seed: int, with_values: bool) -> dict[str, Floats]:
-    articles = [*articles, *(short for keyed in articles for short in _openings(keyed))]
+    articles = [*articles, *(short for keyed in articles for short in _excerpts(keyed))]
     readings = [(keyed, reading) for keyed in articles for reading in type_readings(keyed)]
     subjects = fit_head("subject", [subject_choice(keyed, reading) for keyed, reading in readings], seed)
     found = [
@@ -57,10 +58,16 @@ def fit_heads(articles: Sequence[KeyedArticle], seed: int, with_values: bool) ->
     return weights
 
 
-def _openings(keyed: KeyedArticle) -> Iterator[KeyedArticle]:
-    if len(keyed.answers.article.sentences) > _WHOLE:
-        yield replace(keyed, answers=keyed.answers.of_opening(1 + keyed.number % 3, with_headline=False))
-        yield replace(keyed, answers=keyed.answers.of_opening(3 - keyed.number % 3, with_headline=True))
+def _excerpts(keyed: KeyedArticle) -> Iterator[KeyedArticle]:
+    """Its opening, and passages from further down, where the only names may be bystanders'."""
+    article, chance = keyed.answers.article, random.Random(keyed.number)
+    if len(article.sentences) <= _WHOLE:
+        return
+    mentioned = {article.sentence_number(event.trigger.start) for event in article.events if event.modality == "actual"}
+    later = sorted(mentioned - {0, 1, 2})
+    yield replace(keyed, answers=keyed.answers.of_excerpt(0, chance.randrange(3), chance.random() < 0.5))
+    for last in chance.sample(later, min(len(later), 2)):
+        yield replace(keyed, answers=keyed.answers.of_excerpt(last - chance.randrange(2), last, False))
 
 
 def type_readings(keyed: KeyedArticle) -> Iterator[TypeReading]:
