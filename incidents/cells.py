@@ -12,6 +12,7 @@ from ..schemas.event import Argument, Event
 from ..schemas.incident import Fact
 from ..schemas.ontology import Role
 from ..text.english import naming
+from ..text.english.numerals import SCALES
 from ..text.english.words import FUNCTION_WORDS
 from ..text.windows import Range
 from ..text.words import plain
@@ -38,6 +39,8 @@ def is_empty(argument: Argument, role: Role) -> bool:
     if argument.value is not None or argument.refers_to:
         return False
     words = _WORD.findall(re.sub(r"['’]s\b", "", argument.text))
+    if any(plain(word).removesuffix("s") in SCALES for word in words) and role.kind in ("count", "amount"):
+        return False
     if any(word.isupper() and len(word) > 1 for word in words) or any(word[0].isupper() for word in words[1:]):
         return False
     names_a_party = role.kind in ("party", "place") or role.identifies

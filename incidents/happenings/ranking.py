@@ -17,6 +17,7 @@ from ..dating import looks_back, times_of
 from .details import SubjectReading
 from .network import Ranker, chances
 from .subjects import SubjectCandidate, TypeReading
+from .vetoes import may_be_subject
 
 RANK, IS_SUBJECT, IS_NEWS, LEADS = range(4)
 """The subject head's outputs. The last is whether the subject fills the leading role, as a campaign's name does not."""
@@ -28,7 +29,7 @@ DATE = 0.78
 GUESS = 0.8
 """The chances that make a row the article's news, a second row too, a name a subject, a date the happening's, and a
 subject its party though no mention says so. docs/accuracy.md says how they were chosen."""
-SHORT = 3
+SHORT = 4
 """Sentences. A text as short as this is taken at its word about its one happening and that happening's time."""
 
 
@@ -83,7 +84,7 @@ class _TypeHappenings:
         self._reading, self._ranker = reading, ranker
         self._odds = ranked(reading, ranker.log_odds("subject", reading.observations()))
         self._is_short = len(reading.article.sentences) <= SHORT
-        best = next(iter(self._odds), None)
+        best = next((name for name in self._odds if may_be_subject(reading, name, self._is_short)), None)
         is_believed = best and (self._odds[best][IS_SUBJECT] >= SUBJECT or self._is_held(best, reading.mentions))
         self._best = self._about(best) if best and is_believed else None
 
@@ -151,7 +152,9 @@ class _TypeHappenings:
     def _is_news(self, group: _Group, chance: float, is_held: bool) -> bool:
         article = self._reading.article
         if not group.is_best:
-            return chance >= FURTHER_NEWS and not (self._best and group.subject is self._best.subject)
+            sentence = article.text[slice(*article.sentence_at(group.mentions[0].trigger.start))]
+            is_another = not (self._best and group.subject is self._best.subject)
+            return chance >= FURTHER_NEWS and is_another and not looks_back(sentence, article.published)
         tells_nothing_else = self._is_short and is_held and len(group.mentions) == len(article.events)
         return chance >= NEWS or (tells_nothing_else and not looks_back(article.text, article.published))
 

@@ -1,4 +1,4 @@
-"""What keeps a mention out of a subject's happening, whatever the weights say."""
+"""What keeps a name from being a subject, or a mention out of its happening, whatever the weights say."""
 
 from collections import Counter
 from datetime import date
@@ -12,10 +12,28 @@ from ..entities.roles import deciding_roles
 from .subjects import SubjectCandidate, TypeReading
 
 DAYS_APART = 300
+SENTENCES_AHEAD = 8
+
+
+def may_be_subject(reading: TypeReading, candidate: SubjectCandidate, is_short: bool) -> bool:
+    """An attacker would read as the victim. In a short text, a lone name is as likely a bystander's."""
+    roles = [role for event, role in candidate.roles if event.event_type == reading.event_type.name]
+    if any(role.identifies or role is reading.leading for role in roles):
+        return True
+    if reading.leading and reading.leading.kind == "party" and roles and all(role.kind == "party" for role in roles):
+        return False
+    opens_headline = any(spot.field == "title" and spot.start == 0 for spot in candidate.spots)
+    is_a_party = candidate.entity is not None and candidate.entity.kind not in ("place", "malware")
+    is_unnamed = any(
+        not reading.article.links.of(reading.leading, value)
+        for value in reading.leading_values(reading.mentions)
+        if reading.leading
+    )
+    return not is_short or bool(roles) or is_unnamed or (opens_headline and is_a_party)
 
 
 class Vetoes:
-    """Another party in an identifying role, or another year."""
+    """Another party in an identifying role, another year, or a place long before the subject comes up."""
 
     def __init__(self, reading: TypeReading, subject: SubjectCandidate) -> None:
         self._reading = reading
@@ -29,9 +47,13 @@ class Vetoes:
                 self._parties[role] = ours
             elif named:
                 self._parties[role] = named.most_common(1)[0][0]
+        first = min(0 if spot.field == "title" else spot.start for spot in subject.spots)
+        self._earliest = reading.article.sentence_number(first) - SENTENCES_AHEAD
         self._time = next(filter(None, map(self._time_of, own or reading.mentions[:1])), None)
 
     def bars(self, event: Event) -> bool:
+        if self._reading.article.sentence_number(event.trigger.start) < self._earliest:
+            return True
         for role, ours in self._parties.items():
             if (named := self._names(event, role)) and not any(likeness(name, ours) for name in named):
                 return True

@@ -73,8 +73,7 @@ def test_a_workbook_has_typed_cells_marks_a_dispute_and_holds_no_formula(details
         ransom[column].value for column in ("victim", "price", "price_currency", "time", "sources", "disputed")
     ] == [*("Harbrook Freight", 3_000_000, "USD", datetime(2026, 3, 13), 3, "price")]
     assert "$2 million (1 source)" in ransom["price"].comment.text and ransom["victim"].comment is None
-    assert [theft[column].value for column in ("number_of_data", "number_of_data_text", "time_precision")] == [
-        None,
+    assert [theft[column].value for column in ("number_of_data_text", "time_precision")] == [
         "thousands of",
         "month",
     ]

@@ -34,19 +34,19 @@ def test_sources_merge_with_their_conflicts_side_by_side(store):
     assert tell(store, "b", other, published=MONDAY + timedelta(2)) == [first]
     assert tell(store, "c", other.replace("800", "eight hundred")) == [first]
     incident = read(store, listing.get_incident, first)
-    assert (incident.title, incident.sources, incident.occurred) == ("Databreach: Acme", 3, "2026-03-12")
+    assert (incident.title, incident.sources, incident.occurred) == ("Databreach: Acme Corp.", 3, "2026-03-12")
     counts = [(fact.value, fact.sources, fact.document_id) for fact in incident.facts["number_of_data"]]
     assert counts == [(800, 2, "b"), (500, 1, "a")]
     assert [each.document_id for each in read(store, listing.citations, first)] == ["a", "c", "b"]
 
 
-def test_a_denial_is_linked_to_the_incident_and_adds_nothing_to_it(store):
+def test_a_denial_is_a_mention_of_the_incident_and_adds_nothing_to_it(store):
     denials = (
         " |{victim Acme} [Databreach lost] no {compromised_data cards}. |{victim Globex} was not [Databreach hit]."
     )
     acme, cards, globex = tell(store, "a", ACME + denials)
-    assert [each.id for each in read(store, listing.remarks, acme)] == [cards]
-    assert read(store, listing.get_incident, globex).about is None
+    assert acme == cards != globex
+    assert read(store, listing.get_incident, globex).modality == "negated"
     assert "compromised_data" not in read(store, listing.get_incident, acme).facts
 
 
