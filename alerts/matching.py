@@ -37,7 +37,9 @@ def raise_alerts(
         alerts.record(connection, watchlist, repeated, watched, is_news=False, due_at=None)
         due_at = watchlist.due_after(clock(connection)) if is_news and watchlist.notify_env else None
         reported = _not_merely_recalled(connection, [incident.id for incident in hit if not _is_set_aside(incident)])
-        alerts.record(connection, watchlist, reported, watched, is_news, due_at)
+        beside = _beside_news(connection, watchlist, [incident for incident in hit if incident.id in reported], watched)
+        alerts.record(connection, watchlist, [key for key in reported if key not in beside], watched, is_news, due_at)
+        alerts.record(connection, watchlist, beside, watched, is_news=False, due_at=None)
 
 
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
@@ -102,6 +104,16 @@ def _repeated(hit: Sequence[Incident], watched: Collection[str], earlier: Sequen
             if participant.id in watched
         )
     ]
+
+
+def _beside_news(
+    connection: Connection, watchlist: Watchlist, hit: Sequence[Incident], watched: Collection[str]
+) -> list[str]:
+    """What may be background alerts in case it is news, but not where the same article's news has its subject."""
+    doubted = [incident for incident in hit if incident.background]
+    news = {incident.id: incident.subject for incident in hit if doubted and not incident.background}
+    subjects = {news[key] for key in watchlists.still_matching(connection, watchlist, list(news), watched)}
+    return [incident.id for incident in doubted if incident.subject in subjects]
 
 
 def _is_set_aside(incident: Incident) -> bool:

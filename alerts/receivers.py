@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import structlog
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.incident_detail import IncidentDetail
+from ..schemas.incident_detail import IncidentDetail, by_story
 from ..schemas.value import digest
 from ..schemas.watchlist import PendingAlert, Receiver, Watchlist
 from ..settings.all import Settings
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 LOOK_AGAIN = 10.0
 """Seconds until a variable that could not be read is tried again, perhaps by another worker."""
-DIGEST_ENTRIES = 100
 SOURCES_READ = 50
 
 log = structlog.get_logger()
@@ -89,8 +89,9 @@ def post_alerts(store: Store, name: str) -> list[str]:
             return []
         receivers = receivers_of(connection, name, destinations)
         outbox.save_receivers(connection, receivers)
-        singles = [PendingAlert(incidents=[incident_id]) for incident_id in due]
-        pendings = [PendingAlert(incidents=due, is_digest=True)] if watchlist.digest_at is not None else singles
+        pendings = [PendingAlert(incidents=story) for story in due]
+        if watchlist.digest_at is not None:
+            pendings = [PendingAlert(incidents=list(chain.from_iterable(due)), is_digest=True)]
         messages = [
             (digest(receiver.id, pending.incidents), receiver.id, pending.model_dump_json())
             for receiver in receivers
@@ -118,9 +119,9 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
         advice = "put it back, or add the watchlist again to drop what waits for it"
         raise ConfigurationError(f"{watchlist.notify_env} no longer has this URL; {advice}")
     wording = wording_for(watchlist, destination, settings)
-    title, body = (
-        wording.digest(details[:DIGEST_ENTRIES], len(details)) if pending.is_digest else wording.alert(details[0])
-    )
+    stories = list(by_story(details))
+    is_one = len(stories) == 1 and not pending.is_digest  # a story may have come apart while it waited
+    title, body = wording.alert(stories[0]) if is_one else wording.digest(stories)
     return destination.send(title, body, message.id, settings.allow_host)
 
 

@@ -5,12 +5,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from ..exports.wording import ascii_link, counted, evidence_of, one_line, outlet, roles_of, spaced, values_in
+from ..exports.wording import (
+    ascii_link,
+    evidence_of,
+    in_words,
+    one_line,
+    outlet,
+    roles_of,
+    spaced,
+    story_count,
+    values_in,
+)
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.watchlist import Markup
 
 MAX_TITLE = 200
 MAX_MESSAGE = 30_000
+DIGEST_ENTRIES = 100
 _FILL = 0.8
 """Of a service's limit. Apprise's own escaping, and a title that it may put into the body, take the rest."""
 
@@ -30,44 +41,45 @@ class AlertFormatter:
     limit: int
     size: Callable[[str], int] = len
 
-    def alert(self, detail: IncidentDetail) -> tuple[str, str]:
+    def alert(self, story: Sequence[IncidentDetail]) -> tuple[str, str]:
         """A title and a body. What matters least comes last, and is left out if it does not fit."""
-        source = _source(detail)
-        sentence = source.sentence if source and source.sentence else detail.incident.sentence
-        lines = [self._text(_who(detail)), f"“{self._text(sentence, 500)}”"]
-        links = [self._link("The incident", f"{self.page}/incidents/{detail.incident.id}")]
+        lead = story[0]
+        source = _source(lead)
+        sentences = list(dict.fromkeys(map(_sentence, story)))
+        lines = [self._text(_who(story)), f"“{self._text(sentences[0], 500)}”"]
+        links = [self._link("The incident", f"{self.page}/incidents/{lead.incident.id}")]
         if source:
-            lines.append(self._text(f"Source: {_credit(source, detail)}"))
+            lines.append(self._text(f"Source: {_credit(source, lead)}"))
             links[:0] = [self._link("The article", url)] if (url := ascii_link(source.url)) else []
         while self.size(self._newline.join([*lines, *links])) > self._room and len(longest := max(lines, key=len)) > 60:
             lines[lines.index(longest)] = longest[: int(0.8 * len(longest))].rstrip("\\") + "…"
-        facts = [
-            self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
-            + " (sources disagree)" * (role.name in detail.incident.disputed)
-            for role in roles_of(detail)
-            if (values := values_in(detail, role))
-        ]
-        evidence = [self._text(line, 500) for line in evidence_of(detail, [sentence])]
-        body, _ = self._fitted([*lines, *links], [*facts, *evidence], self._newline)
-        return self._title(f"{_what(detail)}, {', '.join(detail.watched_names)}"), body
+        rest = self._values(lead, sentences)
+        for detail in story[1:]:
+            told = f"{_what([detail])}: “{_sentence(detail)}”"
+            link = self._link("The incident", f"{self.page}/incidents/{detail.incident.id}")
+            rest += [self._text(told, 550), link, *self._values(detail, sentences)]
+        body, _ = self._fitted([*lines, *links], list(dict.fromkeys(rest)), self._newline)
+        names = dict.fromkeys(name for detail in story for name in detail.watched_names)
+        return self._title(f"{_what(story)}, {', '.join(names)}"), body
 
-    def digest(self, details: Sequence[IncidentDetail], total: int) -> tuple[str, str]:
-        """`details` are the first of `total`. If they do not fit, each gets only a line, and a link leads to all."""
-        entries = []
-        for detail in details:
-            source = _source(detail)
-            sentence = source.sentence if source and source.sentence else detail.incident.sentence
-            lines = [self._text(_who(detail)), f"“{self._text(sentence, 250)}”"]
-            lines += [self._text(f"Source: {_credit(source, detail)}")] if source else []
-            url = (source and ascii_link(source.url)) or f"{self.page}/incidents/{detail.incident.id}"
+    def digest(self, stories: Sequence[Sequence[IncidentDetail]]) -> tuple[str, str]:
+        """If they do not fit, each gets only a line, and a link leads to all."""
+        entries, total = [], len(stories)
+        for story in stories[:DIGEST_ENTRIES]:
+            lead, source = story[0], _source(story[0])
+            sentences = dict.fromkeys(map(_sentence, story))
+            lines = [self._text(_who(story)), *(f"“{self._text(sentence, 250)}”" for sentence in sentences)]
+            lines += [self._text(f"Source: {_credit(source, lead)}")] if source else []
+            url = (source and ascii_link(source.url)) or f"{self.page}/incidents/{lead.incident.id}"
             entries.append(self._newline.join([*lines, self._link("Read it", url)]))
         everything = self._own_page
         body, told = self._fitted([], entries, "\n\n", reserve=len(everything) + 30)
         if told < total:
-            headlines = [self._text(_who(detail)) for detail in details]
+            headlines = [self._text(_who(story)) for story in stories[:DIGEST_ENTRIES]]
             body, told = self._fitted([], headlines, self._newline, reserve=len(everything) + 30)
         ending = f"{total - told:,} more at" if told < total else "The watchlist:"
-        return self._title(counted(total, "new incident")), f"{body}\n\n{ending} {everything}".strip()
+        title = self._title(story_count(total, sum(map(len, stories)), "new"))
+        return title, f"{body}\n\n{ending} {everything}".strip()
 
     def test(self) -> tuple[str, str]:
         return self._title("a test"), f"This watchlist's alerts will arrive here.{self._newline}{self._own_page}"
@@ -83,6 +95,15 @@ class AlertFormatter:
     @property
     def _room(self) -> int:
         return int(_FILL * min(self.limit, MAX_MESSAGE))
+
+    def _values(self, detail: IncidentDetail, quoted: Sequence[str]) -> list[str]:
+        facts = [
+            self._text(f"{spaced(role.name)}: {'; '.join(values[:3])}", 150)
+            + " (sources disagree)" * (role.name in detail.incident.disputed)
+            for role in roles_of(detail)
+            if (values := values_in(detail, role))
+        ]
+        return [*facts, *(self._text(line, 500) for line in evidence_of(detail, quoted))]
 
     def _fitted(self, needed: list[str], optional: list[str], separator: str, reserve: int = 0) -> tuple[str, int]:
         """The text, and how many of the optional parts are in it."""
@@ -106,21 +127,28 @@ class AlertFormatter:
         return _MARKDOWN.sub(r"\\\g<0>", line) if self.markup in ("markdown", "card") else line
 
 
-def _what(detail: IncidentDetail) -> str:
-    incident = detail.incident
-    return spaced(incident.event_type) + ("" if incident.modality == "actual" else f" ({incident.modality})")
+def _what(story: Sequence[IncidentDetail]) -> str:
+    return in_words(
+        spaced(incident.event_type) + ("" if incident.modality == "actual" else f" ({incident.modality})")
+        for incident in (detail.incident for detail in story)
+    )
 
 
-def _who(detail: IncidentDetail) -> str:
-    """`Databreach: Harbrook Freight (victim, as HBF)`."""
+def _who(story: Sequence[IncidentDetail]) -> str:
+    """`Databreach and Ransom: Harbrook Freight (victim, as HBF)`."""
     roles: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
-    for entity in detail.incident.entities:
-        if name := detail.watched.get(entity.id):
+    for entity in (entity for detail in story for entity in detail.incident.entities):
+        if name := story[0].watched.get(entity.id):
             roles.setdefault(name, []).append(spaced(entity.role or "subject"))
             spellings.setdefault(name, "" if entity.name.casefold() in name.casefold() else f", as {entity.name}")
     parts = (f"{name} ({' and '.join(dict.fromkeys(own))}{spellings[name]})" for name, own in roles.items())
-    return f"{_what(detail)}: {'; '.join(parts)}"
+    return f"{_what(story)}: {'; '.join(parts)}"
+
+
+def _sentence(detail: IncidentDetail) -> str:
+    source = _source(detail)
+    return source.sentence if source and source.sentence else detail.incident.sentence
 
 
 def _source(detail: IncidentDetail) -> Quote | None:

@@ -13,6 +13,8 @@ from ..settings.output import IncidentFormat, OutputSettings
 from .options import uses
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from ..schemas.incident_detail import IncidentDetail
 
 _BY_SUFFIX: dict[str, IncidentFormat] = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown", ".markdown": "markdown"}
@@ -45,7 +47,10 @@ def incidents(
         float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out those below this.")
     ] = 0,
     search: Annotated[str, _option(metavar="WORDS", help="Only those with these words.")] = "",
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the last reported.")] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Only the last reported. The list and the brief count stories."),
+    ] = None,
     format: Annotated[
         IncidentFormat | None, typer.Option(help="Default: by the file's extension, or pretty on a terminal, or jsonl.")
     ] = None,
@@ -97,28 +102,47 @@ def incidents(
 
 def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
     from rich.padding import Padding
+    from rich.text import Text
+
+    from ..exports.wording import story_title
+    from ..schemas.incident_detail import by_story
+    from .terminal import console, plain
+
+    shown = console(out)
+    for story in by_story(details):
+        indent = 2 if story[1:] else 0
+        if indent:
+            shown.print(Text(plain(story_title(story)), "bold"))
+        has_profiles = len({detail.incident.profile for detail in story}) > 1
+        for detail in story:
+            heading, *lines = _lines(detail, has_profiles)
+            shown.print(Padding.indent(heading, indent) if indent else heading)
+            for line in lines:
+                shown.print(Padding.indent(line, indent + 2))
+        shown.print()
+
+
+def _lines(detail: "IncidentDetail", with_profile: bool) -> list["RenderableType"]:
     from rich.table import Table
     from rich.text import Text
 
     from ..exports.wording import evidence_of, roles_of, values_in
-    from .terminal import console, counted, plain
+    from .terminal import counted, plain
 
-    shown = console(out)
-    for detail in details:
-        incident = detail.incident
-        modality = "  background" * incident.background if incident.modality == "actual" else f"  {incident.modality}"
-        counts = f"  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
-        shown.print(Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (counts, "dim")))
-        shown.print(Padding(Text(plain(incident.sentence)), (0, 0, 0, 2), expand=False))
-        roles = Table.grid(padding=(0, 2))
-        for role in roles_of(detail):
-            if values := values_in(detail, role):
-                mark = "  (sources disagree)" if role.name in incident.disputed else ""
-                roles.add_row(
-                    Text(role.name, "dim"), Text.assemble((plain("; ".join(values[:5])), "green"), (mark, "yellow"))
-                )
-        if roles.row_count:
-            shown.print(Padding(roles, (0, 0, 0, 2), expand=False))
-        for line in evidence_of(detail, [incident.sentence]):
-            shown.print(Padding(Text(plain(line), "dim"), (0, 0, 0, 2), expand=False))
-        shown.print()
+    incident = detail.incident
+    modality = "  background" * incident.background if incident.modality == "actual" else f"  {incident.modality}"
+    profile = f"  {plain(incident.profile)}" if with_profile else ""
+    counts = f"{profile}  {incident.first_reported.date()}  {counted(incident.sources, 'source')}  {incident.id}"
+    roles = Table.grid(padding=(0, 2))
+    for role in roles_of(detail):
+        if values := values_in(detail, role):
+            mark = "  (sources disagree)" if role.name in incident.disputed else ""
+            roles.add_row(
+                Text(role.name, "dim"), Text.assemble((plain("; ".join(values[:5])), "green"), (mark, "yellow"))
+            )
+    return [
+        Text.assemble((plain(incident.title), "bold"), (modality, "yellow"), (counts, "dim")),
+        Text(plain(incident.sentence)),
+        *([roles] if roles.row_count else []),
+        *(Text(plain(line), "dim") for line in evidence_of(detail, [incident.sentence])),
+    ]

@@ -188,16 +188,15 @@ def _print_held(store: "Store", name: str) -> None:
 
     from ..alerts.watchlists import watched_in
     from ..schemas.queries import IncidentFilter
-    from ..service.incidents import list_with_counts
+    from ..service.incidents import list_stories
     from .tables import print_table
     from .terminal import console, counted, say
 
-    held, more, counts = list_with_counts(store, IncidentFilter(watchlist=name), HELD_SHOWN)
-    if not held:
+    page = list_stories(store, IncidentFilter(watchlist=name), HELD_SHOWN)
+    if not (held := page.incidents):
         say("The store holds nothing on them yet.")
         return
-    total = sum(counts.values())
-    say(f"The store already holds {counted(total, 'incident')} on them, for which no alert is sent.")
+    say(f"The store already holds {counted(page.total, 'incident')} on them, for which no alert is sent.")
     names = watched_in(store, name, held)
     rows = [
         (
@@ -210,7 +209,7 @@ def _print_held(store: "Store", name: str) -> None:
         for incident in held
     ]
     print_table(console(), "", ("Reported", "Watched name", "Incident", "Sources", "Id"), rows)
-    if more is not None:
+    if page.older is not None:
         say(f"`eventwire incidents --watchlist {quote(name)}` prints them all.")
 
 

@@ -1,12 +1,24 @@
-"""A brief in Markdown: each incident with its values, and the sentences that support it."""
+"""A brief in Markdown: each story's incidents with their values, and the sentences that support it."""
 
 import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from ..schemas.incident_detail import IncidentDetail, Quote
+from ..schemas.incident_detail import IncidentDetail, Quote, by_story
 from ..schemas.ontology import Role
-from .wording import ascii_link, cells_in, counted, evidence_of, one_line, outlet, roles_of, spaced, values_in
+from .wording import (
+    ascii_link,
+    cells_in,
+    counted,
+    evidence_of,
+    one_line,
+    outlet,
+    roles_of,
+    spaced,
+    story_count,
+    story_title,
+    values_in,
+)
 
 MAX_VALUES, MAX_QUOTES = 5, 3
 
@@ -17,11 +29,20 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~#]|&(?=#?\w+;)|\$(?=.*\$)|:(?=//)|(?<=\bwww
 def write_brief(details: Iterable[IncidentDetail], out: TextIO, page: str, scope: str) -> None:
     """`scope` says in words which incidents these are."""
     out.write(f"# Incident brief\n\n{_text(scope)}\n")
-    count = 0
-    for detail in details:
-        out.write("\n" + "\n\n".join(_section(detail, page)) + "\n")
-        count += 1
-    out.write(f"\n---\n\n{counted(count, 'incident')}, newest first by the date first reported. Dates are in UTC.\n")
+    stories = incidents = 0
+    for story in by_story(details):
+        parts = [f"## {_text(story_title(story))}"] if story[1:] else []
+        has_profiles = len({detail.incident.profile for detail in story}) > 1
+        for detail in story:
+            profile = f" ({detail.incident.profile})" if has_profiles else ""
+            parts += [
+                f"{'###' if story[1:] else '##'} {_text(detail.incident.title + profile)}",
+                *_section(detail, page),
+            ]
+        out.write("\n" + "\n\n".join(parts) + "\n")
+        stories, incidents = stories + 1, incidents + len(story)
+    total = story_count(stories, incidents)
+    out.write(f"\n---\n\n{total}, newest first by the date first reported. Dates are in UTC.\n")
 
 
 def _section(detail: IncidentDetail, page: str) -> list[str]:
@@ -43,7 +64,7 @@ def _section(detail: IncidentDetail, page: str) -> list[str]:
     others = [_credit(quote) for quote in detail.quotes if quote not in quoted]
     others += [f"and {unlisted:,} more"] if (unlisted := incident.sources - len(detail.quotes)) > 0 else []
     also = f"Also reported in: {'; '.join(others)}." if others else ""
-    return list(filter(None, [f"## {_text(incident.title)}", " · ".join(details), values, *evidence, also]))
+    return list(filter(None, [" · ".join(details), values, *evidence, also]))
 
 
 def _role_line(detail: IncidentDetail, role: Role) -> str | None:

@@ -12,7 +12,7 @@ from .wording import Cell, ascii_link, cells_in, counted, evidence_of, outlet, r
 
 LEADING = (
     *("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported"),
-    *("occurred", "occurred_precision", "disputed", "subject", "background"),
+    *("occurred", "occurred_precision", "disputed", "subject", "background", "story_id"),
 )
 TRAILING = ("other_values", "sentence", "evidence", "source", "source_title", "url", "page", "profile")
 
@@ -30,7 +30,7 @@ def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
     copied = ("id", "title", "event_type", "modality", "confidence", "sources", "first_reported", "last_reported")
     cells: dict[str, object] = {name: getattr(incident, name) for name in copied}
     cells |= {"occurred": occurred, "occurred_precision": precision, "disputed": "; ".join(incident.disputed) or None}
-    cells |= {"subject": incident.subject, "background": incident.background}
+    cells |= {"subject": incident.subject, "background": incident.background, "story_id": incident.story_id}
     if detail.watched_names:
         cells["watched"] = "; ".join(detail.watched_names)
     disputes, others = {}, []

@@ -1,7 +1,7 @@
 """How exports and alerts put an incident into words."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
@@ -122,3 +122,20 @@ def _says(words: str, value: float | str) -> bool:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def story_count(stories: int, incidents: int, adjective: str = "") -> str:
+    """`5 incidents in 3 stories`, or `5 incidents` where each stands alone."""
+    within = "" if stories == incidents else f" in {stories:,} {'story' if stories == 1 else 'stories'}"
+    return counted(incidents, f"{adjective} incident".strip()) + within
+
+
+def story_title(story: Sequence[IncidentDetail]) -> str:
+    """`Databreach and Ransom: Acme`."""
+    return f"{in_words(detail.incident.event_type for detail in story)}: {story[0].incident.subject}"
+
+
+def in_words(parts: Iterable[str]) -> str:
+    """`A, B and C`, each once."""
+    *rest, last = dict.fromkeys(parts)
+    return f"{', '.join(rest)} and {last}" if rest else last

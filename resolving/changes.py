@@ -9,7 +9,7 @@ from ..incidents.summary.sums import add, amended, retired, without
 from ..schemas.entity import Spelling
 from ..schemas.incident import Incident, Summary
 from ..store.database import Connection
-from ..store.incidents import entities, incidents, reports
+from ..store.incidents import entities, incidents, reports, stories
 from ..store.incidents.incidents import Revision
 from ..store.incidents.reports import Membership, Source
 
@@ -95,8 +95,10 @@ class Changes:
         `with_copies`: the documents may have copies, which follow them. `gained`: copies already added, by incident.
         """
         touched = {*(self.ids[member.incident] for member in self._removed), *self._joins, *self._joins.values()}
-        touched |= {*(incident_id for _, incident_id, _ in self._added), *(self.ids[number] for number in gained or ())}
-        changes = dict(zip(sorted(touched), incidents.reserve(connection, len(touched)), strict=True))
+        touched |= {self.ids[number] for number in gained or ()}
+        # An article's new incidents are numbered in the order of its text, which a story keeps.
+        ordered = dict.fromkeys([*(incident_id for _, incident_id, _ in self._added), *sorted(touched)])
+        changes = dict(zip(ordered, incidents.reserve(connection, len(ordered)), strict=True))
         numbers = {incident_id: self.numbers.get(incident_id, change) for incident_id, change in changes.items()}
         sources, retimed = self._write_memberships(connection, numbers, with_copies, gained or Counter())
         revisions = [
@@ -106,12 +108,13 @@ class Changes:
         incidents.save(connection, revisions, changes.values())
         for joiner, keeper in self._joins.items():
             incidents.retire(connection, numbers[joiner], joiner, keeper)
+        self._relink(connection, numbers)
         entities.count_spellings(connection, self._spellings())
         written = {revision.summary.incident.id: revision.summary.incident for revision in revisions}
-        ended = [written[key] for key in touched if not written[key].sources and self._stored[key].incident.sources]
+        ended = [written[key] for key in ordered if not written[key].sources and self._stored[key].incident.sources]
         return ChangedIncidents(
             written,
-            touched - self._stored.keys(),
+            ordered.keys() - self._stored.keys(),
             [incident for incident in ended if not incident.merged_into],
             [incident for incident in ended if incident.merged_into],
         )
@@ -138,6 +141,12 @@ class Changes:
             reports.move(connection, numbers[joiner], numbers[keeper])
             sources[numbers[keeper]] += sources.pop(numbers[joiner])
         return sources, {*old, *copies, *(numbers[keeper] for keeper in self._joins.values())}
+
+    def _relink(self, connection: Connection, numbers: dict[str, int]) -> None:
+        sources = [*(member.source for member in self._removed), *(source for source, _, _ in self._added)]
+        joined = (numbers[key] for pair in self._joins.items() for key in pair)
+        loosened = {*(member.incident for member in self._removed), *joined}
+        stories.relink(connection, {source.document_id for source in sources}, loosened)
 
     def _revision(self, connection: Connection, incident_id: str, number: int, sources: int, retime: bool) -> Revision:
         summary = amended(self.current[incident_id], sources=sources)

@@ -8,7 +8,7 @@ from ..incidents.grouping.score import compare
 from ..incidents.grouping.traits import Traits, of_whole_article
 from ..schemas.incident import Coverage, Incident, NearMiss
 from ..store.database import Connection
-from ..store.incidents import coverage, incidents
+from ..store.incidents import coverage, incidents, listing
 from ..store.incidents.details import IncidentDetailReader
 from ..text.frequencies import zipf
 from ..text.words import plain
@@ -23,9 +23,10 @@ def near_misses(connection: Connection, incident: Incident) -> list[NearMiss]:
     number, traits = own
     found = incidents.candidates(connection, searches(traits), PER_KEY).values()
     others = incidents.load(connection, shortlist([other for other in hits if other != number] for hits in found))
+    shown = listing.read(connection, list(others))
     misses = [
-        NearMiss(incident=other.incident, match=compare(traits, Traits(other, traits.event_type)))
-        for other in others.values()
+        NearMiss(incident=shown[key], match=compare(traits, Traits(other, traits.event_type)))
+        for key, other in others.items()
         if other.incident.sources
     ]
     near = [miss for miss in misses if miss.match.reaches(score.NEAR)]

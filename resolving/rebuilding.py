@@ -25,7 +25,7 @@ from ..store.alerts import outbox
 from ..store.database import Connection, Store
 from ..store.dialect import chunks
 from ..store.documents.records import EVENTS
-from ..store.incidents import entities, incidents, rebuilding, reports
+from ..store.incidents import entities, incidents, rebuilding, reports, stories
 from ..store.incidents.incidents import Revision
 from ..store.incidents.reports import Membership, Source
 from ..store.profiles.snapshots import load_snapshot
@@ -110,6 +110,7 @@ class _Rebuild:
                 _copy_incidents(connection, fresh, incidents.load(fresh, chunk), renamed, old)
             entities.count_spellings(connection, entities.all_spellings(fresh))
         _end_the_rest(connection, old, succession)
+        stories.derive_all(connection)
         note_what_is_held(connection)
         for corrected in (False, True):
             alike = [done for done in self._done.values() if bool(done.last_decision) == corrected]

@@ -26,6 +26,8 @@ class Incident(Value):
 
     id: str
     """Stable through new sources and revisions."""
+    story_id: str | None = None
+    """The same for the incidents of one subject that are the news of one article. An old one leads to the new."""
     schema_name: str
     """The schema that defines its type."""
     profile: str = Field(default_factory=lambda fields: fields.get("schema_name", ""))

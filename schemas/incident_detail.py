@@ -1,8 +1,9 @@
 """An incident with what an alert or an export says beside it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 
 from .incident import Fact, Incident
 from .ontology import EventType
@@ -40,3 +41,8 @@ class IncidentDetail:
     def watched_names(self) -> list[str]:
         entities = self.incident.entities
         return list(dict.fromkeys(self.watched[entity.id] for entity in entities if entity.id in self.watched))
+
+
+def by_story(details: Iterable[IncidentDetail]) -> Iterator[list[IncidentDetail]]:
+    """For incidents that come story by story."""
+    return (list(story) for _, story in groupby(details, lambda detail: detail.incident.story_id))

@@ -26,10 +26,12 @@ SOURCES = {"row": 3, "atom": 5, "markdown": 10, "stix": 100, "misp": 100}
 """How many of an incident's earliest sources each format reads."""
 
 
-def details(store: Store, wanted: IncidentFilter, sources: int, limit: int | None = None) -> Iterator[IncidentDetail]:
+def details(
+    store: Store, wanted: IncidentFilter, sources: int, limit: int | None = None, by_story: bool = False
+) -> Iterator[IncidentDetail]:
     """The last reported first. Which they are is settled, and the filter checked, before this returns."""
     with store.reading() as connection:
-        ids = listing.incident_ids(connection, resolved_filter(connection, wanted), limit)
+        ids = listing.incident_ids(connection, resolved_filter(connection, wanted), limit, by_story)
     reader = IncidentDetailReader(sources)
 
     def read() -> Iterator[IncidentDetail]:
@@ -52,7 +54,7 @@ def table_rows(store: Store, wanted: IncidentFilter, page: str) -> list[dict[str
 def for_format(
     store: Store, wanted: IncidentFilter, format: IncidentFormat, limit: int | None = None
 ) -> Iterator[IncidentDetail]:
-    return details(store, wanted, SOURCES.get(format, SOURCES["row"]), limit)
+    return details(store, wanted, SOURCES.get(format, SOURCES["row"]), limit, format in ("pretty", "markdown"))
 
 
 def write_incidents(

@@ -12,9 +12,10 @@ from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..store.database import Connection, Store
 from ..store.documents import articles, records
-from ..store.incidents import listing
+from ..store.incidents import listing, stories
 from ..store.incidents.details import IncidentDetailReader
 from ..store.incidents.listing import Citation as Citation
+from ..store.incidents.listing import StoryPage
 from ..text.windows import sentence_around
 from .entities import with_aliases
 
@@ -41,20 +42,19 @@ def list_incidents(
     """A page, newest first, and the cursor of the next if there is one."""
     with store.reading() as connection:
         found = listing.list_incidents(connection, resolved_filter(connection, wanted), limit + 1, before)
-    return _paged(found, limit)
-
-
-def list_with_counts(
-    store: Store, wanted: IncidentFilter, limit: int, before: int | None = None
-) -> tuple[list[Incident], int | None, dict[date, int]]:
-    """A page, the cursor of the next, and how many of all were first reported on each day."""
-    with store.reading() as connection:
-        found, counts = listing.list_with_counts(connection, resolved_filter(connection, wanted), limit + 1, before)
-    return *_paged(found, limit), counts
-
-
-def _paged(found: list[tuple[int, Incident]], limit: int) -> tuple[list[Incident], int | None]:
     return [incident for _, incident in found[:limit]], found[limit - 1][0] if len(found) > limit else None
+
+
+def list_stories(store: Store, wanted: IncidentFilter, limit: int, before: int | None = None) -> StoryPage:
+    with store.reading() as connection:
+        return listing.list_stories(connection, resolved_filter(connection, wanted), limit, before)
+
+
+def get_story(store: Store, story_id: str) -> list[Incident]:
+    """Its incidents, the earliest first. An old id gives the story that it leads to."""
+    with store.reading() as connection:
+        current = stories.current_id(connection, story_id)
+        return listing.story(connection, current) if current else []
 
 
 def count_by_day(store: Store, wanted: IncidentFilter) -> dict[date, int]:

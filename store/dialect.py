@@ -74,6 +74,7 @@ def _replacing(dialect: str, table: Table) -> Insert:
     statement = upsert(dialect, table)
     rest = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
     rest.pop("id", None)  # it never changes, and PostgreSQL would lock the row more strongly for it
+    rest.pop("story_id", None)  # it is derived afterwards, from what it was
     return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
 
 

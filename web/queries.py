@@ -12,7 +12,7 @@ from ..schemas.incident import Incident
 from ..schemas.queries import IncidentFilter
 from ..service.database import Store
 from ..service.entities import get_entity
-from ..service.incidents import get_incident, last_change
+from ..service.incidents import get_incident, get_story, last_change
 from ..service.records import ids_starting_with
 
 ID_LENGTH = 24
@@ -111,6 +111,12 @@ def known_incident(store: Store, incident_id: str) -> Incident:
     if len(incident_id) < ID_LENGTH:
         raise HTTPException(404, f"An incident's id has {ID_LENGTH} characters, and this has {len(incident_id)}.")
     raise HTTPException(404, "No incident has this id. It may have been pruned.")
+
+
+def known_story(store: Store, story_id: str) -> list[Incident]:
+    if story := get_story(store, story_id):
+        return story
+    raise HTTPException(404, "No story has this id. It may have been pruned.")
 
 
 def known_entity(store: Store, entity_id: str) -> Entity:

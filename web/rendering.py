@@ -13,10 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ..exports.wording import Cell, cells_in, counted, roles_of, spaced
+from ..exports.wording import Cell, cells_in, counted, roles_of, spaced, story_count
 from ..net.urls import web_link
 from ..schemas.event import Argument
-from ..schemas.incident_detail import IncidentDetail
+from ..schemas.incident_detail import IncidentDetail, by_story
 from ..schemas.ontology import Schema
 from ..text.direction import direction, without_overrides
 from .sharing import MAX_DOWNLOAD, feed_address, query_of
@@ -118,4 +118,6 @@ _TEMPLATES.filters |= {
     "money": lambda value: f"{value:,.2f}" if value >= 1 or not value else f"{value:.4f}",
     "spaced": spaced,
     "cells": cells,
+    "by_story": by_story,
+    "story_count": story_count,
 }

@@ -9,7 +9,6 @@ from sqlalchemy import (
     Connection,
     Double,
     Insert,
-    Select,
     bindparam,
     cast,
     delete,
@@ -23,13 +22,31 @@ from sqlalchemy import (
 from ...schemas.queries import Watched
 from ...schemas.watchlist import Watchlist
 from ..dialect import NOW, chunks
+from ..incidents.stories import STORY_ID
 from ..tables.incidents import incidents
 from ..tables.watchlists import alerts, watchlists
 from .watchlists import among_watched, on_watchlist
 
 _DUE = select(alerts.c.watchlist).where(alerts.c.due_at <= NOW)
 _DUE_UNPAUSED = _DUE.join(watchlists, watchlists.c.name == alerts.c.watchlist).where(watchlists.c.paused_until <= NOW)
-_LEADS_TO = func.coalesce(incidents.c.merged_into, incidents.c.id)
+
+_ALERTED, _CURRENT, _SIBLING, _KIN = (incidents.alias() for _ in range(4))
+_EARLIER = alerts.alias()
+_STORY = _ALERTED.join(_CURRENT, _CURRENT.c.id == func.coalesce(_ALERTED.c.merged_into, _ALERTED.c.id)).join(
+    _SIBLING, (_SIBLING.c.number == _CURRENT.c.number) | (_SIBLING.c.story_id == _CURRENT.c.story_id)
+)
+_IS_FIRST = ~(
+    select(_EARLIER.c.number)
+    .select_from(_STORY)
+    .join(_KIN, (_KIN.c.number == _SIBLING.c.number) | (_KIN.c.merged_into == _SIBLING.c.id))
+    .join(_EARLIER, _EARLIER.c.incident_id == _KIN.c.id)
+    # The sum keeps SQLite from starting at all of the watchlist's earlier alerts.
+    .where(_EARLIER.c.watchlist + "" == alerts.c.watchlist, _EARLIER.c.number + 0 < alerts.c.number)
+    .where(_ALERTED.c.id == alerts.c.incident_id)
+    .correlate(alerts)
+    .exists()
+)
+"""Of the alerts for one story's incidents, and for those that were joined into them, only the first speaks."""
 
 
 def record(
@@ -73,11 +90,17 @@ def due(connection: Connection, even_paused: bool = False) -> set[str]:
     return set(connection.scalars(_DUE if even_paused else _DUE_UNPAUSED))
 
 
-def take_due(connection: Connection, watchlist: str) -> list[str]:
-    """The ids of the incidents whose alerts are due, oldest first. They are due no more."""
+def take_due(connection: Connection, watchlist: str) -> list[list[str]]:
+    """By story, the ids of the incidents whose alerts are due, oldest first. They are due no more."""
+    story_id = select(STORY_ID).where(incidents.c.id == alerts.c.incident_id).correlate(alerts).scalar_subquery()
     taken = update(alerts).where(alerts.c.watchlist == watchlist, alerts.c.due_at <= NOW).values(due_at=None)
-    rows = connection.execute(taken.returning(alerts.c.number, alerts.c.incident_id))
-    return [incident_id for _, incident_id in sorted(map(tuple, rows))]
+    numbers = connection.scalars(taken.returning(alerts.c.number)).all()
+    query = select(alerts.c.incident_id, story_id).order_by(alerts.c.number)
+    stories: dict[str, list[str]] = {}
+    for chunk in chunks(sorted(numbers)):
+        for incident_id, story in connection.execute(query.where(alerts.c.number.in_(chunk))):
+            stories.setdefault(story, []).append(incident_id)
+    return list(stories.values())
 
 
 def reschedule(connection: Connection, watchlist: str, due_at: float | None) -> None:
@@ -88,30 +111,22 @@ def reschedule(connection: Connection, watchlist: str, due_at: float | None) -> 
 
 def waiting(connection: Connection) -> dict[str, int]:
     """By watchlist, the alerts that are not yet in the outbox."""
-    query = select(alerts.c.watchlist, func.count()).where(alerts.c.due_at.is_not(None))
+    query = select(alerts.c.watchlist, func.count()).where(alerts.c.due_at.is_not(None), _IS_FIRST)
     return dict(connection.execute(query.group_by(alerts.c.watchlist)).all())
 
 
 def to_tell(connection: Connection, watchlist: str, incident_ids: Sequence[str]) -> list[str]:
-    """Where these alerts' incidents now lead. Of several that were joined while they waited, the first speaks."""
-    told = _news(watchlist).add_columns(_LEADS_TO.label("successor"))
-    told = told.join(incidents, incidents.c.id == alerts.c.incident_id).order_by(alerts.c.number)
-    current = []
-    for chunk in chunks(incident_ids):
-        successors = list(connection.scalars(select(_LEADS_TO).where(incidents.c.id.in_(chunk))))
-        kin = select(incidents.c.id).where(incidents.c.merged_into.in_(successors))
-        family = [*successors, *connection.scalars(kin)]
-        first: dict[str, str] = {}
-        for row in connection.execute(told.where(alerts.c.incident_id.in_(family))):
-            first.setdefault(row.successor, row.incident_id)
-        asked = set(chunk)
-        current += [successor for successor, incident_id in first.items() if incident_id in asked]
-    return current
+    """The incidents of the stories that these alerts speak for, story by story."""
+    query = select(_SIBLING.c.id).join_from(alerts, _STORY, _ALERTED.c.id == alerts.c.incident_id)
+    query = query.where(alerts.c.watchlist == watchlist, _IS_FIRST).order_by(alerts.c.number, _SIBLING.c.number)
+    found = (connection.scalars(query.where(alerts.c.incident_id.in_(chunk))) for chunk in chunks(incident_ids))
+    return [incident_id for chunk in found for incident_id in chunk]
 
 
 def latest(connection: Connection, watchlist: str, limit: int) -> list[tuple[str, float]]:
-    """The incidents that it last alerted for, each with the time."""
-    query = _news(watchlist).order_by(alerts.c.number.desc()).limit(limit)
+    """For each story that it last alerted for, the first incident and the time."""
+    query = select(*alerts.c["incident_id", "raised_at"]).where(alerts.c.watchlist == watchlist, alerts.c.is_news)
+    query = query.where(_IS_FIRST).order_by(alerts.c.number.desc()).limit(limit)
     return [(incident_id, raised_at) for incident_id, raised_at in connection.execute(query)]
 
 
@@ -120,7 +135,3 @@ def remove_orphans(connection: Connection) -> None:
     connection.execute(
         delete(alerts).where(~select(incidents.c.id).where(incidents.c.id == alerts.c.incident_id).exists())
     )
-
-
-def _news(watchlist: str) -> Select[str, float]:
-    return select(*alerts.c["incident_id", "raised_at"]).where(alerts.c.watchlist == watchlist, alerts.c.is_news)

@@ -14,9 +14,10 @@ from ...text.windows import sentence_around
 from ..dialect import chunks
 from ..profiles.snapshots import load_snapshot
 from ..tables.core import documents, extractions, texts
-from ..tables.incidents import incident_bodies, incidents, reports
+from ..tables.incidents import incidents, reports
 from ..work.extractions import TEXT_OF_EXTRACTION
 from .incidents import EPOCH
+from .listing import READ, incident_of
 
 _SOURCES = (
     select(*reports.c["incident", "document_id", "source", "reported", "summary"])
@@ -49,10 +50,9 @@ class IncidentDetailReader:
     def read(self, connection: Connection, incident_ids: Sequence[str]) -> list[IncidentDetail]:
         """In the order given, without those that are gone."""
         found = {}
-        bodies = select(incident_bodies).join(incidents, incidents.c.number == incident_bodies.c.number)
         for chunk in chunks(incident_ids):
-            rows = connection.execute(bodies.where(incidents.c.id.in_(chunk))).all()
-            numbered = {row.number: Summary.model_validate_json(row.summary).incident for row in rows}
+            rows = connection.execute(READ.where(incidents.c.id.in_(chunk))).all()
+            numbered = {row.number: incident_of(row) for row in rows}
             sources, sentences = self._sources(connection, numbered), _sentences(connection, numbered)
             for row in rows:
                 incident = numbered[row.number]

@@ -20,6 +20,7 @@ from ..tables.incidents import (
     incident_keys,
     incident_search,
     incidents,
+    past_stories,
     reports,
 )
 from .search import index_words
@@ -210,6 +211,7 @@ def remove(connection: Connection, numbers: Sequence[int]) -> None:
         (incident_search, "rowid"),
         (incident_keys, "incident"),
         (incident_entities, "incident"),
+        (past_stories, "incident"),
         (reports, "incident"),
     )
     retired = incidents.alias()

@@ -3,24 +3,49 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, cast, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, Text, cast, func, null, select, true, tuple_
 
 from ...schemas.incident import Incident, Match, Summary
 from ...schemas.queries import IncidentFilter
 from ..alerts.watchlists import on_watchlist
+from ..dialect import chunks
 from ..tables.core import documents
 from ..tables.incidents import incident_bodies, incident_entities, incidents, reports
-from .incidents import EPOCH, load
+from .incidents import EPOCH
 from .incidents import last_change as last_change
 from .search import matches
+from .stories import STORY_ID
 
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
+Keys = Row[*tuple[Any, ...]]
 
 _MAX_LISTED = 10_000
 _BODY = incident_bodies.c.number == incidents.c.number
 _ORDER = (incidents.c.day, incidents.c.reported, incidents.c.number)
+_KEYS = select(*incidents.c["number", "id", "reported", "story_id"])
+READ = select(incidents.c.change, STORY_ID.label("story_id"), incident_bodies).join_from(
+    incidents, incident_bodies, _BODY
+)
+"""Rows for `incident_of`."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoryPage:
+    incidents: list[Incident]
+    """Story by story."""
+    older: int | None
+    """The cursor of the next page, if there is one."""
+    days: dict[date, int]
+    """How many incidents of all pages were first reported on each day."""
+    stories: int
+    """On all pages."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.days.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,50 +69,100 @@ def list_incidents(
     connection: Connection, wanted: IncidentFilter, limit: int, before: int | None = None
 ) -> list[tuple[int, Incident]]:
     """Newest first, each with the cursor to pass as `before` for what follows it. Withdrawn ones are left out."""
-    return _page(connection, matching(connection, select(incidents.c.number), wanted), limit, before)
+    rows = _page(connection, matching(connection, _KEYS, wanted), limit, before)
+    found = read(connection, [row.number for row in rows])
+    return [(row.number, found[row.number]) for row in rows if row.number in found]
 
 
-def list_with_counts(
-    connection: Connection, wanted: IncidentFilter, limit: int, before: int | None
-) -> tuple[list[tuple[int, Incident]], dict[date, int]]:
-    """`list_incidents` and `count_by_day`. A filter that is dear to work out is worked out once for both."""
-    if not (wanted.words.strip() or wanted.watched):
-        return list_incidents(connection, wanted, limit, before), count_by_day(connection, wanted)
-    tally = select(incidents.c.day, func.count(), func.aggregate_strings(cast(incidents.c.number, Text), ","))
+def list_stories(connection: Connection, wanted: IncidentFilter, limit: int, before: int | None) -> StoryPage:
+    """Newest first, each with those of its incidents that match, and in the place of the earliest of them."""
+    is_dear = bool(wanted.words.strip() or wanted.watched)
+    numbers = func.aggregate_strings(cast(incidents.c.number, Text), ",") if is_dear else null()
+    tally = select(incidents.c.day, func.count().label("total"), numbers.label("numbers"))
+    tally = tally.add_columns(func.aggregate_strings(incidents.c.story_id, ",").label("story_ids"))
     days = connection.execute(
         matching(connection, tally, wanted).group_by(incidents.c.day).order_by(incidents.c.day)
     ).all()
-    counts = {EPOCH.date() + timedelta(day): count for day, count, _ in days}
-    cursor_day = (
-        None if before is None else connection.scalar(select(incidents.c.day).where(incidents.c.number == before))
+    counts = {EPOCH.date() + timedelta(row.day): row.total for row in days}
+    linked = [story_id for row in days if row.story_ids for story_id in row.story_ids.split(",")]
+    query = matching(connection, _KEYS, wanted)
+
+    def page(size: int, cursor: int | None) -> Sequence[Keys]:
+        """A filter that is dear to work out is not worked out again."""
+        near = _near(connection, days, size, cursor) if is_dear else None
+        return _page(connection, query if near is None else _KEYS.where(incidents.c.number.in_(near)), size, cursor)
+
+    stories: list[list[Keys]] = []
+    while len(stories) <= limit and (rows := page(2 * limit + 2, before)):
+        stories += _opened_by(connection, query, rows)
+        before = rows[-1].number
+    found = read(connection, [row.number for story in stories[:limit] for row in story])
+    return StoryPage(
+        [found[row.number] for story in stories[:limit] for row in story if row.number in found],
+        stories[limit - 1][0].number if stories[limit:] else None,
+        counts,
+        sum(counts.values()) - len(linked) + len(set(linked)),
     )
-    numbers: list[str] = []
-    missing = limit
-    for day, count, listed in reversed(days):
-        if missing > 0 and (cursor_day is None or day <= cursor_day):
-            numbers += listed.split(",")
-            missing -= 0 if day == cursor_day else count
-    if len(numbers) > _MAX_LISTED:
-        return list_incidents(connection, wanted, limit, before), counts
-    among = select(incidents.c.number).where(incidents.c.number.in_(list(map(int, numbers))))
-    return _page(connection, among, limit, before), counts
 
 
-def _page(connection: Connection, query: Select[int], limit: int, before: int | None) -> list[tuple[int, Incident]]:
+def incident_ids(connection: Connection, wanted: IncidentFilter, limit: int | None, by_story: bool) -> list[str]:
+    """In the list's order. With `by_story` they come story by story, and `limit` counts those."""
+    if by_story and limit:
+        return [incident.id for incident in list_stories(connection, wanted, limit, None).incidents]
+    rows = _page(connection, matching(connection, _KEYS, wanted), limit, None)
+    return [row.id for story in (_stories_of(rows) if by_story else [rows]) for row in story]
+
+
+def story(connection: Connection, story_id: str) -> list[Incident]:
+    """By its present id. The earliest first."""
+    is_member = (incidents.c.story_id == story_id) | (incidents.c.id == story_id)
+    rows = connection.execute(READ.where(is_member).order_by(*_ORDER))
+    return [incident_of(row) for row in rows]
+
+
+def read(connection: Connection, numbers: Sequence[int]) -> dict[int, Incident]:
+    found = (connection.execute(READ.where(incidents.c.number.in_(chunk))) for chunk in chunks(numbers))
+    return {row.number: incident_of(row) for rows in found for row in rows}
+
+
+def incident_of(row: Keys) -> Incident:
+    return _incident(row.summary).model_copy(update={"story_id": row.story_id})
+
+
+def _page(connection: Connection, query: Query, limit: int | None, before: int | None) -> Sequence[Keys]:
     if before is not None:
         at = connection.execute(select(*_ORDER).where(incidents.c.number == before)).first()
         if at is None:
             return []  # pruned, as is everything older
         query = query.where(tuple_(*_ORDER) < tuple_(*at))
-    numbers = connection.scalars(query.order_by(*(column.desc() for column in _ORDER)).limit(limit)).all()
-    summaries = load(connection, numbers)
-    return [(number, summaries[number].incident) for number in numbers if number in summaries]
+    return connection.execute(query.order_by(*(column.desc() for column in _ORDER)).limit(limit)).all()
 
 
-def incident_ids(connection: Connection, wanted: IncidentFilter, limit: int | None) -> list[str]:
-    """In the list's order."""
-    query = matching(connection, select(incidents.c.id), wanted)
-    return list(connection.scalars(query.order_by(*(column.desc() for column in _ORDER)).limit(limit)))
+def _near(connection: Connection, days: Sequence[Keys], count: int, before: int | None) -> list[int] | None:
+    """The numbers of enough days' incidents for `count` to follow a cursor. None if they are too many to list."""
+    cursor_day = before and connection.scalar(select(incidents.c.day).where(incidents.c.number == before))
+    numbers: list[str] = []
+    for row in reversed(days):
+        if count > 0 and (cursor_day is None or row.day <= cursor_day):
+            numbers += row.numbers.split(",")
+            count -= 0 if row.day == cursor_day else row.total
+    return list(map(int, numbers)) if len(numbers) <= _MAX_LISTED else None
+
+
+def _opened_by(connection: Connection, query: Query, rows: Sequence[Keys]) -> list[list[Keys]]:
+    """The stories whose earliest incident in `query` is one of these."""
+    members = [row for row in rows if not row.story_id]
+    for chunk in chunks(sorted({row.story_id for row in rows if row.story_id})):
+        members += connection.execute(query.where(incidents.c.story_id.in_(chunk)))
+    numbers = {row.number for row in rows}
+    return [story for story in _stories_of(members) if story[0].number in numbers]
+
+
+def _stories_of(rows: Sequence[Keys]) -> list[list[Keys]]:
+    stories: dict[str, list[Keys]] = {}
+    for row in sorted(rows, key=attrgetter("reported", "number")):
+        stories.setdefault(row.story_id or row.id, []).append(row)
+    return list(reversed(stories.values()))
 
 
 def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, int]:
@@ -98,18 +173,16 @@ def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, i
 
 def changes_after(connection: Connection, cursor: int, limit: int) -> list[tuple[int, Incident]]:
     """Each incident made, changed or withdrawn since a cursor, as it now stands, with the cursor that follows it."""
-    query = select(incidents.c.change, incident_bodies.c.summary).join(incident_bodies, _BODY)
-    rows = connection.execute(query.where(incidents.c.change > cursor).order_by(incidents.c.change).limit(limit))
-    return [(change, _incident(summary)) for change, summary in rows]
+    rows = connection.execute(READ.where(incidents.c.change > cursor).order_by(incidents.c.change).limit(limit))
+    return [(row.change, incident_of(row)) for row in rows]
 
 
 def get_incident(connection: Connection, incident_id: str) -> Incident | None:
     """A retired id gives the incident that it leads to."""
     asked = incidents.alias()
     leads_to = select(func.coalesce(asked.c.merged_into, asked.c.id)).where(asked.c.id == incident_id)
-    query = select(incident_bodies.c.summary).join(incidents, _BODY)
-    summary = connection.scalar(query.where(incidents.c.id == leads_to.scalar_subquery()))
-    return _incident(summary) if summary else None
+    row = connection.execute(READ.where(incidents.c.id == leads_to.scalar_subquery())).first()
+    return incident_of(row) if row else None
 
 
 def citations(connection: Connection, incident_id: str, limit: int = 200, offset: int = 0) -> list[Citation]:

@@ -6,7 +6,7 @@ from sqlalchemy import text as sql
 from .base import Serial, metadata
 
 _RETIRED, _TOLD = sql("merged_into IS NOT NULL"), sql("summary IS NOT NULL")
-_UNJUDGED = sql("least_confidence IS NOT NULL")
+_UNJUDGED, _LINKED = sql("least_confidence IS NOT NULL"), sql("story_id IS NOT NULL")
 
 incident_clock = Table(
     "incident_clock",
@@ -31,21 +31,16 @@ incidents = Table(
     Column("profile", Text, nullable=False, server_default=sql("''")),
     Column("merged_into", Text),  # the id that this one leads to, itself never a retired one
     Column("is_news", Boolean, nullable=False, server_default=false()),
+    Column("story_id", Text),  # null while it stands alone
+    Index(None, "story_id", sqlite_where=_LINKED, postgresql_where=_LINKED),
     Index(None, "merged_into", sqlite_where=_RETIRED, postgresql_where=_RETIRED),
     Index(
         "ix_incidents_listing",
-        "day",
-        "reported",
-        "number",
-        "modality",
-        "event_type",
-        "confidence",
-        "sources",
-        "profile",
+        *("day", "reported", "number", "modality", "event_type", "confidence", "sources", "profile", "story_id"),
     ),
     Index(
         "ix_incidents_news",
-        *("day", "reported", "number", "event_type", "confidence", "sources", "profile", "is_news"),
+        *("day", "reported", "number", "event_type", "confidence", "sources", "profile", "is_news", "story_id"),
         sqlite_where=sql("is_news = 1"),
         postgresql_where=sql("is_news"),
     ),
@@ -57,6 +52,15 @@ incident_bodies = Table(
     Column("number", Serial, primary_key=True, autoincrement=False),
     Column("summary", Text, nullable=False),  # the sum of its sources' summaries
     Column("changed_at", Double, nullable=False, server_default="0"),
+)
+
+# The ids of the stories that an incident was in before, so that they keep leading somewhere.
+past_stories = Table(
+    "past_stories",
+    metadata,
+    Column("story_id", Text, primary_key=True),
+    Column("incident", BigInteger, primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
 
 incident_search = table("incident_search", column("rowid"), column("words"))
@@ -103,6 +107,7 @@ reports = Table(
     Column("duplicate_of", Text),
     Column("summary", Text),  # null for a duplicate
     Column("least_confidence", Double),  # of its events that nobody has judged
+    Column("story_mark", Integer),  # the same for the document's reports that tell one story
     Index(
         "ix_reports_queue",
         "least_confidence",

@@ -12,7 +12,7 @@ from eventwire.service import incidents
 from eventwire.store.incidents import incidents as stored
 from support.stories import MONDAY, tell
 
-LATER = MONDAY + timedelta(days=400)
+LATER = MONDAY + timedelta(days=200)
 
 
 def breach(firm, count="48,000"):
@@ -159,8 +159,8 @@ def test_a_list_with_its_counts_pages_as_the_plain_list_does(desk):
         tell(desk.store, firm, breach(firm, str(number + 2)), published=MONDAY + timedelta(hours=9 * number))
     wanted, cursor, seen = IncidentFilter(watchlist="suppliers"), None, []
     for _ in range(3):
-        *page, counts = incidents.list_with_counts(desk.store, wanted, 2, cursor)
-        assert tuple(page) == incidents.list_incidents(desk.store, wanted, 2, cursor)
-        assert counts == incidents.count_by_day(desk.store, wanted)
-        seen, cursor = seen + page[0], page[1]
+        page = incidents.list_stories(desk.store, wanted, 2, cursor)
+        assert (page.incidents, page.older) == incidents.list_incidents(desk.store, wanted, 2, cursor)
+        assert page.days == incidents.count_by_day(desk.store, wanted)
+        seen, cursor = seen + page.incidents, page.older
     assert len(seen) == 6 and cursor is None

@@ -46,6 +46,7 @@ class Newsroom(RuleBasedStateMachine):
         url = f"sqlite:///{self.exits.enter_context(tempfile.TemporaryDirectory())}/store.db"
         self.store = self.exits.enter_context(Store(url))
         self.wire = self.exits.enter_context(open_wire(self.store, url))
+        self.wire.types.append("Ransom")  # so that each article tells of two incidents
         self.idle = True
         self.untraceable = set()
         """Firms of which the store may no longer link every text to the others. A new one is then another article."""
@@ -200,6 +201,14 @@ class Newsroom(RuleBasedStateMachine):
         alerts = Counter(self.wire.alerted())
         assert alerts <= self.articles
         assert {firm for firm, _ in self.wire.listed()} - self.overruled <= alerts.keys()
+
+    @precondition(lambda self: self.idle)
+    @invariant()
+    def an_article_is_one_story(self):
+        stories = {incident.id: incident.story_id for incident in self.wire.incidents() if incident.is_news}
+        assert set(stories.values()) <= stories.keys()
+        for record in self.wire.records().values():
+            assert len({stories[event.incident_id] for event in record.events if event.incident_id in stories}) <= 1
 
     @invariant()
     def decisions_stay(self):

@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime
 
 from eventwire.agents.normalization import normalize
+from eventwire.incidents.happenings import ranking
+from eventwire.incidents.happenings.ranking import with_happenings
 from eventwire.incidents.reports import Origin, read_reports
 from eventwire.resolving.resolution import Resolution
 from eventwire.schemas.event import Argument, Event, Span
@@ -21,6 +23,7 @@ INCIDENT_TABLES = (
     "incident_search",
     "incident_entities",
     "entity_names",
+    "past_stories",
     "reports",
     "copies",
 )
@@ -55,6 +58,18 @@ def story(marked, schema=CASIE, published=MONDAY):
         )
         events.append(normalize(event, schema.event_type(name), text, published))
     return text, events
+
+
+def take_for_news(monkeypatch, but=None):
+    """Have the ranker take every happening for its article's news, but those of one type."""
+
+    def judged(*arguments):
+        return [
+            event.model_copy(update={"report": event.report.model_copy(update={"main": event.event_type != but})})
+            for event in with_happenings(*arguments)
+        ]
+
+    monkeypatch.setattr(ranking, "with_happenings", judged)
 
 
 def reports_of(marked, schema=CASIE, published=MONDAY, title=None, edit=lambda text, events: events):

@@ -73,6 +73,7 @@ class Wire(Office):
         super().__init__(store, model, site)
         model.respond = self._respond
         self.refusing = None
+        self.types = ["Databreach"]
         self.entries = {}
         self.settings = load_settings(full_text=False)
         self._models = 0
@@ -159,8 +160,9 @@ class Wire(Office):
             return error(400, "Refused.", code="content_filter")
         victims = re.findall(r"Hackers breached (\w+)", asked.text)
         drafts = [
-            {"trigger": "breached", "event_type": "Databreach", "confidence": 0.9, "arguments": {"victim": [victim]}}
+            {"trigger": "breached", "event_type": name, "confidence": 0.9, "arguments": {"victim": [victim]}}
             for victim in victims
+            for name in self.types
         ]
         return script(planning=json.dumps(drafts))(asked)
 

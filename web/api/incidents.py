@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from ...schemas.incident import Coverage, Fact, Incident, Match, NearMiss
 from ...service import incidents
-from ..queries import Cursor, Parameters, Search, issued, known_incident
+from ..queries import Cursor, Parameters, Search, issued, known_incident, known_story
 from ..site import ThisSite
 
 router = APIRouter()
@@ -22,6 +22,13 @@ class IncidentPage(BaseModel):
     items: list[Incident]
     next_cursor: str | None = Field(description="Null on the last page.")
     stream_cursor: str = Field(description="Follow `/stream` from the first page's to miss no later change.")
+
+
+class Story(BaseModel):
+    """The incidents of one subject, of different types or profiles, that are the news of one article."""
+
+    id: str = Field(description="The `story_id` that its incidents now have.")
+    incidents: list[Incident] = Field(description="The earliest first.")
 
 
 class SourceQuery(Parameters, extra="forbid"):
@@ -90,6 +97,13 @@ def list_related(site: ThisSite, id: str) -> Related:
         near_misses=incidents.near_misses(site.store, incident),
         coverage=incidents.related_coverage(site.store, incident),
     )
+
+
+@router.get("/stories/{id}")
+def get_story(site: ThisSite, id: str) -> Story:
+    """One story. An old `story_id` gives the story that it leads to, so the answer's `id` may differ."""
+    found = known_story(site.store, id)
+    return Story(id=found[0].story_id or id, incidents=found)
 
 
 def _source(citation: incidents.Citation) -> IncidentSource:

@@ -22,8 +22,7 @@ def entity_page(site: ThisSite, request: Request, reviewer: ThisReviewer, entity
     entity = known_entity(site.store, entity_id)
     query, problems = read_filters(request, Search)
     wanted = replace(query.filter, entities=[entity.id])
-    found, older, counts = incidents.list_with_counts(site.store, wanted, PAGE, issued(site.store, query.cursor))
-    total = sum(counts.values())
+    page = incidents.list_stories(site.store, wanted, PAGE, issued(site.store, query.cursor))
     return render(
         request,
         "entity",
@@ -34,9 +33,10 @@ def entity_page(site: ThisSite, request: Request, reviewer: ThisReviewer, entity
         query=query,
         wanted=wanted,
         problems=problems,
-        incidents=incidents.with_types(site.store, found),
-        older=older,
-        total=total,
-        unlisted=incidents.count_the_rest(site.store, wanted, total),
-        chart=chart_of(counts, query.since, query.until),
+        incidents=incidents.with_types(site.store, page.incidents),
+        older=page.older,
+        total=page.total,
+        stories=page.stories,
+        unlisted=incidents.count_the_rest(site.store, wanted, page.total),
+        chart=chart_of(page.days, query.since, query.until),
     )

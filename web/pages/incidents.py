@@ -17,7 +17,7 @@ from ...service.entities import find_entities
 from ...service.feeds import list_feeds
 from ...service.profiles import profile_names
 from ..chart import chart_of
-from ..queries import Offset, Search, issued, known_incident
+from ..queries import Offset, Search, issued, known_incident, known_story
 from ..rendering import render, source_name
 from ..site import ThisSite
 from .forms import read_filters
@@ -46,8 +46,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
     version = f"{change}-{waiting}-{digest(notices)[:8]}"
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
-    found, older, counts = incidents.list_with_counts(store, wanted, PAGE, issued(store, query.cursor))
-    total = sum(counts.values())
+    page = incidents.list_stories(store, wanted, PAGE, issued(store, query.cursor))
     types = request.app.state.types.as_of(change)
     sources = _source_choices(store, feeds)
     if query.source:
@@ -63,11 +62,12 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         failing=failing,
         wanted=wanted,
         filtered=wanted != IncidentFilter(types=[], modalities=[], profiles=[]),
-        incidents=incidents.with_types(store, found),
-        older=older,
-        total=total,
-        unlisted=incidents.count_the_rest(store, wanted, total) if not total else 0,
-        chart=chart_of(counts, query.since, query.until),
+        incidents=incidents.with_types(store, page.incidents),
+        older=page.older,
+        total=page.total,
+        stories=page.stories,
+        unlisted=incidents.count_the_rest(store, wanted, 0) if not page.total else 0,
+        chart=chart_of(page.days, query.since, query.until),
         any_stored=bool(types),
         types=sorted(
             {*(types or (event_type.name for event_type in site.reception.snapshot.ontology.types)), *query.type}
@@ -104,12 +104,20 @@ def incident_page(
         decisions=decisions,
         incident=incident,
         detail=incidents.with_types(site.store, [incident])[0],
+        story=[other for other in incidents.get_story(site.store, incident.story_id or "") if other.id != incident.id],
+        near_misses=incidents.near_misses(site.store, incident),
+        coverage=incidents.related_coverage(site.store, incident),
         citations=citations,
         has_one_source=has_one_source,
         mentions={own.document_id: incidents.mentions(site.store, incident.id, own) for own in originals},
         skip=skip,
         more=more,
     )
+
+
+@router.get("/stories/{story_id}")
+def story_page(site: ThisSite, story_id: str) -> Response:
+    return RedirectResponse(f"/incidents/{known_story(site.store, story_id)[0].id}", 302)
 
 
 def _source_choices(store: Store, followed: list[Feed]) -> dict[str, str]:

@@ -52,15 +52,16 @@ def save(site: ThisSite, request: Request, form: Annotated[WatchlistForm, Form()
 @router.get("/watchlists/{name}")
 def watchlist_page(site: ThisSite, request: Request, name: str) -> Response:
     store, wanted = site.store, IncidentFilter(watchlist=name)
-    found, _, counts = incidents.list_with_counts(store, wanted, INCIDENTS_SHOWN)
+    held = incidents.list_stories(store, wanted, INCIDENTS_SHOWN)
     raised = watchlists.latest_alerts(store, name, INCIDENTS_SHOWN)
     page = render(
         request,
         "watchlist",
         watchlist=watchlists.get_watchlist(store, name),
         wanted=wanted,
-        incidents=incidents.with_types(store, found),
-        total=sum(counts.values()),
+        incidents=incidents.with_types(store, held.incidents),
+        total=held.total,
+        stories=held.stories,
         alerts=raised,
         names=watchlists.watched_in(store, name, [incident for _, incident in raised]),
         first_names=watchlists.names_on(store, name, NAMES_SHOWN),
