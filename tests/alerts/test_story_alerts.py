@@ -38,10 +38,9 @@ def test_one_alert_tells_of_all_that_is_known_when_it_is_sent(desk):
 @sqlite_only
 def test_a_later_happening_alerts_though_a_look_back_is_taken_for_news(desk):
     desk.watch("Acme")
-    tell(desk.store, "a", THEFT)
+    [theft] = tell(desk.store, "a", THEFT)
     desk.send()
-    recalled = "Shops stayed open. " * 40 + "|{time In March 2026}, {victim Acme} was [Databreach breached] too."
-    tell(desk.store, "b", f"{RANSOM} {recalled}", published=MONDAY + timedelta(days=200), title="Acme held to ransom")
+    assert tell(desk.store, "b", f"{RANSOM} |{THEFT}", published=MONDAY + timedelta(days=61))[1] == theft
     assert desk.titles() == ["Databreach, Acme", "Ransom, Acme"]
 
 

@@ -64,3 +64,25 @@ def test_incidents_keep_their_meaning_and_a_rebuild_withdraws_general_remarks(re
     with Store(db_url) as store:
         assert get_incident(store, ids["Unsentia"]).sources == 0
     assert (alerts(), model.requests) == (before, [])
+
+
+@pytest.mark.parametrize("version", ["0.2.0"])
+def test_an_upgrade_finds_stories_and_raises_no_alert(released, db_url):
+    engine = create_engine(db_url.replace("postgresql:", "postgresql+psycopg:"))
+    count = text("SELECT (SELECT count(*) FROM alerts), (SELECT change FROM incident_clock)")
+    with engine.begin() as connection:
+        # As if the breach of Kelder had been told in the article on Norvane, as a ransom that Norvane was asked for.
+        told = "SELECT document_id FROM reports WHERE account LIKE '%Databreach: Norvane%' ORDER BY document_id LIMIT 1"
+        connection.execute(
+            text(
+                f"UPDATE reports SET document_id = ({told}), "
+                "account = replace(replace(account, 'Kelder', 'Norvane'), 'Databreach', 'Ransom') "
+                "WHERE account LIKE '%Databreach: Kelder%'"
+            )
+        )
+        before = connection.execute(count).one()
+    engine.dispose()
+    with Store(db_url) as store, store.reading() as connection:
+        assert connection.execute(count).one() == before
+    stories = {incident["subject"]: incident["story_id"] for incident in json_lines(command("incidents"))}
+    assert stories["Kelder"] == stories["Norvane"] and len(set(stories.values())) == len(stories) - 1
