@@ -17,7 +17,6 @@ from sqlalchemy import Table, insert
 
 from eventwire.alerts.watchlists import add_watchlist
 from eventwire.incidents.grouping.candidates import filed_under
-from eventwire.incidents.grouping.wording import term_of
 from eventwire.incidents.reports import Origin, read_reports
 from eventwire.incidents.summary.sums import add, amended
 from eventwire.profiles.snapshots import make_snapshot
@@ -32,6 +31,7 @@ from eventwire.store.incidents import entities, incidents
 from eventwire.store.profiles.snapshots import save_snapshot
 from eventwire.store.tables.core import documents, extractions, records, texts
 from eventwire.store.tables.incidents import reports
+from eventwire.text.wording import term_of
 from support.stories import CASIE, MONDAY, story
 
 BIG_STORY, WATCHED = 2000, 5000

@@ -10,6 +10,7 @@ from pathlib import Path
 from ...evaluation.key import KeyedHappening, by_article, read_key
 from ...incidents.grouping.traits import Traits, of_whole_article
 from ...incidents.reports import Origin, Report, read_reports
+from ...incidents.summary.sums import amended
 from ...schemas.loading import load_schema
 from ...schemas.ontology import EventType
 from ...schemas.record import Record
@@ -72,7 +73,7 @@ class Sources:
         whole = self._reports("casie", "casie", rows)
         forms = {
             "CASIE": whole,
-            "CASIE, undated": [[_undated(report) for report in reports] for reports in whole],
+            "CASIE, undated": _undated(whole),
             "CASIE, teasers": self._reports("casie-teasers", "casie", teasers),
         }
         for name, found in forms.items():
@@ -89,22 +90,16 @@ class Sources:
             rows = [row for row in rows if row["id"] not in period["unclear"]]
             happenings = {key: group[0] for group in period["groups"] for key in group}
             rows = [row | {"happening": happenings.get(row["id"], row["id"])} for row in rows]
-            yield Stream("Summaries", fold % FOLDS, self._news(f"summaries-{period['from']}", "news", rows))
+            found = self._reports(f"summaries-{period['from']}", "news", rows)
+            yield Stream("Summaries", fold % FOLDS, _by_type(rows, found))
+            yield Stream("Summaries, undated", fold % FOLDS, _by_type(rows, _undated(found)), 0.3)
 
     def _written(self) -> Iterator[Stream]:
         """Invented cases that the public sets are short of, such as one firm's second breach or a later fine."""
         for schema in ("casie", "news"):
             rows = [row for row in read_lines(LABELS / "written.jsonl") if row["schema"] == schema]
             rows.sort(key=lambda row: row["published"])
-            yield Stream("Invented", -1, self._news(f"written-{schema}", schema, rows), 4)
-
-    def _news(self, name: str, schema: str, rows: Sequence[Row]) -> list[list[Labelled]]:
-        """For each type, an article's fullest report."""
-        articles = []
-        for row, reports in zip(rows, self._reports(name, schema, rows), strict=True):
-            fullest = {report.event_type.name: report for report in sorted(reports, key=_fullness)}
-            articles.append([(_traits(report), f"{row['happening']} {kind}") for kind, report in fullest.items()])
-        return articles
+            yield Stream("Invented", -1, _by_type(rows, self._reports(f"written-{schema}", schema, rows)), 4)
 
     def _reports(self, name: str, schema_name: str, rows: Sequence[Row]) -> list[list[Report]]:
         """The actual ones of each article."""
@@ -112,7 +107,8 @@ class Sources:
         texts = [{field: row.get(field) for field in ("id", "title", "published", "text")} for row in rows]
         records = {row["source_id"]: Record.model_validate(row) for row in read_lines(kept)} if kept.exists() else {}
         if unread := [text for text in texts if text["id"] not in records]:
-            records |= {record.source_id: record for record in extract(unread, schema_name)}
+            store = f"sqlite:///{kept.with_suffix('.db')}"
+            records |= {record.source_id: record for record in extract(unread, schema_name, db=store)}
             kept.write_text("".join(record.model_dump_json() + "\n" for record in records.values()), encoding="utf-8")
         schema, found = load_schema(schema_name), []
         for record in (records[row["id"]] for row in rows):
@@ -153,10 +149,21 @@ def _teaser(text: str) -> str:
     return text[: next((end for _, end in sentences(text, 0, len(text)) if end > 100), None)]
 
 
-def _undated(report: Report) -> Report:
-    times = {"first_reported": _STORED, "last_reported": _STORED, "occurred": None}
-    incident = report.summary.incident.model_copy(update=times)
-    return replace(report, summary=report.summary.model_copy(update={"incident": incident, "dated": False}))
+def _by_type(rows: Sequence[Row], found: Sequence[list[Report]]) -> list[list[Labelled]]:
+    """For each type, an article's fullest report."""
+    articles = []
+    for row, reports in zip(rows, found, strict=True):
+        fullest = {report.event_type.name: report for report in sorted(reports, key=_fullness)}
+        articles.append([(_traits(report), f"{row['happening']} {kind}") for kind, report in fullest.items()])
+    return articles
+
+
+def _undated(found: Sequence[list[Report]]) -> list[list[Report]]:
+    def undated(report: Report) -> Report:
+        summary = amended(report.summary, first_reported=_STORED, last_reported=_STORED, occurred=None)
+        return replace(report, summary=summary.model_copy(update={"dated": False}))
+
+    return [list(map(undated, reports)) for reports in found]
 
 
 def _is_actual(report: Report) -> bool:
