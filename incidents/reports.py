@@ -11,7 +11,7 @@ from ..schemas.incident import Fact, Incident, Summary
 from ..schemas.ontology import EventType, Role, Schema
 from ..schemas.value import digest
 from ..text.windows import Range
-from ..text.wording import LONGEST, Wording, wording_of, words_of
+from ..text.wording import LONGEST, OPENING, Wording, wording_of, words_of
 from .article import Article
 from .cells import is_supported, matches, stands_in, tallied
 from .dating import is_possible, looks_back, times_of
@@ -24,6 +24,8 @@ from .summary.sums import MAX_ENTITIES, described
 MAX_SENTENCE = 500
 MAX_SUBJECT = 80
 MAX_ALIASES = 16
+_ROUND_UP = 3
+"""An article with so much news of one type is about none of it as a whole."""
 _VOUCHED = 1000
 """The votes of a subject that a reviewer has settled."""
 _SENTENCES_AFTER = 2
@@ -82,11 +84,12 @@ def read_reports(origin: Origin, events: Sequence[Event], schema: Schema) -> lis
 
 
 def _speaking_for_the_article(found: Sequence[Pool]) -> list[Pool]:
-    """Those that are the only news of their type. In an article with no news, the most mentioned."""
-    news = [pool for pool in found if pool.happening.main]
-    counts = Counter((pool.event_type.name, pool.modality) for pool in news)
-    alone = [pool for pool in news if counts[pool.event_type.name, pool.modality] == 1]
-    return alone if news else sorted(found, key=lambda pool: -len(pool.mentions))[:1]
+    """Of each type the chief one, if it is news or opens the article. In a round-up, none does."""
+    news = Counter(pool.event_type.name for pool in found if pool.happening.main)
+    ranked = sorted(found, key=lambda pool: (pool.modality == "actual", pool.happening.main, len(pool.mentions)))
+    chief = {pool.event_type.name: pool for pool in ranked if news[pool.event_type.name] < _ROUND_UP}
+    leading = [pool for pool in chief.values() if pool.happening.main or pool.mentions[0].trigger.start < OPENING]
+    return leading if news else leading + ranked[-1:]
 
 
 class _Writer:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from .frequencies import RARE, guess_language, is_ordinary, zipf
+from .frequencies import RARE, guess_language, zipf
 from .words import HAN, plain
 
 Vector = dict[str, int]
@@ -24,7 +24,7 @@ OPENING = 400
 
 _WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W_{HAN}]+")
 _PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
-_WITHIN_A_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z]\w*(?: [A-Z]\w*)*")
+_WITHIN_A_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
 _STEM = 7
 _EMPTY = 5.6
 """A word as common as this tells nothing."""
@@ -40,7 +40,7 @@ def wording_of(passage: str, names: Iterable[str] = ()) -> Wording:
     words.update(set(given) - words.keys())
     capitalised = {plain(word) for word in written if word[0].isupper()} - {word for word in written if word.islower()}
     within = set(words_of(" ".join(_WITHIN_A_SENTENCE.findall(passage))))
-    named = {word for word in capitalised if word in within or not is_ordinary(word)}.union(given)
+    named = {word for word in capitalised if word in within or zipf(word, language) <= RARE}.union(given)
     parts = {
         "words": words,
         "names": {word: count for word, count in words.items() if word in named},

@@ -101,7 +101,7 @@ def _of_roles(ours: Traits, theirs: Traits) -> Features:
 
 def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
     earlier, later = sorted((ours, theirs), key=lambda side: side.reported)
-    found: Features = {"background": ours.incident.background or theirs.incident.background}
+    found: Features = {"background": ours.summary.recalled or theirs.summary.recalled}
     if ours.happened and theirs.happened:
         gap = max(0, ours.happened[0] - theirs.happened[1], theirs.happened[0] - ours.happened[1])
         is_exact = all(side.happened and side.happened[1] - side.happened[0] <= 31 for side in (ours, theirs))
@@ -109,7 +109,8 @@ def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
         found |= {"another time": _scaled(gap), "another time, by weeks": gap > 14}
         found["another time, at a place or of a product"] = gap > 0 and not ours.is_of_a_party
     if not (ours.summary.dated and theirs.summary.dated):
-        return found | {"no dates": 1}
+        # Wording then has to do the work that the days between reports do otherwise.
+        return found | {"no dates": 1, **{f"{name}, undated": observed.get(name, 0) for name in _SHARED.values()}}
     waited = _scaled(max(0, later.reported[0] - earlier.reported[1]))
     if _looks_back(later, earlier):
         found["reported later, looking back"] = waited
@@ -130,7 +131,7 @@ def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
 def _looks_back(later: Traits, earlier: Traits) -> bool:
     """Whether it may be telling again what the other told, as the news of a fine or an arrest does."""
     if later.happened is None:
-        return later.incident.background
+        return later.summary.recalled
     return later.happened[0] <= earlier.reported[1] and earlier.reported[0] - later.happened[1] <= 365
 
 

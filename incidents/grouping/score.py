@@ -21,8 +21,8 @@ Weights = Mapping[str, Sequence[float]]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 BIAS = "to begin with"
 
-SAME = 0.6
-"""The chance at which a report joins an incident. A wrong merge publishes a false fact, so it is above a half."""
+SAME = 0.5
+"""The chance at which a report joins an incident."""
 JOIN = 0.8
 """That at which two incidents become one."""
 NEAR = 0.05

@@ -50,6 +50,6 @@ def fit(pairs: Sequence[Pair]) -> Weights:
 
 def _sign(name: str) -> int:
     """0 where either may be."""
-    if name in (BIAS, "no dates", "no name to compare", "background"):
+    if name in (BIAS, "no dates", "background"):
         return 0
     return 1 if "the same" in name or "similar" in name else -1

@@ -56,8 +56,11 @@ class Sources:
             topics.setdefault(int(row["happening"][:-1]), []).append((row, reports))
         for fold in range(FOLDS):
             articles = [article for topic in sorted(topics)[fold::FOLDS] for article in _of_topic(topics[topic])]
-            for seed in range(2):
-                yield Stream("ECB+", fold, random.Random(seed).sample(articles, len(articles)), 0.5)
+            typed = [article for article in articles if article[0][0].event_type is not _ANY]
+            others = [article for article in articles if article[0][0].event_type is _ANY]
+            for shuffled in map(random.Random, range(3)):
+                yield Stream("ECB+", fold, shuffled.sample(typed, len(typed)), 0.5)
+                yield Stream("ECB+, no event", fold, shuffled.sample(others, len(others)), 0.15)
 
     def _casie(self) -> Iterator[Stream]:
         """Dated articles with many breaches that are alike: whole, without their dates, and cut to a feed's teaser."""
@@ -99,7 +102,7 @@ class Sources:
         for schema in ("casie", "news"):
             rows = [row for row in read_lines(LABELS / "written.jsonl") if row["schema"] == schema]
             rows.sort(key=lambda row: row["published"])
-            yield Stream("Invented", -1, _by_type(rows, self._reports(f"written-{schema}", schema, rows)), 4)
+            yield Stream("Invented", -1, _by_type(rows, self._reports(f"written-{schema}", schema, rows)), 10)
 
     def _reports(self, name: str, schema_name: str, rows: Sequence[Row]) -> list[list[Report]]:
         """The actual ones of each article."""
@@ -120,8 +123,10 @@ class Sources:
 
 
 def _of_topic(articles: Sequence[tuple[Row, list[Report]]]) -> Iterator[list[Labelled]]:
-    """The reports of the topic's type. Where most articles have none, each article as a whole."""
-    types = Counter(kind for _, reports in articles for kind in {report.event_type for report in reports})
+    """The reports of the topic's type. Where that is not most articles' news, each article as a whole."""
+    types = Counter(
+        kind for _, reports in articles for kind in {report.event_type for report in reports if _fullness(report)[0]}
+    )
     [(event_type, count)] = types.most_common(1) or [(_ANY, 0)]
     for row, reports in articles:
         if 2 * count < len(articles):
