@@ -6,12 +6,17 @@ A feature's name is the reason that a user is shown, up to any comma. The value 
 import math
 from itertools import islice
 
+from ...text.frequencies import zipf
 from ...text.wording import SIZES, UNIT
 from ..entities.names import likeness
-from .traits import Traits, any_alike
+from .traits import Name, Traits, any_alike
 
 Features = dict[str, float]
 
+_WELL_KNOWN = 4.0
+"""On the Zipf scale."""
+_ONE_NAME = 0.8
+"""About what two reports that give one subject have in common by that alone."""
 _SHARED = {
     "words": "similar wording",
     "names": "the same names",
@@ -24,7 +29,9 @@ def features(ours: Traits, theirs: Traits) -> Features:
     found = _of_wording(ours, theirs) | _of_subjects(ours, theirs) | _of_roles(ours, theirs)
     found["other figures, at a place"] = found.get("other figures", 0) * (not ours.is_of_a_party)
     found["other details, at a place or of a product"] = found.get("other details", 0) * (not ours.is_of_a_party)
-    if "the same subject" not in found:  # which may go by two names
+    if "the same subject" in found:  # which may go by two names
+        found["the same names"] = max(found.get("the same names", 0), _ONE_NAME)
+    else:
         found |= _of_other_names(ours, theirs)
     return found | _of_times(ours, theirs, found)
 
@@ -68,14 +75,20 @@ def _of_subjects(ours: Traits, theirs: Traits) -> Features:
     if one.is_same(other) or (ours.is_identified_by(other) and theirs.is_identified_by(one)):
         return {"the same subject": 1, "the same subject, a party": ours.is_of_a_party}
     unknown = not (ours.mentions(other) or theirs.mentions(one))
-    # "Bank of America" holds the word "America" and is someone else.
-    if one.is_like(other) and not (ours.is_of_a_party and likeness(one.words, other.words) == "part"):
+    if one.is_like(other) and (not ours.is_of_a_party or _is_a_short_form(one, other)):
         return {"a similar subject": 1, "a similar subject, a party": ours.is_of_a_party}
     return {
+        "another subject, though they share a word": one.is_like(other),
         "another subject": 1,
         "another subject, a party": ours.is_of_a_party,
         "another subject, unheard of": unknown,
     }
+
+
+def _is_a_short_form(one: Name, other: Name) -> bool:
+    """As "Northwind" is of "Northwind Traders". "Delta" is none of "Delta Dental", nor of "Bank of Delta"."""
+    shorter = min(one.words, other.words, key=len)
+    return likeness(one.words, other.words) == "short" and (len(shorter) > 1 or zipf(shorter[0]) < _WELL_KNOWN)
 
 
 def _of_roles(ours: Traits, theirs: Traits) -> Features:
@@ -112,8 +125,10 @@ def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
         # Wording then has to do the work that the days between reports do otherwise.
         return found | {"no dates": 1, **{f"{name}, undated": observed.get(name, 0) for name in _SHARED.values()}}
     waited = _scaled(max(0, later.reported[0] - earlier.reported[1]))
-    if _looks_back(later, earlier):
+    repeats = observed["the same code"] or (observed.get("the same figure") and observed.get("the same subject"))
+    if repeats or _looks_back(later, earlier):
         found["reported later, looking back"] = waited
+        found["the same figure, looked back on"] = waited * observed.get("the same figure", 0)
         found["the same subject, a party looked back on"] = waited * observed.get("the same subject, a party", 0)
     else:
         found |= {"reported later": waited, "reported later, by months": min(0.2, max(0.0, waited - _scaled(30))) * 5}
@@ -131,7 +146,8 @@ def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
 def _looks_back(later: Traits, earlier: Traits) -> bool:
     """Whether it may be telling again what the other told, as the news of a fine or an arrest does."""
     if later.happened is None:
-        return later.summary.recalled
+        year = earlier.incident.first_reported.year
+        return later.summary.recalled or (year < later.incident.first_reported.year and later.has(str(year)))
     return later.happened[0] <= earlier.reported[1] and earlier.reported[0] - later.happened[1] <= 365
 
 

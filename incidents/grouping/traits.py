@@ -67,6 +67,10 @@ class Traits:
         roles = (role.name for role in self.event_type.roles if role.identifies)
         return any(name.is_same(own) for role in roles for own in self.names.get(role, ()))
 
+    def dwells_on(self, name: Name) -> bool:
+        """Whether it is the weightiest name here, and so no stray value."""
+        return next(iter(self.wording["names"]), "") in map(term_of, name.words)
+
     def has(self, term: str) -> bool:
         return any(term in vector for vector in self.wording.values())
 

@@ -32,7 +32,7 @@ casie:
     - 385
     - Wexmoor Books fined over infected tills
     - >-
-      The privacy watchdog has fined {victim Wexmoor Books} £900,000 over a [Databreach breach] in {time March 2026} that
+      The privacy watchdog has fined {victim Wexmoor Books} £900,000 over a [Databreach breach] in {time February 2025} that
       exposed the {compromised_data card details} of {number_of_victim 86,000} customers. Its commissioner said that the
       firm had run obsolete software and dismissed two warnings from its own auditors. An appeal is possible within a month.
   - - template-1

@@ -60,7 +60,7 @@ def test_each_source_says_why_it_is_there(store):
     tell(store, "copy", duplicate_of="b", published=MONDAY + timedelta(2))
     first, second, copy = (citation.match for citation in incidents.citations(store, home, 10, 0))
     assert (first.chance, first.reasons, copy) == (None, ["it matched no earlier report"], None)
-    assert second.chance > 0.9 and "the same figure" in second.reasons
+    assert second.chance > 0.9 and "the same subject" in second.reasons
 
 
 def test_near_misses_and_related_coverage_in_the_api(store, model):
@@ -74,7 +74,7 @@ def test_near_misses_and_related_coverage_in_the_api(store, model):
         [early], _ = served.extract(article(comment)), served.extract(article(review))
         [record] = served.extract(article(FIRST))
         home = record["events"][0]["incident_id"]
-        [other] = tell(store, "later", BRIEF, published=MONDAY + timedelta(120))
+        [other] = tell(store, "later", BRIEF, published=MONDAY + timedelta(60))
         answer = served.client.get(f"/api/v1/incidents/{home}/related").json()
         sources = served.client.get(f"/api/v1/incidents/{home}/sources").json()["items"]
     assert [found["document_id"] for found in answer["coverage"]] == [early["id"]]
