@@ -7,7 +7,10 @@ about whomever it names itself.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import sqrt
 from statistics import fmean
+
+import numpy as np
 
 from ...schemas.event import Argument, Event, Happening
 from ...schemas.local import Floats
@@ -17,12 +20,12 @@ from ..dating import looks_back, times_of
 from .details import SubjectReading
 from .network import Ranker, chances
 from .subjects import SubjectCandidate, TypeReading
-from .vetoes import may_be_subject
+from .vetoes import may_head_a_short_text
 
 RANK, IS_SUBJECT, IS_NEWS, LEADS = range(4)
 """The subject head's outputs. The last is whether the subject fills the leading role, as a campaign's name does not."""
 
-NEWS = 0.5
+NEWS = 0.45
 FURTHER_NEWS = 0.6
 SUBJECT = 0.35
 DATE = 0.78
@@ -82,9 +85,12 @@ def members_of(best: SubjectReading, ranker: Ranker) -> list[Event]:
 class _TypeHappenings:
     def __init__(self, reading: TypeReading, ranker: Ranker) -> None:
         self._reading, self._ranker = reading, ranker
-        self._odds = ranked(reading, ranker.log_odds("subject", reading.observations()))
+        log_odds = ranker.log_odds("subject", reading.observations())
+        self._odds = ranked(reading, log_odds)
+        ranks = np.exp(log_odds[:, RANK] - log_odds[:, RANK].max())
+        self._any_news = float(1 - ranks[-1] / ranks.sum())
         self._is_short = len(reading.article.sentences) <= SHORT
-        best = next((name for name in self._odds if may_be_subject(reading, name, self._is_short)), None)
+        best = next((name for name in self._odds if not self._is_short or may_head_a_short_text(reading, name)), None)
         is_believed = best and (self._odds[best][IS_SUBJECT] >= SUBJECT or self._is_held(best, reading.mentions))
         self._best = self._about(best) if best and is_believed else None
 
@@ -156,7 +162,10 @@ class _TypeHappenings:
             is_another = not (self._best and group.subject is self._best.subject)
             return chance >= FURTHER_NEWS and is_another and not looks_back(sentence, article.published)
         tells_nothing_else = self._is_short and is_held and len(group.mentions) == len(article.events)
-        return chance >= NEWS or (tells_nothing_else and not looks_back(article.text, article.published))
+        # Several names of one happening share its chance, so that of any name beating "none" counts too.
+        return sqrt(chance * self._any_news) >= NEWS or (
+            tells_nothing_else and not looks_back(article.text, article.published)
+        )
 
     def _is_held(self, candidate: SubjectCandidate, mentions: Sequence[Event]) -> bool:
         return any(candidate in self._reading.heads(event) for event in mentions)

@@ -15,21 +15,16 @@ DAYS_APART = 300
 SENTENCES_AHEAD = 8
 
 
-def may_be_subject(reading: TypeReading, candidate: SubjectCandidate, is_short: bool) -> bool:
-    """An attacker would read as the victim. In a short text, a lone name is as likely a bystander's."""
+def may_head_a_short_text(reading: TypeReading, candidate: SubjectCandidate) -> bool:
+    """There the weights have little to go by, and a lone name is as likely an attacker's or a bystander's."""
+    leading, links = reading.leading, reading.article.links
     roles = [role for event, role in candidate.roles if event.event_type == reading.event_type.name]
-    if any(role.identifies or role is reading.leading for role in roles):
-        return True
-    if reading.leading and reading.leading.kind == "party" and roles and all(role.kind == "party" for role in roles):
-        return False
+    if roles:
+        return any(role.identifies or role is leading or role.kind != "party" for role in roles)
     opens_headline = any(spot.field == "title" and spot.start == 0 for spot in candidate.spots)
     is_a_party = candidate.entity is not None and candidate.entity.kind not in ("place", "malware")
-    is_unnamed = any(
-        not reading.article.links.of(reading.leading, value)
-        for value in reading.leading_values(reading.mentions)
-        if reading.leading
-    )
-    return not is_short or bool(roles) or is_unnamed or (opens_headline and is_a_party)
+    is_unnamed = leading and any(not links.of(leading, value) for value in reading.leading_values(reading.mentions))
+    return bool(is_unnamed) or (opens_headline and is_a_party)
 
 
 class Vetoes:
