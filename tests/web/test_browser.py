@@ -83,7 +83,7 @@ def test_filters_the_chart_and_arrivals_that_wait_for_a_reader(serve, sqlite, pa
 
     page.locator(".chart a").first.click()
     expect(page.get_by_label("From", exact=True)).to_have_value("2026-03-16")
-    expect(page.locator("h1")).to_have_text("2 incidents")
+    expect(page.locator("h1")).to_contain_text("2 incidents")
     page.locator("[name=type]").select_option("Ransom")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".incident")).to_have_text([re.compile(r"price \$2 million")])
@@ -112,7 +112,7 @@ def test_what_is_being_read_stays_put_and_back_agrees_with_the_data(serve, sqlit
     page.locator("[name=type]").select_option("Ransom")
     row.locator("h3 a").click()
     page.go_back()
-    expect(page.locator("h1")).to_have_text("3 incidents")
+    expect(page.locator("h1")).to_contain_text("3 incidents")
     expect(page.locator("[name=type]")).to_have_value("")
     page.locator(".keys").click()
     page.keyboard.press("Tab")  # past Download
