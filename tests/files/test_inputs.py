@@ -76,7 +76,7 @@ def test_content_tells_the_format(read, pipe, content):
         ("a.bin", bytes(range(256)) * 4, "binary"),
         ("a.xml", b"<?xml version='1.0'?><opml></opml>", "feeds import"),
         ("a.xml", b"<?xml version='1.0'?><rows><row/></rows>", "<rows>"),
-        ("a.gz", gzip.compress(gzip.compress(gzip.compress(b"a"))), "compressed more than"),
+        ("a.gz", gzip.compress(gzip.compress(gzip.compress(b"a")), mtime=0), "compressed more than"),
     ],
     ids=lambda value: str(value)[:20],
 )
