@@ -109,11 +109,19 @@ def _repeated(hit: Sequence[Incident], watched: Collection[str], earlier: Sequen
 def _beside_news(
     connection: Connection, watchlist: Watchlist, hit: Sequence[Incident], watched: Collection[str]
 ) -> list[str]:
-    """What may be background alerts in case it is news, but not where the same article's news has its subject."""
+    """What may be background alerts in case it is news, but not where its article alerts for that subject anyway."""
     doubted = [incident for incident in hit if incident.background]
-    news = {incident.id: incident.subject for incident in hit if doubted and not incident.background}
-    subjects = {news[key] for key in watchlists.still_matching(connection, watchlist, list(news), watched)}
-    return [incident.id for incident in doubted if incident.subject in subjects]
+    if not doubted:
+        return []
+    telling = [incident for incident in hit if not incident.background]
+    telling += [incident for incident in doubted if incident.sources == 1]
+    matching = watchlists.still_matching(connection, watchlist, [incident.id for incident in telling], watched)
+    first = {incident.subject: incident.id for incident in reversed(telling) if incident.id in matching}
+    return [
+        incident.id
+        for incident in doubted
+        if incident.subject and first.get(incident.subject, incident.id) != incident.id
+    ]
 
 
 def _is_set_aside(incident: Incident) -> bool:

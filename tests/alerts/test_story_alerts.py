@@ -48,7 +48,7 @@ def test_a_later_happening_alerts_though_a_look_back_is_taken_for_news(desk):
 def test_background_links_nothing(desk, monkeypatch):
     desk.watch("Acme")
     [theft] = tell(desk.store, "a", THEFT)
-    take_for_news(monkeypatch, but="Databreach")
+    take_for_news(monkeypatch, but=["Databreach"])
     assert tell(desk.store, "b", f"{RANSOM} |{THEFT}", published=MONDAY + timedelta(days=2))[1] == theft
     assert desk.titles() == ["Databreach, Acme", "Ransom, Acme"]
 
@@ -76,6 +76,14 @@ def test_a_digest_has_one_entry_for_a_story(desk):
 @pytest.mark.parametrize(("types", "expected"), [([], "Ransom, Acme"), (["Databreach"], "Databreach, Acme")])
 def test_what_may_be_background_adds_no_alert_to_the_news_of_its_article(desk, monkeypatch, types, expected):
     desk.watch("Acme", types=types)
-    take_for_news(monkeypatch, but="Databreach")
+    take_for_news(monkeypatch, but=["Databreach"])
     _, theft = tell(desk.store, "a", f"{RANSOM} |{THEFT}")
     assert get_incident(desk.store, theft).background and desk.titles() == [expected]
+
+
+@sqlite_only
+def test_an_article_alerts_once_where_all_of_it_may_be_background(desk, monkeypatch):
+    desk.watch("Acme")
+    take_for_news(monkeypatch, but=["Databreach", "Ransom"])
+    tell(desk.store, "a", f"{RANSOM} |{THEFT}")
+    assert len(desk.titles()) == 1

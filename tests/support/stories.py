@@ -60,12 +60,12 @@ def story(marked, schema=CASIE, published=MONDAY):
     return text, events
 
 
-def take_for_news(monkeypatch, but=None):
-    """Have the ranker take every happening for its article's news, but those of one type."""
+def take_for_news(monkeypatch, but=()):
+    """Have the ranker take every happening for its article's news, but those of some types."""
 
     def judged(*arguments):
         return [
-            event.model_copy(update={"report": event.report.model_copy(update={"main": event.event_type != but})})
+            event.model_copy(update={"report": event.report.model_copy(update={"main": event.event_type not in but})})
             for event in with_happenings(*arguments)
         ]
 
