@@ -154,7 +154,6 @@ class _Writer:
     def _wording(self, incident: Incident, is_whole: bool) -> Wording:
         """That of the whole article, or of its own sentences. A passing mention that names nobody has none."""
         text, names = self._origin.text, [entity.name for entity in incident.entities[:2]]
-        names += [incident.subject] if incident.subject and incident.subject.isalpha() else []
         if is_whole:
             return wording_of(f"{self._origin.title or ''}\n{text[:LONGEST]}", names)
         if incident.background and not names:

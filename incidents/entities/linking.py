@@ -157,7 +157,9 @@ class Linker:
         is_known = is_ordinary(word) or is_common(word) or word in FUNCTION_WORDS or word in naming.NEVER_NAMES
         if is_known or self.language != "en":
             return False
-        return zipf(word) > RARE or bool(re.search(rf"(?<![Tt]he )(?<![Aa] )\b{word}{_SPEAKS}", self._text))
+        if re.search(rf"(?<![Tt]he )(?<![Aa] )\b{word}{_SPEAKS}", self._text):
+            return True
+        return zipf(word) > RARE and not re.search(rf"\b(?:[Tt]he|[Aa]n?) {word}\b", self._text)  # "the gunman"
 
     def _named_in(self, span: Span, role: Role) -> list[Reference]:
         direct: list[Reference] = []

@@ -13,6 +13,8 @@ from .traits import Name, Traits, any_alike
 
 Features = dict[str, float]
 
+_TELLING = 100
+"""Smaller figures agree by chance."""
 _WELL_KNOWN = 4.0
 """On the Zipf scale."""
 _ONE_NAME = 0.8
@@ -107,7 +109,10 @@ def _of_roles(ours: Traits, theirs: Traits) -> Features:
         figures, others = ours.figures.get(role.name), theirs.figures.get(role.name)
         if figures and others:
             ratio = min(max(one, other) / (min(one, other) or 1) for one in figures for other in others)
-            found["the same figure" if ratio < 1.1 else "other figures"] = 1
+            if ratio >= 1.1:
+                found["other figures"] = 1
+            elif max(figures) >= _TELLING:
+                found["the same figure"] = 1
             found["other figures, a sum by far"] = role.kind == "amount" and ratio > 3
     return found
 
@@ -125,14 +130,18 @@ def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
         # Wording then has to do the work that the days between reports do otherwise.
         return found | {"no dates": 1, **{f"{name}, undated": observed.get(name, 0) for name in _SHARED.values()}}
     waited = _scaled(max(0, later.reported[0] - earlier.reported[1]))
-    repeats = observed["the same code"] or (observed.get("the same figure") and observed.get("the same subject"))
+    found["a place has many happenings"] = ours.is_of_a_place
+    is_same_party = observed.get("the same subject, a party")
+    repeats = observed["the same code"] or (is_same_party and observed.get("the same figure"))
     if repeats or _looks_back(later, earlier):
         found["reported later, looking back"] = waited
+        found["reported later, looking back on a place or product"] = waited * (not ours.is_of_a_party)
         found["the same figure, looked back on"] = waited * observed.get("the same figure", 0)
         found["the same subject, a party looked back on"] = waited * observed.get("the same subject, a party", 0)
     else:
         found |= {"reported later": waited, "reported later, by months": min(0.2, max(0.0, waited - _scaled(30))) * 5}
         found["reported later, of a place or product"] = waited * (not ours.is_of_a_party)
+        found["reported later, by a week, of a place"] = waited > _scaled(7) and ours.is_of_a_place
         # A toll rises from one day to the next, but weeks later another figure is another happening's.
         found["other figures, days later"] = waited * observed.get("other figures", 0)
         found["other details, days later"] = waited * observed.get("other details", 0)

@@ -8,10 +8,8 @@ from typing import NamedTuple
 from ...schemas.entity import Participant, entity_id
 from ...schemas.incident import Incident, Summary
 from ...schemas.ontology import EventType, Role
-from ...text.frequencies import is_ordinary
 from ...text.times import days_of
 from ...text.wording import SIZES, term_of, wording_of, words_of
-from ...text.words import plain
 from ..entities.names import likeness, name_words
 from ..entities.roles import leading_role
 
@@ -44,6 +42,7 @@ class Traits:
         leading = leading_role(event_type)
         self.is_of_a_party = leading is not None and leading.kind == "party"
         """As against a place or a product, which many happenings share."""
+        self.is_of_a_place = leading is not None and leading.kind == "place"
         self.codes: set[str] = set()
         self.figures: dict[str, set[float]] = {}
         self.names: dict[str, list[Name]] = {}
@@ -88,8 +87,7 @@ class Traits:
         ]
         if entity := max(held, key=lambda named: name_words(named.name) == words, default=None):
             return self.name(entity)
-        is_name = subject.isalpha() and not is_ordinary(plain(subject))  # in lower case, as "adidas" is
-        return Name(words, frozenset([entity_id("".join(words))] if is_name else []))
+        return Name(words, frozenset())
 
     def _names_in(self, role: Role) -> list[Name]:
         """Those that most sources give, so that one stray name neither draws others in nor keeps them out."""

@@ -52,11 +52,11 @@ casie:
   - - lower-case
     - 5
     - null
-    - Criminals [Databreach stole] customers' {compromised_data addresses} from {victim zumelo}, the shoe brand said.
+    - Shoe brand {victim zumelo} said that criminals [Databreach stole] its customers' {compromised_data addresses}.
   - - lower-case
     - 6
     - null
-    - Shoppers at {victim zumelo} are being warned after its help desk was [Databreach breached].
+    - Shoppers are being warned after {victim zumelo} said that its help desk was [Databreach breached].
   - - flaw-1
     - 0
     - null
@@ -105,6 +105,18 @@ news:
     - 5
     - null
     - An [Attack airstrike] in {place Qarmiya} killed {killed 31} people.
+  - - strike-4
+    - 70
+    - null
+    - An [Attack airstrike] on a market in {place Qarmiya} killed {killed 14} people.
+  - - arrest-1
+    - 0
+    - null
+    - After a shooting in Dravenna, the {suspect gunman} was [Arrest arrested].
+  - - arrest-2
+    - 1
+    - null
+    - After a robbery in Holmsund, the {suspect gunman} was [Arrest arrested].
   - - cyclone
     - 0
     - Cyclone Ilvana batters Port Averil

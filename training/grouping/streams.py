@@ -94,8 +94,8 @@ class Sources:
             happenings = {key: group[0] for group in period["groups"] for key in group}
             rows = [row | {"happening": happenings.get(row["id"], row["id"])} for row in rows]
             found = self._reports(f"summaries-{period['from']}", "news", rows)
-            yield Stream("Summaries", fold % FOLDS, _by_type(rows, found))
-            yield Stream("Summaries, undated", fold % FOLDS, _by_type(rows, _undated(found)), 0.3)
+            yield Stream("Summaries", fold % FOLDS, _by_type(rows, found), 2)
+            yield Stream("Summaries, undated", fold % FOLDS, _by_type(rows, _undated(found)), 0.1)
 
     def _written(self) -> Iterator[Stream]:
         """Invented cases that the public sets are short of, such as one firm's second breach or a later fine."""
