@@ -108,7 +108,7 @@ news:
   - - strike-4
     - 70
     - null
-    - An [Attack airstrike] on a market in {place Qarmiya} killed {killed 14} people.
+    - An [Attack airstrike] on a fuel depot in {place Qarmiya} has left {killed 14} people dead.
   - - arrest-1
     - 0
     - null
