@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.resolving SMALL LARGE [--documents 300]
 
 Fill the two with large_store.py first, with 10,000 and 100,000 documents. This adds to both, so give it copies. Each
-document goes to the two stores in turn. The time is that of reading its reports, comparing them and committing.
+document goes to the two stores in turn. The CPU time is that of reading its reports, comparing them and committing.
 """
 
 import argparse
@@ -66,9 +66,9 @@ def measure(stores: list[Store], count: int) -> None:
         times: list[list[float]] = [[], []]
         for number in range(count + 1):
             for store, size, taken in zip(stores, sizes, times, strict=True):
-                started = time.perf_counter()
+                started = time.process_time()
                 case(store, size, number)
-                taken.append(1000 * (time.perf_counter() - started))
+                taken.append(1000 * (time.process_time() - started))
         small, large = (statistics.mean(taken[1:]) for taken in times)  # the first loads the word lists
         print(f"{name:28}{small:10.1f}{large:10.1f}{large / small:8.2f}", flush=True)
 

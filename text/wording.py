@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from operator import itemgetter
 
 from .frequencies import RARE, guess_language, zipf
 from .words import HAN, plain
@@ -24,7 +25,7 @@ OPENING = 400
 
 _WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W_{HAN}]+")
 _PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
-_WITHIN_A_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
+_WITHIN_A_SENTENCE = re.compile(r" (?<=[\w,] )([^\W\da-z]\w*)")
 _STEM = 7
 _EMPTY = 5.6
 """A word as common as this tells nothing."""
@@ -32,23 +33,34 @@ _EMPTY = 5.6
 
 def wording_of(passage: str, names: Iterable[str] = ()) -> Wording:
     """`names` count as names however they are written, and even if the passage only describes them."""
-    passage = passage[:LONGEST]
-    written = _WORD.findall(passage)
+    words, own_names, language, others = _read(passage[:LONGEST])
     given = [word for name in names for word in words_of(name)]
-    words = Counter(words_of(passage))
-    language = guess_language(list(words.elements()))
-    words.update(set(given) - words.keys())
-    capitalised = {plain(word) for word in written if word[0].isupper()} - {word for word in written if word.islower()}
+    unwritten = dict.fromkeys((word for word in given if word not in words), 1)
+    named = own_names.union(given)
+    vectors = {
+        "words": _vector(words | unwritten, language, "words") if unwritten else others["words"],
+        "names": _vector(
+            {word: count for word, count in words.items() if word in named} | unwritten, language, "names"
+        ),
+    }
+    return {part: vector for part, vector in (others | vectors).items() if vector}
+
+
+@lru_cache(maxsize=2)  # an article's reports share it
+def _read(passage: str) -> tuple[dict[str, int], set[str], str, Wording]:
+    """Its words with their counts, those that are names, its language, and the vectors that need no names."""
+    in_order = words_of(passage)
+    words, language = dict(Counter(in_order)), guess_language(in_order)
+    written = set(_WORD.findall(passage))
+    capitalised = {plain(word) for word in written if word[0].isupper() and word.lower() not in written}
     within = set(words_of(" ".join(_WITHIN_A_SENTENCE.findall(passage))))
-    named = {word for word in capitalised if word in within or zipf(word, language) <= RARE}.union(given)
+    names = {word for word in capitalised if word in within or zipf(word, language) <= RARE}
     parts = {
         "words": words,
-        "names": {word: count for word, count in words.items() if word in named},
         "numbers": {word: count for word, count in words.items() if word[0].isdigit()},
         "opening": Counter(words_of(passage[:OPENING])),
     }
-    vectors = {part: _vector(counts, language, SIZES[part], part == "names") for part, counts in parts.items()}
-    return {part: vector for part, vector in vectors.items() if vector}
+    return words, names, language, {part: _vector(counts, language, part) for part, counts in parts.items()}
 
 
 def summed(one: Wording, other: Wording) -> Wording:
@@ -69,22 +81,24 @@ def term_of(word: str) -> str:
     return word.replace(",", "")[:20]
 
 
-def _vector(counts: Mapping[str, int], language: str, size: int, of_names: bool) -> Vector:
+def _vector(counts: Mapping[str, int], language: str, part: str) -> Vector:
+    of_names = part == "names"
     weights: dict[str, float] = {}
     for word, count in counts.items():
         term, rarity = _weighed(word, language, of_names)
         if rarity:
             # The count matters more among names: the one that a passage dwells on is what it is about.
             weight = rarity * (math.sqrt(count) if of_names else 1 + math.log(count))
-            weights[term] = max(weight, weights.get(term, 0))
-    kept = _heaviest(weights, size)
+            if weight > weights.get(term, 0):
+                weights[term] = weight
+    kept = _heaviest(weights, SIZES[part])
     length = math.hypot(*(weight for _, weight in kept))
     return {term: math.ceil(UNIT * weight / length) for term, weight in kept}
 
 
 def _heaviest(weights: Mapping[str, float], size: int) -> list[tuple[str, float]]:
     """Among equals, those that came first."""
-    return sorted(weights.items(), key=lambda item: -item[1])[:size]
+    return sorted(weights.items(), key=itemgetter(1), reverse=True)[:size]
 
 
 @lru_cache(maxsize=50_000)

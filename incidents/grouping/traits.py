@@ -37,6 +37,7 @@ class Traits:
         self.summary, self.event_type, self.aliases = summary, event_type, aliases or {}
         self.incident = incident = summary.incident
         self.wording = {part: summary.wording.get(part, {}) for part in SIZES}
+        self._terms = set().union(*self.wording.values())
         self.lengths = {part: math.hypot(*vector.values()) for part, vector in self.wording.items()}
         self.subject = self._subject(incident.subject) if incident.subject else None
         leading = leading_role(event_type)
@@ -71,7 +72,7 @@ class Traits:
         return next(iter(self.wording["names"]), "") in map(term_of, name.words)
 
     def has(self, term: str) -> bool:
-        return any(term in vector for vector in self.wording.values())
+        return term in self._terms
 
     def name(self, entity: Participant) -> Name:
         keys = ("".join(name_words(spelling)) for spelling in (entity.name, *self.aliases.get(entity.id, ())))
