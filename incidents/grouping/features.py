@@ -73,8 +73,9 @@ def _of_subjects(ours: Traits, theirs: Traits) -> Features:
         named = [(side.subject, rest) for side, rest in ((ours, theirs), (theirs, ours)) if side.subject]
         unknown = any(subject.ids and not rest.mentions(subject) for subject, rest in named)
         return {"no name to compare": 1, "a subject that the other never mentions": unknown}
+    is_same = ours.is_headed_by(other) or theirs.is_headed_by(one)
     # Of a takeover, one report may be headed by the buyer and the next by the firm bought.
-    if one.is_same(other) or (ours.is_identified_by(other) and theirs.is_identified_by(one)):
+    if is_same or (ours.is_identified_by(other) and theirs.is_identified_by(one)):
         return {"the same subject": 1, "the same subject, a party": ours.is_of_a_party}
     unknown = not (ours.mentions(other) or theirs.mentions(one))
     if one.is_like(other) and (not ours.is_of_a_party or _is_a_short_form(one, other)):

@@ -67,6 +67,12 @@ class Traits:
         roles = (role.name for role in self.event_type.roles if role.identifies)
         return any(name.is_same(own) for role in roles for own in self.names.get(role, ()))
 
+    def is_headed_by(self, name: Name) -> bool:
+        """A subject with as many votes as the one that is shown counts too."""
+        votes = self.summary.subjects
+        most = max(votes.values(), default=0)
+        return any(name.is_same(self._subject(subject)) for subject, count in votes.items() if count == most)
+
     def dwells_on(self, name: Name) -> bool:
         """Whether it is the weightiest name here, and so no stray value."""
         return next(iter(self.wording["names"]), "") in map(term_of, name.words)
