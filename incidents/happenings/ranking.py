@@ -157,15 +157,16 @@ class _TypeHappenings:
 
     def _is_news(self, group: _Group, chance: float, is_held: bool) -> bool:
         article = self._reading.article
+        number = article.sentence_number(group.mentions[0].trigger.start)
+        is_recent = not looks_back(article.text[slice(*article.sentences[number])], article.published)
         if not group.is_best:
-            sentence = article.text[slice(*article.sentence_at(group.mentions[0].trigger.start))]
-            is_another = not (self._best and group.subject is self._best.subject)
-            return chance >= FURTHER_NEWS and is_another and not looks_back(sentence, article.published)
-        tells_nothing_else = self._is_short and is_held and len(group.mentions) == len(article.events)
+            return chance >= FURTHER_NEWS and is_recent and not (self._best and group.subject is self._best.subject)
         # Several names of one happening share its chance, so that of any name beating "none" counts too.
-        return sqrt(chance * self._any_news) >= NEWS or (
-            tells_nothing_else and not looks_back(article.text, article.published)
-        )
+        if sqrt(chance * self._any_news) >= NEWS:
+            return True
+        # Without an encoder the weights know less than a mention that opens the text, or is all that it says.
+        is_all = self._is_short and len(group.mentions) == len(article.events)
+        return is_held and is_recent and (is_all or (number == 0 and not self._ranker.has("value")))
 
     def _is_held(self, candidate: SubjectCandidate, mentions: Sequence[Event]) -> bool:
         return any(candidate in self._reading.heads(event) for event in mentions)
