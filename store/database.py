@@ -8,13 +8,15 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
 import structlog
 from platformdirs import user_data_path
-from sqlalchemy import URL, exc, text
+from sqlalchemy import URL, event, exc, text
 from sqlalchemy import Connection as Connection
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from .connecting import IDLE_TRANSACTION_SECONDS, postgresql_engine, read_url, sqlite_engine, without_secrets
@@ -60,6 +62,8 @@ class Store:
             self.engine = postgresql_engine(self.url, client, max(1, pool_size - 1))
             self._single = self.engine.execution_options(isolation_level="AUTOCOMMIT")
             self._reserved = postgresql_engine(self.url, client, 1)
+        for engine in {self.engine, self._reserved}:
+            event.listen(engine, "checkin", partial(_close_if_late, self.closed))
         self._full: tuple[float, str] = (0.0, "")
         self.lost_at: float | None = None
         """When the database last could not be reached, on the monotonic clock."""
@@ -238,3 +242,9 @@ def _is_full(error: exc.DBAPIError) -> bool:
 
 def _cause(error: exc.DBAPIError) -> str:
     return str(error.orig).strip().partition("\n")[0]
+
+
+def _close_if_late(closed: threading.Event, _: object, entry: ConnectionPoolEntry) -> None:
+    """Disposing of a pool closes only its idle connections, and a thread may still have had one."""
+    if closed.is_set():
+        entry.close()

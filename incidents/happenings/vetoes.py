@@ -38,7 +38,7 @@ class Vetoes:
         for role in (role for role in deciding_roles(reading.event_type) if role.kind != "identifier"):
             named = Counter(name for event in own for name in self._names(event, role))
             ours = subject.entity.words if subject.entity else ()
-            if ours and (ours in named or (role is reading.leading and not own)):
+            if ours and (ours in named or (role == reading.leading and not own)):
                 self._parties[role] = ours
             elif named:
                 self._parties[role] = named.most_common(1)[0][0]
@@ -56,7 +56,7 @@ class Vetoes:
         return bool(own and time and max((own[0] - time[1]).days, (time[0] - own[1]).days) > DAYS_APART)
 
     def _names(self, event: Event, role: Role) -> list[tuple[str, ...]]:
-        return [found.entity.words for found, held in self._reading.named_by(event) if held is role and found.entity]
+        return [found.entity.words for found, held in self._reading.named_by(event) if held == role and found.entity]
 
     def _time_of(self, event: Event) -> tuple[date, date] | None:
         happened, _ = times_of(self._reading.article, self._reading.event_type, [event])

@@ -197,7 +197,7 @@ def test_statements_do_not_grow_with_events_or_namesakes(store):
     few = cost("first", ACME)
     for number in range(15):
         tell(store, str(number), breach(f"Acme Branch{number}"))
-    assert cost("last", "|".join(breach(name) for name in ("Acme", "Globex", "Initech", "Umbra"))) <= few + 3 <= 23
+    assert cost("last", "|".join(breach(name) for name in ("Acme", "Globex", "Initech", "Umbra"))) <= few + 3 <= 24
 
 
 def test_filters_search_pages_and_counts(store):

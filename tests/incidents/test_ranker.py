@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.stories import NEWS, reports_of
+from eventwire.schemas.ontology import Schema
+from support.stories import CASIE, NEWS, reports_of
 
 
 def groups(marked):
@@ -91,3 +92,8 @@ def test_the_date_is_that_of_the_happening_and_background_keeps_its_own():
     incidents = [report.summary.incident for report in reports_of(marked, NEWS)]
     told = [(row.subject, row.background, row.occurred, row.facts["killed"][0].value) for row in incidents]
     assert told == [("Eastmoor", False, "2026-03-13", 9), ("Westmoor", True, "2014", 156)]
+
+
+def test_an_equal_copy_of_the_schema_gives_the_same_reports():
+    copy = Schema.model_validate_json(CASIE.model_dump_json())
+    assert [len(reports_of(breaches("Acme Bank", "Acme Health"), schema)) for schema in (CASIE, copy)] == [2, 2]

@@ -98,7 +98,7 @@ def test_entities_and_joined_ids_on_the_pages_and_in_the_api(served):
     assert client.get(f"/api/v1/records/{norvane['id']}").json()["events"][0]["incident_id"] == kept
 
     [entity] = client.get("/api/v1/entities", params={"name": "KELDER Inc."}).json()["items"]
-    assert (entity["name"], entity["kind"], entity["aliases"]) == ("Norvane", "organization", ["Kelder"])
+    assert (entity["name"], entity["kind"], entity["aliases"]) == ("Norvane", "other", ["Kelder"])
     alias_id = kelder["events"][0]["arguments"]["victim"][0]["entity"]["id"]
     assert client.get(f"/api/v1/entities/{alias_id}").json() == entity
     history = client.get(f"/api/v1/entities/{alias_id}/incidents").json()

@@ -137,3 +137,11 @@ def test_of_several_hosts_the_one_that_takes_writes_is_used(postgres_url):
 def test_sqlite_has_a_transaction_on_disk_before_it_returns(tmp_path):
     with Store(f"sqlite:///{tmp_path}/store.db") as store, store.transaction() as connection:
         assert connection.scalar(text("PRAGMA synchronous")) == 2  # FULL
+
+
+def test_a_connection_that_is_in_use_when_the_store_closes_is_closed_after(postgres_url):
+    store = Store(postgres_url)
+    with store.reading() as connection:
+        in_use = connection.connection.dbapi_connection
+        store.close()
+    assert in_use.closed
