@@ -105,9 +105,8 @@ def _judged(
 
 
 def _first_figures(row: Incident, schema: Schema) -> list[object]:
-    """Of its counts and sums. What the victim lost is an estimate that a key does not list."""
+    """Of its counts and sums. Damage is an estimate, which a key does not list."""
     event_type = schema.event_type(row.event_type)
     roles = [role for role in event_type.roles if role.kind in ("count", "amount")] if event_type else []
-    counts, sums = ([role for role in roles if role.kind == kind] for kind in ("count", "amount"))
-    firsts = (row.facts.get(role.name, [])[:1] for role in [*counts, *sums[:1]])
+    firsts = (row.facts.get(role.name, [])[:1] for role in roles if "damage" not in role.name)
     return [fact.value for facts in firsts for fact in facts if fact.value is not None]

@@ -232,6 +232,9 @@ class _Writer:
         # One that names others too, as in "Dorn and Bexley", must not give way to the subject's bare name.
         of_subject.sort(key=lambda value: (not self._lists_names(role, value), not _spells_its_name(value)))
         for match in matches(role, origin.text, self._passages()):
+            sentence = origin.text[slice(*self._article.sentence_at(match.start))].replace(match.text, "")
+            if self._happening.main and looks_back(sentence, self._article.published):
+                continue
             values.append((match.model_copy(update={"entity": self._entity(role, match)}), False))
         return tallied([(value, True) for value in of_subject[:1]] + values, origin.document_id)
 

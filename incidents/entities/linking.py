@@ -23,6 +23,8 @@ _LOCATED = re.compile(r"\b(?:in|near|across|from|outside) (?:the )?(?:[a-z]+ )?$
 _INDEFINITE = re.compile(r"\b(?:an?|another|one|other|any|every|each|some|many) (?:[\w-]+ ){0,2}$", re.IGNORECASE)
 _MODIFIER = re.compile(r"-(?:based|owned|led|backed|run|linked|sponsored|related|born|listed)\b")
 _OF_A_GOVERNMENT = naming.PLACE_NOUNS | naming.BELONGINGS | {"government", "council", "municipal"}
+_EVERYDAY = 4.0
+"""On the Zipf scale. "Hotels" is above it, though it is as common in other languages as a name would be."""
 _SPEAKS = r"(?:['’]s| (?:is|was|has|said|says))\b"
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile(f"[{HAN}]")
@@ -159,7 +161,9 @@ class Linker:
             return False
         if re.search(rf"(?<![Tt]he )(?<![Aa] )\b{word}{_SPEAKS}", self._text):
             return True
-        return zipf(word) > RARE and not re.search(rf"\b(?:[Tt]he|[Aa]n?) {word}\b", self._text)  # "the gunman"
+        return RARE < zipf(word) < _EVERYDAY and not re.search(
+            rf"\b(?:[Tt]he|[Aa]n?) {word}\b", self._text
+        )  # "the gunman"
 
     def _named_in(self, span: Span, role: Role) -> list[Reference]:
         direct: list[Reference] = []

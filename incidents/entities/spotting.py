@@ -163,7 +163,7 @@ class Spotter:
         if token.isupper() and len(token) > 1 and (len(token) < 5 or not doubtful):
             return doubtful and word in FUNCTION_WORDS
         if word in FUNCTION_WORDS or word.partition("'")[0] in FUNCTION_WORDS:
-            return not (kept and len(token) <= 2 and not doubtful)  # "Company A"
+            return not (kept and len(token) <= 2 and word != "an" and not doubtful)  # "Company A"
         if not doubtful or word in self._sure or not (token.istitle() or token.isupper()):
             return False
         if word in self._lower or is_common(word):

@@ -58,6 +58,7 @@ def test_what_an_argument_means(marked, name, kind):
     "marked",
     [
         "Thieves [Ransom locked] {victim PCs}.",
+        "Thieves [Databreach robbed] 12 {victim hotels}.",
         "{victim Hospitals} were [Ransom hit].",
         "Norvane wrote a report. Thieves [Ransom hit] {victim a company}.",
         "Norvane wrote a report. Thieves [Phishing tricked] {victim the recipient}.",

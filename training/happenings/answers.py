@@ -32,6 +32,9 @@ class Answers:
         self, article: Article, article_id: str, labels: Sequence[Label], happenings: Sequence[KeyedHappening]
     ) -> None:
         self.article, self.happenings, self._id = article, happenings, article_id
+        # A key gives a flaw both its types, even where the labels say that its patch is only promised.
+        actual = {label.event_type for label in labels if label.modality in ("actual", None)}
+        self._unrealised = {label.event_type for label in labels if label.modality != "generic"} - actual
         groups: dict[object, list[Label]] = {}
         for label in labels:
             groups.setdefault(label.happening or label, []).append(label)
@@ -55,7 +58,7 @@ class Answers:
     def named(self, event_type: str, subject: str) -> KeyedHappening | None:
         """The happening that a row of this type and subject would be right for, the news first."""
         fitting = (line for line in self.happenings if event_type in line.types and line.is_named(subject, 1))
-        return max(fitting, key=self.is_news, default=None)
+        return None if event_type in self._unrealised else max(fitting, key=self.is_news, default=None)
 
     def roles_of(self, event_type: str, subject: str) -> set[str]:
         """Those in which the labels have this name."""
