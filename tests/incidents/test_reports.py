@@ -124,7 +124,8 @@ def test_a_value_that_a_student_doubts_is_left_out():
 def test_a_role_with_a_pattern_gets_every_match_in_its_happenings_sentences():
     flaw, other = rows(
         "They [DiscoverVulnerability found] two flaws in {vulnerable_system Kelder}. They are CVE-2026-1111 and "
-        "cve-2026-2222. CVE-2019-4444 was found in 2019. |Last year they [DiscoverVulnerability found] CVE-2025-3333 in {vulnerable_system Umbra}.",
+        "cve-2026-2222. CVE-2019-4444 was found in 2019. |"
+        "Last year they [DiscoverVulnerability found] CVE-2025-3333 in {vulnerable_system Umbra}.",
         ("0:a", "Kelder"),
         ("0:b", "Umbra", {"main": False}),
     )
