@@ -9,9 +9,11 @@ from itertools import islice
 from ...text.frequencies import zipf
 from ...text.wording import SIZES, UNIT
 from ..entities.names import likeness
-from .traits import Name, Traits, any_alike
+from .traits import Name, Traits, is_known
 
 Features = dict[str, float]
+
+AT_A_PLACE = "a place has many happenings"
 
 _TELLING = 100
 """Smaller figures agree by chance."""
@@ -28,14 +30,20 @@ _SHARED = {
 
 
 def features(ours: Traits, theirs: Traits) -> Features:
-    found = _of_wording(ours, theirs) | _of_subjects(ours, theirs) | _of_roles(ours, theirs)
-    found["other figures, at a place"] = found.get("other figures", 0) * (not ours.is_of_a_party)
-    found["other details, at a place or of a product"] = found.get("other details", 0) * (not ours.is_of_a_party)
+    wording = _of_wording(ours, theirs)
+    found = wording | _of_subjects(ours, theirs) | _of_roles(ours, theirs)
     if "the same subject" in found:  # which may go by two names
         found["the same names"] = max(found.get("the same names", 0), _ONE_NAME)
     else:
         found |= _of_other_names(ours, theirs)
-    return found | _of_times(ours, theirs, found)
+    found |= _of_times(ours, theirs, found)
+    if "no dates" not in found or ours.is_of_a_party or found["the same code"]:
+        return found
+    # One riot's articles name different places, and two earthquakes' name the same. Without dates, wording decides.
+    full = fullness(ours, theirs)
+    alone = wording | _of_other_names(ours, theirs) | {"no dates": 1}
+    rest = {name: value * (1 - full) for name, value in found.items()}
+    return rest | {f"{name}, by wording alone": value * full for name, value in alone.items()}
 
 
 def fullness(ours: Traits, theirs: Traits) -> float:
@@ -100,10 +108,7 @@ def _of_roles(ours: Traits, theirs: Traits) -> Features:
         here, there = ours.names.get(role.name), theirs.names.get(role.name)
         kind = "party or place" if role.identifies else "details"
         if here and there:
-            is_known = any_alike(here, there)
-            is_unknown = not (is_known or any(map(ours.mentions, there)) or any(map(theirs.mentions, here)))
-            found[f"the same {kind}"] = found.get(f"the same {kind}", 0) or is_known
-            found[f"other {kind}"] = found.get(f"other {kind}", 0) or is_unknown
+            found[f"other {kind}"] = found.get(f"other {kind}", 0) or not is_known(ours, here, theirs, there)
         elif role.identifies and role.kind == "party" and (named := here or there):
             other = theirs if here else ours
             found["a party that the other never mentions"] = not any(map(other.mentions, named))
@@ -131,18 +136,16 @@ def _of_times(ours: Traits, theirs: Traits, observed: Features) -> Features:
         # Wording then has to do the work that the days between reports do otherwise.
         return found | {"no dates": 1, **{f"{name}, undated": observed.get(name, 0) for name in _SHARED.values()}}
     waited = _scaled(max(0, later.reported[0] - earlier.reported[1]))
-    found["a place has many happenings"] = ours.is_of_a_place
+    found[AT_A_PLACE] = ours.is_of_a_place and not found.get("the same time, to the month")
     is_same_party = observed.get("the same subject, a party")
     repeats = observed["the same code"] or (is_same_party and observed.get("the same figure"))
     if repeats or _looks_back(later, earlier):
         found["reported later, looking back"] = waited
         found["reported later, looking back on a place or product"] = waited * (not ours.is_of_a_party)
         found["the same figure, looked back on"] = waited * observed.get("the same figure", 0)
-        found["the same subject, a party looked back on"] = waited * observed.get("the same subject, a party", 0)
     else:
         found |= {"reported later": waited, "reported later, by months": min(0.2, max(0.0, waited - _scaled(30))) * 5}
         found["reported later, of a place or product"] = waited * (not ours.is_of_a_party)
-        found["reported later, by a week, of a place"] = waited > _scaled(7) and ours.is_of_a_place
         # A toll rises from one day to the next, but weeks later another figure is another happening's.
         found["other figures, days later"] = waited * observed.get("other figures", 0)
         found["other details, days later"] = waited * observed.get("other details", 0)

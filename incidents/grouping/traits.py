@@ -110,6 +110,10 @@ def any_alike(ours: Iterable[Name], theirs: Sequence[Name]) -> bool:
     return any(one.is_like(other) for one in ours for other in theirs)
 
 
+def is_known(ours: Traits, here: list[Name], theirs: Traits, there: list[Name]) -> bool:
+    return any_alike(here, there) or any(map(ours.mentions, there)) or any(map(theirs.mentions, here))
+
+
 def of_whole_article(
     kind: Mapping[str, str], title: str | None, text: str, reported: datetime, is_dated: bool
 ) -> Summary:

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from ..entities.roles import deciding_roles, sides_of
-from .traits import Name, Traits, any_alike
+from .traits import Traits, any_alike, is_known
 
 
 def veto(ours: Traits, theirs: Traits) -> str | None:
@@ -33,21 +33,11 @@ def _swap_sides(ours: Traits, theirs: Traits) -> bool:
 def _are_strangers(ours: Traits, theirs: Traits) -> bool:
     """A notice written from a template differs from the last in nothing but the name."""
     one, other = ours.subject, theirs.subject
-    if (
-        one
-        and other
-        and ours.dwells_on(one)
-        and theirs.dwells_on(other)
-        and not _is_known(ours, [one], theirs, [other])
-    ):
+    if one and other and ours.dwells_on(one) and theirs.dwells_on(other) and not is_known(ours, [one], theirs, [other]):
         return True
     for role in deciding_roles(ours.event_type):
         # "A hospital" may be any party, but toasters are no kettles.
         here, there = ([n for n in side.names.get(role.name, []) if n.ids or not role.kind] for side in (ours, theirs))
-        if here and there and not _is_known(ours, here, theirs, there):
+        if here and there and not is_known(ours, here, theirs, there):
             return True
     return False
-
-
-def _is_known(ours: Traits, here: list[Name], theirs: Traits, there: list[Name]) -> bool:
-    return any_alike(here, there) or any(map(ours.mentions, there)) or any(map(theirs.mentions, here))

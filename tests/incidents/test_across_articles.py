@@ -54,6 +54,32 @@ def test_an_older_article_that_comes_later_finds_its_follow_up(store):
     assert homes[0] == homes[1]
 
 
+def test_two_sentences_on_one_place_need_more_than_the_place_in_common(store):
+    news = load_schema("news")
+    first = "Rebel shells [Attack hit] {place Qarmiya}, the health ministry says."
+    second = "The health ministry says that rebel drones [Attack attacked] {place Qarmiya}."
+    assert tell(store, "a", first, news) != tell(store, "b", second, news)
+
+
+def test_undated_articles_that_name_different_places_join_by_their_wording(store):
+    first = (
+        "Rioters [Attack stormed] shops in {place Harnwick}, injuring {injured 12} people, after a vigil for Dario "
+        "Quell, 17, turned violent. Bottles and bricks were hurled at constables, a pharmacy was looted and two "
+        "buses were torched. Quell, an apprentice welder, died in custody at the Tolbeck Road station. Commissioner "
+        "Ansa Veldt promised an independent inquest, while his grieving mother begged marchers to stay calm and "
+        "respect the curfew."
+    )
+    second = (
+        "A mob [Attack rampaged] through {place East Sarrow}, leaving {injured 30} hurt, as anger over the death of "
+        "Dario Quell boiled over. The teenager, 17, collapsed in a cell. Youths overturned vans, smashed "
+        "windscreens and ransacked a bakery before mounted officers dispersed them at dawn. Mayor Ilse Brandor "
+        "suspended three sergeants pending the coroner's verdict. Shopkeepers swept up glass, boarded doorways and "
+        "phoned their insurers."
+    )
+    news = load_schema("news")
+    assert tell(store, "a", first, news, None) == tell(store, "b", second, news, None)
+
+
 def test_each_source_says_why_it_is_there(store):
     [home] = tell(store, "a", FIRST)
     tell(store, "b", SECOND, published=MONDAY + timedelta(1))

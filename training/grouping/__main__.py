@@ -8,6 +8,7 @@ DATA holds the public sets that docs/accuracy.md names. The students' records ar
 import json
 import random
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -62,9 +63,9 @@ def validate(streams: Sequence[Stream], pairs: Sequence[list[Pair]]) -> None:
                 placed.setdefault(stream.name, []).append(((number, happening), (number, incident)))
     for name, found in placed.items():
         score = b_cubed([happening for happening, _ in found], [incident for _, incident in found])
-        print(
-            f"{name}: {len(found)} reports, B-cubed precision {score.precision}, recall {score.recall}, F1 {score.f1}"
-        )
+        mixed = sum(count > 1 for count in Counter(incident for _, incident in set(found)).values())
+        b_cubed_figures = f"precision {score.precision}, recall {score.recall}, F1 {score.f1}"
+        print(f"{name}: {len(found)} reports, {mixed} mixed incidents, B-cubed {b_cubed_figures}")
 
 
 def main(data: Path, work: Path) -> None:

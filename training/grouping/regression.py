@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...incidents.grouping.features import Features
+from ...incidents.grouping.features import AT_A_PLACE, Features
 from ...incidents.grouping.score import BIAS, Weights
 
 SHRINKAGE = 0.05
 """The penalty on a weight's square."""
 KINSHIP = 0.15
 """That on the difference between a feature's two weights, so that each learns from the other's pairs."""
+CAUTION = 3.0
+"""The log odds added against joining one-sentence reports of a place. At even odds, a war's attacks run together."""
 SWEEPS = 400
 
 
@@ -43,6 +45,7 @@ def fit(pairs: Sequence[Pair]) -> Weights:
             step = (0 if moved * sign[at] < 0 else moved) - fitted[at]
             fitted[at] += step
             slope += step * curvature[at]
+    fitted[names.index(AT_A_PLACE)] -= CAUTION
     return {
         name: [round(weight, 2) + 0.0 for weight in fitted[at :: len(names)].tolist()] for at, name in enumerate(names)
     }
@@ -50,6 +53,6 @@ def fit(pairs: Sequence[Pair]) -> Weights:
 
 def _sign(name: str) -> int:
     """0 where either may be."""
-    if name in (BIAS, "no dates", "background"):
+    if name.partition(",")[0] in (BIAS, "no dates", "background"):
         return 0
     return 1 if "the same" in name or "similar" in name else -1

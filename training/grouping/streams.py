@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ...evaluation.key import KeyedHappening, by_article, read_key
@@ -48,19 +48,19 @@ class Sources:
         return [*self._ecb(), *self._casie(), *self._summaries(), *self._written()]
 
     def _ecb(self) -> Iterator[Stream]:
-        """Undated reports. Each topic has two happenings that are alike."""
+        """Each topic has two happenings that are alike. The set has no dates, so some streams are given a few days."""
         rows = [row for name in ("articles", "more-articles") for row in read_lines(self._data / f"ecb/{name}.jsonl")]
         rows = [row for row in rows if row["happening"][:-1] not in TEST_TOPICS]
-        topics: dict[int, list[tuple[Row, list[Report]]]] = {}
-        for row, reports in zip(rows, self._reports("ecb", "news", rows), strict=True):
-            topics.setdefault(int(row["happening"][:-1]), []).append((row, reports))
+        whole = self._reports("ecb", "news", rows)
+        teasers = self._reports("ecb-teasers", "news", [row | {"text": _teaser(row["text"])} for row in rows])
         for fold in range(FOLDS):
-            articles = [article for topic in sorted(topics)[fold::FOLDS] for article in _of_topic(topics[topic])]
-            typed = [article for article in articles if article[0][0].event_type is not _ANY]
-            others = [article for article in articles if article[0][0].event_type is _ANY]
+            typed, others = _of_fold(rows, whole, fold)
+            brief, _ = _of_fold(rows, teasers, fold)
             for shuffled in map(random.Random, range(3)):
                 yield Stream("ECB+", fold, shuffled.sample(typed, len(typed)), 0.5)
                 yield Stream("ECB+, no event", fold, shuffled.sample(others, len(others)), 0.15)
+                yield Stream("ECB+, dated", fold, _dated(shuffled.sample(typed, len(typed))), 0.3)
+                yield Stream("ECB+, dated teasers", fold, _dated(shuffled.sample(brief, len(brief))), 0.3)
 
     def _casie(self) -> Iterator[Stream]:
         """Dated articles with many breaches that are alike: whole, without their dates, and cut to a feed's teaser."""
@@ -122,6 +122,18 @@ class Sources:
         return found
 
 
+def _of_fold(
+    rows: Sequence[Row], found: Sequence[list[Report]], fold: int
+) -> tuple[list[list[Labelled]], list[list[Labelled]]]:
+    """The articles that gave a report, and those of topics that the schema has no type for."""
+    topics: dict[int, list[tuple[Row, list[Report]]]] = {}
+    for row, reports in zip(rows, found, strict=True):
+        topics.setdefault(int(row["happening"][:-1]), []).append((row, reports))
+    articles = [article for topic in sorted(topics)[fold::FOLDS] for article in _of_topic(topics[topic])]
+    typed = [article for article in articles if article[0][0].event_type is not _ANY]
+    return typed, [article for article in articles if article[0][0].event_type is _ANY]
+
+
 def _of_topic(articles: Sequence[tuple[Row, list[Report]]]) -> Iterator[list[Labelled]]:
     """The reports of the topic's type. Where that is not most articles' news, each article as a whole."""
     types = Counter(
@@ -161,6 +173,16 @@ def _by_type(rows: Sequence[Row], found: Sequence[list[Report]]) -> list[list[La
         fullest = {report.event_type.name: report for report in sorted(reports, key=_fullness)}
         articles.append([(_traits(report), f"{row['happening']} {kind}") for kind, report in fullest.items()])
     return articles
+
+
+def _dated(articles: Sequence[list[Labelled]]) -> list[list[Labelled]]:
+    """Spread over the same three days, so that the dates tell no two happenings apart."""
+    dated = []
+    for number, [(traits, happening)] in enumerate(articles):
+        day = _STORED + timedelta(3 * number // len(articles))
+        summary = amended(traits.summary, first_reported=day, last_reported=day, occurred=None)
+        dated.append([(Traits(summary.model_copy(update={"dated": True}), traits.event_type), happening)])
+    return dated
 
 
 def _undated(found: Sequence[list[Report]]) -> list[list[Report]]:
