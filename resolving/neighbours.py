@@ -10,6 +10,7 @@ from ..schemas.incident import Coverage, Incident, NearMiss
 from ..store.database import Connection
 from ..store.incidents import coverage, incidents, listing
 from ..store.incidents.details import IncidentDetailReader
+from ..store.review import rulings
 from ..text.frequencies import zipf
 from ..text.words import plain
 
@@ -29,7 +30,9 @@ def near_misses(connection: Connection, incident: Incident) -> list[NearMiss]:
         for key, other in others.items()
         if other.incident.sources
     ]
-    near = [miss for miss in misses if miss.match.reaches(score.NEAR)]
+    settled = rulings.pinned(connection, [incident.id, *(miss.incident.id for miss in misses)])
+    parted = settled if incident.id in settled else set()  # a reviewer has chosen the sources of both
+    near = [miss for miss in misses if miss.match.reaches(score.NEAR) and miss.incident.id not in parted]
     return sorted(near, key=lambda miss: -(miss.match.chance or 0))[:MAX_NEAR_MISSES]
 
 

@@ -7,6 +7,7 @@ import pytest
 from eventwire.review import proposal
 from eventwire.schemas.incident import Webhook
 from eventwire.service.entities import find_entities
+from eventwire.service.incidents import get_incident, near_misses
 from eventwire.store.alerts import outbox
 from support.desk import breach
 from support.stories import CASIE, tell
@@ -192,3 +193,10 @@ def test_a_rebuild_keeps_an_early_report_with_the_incident_that_a_reviewer_made(
     before = desk.picture()
     desk.run("rebuild")
     assert desk.picture() == before and desk.home("early") == desk.home("a") == desk.home("b")
+
+
+def test_what_a_reviewer_has_split_is_no_near_miss(desk):
+    desk.read(breach("a", "Harbrook"), breach("b", "Harbrook", " again"))
+    desk.review("split", desk.home("a"), "b")
+    assert desk.home("a") != desk.home("b")
+    assert near_misses(desk.store, get_incident(desk.store, desk.home("a"))) == []
