@@ -6,9 +6,10 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator
 
 from ..schemas.errors import ConfigurationError, InputError
+from ..schemas.ontology import name_key
 from ..text.times import days_of
 from .happening_labels import read_rows
 
@@ -28,6 +29,17 @@ class KeyedHappening(BaseModel):
     figures: list[float] = []
     id: str | None = None
     """The `happening` of its labelled mentions, where they have one."""
+
+    @field_validator("occurred")
+    @classmethod
+    def _in_iso_form(cls, dates: list[str]) -> list[str]:
+        for date in dates:
+            if days_of(date.strip()) is None:
+                raise ValueError(f"write {date!r:.40} as 2026-03-13, 2026-03 or 2026")
+        return [date.strip() for date in dates]
+
+    def has_type(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.types)
 
     def is_named(self, subject: str | None, other_words: int = 2) -> bool:
         """Whether a subject's first name is one of these, with at most so many other words."""

@@ -89,7 +89,7 @@ def _judged(
         shared = {
             number: len(own.intersection(line.main + line.recalled))
             for number, line in enumerate(key)
-            if row.event_type in line.types
+            if line.has_type(row.event_type)
             and not own.isdisjoint(line.main + line.recalled)
             and line.is_named(row.subject)
         }

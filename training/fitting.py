@@ -40,9 +40,15 @@ class Fitting:
     """The members are fitted side by side, a thread each. Each has its own seed, so their timing changes nothing."""
 
     def __init__(
-        self, card: ModelCard, examples: Sequence[Example], vectors: Sequence[Floats], seed: int, members: int = MEMBERS
+        self,
+        card: ModelCard,
+        examples: Sequence[Example],
+        vectors: Sequence[Floats],
+        seed: int,
+        members: int | None = None,
     ) -> None:
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        members = members or MEMBERS
         self._card = card
         self._seed = seed
         self._stopping = threading.Event()

@@ -57,7 +57,7 @@ class Answers:
 
     def named(self, event_type: str, subject: str) -> KeyedHappening | None:
         """The happening that a row of this type and subject would be right for, the news first."""
-        fitting = (line for line in self.happenings if event_type in line.types and line.is_named(subject, 1))
+        fitting = (line for line in self.happenings if line.has_type(event_type) and line.is_named(subject, 1))
         return None if event_type in self._unrealised else max(fitting, key=self.is_news, default=None)
 
     def roles_of(self, event_type: str, subject: str) -> set[str]:
@@ -101,7 +101,7 @@ class Answers:
 
     def _line_of(self, group: Sequence[Label]) -> KeyedHappening | None:
         """By its id; else the one that its arguments or sentences name; else the article's news, if it is actual."""
-        lines = [line for line in self.happenings if group[0].event_type in line.types]
+        lines = [line for line in self.happenings if line.has_type(group[0].event_type)]
         if any(line.id for line in self.happenings):
             return next((line for line in lines if line.id == group[0].happening), None)
         votes: Counter[int] = Counter()
