@@ -40,4 +40,8 @@ def _are_strangers(ours: Traits, theirs: Traits) -> bool:
         here, there = ([n for n in side.names.get(role.name, []) if n.ids or not role.kind] for side in (ours, theirs))
         if here and there and not is_known(ours, here, theirs, there):
             return True
+        # An article on one firm's breach often recalls another's. A firm and its parent name each other.
+        is_mutual = any(map(ours.mentions, there)) and any(map(theirs.mentions, here))
+        if role.kind == "party" and here and there and not any_alike(here, there) and not is_mutual:
+            return True
     return False

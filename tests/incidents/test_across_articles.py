@@ -108,3 +108,8 @@ def test_near_misses_and_related_coverage_in_the_api(store, model):
     assert miss["incident"]["id"] == other
     assert "the same subject" in miss["match"]["reasons"] and "reported later" in miss["match"]["against"]
     assert [source["match"]["reasons"] for source in sources] == [["it matched no earlier report"]]
+
+
+def test_an_article_that_only_mentions_another_victim_is_not_that_victims_incident(store):
+    first = tell(store, "a", "Hackers [Databreach breached] {victim Harbrook}.")
+    assert tell(store, "b", "Hackers [Databreach breached] {victim Norvane}, a rival of Harbrook.") != first

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from support.pages import decide, settled
+from support.pages import settled
 from support.stories import take_for_news
 from support.web import article
 
@@ -21,7 +21,7 @@ def test_a_story_is_one_entry_and_its_incidents_explain_their_sources(serve, sql
     take_for_news(monkeypatch)
     web = serve(sqlite, working=True, reviewer="analyst")
     (first,) = web.extract(article(THEFT + RANSOM, id="a", title="Norvane is attacked"))
-    (second,) = web.extract(article("It is official. " + THEFT, id="b", published="2026-03-17"))
+    web.extract(article("It is official. " + THEFT, id="b", published="2026-03-17"))
     web.extract(article(NO_EVENT, id="c", title="Norvane is <b>sorry</b>"))
     theft, ransom = (event["incident_id"] for event in first["events"])
     story = web.client.get(f"/api/v1/stories/{ransom}").json()
@@ -39,9 +39,9 @@ def test_a_story_is_one_entry_and_its_incidents_explain_their_sources(serve, sql
     page.goto(f"{web.url}/stories/{theft}")
     expect(page.locator("#sources .why").last).to_contain_text("likely the same")
     expect(page.locator("#coverage h3")).to_have_text("Norvane is <b>sorry</b>")
-    decide(web, kind="split", incident=theft, documents=[second["id"]])
+    web.extract(article(THEFT.replace("48,000", "9,000"), id="d", published="2026-04-25"))
     page.reload()
     page.locator("#near").get_by_role("button", name="Join").click()
-    expect(page.locator("#sources .source")).to_have_count(2)
+    expect(page.locator("#sources .source")).to_have_count(3)
     settled(page)
     expect(page.locator("#near")).to_have_count(0)
