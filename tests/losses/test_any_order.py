@@ -164,6 +164,11 @@ class Newsroom(RuleBasedStateMachine):
             return
         record = stored[choice % len(stored)]
         firm = firm_of(record)
+        originals = {other.duplicate_of or other.id for other in stored if firm_of(other) == firm}
+        if len(originals) > 1 and len(self.figures[firm]) > 1:
+            # With other figures and other wording it is no copy: it stays, and alerts by itself.
+            self.untraceable.add(firm)
+            self.articles[firm] += 1
         self.wire.run("delete", record.id)
         while advice := re.search(r"eventwire delete (.*)", self.wire.said):
             self.wire.run("delete", *advice[1].split())
