@@ -1,27 +1,49 @@
 """Matching incidents with watchlists, in the transaction that changes them."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ..incidents.entities.directory import Directory
+from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import Watched
 from ..schemas.watchlist import Watchlist
+from ..schemas.work import DocumentInfo
 from ..store.alerts import alerts, past, watchlists
 from ..store.database import Connection
 from ..store.dialect import clock
 from ..store.incidents import entities, incidents
 
 
+@dataclass(frozen=True, slots=True)
+class ResolvedArticle:
+    """An article whose incidents have just been written. It may have no events."""
+
+    document: DocumentInfo
+    text: str
+    events: Sequence[Event]
+    """As decisions leave them, with their entities and `incident_id`."""
+
+
 def raise_alerts(
-    connection: Connection, changed: Iterable[Incident], is_news: bool = True, document_id: str | None = None
+    connection: Connection, changed: Iterable[Incident], articles: Sequence[ResolvedArticle] = (), is_news: bool = True
 ) -> None:
     """Alert for each of these, as just written, that a watchlist matches for the first time. Needs the incidents' lock.
 
-    What is not news is only noted, so that it does not alert later either. Nor is an incident news if the article
-    that brought it has alerted for the same happening before.
+    `articles` are those that changed them. What is not news is only noted, so that it does not alert later either.
+    Nor is an incident news if the article that brought it has alerted for the same happening before.
     """
+    changed = list(changed)
+    for article in sorted(articles, key=lambda article: not article.document.is_news):
+        homes = {event.incident_id for event in article.events}
+        own = [incident for incident in changed if incident.id in homes]
+        _raise(connection, own, article.document.is_news, article.document.document_id)
+        changed = [incident for incident in changed if incident.id not in homes]
+    _raise(connection, changed, is_news and all(article.document.is_news for article in articles), None)
+
+
+def _raise(connection: Connection, changed: Sequence[Incident], is_news: bool, document_id: str | None) -> None:
     named = [incident for incident in changed if incident.sources and incident.entities]
     if not named or not watchlists.exist(connection):
         return
@@ -45,7 +67,7 @@ def raise_alerts(
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
     if watchlists.exist(connection):
         summaries = incidents.load(connection, incidents.numbers_of(connection, list(incident_ids)))
-        raise_alerts(connection, (summary.incident for summary in summaries.values()), is_news)
+        raise_alerts(connection, (summary.incident for summary in summaries.values()), is_news=is_news)
 
 
 def note_what_is_held(connection: Connection, name: str | None = None) -> None:

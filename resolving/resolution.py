@@ -13,7 +13,7 @@ from functools import partial
 from typing import Protocol
 
 from ..alerts.announcing import announce_changes, announce_events
-from ..alerts.matching import raise_alerts
+from ..alerts.matching import ResolvedArticle, raise_alerts
 from ..incidents.entities.directory import Directory
 from ..incidents.grouping.candidates import PER_KEY, searches, shortlist
 from ..incidents.grouping.placing import DECIDED, NewArticle, NewReport, Placement, are_one, place
@@ -301,7 +301,7 @@ class Resolution:
         """Alerts and webhook messages go with the last commit, so an article that is cancelled halfway sends none."""
         document = self._document
         if not self._overrides:  # a decision raises its own, once it is whole
-            raise_alerts(connection, self._changed.values(), document.is_news, document.document_id)
+            raise_alerts(connection, self._changed.values(), [ResolvedArticle(document, self._text, self.events())])
         homes = ((event, self._changed.get(event.incident_id or "")) for event in self._resolved.values())
         told = [(event, home) for event, home in homes if home]
         if self._overrides:
