@@ -1,4 +1,4 @@
-"""Making a document final, for the `finish` and `resolve` tasks."""
+"""Making a document final, for the `resolve` task."""
 
 import json
 from functools import partial
@@ -7,30 +7,14 @@ import structlog
 
 from ..engine import claims
 from ..engine.context import Context
-from ..schemas.event import Event
-from ..schemas.record import Status
-from ..schemas.value import Value
 from ..schemas.work import DocumentInfo, DocumentText, QueuedStep, Route, Step
 from ..store.database import Connection
 from ..store.documents.records import EVENTS
 from ..store.work import extractions, readings, reruns, steps
+from .jobs import Assembled
 from .resolution import Resolution
 
 log = structlog.get_logger()
-
-
-class Assembled(Value):
-    """What a document's steps came to. It is the `resolve` step's job."""
-
-    status: Status
-    error: str | None
-    events: list[Event]
-    tally: dict[str, int]
-
-    @property
-    def is_result(self) -> bool:
-        """A reading that broke and found nothing replaces nothing."""
-        return self.status in ("done", "duplicate") or bool(self.events)
 
 
 def conclude(

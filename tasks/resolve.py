@@ -5,7 +5,8 @@ from ..engine.call_log import CallLog
 from ..engine.context import Context
 from ..engine.declaration import task
 from ..resolving.corrections import inherit_rulings
-from ..resolving.finishing import Assembled, becomes_record, conclude
+from ..resolving.finishing import becomes_record, conclude
+from ..resolving.jobs import Assembled
 from ..resolving.resolution import Batch, Resolution
 from ..schemas.work import DocumentText, Step
 from ..store.database import Connection
@@ -27,6 +28,11 @@ def _resolve(context: Context, step: Step, document_text: DocumentText, _: CallL
         found = extractions.document_info(connection, step.extraction_id, lock=False)
     if found is None:
         return "lost", {}
+    document, is_record = found
+    if document.duplicate_of:
+        assembled = Assembled(status="duplicate", error=None, events=[], tally=assembled.tally)
+    if not assembled.is_result or not (is_record or document.purpose == "rerun"):  # a failed revision withdraws nothing
+        return conclude(context, step, document_text, assembled, None)
     inherit_rulings(context.store, found[0])
     schema = context.snapshot(document_text.snapshot_id).ontology
     resolution = Resolution(context.store, found[0], schema, document_text.text, assembled.events)
