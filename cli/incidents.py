@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 import typer
 
 from ..schemas.errors import ConfigurationError
+from ..schemas.queries import DatedBy
 from ..settings.all import Settings
 from ..settings.output import IncidentFormat, OutputSettings
 from .options import uses
@@ -33,8 +34,11 @@ def incidents(
     types: Annotated[
         list[str] | None, _option("--type", metavar="NAME", help="Only this event type. Repeatable.")
     ] = None,
-    since: Annotated[str | None, _option(metavar="DATE", help="First reported on or after this day, in UTC.")] = None,
-    until: Annotated[str | None, _option(metavar="DATE", help="First reported on or before this day, in UTC.")] = None,
+    since: Annotated[str | None, _option(metavar="DATE", help="On or after this day, in UTC.")] = None,
+    until: Annotated[str | None, _option(metavar="DATE", help="On or before this day, in UTC.")] = None,
+    by: Annotated[
+        DatedBy, typer.Option(help="Whether those days are of the first report, or of when it happened.")
+    ] = "reported",
     entity: Annotated[
         str | None, _option(metavar="NAME|ID", help="Only about this entity, by any of its names.")
     ] = None,
@@ -76,6 +80,7 @@ def incidents(
             types=types or (),
             since=since,
             until=until,
+            by=by,
             entity=entity,
             watchlist=watchlist,
             named=named,

@@ -130,6 +130,10 @@ def story_count(stories: int, incidents: int, adjective: str = "") -> str:
     return counted(incidents, f"{adjective} incident".strip()) + within
 
 
+def undated_note(count: int) -> str:
+    return f"Left out: {counted(count, 'incident')} reported in these days with no date of happening."
+
+
 def story_title(story: Sequence[IncidentDetail]) -> str:
     """`Databreach and Ransom: Acme`."""
     return f"{in_words(detail.incident.event_type for detail in story)}: {story[0].incident.subject}"

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Literal
 
 from .watchlist import Watchlist
+
+DatedBy = Literal["reported", "happened"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ class IncidentFilter:
     min_confidence: float = 0.0
     since: date | None = None
     until: date | None = None
-    """Days of the first report, in UTC, both included."""
+    """Days in UTC, both included."""
     source: str | None = None
     """A document's whole `source`, such as a feed's address."""
     profiles: Sequence[str] = ()
@@ -59,6 +62,8 @@ class IncidentFilter:
     watched: Watched | None = None
     all: bool = False
     """Background, denials, prospects and incidents with no subject too."""
+    by: DatedBy = "reported"
+    """Whether `since` and `until` bound the day of the first report, or the first on which it may have happened."""
 
     @property
     def is_only_news(self) -> bool:

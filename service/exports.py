@@ -99,6 +99,7 @@ def atom_feed(store: Store, wanted: IncidentFilter, page: str, query: str, own_a
 
 def scope_of(wanted: IncidentFilter) -> str:
     """A filter in words."""
+    dated = "first reported" if wanted.by == "reported" else "that happened"
     limits = {
         "on the watchlist": wanted.watchlist,
         "about": wanted.entity,
@@ -107,8 +108,8 @@ def scope_of(wanted: IncidentFilter) -> str:
         "in the profile": " or ".join(wanted.profiles),
         "from": wanted.source and redact(wanted.source),
         "with a confidence of at least": wanted.min_confidence and f"{wanted.min_confidence:.0%}",
-        "first reported on or after": wanted.since,
-        "first reported on or before": wanted.until,
+        f"{dated} on or after": wanted.since,
+        f"{dated} on or before": wanted.until,
     }
     kind = " ".join(filter(None, [" or ".join(wanted.modalities), "named" * wanted.named])) or "all"
     kind = f"{'named ' * wanted.named}incidents in the news" if wanted.is_only_news else f"{kind} incidents"

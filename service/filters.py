@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, get_args
 
-from ..exports.wording import counted
+from ..exports.wording import counted, undated_note
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Modality
 from ..schemas.ontology import name_key
-from ..schemas.queries import IncidentFilter
+from ..schemas.queries import DatedBy, IncidentFilter
 from ..schemas.record import Record
 from ..store.database import Store
 from ..store.documents import articles
 from .entities import find_entities, get_entity
-from .incidents import count_the_rest, list_incidents
+from .incidents import count_the_rest, count_undated, list_incidents
 from .profiles import check_known
 
 Moment = str | date | datetime
@@ -39,11 +39,14 @@ def incident_filter(
     spellings = {name: [known for known in stored if name_key(known) == name_key(name)] for name in types}
     spelt = [spelling for name, found in spellings.items() for spelling in found or [name]]
     wanted = IncidentFilter(types=spelt, since=first, until=last, modalities=modalities, **others)
+    check_choices("--by", [wanted.by], DatedBy)
     check_known(store, wanted.profiles)
     there_are = f"; there are {', '.join(stored)}" if stored else ""
     warnings = [f"No incident has the type {name!r}{there_are}." for name, found in spellings.items() if not found]
     if wanted.entity and not (get_entity(store, wanted.entity) or find_entities(store, wanted.entity)):
         warnings.append(f"No entity goes by {wanted.entity!r}; --search looks for words.")
+    if undated := count_undated(store, wanted):
+        warnings.append(undated_note(undated))
     is_empty = wanted.is_only_news and not list_incidents(store, wanted, 1, None)[0]
     if is_empty and (rest := count_the_rest(store, wanted, 0)):
         warnings.append(f"No news matches; --all (all=True in Python) lists {counted(rest, 'other incident')}.")

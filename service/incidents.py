@@ -62,6 +62,16 @@ def count_by_day(store: Store, wanted: IncidentFilter) -> dict[date, int]:
         return listing.count_by_day(connection, resolved_filter(connection, wanted))
 
 
+def count(store: Store, wanted: IncidentFilter) -> int:
+    with store.reading() as connection:
+        return listing.count_by_type(connection, resolved_filter(connection, wanted)).total()
+
+
+def count_undated(store: Store, wanted: IncidentFilter) -> int:
+    with store.reading() as connection:
+        return listing.count_undated(connection, resolved_filter(connection, wanted)) if wanted.by == "happened" else 0
+
+
 def get_incident(store: Store, incident_id: str) -> Incident | None:
     with store.reading() as connection:
         return listing.get_incident(connection, incident_id)
@@ -69,7 +79,7 @@ def get_incident(store: Store, incident_id: str) -> Incident | None:
 
 def count_the_rest(store: Store, wanted: IncidentFilter, listed: int) -> int:
     """How many more than the `listed` ones `all` would list."""
-    return sum(count_by_day(store, replace(wanted, all=True)).values()) - listed if wanted.is_only_news else 0
+    return count(store, replace(wanted, all=True)) - listed if wanted.is_only_news else 0
 
 
 def with_types(store: Store, found: Sequence[Incident]) -> list[IncidentDetail]:

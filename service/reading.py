@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..schemas.event import Modality
-from ..schemas.queries import RecordFilter
+from ..schemas.queries import DatedBy, RecordFilter
 from ..schemas.record import Status
 from ..settings.all import Settings
 from ..settings.loading import load_settings
@@ -28,6 +28,7 @@ def read_incidents(
     type: Names = None,
     since: Moment | None = None,
     until: Moment | None = None,
+    by: DatedBy = "reported",
     entity: str | None = None,
     watchlist: str | None = None,
     named: bool = False,
@@ -47,6 +48,7 @@ def read_incidents(
             types=_listed(type),
             since=since,
             until=until,
+            by=by,
             entity=entity,
             watchlist=watchlist,
             named=named,

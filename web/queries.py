@@ -9,13 +9,14 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 from ..schemas.entity import Entity
 from ..schemas.event import Modality
 from ..schemas.incident import Incident
-from ..schemas.queries import IncidentFilter
+from ..schemas.queries import DatedBy, IncidentFilter
 from ..service.database import Store
 from ..service.entities import get_entity
 from ..service.incidents import get_incident, get_story, last_change
 from ..service.records import ids_starting_with
 
 ID_LENGTH = 24
+_SAME_NAMES = {"min_confidence", "since", "until", "by", "source", "entity", "named", "watchlist", "all"}
 
 
 def _cursor(value: str) -> str:
@@ -61,8 +62,13 @@ class Filters(Kinds):
         max_length=500,
         description="Words that the title, the sentence or the values must hold, or any name of an entity.",
     )
-    since: date | None = Field(None, description="First reported on or after this day, in UTC.")
-    until: date | None = Field(None, description="First reported on or before this day, in UTC.")
+    since: date | None = Field(None, description="On or after this day, in UTC.")
+    until: date | None = Field(None, description="On or before this day, in UTC.")
+    by: DatedBy = Field(
+        "reported",
+        description="Whether `since` and `until` go by the first report, or by the first day of `occurred`. "
+        "The latter leaves out incidents that have none.",
+    )
     source: str | None = Field(None, description="A record's whole `source`, such as a feed's address.")
     watchlist: str | None = Field(None, max_length=100, description="Only those that this watchlist matches.")
     entity: str | None = Field(None, max_length=500, description="Only about this entity: its id or any of its names.")
@@ -70,17 +76,13 @@ class Filters(Kinds):
 
     @property
     def filter(self) -> IncidentFilter:
-        shared = (
-            self.q,
-            self.type,
-            self.modality,
-            self.min_confidence,
-            self.since,
-            self.until,
-            self.source,
-            self.profile,
+        return IncidentFilter(
+            words=self.q,
+            types=self.type,
+            modalities=self.modality,
+            profiles=self.profile,
+            **self.model_dump(include=_SAME_NAMES),
         )
-        return IncidentFilter(*shared, entity=self.entity, named=self.named, watchlist=self.watchlist, all=self.all)
 
 
 class Search(Filters):

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ..exports.wording import Cell, cells_in, counted, roles_of, spaced, story_count
+from ..exports.wording import Cell, cells_in, counted, roles_of, spaced, story_count, undated_note
 from ..net.urls import web_link
 from ..schemas.event import Argument
 from ..schemas.incident_detail import IncidentDetail, by_story
@@ -120,4 +120,5 @@ _TEMPLATES.filters |= {
     "cells": cells,
     "by_story": by_story,
     "story_count": story_count,
+    "undated_note": undated_note,
 }

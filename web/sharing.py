@@ -36,6 +36,7 @@ def _parameters(wanted: IncidentFilter) -> list[tuple[str, str]]:
         "min_confidence": wanted.min_confidence,
         "since": wanted.since,
         "until": wanted.until,
+        "by": wanted.by == "happened" and wanted.by,
         "source": wanted.source,
     }
     repeated = {"type": wanted.types, "modality": wanted.modalities, "profile": wanted.profiles}

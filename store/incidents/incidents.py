@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Executable, bindparam, delete, literal_column
 
 from ...schemas.incident import Summary
 from ...schemas.ontology import name_key
+from ...text.times import days_of
 from ..dialect import chunks, insert_new, replacing
 from ..prepared import Prepared
 from ..tables.decisions import rulings
@@ -152,12 +153,14 @@ def save(connection: Connection, revisions: Sequence[Revision], changes: Iterabl
 
 def row_of(number: int, change: int, summary: Summary) -> dict[str, object]:
     incident = summary.incident
+    occurred = days_of(incident.occurred or "")
     copied = ("id", "profile", "event_type", "modality", "is_news", "confidence", "sources", "merged_into")
     return {name: getattr(incident, name) for name in copied} | {
         "number": number,
         "change": change,
         "reported": incident.first_reported.timestamp(),
         "day": (incident.first_reported - EPOCH).days,
+        "occurred_day": (occurred[0] - EPOCH.date()).days if occurred else None,
     }
 
 

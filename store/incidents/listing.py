@@ -1,7 +1,8 @@
 """Reading incidents: lists, counts by day, sources, and the stream of changes."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -25,6 +26,7 @@ Keys = Row[*tuple[Any, ...]]
 _MAX_LISTED = 10_000
 _BODY = incident_bodies.c.number == incidents.c.number
 _ORDER = (incidents.c.day, incidents.c.reported, incidents.c.number)
+_DAYS = {"reported": incidents.c.day, "happened": incidents.c.occurred_day}
 _KEYS = select(*incidents.c["number", "id", "reported", "story_id"])
 READ = select(incidents.c.change, STORY_ID.label("story_id"), incident_bodies).join_from(
     incidents, incident_bodies, _BODY
@@ -39,13 +41,10 @@ class StoryPage:
     older: int | None
     """The cursor of the next page, if there is one."""
     days: dict[date, int]
-    """How many incidents of all pages were first reported on each day."""
+    """As `count_by_day` gives them."""
+    total: int
     stories: int
-    """On all pages."""
-
-    @property
-    def total(self) -> int:
-        return sum(self.days.values())
+    """Incidents and stories on all pages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +99,8 @@ def list_stories(connection: Connection, wanted: IncidentFilter, limit: int, bef
     return StoryPage(
         [found[row.number] for story in stories[:limit] for row in story if row.number in found],
         stories[limit - 1][0].number if stories[limit:] else None,
-        counts,
+        counts if wanted.by == "reported" else count_by_day(connection, wanted),
+        sum(counts.values()),
         sum(counts.values()) - len(linked) + len(set(linked)),
     )
 
@@ -166,9 +166,23 @@ def _stories_of(rows: Sequence[Keys]) -> list[list[Keys]]:
 
 
 def count_by_day(connection: Connection, wanted: IncidentFilter) -> dict[date, int]:
-    query = matching(connection, select(incidents.c.day, func.count()), wanted)
-    rows = connection.execute(query.group_by(incidents.c.day).order_by(incidents.c.day))
-    return {EPOCH.date() + timedelta(day): count for day, count in rows}
+    """By the day that the filter goes by, without those that have none."""
+    dated = _DAYS[wanted.by]
+    rows = connection.execute(matching(connection, select(dated, func.count()), wanted).group_by(dated).order_by(dated))
+    return {EPOCH.date() + timedelta(day): count for day, count in rows if day is not None}
+
+
+def count_by_type(connection: Connection, wanted: IncidentFilter) -> Counter[str]:
+    query = matching(connection, select(incidents.c.event_type, func.count()), wanted)
+    return Counter(dict(connection.execute(query.group_by(incidents.c.event_type)).all()))
+
+
+def count_undated(connection: Connection, wanted: IncidentFilter) -> int:
+    """Those that were reported in the filter's days, and that it leaves out since nobody says when they happened."""
+    if wanted.by == "reported" or not (wanted.since or wanted.until):
+        return 0
+    query = matching(connection, select(func.count()), replace(wanted, by="reported"))
+    return connection.execute(query.where(incidents.c.occurred_day.is_(None))).scalar_one()
 
 
 def changes_after(connection: Connection, cursor: int, limit: int) -> list[tuple[int, Incident]]:
@@ -233,9 +247,9 @@ def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Qu
     if wanted.min_confidence:
         query = query.where(incidents.c.confidence >= wanted.min_confidence)
     if wanted.since:
-        query = query.where(incidents.c.day >= (wanted.since - EPOCH.date()).days)
+        query = query.where(_DAYS[wanted.by] >= (wanted.since - EPOCH.date()).days)
     if wanted.until:
-        query = query.where(incidents.c.day <= (wanted.until - EPOCH.date()).days)
+        query = query.where(_DAYS[wanted.by] <= (wanted.until - EPOCH.date()).days)
     if wanted.source:
         query = query.where(incidents.c.number.in_(select(reports.c.incident).where(reports.c.source == wanted.source)))
     return query

@@ -32,6 +32,7 @@ incidents = Table(
     Column("merged_into", Text),  # the id that this one leads to, itself never a retired one
     Column("is_news", Boolean, nullable=False, server_default=false()),
     Column("story_id", Text),  # null while it stands alone
+    Column("occurred_day", Integer),  # the first on which it may have happened, since 1970
     Index(None, "story_id", sqlite_where=_LINKED, postgresql_where=_LINKED),
     Index(None, "merged_into", sqlite_where=_RETIRED, postgresql_where=_RETIRED),
     Index(

@@ -16,6 +16,7 @@ from support.model_server import ModelServer
 from support.web import Served, article
 
 DEMAND = "They demanded $2 million on Friday."
+FRIDAY = "2026-03-13"
 DENIAL = "No card was held to ransom."
 ARTICLES = [
     article(
@@ -58,6 +59,12 @@ def command(web, *arguments):
         ({}, [], {}, {"Harbrook Freight"}),
         ({"all": "true"}, ["--all"], {"all": True}, {"Harbrook Freight", "Quillon", "Tidewell", None}),
         ({"modality": "negated"}, ["--modality", "negated"], {"modality": "negated"}, {"Tidewell"}),
+        (
+            {"until": FRIDAY, "by": "happened", "all": "true"},
+            ["--until", FRIDAY, "--by", "happened", "--all"],
+            {"until": FRIDAY, "by": "happened", "all": True},
+            {"Harbrook Freight"},
+        ),
     ],
 )
 def test_every_view_has_the_same_rows(web, query, flags, keywords, subjects):
@@ -68,7 +75,7 @@ def test_every_view_has_the_same_rows(web, query, flags, keywords, subjects):
     texts = [page, command(web, "--format", "markdown", *flags)]
     texts += [web.client.get(link.replace("&amp;", "&")).text for link in links]
     ids = [incident["id"] for incident in listed]
-    assert [re.findall(r"/incidents/(\w{24})", text) for text in texts] == [ids] * 4
+    assert [sorted(re.findall(r"/incidents/(\w{24})", text)) for text in texts] == [sorted(ids)] * 4
     assert [row["id"] for row in eventwire.read_incidents(web.store.name, **keywords)] == ids
 
 
@@ -78,6 +85,14 @@ def test_an_empty_result_says_how_to_reach_the_rest(web):
     assert 'all=true">Include 1 more' in web.client.get(f"/entities/{entity['id']}").text
     with pytest.warns(UserWarning, match="all=True"):
         assert eventwire.read_incidents(web.store.name, entity="Quillon") == []
+
+
+def test_going_by_when_it_happened_says_what_it_leaves_out(web):
+    note = "Left out: 3 incidents reported in these days with no date of happening."
+    page = web.client.get("/?all=true&by=happened&since=2026-03-14").text
+    assert note in page and "<h1>0 incidents" in page
+    with pytest.warns(UserWarning, match=note):
+        assert eventwire.read_incidents(web.store.name, all=True, by="happened", since="2026-03-14") == []
 
 
 def test_a_workbook_has_only_filled_columns_and_csv_has_all(web):

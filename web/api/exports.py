@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from ...service import exports
-from ...service.incidents import count_by_day
+from ...service.incidents import count
 from ..queries import Filters
 from ..sharing import MAX_DOWNLOAD, feed_address, page_address, query_of
 from ..site import ThisSite
@@ -43,7 +43,7 @@ class FeedQuery(Filters, extra="forbid"):
 )
 def export_incidents(site: ThisSite, request: Request, query: Annotated[ExportQuery, Query()]) -> Response:
     """Every incident that passes the filters, as `eventwire incidents` writes them."""
-    if query.limit is None and (total := sum(count_by_day(site.store, query.filter).values())) > MAX_DOWNLOAD:
+    if query.limit is None and (total := count(site.store, query.filter)) > MAX_DOWNLOAD:
         advice = "Narrow the filters, or use `eventwire incidents`, which has no limit."
         raise HTTPException(413, f"These are {total:,} incidents, and a download holds {MAX_DOWNLOAD:,}. {advice}")
     found = exports.for_format(site.store, query.filter, query.format, query.limit)

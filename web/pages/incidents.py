@@ -68,6 +68,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         stories=page.stories,
         unlisted=incidents.count_the_rest(store, wanted, 0) if not page.total else 0,
         chart=chart_of(page.days, query.since, query.until),
+        undated=incidents.count_undated(store, wanted),
         any_stored=bool(types),
         types=sorted(
             {*(types or (event_type.name for event_type in site.reception.snapshot.ontology.types)), *query.type}
