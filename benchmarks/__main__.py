@@ -20,18 +20,16 @@ from .processes import Unmeasurable
 from .session import Line, Session
 
 ROWS = {
-    "slots": steady.slots,
-    "calls": races.calls,
     "casie": races.casie,
     "mix": races.mix,
+    "scaling": steady.scaling,
     "backlog": volume.backlog,
     "ceiling": steady.ceiling,
     "load": volume.load,
-    "untuned": races.untuned,
     "screen": screening.screen,
     "large": volume.large,
 }
-ON_REQUEST = ("untuned", "screen", "large")
+ON_REQUEST = ("screen", "large")
 SCRIPTS = sorted(
     path.stem
     for path in Path(__file__).parent.glob("[a-z]*.py")
@@ -52,7 +50,7 @@ def main() -> int:
         "rows", nargs="*", metavar="ROW", help=f"all, or any of {', '.join(ROWS)}; default: {' '.join(usual)}"
     )
     parser.add_argument("--runs", type=int, help="runs to take the median of; default: 3")
-    parser.add_argument("--against", metavar="COMMIT", help="for `ceiling`: measure this commit too")
+    parser.add_argument("--against", metavar="COMMIT", help="for `casie` and `ceiling`: measure this commit too")
     parser.add_argument("--quick", action="store_true", help="one tiny run, to see that the benchmark works")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in (*ROWS, "all")]:

@@ -1,6 +1,7 @@
 """Labelled articles: CASIE and M2E2 where they are at hand, else generated ones."""
 
 import itertools
+import json
 import random
 from functools import cache
 from typing import Any
@@ -13,6 +14,9 @@ IS_REAL = (SHARED / "data/casie/articles.jsonl").exists()
 NAME = "CASIE" if IS_REAL else "generated"
 MIX = 10
 """Articles of the news mix for each one that has events."""
+
+LEAST_CONFIDENCE = 0.4
+"""A remote model's default floor. A labelled event with less would be left out, and its work not be timed."""
 
 _EVERYDAY = [
     f"{who} {what} {when}"
@@ -31,6 +35,16 @@ def articles() -> list[Article]:
 def repeated(count: int) -> list[Article]:
     """Those articles, as often as it takes, each time under a new id."""
     return [row | {"id": str(number)} for number, row in zip(range(count), itertools.cycle(articles()))]
+
+
+def confidences() -> list[float]:
+    """Those that a real model gave its mentions, right or wrong, in `paper_test`."""
+    if not IS_REAL:
+        return [0.9]
+    replies = read_lines(SHARED / "data/replies/casie-paper-test.jsonl")
+    plans = [json.loads(row["reply"]) for row in replies if row["agent"] == "planning"]
+    given = [mention["confidence"] for plan in plans for mention in plan["mentions"]]
+    return [confidence for confidence in given if confidence >= LEAST_CONFIDENCE]
 
 
 def split(name: str) -> list[Article]:
@@ -59,7 +73,10 @@ def other_news(like: list[Article], name: str = "test") -> list[Article]:
 
 
 def news_mix(name: str = "test", count: int | None = None) -> list[Article]:
-    relevant = split(name)[: count and count // MIX]
+    """One article in ten has events. Those are repeated under new ids, if `count` needs more than there are."""
+    own = split(name)
+    numbers = range(count // MIX if count else len(own))
+    relevant = [row | {"id": str(number)} for number, row in zip(numbers, itertools.cycle(own))]
     mix = relevant + other_news(relevant * (MIX - 1), name)
     random.Random(0).shuffle(mix)
     return mix

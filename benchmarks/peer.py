@@ -20,10 +20,10 @@ WHOLE_ARTICLE = 12_000
 
 
 def annotate(task: dict, rows: list[dict], url: str, slots: int, tuning: str) -> Iterable[lx.data.AnnotatedDocument]:
-    """`defaults` only gives it the slots. `chunks` keeps its chunk size and `tuned` sends whole articles.
+    """`tuned` sends whole articles, one call each.
 
     LangExtract waits for the slowest call of a batch, and aligns replies only between batches. No setting mends both,
-    so the others call it from many threads, an article each, which keeps the slots full while it aligns.
+    so it is called from many threads, an article each, which keeps the slots full while it aligns.
     `lean` is `tuned` without its strict JSON schema, so that the model may leave out the roles that are empty.
     """
     examples = [
@@ -41,14 +41,11 @@ def annotate(task: dict, rows: list[dict], url: str, slots: int, tuning: str) ->
         "max_workers": slots,
         "batch_length": slots,
         "show_progress": False,
+        "use_schema_constraints": tuning != "lean",
+        "prompt_validation_level": PromptValidationLevel.OFF,
+        "max_char_buffer": WHOLE_ARTICLE,
     }
     documents = [lx.data.Document(row["text"], document_id=row["id"]) for row in rows]
-    if tuning == "defaults":
-        return lx.extract(documents, **options)
-    options["use_schema_constraints"] = tuning != "lean"
-    options["prompt_validation_level"] = PromptValidationLevel.OFF
-    if tuning in ("tuned", "lean"):
-        options["max_char_buffer"] = WHOLE_ARTICLE
     # As in Eventwire, a few more threads than slots.
     pool = ThreadPoolExecutor(slots + slots // 8)
     return pool.map(lambda document: lx.extract([document], **options)[0], documents)

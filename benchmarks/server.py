@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 from support.labels import Labels, compact, read_lines
 from support.model_server import Asked, completion
 
+from .corpus import confidences
+
 FIRST_TOKEN = 0.5
 PER_TOKEN = 0.002
 """Seconds of a `growing` latency."""
@@ -145,7 +147,8 @@ async def _stream(writer: asyncio.StreamWriter, reply: str, usage: object, start
 
 
 async def serve(labels: str, slots: str, latency: str, seed: str) -> None:
-    simulation = Simulation(Labels(read_lines(labels), drafts=True), int(slots), latency_of(latency, int(seed)))
+    answers = Labels(read_lines(labels), drafts=True, confidences=confidences())
+    simulation = Simulation(answers, int(slots), latency_of(latency, int(seed)))
     server = await asyncio.start_server(simulation.converse, "127.0.0.1", 0, backlog=1024)
     print(server.sockets[0].getsockname()[1], flush=True)
     await server.serve_forever()

@@ -18,7 +18,7 @@ class Session:
     runs: int
     quick: bool
     against: str | None
-    """A commit that the ceiling is compared with."""
+    """A commit that is measured too."""
     exits: ExitStack
 
     def size(self, full: int, quick: int) -> int:

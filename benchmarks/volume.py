@@ -59,13 +59,13 @@ def large(session: Session) -> Iterator[Line]:
 
 
 def load(session: Session) -> Iterator[Line]:
-    """What one worker's store and broker do for each article, heartbeats and sweeps included."""
-    relevant = corpus.articles()[: session.size(200, 20)]
+    """What a busy fleet's store and broker do for each article, heartbeats and sweeps included."""
+    relevant = corpus.repeated(session.size(1000, 20))
     kinds = {f"{corpus.NAME} article": relevant, "article with no event": corpus.other_news(relevant)}
     folder, first, loads = session.folder(), corpus.short(1), {}
     with (
-        simulated(folder, relevant + first, SLOTS, 0) as model,
-        fleet(folder, session.postgres, model, 1) as running,
+        simulated(folder, relevant + first, 2 * SLOTS, 0) as model,
+        fleet(folder, session.postgres, model, 2) as running,
     ):
         running.ask("CREATE EXTENSION pg_stat_statements")
         _work_off(running, first, "first")

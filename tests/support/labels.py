@@ -13,6 +13,7 @@ SHARED = Path(__file__).resolve().parents[3] / "shared"
 RATIONALE = "states that it happened"
 
 _MODALITIES = {"Generic": "generic", "Other": "hypothetical"}
+_UNSURE = 0.6
 _INVENTED_TIME = "Zorvex Day"
 _SUBJECT_ROLES = ("victim", "cve", "vulnerable_system", "trusted_entity", "target", "acquired", "company")
 _HYPOTHESIS = re.compile(r'^h(\d+): (\w+), trigger (".*?")(?:, at (".*"))?$', re.MULTILINE)
@@ -108,6 +109,8 @@ def _as_code(mentions):
         if mention["modality"] != "actual":
             fields.append(f"modality={mention['modality']!r}")
         fields += [f"{role}={values!r}" for role, values in roles.items()]
+        if mention["confidence"] < _UNSURE:
+            fields.append(f"why={mention['rationale']!r}")
         lines.append(f"{mention['event_type']}({', '.join(fields)})")
     declared = []
     for label, (event_type, known) in happenings.items():
@@ -122,15 +125,16 @@ class Labels:
     """A `respond` function for `ModelServer`. Replies are shuffled; `plain` ones are in the paper's form.
 
     With `drafts` it gives them in the form that is asked for, or always as JSON without `code`.
-    `spoil` is the share of drafts and first coding answers made wrong.
+    `spoil` is the share of drafts and first coding answers made wrong. Drafts draw from `confidences`.
     """
 
-    def __init__(self, articles, plain=False, spoil=0.0, drafts=False, code=True):
+    def __init__(self, articles, plain=False, spoil=0.0, drafts=False, code=True, confidences=(0.9,)):
         self._whole = {row["text"].strip(): row for row in articles}
         self._plain = plain
         self._spoil = spoil
         self._drafts = drafts
         self._writes_code = code
+        self._confidences = confidences
         self.spoiled = 0
 
     def __call__(self, asked):
@@ -204,7 +208,7 @@ class Labels:
                     "event_type": event["event_type"],
                     "rationale": RATIONALE,
                     "modality": _MODALITIES.get(event.get("realis"), "actual"),
-                    "confidence": 0.9,
+                    "confidence": random.Random(f"{start} {len(text)}").choice(self._confidences),
                     "happening": happenings.setdefault(event.get("group", start), len(happenings) + 1),
                     "arguments": arguments,
                     "alternatives": [],
