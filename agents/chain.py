@@ -51,6 +51,8 @@ class Job(Value):
     attempts: tuple[Attempt, ...] = ()
     code: str = ""
     truncated: bool = False
+    earlier: Trace | None = None
+    """What the stage before wrote, if it handed this job on without storing its own outcome."""
 
     @property
     def window(self) -> tuple[int, int]:
@@ -61,6 +63,7 @@ class Outcome(Value):
     """One step's result."""
 
     trace: Trace = Trace()
+    earlier: Trace | None = None
     events: tuple[Event, ...] = ()
     successors: tuple[Job, ...] = Field(default=(), exclude=True)
     problem: str | None = None
@@ -86,7 +89,10 @@ class Chain:
 
     def run(self, article: Window, job: Job) -> Outcome:
         stages = {"retrieve": self.retrieve, "plan": self.plan, "code": self.code, "verify": self.verify}
-        return stages[job.stage](article, job)
+        if job.earlier is None:
+            return stages[job.stage](article, job)
+        outcome = stages[job.stage](article, job.model_copy(update={"earlier": None}))
+        return outcome.model_copy(update={"earlier": job.earlier, "tally": outcome.tally | _counted(job.earlier)})
 
     def retrieve(self, article: Window, job: Job) -> Outcome:
         size = self.strategy.snapshot.method.window_size
@@ -99,11 +105,8 @@ class Chain:
                 jobs.append(Job(stage="plan", start=window.start, end=window.end, types=self._likely_types(window)))
             else:
                 skipped.append((window.start, window.end))
-        return Outcome(
-            trace=Trace(windows=len(found), skipped=tuple(skipped)),
-            successors=tuple(jobs),
-            tally=+Counter(windows=len(found), skipped=len(skipped)),
-        )
+        trace = Trace(windows=len(found), skipped=tuple(skipped))
+        return Outcome(trace=trace, successors=tuple(jobs), tally=_counted(trace))
 
     def plan(self, article: Window, job: Job) -> Outcome:
         window = article.at(*job.window)
@@ -189,6 +192,10 @@ class Chain:
         )
         note = f"split into {len(jobs)} smaller windows: {reason}"
         return Outcome(trace=Trace(window=job.window, notes=(note,)), successors=jobs)
+
+
+def _counted(trace: Trace) -> Counter[str]:
+    return +Counter(windows=trace.windows or 0, skipped=len(trace.skipped or ()))
 
 
 def _one_per_type(plan: Plan) -> list[Mention]:

@@ -44,7 +44,7 @@ def measure(url: str, count: int) -> None:
 
     def answer(connection: Connection) -> None:
         [queued_step] = admit(connection, 1)
-        if step := steps.claim(connection, queued_step.step_id, "measure", 60):
+        if step := steps.ready(connection, queued_step.step_id):
             steps.end(connection, step, [], outcome=outcome)
 
     with Store(url) as store:

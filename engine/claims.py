@@ -1,4 +1,4 @@
-"""Running a step under a lease, and storing what became of it."""
+"""Running a step, and storing what became of it."""
 
 import random
 import time
@@ -14,6 +14,7 @@ from ..store.work import extractions, ledger, steps
 from . import retries
 from .call_log import CallLog
 from .context import Context, StepReport
+from .leases import Overtaken, take_lease
 
 log = structlog.get_logger()
 
@@ -29,31 +30,44 @@ GiveUp = Callable[[Context, Step, DocumentText, str], str]
 """Ends a step that has failed for good, given the reason."""
 
 
-def run(context: Context, step_id: str, work: Work, give_up: GiveUp | None = None) -> str:
-    """Claim a step and run it. The answer is what Flower shows as the task's result."""
+def run(
+    context: Context,
+    step_id: str,
+    work: Work,
+    give_up: GiveUp | None = None,
+    is_mine: Callable[[Step], bool] | None = None,
+) -> str:
+    """Run a step if it is ready. The answer is what Flower shows as the task's result.
+
+    With `is_mine`, the work takes its own lease if it needs one.
+    """
     if context.stopping.is_set():
         return "left for another worker"
+    step = None
     try:
-        with context.store.statement() as connection:
-            step = steps.claim(connection, step_id, context.worker, context.settings.lease)
-        if step is None:
+        with context.store.reading() as connection:
+            step = steps.ready(connection, step_id)
+        if step is None or (is_mine and not is_mine(step)):
             return "already taken"
-        context.running.add(step.id)
-        try:
-            return _run_claimed(context, step, work, give_up)
-        finally:
-            context.running.discard(step.id)
+        if not (is_mine and step.is_fresh):  # only a lease tells whether it is this step that kills its workers
+            take_lease(context, step)
+        return _run_ready(context, step, work, give_up)
+    except Overtaken:
+        return "already taken"
     except StoreUnavailable as error:
         log.warning("step left for the sweeper", step=step_id, reason=str(error))
         return "the store is unavailable"
+    finally:
+        if step and step.is_leased:
+            context.running.discard(step.id)
 
 
-def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | None) -> str:
+def _run_ready(context: Context, step: Step, work: Work, give_up: GiveUp | None) -> str:
     started = time.monotonic()
     document_text = context.document_text(step.extraction_id)
     if document_text is None:
         return "deleted"
-    call_log = CallLog(context.store, step, context.prices.cost)
+    call_log = CallLog(context, step)
     tally: dict[str, int] = {}
     with ExitStack() as stack:
         stack.enter_context(
@@ -69,6 +83,8 @@ def _run_claimed(context: Context, step: Step, work: Work, give_up: GiveUp | Non
                     raise Postponed("waiting to run apart from another step that was running when a worker died", 0.5)
                 stack.callback(context.suspect.release)
             ending, tally = work(context, step, document_text, call_log)
+        except Overtaken:
+            raise
         except Exception as error:
             ending = _recover(context, step, document_text, call_log, error, started, give_up)
         log.debug("step ended", ending=ending)
@@ -110,7 +126,7 @@ def _recover(
         log.info("step rescheduled", reason=obstacle.reason, seconds=round(plan.seconds, 1))
 
     def postpone(connection: Connection) -> None:
-        steps.postpone(connection, step, plan.seconds, obstacle, plan.is_retry, plan.is_fault)
+        steps.postpone(connection, step, context.worker, plan.seconds, obstacle, plan.is_retry, plan.is_fault)
         ledger.charge(connection, step.extraction_id, call_log.unsaved)
 
     context.store.run(postpone)

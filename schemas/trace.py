@@ -66,6 +66,14 @@ class StepTrace(Trace):
     state: str
     error: str | None
 
+    def before(self, written: dict[str, Any]) -> "StepTrace":
+        """The stage that handed on to this one, and is stored with it. Coding's attempts are those of the verdicts."""
+        if self.stage == "verify":
+            attempts = [verdict.model_dump(include=set(AttemptTrace.model_fields)) for verdict in self.verdicts or ()]
+            written = written | {"window": self.window, "attempts": attempts}
+        stage = "code" if self.stage == "verify" else "retrieve"
+        return StepTrace(step=f"{self.step}.{stage}", stage=stage, state="done", error=None, **written)
+
     def as_json(self) -> dict[str, Any]:
         """Without the fields of other stages."""
         own = {"step": self.step, "stage": self.stage, "state": self.state, "error": self.error}

@@ -36,9 +36,9 @@ class QueuedStep:
     label: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Step:
-    """A claimed step."""
+    """A step that a task is running. Its stage and job move on when a free stage hands on to the next."""
 
     id: str
     extraction_id: str
@@ -52,6 +52,13 @@ class Step:
     faults: int
     """Those of them that came while the model answered other steps."""
     server: str
+    priority: int = LIVE
+    label: str = ""
+    is_fresh: bool = False
+    """Whether it has been sent only once, and never leased."""
+    is_alone: bool = False
+    """Whether its document's other steps have all ended."""
+    is_leased: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """The Celery tasks, one to a file.
 
-poll ─▶ retrieve ─▶ plan ─▶ code ─▶ verify ─▶ finish ─▶ resolve ─▶ deliver
+poll ─▶ retrieve ─▶ plan ─▶ code ─▶ verify ─▶ resolve ─▶ deliver
                              ▲        │
                              └────────┘ patch, or next hypothesis
 """

@@ -6,8 +6,9 @@ A `verify` follows.
 from ..engine.agent_step import run_agent
 from ..engine.context import Context
 from ..engine.declaration import task
+from ..resolving.jobs import resolve_job
 
 
 @task(late=True)
-def code(context: Context, step_id: str) -> str:
-    return run_agent(context, step_id)
+def code(context: Context, message: str) -> str:
+    return run_agent(context, message, "code", resolve_job)

@@ -1,4 +1,4 @@
-"""The task that gathers a document's events from its steps."""
+"""The task that gathers a document's events where its last window did not: for a copy, a failure or a retry."""
 
 from ..engine import claims
 from ..engine.call_log import CallLog
@@ -17,7 +17,7 @@ def finish(context: Context, step_id: str) -> str:
 def _finish(context: Context, step: Step, document_text: DocumentText, _: CallLog) -> tuple[str, dict[str, int]]:
     with context.store.reading() as connection:
         endings = extractions.endings(connection, step.extraction_id)
-    job = resolve_job(context, document_text, endings)
+    job = resolve_job(context, document_text, list(endings.values()))
     queued = context.store.run(lambda connection: steps.hand_on(connection, step, job), claims.COMMIT_PATIENCE)
     context.dispatch(queued)
     return "assembled" if queued else "lost", {}

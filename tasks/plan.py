@@ -6,8 +6,9 @@ A `code` follows for each batch of them.
 from ..engine.agent_step import run_agent
 from ..engine.context import Context
 from ..engine.declaration import task
+from ..resolving.jobs import resolve_job
 
 
 @task()
-def plan(context: Context, step_id: str) -> str:
-    return run_agent(context, step_id)
+def plan(context: Context, message: str) -> str:
+    return run_agent(context, message, "plan", resolve_job)

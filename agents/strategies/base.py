@@ -69,6 +69,8 @@ class Strategy(ABC):
 
     in_process = False
     """Whether its models run inside the worker, on its cores."""
+    network_stages: tuple[str, ...] = ()
+    """The stages in which they run, each under a lease."""
     narrows_types = False
     """Whether a large schema is cut down to the likeliest types for each window."""
     examples_template: str | None = None

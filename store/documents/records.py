@@ -13,6 +13,7 @@ from ...schemas.event import Event
 from ...schemas.queries import RecordFilter
 from ...schemas.record import FINISHED, Record, Usage
 from ...schemas.trace import StepTrace
+from ...schemas.work import LAST_STAGES
 from ..dialect import chunks
 from ..incidents.incidents import successors
 from ..tables.core import calls, documents, extractions, records, steps, texts
@@ -182,11 +183,13 @@ def current_extraction(connection: Connection, document_id: str, profile: str | 
 
 def trace_of(connection: Connection, extraction_id: str) -> list[StepTrace]:
     """An extraction's steps in order."""
-    query = select(*steps.c["id", "stage", "state", "error", "outcome"]).where(steps.c.extraction_id == extraction_id)
+    body = func.coalesce(steps.c.outcome, steps.c.job).label("body")
+    query = select(*steps.c["id", "stage", "state", "error"], body).where(steps.c.extraction_id == extraction_id)
     traces = []
     for row in connection.execute(query.order_by(steps.c.created_at, steps.c.finished_at, steps.c.id)):
-        written = json.loads(row.outcome).get("trace", {}) if row.outcome else {}
-        traces.append(StepTrace(step=row.id, stage=row.stage, state=row.state, error=row.error, **written))
+        written = json.loads(row.body) if row.body and row.stage not in LAST_STAGES else {}
+        step = StepTrace(step=row.id, stage=row.stage, state=row.state, error=row.error, **written.get("trace", {}))
+        traces += [step.before(written["earlier"]), step] if "earlier" in written else [step]
     return traces
 
 

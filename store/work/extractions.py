@@ -68,7 +68,7 @@ _DETAILS = (
 _FINISHING = Prepared(_DETAILS)
 _LOCKING = Prepared(_DETAILS.with_for_update(of=extractions, key_share=True))
 _ENDINGS = Prepared(
-    select(steps.c.outcome, steps.c.error)
+    select(*steps.c["id", "outcome", "error"])
     .where(steps.c.extraction_id == bindparam("extraction"), steps.c.stage.not_in(LAST_STAGES))
     .order_by(steps.c.id)
 )
@@ -148,9 +148,9 @@ def document_info(connection: Connection, extraction_id: str, lock: bool = True)
     return DocumentInfo(*values), bool(is_current)
 
 
-def endings(connection: Connection, extraction_id: str) -> list[tuple[str | None, str | None]]:
-    """Each step's outcome, or its error."""
-    return [(outcome, error) for outcome, error in _ENDINGS.rows(connection, {"extraction": extraction_id})]
+def endings(connection: Connection, extraction_id: str) -> dict[str, tuple[str | None, str | None]]:
+    """Each step's outcome, or its error, in the order of their ids."""
+    return {key: (outcome, error) for key, outcome, error in _ENDINGS.rows(connection, {"extraction": extraction_id})}
 
 
 def finish(

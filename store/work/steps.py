@@ -1,4 +1,4 @@
-"""Steps: claimed under a lease, and ended in one transaction that is conditional on the claim's epoch.
+"""Steps: leased if they cost anything, and ended in one transaction that is conditional on their epoch.
 
 Rows are always locked in the order step, extraction, spend, so that workers cannot deadlock.
 """
@@ -6,7 +6,7 @@ Rows are always locked in the order step, extraction, spend, so that workers can
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, delete, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, insert, select, update
 
 from ...schemas.value import digest
 from ...schemas.work import Obstacle, QueuedStep, Step
@@ -21,28 +21,30 @@ MAX_RESEND_AFTER = 160.0
 """No step waits longer than this before it is looked at again."""
 
 _OWNED = (steps.c.id == bindparam("step")) & (steps.c.epoch == bindparam("claimed")) & (steps.c.finished_at.is_(None))
-# Spelt out, because SQLite's RETURNING clause drops the names of tables.
-_SERVER = literal_column("(SELECT server FROM extractions WHERE extractions.id = steps.extraction_id)", Text)
+_READY = Prepared(
+    select(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "retries", "faults"])
+    .add_columns(*extractions.c["server", "priority", "label"])
+    .add_columns(steps.c.epoch + steps.c.resends == 0, extractions.c.pending == 1)
+    .join_from(steps, extractions, extractions.c.id == steps.c.extraction_id)
+    .where(steps.c.id == bindparam("step"), steps.c.state == "ready")
+)
 _CLAIM = Prepared(
     update(steps)
-    .where(steps.c.id == bindparam("step"), steps.c.state == "ready")
+    .where(_OWNED, steps.c.state == "ready")
     .values(state="running", epoch=steps.c.epoch + 1, owner=bindparam("worker"), due_at=NOW + bindparam("lease"))
-    .returning(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "retries", "faults"], _SERVER)
+    .values(stage=bindparam("reached"), job=bindparam("kept"))
 )
 _END = Prepared(
     update(steps)
     .where(_OWNED)
     .values(state=bindparam("ending"), outcome=bindparam("result"), error=bindparam("reason"), job=bindparam("kept"))
-    .values(due_at=None, finished_at=NOW, obstacle=None)
+    .values(stage=bindparam("reached"), due_at=None, finished_at=NOW, obstacle=None)
 )
 _JOIN = Prepared(
     update(extractions)
     .where(extractions.c.id == bindparam("extraction"))
     .values(pending=extractions.c.pending + bindparam("change"), **CHARGES)
     .returning(*extractions.c["pending", "priority", "label", "status"])
-)
-_PRIORITY_AND_LABEL = Prepared(
-    select(*extractions.c["priority", "label"]).where(extractions.c.id == bindparam("extraction"))
 )
 _CREATE = Prepared(insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER))
 
@@ -66,10 +68,19 @@ def schedule_finish(connection: Connection, extraction_id: str) -> None:
     connection.execute(insert(steps).values(**row, created_at=NOW, due_at=NOW))
 
 
-def claim(connection: Connection, step_id: str, worker: str, lease: float) -> Step | None:
-    """None when the step is taken, ended or not due: a repeated message is harmless."""
-    row = _CLAIM.first(connection, {"step": step_id, "worker": worker, "lease": lease})
+def ready(connection: Connection, step_id: str) -> Step | None:
+    """None when the step is leased, ended or not due: a repeated message is harmless."""
+    row = _READY.first(connection, {"step": step_id})
     return Step(*row) if row else None
+
+
+def claim(connection: Connection, step: Step, worker: str, lease: float) -> bool:
+    """Lease a step, and store how far it has come. False if it was leased, ended or cancelled since it was read."""
+    values = {"step": step.id, "claimed": step.epoch, "reached": step.stage, "kept": step.job}
+    if not _CLAIM.execute(connection, values | {"worker": worker, "lease": lease}):
+        return False
+    step.epoch, step.is_leased = step.epoch + 1, True
+    return True
 
 
 def renew(connection: Connection, step_ids: Sequence[str], worker: str, lease: float) -> None:
@@ -82,7 +93,7 @@ def renew(connection: Connection, step_ids: Sequence[str], worker: str, lease: f
 
 def close(connection: Connection, step: Step, outcome: str | None = None, error: str | None = None) -> bool:
     """End a step as done, or with `error` as failed. False if another worker has claimed it since."""
-    values = {"step": step.id, "claimed": step.epoch, "result": outcome, "reason": error}
+    values = {"step": step.id, "claimed": step.epoch, "reached": step.stage, "result": outcome, "reason": error}
     values |= {"ending": "failed", "kept": step.job} if error else {"ending": "done", "kept": None}
     return _END.execute(connection, values) == 1
 
@@ -94,23 +105,23 @@ def end(
     *,
     outcome: str | None = None,
     successors: Sequence[tuple[str, str]] = (),
+    assembled: str | None = None,
     error: str | None = None,
 ) -> list[QueuedStep] | None:
-    """Store a step's result, its successors (stage and job) and its calls. The last to end creates the finish step.
+    """Store a step's result, its successors (stage and job) and its calls.
 
+    The last to end creates the resolve step with the job `assembled`, or without one the finish step.
     None if the step was no longer this worker's; nothing is stored then.
     """
     if not close(connection, step, outcome, error):
         return None
     change = {"extraction": step.extraction_id, "change": len(successors) - 1, **totals(charges)}
     pending, priority, label, status = _JOIN.first(connection, change)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"id": f"{step.extraction_id}.{digest(step.id, index)[:12]}", "stage": stage, "job": job}
         for index, (stage, job) in enumerate(successors)
     ]
-    following: list[dict[str, Any]] = (
-        rows if pending else [{"id": finish_step_id(step.extraction_id), "stage": "finish", "job": None}]
-    )
+    following = rows if pending else [_last_step(step.extraction_id, assembled)]
     if following:
         create(connection, [row | {"extraction_id": step.extraction_id} for row in following])
     record_charges(connection, step.extraction_id, charges)
@@ -124,10 +135,15 @@ def hand_on(connection: Connection, step: Step, job: str) -> list[QueuedStep]:
     """End a finish step, and create the resolve step. Nothing if the step was no longer this worker's."""
     if not close(connection, step):
         return []
-    step_id = f"{step.extraction_id}.r"
-    priority, label = _PRIORITY_AND_LABEL.first(connection, {"extraction": step.extraction_id})
-    create(connection, [{"id": step_id, "extraction_id": step.extraction_id, "stage": "resolve", "job": job}])
-    return [QueuedStep(step_id, "resolve", priority, label)]
+    row = _last_step(step.extraction_id, job)
+    create(connection, [row | {"extraction_id": step.extraction_id}])
+    return [QueuedStep(row["id"], "resolve", step.priority, step.label)]
+
+
+def _last_step(extraction_id: str, assembled: str | None) -> dict[str, Any]:
+    if assembled is None:
+        return {"id": finish_step_id(extraction_id), "stage": "finish", "job": None}
+    return {"id": f"{extraction_id}.r", "stage": "resolve", "job": assembled}
 
 
 def is_held(connection: Connection, step: Step) -> bool:
@@ -137,13 +153,20 @@ def is_held(connection: Connection, step: Step) -> bool:
 
 
 def postpone(
-    connection: Connection, step: Step, delay: float, obstacle: Obstacle | None, is_retry: bool, is_fault: bool
+    connection: Connection,
+    step: Step,
+    worker: str,
+    delay: float,
+    obstacle: Obstacle | None,
+    is_retry: bool,
+    is_fault: bool,
 ) -> None:
     """Without an obstacle, the step keeps the one that it had: waiting out a pause does not hide the pause's cause."""
     changes: dict[str, Any] = {"retries": steps.c.retries + int(is_retry), "faults": steps.c.faults + int(is_fault)}
     if obstacle:
         changes |= {"obstacle": obstacle.kind, "error": obstacle.reason}
     due_at = NOW + min(delay, MAX_RESEND_AFTER)
+    changes |= {"epoch": step.epoch + 1, "owner": worker, "stage": step.stage, "job": step.job}
     statement = update(steps).where(_OWNED).values(state="waiting", due_at=due_at, resends=0, **changes)
     connection.execute(statement, {"step": step.id, "claimed": step.epoch})
 

@@ -14,7 +14,7 @@ from eventwire.store.database import Store
 from eventwire.store.work import ledger, steps
 from eventwire.store.work.status import status
 from eventwire.workers.runtime import Runtime
-from support.fleet import admit, backlog, configured, stored, submit_articles, until, wrong
+from support.fleet import admit, backlog, claim, configured, stored, submit_articles, until, wrong
 from support.labels import Labels, invented_article
 from support.model_server import error
 
@@ -110,7 +110,7 @@ def test_a_step_that_kills_its_workers_fails_alone_and_can_be_replayed(join, sto
     for death in range(MAX_CRASHES):
         with store.transaction() as connection:
             for queued_step in (killer, bystander)[: 2 if death < 2 else 1]:
-                assert steps.claim(connection, queued_step.step_id, f"dead {death}", lease=-1)
+                assert claim(connection, queued_step.step_id, f"dead {death}", lease=-1)
             steps.sweep(connection, SHARED)
     join()
     until(lambda: not backlog(store))

@@ -10,7 +10,7 @@ from eventwire.schemas.model import Call
 from eventwire.schemas.work import LIVE, SHARED
 from eventwire.store.models import gates
 from eventwire.store.work import ledger, status, steps, workers
-from support.fleet import admit, configured, submit_articles
+from support.fleet import admit, claim, configured, submit_articles
 from support.labels import invented_article
 
 ARTICLES = [invented_article(number) for number in range(20)]
@@ -29,11 +29,9 @@ def at_once(store, work, items):
 
 
 def test_one_claim_wins_and_only_the_last_branch_finishes(store, first):
-    (step,) = filter(None, at_once(store, lambda connection, name: steps.claim(connection, first, name, 30), "abcdef"))
+    (step,) = filter(None, at_once(store, lambda connection, name: claim(connection, first, name, 30), "abcdef"))
     queued = store.run(lambda connection: steps.end(connection, step, [], successors=[("plan", "{}")] * 12))
-    branches = at_once(
-        store, lambda connection, queued_step: steps.claim(connection, queued_step.step_id, "a", 30), queued
-    )
+    branches = at_once(store, lambda connection, queued_step: claim(connection, queued_step.step_id, "a", 30), queued)
     charge = (Call("planning", "m", 2**31 - 1, 1), 0.25)
     following = at_once(store, lambda connection, branch: steps.end(connection, branch, [charge]), branches)
     assert [queued_step.stage for each in following for queued_step in each] == ["finish"]
@@ -45,18 +43,18 @@ def test_one_claim_wins_and_only_the_last_branch_finishes(store, first):
 def test_a_step_that_called_several_models_is_charged_for_each(store, first):
     charges = [(Call("planning", name, 10, 1), 0.25) for name in ("one", "other", "other")]
     with store.transaction() as connection:
-        steps.end(connection, steps.claim(connection, first, "a", 30), charges)
+        steps.end(connection, claim(connection, first, "a", 30), charges)
     assert {row["model"]: row["calls"] for row in store.run(ledger.spending)} == {"one": 1, "other": 2}
 
 
 def test_a_renewed_lease_holds_and_a_lost_one_stores_nothing(store, first):
     with store.transaction() as connection:
-        slow = steps.claim(connection, first, "slow", lease=-1)
+        slow = claim(connection, first, "slow", lease=-1)
         steps.renew(connection, [first], "slow", 30)
         assert steps.sweep(connection, SHARED) == []
         steps.renew(connection, [first], "slow", -1)
         assert [queued_step.step_id for queued_step in steps.sweep(connection, SHARED)] == [first]
-        second = steps.claim(connection, first, "second", 30)
+        second = claim(connection, first, "second", 30)
         assert second.crashes == 1
         assert steps.end(connection, slow, [], successors=[("plan", "{}")]) is None
         assert [queued_step.stage for queued_step in steps.end(connection, second, [])] == ["finish"]
@@ -67,7 +65,7 @@ def test_no_lease_ends_just_after_an_outage_of_the_store(store, first, model):
     context = Context(configured(model), store, lambda _, step_id, *__: sent.append(step_id))
     with store.transaction() as connection:
         workers.announce(connection, workers.Presence("w", SHARED, "host", 1, 0, capacity=1), 30)
-        steps.claim(connection, first, "w", lease=-1)
+        claim(connection, first, "w", lease=-1)
     store.lost_at = time.monotonic()
     sweep(context)
     assert sent == []

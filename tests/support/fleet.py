@@ -15,7 +15,7 @@ from eventwire.schemas.work import BULK, SHARED
 from eventwire.service.profiles import ExtractionRequest
 from eventwire.settings.loading import load_settings
 from eventwire.store.documents import documents, records
-from eventwire.store.work import extractions, status, workers
+from eventwire.store.work import extractions, status, steps, workers
 from support.labels import signature
 
 
@@ -35,6 +35,11 @@ def submit_articles(store, settings, articles, priority=BULK):
     batch = [Document(source="news", source_id=row["id"], text=row["text"]) for row in articles]
     (target,) = ExtractionRequest(settings).targets(store)
     return store.run(lambda connection: documents.submit(connection, batch, target, priority=priority))
+
+
+def claim(connection, step_id, worker, lease):
+    step = steps.ready(connection, step_id)
+    return step if step and steps.claim(connection, step, worker, lease) else None
 
 
 def admit(connection, capacity):

@@ -7,6 +7,7 @@ from ..base import Agents, ModelSource, ModelUse, Strategy, local_use
 
 class LocalStrategy(Strategy):
     in_process = True
+    network_stages = ("plan", "code", "verify")
 
     @property
     def templates(self) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ SCREEN_EMPTINESS = 0.9
 
 class StudentStrategy(Strategy):
     in_process = True
+    network_stages = ("plan",)
     templates = ()
 
     def __init__(self, snapshot: Snapshot, rules: Rules, student: StudentRef) -> None:
