@@ -83,7 +83,7 @@ class Hypothesis(Value):
     report: Happening | None = None
     """What the planner says of that happening, with its spans found."""
     is_final: bool = False
-    """Whether the semantic question is needless: a student's confidence answers it, or no happening rests on it."""
+    """Whether the semantic question is needless: a student's confidence answers it, or no row rests on it."""
 
 
 class Mention(Value):

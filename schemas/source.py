@@ -12,11 +12,27 @@ _IMPORTS = "from dataclasses import dataclass, field\nfrom typing import List, L
 def class_source(event_type: EventType) -> str:
     """The compact class that a model reads: definitions, types and constraints, and no examples."""
     lines = _opening(event_type, "")
-    for role in event_type.roles:
-        rules = ["required"] * role.required + [f"matches {role.pattern}"] * (role.pattern is not None)
-        note = f"{role.description} ({'; '.join(rules)})" if rules else role.description
-        lines.append(_commented(f"{role.name}: {_annotation(role)}", note))
+    lines += [_commented(f"{role.name}: {_annotation(role)}", _note(role)) for role in event_type.roles]
     return "\n".join(lines)
+
+
+def class_outline(event_type: EventType) -> str:
+    """Shorter still: `List[str]` goes without saying, and roles with nothing to explain share a line."""
+    lines = _opening(event_type, "")[: None if event_type.mention else -1]
+    bare = []
+    for role in event_type.roles:
+        annotation = "" if _annotation(role) == "List[str]" else f": {_annotation(role)}"
+        if annotation or _note(role):
+            lines.append(_commented(role.name + annotation, _note(role)))
+        else:
+            bare.append(role.name)
+    lines += [_commented(", ".join(bare), "")] if bare else []
+    return "\n".join(line.replace("    ", " ", 1).replace("  # ", " # ", 1) for line in lines)
+
+
+def _note(role: Role) -> str:
+    rules = ["required"] * role.required + [f"matches {role.pattern}"] * (role.pattern is not None)
+    return f"{role.description} ({'; '.join(rules)})" if rules else role.description
 
 
 def schema_source(schema: Schema) -> str:

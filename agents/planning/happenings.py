@@ -19,11 +19,17 @@ def with_happenings_settled(mentions: list[Mention], floor: float) -> list[Menti
     settled = []
     for mention, first in zip(mentions, best, strict=True):
         has_company = evidence[first.happening or "", first.event_type] > 1
-        changes: dict[str, Any] = {"is_final": has_company or first.modality == "generic"}
+        changes: dict[str, Any] = {"is_final": has_company or not _may_head_a_row(first)}
         if leads.get(first.happening) is first:
             changes |= _with_happening_in_draft(first)
         settled.append(Mention(hypotheses=(first.model_copy(update=changes), *mention.hypotheses[1:])))
     return settled
+
+
+def _may_head_a_row(hypothesis: Hypothesis) -> bool:
+    """A general remark, background and what has no subject are not listed by default, so no call is spent on them."""
+    happening = hypothesis.happening_draft
+    return hypothesis.modality != "generic" and (happening is None or bool(happening.main and happening.subject))
 
 
 def _with_happening_in_draft(lead: Hypothesis) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...schemas.model import Request
 from ...schemas.ontology import EventType, Role
-from ...schemas.source import class_source
+from ...schemas.source import class_outline, class_source
 from ...settings.snapshot import Snapshot
 from ..prompting.quoting import earlier_text, fenced, headline
 from ..prompting.templates import render_messages
@@ -178,7 +178,7 @@ def _explained_once(types: Sequence[EventType]) -> list[EventType]:
 
 def _class_with_subject(event_type: EventType) -> str:
     identifying = " or ".join(role.name for role in event_type.roles if role.identifies and role.kind != "time")
-    return class_source(event_type) + (f"\n    # Subject: its {identifying}" if identifying else "")
+    return class_outline(event_type) + (f"\n # Subject: {identifying}" if identifying else "")
 
 
 def _explained(role: Role) -> str:

@@ -16,6 +16,7 @@ from ...schemas.trace import StepTrace
 from ...schemas.work import LAST_STAGES
 from ..dialect import chunks
 from ..incidents.incidents import successors
+from ..packing import unpack
 from ..tables.core import calls, documents, extractions, records, steps, texts
 from ..work.extractions import SHOWN_EVENTS, TEXT_OF_EXTRACTION
 
@@ -187,7 +188,7 @@ def trace_of(connection: Connection, extraction_id: str) -> list[StepTrace]:
     query = select(*steps.c["id", "stage", "state", "error"], body).where(steps.c.extraction_id == extraction_id)
     traces = []
     for row in connection.execute(query.order_by(steps.c.created_at, steps.c.finished_at, steps.c.id)):
-        written = json.loads(row.body) if row.body and row.stage not in LAST_STAGES else {}
+        written = json.loads(unpack(row.body)) if row.body and row.stage not in LAST_STAGES else {}
         step = StepTrace(step=row.id, stage=row.stage, state=row.state, error=row.error, **written.get("trace", {}))
         traces += [step.before(written["earlier"]), step] if "earlier" in written else [step]
     return traces

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 from ...schemas.queries import WorkFilter
 from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, DocumentInfo, DocumentText, QueuedStep, Route
 from ..dialect import NOW, chunks
+from ..packing import unpack
 from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts, workers
 from ..tables.feeds import versions
@@ -150,7 +151,8 @@ def document_info(connection: Connection, extraction_id: str, lock: bool = True)
 
 def endings(connection: Connection, extraction_id: str) -> dict[str, tuple[str | None, str | None]]:
     """Each step's outcome, or its error, in the order of their ids."""
-    return {key: (outcome, error) for key, outcome, error in _ENDINGS.rows(connection, {"extraction": extraction_id})}
+    rows = _ENDINGS.rows(connection, {"extraction": extraction_id})
+    return {key: (outcome and unpack(outcome), error) for key, outcome, error in rows}
 
 
 def finish(

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, inser
 from ...schemas.value import digest
 from ...schemas.work import Obstacle, QueuedStep, Step
 from ..dialect import NOW, chunks, insert_new
+from ..packing import pack
 from ..prepared import Prepared
 from ..tables.core import extractions, replies, steps
 from .ledger import CHARGES, Charge, record_charges, totals
@@ -93,7 +94,13 @@ def renew(connection: Connection, step_ids: Sequence[str], worker: str, lease: f
 
 def close(connection: Connection, step: Step, outcome: str | None = None, error: str | None = None) -> bool:
     """End a step as done, or with `error` as failed. False if another worker has claimed it since."""
-    values = {"step": step.id, "claimed": step.epoch, "reached": step.stage, "result": outcome, "reason": error}
+    values = {
+        "step": step.id,
+        "claimed": step.epoch,
+        "reached": step.stage,
+        "result": outcome and pack(outcome),
+        "reason": error,
+    }
     values |= {"ending": "failed", "kept": step.job} if error else {"ending": "done", "kept": None}
     return _END.execute(connection, values) == 1
 
