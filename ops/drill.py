@@ -15,7 +15,8 @@ import threading
 import time
 import zlib
 from collections import Counter
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psycopg
@@ -23,12 +24,15 @@ import redis
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+from drill_desk import Desk
+
 from eventwire.store.database import Store
 from eventwire.workers.logs import configure_logs
 from support.fleet import Processes, configured, submit_articles, until, wrong
 from support.labels import Labels, invented_article
 from support.model_server import ModelServer, error
 from support.servers import NotInstalled, Postgres, Redis
+from support.site import Site
 
 # The database itself counts each time a document is finished, whichever process does it and however that ends.
 AUDIT = """
@@ -75,6 +79,8 @@ class Drill(ExitStack):
 
     def run(self):
         self.set_up()
+        reviewing = self.enter_context(ThreadPoolExecutor(1)).submit(self.desk.review, self.store)
+        self.callback(self.desk.stop)
         others = [self.freeze_a_worker, self.kill_the_scheduler, self.wipe_redis, self.throttle_the_model]
         others += [self.restart_redis, self.crash_postgres, self.take_the_model_down]
         faults = list(others)
@@ -94,6 +100,11 @@ class Drill(ExitStack):
         calm_since = self.ask("SELECT date_part('epoch', now())")
         self.submit(len(self.articles))
         self.wait_for(len(self.articles))
+        self.desk.stop()
+        reviewing.result()
+        self.processes.start("scheduler")  # the alerts that were raised since its death have waited
+        with suppress(AssertionError):
+            until(lambda: all(self.desk.alerts()), PATIENCE)
         return self.report(time.monotonic() - began, calm_since)
 
     def set_up(self):
@@ -102,12 +113,20 @@ class Drill(ExitStack):
         self.server = self.enter_context(ModelServer(self.model, remember=False))
         settings = {"db": self.postgres.url, "broker": self.redis.url, "base_url": self.server.url}
         settings |= {"lease": self.options.lease, "concurrency": self.options.concurrency}
+        site = self.enter_context(Site())
+        self.desk = Desk(self.articles, site)
+        os.environ["DRILL_ALERTS"] = self.desk.address
+        settings |= {"allow_host": site.host}
         self.processes = self.enter_context(Processes(self.folder, **settings))
         self.workers = [self.processes.start("worker") for _ in range(self.options.workers)]
         self.scheduler = self.processes.start("scheduler")
         self.store = self.enter_context(Store(self.postgres.url))
         with psycopg.connect(self.postgres.url) as connection:
             connection.execute(AUDIT)
+        (self.folder / "watched.txt").write_text("\n".join(self.desk.watched))
+        watchlist = ("watchlists", "add", "drill", "--names", "watched.txt", "--notify-env", "DRILL_ALERTS")
+        if (adding := self.processes.start(*watchlist)).wait():
+            raise SystemExit(self.processes.log(adding))
         until(lambda: self.ask("SELECT count(*) FROM workers") == len(self.workers), PATIENCE)
 
     def kill_a_worker(self):
@@ -123,7 +142,7 @@ class Drill(ExitStack):
         victim.send_signal(signal.SIGCONT)
 
     def kill_the_scheduler(self):
-        """It stays dead: the workers must manage without."""
+        """It stays dead to the last document: the workers must manage without."""
         self.scheduler.kill()
 
     def wipe_redis(self):
@@ -173,7 +192,8 @@ class Drill(ExitStack):
 
     def submit(self, up_to):
         if up_to > self.submitted:
-            submit_articles(self.store, configured(self.server), self.articles[self.submitted : up_to])
+            articles = self.articles[self.submitted : up_to]
+            self.desk.take(articles, submit_articles(self.store, configured(self.server), articles))
             self.submitted = up_to
 
     def finished(self):
@@ -195,6 +215,12 @@ class Drill(ExitStack):
             "seconds": round(seconds),
             "wrong_documents": len(wrong(self.store, self.articles)),
             "finished_twice": self.ask("SELECT count(*) - count(DISTINCT extraction) FROM finishes"),
+            "decisions": len(self.desk.decided),
+            "decisions_lost": self.desk.lost_decisions(self.store),
+            "watched_firms": len(self.desk.watched),
+            "alerts_missing": self.desk.alerts().count(0),
+            "alerts_raised_twice": self.ask("SELECT count(*) FROM alerts") - len(self.desk.watched),
+            "alerts_sent_again": sum(max(0, count - 1) for count in self.desk.alerts()),
             "calls": calls,
             "repeated_calls": calls - len(self.model.answers),
             "repeated_percent": round(100 * (calls - len(self.model.answers)) / calls, 2),
@@ -206,19 +232,20 @@ class Drill(ExitStack):
             worker.terminate()
         figures["workers_that_did_not_drain"] = sum(worker.wait(PATIENCE) != 0 for worker in self.workers)
         zeros = ("wrong_documents", "finished_twice", "workers_not_working_afterwards", "workers_that_did_not_drain")
+        zeros += ("decisions_lost", "alerts_missing", "alerts_raised_twice")
         passed = not any(figures[name] for name in zeros) and figures["repeated_percent"] <= self.options.repeated
         return figures | {"passed": passed}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--documents", type=int, default=5000, help="invented articles")
+    parser.add_argument("--documents", type=int, default=20_000, help="invented articles")
     parser.add_argument("--workers", type=int, default=4, help="at least 2")
     parser.add_argument("--concurrency", type=int, default=16, help="calls in flight in each worker")
     parser.add_argument("--kills", type=int, default=8, help="times that a busy worker gets kill -9")
     parser.add_argument("--lease", type=float, default=15, help="seconds")
     parser.add_argument("--outage", type=float, default=8, help="seconds that a server stays away")
-    parser.add_argument("--repeated", type=float, default=2, help="percent of calls that may repeat")
+    parser.add_argument("--repeated", type=float, default=1, help="percent of calls that may repeat")
     parser.add_argument("--logs", help="a folder for the processes' logs; otherwise a temporary one")
     options = parser.parse_args()
     if options.workers < 2 or options.documents < 10 * (options.kills + 9):

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
 import regex
 
 from .english import dates as english
+from .once import once
 
 Kind = Literal["year", "day", "month", "weekday", "short weekday", "step", "offset", "part", "filler", "unknown"]
 Words = tuple[str, ...]
@@ -138,7 +138,7 @@ def _listed(names: str, kind: Kind, first: int | None = None, unit: str = "") ->
     }
 
 
-@cache
+@once
 def _english() -> Lexicon:
     lexicon = _listed(english.FILLERS, "filler") | _listed(english.PARTS, "part") | _listed(english.STEPS, "step", -1)
     lexicon |= _listed(english.MONTHS, "month", 1) | _listed(english.NEAR_DAYS, "offset", -2, "day")
@@ -151,7 +151,7 @@ def _english() -> Lexicon:
     return lexicon
 
 
-@cache
+@once
 def _other_languages() -> dict[str, Lexicon]:
     from dateparser.languages.loader import default_loader
 

@@ -1,9 +1,10 @@
 """How common a word is, from the tables that the wordfreq package ships. Nothing is downloaded."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from statistics import median
 
+from .once import once
 from .words import plain
 
 RARE = 3.0
@@ -38,7 +39,7 @@ def is_ordinary(word: str) -> bool:
     return zipf(word) > RARE + 0.4 if not abroad else zipf(word) - abroad > 1.15
 
 
-@cache
+@once
 def _table(language: str) -> dict[str, float]:
     table: dict[str, float] = {}
     for frequency, words in _bands(language):
@@ -47,7 +48,7 @@ def _table(language: str) -> dict[str, float]:
     return table
 
 
-@cache
+@once
 def _everyday_words() -> dict[str, frozenset[str]]:
     import wordfreq
 

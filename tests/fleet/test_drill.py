@@ -16,4 +16,5 @@ def test_a_small_drill_loses_nothing(tmp_path):
         unavailable(run.stderr.splitlines()[-1])
     assert run.returncode == 0, run.stdout + run.stderr
     figures = json.loads(run.stdout)
+    assert figures["decisions"] >= 2 and figures["watched_firms"] == 15
     assert figures["steps_taken_over"] >= 2 and set(figures["refused_calls"]) == {"429", "503"}
