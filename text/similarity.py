@@ -55,6 +55,8 @@ _CREDIT = regex.compile(
     r"share this|click here|contributed to this|for more (?:news|stories|updates))\b"
     r"|^(?:by|via|source|photo|quelle|fuente|fonte|источник|来 源|责 任 编 辑)\b"
 )
+_ALSO_PROSE = ("by", "via", "source", "photo", "copyright")
+_CREDIT_WORDS = 60
 _DATELINE = regex.compile(r"[^\n.]{0,50}?(?:\p{Lu}{2}|\))\s*(?:[-–—]+\s|[—:|])|\([^\n()]{2,30}\)|【[^\n】]{2,20}】")
 _SENTENCE_END = regex.compile(r"(?<=[.!?])\s+|\n+|(?<=。)")
 _SPELLINGS = {"our": "or", "z": "s", "nce": "nse", "ll": "l", "tre": "ter", "mme": "m", "body": "one", "wards": "ward"}
@@ -135,6 +137,24 @@ class ComparableText:
         kept = [one for one in sentences if not _CREDIT.search(" ".join(_tokens(one)).casefold())]
         return ComparableText(" ".join(kept or sentences))
 
+    @cached_property
+    def byline_end(self) -> int:
+        """Where the prose starts, after an agency's dateline or a first line that is a credit."""
+        line = self.prose[:100].partition("\n")[0]
+        if len(line) < 100 and _credit_phrase(line):
+            return len(line)
+        dateline = _DATELINE.match(self.prose)
+        return dateline.end() if dateline and "(" in dateline[0] else 0
+
+    @cached_property
+    def footer(self) -> tuple[int, str | None]:
+        """Where the closing credits start, and the phrase that shows it."""
+        for gap in _SENTENCE_END.finditer(self.prose, pos=max(0, len(self.prose) - 10 * _CREDIT_WORDS)):
+            rest = self.prose[gap.end() :]
+            if (phrase := _credit_phrase(_SENTENCE_END.split(rest)[0])) and _fits_a_credit(_tokens(rest)):
+                return gap.start(), phrase
+        return len(self.prose), None
+
     def band_keys(self) -> list[int]:
         return [_key("band", band, self.sketch[band * ROWS : (band + 1) * ROWS]) for band in range(BANDS)]
 
@@ -162,6 +182,7 @@ def link_key(page: str) -> int:
 
 def compare(old: ComparableText, new: ComparableText) -> Relation:
     """In doubt it says OTHER: a second extraction costs a few calls, but a wrong merge loses events."""
+    old, new = _without_credits(old, new), _without_credits(new, old)
     changes = _changes(old.words, new.words)
     if changes is None:
         return Relation.OTHER
@@ -202,6 +223,28 @@ def compare(old: ComparableText, new: ComparableText) -> Relation:
     return Relation.COPY
 
 
+def _without_credits(text: ComparableText, other: ComparableText) -> ComparableText:
+    """Without the byline and the footer that the other text lacks.
+
+    Left in, they would be aligned with a sentence that was cut or added beside them, and the two judged as one change.
+    """
+    start = 0 if other.byline_end or other.words[:3] == text.words[:3] else text.byline_end
+    end, phrase = text.footer
+    if phrase == other.footer[1]:
+        end = len(text.prose)
+    return ComparableText(text.prose[start:end], text.title) if start < end and end - start < len(text.prose) else text
+
+
+def _credit_phrase(sentence: str) -> str | None:
+    """The words that make a whole sentence a credit. Those of "The malware was distributed by Kelder" do not."""
+    tokens = _tokens(sentence)
+    found = _CREDIT.search(" ".join(tokens).casefold())
+    if not found or (found[0] in _ALSO_PROSE and sum(token.islower() for token in tokens) > 1):
+        return "©" if sentence.startswith("©") else None
+    opens = found.string[: found.start()].count(" ") <= 2
+    return found[0] if opens or found[0].startswith(("appeared", "first", "originally", "contributed")) else None
+
+
 def _changes(old: list[str], new: list[str]) -> list[tuple[range, range]] | None:
     """The runs of words that differ, as positions in each text. None when they lie too far apart to align."""
     head = _common(old, new)
@@ -222,18 +265,16 @@ def _common(one: list[str], other: list[str]) -> int:
 def _is_credit(text: ComparableText, span: range) -> bool:
     """Whether these words are a byline or a footer, at either end of the text. No words at all count too."""
     at_an_end = span.start <= 3 or span.stop >= len(text.words) - 3
-    figures = [
-        word for word in text.words[span.start : span.stop] if word[0].isdigit() and len(word) != 4
-    ]  # a day, at most
     # Two credits may open with the same words, which then lie before the run that differs.
     openings = range(max(0, span.start - 2), span.start + 1) if span.start > 3 else [span.start]
     runs = (text.words[start : span.stop] for start in openings)
-    return not span or (
-        at_an_end
-        and len(span) <= 60
-        and not figures[1:]
-        and any(run[1:] and _CREDIT.search(" ".join(run)) for run in runs)
-    )
+    fits = at_an_end and _fits_a_credit(text.words[span.start : span.stop])
+    return not span or (fits and any(run[1:] and _CREDIT.search(" ".join(run)) for run in runs))
+
+
+def _fits_a_credit(words: list[str]) -> bool:
+    """Whether they are few, with no figures but years and a day."""
+    return len(words) <= _CREDIT_WORDS and sum(word[0].isdigit() and len(word) != 4 for word in words) <= 1
 
 
 def _is_dateline(text: ComparableText, span: range) -> bool:

@@ -81,7 +81,7 @@ def store_arrival(
     stored before then came before this text.
     """
     profile, new = target.profile, arrival.version
-    if alike.own is None and copies.restore(connection, profile, new.document_id):
+    if copies.restore(connection, profile, new.document_id):
         alike = look_up(connection, arrival, profile)
     former = copies.original_of(connection, profile, new.document_id)
     if alike.own and arrival.comparisons.is_rewritten(alike.own):

@@ -26,7 +26,6 @@ from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts
 from ..tables.decisions import rulings
 from ..tables.feeds import version_keys, versions
-from ..tables.incidents import copies
 from ..work.steps import schedule_finish
 
 PER_KEY = 20
@@ -61,6 +60,15 @@ _REVIEWED = Prepared(
     .where(select(rulings.c.number).where(rulings.c.document_id == versions.c.document_id).exists())
     .distinct()
 )
+_RECORDED = select(*extractions.c["profile", "document_id", "revision"]).join(
+    records, (records.c.extraction_id == extractions.c.id) & (records.c.profile == bindparam("of_profile"))
+)
+_IS_COPY = extractions.c.duplicate_of == bindparam("document")
+_COPIED = Prepared(_RECORDED.where(_IS_COPY).limit(literal_column("1")))
+_EXPIRED = [
+    _RECORDED.where(is_member, ~select(versions.c.number).where(_ITS_RECORD).exists())
+    for is_member in (records.c.document_id == bindparam("document"), _IS_COPY)
+]
 
 
 class Member(NamedTuple):
@@ -111,22 +119,15 @@ def add(connection: Connection, profile: str, version: TextVersion, submitted: S
 
 
 def restore(connection: Connection, profile: str, original: str) -> bool:
-    """File an expired original again with its copies, with no keys, so that its revision can part from them."""
-    resolved = select(copies.c.document_id).where(copies.c.duplicate_of == original, copies.c.profile == profile)
-    if connection.scalar(resolved.limit(1)) is None:
+    """File an original's expired copies again, and itself, with no keys, so that its revision can part from them."""
+    asked = {"of_profile": profile, "document": original}
+    if not _COPIED.first(connection, asked):
         return False
-    is_member = (records.c.document_id == original) | (
-        records.c.document_id.in_(resolved) & (extractions.c.duplicate_of == original)
-    )
-    rows = select(*extractions.c["profile", "document_id", "revision"])
-    rows = rows.join(records, records.c.extraction_id == extractions.c.id).where(
-        records.c.profile == profile, is_member
-    )
     filed = insert(versions).values(feed_id="", original=original, newest=True, unsettled=False, exact=0, stored_at=NOW)
-    found = [row._asdict() for row in connection.execute(rows)]
-    if found:
-        connection.execute(filed, found)
-    return bool(found)
+    expired = [row._asdict() for query in _EXPIRED for row in connection.execute(query, asked)]
+    if expired:
+        connection.execute(filed, expired)
+    return bool(expired)
 
 
 def hand_over(connection: Connection, profile: str, old: str, new: str, staying: Collection[str] = ()) -> None:
@@ -141,7 +142,8 @@ def leave(connection: Connection, profile: str, document_id: str) -> str | None:
     own = (versions.c.profile == profile) & (versions.c.document_id == document_id)
     _forget(connection, list(connection.scalars(select(versions.c.number).where(own))))
     others = select(versions.c.document_id).where(versions.c.profile == profile, versions.c.original == document_id)
-    heir: str | None = connection.scalar(others.order_by(versions.c.number.desc()).limit(1))
+    restored = versions.c.feed_id == ""
+    heir: str | None = connection.scalar(others.order_by(restored, versions.c.number.desc()).limit(1))
     if heir:
         hand_over(connection, profile, document_id, heir)
     return heir
@@ -154,11 +156,10 @@ def forget_documents(connection: Connection, document_ids: Sequence[str]) -> Non
 
 
 def of_originals(connection: Connection, document_ids: Sequence[str]) -> list[tuple[str, str]]:
-    """Each copy of one of these, with that one. The index knows recent copies, and `copies` the resolved ones."""
+    """Each copy of one of these, with that one. The index knows those whose records have yet to follow it."""
     indexed = select(*versions.c["document_id", "original"]).where(versions.c.original.in_(document_ids))
-    is_record = select(records.c.number).where(records.c.extraction_id == copies.c.extraction_id).exists()
-    resolved = select(*copies.c["document_id", "duplicate_of"]).where(copies.c.duplicate_of.in_(document_ids))
-    rows = connection.execute(union(indexed, resolved.where(is_record)))
+    recorded = select(*extractions.c["document_id", "duplicate_of"]).where(extractions.c.duplicate_of.in_(document_ids))
+    rows = connection.execute(union(indexed, recorded.join(records, records.c.extraction_id == extractions.c.id)))
     return [(copy, original) for copy, original in rows if copy != original]
 
 

@@ -5,6 +5,8 @@ from sqlalchemy import text as sql
 
 from .base import Serial, metadata
 
+_IS_COPY = sql("duplicate_of IS NOT NULL")
+
 documents = Table(
     "documents",
     metadata,
@@ -63,6 +65,7 @@ extractions = Table(
     Column("restorations", Integer, nullable=False, server_default="0"),
     Column("corrected", Text),  # `events` as decisions leave them, where any has reached it
     Index("ix_extractions_queue", "status", "lane", "snapshot_id", "server", "priority", "number"),
+    Index(None, "duplicate_of", sqlite_where=_IS_COPY, postgresql_where=_IS_COPY),
 )
 
 # Each document's current extraction under each profile.

@@ -46,6 +46,43 @@ def test_copies(copy):
     assert relation((STORY, "Hackers hit Norvane"), copy) is Relation.COPY
 
 
+CREDITS = [
+    " (Reporting by the Velmouth desk)",
+    "\n\n© 2026 Harbour Wire. All rights reserved.",
+    "\n\nThe post Hackers hit Norvane appeared first on Tarnby Times.",
+    " Source: Harbour Wire",
+    "\nSubscribe to the newsletter. It is free.",
+]
+
+
+@pytest.mark.parametrize("credit", CREDITS)
+def test_a_credit_hides_neither_a_cut_nor_an_addition(credit):
+    cut = STORY[: STORY.index(" The firm")]
+    more = f"{STORY} Police later arrested two men in the town."
+    for other in ("", *CREDITS):
+        assert relation(STORY + other, cut + credit) is Relation.COPY
+        assert relation(STORY + credit, more + other) is Relation.UPDATE
+        assert relation(STORY + other, STORY.replace("500", "700") + credit) is Relation.CORRECTION
+
+
+@pytest.mark.parametrize("opening", ["VELMOUTH (Harbour Wire) - ", "By Harbour Wire\n"])
+def test_a_dateline_or_byline_in_the_place_of_the_first_sentence(opening):
+    assert relation(STORY, opening + STORY[STORY.index("The company") :]) is Relation.COPY
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "The malware was distributed by Kelder.",
+        "By Friday, Kelder had paid the gang.",
+        "Copyright holders have sued Kelder.",
+        "Kelder paid the gang. (Reporting by Harbour Wire)",
+    ],
+)
+def test_another_last_sentence_is_no_credit(ending):
+    assert relation(STORY, STORY[: STORY.index("Shares")] + ending) is Relation.OTHER
+
+
 def test_two_credit_lines_and_two_spellings_of_a_number():
     assert relation(f"{STORY} Source: Harbour Wire", f"{STORY} Source: Tarnby Times") is Relation.COPY
     assert relation(STORY.replace("500", "5,000"), STORY.replace("500", "5 000")) is Relation.COPY

@@ -147,8 +147,6 @@ class Newsroom(RuleBasedStateMachine):
     def wait(self, days):
         # Two days after a text, one with other figures is another article.
         self.untraceable |= {firm for firm, figures in self.figures.items() if figures}
-        if days > 1:
-            self.work(1000)
         self.wire.let_days_pass(days)
 
     @rule(days=st.sampled_from([0, 0.5]), reviewed=st.sampled_from([False, False, True]))

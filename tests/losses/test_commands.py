@@ -204,12 +204,35 @@ def test_an_original_stays_while_a_copy_is_recent(wire, resolved):
     assert (wire.statuses(), wire.listed()) == (["done", "duplicate", "duplicate"], [("Norvane", 3)])
 
 
-def test_old_copies_do_not_follow_their_original_into_another_article(wire):
+@pytest.mark.parametrize("resolved", [True, False])
+def test_old_copies_do_not_follow_their_original_into_another_article(wire, resolved):
     wire.tell("a", breach())
-    wire.tell("b", breach())
+    wire.publish("b", breach())
+    wire.work(100 * resolved)
     wire.let_days_pass(31)
     wire.tell("a", breach("Quillon"))
     assert (wire.listed(), wire.alerted()) == ([("Norvane", 1), ("Quillon", 1)], ["Norvane", "Quillon"])
+
+
+@sqlite_only
+def test_an_old_copy_stays_with_a_recent_one_when_their_original_is_rewritten(wire):
+    wire.tell("a", breach())
+    for feed in "bc":
+        wire.tell(feed, breach())
+        wire.let_days_pass(20)
+    wire.tell("a", breach("Quillon"))
+    assert wire.listed() == [("Norvane", 2), ("Quillon", 1)]
+
+
+@pytest.mark.parametrize("days", [0, 31])
+@sqlite_only
+def test_a_shortened_copy_with_a_credit_is_deleted_with_its_original(wire, days):
+    wire.tell("a", breach("Tidewell") + MORE)
+    wire.publish("b", breach("Tidewell") + CREDIT)
+    wire.let_days_pass(days)
+    wire.run("delete", "a-first")
+    wire.work()
+    assert (wire.records(), wire.alerted()) == ({}, ["Tidewell"])
 
 
 @sqlite_only
