@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..schemas.incident_detail import IncidentDetail
 
 _BY_SUFFIX: dict[str, IncidentFormat] = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown", ".markdown": "markdown"}
+_BY_SUFFIX |= {".html": "html", ".htm": "html"}
 
 
 def _option(*flags: str, metavar: str, help: str) -> Any:
@@ -94,15 +95,17 @@ def incidents(
             say(warning)
         if chosen == "pretty" and not warnings and not list_incidents(store, wanted, 1, None)[0]:
             say("No incident matches.")
-        found = exports.for_format(store, wanted, chosen, limit)
         if chosen == "misp" and output and (output.endswith(("/", "\\")) or Path(output).expanduser().is_dir()):
+            found = exports.for_format(store, wanted, chosen, limit)
             exports.write_misp_feed(found, Path(output).expanduser(), settings.page_address)
-            return
-        with opened(OutputSettings(output=output), [store.name]) as out:
-            if chosen == "pretty":
+        elif chosen == "pretty":
+            found = exports.for_format(store, wanted, chosen, limit)
+            with opened(OutputSettings(output=output), [store.name]) as out:
                 _print(found, out)
-            else:
-                exports.write_incidents(found, chosen, out.buffer, settings.page_address, exports.scope_of(wanted))
+        else:
+            write = exports.writer(store, wanted, chosen, settings.page_address, limit)
+            with opened(OutputSettings(output=output), [store.name]) as out:
+                write(out.buffer)
 
 
 def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
@@ -10,6 +11,7 @@ from ..schemas.entity import Participant
 from ..schemas.incident import Fact
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
+from ..schemas.queries import IncidentFilter
 from ..text.numbers import read_number
 
 _PHRASE = 60
@@ -120,6 +122,10 @@ def _says(words: str, value: float | str) -> bool:
     return number is not None and number.value == value
 
 
+def day(value: date) -> str:
+    return f"{value.day} {value:%b} {value.year}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -143,3 +149,23 @@ def in_words(parts: Iterable[str]) -> str:
     """`A, B and C`, each once."""
     *rest, last = dict.fromkeys(parts)
     return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def scope_of(wanted: IncidentFilter) -> str:
+    """A filter in words."""
+    dated = "first reported" if wanted.by == "reported" else "that happened"
+    limits = {
+        "on the watchlist": wanted.watchlist,
+        "about": wanted.entity,
+        "with the words": wanted.words.strip() and f"“{wanted.words.strip()}”",
+        "of the type": " or ".join(wanted.types),
+        "in the profile": " or ".join(wanted.profiles),
+        "from": wanted.source and redact(wanted.source),
+        "with a confidence of at least": wanted.min_confidence and f"{wanted.min_confidence:.0%}",
+        f"{dated} on or after": wanted.since,
+        f"{dated} on or before": wanted.until,
+    }
+    kind = " ".join(filter(None, [" or ".join(wanted.modalities), "named" * wanted.named])) or "all"
+    kind = f"{'named ' * wanted.named}incidents in the news" if wanted.is_only_news else f"{kind} incidents"
+    stated = ", ".join(f"{label} {value}" for label, value in limits.items() if value)
+    return f"{kind.capitalize()} {stated}".strip() + "."

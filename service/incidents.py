@@ -1,9 +1,10 @@
 """Reading incidents: lists, single ones with their sources, and the stream of changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from ..alerts.matching import with_watched_names
 from ..alerts.watchlists import with_watchlist
 from ..resolving import neighbours
 from ..schemas.event import Event
@@ -11,6 +12,7 @@ from ..schemas.incident import Coverage, Incident, NearMiss
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..store.database import Connection, Store
+from ..store.dialect import chunks
 from ..store.documents import articles, records
 from ..store.incidents import listing, stories
 from ..store.incidents.details import IncidentDetailReader
@@ -18,6 +20,8 @@ from ..store.incidents.listing import Citation as Citation
 from ..store.incidents.listing import StoryPage
 from ..text.windows import sentence_around
 from .entities import with_aliases
+
+BATCH = 200
 
 
 def resolved_filter(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:
@@ -48,6 +52,29 @@ def list_incidents(
 def list_stories(store: Store, wanted: IncidentFilter, limit: int, before: int | None = None) -> StoryPage:
     with store.reading() as connection:
         return listing.list_stories(connection, resolved_filter(connection, wanted), limit, before)
+
+
+def details(
+    store: Store,
+    wanted: IncidentFilter,
+    sources: int,
+    limit: int | None = None,
+    by_story: bool = False,
+    with_sentences: bool = True,
+) -> Iterator[IncidentDetail]:
+    """The last reported first. Which they are is settled, and the filter checked, before this returns."""
+    with store.reading() as connection:
+        ids = listing.incident_ids(connection, resolved_filter(connection, wanted), limit, by_story)
+    reader = IncidentDetailReader(sources, with_sentences)
+
+    def read() -> Iterator[IncidentDetail]:
+        for chunk in chunks(ids, BATCH):
+            with store.reading() as connection:
+                found = reader.read(connection, chunk)
+                found = with_watched_names(connection, found, wanted.watchlist) if wanted.watchlist else found
+            yield from (detail for detail in found if detail.incident.sources)
+
+    return read()
 
 
 def get_story(store: Store, story_id: str) -> list[Incident]:

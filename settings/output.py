@@ -6,7 +6,7 @@ from typing import Literal
 from .option import option
 
 Format = Literal["pretty", "jsonl", "csv", "stix"]
-IncidentFormat = Literal["pretty", "jsonl", "csv", "xlsx", "markdown", "stix", "misp"]
+IncidentFormat = Literal["pretty", "jsonl", "csv", "xlsx", "markdown", "html", "stix", "misp"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from .rendering import day
+from ..exports.wording import day
 
 MIN_DAYS, MAX_BARS = 14, 92
 STRAYS = 0.02

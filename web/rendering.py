@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ..exports.wording import Cell, cells_in, counted, roles_of, spaced, story_count, undated_note
+from ..exports.wording import Cell, cells_in, counted, day, roles_of, spaced, story_count, undated_note
 from ..net.urls import web_link
 from ..schemas.event import Argument
 from ..schemas.incident_detail import IncidentDetail, by_story
@@ -52,10 +52,6 @@ def cells(detail: IncidentDetail) -> dict[str, list[Cell]]:
 def duration(seconds: float) -> str:
     size, unit = next((unit for unit in _UNITS if seconds >= 2 * unit[0]), _UNITS[-1])
     return counted(max(0, round(seconds / size)), unit)
-
-
-def day(value: date) -> str:
-    return f"{value.day} {value:%b} {value.year}"
 
 
 def clock(value: datetime) -> str:

@@ -42,8 +42,9 @@ _TEXTS_AT_ONCE = 50
 class IncidentDetailReader:
     """Keeps the event types that it has looked up."""
 
-    def __init__(self, quotes: int) -> None:
-        """`quotes`: how many sources to read for each incident."""
+    def __init__(self, quotes: int, with_sentences: bool = True) -> None:
+        """`quotes`: how many sources to read for each incident. The facts' sentences take reading the texts."""
+        self._with_sentences = with_sentences
         self._quotes = quotes
         self._types: dict[tuple[str, str], EventType | None] = {}
 
@@ -53,7 +54,8 @@ class IncidentDetailReader:
         for chunk in chunks(incident_ids):
             rows = connection.execute(READ.where(incidents.c.id.in_(chunk))).all()
             numbered = {row.number: incident_of(row) for row in rows}
-            sources, sentences = self._sources(connection, numbered), _sentences(connection, numbered)
+            sources = self._sources(connection, numbered) if self._quotes else {}
+            sentences = _sentences(connection, numbered) if self._with_sentences else {key: {} for key in numbered}
             for row in rows:
                 incident = numbered[row.number]
                 quotes = [_quote(source, sentences[row.number]) for source in sources.get(row.number, ())]

@@ -86,3 +86,10 @@ def test_an_upgrade_finds_stories_and_raises_no_alert(released, db_url):
         assert connection.execute(count).one() == before
     stories = {incident["subject"]: incident["story_id"] for incident in json_lines(command("incidents"))}
     assert stories["Kelder"] == stories["Norvane"] and len(set(stories.values())) == len(stories) - 1
+
+
+@pytest.mark.parametrize("version", ["0.2.0"])
+def test_stored_incidents_can_be_found_by_when_they_happened(released):
+    dated = {incident["id"] for incident in released.answers["incidents"] if incident["occurred"] == "2026-03-13"}
+    found = command("incidents", "--all", "--by", "happened", "--since", "2026-03-13", "--until", "2026-03-13")
+    assert {incident["id"] for incident in json_lines(found)} == dated != set()

@@ -6,13 +6,16 @@ from datetime import datetime, timedelta
 
 import openpyxl
 import pytest
+from lxml import html
 from markdown_it import MarkdownIt
 from pymisp import MISPEvent, MISPObject
 from pymisp.tools import validate_event
 from stix2validator import ValidationOptions, validate_string
 
+from eventwire.exports.brief.outline import Overview, outline_of
+from eventwire.exports.brief.writing import write_brief
 from eventwire.exports.records import write_records
-from eventwire.exports.wording import fact_text
+from eventwire.exports.wording import fact_text, one_line
 from eventwire.schemas.incident import Fact
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.schemas.record import Record
@@ -61,7 +64,7 @@ def details():
 
 
 def written(details, format):
-    exports.write_incidents(iter(details), format, out := io.BytesIO(), PAGE, "All incidents.")
+    exports.write_incidents(iter(details), format, out := io.BytesIO(), PAGE)
     return out.getvalue()
 
 
@@ -93,19 +96,28 @@ def test_csv_has_the_same_rows_and_no_formula(details):
     assert written([], "csv").startswith(b"id,title,")
 
 
-def test_a_brief_quotes_and_links_and_an_articles_words_stay_words(details):
-    brief = written(details, "markdown").decode()
-    blocks = MarkdownIt().parse(brief)
-    inline = [token for block in blocks for token in block.children or ()]
-    links = {token.attrs["href"] for token in inline if token.type == "link_open"}
-    assert {link for link in links if not link.startswith(PAGE)} == {
+def brief(details, format):
+    overview = Overview("All incidents.", "reported", None, None, None, 0, {details[0].incident.id: [HOSTILE]})
+    write_brief(outline_of(overview, details, list, PAGE), format, out := io.BytesIO())
+    return out.getvalue().decode()
+
+
+@pytest.mark.parametrize("format", ["markdown", "html"])
+def test_a_brief_quotes_and_links_and_an_articles_words_stay_words(details, format):
+    unlinked = [each.incident.model_copy(update={"story_id": each.incident.id[1:]}) for each in details]
+    written = brief(
+        [*(replace(each, incident=other) for each, other in zip(details, unlinked, strict=True)), *details], format
+    )
+    page = html.fromstring(MarkdownIt().enable("table").render(written) if format == "markdown" else written)
+    assert {link for *_, link, _ in page.iterlinks() if not link.startswith(PAGE)} == {
         "https://nachrichten.xn--bcher-kva.example/f%C3%BCr%20%28alle%29?q=%C3%A4%7C100%25"
     }
-    assert not {token.type for token in [*blocks, *inline]} & {"image", "html_inline", "html_block"}
-    assert [block.tag for block in blocks if block.type == "heading_open"] == ["h1", *["h2"] * 6]
-    assert "> “Grey Heron demanded $2 million from Harbrook Freight on Friday, with LockFrost ransomware.”" in brief
-    assert "*sources disagree:* $3 million, in 2 sources; $2 million, in 1 source" in brief
-    assert "**Negated, not stated as a fact**" in brief
+    assert not page.xpath("//img | //script | //em") and len(page.xpath("//h1")) == 1
+    text = page.text_content()
+    assert "“Grey Heron demanded $3 million from Harbrook Freight on Friday, with LockFrost ransomware.”" in text
+    assert "sources disagree: $3 million (2 sources); $2 million (1 source)" in text
+    assert "Databreach (negated)" in text and "\x1b" not in text
+    assert len(page.xpath("//blockquote")) == len(page.xpath(f"//td[contains(., '{one_line(HOSTILE)}')]")) == 6
 
 
 @pytest.mark.parametrize(

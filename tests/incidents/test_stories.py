@@ -129,7 +129,7 @@ def test_decisions_and_a_rebuild_keep_stories_right(store, model, db_url, monkey
     rows = list(csv.DictReader(io.StringIO(desk.run("incidents", "--format", "csv").lstrip("\ufeff"))))
     assert {row["id"]: row["story_id"] for row in rows} == {first: story_id, ransom: story_id, lone: lone}
     headings = [line for line in desk.run("incidents", "--format", "markdown").splitlines() if line.startswith("##")]
-    assert [line.partition(" ")[0] for line in headings] == ["##", "###", "###", "##"]
+    assert sorted(line.count("/incidents/") for line in headings) == [1, 2]
     printed = desk.run("incidents", "--format", "pretty", "--limit", "1")
     assert " and " in printed.splitlines()[0] and first in printed and ransom in printed and lone not in printed
 

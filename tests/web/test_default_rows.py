@@ -104,7 +104,7 @@ def test_a_workbook_has_only_filled_columns_and_csv_has_all(web):
 
 
 def test_each_value_is_beside_its_sentence_or_leads_to_it(web):
-    for format in ("pretty", "csv", "markdown", "stix"):
+    for format in ("pretty", "csv", "stix"):
         assert DEMAND in command(web, "--format", format), format
     assert DEMAND in web.client.get("/api/v1/feed").text
     (incident,) = web.client.get("/api/v1/incidents").json()["items"]

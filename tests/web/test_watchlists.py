@@ -1,6 +1,5 @@
 import html
 import re
-from datetime import timedelta
 from xml.etree import ElementTree
 
 import openpyxl
@@ -8,7 +7,7 @@ import pytest
 
 from support.receivers import taken
 from support.site import Site
-from support.stories import MONDAY, tell
+from support.stories import tell
 from support.web import TOKEN, article, eventually
 
 ACME = "Hackers [Databreach stole] {number_of_data 500} files from {victim Acme}."
@@ -91,21 +90,3 @@ def test_from_a_typed_list_to_a_workbook_in_a_browser(serve, sqlite, browser, re
         download.value.save_as(tmp_path / "saved.xlsx")
     header, *rows = openpyxl.load_workbook(tmp_path / "saved.xlsx").active.values
     assert [(row[header.index("victim")], row[header.index("number_of_data")]) for row in rows] == [("Acme", 500)]
-
-
-def test_a_brief_counts_the_values_that_it_leaves_out_and_is_in_the_order_that_it_states(serve, sqlite):
-    victims = ", ".join(f"{{victim {name}}}" for name in ("Orrin", "Velmark", "Tarn", "Ulvane", "Quillon", "Dunfen"))
-    tell(sqlite, "a", f"Hackers [Databreach breached] {victims}.")
-    tell(sqlite, "b", GLOBEX, published=MONDAY + timedelta(1))
-    tell(sqlite, "c", f"Thieves [Databreach breached] {victims}.", published=MONDAY + timedelta(2))
-    brief = serve(sqlite).client.get("/api/v1/exports/incidents?format=markdown").text
-    assert re.search(r"\*\*Victim:\*\* (\w+; ){5}and 1 more\n", brief)
-    assert re.findall(r"First reported (\S+)", brief) == ["2026-03-17", "2026-03-16"]
-    assert "2 incidents, newest first by the date first reported." in brief
-
-
-def test_a_brief_quotes_the_article_and_not_its_headline_again(serve, store):
-    served = serve(store, working=True)
-    served.extract(article("{victim Acme} [Databreach breached]\n\nIt is 😀 bad. |" + ACME, title="Acme breached"))
-    brief = served.client.get("/api/v1/exports/incidents?format=markdown").text
-    assert re.findall("> “(.*)”", brief) == ["Hackers stole 500 files from Acme."]

@@ -21,6 +21,7 @@ _FILES = {
     "csv": ("csv", "text/csv; charset=utf-8"),
     "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "markdown": ("md", "text/markdown; charset=utf-8"),
+    "html": ("html", "text/html; charset=utf-8"),
     "jsonl": ("jsonl", "application/jsonl"),
     "stix": ("stix.json", "application/stix+json;version=2.1"),
     "misp": ("misp.json", "application/json"),
@@ -28,7 +29,9 @@ _FILES = {
 
 
 class ExportQuery(Filters, extra="forbid"):
-    format: Literal["csv", "xlsx", "markdown", "jsonl", "stix", "misp"] = Field("csv", description="The file's format.")
+    format: Literal["csv", "xlsx", "markdown", "html", "jsonl", "stix", "misp"] = Field(
+        "csv", description="The file's format. `markdown` and `html` are the brief."
+    )
     limit: int | None = Field(None, ge=1, le=MAX_DOWNLOAD, description="Only the last reported. Default: all.")
 
 
@@ -46,11 +49,11 @@ def export_incidents(site: ThisSite, request: Request, query: Annotated[ExportQu
     if query.limit is None and (total := count(site.store, query.filter)) > MAX_DOWNLOAD:
         advice = "Narrow the filters, or use `eventwire incidents`, which has no limit."
         raise HTTPException(413, f"These are {total:,} incidents, and a download holds {MAX_DOWNLOAD:,}. {advice}")
-    found = exports.for_format(site.store, query.filter, query.format, query.limit)
+    write = exports.writer(site.store, query.filter, query.format, page_address(request), query.limit)
     # Written whole first, so that a failure is an error and not a file that ends early.
     file = TemporaryFile()  # noqa: SIM115
     try:
-        exports.write_incidents(found, query.format, file, page_address(request), exports.scope_of(query.filter))
+        write(file)
     except BaseException:
         file.close()
         raise

@@ -1,0 +1,1 @@
+"""The brief: one outline, written as Markdown or as HTML."""
