@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @uses(OutputSettings, "profile", "min_confidence", StoreSettings)
 def export(
     settings: Settings,
+    search: Annotated[str, typer.Option(metavar="WORDS", help="Only documents whose headline or text has these.")] = "",
     status: Annotated[list[str] | None, typer.Option(help="Only documents with this status. Repeatable.")] = None,
     source: Annotated[str | None, typer.Option(help="Only sources whose path or address contains this.")] = None,
     schema: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="Only extractions with this schema.")] = None,
@@ -47,7 +48,7 @@ def export(
     with Store(settings.db) as store:
         check_known(store, settings.profile)
         snapshots = snapshots_with_schema(store, schema) if schema else []
-        wanted = RecordFilter(status or (), source, settings.profile, snapshots, stored_since)
+        wanted = RecordFilter(status or (), source, settings.profile, snapshots, stored_since, search)
         records: Iterable[Record] = all_records(store, wanted)
         if schema and not snapshots:
             say(f"No record was made with a schema named {schema!r}; `eventwire profiles list` shows what there is.")

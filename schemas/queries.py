@@ -19,6 +19,8 @@ class RecordFilter:
     snapshots: Sequence[str] = ()
     since: datetime | None = None
     """Stored or revised at or after this time."""
+    words: str = ""
+    """A search of the headline and the latest text."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from ..schemas.entity import Entity, entity_id
 from ..schemas.queries import IncidentFilter, NameInQuery
 from ..store.database import Connection, Store
 from ..store.incidents import entities
+from ..text.queries import parse
 
 MAX_QUERY_WORDS, MAX_NAME_WORDS = 12, 6
 
@@ -33,7 +34,9 @@ def with_aliases(connection: Connection, wanted: IncidentFilter) -> IncidentFilt
     if wanted.entities:
         directory = Directory(entities.spellings_around(connection, wanted.entities))
         wanted = replace(wanted, entities=[member for key in wanted.entities for member in directory.family(key)])
-    words = wanted.words[:500].split()[:MAX_QUERY_WORDS]
+    query = parse(wanted.words)
+    words = [] if query.has_operators else [word for (term,) in query.required for word in term.text.split()]
+    del words[MAX_QUERY_WORDS:]
     spans = {
         _id_of(" ".join(words[start : start + length])): (start, start + length)
         for length in range(min(len(words), MAX_NAME_WORDS), 0, -1)

@@ -1,9 +1,10 @@
 """Finding documents, and reading their records and what lies behind them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..engine.indexing import catch_up
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.loading import load_schema
 from ..schemas.queries import RecordFilter
@@ -14,6 +15,8 @@ from ..store.documents import articles, records
 from ..store.documents.articles import Headline
 from ..store.documents.articles import Version as Version
 from ..store.profiles import snapshots
+from ..text.queries import parse
+from ..text.terms import Excerpt, excerpt
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +70,13 @@ def explain(store: Store, extraction_id: str) -> Explanation | None:
 
 
 def all_records(store: Store, wanted: RecordFilter) -> Iterator[Record]:
+    _prepare(store, wanted)
     return records.all_records(store.reading, wanted)
 
 
 def page_of_records(store: Store, wanted: RecordFilter, after: int, limit: int) -> tuple[list[Record], int | None]:
     """A page, and the cursor of the next if there is one."""
+    _prepare(store, wanted)
     with store.reading() as connection:
         page = records.page_of_records(connection, wanted, after, limit)
         has_more = bool(page and records.positions(connection, wanted, page[-1][0], 1))
@@ -79,8 +84,23 @@ def page_of_records(store: Store, wanted: RecordFilter, after: int, limit: int) 
 
 
 def headlines(store: Store, wanted: RecordFilter, limit: int, before: int | None = None) -> list[Headline]:
+    _prepare(store, wanted)
     with store.reading() as connection:
         return articles.headlines(connection, wanted, limit, before)
+
+
+def excerpts(store: Store, found: Sequence[Headline], words: str) -> dict[str, Excerpt]:
+    """Where each has the words that were searched for, by its extraction's id."""
+    query = parse(words)
+    with store.reading() as connection:
+        bodies = articles.texts_of(connection, [headline.extraction_id for headline in found])
+        return {key: excerpt(body, query) for key, body in bodies}
+
+
+def _prepare(store: Store, wanted: RecordFilter) -> None:
+    """A search finds all that was stored before it began."""
+    if wanted.words.strip():
+        catch_up(store)
 
 
 def snapshots_with_schema(store: Store, schema: str) -> list[str]:

@@ -9,8 +9,11 @@ from ..store.alerts import past
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
 from ..store.documents import deletion, pruning
+from ..store.fulltext import compact
 from ..store.incidents import incidents
 from ..store.profiles import snapshots
+from ..store.tables.core import article_search
+from ..store.tables.incidents import incident_search
 
 BATCH = 200
 
@@ -36,6 +39,8 @@ def prune(store: Store, days: float, with_decisions: bool = False) -> int:
         unused = snapshots.unused_snapshots(connection, before)
     for batch in chunks(unused):
         store.run(partial(_remove_snapshots, snapshot_ids=list(batch)))
+    if count:
+        _compact_search_indexes(store)
     return count
 
 
@@ -63,10 +68,17 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
         deletion.remove_documents(connection, chosen)
         forget(connection, chosen, announce=True)
         incidents.remove(connection, quoting)
-        deletion.compact_search_index(connection)
 
     store.run(remove)
+    _compact_search_indexes(store)
     _erase_remains(store)
+
+
+def _compact_search_indexes(store: Store) -> None:
+    for index in (article_search, incident_search):
+        is_first = True
+        while store.run(partial(compact, index=index, is_first=is_first), durable=False):
+            is_first = False
 
 
 def _erase_remains(store: Store) -> None:

@@ -89,6 +89,10 @@ class Store:
         return str(self.url.database) if self.is_sqlite else without_secrets(self.url)
 
     @property
+    def is_temporary(self) -> bool:
+        return self._scratch is not None
+
+    @property
     def full(self) -> str | None:
         """Why this process could not write just now, if that was for want of room."""
         until, reason = self._full

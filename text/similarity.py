@@ -27,11 +27,11 @@ SHORT_WORDS = 40
 LEAD_WORDS = 20
 """So does every word this near the start, where news says what happened."""
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _TOKEN = regex.compile(
     rf"{_LETTER}++(?:[-_]?\d[\d.-]*(?<=\d){_LETTER}*+)*+|\d{{1,3}}(?:[ ,.'’]\d{{3}}){{1,8}}+(?!\d)(?:[.,]\d++)?"
-    rf"|\d++(?:[.,:]\d++){{0,8}}+|(?<![\p{{Cased}}\d)%-])[-−](?=[\d\p{{Sc}}])|[{_UNSPACED}\p{{Sc}}%]",
+    rf"|\d++(?:[.,:]\d++){{0,8}}+|(?<![\p{{Cased}}\d)%-])[-−](?=[\d\p{{Sc}}])|[{UNSPACED}\p{{Sc}}%]",
     regex.V1,
 )
 _GROUPING = regex.compile(r"(?<=^[1-9]\d{0,2}(?:[ ,.'’]\d{3}){0,8})[ ,.'’](?=\d{3}(?!\d))")

@@ -16,6 +16,7 @@ from ..service.incidents import get_incident, get_story, last_change
 from ..service.records import ids_starting_with
 
 ID_LENGTH = 24
+ARTICLE_SEARCH = 'Words that the headline or text must hold. Also "a phrase", this OR that, -without and prefix*.'
 _SAME_NAMES = {"min_confidence", "since", "until", "by", "source", "entity", "named", "watchlist", "all"}
 
 

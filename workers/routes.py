@@ -1,6 +1,7 @@
 """Every task and every periodic job."""
 
 from ..engine.declaration import PeriodicJob
+from ..engine.indexing import index_articles
 from ..engine.sweeping import sweep
 from ..engine.upkeep import ObstacleLog, clamp_deadlines
 from ..producers.feeds import jobs as feeds
@@ -15,11 +16,14 @@ from ..tasks.verify import verify
 
 TASKS = (retrieve, plan, code, verify, finish, resolve, deliver, poll)
 
+INDEXING = PeriodicJob("search index", 2.0, index_articles)
+
 PERIODIC_JOBS = (
     PeriodicJob("sweep", 1.0, sweep),
     PeriodicJob("webhooks", 1.0, send_due),
     PeriodicJob("feeds", 0.5, feeds.send_due_polls),
     PeriodicJob("copies", 10.0, feeds.expire_copies),
+    INDEXING,
 )
 """The scheduler's."""
 

@@ -17,7 +17,7 @@ from ..settings.all import Settings
 from ..store.database import Store
 from .broker import Broker, thread_count
 from .heartbeat import Heartbeat
-from .routes import PERIODIC_JOBS, TASKS, worker_jobs
+from .routes import INDEXING, PERIODIC_JOBS, TASKS, worker_jobs
 from .startup import CHECK_FORMAT_EVERY
 
 SWEEP_EVERY = 0.25
@@ -39,6 +39,8 @@ class Runtime:
         jobs = [PeriodicJob("sweep", SWEEP_EVERY, sweep)]
         if service:
             jobs += [*(job for job in PERIODIC_JOBS if job.name != "sweep"), *worker_jobs()]
+        elif not store.is_temporary:
+            jobs.append(INDEXING)
         self.heartbeat = Heartbeat(self.context, self._threads, jobs)
         self._worker = self.broker.app.WorkController(
             hostname=f"eventwire@{self.context.worker[:8]}",

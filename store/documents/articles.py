@@ -1,15 +1,17 @@
 """What the pages read beside records and incidents."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
 from ...schemas.queries import RecordFilter
-from ..tables.core import documents, extractions
+from ..tables.core import documents, extractions, texts
 from ..tables.incidents import incidents, reports
 from ..tables.profiles import snapshots
-from ..work.extractions import IS_CURRENT, SHOWN_EVENTS
+from ..work.extractions import IS_CURRENT, SHOWN_EVENTS, TEXT_OF_EXTRACTION
 from .records import EVENTS
+from .search import matches
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,8 @@ class Headline:
     source: str
     source_id: str | None
     title: str | None
+    url: str | None
+    published: str | None
     status: str
     error: str | None
     submitted_at: float
@@ -48,10 +52,13 @@ def headlines(connection: Connection, wanted: RecordFilter, limit: int, before: 
         chosen = chosen.where((extractions.c.status + "" if "done" in statuses else extractions.c.status).in_(statuses))
     if wanted.profiles:
         chosen = chosen.where(extractions.c.profile.in_(wanted.profiles))
+    if wanted.words.strip():
+        chosen = chosen.where(matches(connection, extractions.c.document_id, wanted.words))
     if before is not None:
         chosen = chosen.where(extractions.c.number < before)
     query = (
         select(*extractions.c["number", "document_id", "id"], *documents.c["source", "source_id", "title"])
+        .add_columns(*documents.c["url", "published"])
         .add_columns(*extractions.c["status", "error", "submitted_at", "profile"], SHOWN_EVENTS)
         .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
         .where(extractions.c.number.in_(chosen.limit(limit)))
@@ -62,6 +69,12 @@ def headlines(connection: Connection, wanted: RecordFilter, limit: int, before: 
         values.append([event.event_type for event in EVENTS.validate_json(events or "[]")])
         found.append(Headline(*values))
     return found
+
+
+def texts_of(connection: Connection, extraction_ids: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each with its extraction's id."""
+    query = select(extractions.c.id, texts.c.text).join(texts, TEXT_OF_EXTRACTION)
+    yield from connection.execute(query.where(extractions.c.id.in_(extraction_ids)))
 
 
 def version_of(connection: Connection, extraction_id: str) -> Version | None:

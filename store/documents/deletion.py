@@ -14,6 +14,7 @@ from ..tables.incidents import deliveries, incident_bodies, incidents
 from ..tables.marks import marked_records, marks
 from ..work import readings
 from ..work.extractions import IS_CURRENT, TEXT_OF_EXTRACTION
+from . import search
 from .pruning import remove_extractions
 
 _EMPTY = dict.fromkeys(("source_id", "title", "url", "published", "note", "metadata"))
@@ -60,7 +61,7 @@ def remove_documents(connection: Connection, document_ids: Sequence[str]) -> Non
         connection.execute(update(documents).where(documents.c.id.in_(chunk)).values(**_EMPTY, deleted_at=NOW))
         own = select(extractions.c.id).where(extractions.c.document_id.in_(chunk)).with_for_update()
         remove_extractions(connection, connection.scalars(own).all())
-        connection.execute(delete(texts).where(texts.c.document_id.in_(chunk)))
+        search.remove_texts(connection, texts.c.document_id.in_(chunk))
         copies.forget_documents(connection, chunk)
         readings.remove(connection, chunk)
         past.remove(connection, chunk)
@@ -80,7 +81,7 @@ def _remove_former_copies(connection: Connection, originals: Sequence[str]) -> N
     in_use = select(extractions.c.id).where(TEXT_OF_EXTRACTION).exists()
     for row in rows:
         copied = (texts.c.document_id == row.document_id) & (texts.c.revision == row.revision)
-        connection.execute(delete(texts).where(copied, ~in_use))
+        search.remove_texts(connection, copied, ~in_use)
     connection.execute(delete(resolved_copies).where(resolved_copies.c.duplicate_of.in_(originals)))
 
 
@@ -88,12 +89,6 @@ def overwrite_freed_space(connection: Connection) -> None:
     """SQLite otherwise leaves deleted rows readable in the file."""
     if connection.dialect.name == "sqlite":
         connection.execute(text("PRAGMA secure_delete=ON"))
-
-
-def compact_search_index(connection: Connection) -> None:
-    """FTS5 keeps a deleted row's words in its own tables until it next merges them."""
-    if connection.dialect.name == "sqlite":
-        connection.execute(text("INSERT INTO incident_search (incident_search) VALUES ('optimize')"))
 
 
 def rewrite_file(connection: Connection) -> bool:

@@ -100,7 +100,7 @@ class _Submission:
         is_empty = not self._queueing.has_extractions(row["id"])
         moved = any(stored[name] != row[name] for name in _IN_INCIDENTS)
         if is_empty or revised or any(stored[name] != row[name] for name in _DETAILS):
-            changes = row | {"revision": text.revision, "deleted_at": None}
+            changes = row | {"revision": text.revision, "deleted_at": None, "is_indexed": False}
             self._connection.execute(
                 update(documents).where(documents.c.id == row["id"]).values(**changes, updated_at=NOW)
             )

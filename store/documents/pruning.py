@@ -13,6 +13,7 @@ from ..tables.core import calls, documents, extractions, records, replies, steps
 from ..tables.decisions import rulings
 from ..tables.feeds import versions
 from ..work.extractions import SERVED_LANES
+from . import search
 
 _ENDED_AT = func.coalesce(extractions.c.finished_at, extractions.c.submitted_at)
 
@@ -81,6 +82,7 @@ def remove_texts(connection: Connection, after: str, limit: int) -> str | None:
     spare = select(texts.c.document_id).where(texts.c.document_id.in_(ids), ~needed)
     # A submission holds its document's row, and may be about to use the text again.
     free = select(documents.c.id).where(documents.c.id.in_(spare)).with_for_update(skip_locked=True, key_share=True)
-    locked = connection.scalars(free).all()
-    connection.execute(delete(texts).where(texts.c.document_id.in_(locked), ~needed, ~indexed.exists()))
+    lock_intake(connection)
+    if locked := connection.scalars(free).all():
+        search.remove_texts(connection, texts.c.document_id.in_(locked), ~needed, ~indexed.exists())
     return ids[-1] if ids else None

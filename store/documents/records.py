@@ -19,6 +19,7 @@ from ..incidents.incidents import successors
 from ..packing import unpack
 from ..tables.core import calls, documents, extractions, records, steps, texts
 from ..work.extractions import SHOWN_EVENTS, TEXT_OF_EXTRACTION
+from .search import matches
 
 EVENTS = TypeAdapter(list[Event])
 
@@ -136,6 +137,8 @@ def positions(connection: Connection, wanted: RecordFilter, after: int, limit: i
         query = query.where(extractions.c.snapshot_id.in_(wanted.snapshots))
     if wanted.statuses:
         query = query.where((extractions.c.status + "").in_(wanted.statuses))
+    if wanted.words.strip():
+        query = query.where(matches(connection, records.c.document_id, wanted.words))
     if wanted.source or wanted.since:
         query = query.join(documents, documents.c.id == records.c.document_id)
     if wanted.source:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from sqlalchemy import ColumnElement, Connection, Select, any_, cast, false, func, literal, literal_column, select, text
-from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy import ColumnElement, Connection, text
 
 from ...schemas.incident import Summary
 from ...text.english.words import spelled_out
 from ...text.frequencies import RARE, zipf
+from ...text.queries import MAX_TERMS, Query, Term, parse
 from ...text.words import HAN, plain
+from ..fulltext import Syntax, among, holding, is_common, joined
 from ..tables.incidents import incident_search, incidents
 
-MAX_INDEXED, MAX_ASKED = 600, 12
-"""Different words for one incident, and in one query."""
+MAX_INDEXED = 600
+"""Different words for one incident."""
 COMMON = 30_000
 """A query with more matches than this is planned differently."""
 
@@ -42,34 +43,25 @@ def index_words(connection: Connection, changed: Mapping[int, Summary]) -> None:
     connection.execute(_WRITE[connection.dialect.name], rows)
 
 
-def matches(connection: Connection, query: str) -> ColumnElement[bool]:
-    """The incidents that hold some form of every word. The last may be the start of one, unless it is a number."""
-    words = _words(query[:500])[:MAX_ASKED]
-    if not words:
-        return false()
-    prefix = len(words[-1]) > (1 if words[1:] else 2) and not words[-1].isdigit()
-    sqlite = connection.dialect.name == "sqlite"
-    found = _holding(words, prefix, sqlite)
+def matches(connection: Connection, typed: str) -> ColumnElement[bool]:
+    """The incidents that hold some form of each word, in any order. The last may be the start of one."""
+    whole = parse(typed)
+    *earlier, last = [word for options in whole.required for term in options for word in _words(term.text)] or [""]
+    is_open = len(last) > (1 if earlier else 2) and not last.isdigit() and not whole.has_operators
+    query = whole
+    if is_open:
+        query = Query([*whole.required[:-1], [whole.required[-1][0]._replace(is_prefix=True)]], [])
+    found = holding(connection, incident_search, query, _every_word)
     # SQLite counts whole words as it goes, but gathers all of a prefix's matches first.
-    probes = [_holding(words, False, sqlite), found] if sqlite and prefix else [found]
-    # Rare words are best fetched match by match, and common ones by walking the listing's index. Left to itself,
-    # SQLite always does the first, and PostgreSQL does the second for any prefix.
-    if any(connection.scalar(probe.limit(1).offset(COMMON)) is not None for probe in probes):
-        return (incidents.c.number + 0).in_(found)
-    return incidents.c.number.in_(found) if sqlite else incidents.c.number == any_(func.array(found.scalar_subquery()))
+    is_gathered = is_open and connection.dialect.name == "sqlite"
+    probes = [holding(connection, incident_search, whole, _every_word), found] if is_gathered else [found]
+    return among(connection, incidents.c.number, found, is_common(connection, probes, COMMON))
 
 
-def _holding(words: list[str], prefix: bool, sqlite: bool) -> Select[int]:
-    quote, wildcard, either, both = ('"', "*", " OR ", " AND ") if sqlite else ("'", ":*", " | ", " & ")
-    options = [[f"{quote}{form}{quote}" for form in _forms(word)] for word in words]
-    options[-1][0] += wildcard * prefix
-    asked = both.join(f"({either.join(forms)})" for forms in options)
-    if sqlite:
-        condition = literal_column("incident_search").op("MATCH")(asked)
-    else:
-        # As a literal, so that a plan prepared for one word is not used for another.
-        condition = incident_search.c.words.op("@@")(cast(literal(asked, literal_execute=True), TSQUERY))
-    return select(incident_search.c.rowid).where(condition)
+def _every_word(term: Term, syntax: Syntax) -> str:
+    words = _words(term.text)[:MAX_TERMS]
+    options = ((syntax.word(form, term.is_prefix and form == words[-1]) for form in _forms(word)) for word in words)
+    return joined(syntax.both, (joined(syntax.either, forms) for forms in options))
 
 
 def _words(phrase: str) -> list[str]:

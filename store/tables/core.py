@@ -1,6 +1,6 @@
 """Documents, their extractions, and the steps and calls that those take."""
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, column, false, table
 from sqlalchemy import text as sql
 
 from .base import Serial, metadata
@@ -23,6 +23,10 @@ documents = Table(
     Column("updated_at", Double, nullable=False),
     Column("metadata", Text),
     Column("deleted_at", Double),  # its row stays, emptied, so that no feed brings it back
+    Column("is_indexed", Boolean, nullable=False, server_default=false()),  # as it now stands, for searching
+    Index(
+        "ix_documents_unindexed", "number", sqlite_where=sql("is_indexed = 0"), postgresql_where=sql("NOT is_indexed")
+    ),
 )
 
 texts = Table(
@@ -32,6 +36,16 @@ texts = Table(
     Column("revision", Integer, primary_key=True),
     Column("text", Text, nullable=False),
 )
+
+# What the search index was last given of each document. The migration makes the index, which differs by database.
+indexed_texts = Table(
+    "indexed_texts",
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),  # the document's, and its `rowid` in the index
+    Column("revision", Integer, nullable=False),
+    Column("title", Text),
+)
+article_search = table("article_search", column("rowid"), column("words"))
 
 extractions = Table(
     "extractions",

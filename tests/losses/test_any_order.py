@@ -13,13 +13,15 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
+from eventwire.engine.indexing import catch_up
 from eventwire.resolving.rebuilding import rebuild
 from eventwire.review.deciding import decide
 from eventwire.schemas.decision import Complete, Dismiss, Judge, Undo
 from eventwire.schemas.errors import Conflict, InputError
-from eventwire.schemas.queries import WorkFilter
+from eventwire.schemas.queries import RecordFilter, WorkFilter
 from eventwire.schemas.work import BULK, SHARED
 from eventwire.service import incidents, reruns, retention, work
+from eventwire.service.records import all_records
 from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
 from eventwire.store.work.reruns import queue_again
@@ -93,6 +95,14 @@ class Newsroom(RuleBasedStateMachine):
             self.untraceable |= {"Norvane", "Quillon"}
             self._publish(feed, "Norvane", "Quillon", breach("Quillon"), then)
 
+    @rule()
+    def search(self):
+        for firm in BREACHES:
+            found = {record.id for record in all_records(self.store, RecordFilter(words=own_word(firm)))}
+            latest = "SELECT id FROM documents JOIN texts ON document_id = id AND texts.revision = documents.revision"
+            holding = {key for (key,) in self.wire.sql(f"{latest} WHERE text LIKE '%{own_word(firm)}%'")}
+            assert found == holding & {record.id for record in self.wire.records().values()}
+
     @rule(refusing=st.sampled_from([None, None, "", "Hackers", " will get", "700"]))
     def refuse(self, refusing):
         self.wire.refusing = refusing
@@ -100,6 +110,7 @@ class Newsroom(RuleBasedStateMachine):
     @rule(then=steps)
     def work(self, then):
         self.wire.work(then)
+        catch_up(self.store, batches=int(then > 3))
         self.idle = then == 1000
 
     @rule(then=steps)
@@ -230,6 +241,8 @@ class Newsroom(RuleBasedStateMachine):
     def deleted_words_are_nowhere(self):
         tables = self.wire.dump()
         assert not [(firm, table) for firm in self.deleted for table in tables if own_word(firm) in tables[table]]
+        file = self.wire.on_disk()
+        assert not [firm for firm in self.deleted if own_word(firm)[1:-3].encode() in file]  # the index cuts its words
 
     def _publish(self, feed, entry, firm, text, then):
         if firm in self.untraceable and firm not in self.wire.entries.get(feed, {}).get(entry, ""):

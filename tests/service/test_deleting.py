@@ -1,7 +1,6 @@
 import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -11,15 +10,11 @@ from support.site import Page, item, rss
 
 sqlite_only = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
 
-WORDS = ("zephyrine", "quokkas", "marzipan", "obsidian", "headlinium")
+WORDS = ("zephyrin", "quokka", "marzipan", "obsidian", "headlinium")
 
 
 def traces(office):
     return {(table, word) for table, rows in office.dump().items() for word in WORDS if word in rows}
-
-
-def on_disk(office):
-    return b"".join(path.read_bytes() for path in Path(office.store.name).parent.glob("store.db*")).lower()
 
 
 def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office):
@@ -42,13 +37,14 @@ def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office
         row for row in office.rows("export", "--profile", "thefts") if row["title"] == "Headlinium" and row["events"]
     )
     office.run("review", "mark", row["id"], row["events"][0]["id"], "right", "--profile", "thefts")
+    assert len(office.rows("export", "--search", "headlinium marzipan")) == 4
     assert {word for _, word in traces(office)} == set(WORDS)
 
     office.run("delete", row["id"][:8])
     assert "Deleted 1 document and 1 duplicate" in office.said
     assert traces(office) == set()
     if office.store.is_sqlite:
-        assert [word for word in WORDS if word.encode() in on_disk(office)] == []
+        assert [word for word in WORDS if word.encode() in office.on_disk()] == []
     assert {row["title"] for row in office.rows("export")} == {"Another"}
     assert len(office.incidents()) == 2
 
@@ -65,9 +61,9 @@ def test_copies_that_sqlite_left_behind_earlier_are_erased_too(office):
         other.executescript("PRAGMA secure_delete=OFF; CREATE TABLE copy (words)")
         other.execute("INSERT INTO copy VALUES (?)", ["zephyrine " * 50_000])
         other.executescript("DROP TABLE copy")
-    assert b"zephyrine zephyrine" in on_disk(office)
+    assert b"zephyrine zephyrine" in office.on_disk()
     office.run("delete", "first")
-    assert b"zephyrine" not in on_disk(office)
+    assert b"zephyrine" not in office.on_disk()
 
 
 @sqlite_only

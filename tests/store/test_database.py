@@ -33,7 +33,7 @@ def test_migrations_build_exactly_the_tables(store):
         importlib.import_module(module.name)
 
     def is_declared(name, kind, _):
-        return kind != "table" or not name.startswith("incident_search")  # each database has its own text search
+        return kind != "table" or not name.startswith(("incident_search", "article_search"))  # they differ by database
 
     options = {"version_table": VERSION_TABLE, "include_name": is_declared, "compare_server_default": True}
     with store.reading() as connection:

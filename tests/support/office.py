@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -114,6 +115,11 @@ class Office:
         with self.store.transaction() as connection:
             result = connection.execute(text(statement), values)
             return result.all() if result.returns_rows else None
+
+    def on_disk(self):
+        """The SQLite file and its log, in lower case. Closing them in this process would drop its locks."""
+        files = Path(self.store.name).parent.glob(f"{Path(self.store.name).name}*")
+        return subprocess.run(["cat", *files], capture_output=True, check=True).stdout.lower()
 
     def dump(self):
         """Every row of every table, in lower case."""

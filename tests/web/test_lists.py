@@ -140,3 +140,15 @@ def test_no_menu_is_off_the_edge_of_a_phone(shared, page, address):
     page.click("#download summary")
     boxes = [link.bounding_box() for link in page.locator(".top nav a, #download a").all()]
     assert [box for box in boxes if box["x"] < 0 or box["x"] + box["width"] > 320] == []
+
+
+def test_articles_are_searched_and_their_matching_words_shown_as_text(shared, page):
+    text = "Nothing here. " * 40 + "The <b>zeppelins</b> of Société Orrin were grounded."
+    key = shared.client.post("/api/v1/documents", json={"text": text, "title": "Airships"}).json()["id"]
+    page.goto(f"{shared.url}/articles")
+    page.fill("[name=q]", 'zeppelin "societe orrin"')
+    page.keyboard.press("Enter")
+    expect(page.locator(".headline mark")).to_have_text(["zeppelins", "Société Orrin"])
+    expect(page.locator(".excerpt")).to_contain_text("The <b>zeppelins</b> of")
+    found = shared.client.get("/api/v1/records", params={"search": "airship"}).json()["items"]
+    assert [record["id"] for record in found] == [key]

@@ -13,7 +13,7 @@ from ...schemas.record import Record, Status
 from ...service import records
 from ...service.intake import BATCH_DOCUMENTS
 from ...text.dates import read_date
-from ..queries import Cursor, Parameters, Profiles, whole_id
+from ..queries import ARTICLE_SEARCH, Cursor, Parameters, Profiles, whole_id
 from ..site import Site, ThisSite
 
 router = APIRouter()
@@ -92,6 +92,7 @@ class RecordPage(BaseModel):
 
 
 class RecordQuery(Parameters, extra="forbid"):
+    search: str = Field("", max_length=500, description=ARTICLE_SEARCH)
     status: list[Status] = Field([], max_length=7, description="Only these statuses. Repeatable.")
     profile: Profiles = Field([])
     source: str | None = Field(None, description="A part of the record's `source`.")
@@ -127,7 +128,7 @@ def submit_batch(site: ThisSite, batch: Batch) -> Receipts:
 def list_records(site: ThisSite, query: Annotated[RecordQuery, Query()]) -> RecordPage:
     """Each document's current record under each profile, in order of first submission."""
     since = query.since and query.since.replace(tzinfo=query.since.tzinfo or UTC)
-    wanted = RecordFilter(query.status, query.source, query.profile, since=since)
+    wanted = RecordFilter(query.status, query.source, query.profile, since=since, words=query.search)
     items, following = records.page_of_records(site.store, wanted, int(query.cursor or 0), query.limit)
     return RecordPage(items=items, next_cursor=None if following is None else str(following))
 

@@ -3,6 +3,7 @@
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 
 from ...review.events import kept_roles
 from ...review.log import list_decisions
@@ -11,7 +12,7 @@ from ...schemas.queries import DecisionFilter, RecordFilter
 from ...schemas.record import Status
 from ...service.incidents import cited_extraction, get_incident
 from ...service.profiles import profile_names
-from ...service.records import current_extractions, headlines
+from ...service.records import current_extractions, excerpts, headlines
 from ...service.status import obstacles
 from ..queries import Cursor, Offset, Parameters
 from ..rendering import render
@@ -26,6 +27,7 @@ PAGE = 50
 
 
 class ArticleListQuery(Parameters):
+    q: str = Field("", max_length=500)
     status: Status | None = None
     profile: str | None = None
     cursor: Cursor | None = None
@@ -48,7 +50,8 @@ class ArticleQuery(Parameters):
 @router.get("/articles")
 def article_list(site: ThisSite, request: Request, query: Annotated[ArticleListQuery, Query()]) -> Response:
     before = int(query.cursor) if query.cursor else None
-    wanted = RecordFilter([query.status] if query.status else [], profiles=[query.profile] if query.profile else [])
+    profiles = [query.profile] if query.profile else []
+    wanted = RecordFilter([query.status] if query.status else [], profiles=profiles, words=query.q)
     found = headlines(site.store, wanted, PAGE + 1, before)
     older = found[PAGE - 1].number if len(found) > PAGE else None
     return render(
@@ -56,6 +59,7 @@ def article_list(site: ThisSite, request: Request, query: Annotated[ArticleListQ
         "articles",
         query=query,
         headlines=found[:PAGE],
+        excerpts=excerpts(site.store, found[:PAGE], query.q) if query.q.strip() else {},
         older=older,
         statuses=get_args(Status),
         profiles=profile_names(site.store),
