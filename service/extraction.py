@@ -14,6 +14,7 @@ import structlog
 from ..agents.strategies.choice import strategy_for
 from ..alerts.sending import flush
 from ..engine.context import StepReport
+from ..engine.sweeping import sweep
 from ..engine.upkeep import ObstacleLog, current_obstacles
 from ..llm.endpoint import OPENAI, endpoint_address, named_server
 from ..schemas.errors import ConfigurationError, InputError, ModelUnavailable, StoreUnavailable
@@ -143,6 +144,8 @@ class Extraction:
                 self.submitted += len(batch)
                 self._waiting.extend(item if isinstance(item, InputError) else item.extraction_id for item in batch)
                 self._progress.set()
+                if self.runtime and self.submitted == len(batch):  # the first need not wait for the next sweep
+                    sweep(self.runtime.context)
                 if self.runtime and self.runtime.context.stopping.is_set():
                     break
         except BaseException as error:

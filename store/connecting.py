@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy.util import LRUCache
 
 from ..schemas.errors import ConfigurationError
 
@@ -37,11 +38,28 @@ def without_secrets(url: URL) -> str:
     return url.set(host=hosts or None, query={}).render_as_string()
 
 
+class _SharedStatements(LRUCache[Any, Any]):
+    """Compiled SQL for all of a process's SQLite engines. Compiling it anew was half of a short `extract()` call.
+
+    SQLAlchemy begins each key with the engine's own dialect object, and these are all alike.
+    """
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return super().get(key[1:], default)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        super().__setitem__(key[1:], value)
+
+
+_STATEMENTS = _SharedStatements(500)
+
+
 def sqlite_engine(url: URL) -> Engine:
     arguments = {"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
     engine = create_engine(
         url,
         connect_args=arguments,
+        execution_options={"compiled_cache": _STATEMENTS},
         pool_size=5,
         max_overflow=-1,
         pool_use_lifo=True,

@@ -20,6 +20,7 @@ from sqlalchemy.pool import ConnectionPoolEntry
 
 from ..schemas.errors import ConfigurationError, StoreUnavailable
 from .connecting import IDLE_TRANSACTION_SECONDS, postgresql_engine, read_url, sqlite_engine, without_secrets
+from .scratch import empty_store
 from .sqlite_writer import SqliteWriter
 from .versions import is_current, migrate, stored_version
 
@@ -210,7 +211,9 @@ class Store:
         if url.database in (None, "", ":memory:"):
             # Threads cannot share an in-memory database in WAL mode.
             self._scratch = tempfile.TemporaryDirectory(prefix="eventwire-", ignore_cleanup_errors=True)
-            return url.set(database=f"{self._scratch.name}/eventwire.db")
+            path = Path(self._scratch.name, "eventwire.db")
+            path.write_bytes(empty_store())
+            return url.set(database=str(path))
         path = Path(str(url.database)).expanduser().absolute()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

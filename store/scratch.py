@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from typing import TypeVar
+from contextlib import AbstractContextManager, closing, nullcontext
+from typing import TypeVar, cast
 
 from sqlalchemy import Connection, create_engine
 from sqlalchemy.pool import NullPool
 
+from ..text.once import once
 from .versions import migrate
 
 T = TypeVar("T")
@@ -32,3 +33,11 @@ class Scratch:
 
     def close(self) -> None:
         self._connection.close()
+
+
+@once
+def empty_store() -> bytes:
+    """An SQLite file in today's format. Copying it takes a hundredth of the time that the migrations do."""
+    with closing(Scratch()) as scratch, scratch.reading() as connection:
+        connection.commit()
+        return cast(sqlite3.Connection, connection.connection.dbapi_connection).serialize()

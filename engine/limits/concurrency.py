@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from ...schemas.model import Call
 
-START = 4
+START = 6
 GAIN, FIRST_GAIN = 2.5, 4
 """The level as a multiple of the capacity; and for as long as calls show no sign of queueing."""
 JITTER = 0.05

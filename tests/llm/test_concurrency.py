@@ -7,7 +7,7 @@ from collections import deque
 
 import pytest
 
-from eventwire.engine.limits.concurrency import Concurrency
+from eventwire.engine.limits.concurrency import START, Concurrency
 from eventwire.schemas.model import Call
 
 AGENTS = ("planning", "planning", "coding")
@@ -77,7 +77,7 @@ def mean(samples):
 @pytest.mark.parametrize(("workers", "ceiling"), [(1, 64), (4, 16)])
 def test_a_large_server_is_filled_within_seconds_and_stays_full(latency, workers, ceiling):
     in_flight = simulate(1000, latency, ceiling, workers, seconds=15)
-    assert in_flight[0] == 4 * workers
+    assert in_flight[0] == START * workers
     assert max(in_flight) == 64, "the user's number is a ceiling"
     assert mean(in_flight[60:]) >= 0.98 * 64
 
@@ -103,4 +103,4 @@ def test_a_server_that_slows_down_by_itself_is_filled_again(workers, ceiling):
 def test_a_busy_answer_sets_a_limit_that_lifts():
     level = Concurrency(16)
     level.refused(now=0, accepted=2)
-    assert [level.slots(now) for now in (0, 2, 3, 60)] == [2, 2, 3, 4]
+    assert [level.slots(now) for now in (0, 2, 3, 60)] == [2, 2, 3, START]
