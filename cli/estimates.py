@@ -11,7 +11,7 @@ from ..producers.inputs import read_inputs
 from ..schemas.document import Document
 from ..schemas.errors import InputError
 from ..service.database import Store
-from ..service.estimates import Estimate, Estimator
+from ..service.estimates import Estimate, Estimator, expense
 from ..service.intake import batches
 from ..service.profiles import ExtractionRequest
 from ..settings.all import Settings
@@ -42,12 +42,3 @@ def print_estimate(estimate: Estimate, as_json: bool) -> None:
         return
     done = f" ({estimate.already_done:,} more already done)" if estimate.already_done else ""
     print(plain(f"Profile {estimate.profile}: {counted(estimate.documents, 'document')}{done}; {expense(estimate)}."))
-
-
-def expense(estimate: Estimate) -> str:
-    if estimate.model is None:
-        return "0 remote calls, 0 tokens and no cost, on the local model"
-    tokens = f"{estimate.prompt_tokens:,} prompt and {estimate.completion_tokens:,} completion tokens"
-    unpriced = estimate.calls and not estimate.cost
-    cost = "unknown without --prompt-price and --completion-price" if unpriced else f"{estimate.cost:,.4f}"
-    return f"about {counted(estimate.calls, 'call')} to {estimate.model}, {tokens}, cost {cost}"

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -21,8 +21,9 @@ from .status import AsJson
 if TYPE_CHECKING:
     from ..service.feeds import FeedOptions, FollowedFeed
 
-app = typer.Typer(help="Add, list, remove, import and poll feeds.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="Add, list, pause, remove, import and poll feeds.", no_args_is_help=True, rich_markup_mode=None)
 
+Names = Annotated[list[str], typer.Argument(metavar="FEED...", help="Addresses, or ids from `feeds list`.")]
 Headers = Annotated[
     list[str] | None,
     typer.Option("--header", metavar="NAME=VARIABLE", help="Send a header whose value is in an environment variable."),
@@ -89,23 +90,29 @@ def list_(settings: Settings, as_json: AsJson = False) -> None:
 
 @app.command()
 @uses(StoreSettings)
-def remove(
-    names: Annotated[list[str], typer.Argument(metavar="FEED...", help="Addresses, or ids from `feeds list`.")],
-    settings: Settings,
-) -> None:
-    """Stop polling feeds. Their documents and events stay."""
-    from ..service.database import Store
-    from ..service.feeds import remove_feeds
+def pause(names: Names, settings: Settings) -> None:
+    """Stop polling feeds, and keep their options. What leaves a feed meanwhile is never read."""
+    _change(names, "pause", settings)
 
-    with Store(settings.db) as store:
-        for source in remove_feeds(store, names):
-            _say(f"Removed {source}")
+
+@app.command()
+@uses(StoreSettings)
+def resume(names: Names, settings: Settings) -> None:
+    """Poll paused feeds again."""
+    _change(names, "resume", settings)
+
+
+@app.command()
+@uses(StoreSettings)
+def remove(names: Names, settings: Settings) -> None:
+    """Stop polling feeds. Their documents and events stay."""
+    _change(names, "remove", settings)
 
 
 @app.command()
 @uses("profile", "schema", ModelSettings, "prompts", "allow_host", "full_text", StoreSettings)
 def poll(settings: Settings) -> None:
-    """Fetch every feed once, now, and store the new documents for the workers. Exits with 1 if a feed failed.
+    """Fetch every unpaused feed once, now, and store the new documents for the workers. Exits with 1 if a feed failed.
 
     With --profile, only the feeds that have that profile are fetched.
     """
@@ -121,6 +128,7 @@ def poll(settings: Settings) -> None:
         chosen = [
             item.feed.id
             for item in list_feeds(store)
+            if not item.feed.is_paused
             if not settings.profile or any(profile.name in settings.profile for profile in item.profiles)
         ]
         for outcome in poll_feeds(store, settings, chosen):
@@ -136,44 +144,31 @@ def warn_of_unused_schema(settings: Settings) -> None:
         _say("Each feed keeps the schema it was added with; `eventwire feeds add FEED --schema` changes it.")
 
 
-def cautions(url: str, settings: Settings) -> list[str]:
-    from urllib.parse import urlsplit
-
-    from ..net.addresses import looks_private
-    from ..net.urls import redact
-
-    host, found = urlsplit(url).hostname or "", []
-    if looks_private(host) and not settings.allow_host:
-        found.append(f"{host} is a private or loopback address: polls refuse it unless given --allow-host {host}")
-    if redact(url) != url:
-        found.append("the key in this address is stored with it, though never shown; --param keeps it out of the store")
-    return found
-
-
 def _subscribe(typed: Sequence[str], options: "FeedOptions", settings: Settings) -> None:
-    from ..net.urls import redact, split_login
-    from ..producers.feeds.subscriptions import read_address
     from ..service.database import Store
-    from ..service.feeds import add_feed
+    from ..service.feeds import add_feeds
     from .terminal import complain
 
-    urls = []
-    for address in typed:
-        try:
-            url, login = split_login(read_address(address))
-            if login:
-                advice = "put user:password in a variable, and add the address with --header Authorization=VARIABLE"
-                raise InputError(redact(url), f"a password is never stored; {advice}")
-            urls.append(url)
-        except InputError as error:
-            complain(str(error))
+    failed = False
     with Store(settings.db) as store:
-        for url in urls:
-            result, names = add_feed(store, url, options)
-            under = f"{'profiles' if len(names) > 1 else 'profile'} {', '.join(names)}"
-            _say("; ".join([f"{result.capitalize()} {redact(url)}", under, *cautions(url, settings)]))
-    if len(urls) < len(typed):
+        for feed in add_feeds(store, typed, options, settings):
+            if isinstance(feed, InputError):
+                complain(str(feed))
+                failed = True
+            else:
+                under = f"{'profiles' if feed.profiles[1:] else 'profile'} {', '.join(feed.profiles)}"
+                _say("; ".join([f"{feed.outcome.capitalize()} {feed.source}", under, *feed.cautions]))
+    if failed:
         raise typer.Exit(1)
+
+
+def _change(names: Sequence[str], action: Literal["pause", "resume", "remove"], settings: Settings) -> None:
+    from ..service.database import Store
+    from ..service.feeds import change_feeds
+
+    with Store(settings.db) as store:
+        for line in change_feeds(store, names, action):
+            _say(line)
 
 
 def _read(file: str, settings: Settings) -> bytes:
@@ -211,6 +206,7 @@ def _health(followed: "FollowedFeed", documents: int) -> dict[str, Any]:
         "documents": documents,
         "last_success": iso(feed.last_success),
         "next_poll": iso(feed.next_at),
+        "paused": feed.is_paused,
         "failures": feed.failures,
         "last_error": feed.last_error,
         "last_error_at": iso(feed.last_error_at),
@@ -229,6 +225,7 @@ def _row(followed: "FollowedFeed", documents: int) -> list[str]:
 
     feed, names = followed.feed, ", ".join(profile.name for profile in followed.profiles)
     upcoming = "never" if feed.next_at is None else f"in {span(feed.next_at)}" if feed.next_at > time.time() else "due"
+    upcoming = "paused" if feed.is_paused else upcoming
     state = f"{feed.failures} in a row, " if feed.failures > 1 else ""
     error = f"{feed.last_error} ({state}{span(feed.last_error_at)} ago)" if feed.last_error_at else ""
     success = f"{span(feed.last_success)} ago" if feed.last_success else "never"

@@ -29,12 +29,15 @@ def add(name: Name, settings: Settings) -> None:
 
     A change applies to new and unfinished documents. `rerun` applies it to finished ones.
     """
+    from ..profiles.snapshots import read_choices
     from ..service.database import Store
     from ..service.profiles import add_profile
     from .terminal import counted, say
 
     with Store(settings.db) as store:
-        outcome, target, moved = add_profile(store, name, settings)
+        outcome, target, moved = add_profile(
+            store, name, read_choices(settings), read_choices(settings, flags_only=True)
+        )
     say(f"{outcome.capitalize()} {name}: {described(target, with_profile=False)}.")
     if moved:
         say(f"Queued {counted(moved, 'unfinished document')} again with these choices.")

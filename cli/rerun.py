@@ -47,10 +47,11 @@ def rerun(
     """
     from ..llm.prices import Prices
     from ..service import reruns
+    from ..service.estimates import expense
     from ..service.extraction import Extraction
     from ..service.profiles import changed_schema_file
     from .differences import write_differences
-    from .estimates import expense, print_estimate
+    from .estimates import print_estimate
     from .output import opened, write
     from .report import follow
     from .terminal import confirm, counted, say
@@ -80,5 +81,5 @@ def rerun(
             )
         extraction.start([plan.target])
         with opened(settings) as out:
-            show = partial(write_differences, partial(reruns.current_record, store)) if diff else write
+            show = partial(write_differences, partial(reruns.record_before, store)) if diff else write
             follow(extraction, reruns.run(extraction, plan), settings, out, show)

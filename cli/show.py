@@ -64,7 +64,7 @@ def show(
 
 
 def _happenings(events: "Sequence[Event]") -> Iterator[str]:
-    from .terminal import argument_text
+    from ..exports.wording import argument_text
 
     triggers: dict[tuple[str, str | None], list[str]] = {}
     for event in events:

@@ -9,8 +9,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from ..exports.wording import argument_text
 from ..schemas.errors import EventwireError
-from ..schemas.event import Argument, Event
+from ..schemas.event import Event
 from ..schemas.record import Record
 from ..text.windows import sentence_around
 
@@ -84,7 +85,7 @@ def print_event(out: Console, event: Event, text: str) -> None:
     evidence = Text(plain(text[start:end]))
     roles = Table.grid(padding=(0, 2))
     for role, arguments in event.arguments.items():
-        roles.add_row(Text(role, "dim"), Text("; ".join(map(argument_text, arguments)), "green"))
+        roles.add_row(Text(role, "dim"), Text(plain("; ".join(map(argument_text, arguments))), "green"))
         for argument in arguments:
             if start <= argument.start and argument.end <= end:
                 evidence.stylize("green underline", argument.start - start, argument.end - start)
@@ -94,11 +95,6 @@ def print_event(out: Console, event: Event, text: str) -> None:
     out.print(_indented(evidence, 4))
     if roles.row_count:
         out.print(_indented(roles, 4))
-
-
-def argument_text(argument: Argument) -> str:
-    value = " ".join(str(part) for part in (argument.value, argument.currency) if part is not None)
-    return plain(f"{argument.text} = {value}" if value and value != argument.text else argument.text)
 
 
 def _indented(content: Text | Table, width: int) -> Padding:

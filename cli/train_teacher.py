@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict
 
 from ..schemas.errors import ModelUnavailable
+from ..service.estimates import expense
 from ..service.teacher import Teacher
 from ..training import teaching
 from ..training.corpus import Corpus, hold_out
 from ..training.course import Course
-from .estimates import expense
 from .report import RESUME
 from .terminal import complain, counted, say
 

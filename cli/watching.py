@@ -33,7 +33,7 @@ from ..workers.flower import start_flower
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
 from ..workers.startup import open_store
-from .feeds import cautions, warn_of_unused_schema
+from .feeds import warn_of_unused_schema
 from .output import format_for, opened, write
 from .terminal import console, counted, plain
 
@@ -78,8 +78,7 @@ def run(settings: Settings, typed: Sequence[str], headers: Sequence[str], parame
         web = running.enter_context(WebServer(settings, store, reception, flower, runtime.context))
         running.enter_context(runtime)
         if not followed:
-            command = f"eventwire feeds add ADDRESS {reception.flags}".strip()
-            log.warning(f"there are no feeds yet; `{command}` adds one while this runs")
+            log.warning(f"there are no feeds yet; add some at {web.url}/feeds")
         _announce(len(followed), {"Web": web.url, **({"Flower": flower} if flower else {})})
         write(_records(store, finished, runtime), settings, out)
 
@@ -94,7 +93,7 @@ def _subscribe(store: Store, address: str, options: feeds.FeedOptions, settings:
         secrets = Secrets(headers={**given.headers, "Authorization": variable}, parameters=given.parameters)
         options = replace(options, secrets=secrets)
     feeds.add_feed(store, url, options)
-    for caution in cautions(url, settings):
+    for caution in feeds.cautions(url, settings):
         log.warning(caution, feed=redact(url))
 
 

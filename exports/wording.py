@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from ..net.urls import redact, web_link
 from ..schemas.entity import Participant
+from ..schemas.event import Argument
 from ..schemas.incident import Fact
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
@@ -111,6 +112,12 @@ def fact_text(fact: Fact) -> str:
         return fact.text
     shown = value if isinstance(value, str) else f"{value:,.15g} {fact.currency or ''}".strip()
     return f"{fact.text} ({shown})" if len(fact.text) <= _PHRASE else shown
+
+
+def argument_text(argument: Argument) -> str:
+    """As records show it: `Friday = 2026-03-13`."""
+    value = " ".join(str(part) for part in (argument.value, argument.currency) if part is not None)
+    return f"{argument.text} = {value}" if value and value != argument.text else argument.text
 
 
 def _says(words: str, value: float | str) -> bool:

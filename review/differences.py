@@ -1,9 +1,19 @@
 """The events that one extraction of a text gained, lost and changed against another. Pure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from ..exports.wording import argument_text, counted
 from ..schemas.event import Event
+from ..text.windows import sentence_around
+
+
+class Change(NamedTuple):
+    kind: str
+    event: Event
+    sentence: str
+    details: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +23,25 @@ class Difference:
     changed: list[tuple[Event, Event]]
     """Each as it was and as it is."""
     unchanged: int
+
+    def listed(self, text: str) -> list[Change]:
+        """In words, in the order of the text."""
+        entries = [
+            *(("gained", event, _roles(event)) for event in self.gained),
+            *(("lost", event, _roles(event)) for event in self.lost),
+            *(("changed", new, _changes(old, new)) for old, new in self.changed),
+        ]
+        return [
+            Change(kind, event, text[slice(*sentence_around(text, event.trigger.start, event.trigger.end))], [*details])
+            for kind, event, details in sorted(entries, key=lambda entry: entry[1].trigger.start)
+        ]
+
+
+def totals_of(differences: Sequence[Difference]) -> str:
+    kinds = {kind: sum(len(getattr(found, kind)) for found in differences) for kind in ("gained", "lost", "changed")}
+    kinds["unchanged"] = sum(found.unchanged for found in differences)
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+    return f"Events in {counted(len(differences), 'document')}: {counts}."
 
 
 def compare(before: Sequence[Event], after: Sequence[Event]) -> Difference:
@@ -48,3 +77,22 @@ def _content(event: Event) -> object:
         for argument in arguments
     }
     return event.event_type, event.trigger, event.modality, values
+
+
+def _values(event: Event) -> dict[str, str]:
+    return {role: "; ".join(map(argument_text, arguments)) for role, arguments in event.arguments.items()}
+
+
+def _roles(event: Event) -> Iterator[str]:
+    return (f"{role}: {value}" for role, value in _values(event).items())
+
+
+def _changes(old: Event, new: Event) -> Iterator[str]:
+    before, after = _values(old), _values(new)
+    pairs = [
+        ("type", old.event_type, new.event_type),
+        ("trigger", old.trigger.text, new.trigger.text),
+        ("modality", old.modality, new.modality),
+        *((role, before.get(role, "(none)"), after.get(role, "(none)")) for role in before | after),
+    ]
+    return (f"{name}: {was} -> {now}" for name, was, now in pairs if was != now)

@@ -72,7 +72,7 @@ class Feed:
     ttl: float | None
     epoch: int
     next_at: float | None
-    """None once the server has said that the feed is gone."""
+    """None while it is paused, and once the server has said that the feed is gone."""
     slow: bool
     """Whether its last poll was."""
     failures: int
@@ -80,6 +80,10 @@ class Feed:
     last_success: float | None
     last_error: str | None
     last_error_at: float | None
+
+    @property
+    def is_paused(self) -> bool:
+        return self.next_at is None and not self.failures
 
 
 @dataclass(frozen=True)

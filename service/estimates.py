@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..agents.strategies.choice import strategy_for
+from ..exports.wording import counted
 from ..llm.prices import Prices
 from ..schemas.document import Document
 from ..schemas.model import Call
@@ -63,3 +64,12 @@ class Estimator:
             self.estimate.prompt_tokens += call.prompt_tokens
             self.estimate.completion_tokens += call.completion_tokens
             self.estimate.cost += self._prices.cost(call)
+
+
+def expense(estimate: Estimate) -> str:
+    if estimate.model is None:
+        return "0 remote calls, 0 tokens and no cost, on the local model"
+    tokens = f"{estimate.prompt_tokens:,} prompt and {estimate.completion_tokens:,} completion tokens"
+    unpriced = estimate.calls and not estimate.cost
+    cost = "unknown without --prompt-price and --completion-price" if unpriced else f"{estimate.cost:,.4f}"
+    return f"about {counted(estimate.calls, 'call')} to {estimate.model}, {tokens}, cost {cost}"

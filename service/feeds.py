@@ -1,16 +1,20 @@
-"""Adding, listing, removing and polling feeds."""
+"""Adding, listing, pausing, removing and polling feeds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
 
-from ..net.addresses import AllowList
+from ..net.addresses import AllowList, looks_private
+from ..net.urls import redact, split_login
 from ..producers.feeds import subscriptions
 from ..producers.feeds.jobs import poll_feed
 from ..producers.feeds.outcome import PollResult
 from ..producers.feeds.subscriptions import FeedOptions as FeedOptions
 from ..profiles.snapshots import process_model, read_choices, resolve_choices
 from ..profiles.targets import target_of
+from ..schemas.errors import InputError
 from ..schemas.feed import Feed, Secrets
 from ..settings.all import Settings
 from ..settings.profile import Profile
@@ -30,6 +34,14 @@ class FollowedFeed:
     profiles: list[Profile]
 
 
+@dataclass(frozen=True, slots=True)
+class AddedFeed:
+    source: str
+    outcome: str
+    profiles: list[str]
+    cautions: list[str]
+
+
 def feed_options(settings: Settings, secrets: Secrets, keeps_model: bool = True) -> FeedOptions:
     """What the settings say about a feed. Unless it `keeps_model`, the model stays that of the process that polls."""
     AllowList(settings.allow_host)
@@ -37,7 +49,7 @@ def feed_options(settings: Settings, secrets: Secrets, keeps_model: bool = True)
     choices = read_choices(settings, flags_only=bool(names))
     resolve_choices(choices.without_unfit_student() if names else choices)  # a profile has its own schema
     if not keeps_model:
-        choices = choices.model_copy(update={"models": {}, "last_models": choices.models, "server": None})
+        choices = choices.leaving_the_model_open()
     return FeedOptions(
         names,
         choices,
@@ -50,6 +62,35 @@ def feed_options(settings: Settings, secrets: Secrets, keeps_model: bool = True)
 def add_feed(store: Store, url: str, options: FeedOptions) -> tuple[str, list[str]]:
     """Returns `added`, `changed` or `kept`, and the feed's profiles."""
     return store.run(lambda connection: subscriptions.subscribe(connection, url, options))
+
+
+def add_feeds(
+    store: Store, typed: Iterable[str], options: FeedOptions, settings: Settings, takes_keys: bool = True
+) -> Iterator[AddedFeed | InputError]:
+    """Addresses as people paste them. A faulty one is yielded, and the rest go on."""
+    for address in typed:
+        try:
+            url, login = split_login(subscriptions.read_address(address))
+            if login:
+                advice = "put user:password in a variable, and add the address with --header Authorization=VARIABLE"
+                raise InputError(redact(url), f"a password is never stored; {advice}")
+            if redact(url) != url and not takes_keys:
+                advice = "put it in a variable, and use `eventwire feeds add` with --param NAME=VARIABLE"
+                raise InputError(redact(url), f"a form takes no key; {advice}")
+        except InputError as error:
+            yield error
+        else:
+            yield AddedFeed(redact(url), *add_feed(store, url, options), cautions(url, settings))
+
+
+def cautions(url: str, settings: Settings) -> list[str]:
+    parts, found = urlsplit(url), []
+    host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+    if looks_private(host) and not AllowList(settings.allow_host).names(host, port):
+        found.append(f"{host} is a private or loopback address: polls refuse it unless given --allow-host {host}")
+    if redact(url) != url:
+        found.append("the key in this address is stored with it, though never shown; --param keeps it out of the store")
+    return found
 
 
 def list_feeds(store: Store) -> list[FollowedFeed]:
@@ -71,14 +112,15 @@ def targets_of(followed: Sequence[FollowedFeed], settings: Settings) -> list[Tar
     return [target_of(profile.name, profile.choices.with_default_model(process)) for profile in distinct.values()]
 
 
-def remove_feeds(store: Store, names: Sequence[str]) -> list[str]:
-    """By address or id, all or none. Returns their sources."""
+def change_feeds(store: Store, names: Sequence[str], action: Literal["pause", "resume", "remove"]) -> list[str]:
+    """By address or id, all or none. Returns what was done to each, in words."""
+    change = {"pause": feeds.pause, "resume": feeds.resume, "remove": feeds.remove}[action]
     with store.transaction() as connection:
         listed = feeds.all_feeds(connection)
         chosen = {feed.id: feed.source for name in names for feed in subscriptions.named(name, listed)}
         for feed_id in chosen:
-            feeds.remove(connection, feed_id)
-    return list(chosen.values())
+            change(connection, feed_id)
+    return [f"{action.capitalize()}d {source}" for source in chosen.values()]
 
 
 def wake_feeds(store: Store) -> None:

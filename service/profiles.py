@@ -100,13 +100,15 @@ def address_for(settings: Settings, server: str | None) -> str | None:
     return settings.base_url if server in (None, "", own) else server
 
 
-def add_profile(store: Store, name: str, settings: Settings) -> tuple[str, Target, int]:
-    """Returns `added`, `changed` or `kept`, its target, and how many unfinished documents moved to its new choices."""
-    given, flags = read_choices(settings), read_choices(settings, flags_only=True)
+def add_profile(store: Store, name: str, given: Choices, changes: Choices) -> tuple[str, Target, int]:
+    """A new profile gets `given`, and one that is there only the `changes`.
+
+    Returns `added`, `changed` or `kept`, its target, and how many unfinished documents moved to its new choices.
+    """
 
     def save(connection: Connection) -> tuple[Profile | None, Profile]:
         before = profiles.find_profile(connection, name)
-        choices = before.choices.changed_by(flags) if before else Choices(ontology="news").changed_by(given)
+        choices = before.choices.changed_by(changes) if before else Choices(ontology="news").changed_by(given)
         resolve_choices(choices)
         profile = Profile(name=name if before else check_name(name), choices=choices)
         profiles.save_profile(connection, profile)

@@ -9,8 +9,9 @@ from ..llm.prices import Prices
 from ..profiles.snapshots import model_choices, process_model, read_choices
 from ..profiles.targets import named_profile, target_of
 from ..schemas.errors import ConfigurationError, InputError
+from ..schemas.loading import SchemaSource
 from ..schemas.record import Record
-from ..schemas.work import BULK, Purpose, Submitted
+from ..schemas.work import BULK, SHARED, Purpose, Submitted
 from ..settings.all import Settings
 from ..settings.profile import Choices, Profile
 from ..settings.snapshot import Target
@@ -38,12 +39,18 @@ class RerunPlan:
 
 
 def plan_rerun(
-    store: Store, settings: Settings, compares: bool, since: datetime | None, until: datetime | None, limit: int | None
+    store: Store,
+    settings: Settings,
+    compares: bool,
+    since: datetime | None,
+    until: datetime | None,
+    limit: int | None,
+    schema: SchemaSource | None = None,
 ) -> RerunPlan:
     """`since` and `until` bound the time of publication, or else of storing; `until` itself is left out."""
     if len(settings.profile) != 1:
         raise ConfigurationError("rerun takes one --profile; `eventwire profiles list` shows them")
-    flags = read_choices(settings, flags_only=True)
+    flags = read_choices(settings, schema, flags_only=True)
     with store.reading() as connection:
         profile = named_profile(connection, settings.profile[0])
         stored = list(reruns.stored_records(connection, profile.name))
@@ -86,20 +93,23 @@ def estimate_rerun(store: Store, plan: RerunPlan, prices: Prices) -> Estimate:
 
 
 def run(extraction: Extraction, plan: RerunPlan) -> Iterator[Result | InputError]:
+    return extraction.follow([plan.target], lambda lane: ([*batch] for batch in queue(extraction.store, plan, lane)))
+
+
+def queue(store: Store, plan: RerunPlan, lane: str = SHARED) -> Iterator[list[Submitted]]:
+    """Yields each batch once it is committed."""
     purpose: Purpose = "trial" if plan.compares else "rerun"
-
-    def queue(lane: str) -> Iterator[list[Submitted | InputError]]:
-        again = partial(reruns.queue_again, target=plan.target, purpose=purpose, priority=BULK, lane=lane)
-        for batch in chunks([record.document_id for record in plan.chosen], _BATCH):
-            yield list(extraction.store.run(partial(again, document_ids=batch)))
-
-    return extraction.follow([plan.target], queue)
+    again = partial(reruns.queue_again, target=plan.target, purpose=purpose, priority=BULK, lane=lane)
+    for batch in chunks([record.document_id for record in plan.chosen], _BATCH):
+        yield store.run(partial(again, document_ids=batch))
 
 
-def current_record(store: Store, document_id: str, profile: str) -> Record | None:
-    """With the model's own events, since decisions would apply to a rerun's as well."""
+def record_before(store: Store, trial: Record) -> Record | None:
+    """What to compare a trial with, unless it failed. It has the model's own events, since decisions apply to both."""
+    if trial.status not in ("done", "partial"):
+        return None
     with store.reading() as connection:
-        key = records.current_extraction(connection, document_id, profile) or ""
+        key = records.current_extraction(connection, trial.id, trial.profile or "") or ""
         found = records.records_of(connection, [key])
         events = records.extracted_events(connection, key)
     return found[key][0].model_copy(update={"events": events}) if found else None

@@ -1,10 +1,10 @@
 """Storing what a web server's visitors send. They choose a profile or a schema, and never a model or a prompt."""
 
-import shlex
 from collections.abc import Sequence
 from datetime import datetime
 
 from ..agents.strategies.choice import strategy_for
+from ..producers.feeds.subscriptions import FeedOptions
 from ..profiles.snapshots import process_model, resolve_choices
 from ..profiles.targets import named_profile, target_of, use_implicit_profile
 from ..schemas.document import Document
@@ -14,13 +14,15 @@ from ..schemas.ontology import Schema
 from ..schemas.work import BULK, LIVE, Submitted
 from ..settings.all import Settings
 from ..settings.profile import Choices, Profile
+from ..settings.snapshot import Target
 from ..store.database import Connection, Store
 from ..store.documents import documents
+from ..store.profiles import profiles
 from ..store.work import trials
 from ..store.work.trials import SOURCE as SOURCE
 from ..workers.broker import broker_kind
 from .intake import LIVE_UP_TO
-from .profiles import ExtractionRequest
+from .profiles import ExtractionRequest, add_profile
 
 PATIENCE = 5.0
 """Seconds that a visitor waits for the store."""
@@ -53,14 +55,6 @@ class Reception:
         """The server's own first."""
         return list(dict.fromkeys([self.snapshot.ontology.name, *builtin_names()]))
 
-    @property
-    def flags(self) -> str:
-        """What gives another command the server's own profiles or schema."""
-        if self.profile_names:
-            return " ".join(f"--profile {shlex.quote(name)}" for name in self.profile_names)
-        schema = self._choices.schema_file or self.snapshot.ontology.name
-        return "" if schema == Settings.schema else f"--schema {shlex.quote(schema)}"
-
     def named_schema(self, name: str) -> SchemaChoice:
         """A name from a request never reaches the file system."""
         if name == self.snapshot.ontology.name:
@@ -80,6 +74,39 @@ class Reception:
 
         return self._store.run(store, PATIENCE)
 
+    def stored_profiles(self) -> dict[str, Profile]:
+        with self._store.reading() as connection:
+            return {profile.name: profile for profile in profiles.all_profiles(connection)}
+
+    def readers(self) -> dict[str, str]:
+        """What a form offers to read articles with, by its value: the server's own first, then schemas and profiles."""
+        own = {"": " and ".join(self.profile_names)} if self.profile_names else {}
+        stored = self.stored_profiles()
+        schemas = [name for name in self.schema_names if name not in stored or stored[name].implicit]
+        offered = {f"schema {name}": name for name in schemas}
+        offered |= {f"profile {name}": name for name in stored if name not in schemas}
+        return own | {value: name for value, name in offered.items() if name not in own.values()}
+
+    def targets(self, reader: str) -> list[Target]:
+        """For a value of `readers`."""
+        profile, schema = self._meant_by(reader)
+        chosen = self._store.run(lambda connection: self._profiles(connection, profile, schema), PATIENCE)
+        return [target_of(name, choices) for name, choices in chosen]
+
+    def feed_options(self, reader: str) -> FeedOptions:
+        """Likewise. A server that polls its own feeds leaves them to follow its model, as `watch` does."""
+        profile, schema = self._meant_by(reader)
+        if not schema and (profile or self.profile_names):
+            return FeedOptions([profile] if profile else self.profile_names, Choices())
+        choices = self._with_schema(schema) if schema else self._choices
+        resolve_choices(choices)
+        return FeedOptions([], choices if self._names_server else choices.leaving_the_model_open())
+
+    def save_profile(self, name: str, schema: SchemaChoice) -> None:
+        """A new one takes the server's method, and leaves its model to whichever process submits."""
+        new = self._with_schema(schema).model_copy(update={"models": {}, "server": None})
+        add_profile(self._store, name, new, Choices(ontology=schema))
+
     def start_trial(self, text: str, published: datetime | None, schema: SchemaChoice, form: dict[str, str]) -> str:
         """Returns the extraction's id."""
         target = target_of(trials.NO_PROFILE, self._with_schema(schema))
@@ -87,6 +114,10 @@ class Reception:
             lambda connection: trials.submit_trial(connection, text, published, form, target.snapshot, target.server),
             PATIENCE,
         )
+
+    def _meant_by(self, reader: str) -> tuple[str | None, SchemaChoice | None]:
+        kind, _, name = reader.partition(" ")
+        return (None, self.named_schema(name)) if kind == "schema" else (name or reader or None, None)
 
     def _profiles(
         self, connection: Connection, profile: str | None, schema: SchemaChoice | None

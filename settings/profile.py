@@ -54,6 +54,10 @@ class Choices(Value):
         filled = self.model_copy(update={"models": models, "server": self.server or process.server})
         return filled if self.models or not process.models else filled.without_unfit_student()
 
+    def leaving_the_model_open(self) -> Self:
+        """For a feed that takes the model of whichever process polls it."""
+        return self.model_copy(update={"models": {}, "last_models": self.models, "server": None})
+
     def without_unfit_student(self) -> Self:
         """A process's student serves the schema that it was trained for, and leaves the others as they would be."""
         source = self.models.get("student")

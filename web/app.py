@@ -12,9 +12,10 @@ from .api import documents, entities, exports, incidents, operations, profiles, 
 from .descriptions import describe_fields
 from .errors import HANDLED, ErrorBody, answer
 from .guard import Guard
-from .pages import articles, deciding, reference, signing_in, status, trials
+from .pages import articles, deciding, feeds, reference, signing_in, status, trials
 from .pages import entities as entity_pages
 from .pages import incidents as incident_pages
+from .pages import profiles as profile_pages
 from .pages import review as review_pages
 from .pages import watchlists as watchlist_pages
 from .rendering import STATIC, compile_templates
@@ -48,6 +49,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.types = StoredTypes(site.store)
     app.state.types.as_of(last_change(site.store))  # so that no first visit waits for it
     app.state.form_pages = {"/try": trials.refusal_page, "/watchlists": watchlist_pages.refusal_page}
+    app.state.form_pages |= dict.fromkeys(("/feeds", "/files"), feeds.refusal_page)
     app.add_middleware(Guard, token=site.settings.token)
 
     # The guard checks the token; this only tells the OpenAPI document of it.
@@ -64,7 +66,9 @@ def create_app(site: Site) -> FastAPI:
         articles,
         review_pages,
         deciding,
+        feeds,
         trials,
+        profile_pages,
         status,
         signing_in,
         reference,

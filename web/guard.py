@@ -109,7 +109,8 @@ def _sign_in(request: Request) -> RedirectResponse:
 
 async def _read_body(request: Request) -> bytes:
     """Counted as it comes, since a chunked body states no length."""
-    limit = MAX_API_BYTES if is_api(request) and request.method == "POST" else MAX_FORM_BYTES
+    takes_documents = is_api(request) or request.scope["path"] == "/files"
+    limit = MAX_API_BYTES if takes_documents and request.method == "POST" else MAX_FORM_BYTES
     too_large = HTTPException(413, f"The request is larger than the limit of {limit:,} bytes; send less at a time.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large

@@ -79,6 +79,16 @@ def change(connection: Connection, feed_id: str, values: Mapping[str, Any]) -> N
     connection.execute(update(feeds).where(feeds.c.id == feed_id).values(**values, **fresh, epoch=feeds.c.epoch + 1))
 
 
+def pause(connection: Connection, feed_id: str) -> None:
+    """It voids a poll that is under way."""
+    stopped = {"next_at": None, "failures": 0, "lease_until": 0, "epoch": feeds.c.epoch + 1}
+    connection.execute(update(feeds).where(feeds.c.id == feed_id).values(stopped))
+
+
+def resume(connection: Connection, feed_id: str) -> None:
+    change(connection, feed_id, {})
+
+
 def remove(connection: Connection, feed_id: str) -> None:
     """Its entries stay remembered, so that adding it again pays for nothing twice."""
     connection.execute(delete(feeds).where(feeds.c.id == feed_id))

@@ -159,10 +159,9 @@ def test_a_setting_given_at_its_default_counts_as_given(office):
 
 
 @sqlite_only
-def test_the_pages_advise_the_schema_that_the_server_was_given(office):
+def test_the_page_first_offers_the_schema_that_the_server_was_given(office):
     with Served(office.store, office.model) as web:
-        assert "feeds add URL --schema casie" in web.client.get("/status").text
-        assert "feed.xml --schema casie" in web.client.get("/").text
+        assert web.client.get("/feeds").text.split("<option ")[1].startswith('value="schema casie"')
 
 
 @sqlite_only

@@ -1,10 +1,13 @@
 import json
 import re
 
+from lxml import html
 from playwright.sync_api import expect
 
 from support.model_server import error, script
-from support.web import TOKEN, article
+from support.pages import titles
+from support.site import Site, breach, breach_model, item, rss
+from support.web import TOKEN, article, eventually
 
 BREACH = article(
     "It rained. {attacker Intruders} [Databreach stole] {number_of_data 48,000} records from "
@@ -199,3 +202,34 @@ def test_signing_in_trying_a_schema_and_retrying_a_failure(serve, sqlite, model,
     assert page.evaluate(background) != light
     page.go_back()
     expect(page).to_have_url(re.compile("/sign-in.next=/status"))
+
+
+def test_from_an_empty_store_a_supplier_list_and_a_feed_to_an_alert_and_a_brief(serve, sqlite, page, monkeypatch):
+    with Site() as site:
+        site.pages = {"/feed": rss(item(breach("Tidewell"), guid=1), item(breach("Orrin", 7), guid=2)), "/chat": "ok"}
+        monkeypatch.setenv("EVENTWIRE_NOTIFY_TEAM", f"json://{site.host}/chat")
+        web = serve(sqlite, working=True, allow_host=(site.host,), full_text=False)
+        web.model.respond = breach_model()
+        page.goto(web.url)
+        page.get_by_role("link", name="Watch your names").click()
+        page.get_by_label("Call it").fill("suppliers")
+        suppliers = {"name": "suppliers.csv", "mimeType": "text/csv", "buffer": b"name,alias\nHarbrook Ltd,Tidewell\n"}
+        page.locator("[type=file]").set_input_files(suppliers)
+        page.get_by_label("Send alerts to").select_option("EVENTWIRE_NOTIFY_TEAM")
+        page.get_by_role("button", name="Watch these names").click()
+        page.wait_for_url("**/watchlists/suppliers")
+        page.get_by_role("link", name="Feeds").click()
+        page.get_by_label("Addresses").fill(f"{site.url}/feed")
+        page.get_by_role("button", name="Add feeds").click()
+        (alert,) = eventually(lambda: [visit for visit in site.visits if visit.path == "/chat"])
+        assert "Harbrook Ltd" in json.loads(alert.body)["title"]
+    eventually(lambda: len(titles(web)) == 2)
+    page.goto(web.url)
+    page.get_by_text("Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Brief, to print").click()
+    brief = html.fromstring(download.value.path().read_bytes())
+    assert [" ".join(heading.text_content().split()) for heading in brief.iter("h3")] == [
+        "Tidewell Databreach Watched: Harbrook Ltd",
+        "Orrin Databreach",
+    ]

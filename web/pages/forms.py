@@ -1,13 +1,21 @@
 """What forms send."""
 
+import re
+from collections.abc import Iterable
 from typing import Annotated, TypeVar, get_origin
 
+from fastapi import UploadFile
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
+
+from ...exports.wording import one_line
 
 Filters = TypeVar("Filters", bound=BaseModel)
 
 Id = Annotated[str, Field(pattern="^[0-9a-f]{24}$")]
+Name = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
+File = UploadFile | str | None
+"""A browser sends an empty text, or a nameless file, where none was chosen."""
 
 _LABELS = {"q": "Search", "since": "From", "until": "To", "min_confidence": "Confidence"}
 
@@ -30,6 +38,15 @@ def read_filters(request: Request, form: type[Filters]) -> tuple[Filters, list[s
         cause = "Give a day such as 2026-03-16, with a year of four digits" if is_day else fault["msg"]
         problems.append(f"{_LABELS.get(name, name.capitalize())} was left out. {cause.removeprefix('Value error, ')}.")
     return form.model_validate({name: value for name, value in values.items() if name not in faults}), problems
+
+
+def chosen_files(sent: Iterable[File]) -> list[tuple[str, bytes]]:
+    """Each one's name, without any folder, and its content."""
+    return [
+        (one_line(re.split(r"[/\\]", file.filename)[-1][-200:]), file.file.read())
+        for file in sent
+        if file and not isinstance(file, str) and file.filename
+    ]
 
 
 def own_page(address: str) -> str:

@@ -41,8 +41,9 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         status.obstacles(store),
     )
     feeds = [followed.feed for followed in list_feeds(store)]
-    failing = [feed for feed in feeds if feed.failures or feed.next_at is None]
-    notices = [len(feeds), *(obstacle.reason for obstacle in obstacles), *(feed.last_error for feed in failing)]
+    failing = [feed for feed in feeds if feed.failures]
+    polled = sum(not (feed.failures or feed.is_paused) for feed in feeds)
+    notices = [len(feeds), polled, *(obstacle.reason for obstacle in obstacles), *(feed.last_error for feed in failing)]
     version = f"{change}-{waiting}-{digest(notices)[:8]}"
     if request.headers.get("x-known-version") == version:
         return Response(status_code=204)
@@ -60,6 +61,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         is_backwards=bool(query.since and query.until and query.since > query.until),
         feeds=feeds,
         failing=failing,
+        polled=polled,
         wanted=wanted,
         filtered=wanted != IncidentFilter(types=[], modalities=[], profiles=[]),
         incidents=incidents.with_types(store, page.incidents),

@@ -21,7 +21,7 @@ from ...workers.flower_options import AUTH_VARIABLE, TOKEN_USER
 from ..access import is_loopback
 from ..rendering import render
 from ..site import Site, ThisSite
-from .forms import Id, own_page
+from .forms import Id, Name, own_page
 
 router = APIRouter()
 
@@ -37,7 +37,7 @@ def status_page(site: ThisSite, request: Request, profile: str = "") -> Response
         "status",
         status=status(store, chosen),
         now=clock(store),
-        feeds=sorted(feeds, key=lambda item: item.feed.next_at is not None and not item.feed.failures),
+        feeds=sorted(feeds, key=lambda item: not item.feed.failures),
         failures=headlines(store, RecordFilter(["failed", "partial"], profiles=chosen), FAILURES_SHOWN),
         watchlists=list_watchlists(store),
         webhooks=list_webhooks(store),
@@ -54,7 +54,7 @@ def retry(
     site: ThisSite,
     document: Annotated[Id | None, Form()] = None,
     back: Annotated[str, Form()] = "/status",
-    profile: Annotated[str, Form(max_length=500, pattern=r"^[^\x00]*$")] = "",
+    profile: Annotated[Name, Form()] = "",
 ) -> Response:
     """One document, or all that failed."""
     work.retry(site.store, WorkFilter([document] if document else [], [profile] if profile else []))
