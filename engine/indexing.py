@@ -12,7 +12,7 @@ def catch_up(store: Store, batches: int | None = None) -> None:
     with store.reading() as connection:
         is_behind = search.is_behind(connection)
     while is_behind and batches != 0:
-        is_behind = store.run(search.index_waiting, durable=False)
+        is_behind = store.run_batch(search.index_waiting, durable=False)
         batches = batches and batches - 1
 
 

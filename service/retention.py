@@ -5,10 +5,12 @@ from functools import partial
 
 from ..resolving.removal import forget, forget_history
 from ..schemas.errors import StoreUnavailable
+from ..store import connecting
 from ..store.alerts import past
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
 from ..store.documents import deletion, pruning
+from ..store.erasing import erase_remains
 from ..store.fulltext import compact
 from ..store.incidents import incidents
 from ..store.profiles import snapshots
@@ -30,10 +32,11 @@ def prune(store: Store, days: float, with_decisions: bool = False) -> int:
             break
         after = page[-1][0]
         document_ids = [key for _, key in page]
-        count += store.run(partial(_remove, document_ids=document_ids, before=before, with_decisions=with_decisions))
+        remove = partial(_remove, document_ids=document_ids, before=before, with_decisions=with_decisions)
+        count += store.run_batch(remove)
     cursor: str | None = ""
     while cursor is not None:
-        cursor = store.run(partial(pruning.remove_texts, after=cursor, limit=BATCH))
+        cursor = store.run_batch(partial(pruning.remove_texts, after=cursor, limit=BATCH))
     store.run(lambda connection: forget_history(connection, before, with_decisions))
     with store.reading() as connection:
         unused = snapshots.unused_snapshots(connection, before)
@@ -61,7 +64,6 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
     """Remove documents' texts and all that quotes them, all or none."""
 
     def remove(connection: Connection) -> None:
-        deletion.overwrite_freed_space(connection)
         lock_intake(connection)
         chosen = deletion.with_copies(connection, document_ids)  # a feed may have brought another meanwhile
         quoting = deletion.withdrawn_quoting(connection, chosen)
@@ -71,28 +73,18 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
 
     store.run(remove)
     _compact_search_indexes(store)
-    _erase_remains(store)
+    if store.is_sqlite and (cause := erase_remains(store.name, connecting.BUSY_SECONDS)):
+        raise StoreUnavailable(
+            f"the documents are deleted, but the store's file may still hold parts of them: {cause}. "
+            "The next `delete` erases those"
+        )
 
 
 def _compact_search_indexes(store: Store) -> None:
     for index in (article_search, incident_search):
         is_first = True
-        while store.run(partial(compact, index=index, is_first=is_first), durable=False):
+        while store.run_batch(partial(compact, index=index, is_first=is_first), durable=False):
             is_first = False
-
-
-def _erase_remains(store: Store) -> None:
-    try:
-        with store.statement() as connection:
-            if deletion.rewrite_file(connection):
-                return
-        cause = "another program is reading the store"
-    except StoreUnavailable as error:
-        cause = str(error)
-    raise StoreUnavailable(
-        f"the documents are deleted, but the store's file may still hold parts of them: {cause}. "
-        "The next `delete` erases those, as does SQLite's VACUUM"
-    )
 
 
 def _remove_snapshots(connection: Connection, snapshot_ids: list[str]) -> None:

@@ -69,6 +69,7 @@ def sqlite_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA secure_delete=ON")  # `delete` counts on it, and only some builds have it by default
         for remaining in reversed(range(100)):
             try:
                 connection.execute("PRAGMA journal_mode=WAL")

@@ -144,6 +144,14 @@ class Store:
                 time.sleep(pause)
                 pause = min(2 * pause, 1.0)
 
+    def run_batch(self, work: Callable[[Connection], T], durable: bool = True) -> T:
+        """One of many transactions in a row. SQLite keeps no queue of writers, so the others need a gap after it."""
+        started = time.monotonic()
+        result = self.run(work, durable=durable)
+        if self.is_sqlite:
+            time.sleep(min(0.1, (time.monotonic() - started) / 4))
+        return result
+
     def check_format(self) -> None:
         """Raises ConfigurationError if a newer release has migrated it since it was opened."""
         with self.reading() as connection:

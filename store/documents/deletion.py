@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, or_, select, text, update
+from sqlalchemy import Connection, delete, or_, select, update
 
 from ...schemas.incident import Summary
 from ..alerts import past
@@ -83,22 +83,3 @@ def _remove_former_copies(connection: Connection, originals: Sequence[str]) -> N
         copied = (texts.c.document_id == row.document_id) & (texts.c.revision == row.revision)
         search.remove_texts(connection, copied, ~in_use)
     connection.execute(delete(resolved_copies).where(resolved_copies.c.duplicate_of.in_(originals)))
-
-
-def overwrite_freed_space(connection: Connection) -> None:
-    """SQLite otherwise leaves deleted rows readable in the file."""
-    if connection.dialect.name == "sqlite":
-        connection.execute(text("PRAGMA secure_delete=ON"))
-
-
-def rewrite_file(connection: Connection) -> bool:
-    """False if a reader kept old pages in the write-ahead log. Outside a transaction.
-
-    Overwriting what is freed is not enough: when SQLite moves a row between pages, it can leave a copy in the unused
-    part of a page that is still live.
-    """
-    if connection.dialect.name != "sqlite":
-        return True
-    connection.execute(text("VACUUM"))
-    blocked = connection.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)"))
-    return not blocked

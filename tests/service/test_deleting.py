@@ -1,10 +1,13 @@
 import re
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from eventwire.store import connecting
+from eventwire.store.erasing import NEEDS_REWRITING, erase_remains
 from support.office import APOLOGY, FIRMS, LOOT, report
 from support.site import Page, item, rss
 
@@ -53,17 +56,44 @@ def test_no_row_holds_a_deleted_articles_words_and_no_feed_brings_it_back(office
     office.run("show", row["id"], code=1)
 
 
+@pytest.mark.parametrize("mark", [0, NEEDS_REWRITING])
 @sqlite_only
-def test_copies_that_sqlite_left_behind_earlier_are_erased_too(office):
+def test_copies_that_sqlite_left_behind_earlier_are_erased_too(office, mark):
     office.profile("thefts", LOOT)
     office.run("extract", office.articles(["first"], text=report("Zephyrine")), "--profile", "thefts")
     with closing(sqlite3.connect(office.store.name)) as other:
         other.executescript("PRAGMA secure_delete=OFF; CREATE TABLE copy (words)")
         other.execute("INSERT INTO copy VALUES (?)", ["zephyrine " * 50_000])
-        other.executescript("DROP TABLE copy")
+        other.executescript(f"DROP TABLE copy; PRAGMA user_version={mark}")
     assert b"zephyrine zephyrine" in office.on_disk()
     office.run("delete", "first")
     assert b"zephyrine" not in office.on_disk()
+    assert (office.sql("PRAGMA freelist_count") == [(0,)], office.sql("PRAGMA user_version")) == (bool(mark), [(0,)])
+
+
+@sqlite_only
+def test_remains_in_live_pages_are_erased_while_another_program_writes(office):
+    def write():
+        with closing(sqlite3.connect(office.store.name, timeout=30, isolation_level=None)) as writer:
+            while not done.wait(0.002):
+                added.append(writer.execute("INSERT INTO notes VALUES (hex(randomblob(8)), 'kept')").lastrowid)
+
+    with closing(sqlite3.connect(office.store.name, isolation_level=None)) as other, ThreadPoolExecutor() as pool:
+        other.executescript("PRAGMA secure_delete=OFF; CREATE TABLE notes (key PRIMARY KEY, words); BEGIN")
+        rows = [(str(hash((at, 1))), "kept " * (at % 900) if at % 3 else "zephyrine " * 9) for at in range(3000)]
+        other.executemany("INSERT INTO notes VALUES (?, ?)", rows)
+        other.executescript("DELETE FROM notes WHERE words LIKE 'z%'")
+        assert b"zephyrine" in office.on_disk()
+        done, added = threading.Event(), []
+        writing = pool.submit(write)
+        fault = erase_remains(office.store.name, 30)
+        done.set()
+        writing.result()
+        other.execute("UPDATE notes SET key = key || 'x' WHERE rowid % 2")  # from pages that it had cached
+        assert (fault, other.execute("PRAGMA integrity_check").fetchall()) == (None, [("ok",)])
+        kept = [words for _, words in rows if words[:1] != "z"] + ["kept"] * len(added)
+        assert [words for (words,) in other.execute("SELECT words FROM notes ORDER BY rowid")] == kept
+        assert added and b"zephyrine" not in office.on_disk()
 
 
 @sqlite_only
