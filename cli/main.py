@@ -21,6 +21,7 @@ from . import (
     flower,
     health,
     incidents,
+    mcp,
     profiles,
     prune,
     rebuild,
@@ -71,6 +72,7 @@ app.command()(doctor.doctor)
 app.command()(worker.worker)
 app.command()(scheduler.scheduler)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.command()(flower.flower)
 app.command()(health.health)
 app.command()(rebuild.rebuild)

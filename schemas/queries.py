@@ -59,6 +59,8 @@ class IncidentFilter:
     """An entity's id or any of its names. The service turns it into `entities`."""
     named: bool = False
     """Only incidents that name someone or something."""
+    source_words: str = ""
+    """A search that the full text of one of its sources must answer."""
     watchlist: str | None = None
     """Its name. The service turns it into `watched`."""
     watched: Watched | None = None

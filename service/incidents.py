@@ -1,11 +1,13 @@
 """Reading incidents: lists, single ones with their sources, and the stream of changes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
 from ..alerts.matching import with_watched_names
 from ..alerts.watchlists import with_watchlist
+from ..engine.indexing import catch_up
 from ..resolving import neighbours
 from ..schemas.event import Event
 from ..schemas.incident import Coverage, Incident, NearMiss
@@ -18,6 +20,7 @@ from ..store.incidents import listing, stories
 from ..store.incidents.details import IncidentDetailReader
 from ..store.incidents.listing import Citation as Citation
 from ..store.incidents.listing import StoryPage
+from ..text.queries import parse
 from ..text.windows import sentence_around
 from .entities import with_aliases
 
@@ -47,6 +50,12 @@ def list_incidents(
     with store.reading() as connection:
         found = listing.list_incidents(connection, resolved_filter(connection, wanted), limit + 1, before)
     return [incident for _, incident in found[:limit]], found[limit - 1][0] if len(found) > limit else None
+
+
+def widened(store: Store, wanted: IncidentFilter) -> IncidentFilter:
+    """For a search that finds nothing: the incidents with some of its words, from articles with all of them."""
+    catch_up(store)
+    return replace(wanted, words=parse(wanted.words).any_word(), source_words=wanted.words)
 
 
 def list_stories(store: Store, wanted: IncidentFilter, limit: int, before: int | None = None) -> StoryPage:
@@ -90,8 +99,12 @@ def count_by_day(store: Store, wanted: IncidentFilter) -> dict[date, int]:
 
 
 def count(store: Store, wanted: IncidentFilter) -> int:
+    return count_by_type(store, wanted).total()
+
+
+def count_by_type(store: Store, wanted: IncidentFilter) -> Counter[str]:
     with store.reading() as connection:
-        return listing.count_by_type(connection, resolved_filter(connection, wanted)).total()
+        return listing.count_by_type(connection, resolved_filter(connection, wanted))
 
 
 def count_undated(store: Store, wanted: IncidentFilter) -> int:
@@ -114,6 +127,12 @@ def with_types(store: Store, found: Sequence[Incident]) -> list[IncidentDetail]:
     reader = IncidentDetailReader(0)
     with store.reading() as connection:
         return [IncidentDetail(each, reader.event_type(connection, each), [], each.last_reported) for each in found]
+
+
+def with_evidence(store: Store, found: Sequence[Incident], sources: int) -> list[IncidentDetail]:
+    """With the sentences that give their values, and so many of their earliest sources."""
+    with store.reading() as connection:
+        return IncidentDetailReader(sources).read(connection, [incident.id for incident in found])
 
 
 def mentions(store: Store, incident_id: str, citation: Citation) -> list[tuple[Event, str]]:

@@ -12,7 +12,7 @@ from ..schemas.record import Record, Usage
 from ..schemas.trace import StepTrace
 from ..store.database import Store
 from ..store.documents import articles, records
-from ..store.documents.articles import Headline
+from ..store.documents.articles import Headline as Headline
 from ..store.documents.articles import Version as Version
 from ..store.profiles import snapshots
 from ..text.queries import parse

@@ -10,6 +10,7 @@ MAX_CHARACTERS, MAX_TERMS = 500, 12
 _TERM = re.compile(r"""(-(?=[^\W\d]|["“„«]))?(?:["“„«]([^"“”»]*)["“”»]?|([^\s"“”„«»]+))""")
 _LETTER = re.compile(r"[^\W_]")
 _ASKING = frozenset({"which", "who", "what", "when", "where", "how", "did", "does", "were", "has", "have", "any"})
+_VAGUE = frozenset({"happened", "been", "got", "do", "know", "news", "recently"})
 
 
 class Term(NamedTuple):
@@ -27,6 +28,10 @@ class Query(NamedTuple):
     @property
     def has_operators(self) -> bool:
         return bool(self.excluded) or any(options[1:] for options in self.required)
+
+    def any_word(self) -> str:
+        """A query for whatever has one of its terms."""
+        return " OR ".join(f'"{term.text}"' for options in self.required for term in options)
 
 
 def parse(typed: str) -> Query:
@@ -57,4 +62,4 @@ def parse(typed: str) -> Query:
 def _only_asks(word: str, is_first: bool) -> bool:
     """Capitals make a name of "WHO" or "US"."""
     spelt = word.lower() if is_first and word.istitle() else word
-    return spelt in _ASKING or spelt in FUNCTION_WORDS
+    return spelt in _ASKING or spelt in _VAGUE or spelt in FUNCTION_WORDS

@@ -31,6 +31,7 @@ class Headline:
     submitted_at: float
     profile: str
     event_types: list[str]
+    incident_ids: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,9 @@ def headlines(connection: Connection, wanted: RecordFilter, limit: int, before: 
     )
     found = []
     for *values, events in connection.execute(query):
-        values.append([event.event_type for event in EVENTS.validate_json(events or "[]")])
+        told = EVENTS.validate_json(events or "[]")
+        values.append([event.event_type for event in told])
+        values.append(list(dict.fromkeys(event.incident_id for event in told if event.incident_id)))
         found.append(Headline(*values))
     return found
 

@@ -13,6 +13,7 @@ from ...schemas.incident import Incident, Match, Summary
 from ...schemas.queries import IncidentFilter
 from ..alerts.watchlists import on_watchlist
 from ..dialect import chunks
+from ..documents import search as article_search
 from ..tables.core import documents
 from ..tables.incidents import incident_bodies, incident_entities, incidents, reports
 from .incidents import EPOCH
@@ -230,6 +231,9 @@ def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Qu
         query = query.where(matches(connection, wanted.words) | by_name)
     elif wanted.words.strip():
         query = query.where(matches(connection, wanted.words))
+    if wanted.source_words:
+        told = article_search.matches(connection, reports.c.document_id, wanted.source_words)
+        query = query.where(select(reports.c.incident).where(reports.c.incident == incidents.c.number, told).exists())
     if wanted.entities:
         query = query.where(_involves(wanted.entities))
     if wanted.named:

@@ -1,0 +1,1 @@
+"""The read-only MCP server, through which an assistant asks the store."""
