@@ -148,7 +148,7 @@ def _fail(context: Context, step: Step, call_log: CallLog, reason: str) -> str:
     def fail(connection: Connection) -> list[QueuedStep]:
         if step.stage == "finish":
             if steps.close(connection, step, error=reason):
-                extractions.finish(connection, step.extraction_id, "failed", reason, "[]", "{}")
+                extractions.finish(connection, [extractions.Ending(step.extraction_id, "failed", reason)])
             return []
         queued = steps.end(connection, step, call_log.unsaved, error=reason)
         if call_log.has_kept:  # `retry` must ask again, not read the same answers

@@ -3,6 +3,7 @@
 import threading
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -64,6 +65,8 @@ class Context:
         self.stopping = threading.Event()
         self.running: set[str] = set()
         """The steps whose leases the heartbeat renews."""
+        self.draining: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        """By profile, held by the thread that gathers and resolves its next batch."""
         self.suspect = threading.Lock()
         self.cores = threading.Semaphore(LOCAL_STEPS)
         self.on_step: list[Callable[[StepReport], None]] = []

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from ..incidents.corrections.carrying import carried
 from ..incidents.corrections.replay import Review, replay
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.work import DocumentInfo
-from ..store.database import Connection, Store
+from ..store.database import Connection
 from ..store.documents import records
 from ..store.feeds import copies
 from ..store.incidents import incidents
@@ -48,22 +47,18 @@ def review_of(
     return replay(extracted, in_this_text, schema)
 
 
-def inherit_rulings(store: Store, document: DocumentInfo) -> None:
+def inherit_rulings(connection: Connection, document: DocumentInfo) -> None:
     """The original that a document replaces shows its events, and can be reviewed, until that one has been read."""
-    with store.reading() as connection:
-        givers = copies.reviewed_copies(connection, document.profile, document.document_id)
-    for giver in givers:
-        store.run(partial(pass_on_rulings, profile=document.profile, giver=giver, heir=document.document_id))
+    for giver in copies.reviewed_copies(connection, document.profile, document.document_id):
+        pass_on_rulings(connection, document.profile, giver, document.document_id)
 
 
 def pass_on_rulings(connection: Connection, profile: str, giver: str, heir: str) -> None:
     """When a document becomes the original in another's place, decisions hold in its text as in a revision."""
     if not rulings.last_touched(connection, (giver, profile)):
         return
-    incidents.reserve(connection, 1)
-    found = extractions.document_info(
-        connection, records.current_extraction(connection, heir, profile) or "", lock=False
-    )
+    incidents.lock(connection, profile)
+    found = extractions.document_info(connection, records.current_extraction(connection, heir, profile) or "")
     if found is None:
         return
     revision = found[0].revision

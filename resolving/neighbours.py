@@ -23,7 +23,7 @@ def near_misses(connection: Connection, incident: Incident) -> list[NearMiss]:
         return []
     number, traits = own
     found = incidents.candidates(connection, searches(traits), PER_KEY).values()
-    others = incidents.load(connection, shortlist([other for other in hits if other != number] for hits in found))
+    others = incidents.load(connection, shortlist([other for _, other in hits if other != number] for hits in found))
     shown = listing.read(connection, list(others))
     misses = [
         NearMiss(incident=shown[key], match=compare(traits, Traits(other, traits.event_type)))

@@ -22,20 +22,22 @@ from ..schemas.event import Event
 from ..schemas.incident import Summary
 from ..schemas.ontology import Schema
 from ..store.alerts import outbox
-from ..store.database import Connection, Store
+from ..store.database import Connection, Store, allow_silence
 from ..store.dialect import chunks
-from ..store.documents.records import EVENTS
-from ..store.incidents import entities, incidents, rebuilding, reports, stories
+from ..store.documents.records import EVENTS, stored_events
+from ..store.incidents import entities, incidents, rebuilding, stories
 from ..store.incidents.incidents import Revision
-from ..store.incidents.reports import Membership, Source
+from ..store.incidents.reports import Source
 from ..store.profiles.snapshots import load_snapshot
 from ..store.review import rulings
 from .regrouping import Regrouping
 from .removal import forget
+from .resolution import Article
 
 Progress = Callable[[int, int], object]
 """Told how many documents are done, and of how many."""
 
+BATCH = 100
 CATCH_UPS = 3
 """Rounds of taking in what the workers did meanwhile, before the last one, which holds the lock."""
 
@@ -54,8 +56,11 @@ class Rebuilt:
 class _Regrouped:
     source: Source
     moves: list[Move]
+    homes: tuple[str, ...]
     offset: int | None
-    """Of its events in the spool. None for a copy."""
+    """Of its events in the spool. None if it has none."""
+    stored_as: int
+    """A hash of its stored events, which are left alone if they come out the same."""
     last_decision: int
 
 
@@ -86,17 +91,16 @@ class _Rebuild:
         for key in overtaken | (self._done.keys() - sources.keys()):
             self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
         due = [source for key, source in sources.items() if key not in self._done or self._done[key].source != source]
-        for count, source in enumerate(sorted(due, key=_earliest_first), 1):
-            self._regroup(source)
-            progress(count, len(due))
+        self._regroup(due, progress)
         if due and self._decided:
             self._regroup_strays()
         return len(due)
 
     def put_in_place(self, connection: Connection) -> Rebuilt:
-        incidents.reserve(connection, 0)
+        incidents.lock(connection)
+        allow_silence(connection)
         sources = rebuilding.sources(connection)
-        self.catch_up(sources, lambda *_: incidents.last_change(connection))  # PostgreSQL ends a silent transaction
+        self.catch_up(sources, lambda *_: incidents.last_change(connection))  # so that it is not taken for stalled
         if len(self._done) < len(sources):
             raise StoreUnavailable("a document is half resolved; let a worker finish it, then rebuild again")
         old = rebuilding.incident_rows(connection)
@@ -105,12 +109,12 @@ class _Rebuild:
             leads = incidents.all_successors(fresh)
             succession = succeed(self._moves(old, leads), new, old, rulings.pinned(fresh) & new.keys())
             renamed = succession.ids | {key: succession.ids.get(lead, "") for key, lead in leads.items()}
-            rebuilding.clear_memberships(connection)
+            rebuilding.clear_spellings(connection)
             for chunk in chunks(sorted(new.values())):
                 _copy_incidents(connection, fresh, incidents.load(fresh, chunk), renamed, old)
             entities.count_spellings(connection, entities.all_spellings(fresh))
         _end_the_rest(connection, old, succession)
-        stories.derive_all(connection)
+        stories.derive_from_marks(connection)
         note_what_is_held(connection)
         for corrected in (False, True):
             alike = [done for done in self._done.values() if bool(done.last_decision) == corrected]
@@ -119,23 +123,45 @@ class _Rebuild:
         before = sum(bool(row.sources) for row in old.values())
         return Rebuilt(len(sources), before, len(new), len(succession.retired), succession.split)
 
-    def _regroup(self, source: Source) -> None:
-        key = source.document_id, source.profile
+    def _regroup(self, sources: Sequence[Source], progress: Progress = lambda done, total: None) -> None:
+        for at, batch in enumerate(chunks(sorted(sources, key=_earliest_first), BATCH)):
+            found = list(self._read(batch))
+            self._scratch.add_all([article for _, article, _ in found])
+            for source, article, published in found:
+                key, resolved = (source.document_id, source.profile), article.resolved
+                homes = {event.id: event.incident_id for event in published}
+                moves = [(old, one.incident_id) for one in resolved if (old := homes.get(one.id)) and one.incident_id]
+                offset = self._spool.seek(0, 2) if article.extracted or published else None
+                self._spool.write(stored_events(resolved).encode() + b"\n")
+                self._done[key] = _Regrouped(
+                    source,
+                    moves,
+                    tuple({one.incident_id for one in resolved if one.incident_id}),
+                    offset,
+                    hash(stored_events(published)),
+                    self._decided.get(key, 0),
+                )
+            progress(at * BATCH + len(batch), len(sources))
+
+    def _read(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Article, list[Event]]]:
+        """Each with its events as they are now shown."""
         with self._store.reading() as connection:
-            stored = rebuilding.extraction(connection, source)
-            if stored and key in self._decided:
-                self._scratch.store.run(partial(rulings.copy, connection, article=key))
-        if stored is None:  # pruned meanwhile, or still being resolved
-            if key in self._done:
-                self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
-            return
-        document, text, events, published = stored
-        resolved = self._scratch.add(document, self._schema(document.snapshot_id), text, events, source.reported)
-        homes = {event.id: event.incident_id for event in published}
-        moves = [(old, event.incident_id) for event in resolved if (old := homes.get(event.id)) and event.incident_id]
-        offset = self._spool.seek(0, 2) if events or published else None
-        self._spool.write(EVENTS.dump_json(resolved) + b"\n")
-        self._done[key] = _Regrouped(source, moves, offset, self._decided.get(key, 0))
+            found = list(rebuilding.stored_extractions(connection, sources))
+        for source, stored in zip(sources, found, strict=True):
+            key = source.document_id, source.profile
+            if stored is None:  # pruned meanwhile, or still being resolved
+                if key in self._done:
+                    self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
+                continue
+            if key in self._decided:
+                with self._store.reading() as connection:
+                    self._scratch.store.run(partial(rulings.copy, connection, article=key))
+            document, text, events, published = stored
+            yield (
+                source,
+                Article(document, self._schema(document.snapshot_id), text, events, source.reported),
+                published,
+            )
 
     def _regroup_strays(self) -> None:
         """A report that was published before all the pinned ones of its incident came before that incident existed."""
@@ -149,8 +175,7 @@ class _Rebuild:
         sources = [self._done.pop(key).source for key in strays]
         for source in sources:
             self._scratch.store.run(partial(_drop, source=source))
-        for source in sorted(sources, key=_earliest_first):
-            self._regroup(source)
+        self._regroup(sources)
 
     def _moves(self, old: Mapping[str, rebuilding.IncidentRow], leads: Mapping[str, str]) -> Iterator[list[Move]]:
         for done in sorted(self._done.values(), key=lambda done: _earliest_first(done.source)):
@@ -160,8 +185,11 @@ class _Rebuild:
         for done in chunk:
             if done.offset is not None:
                 self._spool.seek(done.offset)
-                events = [_renamed(event, renamed) for event in EVENTS.validate_json(self._spool.readline())]
-                yield done.source.extraction_id, EVENTS.dump_json(events).decode()
+                events = self._spool.readline().decode().rstrip("\n")
+                if any(renamed.get(key) != key for key in done.homes):
+                    events = stored_events([_renamed(event, renamed) for event in EVENTS.validate_json(events)])
+                if hash(events) != done.stored_as:
+                    yield done.source.extraction_id, events
 
     def _load_schema(self, snapshot_id: str) -> Schema:
         with self._store.reading() as connection:
@@ -178,18 +206,18 @@ def _copy_incidents(
     """One that comes out as it was keeps its place in the stream of changes."""
     ids = {number: renamed[summary.incident.id] for number, summary in summaries.items()}
     stored = incidents.load(connection, [old[key].number for key in ids.values() if key in old])
+    alone = rebuilding.only_reports(fresh, list(summaries))
     revisions, changes, numbers = [], [], {}
     for (number, summary), change in zip(summaries.items(), incidents.reserve(connection, len(summaries)), strict=True):
+        is_its_report = number in alone and summary.incident.id == ids[number]
         summary = amended(summary, id=ids[number])
         was = old.get(ids[number])
         numbers[number] = was.number if was else change
-        revisions.append(Revision(numbers[number], summary, filed_under(summary)))
+        revisions.append(Revision(numbers[number], summary, filed_under(summary), is_its_report=is_its_report))
         changes.append(was.change if was and stored[was.number].incident == summary.incident else change)
-    rebuilding.unindex(connection, list(stored))
+    rebuilding.empty(connection, list(stored))
     incidents.save(connection, revisions, changes)
-    for page in reports.of_incidents(fresh, list(summaries)):
-        moved = [Membership(member.source, numbers[member.incident], member.summary) for member in page]
-        reports.add(connection, moved)
+    rebuilding.copy_reports(fresh, connection, numbers)
 
 
 def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.IncidentRow], succession: Succession) -> None:
@@ -204,7 +232,7 @@ def _end_the_rest(connection: Connection, old: Mapping[str, rebuilding.IncidentR
                 incidents.retire(connection, number, summary.incident.id, successor)
             left = retired(summary, successor) if successor else amended(summary, sources=0, mentions=0)
             revisions.append(Revision(number, left, ()))
-        rebuilding.unindex(connection, chunk)
+        rebuilding.empty(connection, chunk)
         incidents.save(connection, revisions, incidents.reserve(connection, len(revisions)))
         gone = [revision.summary.incident for revision in revisions]
         joined = [incident for incident in gone if incident.merged_into]

@@ -9,7 +9,7 @@ from ..schemas.ontology import Schema
 from ..schemas.work import DocumentInfo
 from ..store.incidents import incidents, listing
 from ..store.scratch import Scratch
-from .resolution import Resolution
+from .resolution import Article, resolve
 
 
 class Regrouping:
@@ -20,11 +20,12 @@ class Regrouping:
         self, document: DocumentInfo, schema: Schema, text: str, events: Sequence[Event], reported: float | None = None
     ) -> list[Event]:
         """Returns the events with their incidents' ids, which `successors` may later lead elsewhere."""
-        resolution = Resolution(self.store, document, schema, text, events, reported)
-        for batch in resolution.early_batches():
-            self.store.run(batch)
-        self.store.run(resolution.commit)
-        return resolution.events()
+        article = Article(document, schema, text, events, reported)
+        self.add_all([article])
+        return article.resolved
+
+    def add_all(self, articles: Sequence[Article]) -> None:
+        self.store.run(lambda connection: resolve(connection, articles))
 
     def incidents(self, ids: Sequence[str]) -> list[Incident]:
         with self.store.reading() as connection:

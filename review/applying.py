@@ -1,18 +1,17 @@
 """Bringing incidents, entities and records into line with a decision, in the decision's own transaction."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from ..alerts.announcing import announce_changes
 from ..incidents.grouping.candidates import filed_under
 from ..incidents.summary.sums import amended, retired
 from ..resolving.corrections import Overrides
-from ..resolving.resolution import Resolution
+from ..resolving.resolution import Article, resolve
 from ..schemas.incident import Incident, Summary
 from ..store.alerts import outbox
 from ..store.database import Connection
-from ..store.documents.records import EVENTS
+from ..store.documents.records import stored_events
 from ..store.incidents import incidents, reports
 from ..store.incidents.incidents import Revision
 from ..store.review import articles as stored_articles
@@ -30,14 +29,6 @@ class DecisionEffects:
     homes: dict[str, str] = field(default_factory=dict)
     """By event id."""
     moved_to: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class _Transaction:
-    connection: Connection
-
-    def reading(self) -> AbstractContextManager[Connection]:
-        return nullcontext(self.connection)
 
 
 def republish(
@@ -86,19 +77,12 @@ def _publish(connection: Connection, reviewed: ReviewedArticle, proposal: Propos
     undated = (
         None if reviewed.document.published else stored_articles.first_read(connection, reviewed.document.document_id)
     )
-    resolution = Resolution(
-        _Transaction(connection),
-        reviewed.document,
-        reviewed.schema,
-        reviewed.text,
-        reviewed.extracted,
-        members[0].source.reported if members else undated,
-        Overrides(held, former),
+    reported = members[0].source.reported if members else undated
+    article = Article(
+        reviewed.document, reviewed.schema, reviewed.text, reviewed.extracted, reported, Overrides(held, former)
     )
-    resolution.commit(connection)
-    extractions.save_corrected(
-        connection, reviewed.document.extraction_id, EVENTS.dump_json(resolution.events()).decode()
-    )
+    resolve(connection, [article])
+    extractions.save_corrected(connection, reviewed.document.extraction_id, stored_events(article.resolved))
 
 
 def _end_emptied(connection: Connection, destinations: Mapping[str, set[str | None]]) -> dict[str, list[str]]:
@@ -127,7 +111,7 @@ def _end_emptied(connection: Connection, destinations: Mapping[str, set[str | No
 
 
 def _loaded(connection: Connection, incident_id: str) -> tuple[int, Summary]:
-    ((number, summary),) = incidents.load(connection, incidents.numbers_of(connection, [incident_id])).items()
+    ((number, summary),) = incidents.load(connection, ids=[incident_id]).items()
     return number, summary
 
 

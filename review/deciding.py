@@ -46,7 +46,8 @@ def login_name() -> str | None:
 
 
 def _decide(connection: Connection, request: Request) -> Decision:
-    incidents.reserve(connection, 1)  # which also tells a document that is being resolved to look for decisions again
+    incidents.lock(connection)
+    incidents.reserve(connection, 1)  # a page that is cached by the last change is made again
     desk = Sheets(connection)
     proposal = _proposal(desk, request)
     conflicts.check_unseen(connection, request, proposal.rulings)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..schemas.entity import Spelling
 from ..schemas.errors import InputError
-from ..schemas.event import Event
+from ..schemas.event import Event, unresolved
 from ..schemas.ruling import Action, Effects, Ruling
 from ..store.review.rulings import Article, Filed
 from .articles import Judged, ReviewedArticle
@@ -44,7 +44,7 @@ def ruling_on(
     reviewed: ReviewedArticle, item: Judged, action: Action, note: str | None = None, **details: object
 ) -> Filed:
     ruling = Ruling.model_validate(
-        {"action": action, "revision": reviewed.document.revision, "event": _bare(item.anchor), **details}
+        {"action": action, "revision": reviewed.document.revision, "event": unresolved(item.anchor), **details}
     )
     return Filed(reviewed.article, ruling, note)
 
@@ -56,12 +56,3 @@ def quoted(words: str) -> str:
 
 def named(event: Event) -> str:
     return f"{event.event_type} {quoted(event.trigger.text)}"
-
-
-def _bare(event: Event) -> Event:
-    """Without what resolving adds, which it works out again."""
-    arguments = {
-        role: [argument.model_copy(update={"entity": None}) for argument in values]
-        for role, values in event.arguments.items()
-    }
-    return event.model_copy(update={"arguments": arguments, "incident_id": None})

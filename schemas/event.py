@@ -84,3 +84,12 @@ class Event(Value):
         default=None, exclude_if=lambda value: value is None
     )
     """What a reviewer did with it. Its confidence is then 1."""
+
+
+def unresolved(event: Event) -> Event:
+    """Without what resolving adds, which it works out again."""
+    arguments = {
+        role: [argument.model_copy(update={"entity": None}) for argument in values]
+        for role, values in event.arguments.items()
+    }
+    return event.model_copy(update={"arguments": arguments, "incident_id": None})

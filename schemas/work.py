@@ -70,6 +70,8 @@ class DocumentText:
     text: str
     title: str | None
     published: datetime | None
+    profile: str | None = None
+    """None for a trial."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,6 @@
 from functools import partial
 
 from ..producers.feeds.originals import settle
-from ..resolving.cancelling import withdraw_half_resolved
 from ..schemas.queries import WorkFilter
 from ..schemas.work import SHARED
 from ..store.database import Store
@@ -19,9 +18,7 @@ def count_unfinished(store: Store, wanted: WorkFilter) -> int:
 def cancel(store: Store, wanted: WorkFilter) -> int:
     """End queued and running work, and return how much. The newest goes first, so that no freed place starts any."""
     batches = chunks(_unfinished(store, wanted))
-    count = sum(store.run(partial(extractions.cancel, extraction_ids=batch)) for batch in batches)
-    withdraw_half_resolved(store)
-    return count
+    return sum(store.run(partial(extractions.cancel, extraction_ids=batch)) for batch in batches)
 
 
 def replace_unread_originals(store: Store) -> int:

@@ -240,6 +240,12 @@ def end_stalled_sessions(connection: Connection, seconds: float = IDLE_TRANSACTI
         connection.execute(_END_STALLED, {"seconds": seconds})
 
 
+def allow_silence(connection: Connection) -> None:
+    """For a transaction that may compute for long between two statements. `end_stalled_sessions` still ends it."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
 def _is_passing(error: exc.DBAPIError) -> bool:
     """A lost connection, a deadlock, a busy or full disk: nothing that a different statement would avoid."""
     if isinstance(error.orig, sqlite3.Error):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from sqlalchemy import Connection, exc
-from sqlalchemy.sql.expression import Delete, Insert, Select, Update
+from sqlalchemy.sql.expression import CompoundSelect, Delete, Insert, Select, Update
 
 Values = Mapping[str, Any]
 
@@ -31,7 +31,7 @@ class _Compiled:
 class Prepared:
     """For values that are text, numbers or None, and no lists. On SQLite a boolean column is read as 0 or 1."""
 
-    def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update | Delete) -> None:
+    def __init__(self, statement: Select[*tuple[Any, ...]] | CompoundSelect[Any] | Insert | Update | Delete) -> None:
         # Unless it is inline, an INSERT may return its key unasked, which Python 3.14's `executemany` refuses.
         self._statement = statement.inline() if isinstance(statement, Insert) else statement
         self._compiled: dict[tuple[str, ...], _Compiled] = {}

@@ -8,7 +8,7 @@ from ...schemas.record import FINISHED
 from ...schemas.work import SHARED
 from ..dialect import chunks, lock_intake
 from ..feeds import copies
-from ..incidents.incidents import reserve
+from ..incidents.incidents import lock
 from ..tables.core import calls, documents, extractions, records, replies, steps, texts
 from ..tables.decisions import rulings
 from ..tables.feeds import versions
@@ -27,11 +27,11 @@ def old_documents(connection: Connection, before: float, after: int, limit: int)
 def remove(connection: Connection, document_ids: Sequence[str], before: float, with_decisions: bool) -> list[str]:
     """Remove the records, traces and calls of those that are out of use, and whose copies are. Returns their ids."""
     lock_intake(connection)  # no feed brings a copy meanwhile
+    lock(connection)  # and nobody makes a decision
     free = select(documents.c.id).where(documents.c.id.in_(document_ids), documents.c.updated_at < before)
     locked = connection.scalars(free.with_for_update(skip_locked=True, key_share=True)).all()
     own = select(*extractions.c["id", "document_id"]).where(extractions.c.document_id.in_(locked))
     rows = connection.execute(own.with_for_update()).all()
-    reserve(connection, 0)  # and nobody makes a decision
     originals = copies.of_originals(connection, locked)
     concerned = list({*locked, *(copy for copy, _ in originals)})
     kept = {key for chunk in chunks(concerned) for key in _in_use(connection, chunk, before, with_decisions)}

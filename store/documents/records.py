@@ -41,6 +41,10 @@ _RECORDS = (
 CURRENT = records.join(extractions, extractions.c.id == records.c.extraction_id)
 
 
+def stored_events(events: list[Event]) -> str:
+    return EVENTS.dump_json(events, exclude_defaults=True).decode()
+
+
 def _to_record(row: Row[*tuple[Any, ...]]) -> Record:
     return Record(
         id=row.document_id,

@@ -1,42 +1,72 @@
 """The spellings of entities' names, each with a count of the reports that use it."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import BindParameter, Connection, bindparam, delete, select, union
+from sqlalchemy import Connection, delete, select, union
 
 from ...schemas.entity import Spelling
-from ..dialect import chunks, upsert
+from ..bulk import among, insert_rows, listed
 from ..prepared import Prepared
 from ..tables.incidents import entity_names
 
 MAX_HOPS = 3
 """A chain of aliases is followed this far."""
 
-_IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
 LINKING = ("stated", "initials", "declared", "denied")
 _DECIDED = entity_names.c.relation.in_(["declared", "denied"])
-_AROUND = union(
-    select(entity_names).where(entity_names.c.entity_id.in_(_IDS)),
-    select(entity_names).where(entity_names.c.alias_id.in_(_IDS), entity_names.c.relation.in_(LINKING)),
+_AROUND = Prepared(
+    union(
+        select(entity_names).where(among(entity_names.c.entity_id, "ids")),
+        select(entity_names).where(among(entity_names.c.alias_id, "ids"), entity_names.c.relation.in_(LINKING)),
+    )
 )
-_UNUSED = delete(entity_names).where(entity_names.c.entity_id.in_(_IDS), entity_names.c.reports <= 0)
+_UNUSED = delete(entity_names).where(among(entity_names.c.entity_id, "ids"), entity_names.c.reports <= 0)
+_COUNTING = (
+    f"ON CONFLICT ({', '.join(Spelling._fields)}) DO UPDATE SET reports = entity_names.reports + excluded.reports"
+)
+
+
+class Spellings:
+    """The stored spellings, each read once, and those that are about to be stored."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._asked: set[str] = set()
+        self._stored: dict[Spelling, int] = {}
+        self._added: Counter[Spelling] = Counter()
+        self._of: dict[str, set[Spelling]] = {}
+
+    def around(self, entity_ids: Collection[str]) -> Counter[Spelling]:
+        """The spellings of these entities, and of all that an alias links them with."""
+        found: set[Spelling] = set()
+        reached, wanted = set(entity_ids), set(entity_ids)
+        for _ in range(MAX_HOPS + 1):
+            self._read(wanted - self._asked)
+            further = {spelling for key in wanted for spelling in self._of.get(key, ())}
+            found |= further
+            wanted = {key for spelling in further if spelling.relation in LINKING for key in spelling[:2]} - reached
+            reached |= wanted
+        return Counter({spelling: self._stored.get(spelling, 0) + self._added[spelling] for spelling in sorted(found)})
+
+    def add(self, spellings: Iterable[Spelling]) -> None:
+        for spelling in spellings:
+            self._added[spelling] += 1
+            self._file(spelling)
+
+    def _read(self, entity_ids: set[str]) -> None:
+        self._asked |= entity_ids
+        for *fields, count in _AROUND.rows(self._connection, {"ids": listed(entity_ids)}) if entity_ids else ():
+            self._stored[spelling := Spelling(*fields)] = count
+            self._file(spelling)
+
+    def _file(self, spelling: Spelling) -> None:
+        for key in spelling[: 2 if spelling.relation in LINKING else 1]:
+            self._of.setdefault(key, set()).add(spelling)
 
 
 def spellings_around(connection: Connection, entity_ids: Collection[str]) -> Counter[Spelling]:
-    """The spellings of these entities, and of all that an alias links them with."""
-    found: Counter[Spelling] = Counter()
-    asked: set[str] = set()
-    wanted = set(entity_ids)
-    for _ in range(MAX_HOPS + 1):
-        for chunk in chunks(sorted(wanted)):
-            for *spelling, count in connection.execute(_AROUND, {"ids": chunk}):
-                found[Spelling(*spelling)] = count
-        asked |= wanted
-        linked = (spelling for spelling in found if spelling.relation in LINKING)
-        wanted = {entity_id for spelling in linked for entity_id in spelling[:2]} - asked
-    return found
+    return Spellings(connection).around(entity_ids)
 
 
 def all_spellings(connection: Connection) -> dict[Spelling, int]:
@@ -64,15 +94,6 @@ def going_by(connection: Connection, alias_ids: Collection[str], limit: int = 50
 def count_spellings(connection: Connection, changes: Mapping[Spelling, int]) -> None:
     """Add to each count, and drop a spelling that no report uses any more. Needs the incidents' lock."""
     rows = [spelling._asdict() | {"reports": change} for spelling, change in changes.items() if change]
-    if rows:
-        _counting(connection.dialect.name).execute(connection, *rows)
-    lowered = {spelling.entity_id for spelling, change in changes.items() if change < 0}
-    for chunk in chunks(sorted(lowered)):
-        connection.execute(_UNUSED, {"ids": chunk})
-
-
-@cache
-def _counting(dialect: str) -> Prepared:
-    statement = upsert(dialect, entity_names)
-    total = {"reports": entity_names.c.reports + statement.excluded.reports}
-    return Prepared(statement.on_conflict_do_update(index_elements=list(entity_names.primary_key), set_=total))
+    insert_rows(connection, entity_names, rows, _COUNTING)
+    if lowered := {spelling.entity_id for spelling, change in changes.items() if change < 0}:
+        connection.execute(_UNUSED, {"ids": listed(lowered)})

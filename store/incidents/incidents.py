@@ -1,17 +1,20 @@
-"""Incidents and their index. Writing needs the lock that `reserve` takes."""
+"""Incidents and their index.
+
+Whoever changes a profile's incidents takes `lock` before reading them, and `reserve` just before writing.
+"""
 
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, delete, literal_column, select, union_all, update
+from sqlalchemy import Connection, bindparam, delete, func, select, text, union_all, update
 
 from ...schemas.incident import Summary
 from ...schemas.ontology import name_key
 from ...text.times import days_of
-from ..dialect import chunks, insert_new, replacing
+from ..bulk import SKIP, among, delete_rows, insert_rows, listed, replace_rows
+from ..dialect import chunks
 from ..prepared import Prepared
 from ..tables.decisions import rulings
 from ..tables.incidents import (
@@ -30,26 +33,47 @@ Key = tuple[str, int]
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
-_PROBES_AT_ONCE = 16
+_OF_ONLY_REPORT = select(reports.c.summary).where(reports.c.incident == incident_bodies.c.number).limit(1)
+SUMMARY = func.coalesce(
+    func.nullif(incident_bodies.c.summary, ""), _OF_ONLY_REPORT.correlate(incident_bodies).scalar_subquery()
+).label("summary")
+"""Most incidents are one report and no more. Those have an empty body."""
+
+_LOCKS = 0x6576_6C6B  # any number that other applications are unlikely to use
+_LOCK_ALL = select(func.pg_advisory_xact_lock(_LOCKS))
+_LOCK_ONE = select(
+    func.pg_advisory_xact_lock_shared(_LOCKS), func.pg_advisory_xact_lock(_LOCKS, func.hashtext(bindparam("profile")))
+)
 _RESERVE = Prepared(
     update(incident_clock)
     .values(change=incident_clock.c.change + bindparam("count"))
     .returning(incident_clock.c.change)
 )
 _CLOCK = Prepared(select(incident_clock.c.change))
-_BY_NUMBER = select(*incident_bodies.c["number", "summary"])
-_BY_NUMBER = _BY_NUMBER.where(incident_bodies.c.number.in_(bindparam("numbers", expanding=True)))
-_NUMBERS = select(incidents.c.number).where(incidents.c.id.in_(bindparam("ids", expanding=True)))
-_CHANGED = select(incidents.c.number, incident_keys.c.key).where(incidents.c.change > bindparam("seen"))
-_CHANGED = _CHANGED.outerjoin(incident_keys, incident_keys.c.incident == incidents.c.number)
-_UNFILE = delete(incident_keys).where(
-    incident_keys.c.key == bindparam("digest"),
-    incident_keys.c.day == bindparam("filed"),
-    incident_keys.c.incident == bindparam("number"),
+_NUMBERS = select(incidents.c.number).where(among(incidents.c.id, "ids"))
+_BODIES = select(incident_bodies.c.number, SUMMARY)
+_LOAD = Prepared(
+    union_all(
+        _BODIES.where(among(incident_bodies.c.number, "numbers")), _BODIES.where(incident_bodies.c.number.in_(_NUMBERS))
+    )
 )
-_UNLINK = delete(incident_entities).where(
-    incident_entities.c.entity == bindparam("id"), incident_entities.c.incident == bindparam("number")
-)
+_LATEST = "FROM incident_keys WHERE key = {0} AND day <= {1} ORDER BY day DESC, incident DESC LIMIT :each"
+_CANDIDATES = {
+    "sqlite": text(f"""
+        SELECT (
+            SELECT group_concat(day || ' ' || incident, ' ') FROM (
+                SELECT day, incident {_LATEST.format("json_extract(value, '$[0]')", "json_extract(value, '$[1]')")}
+            )
+        ) FROM json_each(:keys) ORDER BY json_each.key
+    """),
+    "postgresql": text(f"""
+        SELECT (
+            SELECT string_agg(day || ' ' || incident, ' ') FROM (
+                SELECT day, incident {_LATEST.format("value ->> 0", "CAST(value ->> 1 AS integer)")}
+            ) AS latest
+        ) FROM jsonb_array_elements(CAST(:keys AS jsonb)) WITH ORDINALITY ORDER BY ordinality
+    """),
+}
 
 
 class Revision(NamedTuple):
@@ -60,13 +84,26 @@ class Revision(NamedTuple):
     keys: Collection[Key]
     old_keys: Collection[Key] = ()
     old_entities: Mapping[str, str] = {}
+    is_its_report: bool = False
+    """Whether it has one source, whose summary this is."""
+
+
+def lock(connection: Connection, profile: str | None = None) -> None:
+    """Keep others from changing a profile's incidents and rulings until the commit, or else those of all profiles.
+
+    SQLite has one writer at a time anyway.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.execute(_LOCK_ALL if profile is None else _LOCK_ONE, {"profile": profile})
+    if profile is None:
+        reserve(connection, 0)
 
 
 def reserve(connection: Connection, count: int) -> range:
-    """Change numbers, and with them the one lock, held until commit.
+    """Change numbers, and with them the store-wide lock, held until commit.
 
-    Changes therefore commit in the order of their numbers, so a reader's cursor skips none, and two workers never
-    both decide that an incident is new.
+    Changes therefore commit in the order of their numbers, so a reader's cursor skips none. It also guards what
+    profiles share: entities, stories and alerts.
     """
     last: int = _RESERVE.first(connection, {"count": count}).change
     return range(last - count + 1, last + 1)
@@ -77,78 +114,52 @@ def last_change(connection: Connection) -> int:
     return change
 
 
-def any_changed(connection: Connection, seen: int, numbers: Collection[int], keys: Collection[str]) -> bool:
-    """Whether one of these incidents, or one filed under one of these keys, has changed since a change."""
-    changed = connection.execute(_CHANGED, {"seen": seen}).all()
-    return any(number in numbers or key in keys for number, key in changed)
-
-
-def candidates(connection: Connection, keys: Iterable[Key], each: int) -> dict[Key, list[int]]:
-    """For each key and day, so many of the latest incidents filed under that key up to that day."""
-    found: dict[Key, list[int]] = {key: [] for key in keys}
-    for chunk in chunks(list(found), _PROBES_AT_ONCE):
-        values: dict[str, object] = {}
-        for index, (key, day) in enumerate(chunk):
-            values |= {f"key{index}": key, f"day{index}": day}
-        for index, number in _probes(len(chunk), each).rows(connection, values):
-            found[chunk[index]].append(number)
+def candidates(connection: Connection, keys: Iterable[Key], each: int) -> dict[Key, list[tuple[int, int]]]:
+    """For each key and day, the days and numbers of so many of the latest incidents filed under it up to that day."""
+    wanted, found = list(dict.fromkeys(keys)), {}
+    values = {"keys": listed(wanted), "each": each}
+    rows = connection.scalars(_CANDIDATES[connection.dialect.name], values).all() if wanted else ()
+    for key, row in zip(wanted, rows, strict=True):
+        figures = map(int, row.split() if row else ())
+        found[key] = sorted(zip(figures, figures, strict=True), reverse=True)
     return found
 
 
-@cache
-def _probes(count: int, each: int) -> Prepared:
-    keys = incident_keys.c
-    probes = [
-        select(literal_column(str(index)).label("probe"), keys.incident)
-        .where(keys.key == bindparam(f"key{index}"), keys.day <= bindparam(f"day{index}"))
-        .order_by(keys.day.desc(), keys.incident.desc())
-        .limit(literal_column(str(each)))
-        .subquery()
-        for index in range(count)
-    ]
-    return Prepared(select(union_all(*map(select, probes)).subquery()))
+def numbers_of(connection: Connection, incident_ids: Collection[str]) -> list[int]:
+    return list(connection.scalars(_NUMBERS, {"ids": listed(incident_ids)})) if incident_ids else []
 
 
-def numbers_of(connection: Connection, incident_ids: Sequence[str]) -> list[int]:
-    return [number for chunk in chunks(incident_ids) for number in connection.scalars(_NUMBERS, {"ids": chunk})]
-
-
-def load(connection: Connection, numbers: Iterable[int]) -> dict[int, Summary]:
-    rows = (row for chunk in chunks(sorted(numbers)) for row in connection.execute(_BY_NUMBER, {"numbers": chunk}))
-    return {number: Summary.model_validate_json(summary) for number, summary in rows}
+def load(connection: Connection, numbers: Collection[int] = (), ids: Collection[str] = ()) -> dict[int, Summary]:
+    """By number, those that have one of these numbers or ids."""
+    rows = _LOAD.rows(connection, {"numbers": listed(numbers), "ids": listed(ids)}) if numbers or ids else ()
+    return {number: Summary.model_validate_json(summary) for number, summary in sorted(rows)}
 
 
 def save(connection: Connection, revisions: Sequence[Revision], changes: Iterable[int]) -> None:
     """Write incidents and their index entries, each with the next of `changes`."""
-    if not revisions:
-        return
     rows = [
         row_of(revision.number, change, revision.summary) for revision, change in zip(revisions, changes, strict=True)
     ]
-    bodies = [{"number": revision.number, "summary": body_of(revision.summary)} for revision in revisions]
-    connection.execute(replacing(connection, incidents), rows)
-    connection.execute(replacing(connection, incident_bodies), [body | {"changed_at": time.time()} for body in bodies])
+    replace_rows(connection, incidents, rows)
+    now = time.time()
+    bodies = [{"number": revision.number, "summary": _body(revision), "changed_at": now} for revision in revisions]
+    replace_rows(connection, incident_bodies, bodies)
     index_words(connection, {revision.number: revision.summary for revision in revisions})
     unfiled, filed, unlinked, linked = [], [], [], []
-    for number, summary, keys, old_keys, old_entities in revisions:
+    for number, summary, keys, old_keys, old_entities, _ in revisions:
         entities = entities_of(summary)
-        unfiled += [{"digest": key, "filed": day, "number": number} for key, day in old_keys if (key, day) not in keys]
+        unfiled += [{"key": key, "day": day, "incident": number} for key, day in old_keys if (key, day) not in keys]
         filed += [{"key": key, "day": day, "incident": number} for key, day in keys if (key, day) not in old_keys]
-        unlinked += [{"id": entity, "number": number} for entity in old_entities if entity not in entities]
+        unlinked += [{"entity": entity, "incident": number} for entity in old_entities if entity not in entities]
         linked += [
             {"entity": entity, "incident": number, "roles": roles}
             for entity, roles in entities.items()
             if roles != old_entities.get(entity)
         ]
-    writes: list[tuple[Executable, Sequence[Mapping[str, object]]]] = [
-        (_UNFILE, unfiled),
-        (insert_new(connection, incident_keys), filed),
-        (_UNLINK, unlinked),
-        (replacing(connection, incident_entities), linked),
-    ]
-    for statement, values in writes:
-        if values:
-            connection.execute(statement, values)
+    delete_rows(connection, incident_keys, unfiled)
+    insert_rows(connection, incident_keys, filed, SKIP)
+    delete_rows(connection, incident_entities, unlinked)
+    replace_rows(connection, incident_entities, linked)
 
 
 def row_of(number: int, change: int, summary: Summary) -> dict[str, object]:
@@ -164,8 +175,10 @@ def row_of(number: int, change: int, summary: Summary) -> dict[str, object]:
     }
 
 
-def body_of(summary: Summary) -> str:
-    return summary.model_dump_json(exclude_defaults=True, exclude={"spellings", "least_confidence", "match"})
+def _body(revision: Revision) -> str:
+    if revision.is_its_report:
+        return ""
+    return revision.summary.model_dump_json(exclude_defaults=True, exclude={"spellings", "least_confidence", "match"})
 
 
 def entities_of(summary: Summary) -> dict[str, str]:

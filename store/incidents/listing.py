@@ -16,7 +16,7 @@ from ..dialect import chunks
 from ..documents import search as article_search
 from ..tables.core import documents
 from ..tables.incidents import incident_bodies, incident_entities, incidents, reports
-from .incidents import EPOCH
+from .incidents import EPOCH, SUMMARY
 from .incidents import last_change as last_change
 from .search import matches
 from .stories import STORY_ID
@@ -29,9 +29,8 @@ _BODY = incident_bodies.c.number == incidents.c.number
 _ORDER = (incidents.c.day, incidents.c.reported, incidents.c.number)
 _DAYS = {"reported": incidents.c.day, "happened": incidents.c.occurred_day}
 _KEYS = select(*incidents.c["number", "id", "reported", "story_id"])
-READ = select(incidents.c.change, STORY_ID.label("story_id"), incident_bodies).join_from(
-    incidents, incident_bodies, _BODY
-)
+READ = select(incidents.c.change, STORY_ID.label("story_id"), *incident_bodies.c["number", "changed_at"], SUMMARY)
+READ = READ.join_from(incidents, incident_bodies, _BODY)
 """Rows for `incident_of`."""
 
 

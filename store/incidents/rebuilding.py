@@ -1,30 +1,36 @@
 """What `rebuild` reads of a store, and what it clears."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, union, update
+from sqlalchemy import Connection, Row, delete, select, union
 
 from ...schemas.event import Event
 from ...schemas.work import DocumentInfo
+from ..bulk import among, insert_rows, listed, update_rows
 from ..documents.records import EVENTS
 from ..tables.core import documents, extractions, texts
-from ..tables.incidents import copies, entity_names, incident_entities, incident_keys, incidents, reports
+from ..tables.incidents import (
+    copies,
+    entity_names,
+    incident_bodies,
+    incident_entities,
+    incident_keys,
+    incidents,
+    reports,
+)
 from ..work.extractions import TEXT_OF_EXTRACTION, UNFINISHED
 from .reports import Source
 
 _FIELDS = tuple(Source.__dataclass_fields__)
 _EXTRACTION = (
     select(*documents.c["title", "url", "published"], *extractions.c["revision", "snapshot_id", "events"], texts.c.text)
-    .add_columns(extractions.c.corrected, extractions.c.status.in_(UNFINISHED).label("unfinished"))
+    .add_columns(extractions.c.id, extractions.c.corrected, extractions.c.status.in_(UNFINISHED).label("unfinished"))
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .join(texts, TEXT_OF_EXTRACTION)
-    .where(extractions.c.id == bindparam("extraction"))
+    .where(among(extractions.c.id, "ids"))
 )
-_SAVE_EVENTS = update(extractions).where(extractions.c.id == bindparam("extraction"), extractions.c.events.is_not(None))
-_SAVE_CORRECTED = _SAVE_EVENTS.values(corrected=bindparam("found"))
-_SAVE_EVENTS = _SAVE_EVENTS.values(events=bindparam("found"), corrected=None)
 
 
 class IncidentRow(NamedTuple):
@@ -49,9 +55,14 @@ def sources(connection: Connection) -> dict[tuple[str, str], Source]:
     return {(row.document_id, row.profile): Source(*row) for row in connection.execute(query)}
 
 
-def extraction(connection: Connection, source: Source) -> StoredExtraction | None:
-    """A source's document, text and events. None if it is gone, or has yet to be resolved in full."""
-    row = connection.execute(_EXTRACTION, {"extraction": source.extraction_id}).first()
+def stored_extractions(connection: Connection, wanted: Sequence[Source]) -> Iterator[StoredExtraction | None]:
+    """Each source's document, text and events. None if it is gone, or has yet to be resolved again."""
+    found = connection.execute(_EXTRACTION, {"ids": listed(source.extraction_id for source in wanted)})
+    rows = {row.id: row for row in found}
+    return (_stored(source, rows.get(source.extraction_id)) for source in wanted)
+
+
+def _stored(source: Source, row: Row[*tuple[Any, ...]] | None) -> StoredExtraction | None:
     if row is None or (row.unfinished and row.events is None and not source.duplicate_of):
         return None
     document = DocumentInfo(
@@ -76,18 +87,36 @@ def incident_rows(connection: Connection) -> dict[str, IncidentRow]:
     return {row.id: IncidentRow(*row) for row in connection.execute(select(*incidents.c[IncidentRow._fields]))}
 
 
-def clear_memberships(connection: Connection) -> None:
-    connection.execute(delete(reports))
+def clear_spellings(connection: Connection) -> None:
     connection.execute(delete(entity_names))
 
 
-def unindex(connection: Connection, numbers: Sequence[int]) -> None:
-    for table in (incident_keys, incident_entities):
-        connection.execute(delete(table).where(table.c.incident.in_(numbers)))
+def empty(connection: Connection, numbers: Sequence[int]) -> None:
+    """Take these incidents' reports and index entries. Load them first, since a report may be their body."""
+    for table in (reports, incident_keys, incident_entities):
+        connection.execute(delete(table).where(among(table.c.incident, "numbers")), {"numbers": listed(numbers)})
+
+
+def only_reports(connection: Connection, numbers: Sequence[int]) -> set[int]:
+    """Those of these incidents whose body is their one report."""
+    query = select(incident_bodies.c.number).where(
+        incident_bodies.c.number.in_(numbers), incident_bodies.c.summary == ""
+    )
+    return set(connection.scalars(query))
+
+
+def copy_reports(scratch: Connection, connection: Connection, numbers: Mapping[int, int]) -> None:
+    """`numbers` gives each incident's number in the store by that in the scratch store."""
+    for rows in scratch.execute(select(reports).where(reports.c.incident.in_(numbers))).mappings().partitions(1000):
+        insert_rows(connection, reports, [{**row, "incident": numbers[row["incident"]]} for row in rows])
 
 
 def save_events(connection: Connection, events: Mapping[str, str], corrected: bool) -> None:
-    """By extraction."""
-    if events:
-        statement = _SAVE_CORRECTED if corrected else _SAVE_EVENTS
-        connection.execute(statement, [{"extraction": key, "found": found} for key, found in events.items()])
+    """By extraction. One that has been queued again meanwhile has none."""
+    query = select(extractions.c.id).where(among(extractions.c.id, "ids"), extractions.c.events.is_not(None))
+    ids = connection.scalars(query.with_for_update(key_share=True), {"ids": listed(events)}).all()
+    rows = [
+        {"id": key, "corrected": events[key]} if corrected else {"id": key, "events": events[key], "corrected": None}
+        for key in ids
+    ]
+    update_rows(connection, extractions, "id", rows)

@@ -6,11 +6,13 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, func, insert, null, select, true, tuple_, update
+from sqlalchemy import Connection, Table, bindparam, delete, func, null, select, true, tuple_, union, update
 
 from ...schemas.incident import Summary
+from ..bulk import among, delete_rows, insert_rows, listed
 from ..dialect import chunks, replacing, upsert
 from ..prepared import Prepared
+from ..tables.decisions import rulings
 from ..tables.incidents import copies, reports
 from .incidents import EPOCH
 
@@ -61,8 +63,14 @@ _TIME_RANGE = select(
     select(func.min(reports.c.reported)).where(_IN_INCIDENT).scalar_subquery(),
     select(func.max(reports.c.reported)).where(_IN_INCIDENT).scalar_subquery(),
 )
-_REMOVE = delete(reports).where(_of_document(reports), _IN_INCIDENT)
-_INSERT = Prepared(insert(reports))
+_WITH_PAST = Prepared(
+    union(
+        *(
+            select(column, column.table.c.profile).where(among(column, "documents"))
+            for column in (reports.c.document_id, copies.c.document_id, copies.c.duplicate_of, rulings.c.document_id)
+        )
+    )
+)
 
 
 def moment(seconds: float) -> datetime:
@@ -71,6 +79,11 @@ def moment(seconds: float) -> datetime:
 
 def has_published(connection: Connection, document_id: str, profile: str) -> bool:
     return bool(_PUBLISHED.first(connection, _which(document_id, profile))[0])
+
+
+def with_past(connection: Connection, document_ids: Collection[str]) -> set[tuple[str, str]]:
+    """Those that have reports, copies or rulings, or are copies, each with the profile under which that is so."""
+    return {(key, profile) for key, profile in _WITH_PAST.rows(connection, {"documents": listed(document_ids)})}
 
 
 def copying(connection: Connection, document_id: str, profile: str) -> tuple[bool, bool]:
@@ -89,27 +102,9 @@ def memberships(
     return [_membership(row) for row in connection.execute(_OWN.where(reports.c.incident.in_(numbers)), which)]
 
 
-def among(connection: Connection, document_id: str, profile: str, numbers: Sequence[int]) -> set[int]:
-    """Those of these incidents that a document is a source of."""
-    query, which = select(reports.c.incident).where(_of_document(reports)), _which(document_id, profile)
-    found = (connection.scalars(query.where(reports.c.incident.in_(chunk)), which) for chunk in chunks(numbers))
-    return {number for own in found for number in own}
-
-
-def count_memberships(connection: Connection, document_id: str, profile: str) -> int:
-    count = select(func.count()).select_from(reports).where(_of_document(reports))
-    return connection.execute(count, _which(document_id, profile)).scalar_one()
-
-
 def of_documents(connection: Connection, document_ids: Sequence[str]) -> list[Membership]:
     rows = (connection.execute(_MEMBERSHIPS.where(reports.c.document_id.in_(chunk))) for chunk in chunks(document_ids))
     return [_membership(row) for found in rows for row in found]
-
-
-def of_incidents(connection: Connection, numbers: Sequence[int]) -> Iterator[list[Membership]]:
-    """In pages."""
-    for rows in connection.execute(_MEMBERSHIPS.where(reports.c.incident.in_(numbers))).partitions(1000):
-        yield [_membership(row) for row in rows]
 
 
 def summaries_of(connection: Connection, number: int, leaving: Collection[str]) -> Iterator[Summary]:
@@ -133,35 +128,35 @@ def time_range(connection: Connection, number: int) -> tuple[datetime, datetime]
     return None if first is None else (moment(first), moment(last))
 
 
-def share_a_document(connection: Connection, smaller: int, larger: int) -> bool:
-    """Whether some article reports both incidents, and so has told them apart."""
+def share_a_document(connection: Connection, smaller: Collection[int], larger: Collection[int]) -> bool:
+    """Whether some article reports one of these incidents and one of those."""
     other = reports.alias()
     same = (other.c.document_id == reports.c.document_id) & (other.c.profile == reports.c.profile)
-    also_there = select(other.c.incident).where(same, other.c.incident == larger).exists()
-    shared = select(reports.c.incident).where(reports.c.incident == smaller, also_there)
+    # The sum keeps the planner from starting at the larger.
+    also_there = select(other.c.incident).where(same, (other.c.incident + 0).in_(larger)).exists()
+    shared = select(reports.c.incident).where(reports.c.incident.in_(smaller), also_there)
     return connection.execute(shared.limit(1)).first() is not None
 
 
-def add(connection: Connection, added: Sequence[Membership]) -> None:
+def add(connection: Connection, added: Sequence[Membership], story_marks: Sequence[int | None]) -> None:
     rows = [
         {field: getattr(member.source, field) for field in _FIELDS}
         | {
             "incident": member.incident,
             "summary": member.summary and member.summary.model_dump_json(exclude_defaults=True),
             "least_confidence": member.summary and member.summary.least_confidence,
+            "story_mark": mark,
         }
-        for member in added
+        for member, mark in zip(added, story_marks, strict=True)
     ]
-    if rows:
-        _INSERT.execute(connection, *rows)
+    insert_rows(connection, reports, rows)
 
 
 def remove(connection: Connection, removed: Sequence[Membership]) -> None:
-    rows = [
-        _which(member.source.document_id, member.source.profile) | {"number": member.incident} for member in removed
-    ]
-    if rows:
-        connection.execute(_REMOVE, rows)
+    keys = ((member.source.document_id, member.source.profile, member.incident) for member in removed)
+    delete_rows(
+        connection, reports, [dict(zip(("document_id", "profile", "incident"), key, strict=True)) for key in keys]
+    )
 
 
 def move(connection: Connection, old: int, new: int) -> None:
@@ -185,9 +180,8 @@ def remove_copies(connection: Connection, document_ids: Sequence[str], profile: 
         connection.execute(removal.where(copies.c.document_id.in_(chunk)))
 
 
-def incidents_reported(connection: Connection, document_id: str, profile: str, after: int, limit: int) -> list[int]:
-    query = select(reports.c.incident).where(_of_document(reports), reports.c.incident > after)
-    query = query.where(reports.c.summary.is_not(None)).order_by(reports.c.incident).limit(limit)
+def incidents_reported(connection: Connection, document_id: str, profile: str) -> list[int]:
+    query = select(reports.c.incident).where(_of_document(reports), reports.c.summary.is_not(None))
     return list(connection.scalars(query, _which(document_id, profile)))
 
 
@@ -197,21 +191,22 @@ def add_copies(
     """Make a document's copies, or one of them, sources of some of its incidents. Returns how many each gained."""
     if not numbers:
         return Counter()
-    told = (reports.c.document_id == original) & (reports.c.profile == profile) & reports.c.incident.in_(numbers)
+    told = (reports.c.document_id == original) & (reports.c.profile == profile) & among(reports.c.incident, "numbers")
     rows = select(*copies.c[_FIELDS], reports.c.incident, null()).join_from(copies, reports, told)
     chosen = copies.c.document_id == only if only else copies.c.duplicate_of == original
     statement = upsert(connection.dialect.name, reports)
     statement = statement.from_select(
         [*_FIELDS, "incident", "summary"], rows.where(chosen, copies.c.profile == profile)
     )
-    return Counter(connection.scalars(statement.on_conflict_do_nothing().returning(reports.c.incident)))
+    adding = statement.on_conflict_do_nothing().returning(reports.c.incident)
+    return Counter(connection.scalars(adding, {"numbers": listed(numbers)}))
 
 
-def drop_copies(connection: Connection, originals: Collection[str], numbers: Sequence[int]) -> Counter[int]:
+def drop_copies(connection: Connection, originals: Collection[str], numbers: Collection[int]) -> Counter[int]:
     """Take these documents' copies out of some incidents. Returns how many sources each lost."""
-    removal = delete(reports).where(reports.c.duplicate_of.in_(originals)).returning(reports.c.incident)
-    lost = (connection.scalars(removal.where(reports.c.incident.in_(chunk))) for chunk in chunks(numbers))
-    return Counter(number for numbers in lost for number in numbers)
+    removal = delete(reports).where(among(reports.c.duplicate_of, "originals"), among(reports.c.incident, "numbers"))
+    values = {"originals": listed(originals), "numbers": listed(numbers)}
+    return Counter(connection.scalars(removal.returning(reports.c.incident), values))
 
 
 def _which(document_id: str, profile: str) -> dict[str, object]:

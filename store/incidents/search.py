@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from sqlalchemy import ColumnElement, Connection, text
+from sqlalchemy import ColumnElement, Connection
 
 from ...schemas.incident import Summary
 from ...text.english.words import spelled_out
 from ...text.frequencies import RARE, zipf
 from ...text.queries import MAX_TERMS, Query, Term, parse
 from ...text.words import HAN, plain
+from ..bulk import insert_rows
 from ..fulltext import Syntax, among, holding, is_common, joined
 from ..tables.incidents import incident_search, incidents
 
@@ -22,13 +23,6 @@ COMMON = 30_000
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]{{1,60}}")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _ENDING = re.compile(r"(?:ing|ed|es|e|(?<!s)s)$")
-_WRITE = {
-    "sqlite": text("INSERT OR REPLACE INTO incident_search (rowid, words) VALUES (:number, :words)"),
-    "postgresql": text(
-        "INSERT INTO incident_search (rowid, words) VALUES (:number, CAST(:words AS tsvector)) "
-        "ON CONFLICT (rowid) DO UPDATE SET words = excluded.words"
-    ),
-}
 
 
 def index_words(connection: Connection, changed: Mapping[int, Summary]) -> None:
@@ -39,8 +33,11 @@ def index_words(connection: Connection, changed: Mapping[int, Summary]) -> None:
         names = (participant.name for participant in incident.entities)
         told = [incident.title, *names, incident.sentence, *summary.headline_words, *values]
         words = [*_type_words(incident.event_type), *_words(" ".join(told))[:MAX_INDEXED]]
-        rows.append({"number": number, "words": " ".join({form: None for word in words for form in _forms(word)})})
-    connection.execute(_WRITE[connection.dialect.name], rows)
+        rows.append({"rowid": number, "words": " ".join({form: None for word in words for form in _forms(word)})})
+    if connection.dialect.name != "sqlite":
+        insert_rows(connection, incident_search, rows, "ON CONFLICT (rowid) DO UPDATE SET words = excluded.words")
+    elif rows:
+        connection.exec_driver_sql("REPLACE INTO incident_search (rowid, words) VALUES (:rowid, :words)", rows)
 
 
 def matches(connection: Connection, typed: str) -> ColumnElement[bool]:

@@ -5,16 +5,21 @@ such marks connect, and has the id of the oldest. An incident that stands alone 
 """
 
 import json
-from collections.abc import Collection, Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby, pairwise
 from operator import attrgetter
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, union, update
 
+from ...schemas.incident import Summary
 from ...schemas.story import connected, linked
-from ..dialect import chunks, insert_new
+from ..bulk import SKIP, among, insert_rows, listed, update_rows
+from ..dialect import chunks
+from ..prepared import Prepared
 from ..tables.incidents import incidents, past_stories, reports
 from .incidents import reserve
+from .reports import Membership
 
 MAX_REPORTS = 300
 """A document with more is a list and no story, and comparing them all would hold the lock too long."""
@@ -24,13 +29,17 @@ misread look back would silence the alert of a later happening."""
 
 STORY_ID = func.coalesce(incidents.c.story_id, incidents.c.id)
 
+_TELLING: Any = {
+    "incident": {"subject", "schema_name", "profile", "event_type", "entities"},
+    "spellings": True,
+}
 _IS_TOLD = reports.c.summary.is_not(None)
 _SEVERAL = select(reports.c.document_id).where(_IS_TOLD).group_by(reports.c.document_id)
 _SEVERAL = _SEVERAL.having(func.count().between(2, MAX_REPORTS))
 _AMONG = _SEVERAL.where(reports.c.document_id.in_(bindparam("documents", expanding=True)))
 _REPORTS = (
-    select(*reports.c["document_id", "incident", "summary", "story_mark"], incidents.c.story_id)
-    .add_columns((reports.c.reported - incidents.c.reported > OLD_DAYS * 86_400).label("is_old"))
+    select(*reports.c["document_id", "incident", "summary", "story_mark"])
+    .add_columns(reports.c.reported, incidents.c.reported.label("first_reported"))
     .join_from(reports, incidents, incidents.c.number == reports.c.incident)
     .where(reports.c.document_id.in_(_AMONG.correlate(None)), _IS_TOLD)
     .order_by(reports.c.document_id)
@@ -38,29 +47,65 @@ _REPORTS = (
 _MARK = update(reports).values(story_mark=bindparam("mark"))
 _MARK = _MARK.where(*(reports.c[name] == bindparam(f"of_{name}") for name in ("document_id", "incident")))
 
-_CHOSEN = incidents.c.number.in_(bindparam("numbers", expanding=True))
+_REPORTING = Prepared(select(reports.c.document_id).where(among(reports.c.document_id, "documents"), _IS_TOLD))
+_CHOSEN = among(incidents.c.number, "numbers")
 _MEMBER = select(*incidents.c["number", "id", "story_id"])
 _THEIR_STORIES = select(incidents.c.story_id).where(_CHOSEN).correlate(None)
-_MEMBERS = _MEMBER.where(_CHOSEN).union(_MEMBER.where(incidents.c.story_id.in_(_THEIR_STORIES)))
+_MEMBERS = Prepared(union(_MEMBER.where(_CHOSEN), _MEMBER.where(incidents.c.story_id.in_(_THEIR_STORIES))))
 _OTHER = reports.alias()
 _LINKS = (
     select(reports.c.incident, _OTHER.c.incident)
     .join(_OTHER, (_OTHER.c.document_id == reports.c.document_id) & (_OTHER.c.story_mark == reports.c.story_mark))
-    .where(reports.c.incident.in_(bindparam("numbers", expanding=True)), reports.c.incident < _OTHER.c.incident)
+    .where(among(reports.c.incident, "numbers"), reports.c.incident != _OTHER.c.incident)
     .distinct()
 )
-_MOVE = update(incidents).where(incidents.c.number == bindparam("moved"))
 
 
-def relink(connection: Connection, document_ids: Collection[str], loosened: Collection[int]) -> None:
-    """Follow new reports of these documents. `loosened` numbers the incidents that lost a report or were joined."""
-    _derive(connection, _mark(connection, sorted(document_ids)), loosened, announce=True)
+def is_old(reported: float, first_reported: float) -> bool:
+    return reported - first_reported > OLD_DAYS * 86_400
+
+
+class Marks:
+    """Make one after reports are removed and before others are added, and `relink` once their incidents are saved."""
+
+    def __init__(
+        self, connection: Connection, added: Sequence[Membership], old: Sequence[bool], removed: Sequence[Membership]
+    ) -> None:
+        """`old` says for each added report whether its incident `is_old`."""
+        self._connection, self._loosened = connection, {member.incident for member in removed}
+        documents = {member.source.document_id for member in (*added, *removed)}
+        self._mixed = {key for (key,) in _REPORTING.rows(connection, {"documents": listed(documents)})}
+        """The documents that have stored reports as well, such as another profile's."""
+        news: dict[str, dict[int, Any]] = {}
+        for member, is_too_old in zip(added, old, strict=True):
+            if member.summary and not is_too_old and member.source.document_id not in self._mixed:
+                news.setdefault(member.source.document_id, {})[member.incident] = member.summary
+        groups = {key: _linked(own) for key, own in news.items() if 1 < len(own) <= MAX_REPORTS}
+        marks = {(key, one): mark for key, own in groups.items() for mark, group in enumerate(own) for one in group}
+        self.of_added = [marks.get((member.source.document_id, member.incident)) for member in added]
+        self._groups = [group for own in groups.values() for group in own]
+
+    def relink(self, joined: Collection[int]) -> None:
+        groups = self._groups + _mark(self._connection, sorted(self._mixed))
+        _derive(self._connection, groups, {*self._loosened, *joined}, announce=True)
 
 
 def derive_all(connection: Connection, announce: bool = True) -> None:
     """With `announce`, an incident whose story changes comes again in the stream of changes."""
-    in_stories = connection.scalars(select(incidents.c.number).where(incidents.c.story_id.is_not(None))).all()
-    _derive(connection, _mark(connection, connection.scalars(_SEVERAL).all()), in_stories, announce)
+    _mark(connection, connection.scalars(_SEVERAL).all())
+    derive_from_marks(connection, announce)
+
+
+def derive_from_marks(connection: Connection, announce: bool = True) -> None:
+    in_stories = select(incidents.c.number).where(incidents.c.story_id.is_not(None))
+    marked = select(reports.c.incident).where(reports.c.story_mark.is_not(None))
+    _derive(connection, [], connection.scalars(union(in_stories, marked)).all(), announce, read_all=True)
+
+
+def ids_of(connection: Connection, incident_ids: Collection[str]) -> dict[str, str]:
+    """Each incident's story."""
+    query = select(incidents.c.id, STORY_ID).where(among(incidents.c.id, "ids"))
+    return dict(connection.execute(query, {"ids": listed(incident_ids)}).all())
 
 
 def current_id(connection: Connection, story_id: str) -> str | None:
@@ -73,42 +118,62 @@ def current_id(connection: Connection, story_id: str) -> str | None:
     return str(max(found, key=lambda row: row.sources > 0)[0]) if found else None
 
 
-def _mark(connection: Connection, document_ids: Sequence[str]) -> set[int]:
-    """Returns the incidents that these documents link and that are not yet in one story."""
-    unsettled: set[int] = set()
+def _linked(summaries: dict[int, Summary]) -> list[set[int]]:
+    news = {key: summary for key, summary in summaries.items() if not summary.incident.background}
+    return linked({key: summary.model_dump(include=_TELLING) for key, summary in news.items()}) if len(news) > 1 else []
+
+
+def _mark(connection: Connection, document_ids: Sequence[str]) -> list[set[int]]:
+    """Mark these documents' stored reports. Returns the groups of incidents that they link."""
+    found: list[set[int]] = []
     for chunk in chunks(document_ids):
         marked = []
-        found = connection.execute(_REPORTS, {"documents": chunk}).all()
-        for document_id, own in groupby(found, attrgetter("document_id")):
-            rows = {row.incident: row for row in own}
-            groups = linked({number: json.loads(row.summary) for number, row in rows.items() if not row.is_old})
+        for document_id, own in groupby(connection.execute(_REPORTS, {"documents": chunk}), attrgetter("document_id")):
+            rows = list(own)
+            news = (row for row in rows if not is_old(row.reported, row.first_reported))
+            groups = linked({row.incident: json.loads(row.summary) for row in news})
             marks = {number: mark for mark, group in enumerate(groups) for number in group}
             marked += [
-                {"of_document_id": document_id, "of_incident": number, "mark": marks.get(number)}
-                for number, row in rows.items()
-                if row.story_mark != marks.get(number)
+                {"of_document_id": document_id, "of_incident": row.incident, "mark": marks.get(row.incident)}
+                for row in rows
+                if row.story_mark != marks.get(row.incident)
             ]
-            unsettled.update(*(group for group in groups if len({rows[key].story_id or key for key in group}) > 1))
+            found += groups
         if marked:
             connection.execute(_MARK, marked)
-    return unsettled
+    return found
 
 
-def _derive(connection: Connection, unsettled: set[int], loosened: Collection[int], announce: bool) -> None:
-    """Work out again the stories of these incidents, and of all that share one with them."""
-    numbers = sorted({*unsettled, *loosened})
-    members = {row.number: row for chunk in chunks(numbers) for row in connection.execute(_MEMBERS, {"numbers": chunk})}
-    if not (unsettled or any(member.story_id for member in members.values())):
-        return
-    links = (connection.execute(_LINKS, {"numbers": chunk}) for chunk in chunks(sorted(members)))
-    groups = connected((one, other) for found in links for one, other in found)
-    story_ids = {number: members[min(group)].id for group in groups for number in group}
-    moved = [member for number, member in sorted(members.items()) if member.story_id != story_ids.get(number)]
-    if not moved:
-        return
-    rows = [{"moved": member.number, "story_id": story_ids.get(member.number)} for member in moved]
-    if announce:
+def _derive(
+    connection: Connection,
+    groups: Sequence[set[int]],
+    loosened: Collection[int],
+    announce: bool,
+    read_all: bool = False,
+) -> None:
+    """Link these groups, and see what is left of the stories of incidents that lost a report or were joined."""
+    numbers = set(loosened).union(*groups)
+    members = {row.number: row for row in _MEMBERS.rows(connection, {"numbers": listed(numbers)})} if numbers else {}
+    # Only a loosened story's reports are read, since a large incident has many.
+    shaken = {members[number].story_id for number in loosened} - {None}
+    doubted = {number for number, row in members.items() if read_all or row.story_id in shaken}
+    doubted.update(*(group for group in groups if not group.isdisjoint(loosened)))
+    firm: dict[str, set[int]] = {}
+    for number, row in members.items():
+        if row.story_id and row.story_id not in shaken:
+            firm.setdefault(row.story_id, set()).add(number)
+    links = _chains([*firm.values(), *(group for group in groups if group.isdisjoint(loosened))])
+    if doubted:
+        links += [(one, other) for one, other in connection.execute(_LINKS, {"numbers": listed(doubted)})]
+    story_ids = {number: members[min(group)].id for group in connected(links) for number in group}
+    moved = [row for number, row in sorted(members.items()) if row.story_id != story_ids.get(number)]
+    rows: list[dict[str, object]] = [{"number": row.number, "story_id": story_ids.get(row.number)} for row in moved]
+    if announce and rows:
         rows = [row | {"change": change} for row, change in zip(rows, reserve(connection, len(rows)), strict=True)]
-    connection.execute(_MOVE, rows)
-    if left := [{"story_id": member.story_id, "incident": member.number} for member in moved if member.story_id]:
-        connection.execute(insert_new(connection, past_stories), left)
+    update_rows(connection, incidents, "number", rows)
+    left = [{"story_id": row.story_id, "incident": row.number} for row in moved if row.story_id]
+    insert_rows(connection, past_stories, left, SKIP)
+
+
+def _chains(groups: Iterable[set[int]]) -> list[tuple[int, int]]:
+    return [link for group in groups for link in pairwise(group)]

@@ -31,7 +31,7 @@ class Extracted(NamedTuple):
 def extracted(connection: Connection, extraction_id: str) -> Extracted | None:
     query = select(extractions.c.status, texts.c.text, *extractions.c["events", "corrected"])
     row = connection.execute(query.join(texts, TEXT_OF_EXTRACTION).where(extractions.c.id == extraction_id)).first()
-    found = document_info(connection, extraction_id, lock=False)
+    found = document_info(connection, extraction_id)
     if row is None or found is None:
         return None
     events, corrected = (EVENTS.validate_json(column) if column else None for column in (row.events, row.corrected))

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, delete, func, select, update
 
 from ...schemas.queries import WorkFilter
 from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, DocumentInfo, DocumentText, QueuedStep, Route
+from ..bulk import update_rows
 from ..dialect import NOW, chunks
 from ..packing import unpack
 from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts, workers
 from ..tables.feeds import versions
-from ..tables.incidents import reports
 from .readings import IS_LAST_READING, READ_BEFORE, keep_whole
 from .steps import RESEND_AFTER, create, finish_step_id, first_step_id, hold
 
@@ -29,7 +29,7 @@ TEXT_OF_EXTRACTION = (texts.c.document_id == extractions.c.document_id) & (texts
 _ON_ROUTE = (extractions.c.snapshot_id == bindparam("snapshot")) & (extractions.c.server == bindparam("address"))
 _RUNNING = Prepared(
     select(extractions.c.priority, func.count())
-    .where(extractions.c.status == "running", _IN_LANE, _ON_ROUTE, ~_THIS)
+    .where(extractions.c.status == "running", _IN_LANE, _ON_ROUTE)
     .group_by(extractions.c.priority)
 )
 _NEXT = Prepared(
@@ -54,31 +54,40 @@ _START = Prepared(
 )
 _TEXT = Prepared(
     select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text, *documents.c["title", "published"])
+    .add_columns(case((extractions.c.purpose != "trial", extractions.c.profile)))
     .select_from(extractions)
     .join(texts, TEXT_OF_EXTRACTION)
     .join(documents, documents.c.id == extractions.c.document_id)
     .where(_THIS)
 )
-_DETAILS = (
-    select(*extractions.c["id", "document_id"], *documents.c["source", "title", "url", "published"])
-    .add_columns(*extractions.c["revision", "duplicate_of", "profile", "snapshot_id", "purpose", "restorations"])
-    .add_columns(READ_BEFORE, IS_CURRENT)
+DOCUMENT_INFO = (
+    *extractions.c["id", "document_id"],
+    *documents.c["source", "title", "url", "published"],
+    *extractions.c["revision", "duplicate_of", "profile", "snapshot_id", "purpose", "restorations"],
+    READ_BEFORE,
+    IS_CURRENT,
+)
+_INFO = Prepared(
+    select(*DOCUMENT_INFO)
     .join_from(extractions, documents, documents.c.id == extractions.c.document_id)
     .where(_THIS, extractions.c.status != "cancelled")
 )
-_FINISHING = Prepared(_DETAILS)
-_LOCKING = Prepared(_DETAILS.with_for_update(of=extractions, key_share=True))
 _ENDINGS = Prepared(
     select(*steps.c["id", "outcome", "error"])
     .where(steps.c.extraction_id == bindparam("extraction"), steps.c.stage.not_in(LAST_STAGES))
     .order_by(steps.c.id)
 )
-_FINISH = Prepared(
-    update(extractions)
-    .where(_THIS)
-    .values(status=bindparam("ending"), error=bindparam("reason"), events=bindparam("found"), tally=bindparam("counts"))
-    .values(corrected=bindparam("decided"), finished_at=NOW)
-)
+
+
+class Ending(NamedTuple):
+    """An extraction's last columns."""
+
+    id: str
+    status: str
+    error: str | None
+    events: str = "[]"
+    tally: str = "{}"
+    corrected: str | None = None
 
 
 def routes(connection: Connection, lane: str, status: str) -> list[Route]:
@@ -93,14 +102,13 @@ def routes(connection: Connection, lane: str, status: str) -> list[Route]:
     return found
 
 
-def admit(connection: Connection, lane: str, route: Route, capacity: int, leaving: str = "") -> list[QueuedStep]:
+def admit(connection: Connection, lane: str, route: Route, capacity: int) -> list[QueuedStep]:
     """Start a route's queued extractions, oldest first, until `capacity` of them are running.
 
-    Live ones do not wait for bulk ones. `leaving` is an extraction that this transaction is about to finish.
+    Live ones do not wait for bulk ones.
     """
     place = {"own_lane": lane, "snapshot": route.snapshot_id, "address": route.server}
-    others = place | {"extraction": leaving}
-    running = dict(_RUNNING.rows(connection, others))
+    running = dict(_RUNNING.rows(connection, place))
     room, lowest = capacity - sum(running.values()), BULK
     if room <= 0:
         room, lowest = capacity - running.get(LIVE, 0), LIVE
@@ -135,18 +143,25 @@ def document_text(connection: Connection, extraction_id: str) -> DocumentText | 
     row = _TEXT.first(connection, {"extraction": extraction_id})
     if row is None:
         return None
-    document_id, snapshot_id, text, title, published = row
-    return DocumentText(document_id, snapshot_id, text, title, datetime.fromisoformat(published) if published else None)
+    document_id, snapshot_id, text, title, published, profile = row
+    return DocumentText(document_id, snapshot_id, text, title, _moment(published), profile)
 
 
-def document_info(connection: Connection, extraction_id: str, lock: bool = True) -> tuple[DocumentInfo, bool] | None:
-    """Lock an extraction for its last step, and say whether it is its document's record. None if it was cancelled."""
-    row = (_LOCKING if lock else _FINISHING).first(connection, {"extraction": extraction_id})
-    if row is None:
-        return None
+def document_info(connection: Connection, extraction_id: str) -> tuple[DocumentInfo, bool] | None:
+    """With whether the extraction is its document's record. None if it was cancelled."""
+    row = _INFO.first(connection, {"extraction": extraction_id})
+    return to_document_info(row) if row else None
+
+
+def to_document_info(row: Sequence[Any]) -> tuple[DocumentInfo, bool]:
+    """From the columns `DOCUMENT_INFO`."""
     *values, is_current = row
-    values[5] = datetime.fromisoformat(values[5]) if values[5] else None
+    values[5] = _moment(values[5])
     return DocumentInfo(*values), bool(is_current)
+
+
+def _moment(published: str | None) -> datetime | None:
+    return datetime.fromisoformat(published) if published else None
 
 
 def endings(connection: Connection, extraction_id: str) -> dict[str, tuple[str | None, str | None]]:
@@ -155,19 +170,10 @@ def endings(connection: Connection, extraction_id: str) -> dict[str, tuple[str |
     return {key: (outcome and unpack(outcome), error) for key, outcome, error in rows}
 
 
-def finish(
-    connection: Connection,
-    extraction_id: str,
-    status: str,
-    error: str | None,
-    events: str,
-    tally: str,
-    corrected: str | None = None,
-) -> None:
-    values = {"extraction": extraction_id, "ending": status, "reason": error, "found": events, "counts": tally}
-    _FINISH.execute(connection, values | {"decided": corrected})
-    if status == "failed":
-        _ended_unread(connection, [extraction_id])
+def finish(connection: Connection, ended: Sequence[Ending]) -> None:
+    update_rows(connection, extractions, "id", [ending._asdict() for ending in ended], now="finished_at")
+    if failed := [ending.id for ending in ended if ending.status == "failed"]:
+        _ended_unread(connection, failed)
 
 
 def save_corrected(connection: Connection, extraction_id: str, events: str) -> None:
@@ -199,14 +205,6 @@ def cancel(connection: Connection, extraction_ids: Sequence[str], reason: str | 
             _ended_unread(connection, ended)
         count += len(ended)
     return count
-
-
-def half_resolved(connection: Connection) -> list[tuple[str, str, str]]:
-    """The cancelled extractions that had written some of their reports, each with its document and profile."""
-    own = (reports.c.document_id == extractions.c.document_id) & (reports.c.extraction_id == extractions.c.id)
-    query = select(*extractions.c["id", "document_id", "profile"]).where(extractions.c.status == "cancelled")
-    rows = connection.execute(query.where(select(reports.c.incident).where(own).exists(), ~IS_LAST_READING))
-    return [(key, document_id, profile) for key, document_id, profile in rows]
 
 
 def _ended_unread(connection: Connection, extraction_ids: Sequence[str]) -> None:

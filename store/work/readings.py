@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from ...schemas.work import DocumentInfo
-from ..dialect import chunks, replacing
+from ..bulk import replace_rows
+from ..dialect import chunks
 from ..tables.core import documents, extractions, readings, records
 
 OF_ARTICLE = (readings.c.document_id == extractions.c.document_id) & (readings.c.profile == extractions.c.profile)
@@ -35,11 +36,11 @@ _WHOLE_INSTEAD = (
 )
 
 
-def save(connection: Connection, document: DocumentInfo, status: str) -> None:
-    """Note a record's result. A copy counts as known, and as unread."""
+def save(connection: Connection, results: Sequence[tuple[DocumentInfo, str]]) -> None:
+    """Note records' results, each with its status. A copy counts as known, and as unread."""
     names = ("document_id", "profile", "revision", "extraction_id")
-    row = {name: getattr(document, name) for name in names} | {"status": status}
-    connection.execute(replacing(connection, readings), row)
+    rows = [{name: getattr(document, name) for name in names} | {"status": status} for document, status in results]
+    replace_rows(connection, readings, rows)
 
 
 def pruned(connection: Connection, document_ids: Sequence[str], profile: str) -> dict[str, str]:
@@ -56,12 +57,6 @@ def keep_whole(connection: Connection, lesser_ids: Sequence[str]) -> bool:
     for lesser, whole in found:
         connection.execute(update(records).where(records.c.extraction_id == lesser).values(extraction_id=whole))
     return bool(found)
-
-
-def last_extraction(connection: Connection, document_id: str, profile: str) -> str | None:
-    query = select(readings.c.extraction_id).where(readings.c.document_id == document_id, readings.c.profile == profile)
-    found: str | None = connection.scalar(query)
-    return found
 
 
 def remove(connection: Connection, document_ids: Sequence[str]) -> None:

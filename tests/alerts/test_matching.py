@@ -29,7 +29,7 @@ def join(store, one, other):
         changes = Changes()
         changes.load(connection, stored.numbers_of(connection, [one, other]))
         changes.join(one, other)
-        raise_alerts(connection, changes.write(connection, False).incidents.values())
+        raise_alerts(connection, changes.write(connection).values())
 
 
 def test_an_incident_alerts_once_and_only_for_the_entity_itself(desk):

@@ -2,14 +2,13 @@
 
 import pytest
 
-from eventwire.engine import retries
 from eventwire.incidents.grouping import score
 from eventwire.incidents.grouping.succession import succeed
+from eventwire.resolving import placement
 from eventwire.resolving.rebuilding import rebuild
 from eventwire.schemas.queries import IncidentFilter, RecordFilter
 from eventwire.service import incidents, retention
 from eventwire.store.documents.records import all_records
-from eventwire.tasks import resolve
 from support.web import Served, article
 
 
@@ -68,15 +67,14 @@ def test_rebuild_takes_in_what_happens_meanwhile(served, store):
     [gone] = served.extract(breach("Globex"))
     served.extract(breach("Acme"))
     meanwhile = [lambda: served.extract(breach("Acme", " again")), lambda: retention.delete(store, [gone["id"]])]
-    rebuild(store, lambda *_: meanwhile and meanwhile.pop()())
+    rebuild(store, lambda *_: [meanwhile.pop()() for _ in list(meanwhile)])
     assert listed(store) == {cited(store)[0]: 2}
 
 
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
 def test_events_outlive_a_failure_to_resolve_them(served, store, model, monkeypatch):
-    monkeypatch.setattr(retries, "MAX_FAULTS", 1)
     with monkeypatch.context() as broken:
-        broken.setattr(resolve, "Resolution", lambda *_: 1 / 0)
+        broken.setattr(placement, "place", lambda *_: 1 / 0)
         [record] = served.extract(breach("Acme"))
     assert (record["status"], [event["incident_id"] for event in record["events"]]) == ("partial", [None])
     assert "not grouped into incidents" in record["error"]

@@ -9,7 +9,7 @@ from sqlalchemy import event as sql_event
 from sqlalchemy import text as sql
 
 from eventwire.incidents.summary import sums
-from eventwire.resolving import resolution as publication
+from eventwire.resolving import placement
 from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.incident import Summary, Webhook
 from eventwire.service import incidents
@@ -85,25 +85,14 @@ def test_only_a_webhook_that_asks_hears_of_joins_and_withdrawals(store):
 
 
 def test_four_workers_that_all_found_nothing_make_one_incident(store):
-    prepared = [prepare(store, str(number), ACME) for number in range(4)]
+    prepared = [prepare(str(number), ACME) for number in range(4)]
     with ThreadPoolExecutor(4) as pool:
         ids = {incident_id for found in pool.map(lambda ready: commit(store, ready), prepared) for incident_id in found}
     assert [incidents.get_incident(store, key).sources for key in ids] == [4]
 
 
-def test_nothing_is_compared_under_the_lock_unless_it_has_changed(store, monkeypatch):
-    known = tell(store, "a", ACME)
-    ready = prepare(store, "b", ACME)
-    tell(store, "other", NEW_NAME)
-    monkeypatch.setattr(publication, "place", lambda *_: pytest.fail("compared again"))
-    assert commit(store, ready) == known
-
-
-def test_a_long_document_is_written_in_batches_and_survives_an_interruption(store, monkeypatch):
-    monkeypatch.setattr(publication, "BATCH", 4)
-    interrupted = prepare(store, "a", book(10))
-    store.run(next(interrupted.early_batches()))
-    assert column(store, "SELECT count(*) FROM incidents") == [4]
+def test_a_long_document_is_placed_in_parts(store, monkeypatch):
+    monkeypatch.setattr(placement, "AT_ONCE", 4)
     first = tell(store, "a", book(10))
     tell(store, "copy", duplicate_of="a")
     assert column(store, "SELECT sources FROM incidents") == [2] * 10

@@ -7,8 +7,7 @@ from itertools import product
 
 import pytest
 
-from eventwire.resolving import resolution
-from eventwire.tasks import resolve
+from eventwire.resolving import placement, resolution
 from support.wire import CREDIT, MORE, breach, own_word
 
 sqlite_only = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
@@ -294,16 +293,12 @@ class Killed(BaseException):
     pass
 
 
-def die_after_one_batch(wire, monkeypatch):
-    commit_batch, batches = resolve._commit_batch, []
-
-    def dying(*arguments):
-        if batches:
-            raise Killed
-        batches.append(commit_batch(*arguments))
+def die_before_the_commit(wire, monkeypatch):
+    def dying(*_):
+        raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(resolve, "_commit_batch", dying)
+        patch.setattr(resolution, "raise_alerts", dying)
         wire.work()
 
 
@@ -314,7 +309,7 @@ def roundup(*firms):
 
 @pytest.mark.parametrize("earlier", [[], ["Tidewell"]])
 def test_cancelling_a_half_resolved_article_leaves_nothing_of_it(wire, monkeypatch, earlier):
-    monkeypatch.setattr(resolution, "BATCH", 2)
+    monkeypatch.setattr(placement, "AT_ONCE", 2)
     for firm in earlier:
         wire.run("submit", articles(wire, breach(firm)), "--profile", "desk")
         wire.work()
@@ -322,8 +317,7 @@ def test_cancelling_a_half_resolved_article_leaves_nothing_of_it(wire, monkeypat
     hook(wire)
     firms = ["Norvane", *map("".join, product(("Bel", "Cor"), ("dun", "fen")))]
     wire.run("submit", articles(wire, roundup(*firms)), "--profile", "desk")
-    die_after_one_batch(wire, monkeypatch)
-    assert ("Norvane", 1) in wire.listed()
+    die_before_the_commit(wire, monkeypatch)
     wire.run("cancel", "--all")
     assert (wire.listed(), wire.alerted()) == (before, earlier)
     assert "event" not in wire.hooked()

@@ -206,14 +206,14 @@ def test_two_reviewers_get_a_conflict_and_a_resolving_worker_loses_no_decision(d
     assert told(desk.event("a"))["victim"] == ["Harbrook Freight"]
     desk.on("correct", "a", 0, "--set", "victim=Harbrook", "--reviewer", "second", "--seen", 1)
 
-    conclude, undone = resolve.conclude, []
+    drain, undone = resolve.drain, []
 
     def overtaken(*arguments):
         if not undone:
             undone.append(decide(desk.store, Undo(reviewer="second")))
-        return conclude(*arguments)
+        return drain(*arguments)
 
-    monkeypatch.setattr(resolve, "conclude", overtaken)
+    monkeypatch.setattr(resolve, "drain", overtaken)
     desk.rerun()
     assert undone and desk.stories() == [("Databreach: Harbrook Freight", "a")]
 

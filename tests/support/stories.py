@@ -7,11 +7,12 @@ from eventwire.agents.normalization import normalize
 from eventwire.incidents.happenings import ranking
 from eventwire.incidents.happenings.ranking import with_happenings
 from eventwire.incidents.reports import Origin, read_reports
-from eventwire.resolving.resolution import Resolution
+from eventwire.resolving.resolution import Article, resolve
 from eventwire.schemas.event import Argument, Event, Span
 from eventwire.schemas.loading import load_schema
 from eventwire.schemas.value import digest
 from eventwire.schemas.work import DocumentInfo
+from eventwire.store.incidents import incidents
 from eventwire.text.english.modality import judge_modality
 
 CASIE, NEWS = load_schema("casie"), load_schema("news")
@@ -79,24 +80,24 @@ def reports_of(marked, schema=CASIE, published=MONDAY, title=None, edit=lambda t
     )
 
 
-def prepare(
-    store, document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None, title=None
-):
+def prepare(document_id, marked="", schema=CASIE, published=MONDAY, source="wire", duplicate_of=None, title=None):
     text, events = story(marked, schema, published)
     extraction_id = digest(document_id, text)
     finished = DocumentInfo(
         extraction_id, document_id, source, title, None, published, 1, duplicate_of, schema.name, "snapshot"
     )
-    return Resolution(store, finished, schema, text, events)
+    return Article(finished, schema, text, events)
 
 
-def commit(store, publication):
-    for batch in publication.early_batches():
-        store.run(batch)
-    store.run(publication.commit)
-    return [event.incident_id for event in publication.events()]
+def commit(store, *articles):
+    def work(connection):
+        incidents.lock(connection, articles[0].document.profile)
+        resolve(connection, articles)
+
+    store.run(work)
+    return [event.incident_id for article in articles for event in article.resolved]
 
 
 def tell(store, *arguments, **options):
     """Publish a marked article as the resolve task does. Returns its events' incident ids."""
-    return commit(store, prepare(store, *arguments, **options))
+    return commit(store, prepare(*arguments, **options))

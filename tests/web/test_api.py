@@ -174,7 +174,7 @@ def test_an_outage_is_a_503_and_the_stream_outlasts_it(serve, sqlite, monkeypatc
         tried.set()
         raise StoreUnavailable("the store at a private address is unavailable")
 
-    ready = prepare(sqlite, "Belcor", "{victim Belcor Freight} was [Databreach breached].")
+    ready = prepare("Belcor", "{victim Belcor Freight} was [Databreach breached].")
     with web.stream() as messages:
         with monkeypatch.context() as outage:
             outage.setattr(sqlite, "reading", down)
