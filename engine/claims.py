@@ -26,15 +26,12 @@ COMMIT_PATIENCE = 300.0
 
 Work = Callable[[Context, Step, DocumentText, CallLog], tuple[str, dict[str, int]]]
 """Does a step and commits it. Returns how it ended, and its tally."""
-GiveUp = Callable[[Context, Step, DocumentText, str], str]
-"""Ends a step that has failed for good, given the reason."""
 
 
 def run(
     context: Context,
     step_id: str,
     work: Work,
-    give_up: GiveUp | None = None,
     is_mine: Callable[[Step], bool] | None = None,
 ) -> str:
     """Run a step if it is ready. The answer is what Flower shows as the task's result.
@@ -51,7 +48,7 @@ def run(
             return "already taken"
         if not (is_mine and step.is_fresh):  # only a lease tells whether it is this step that kills its workers
             take_lease(context, step)
-        return _run_ready(context, step, work, give_up)
+        return _run_ready(context, step, work)
     except Overtaken:
         return "already taken"
     except StoreUnavailable as error:
@@ -62,7 +59,7 @@ def run(
             context.running.discard(step.id)
 
 
-def _run_ready(context: Context, step: Step, work: Work, give_up: GiveUp | None) -> str:
+def _run_ready(context: Context, step: Step, work: Work) -> str:
     started = time.monotonic()
     document_text = context.document_text(step.extraction_id)
     if document_text is None:
@@ -86,7 +83,7 @@ def _run_ready(context: Context, step: Step, work: Work, give_up: GiveUp | None)
         except Overtaken:
             raise
         except Exception as error:
-            ending = _recover(context, step, document_text, call_log, error, started, give_up)
+            ending = _recover(context, step, document_text, call_log, error, started)
         log.debug("step ended", ending=ending)
     report = StepReport(step.stage, time.monotonic() - started, ending, tally, call_log.calls)
     for observer in context.on_step:
@@ -101,7 +98,6 @@ def _recover(
     call_log: CallLog,
     error: Exception,
     started: float,
-    give_up: GiveUp | None,
 ) -> str:
     route = Route(document_text.snapshot_id, step.server)
     if not retries.is_expected(error):
@@ -109,11 +105,7 @@ def _recover(
     answers_others = retries.is_in_doubt(error, step) and _answers_others(context, route, call_log, error, started)
     plan = retries.decide(error, step, answers_others, random.uniform(0.8, 1.2))
     if isinstance(plan, retries.StepFailure):
-        return (
-            give_up(context, step, document_text, plan.reason)
-            if give_up
-            else _fail(context, step, call_log, plan.reason)
-        )
+        return _fail(context, step, call_log, plan.reason)
     obstacle = plan.obstacle
     if obstacle and obstacle.kind in ("configuration", "budget") and isinstance(error, EventwireError):
         context.refuse(route, error)

@@ -153,12 +153,6 @@ def _last_step(extraction_id: str, assembled: str | None) -> dict[str, Any]:
     return {"id": f"{extraction_id}.r", "stage": "resolve", "job": assembled}
 
 
-def is_held(connection: Connection, step: Step) -> bool:
-    """Whether the claim still stands. If so, it does until the commit."""
-    held = select(steps.c.id).where(_OWNED).with_for_update()
-    return connection.execute(held, {"step": step.id, "claimed": step.epoch}).first() is not None
-
-
 def postpone(
     connection: Connection,
     step: Step,
