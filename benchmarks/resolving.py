@@ -1,83 +1,79 @@
-"""Time resolving a document in a small store and in a large one.
+"""Time `resolve` alone, for one profile.
 
-Usage: python -m benchmarks.resolving SMALL LARGE [--documents 300]
+Usage: python -m benchmarks.resolving [--articles 2000] [--batch 100] [--db URL] [--profile]
 
-Fill the two with large_store.py first, with 10,000 and 100,000 documents. This adds to both, so give it copies. Each
-document goes to the two stores in turn. The CPU time is that of reading its reports, comparing them and committing.
+The articles are the race's, with the events that the stand-in gives. Each batch is put into the queue as the last
+window's worker leaves it, which is not timed. One `resolve` task then takes it and admits the next. Without `--db` the
+store is a new PostgreSQL with durable commits. The first batch loads the word lists, and is left out.
 """
 
 import argparse
-import random
-import statistics
+import cProfile
+import pstats
 import time
-from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
+from typing import Any
 
-from eventwire.schemas.value import digest
+import structlog
+from sqlalchemy import event
+
+import eventwire
+from eventwire.resolving.draining import BATCH, drain
+from eventwire.schemas.event import unresolved
 from eventwire.store.database import Store
-from eventwire.store.work.status import record_statuses
-from support.stories import tell
+from support.labels import Labels
+from support.model_server import ModelServer
+from support.servers import Postgres
+from support.waiting import Backlog
 
-from .large_store import BIG_STORY, FIRM, MARKED, firm_of, time_of
-
-Case = Callable[[Store, int, int], object]
-"""Resolves a document, given the store, its size and the document's number."""
-
-
-def further_report(store: Store, size: int, number: int) -> object:
-    known = random.Random(number).randrange(BIG_STORY, size)
-    return tell(store, f"further{number}", MARKED.replace(FIRM, firm_of(known)), published=time_of(known, size))
+from . import corpus
 
 
-def first_report(store: Store, size: int, number: int) -> object:
-    return tell(store, f"first{number}", MARKED.replace(FIRM, f"Newco{number}x"), published=time_of(size, size))
+def extracted(count: int) -> list[dict[str, Any]]:
+    labelled = corpus.articles()[:count]
+    texts = [{key: row.get(key) for key in ("id", "title", "published", "text")} for row in labelled]
+    with ModelServer() as server:
+        server.respond = Labels(labelled, drafts=True)
+        records = eventwire.extract(texts, schema="casie", model="m", base_url=server.url, db=":memory:")
+    rows = [row | {"events": list(map(unresolved, record.events))} for row, record in zip(texts, records, strict=True)]
+    return [rows[number % len(rows)] for number in range(count)]
 
 
-def revision_of(known: int) -> Case:
-    def revise(store: Store, size: int, number: int) -> object:
-        marked = f"{MARKED.replace(FIRM, firm_of(known))} Update {number}."
-        return tell(store, digest("document", known), marked, published=time_of(known, size))
-
-    return revise
-
-
-def copy_of(known: int) -> Case:
-    return lambda store, _, number: tell(store, f"copy{known}-{number}", duplicate_of=digest("document", known))
-
-
-CASES = {
-    "a first report": first_report,
-    "a further report": further_report,
-    "a revision, 3 sources": revision_of(BIG_STORY),
-    f"a revision, {BIG_STORY:,} sources": revision_of(7),
-    "a copy, 3 sources": copy_of(BIG_STORY + 3),
-    f"a copy, {BIG_STORY:,} sources": copy_of(8),
-}
+def measure(store: Store, articles: list[dict[str, Any]], batch: int, profiler: cProfile.Profile | None) -> None:
+    backlog, statements = Backlog(store, articles, batch), []
+    drain(backlog.context, backlog.read()[0])
+    event.listen(store.engine, "before_cursor_execute", lambda *_: statements.append(1))
+    count, asked, seconds, cpu = 0, 0, 0.0, 0.0
+    while step_ids := backlog.read():
+        statements.clear()
+        started, used = time.perf_counter(), time.process_time()
+        with profiler or nullcontext():
+            ending = drain(backlog.context, step_ids[0])
+        seconds, cpu = seconds + time.perf_counter() - started, cpu + time.process_time() - used
+        if ending != f"finished {len(step_ids)}":
+            raise SystemExit(f"a batch of {len(step_ids)} ended with: {ending}")
+        count, asked = count + len(step_ids), asked + len(statements)
+    print(f"{count:,} {corpus.NAME} articles in batches of {batch}: {count / seconds:.0f} a second")
+    print(f"For an article: {1000 * cpu / count:.2f} ms of the worker's CPU")
+    if not store.is_sqlite:  # on SQLite, most go straight to the driver
+        print(f"For a batch: {asked * batch / count:.1f} statements")
 
 
-def size_of(store: Store) -> int:
-    with store.reading() as connection:
-        return sum(record_statuses(connection, ()).values())
-
-
-def measure(stores: list[Store], count: int) -> None:
-    sizes = [size_of(store) for store in stores]
-    print(f"{'mean ms':28}{sizes[0]:10,}{sizes[1]:10,}{'ratio':>8}")
-    for name, case in CASES.items():
-        times: list[list[float]] = [[], []]
-        for number in range(count + 1):
-            for store, size, taken in zip(stores, sizes, times, strict=True):
-                started = time.process_time()
-                case(store, size, number)
-                taken.append(1000 * (time.process_time() - started))
-        small, large = (statistics.mean(taken[1:]) for taken in times)  # the first loads the word lists
-        print(f"{name:28}{small:10.1f}{large:10.1f}{large / small:8.2f}", flush=True)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--articles", type=int, default=2000)
+    parser.add_argument("--batch", type=int, default=BATCH)
+    parser.add_argument("--db", help="a store to add to, such as a copy of one that large_store.py has filled")
+    parser.add_argument("--profile", action="store_true", help="also print where the time goes, which slows it")
+    options = parser.parse_args()
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
+    articles, profiler = extracted(options.articles + options.batch), cProfile.Profile() if options.profile else None
+    with ExitStack() as exits:
+        store = exits.enter_context(Store(options.db or exits.enter_context(Postgres(fsync=True)).url))
+        measure(store, articles, options.batch, profiler)
+    if profiler:
+        pstats.Stats(profiler).sort_stats("cumulative").print_stats(60)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("small")
-    parser.add_argument("large")
-    parser.add_argument("--documents", type=int, default=300, help="for each case")
-    options = parser.parse_args()
-    with Store(options.small) as one, Store(options.large) as other:
-        measure([one, other], options.documents)
+    main()
