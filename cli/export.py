@@ -1,6 +1,7 @@
 """`eventwire export`."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -37,6 +38,7 @@ def export(
     from ..schemas.record import Status
     from ..service.database import Store
     from ..service.filters import check_choices, with_events
+    from ..service.incidents import told_by
     from ..service.profiles import check_known
     from ..service.records import all_records, snapshots_with_schema
     from .output import opened, write
@@ -56,4 +58,5 @@ def export(
         if event_type or modality or settings.min_confidence:
             records = with_events(records, event_type or [], modality or [], settings.min_confidence or 0)
         with opened(settings) as out:
-            write(records, settings, out)
+            # A stored report also holds what its events below --min-confidence say.
+            write(records, settings, out, None if settings.min_confidence else partial(told_by, store))

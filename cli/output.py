@@ -10,7 +10,7 @@ from typing import TextIO
 
 import typer
 
-from ..exports.records import write_records
+from ..exports.records import StoredReports, write_records
 from ..schemas.errors import ConfigurationError, EventwireError
 from ..schemas.record import Record
 from ..settings.output import Format, OutputSettings
@@ -62,7 +62,9 @@ def format_for(settings: OutputSettings, out: TextIO) -> Format:
     return "pretty" if out.isatty() else "jsonl"
 
 
-def write(records: Iterable[Record], settings: OutputSettings, out: TextIO) -> None:
+def write(
+    records: Iterable[Record], settings: OutputSettings, out: TextIO, stored: StoredReports | None = None
+) -> None:
     chosen = format_for(settings, out)
     if chosen == "pretty":
         shown = console(out)
@@ -71,4 +73,4 @@ def write(records: Iterable[Record], settings: OutputSettings, out: TextIO) -> N
             profiles.add(record.profile)
             print_record(shown, record, with_profile=len(profiles) > 1)
     else:
-        write_records(records, chosen, out)
+        write_records(records, chosen, out, stored)

@@ -3,10 +3,11 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
 from ..schemas.errors import ConfigurationError
+from ..schemas.incident import Incident
 from ..schemas.record import Record
 from ..schemas.value import Value
 from ..text.windows import sentence_around
@@ -26,13 +27,16 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each one, whatever the quotes say.
 _FORMULA = re.compile('(^|;)(?=[\\s"\ufeff\u200b]*[-=+@－＝＋＠])')
 
+StoredReports = Callable[[Record], dict[str, Incident]]
+"""Gives a record's incidents by their ids, as it alone tells them, which spares reading its text again."""
 
-def write_records(records: Iterable[Record], format: str, out: TextIO) -> None:
+
+def write_records(records: Iterable[Record], format: str, out: TextIO, stored: StoredReports | None = None) -> None:
     """Write `jsonl`, `csv` or `stix`, flushing after each record so that a reader of a pipe need not wait."""
     if format == "stix":
         from .stix import write_bundle  # it loads all that reads names
 
-        write_bundle(records, out)
+        write_bundle(records, out, stored)
     elif format == "csv":
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(COLUMNS)

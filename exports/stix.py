@@ -11,11 +11,13 @@ import structlog
 
 from ..incidents.reports import Origin, read_reports
 from ..incidents.summary.sums import add
-from ..schemas.incident import Summary
+from ..schemas.event import Event
+from ..schemas.incident import Incident, Summary
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.loading import load_schema
 from ..schemas.ontology import Schema
 from ..schemas.record import Record
+from .records import StoredReports
 from .stix_objects import SUBJECTS, Object, objects_of, producer, report_of, stix_id
 
 _UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
@@ -44,7 +46,7 @@ def write_incident_bundle(details: Iterable[IncidentDetail], out: TextIO) -> Non
     _write((objects(detail) for detail in details if detail.incident.modality == "actual"), out)
 
 
-def write_bundle(records: Iterable[Record], out: TextIO) -> None:
+def write_bundle(records: Iterable[Record], out: TextIO, stored: StoredReports | None = None) -> None:
     """With a report for each document that states an actual event of a cybersecurity type."""
     foreign: set[str] = set()
 
@@ -53,9 +55,8 @@ def write_bundle(records: Iterable[Record], out: TextIO) -> None:
         for record in records:
             foreign.update(event.event_type for event in record.events if event.event_type not in SUBJECTS)
             # A document has a record under each of its profiles.
-            if found := _record_objects(
-                record, f"{record.id}:{record.profile}" if record.id in reported else record.id
-            ):
+            key = f"{record.id}:{record.profile}" if record.id in reported else record.id
+            if found := _record_objects(record, key, stored):
                 reported.add(record.id)
                 yield found
 
@@ -83,9 +84,9 @@ def _write(groups: Iterable[list[Object]], out: TextIO) -> None:
     out.write(f'\n], "id": "{stix_id("bundle", content.hexdigest())}"}}\n')
 
 
-def _record_objects(record: Record, key: str) -> list[Object]:
+def _record_objects(record: Record, key: str, stored: StoredReports | None) -> list[Object]:
     published = record.published or _UNDATED
-    details = list(_as_told_by(record, published))
+    details = list(_as_told_by(record, published, stored))
     found = [item for detail in details for item in objects_of(detail)]
     if not found:
         return []
@@ -95,9 +96,21 @@ def _record_objects(record: Record, key: str) -> list[Object]:
     return [*found, report_of(key, source, sentences, found, published, *([made_by] if record.snapshot else []))]
 
 
-def _as_told_by(record: Record, published: datetime) -> Iterator[IncidentDetail]:
-    """Its incidents as it alone tells them. Names are read afresh, since an older release's events have none."""
+def _as_told_by(record: Record, published: datetime, stored: StoredReports | None) -> Iterator[IncidentDetail]:
+    """Its incidents as it alone tells them. An older release's reports have no names, so those are read afresh."""
     events = [event for event in record.events if event.modality == "actual" and event.event_type in SUBJECTS]
+    told = stored(record) if stored and events else {}
+    incident_ids = dict.fromkeys(event.incident_id or "" for event in events)
+    if incident_ids.keys() <= told.keys() and any(incident.entities for incident in told.values()):
+        told = {incident_id: told[incident_id] for incident_id in incident_ids}
+    else:
+        told = _read_afresh(record, events, published)
+    for incident_id, incident in told.items():
+        event_type = _schema().event_type(incident.event_type)
+        yield IncidentDetail(incident.model_copy(update={"id": incident_id}), event_type, [], published)
+
+
+def _read_afresh(record: Record, events: list[Event], published: datetime) -> dict[str, Incident]:
     origin = Origin(record.id, record.profile or "", record.text, record.title, record.published, published)
     summaries: dict[str, Summary] = {}
     for report in read_reports(origin, events, _schema()):
@@ -105,9 +118,7 @@ def _as_told_by(record: Record, published: datetime) -> Iterator[IncidentDetail]
             summaries[incident_id] = (
                 add(summaries[incident_id], report.summary) if incident_id in summaries else report.summary
             )
-    for incident_id, summary in summaries.items():
-        incident = summary.incident.model_copy(update={"id": incident_id})
-        yield IncidentDetail(incident, _schema().event_type(incident.event_type), [], published)
+    return {incident_id: summary.incident for incident_id, summary in summaries.items()}
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
@@ -120,6 +121,7 @@ def argument_text(argument: Argument) -> str:
     return f"{argument.text} = {value}" if value and value != argument.text else argument.text
 
 
+@lru_cache(1024)  # a row asks several times, and reading a number is slow
 def _says(words: str, value: float | str) -> bool:
     if len(words) > _PHRASE:
         return False

@@ -13,6 +13,7 @@ from ..schemas.event import Event
 from ..schemas.incident import Coverage, Incident, NearMiss
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
+from ..schemas.record import Record
 from ..store.database import Connection, Store
 from ..store.dialect import chunks
 from ..store.documents import articles, records
@@ -151,6 +152,11 @@ def mentions(store: Store, incident_id: str, citation: Citation) -> list[tuple[E
 def citations(store: Store, incident_id: str, limit: int, offset: int) -> list[Citation]:
     with store.reading() as connection:
         return listing.citations(connection, incident_id, limit, offset)
+
+
+def told_by(store: Store, record: Record) -> dict[str, Incident]:
+    with store.reading() as connection:
+        return listing.told_by(connection, record.id, record.profile or "")
 
 
 def near_misses(store: Store, incident: Incident) -> list[NearMiss]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ..agents.strategies.choice import strategy_for
+from ..exports.wording import spaced
 from ..producers.feeds.subscriptions import FeedOptions
 from ..profiles.snapshots import process_model, resolve_choices
 from ..profiles.targets import named_profile, target_of, use_implicit_profile
@@ -83,9 +84,13 @@ class Reception:
         own = {"": " and ".join(self.profile_names)} if self.profile_names else {}
         stored = self.stored_profiles()
         schemas = [name for name in self.schema_names if name not in stored or stored[name].implicit]
-        offered = {f"schema {name}": name for name in schemas}
-        offered |= {f"profile {name}": name for name in stored if name not in schemas}
-        return own | {value: name for value, name in offered.items() if name not in own.values()}
+        offered = {("schema", name): Choices(ontology=self.named_schema(name)) for name in schemas}
+        offered |= {("profile", name): stored[name].choices for name in stored if name not in schemas}
+        return own | {
+            f"{kind} {name}": f"{name}: {_first_types(choices.event_schema())}"
+            for (kind, name), choices in offered.items()
+            if name not in own.values()
+        }
 
     def targets(self, reader: str) -> list[Target]:
         """For a value of `readers`."""
@@ -141,3 +146,7 @@ class Reception:
     def _as_served(self, profile: Profile) -> Choices:
         keeps_server = self._names_server or self.profile_names
         return profile.choices if keeps_server else profile.choices.model_copy(update={"server": None})
+
+
+def _first_types(schema: Schema) -> str:
+    return ", ".join(spaced(kind.name).lower() for kind in schema.types[:3]) + ("…" if schema.types[3:] else "")

@@ -131,7 +131,7 @@ def outline_of(
         is_compared=before is not None,
         comparison=_comparison(overview),
         types=_types(period.counts if period else Counter(), before.counts if before else Counter()),
-        watched=None if overview.watched is None else _watched(rows),
+        watched=None if overview.watched is None else _watched(rows, overview.watched),
         leads=[_lead(row, with_evidence(story) or story) for _, row, story in best],
         rest=_by_types(rows[LEADS:]),
         dated=overview.by.capitalize(),
@@ -171,13 +171,16 @@ def _comparison(overview: Overview) -> str:
     return f"The period before is {_days(before)}{gap}."
 
 
-def _watched(rows: Sequence[Row]) -> list[tuple[str, str]]:
+def _watched(rows: Sequence[Row], watched: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
     hits: dict[str, dict[str, None]] = {}
     for row in rows:
         for name in row.watched:
             hits.setdefault(name, {}).update(dict.fromkeys(link.text.lower() for link in row.types))
     listed = [(name, ", ".join(types)) for name, types in hits.items()]
-    more = [(f"and {len(listed) - MAX_WATCHED:,} more", "marked below")] if listed[MAX_WATCHED:] else []
+    # A watchlist also matches what is no news, and "none" would be untrue of a name that has alerted.
+    others = dict.fromkeys(name for names in watched.values() for name in names if name not in hits)
+    listed += [(name, "outside these stories") for name in others]
+    more = [(f"and {len(listed) - MAX_WATCHED:,} more", "on the watchlists' pages")] if listed[MAX_WATCHED:] else []
     return listed[:MAX_WATCHED] + more
 
 

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Text, cast, func, null, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, Text, bindparam, cast, func, null, select, true, tuple_
 
 from ...schemas.incident import Incident, Match, Summary
 from ...schemas.queries import IncidentFilter
@@ -32,6 +32,12 @@ _KEYS = select(*incidents.c["number", "id", "reported", "story_id"])
 READ = select(incidents.c.change, STORY_ID.label("story_id"), *incident_bodies.c["number", "changed_at"], SUMMARY)
 READ = READ.join_from(incidents, incident_bodies, _BODY)
 """Rows for `incident_of`."""
+_TOLD = (
+    select(incidents.c.id, reports.c.summary)
+    .join_from(reports, incidents, incidents.c.number == reports.c.incident)
+    .where(reports.c.document_id == bindparam("document"), reports.c.profile == bindparam("of_profile"))
+    .where(reports.c.summary.is_not(None))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +223,12 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
         cited = document, extraction, source, title, url, EPOCH + timedelta(seconds=at), original
         found.append(Citation(*cited, told.incident if told else None, told.match if told else None))
     return found
+
+
+def told_by(connection: Connection, document_id: str, profile: str) -> dict[str, Incident]:
+    """By their ids, incidents as one document alone tells them."""
+    rows = connection.execute(_TOLD, {"document": document_id, "of_profile": profile})
+    return {incident_id: _incident(summary) for incident_id, summary in rows}
 
 
 def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Query:

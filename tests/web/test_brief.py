@@ -36,7 +36,8 @@ def test_it_compares_with_the_period_before_and_ranks_by_watchlist_sources_and_s
     assert re.findall(r"## \d\. (\w+)", brief)[:2] == ["Orrin", "Velmark"]
     assert len(re.findall(r"^\| \w+ \| \[Databreach\]", brief, re.M)) == 2
     assert "but the store's news starts on 8 Mar 2026" in client.get(f"{BRIEF}&since=2026-03-09").text
-    assert "2 incidents, the last reported of 10," in client.get(f"{BRIEF}&limit=2").text
+    limited = client.get(f"{BRIEF}&limit=2").text
+    assert "2 incidents, the last reported of 10," in limited and "Globex (outside these stories)" in limited
     assert "0 incidents" in client.get(f"{BRIEF}&since=0001-01-01&until=0001-01-02").text
 
 

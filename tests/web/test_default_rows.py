@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
@@ -10,6 +11,10 @@ from typer.testing import CliRunner
 
 import eventwire
 from eventwire.cli.main import app
+from eventwire.exports import stix
+from eventwire.exports.records import write_records
+from eventwire.schemas.queries import RecordFilter
+from eventwire.service.records import all_records
 from eventwire.store.database import Store
 from support.labels import Labels
 from support.model_server import ModelServer
@@ -126,3 +131,11 @@ def test_a_reviewer_changes_the_subject_and_the_standing_on_the_page(web, page):
     for _ in range(2):
         web.client.post("/api/v1/decisions", json={"kind": "undo", "reviewer": "analyst"}).raise_for_status()
     assert web.client.get(f"/api/v1/incidents/{incident['id']}").json() == incident
+
+
+def test_a_stix_export_of_records_takes_stored_reports_and_says_what_reading_them_again_would(web, monkeypatch):
+    write_records(all_records(web.store, RecordFilter()), "stix", afresh := io.StringIO())
+    monkeypatch.setattr(stix, "read_reports", reading := Mock(wraps=stix.read_reports))
+    exported = CliRunner().invoke(app, ["export", "--db", web.store.name, "--format", "stix"], catch_exceptions=False)
+    assert exported.stdout == afresh.getvalue() and "Harbrook Freight" in exported.stdout
+    assert not [call for call in reading.call_args_list if "Harbrook" in call.args[0].text]

@@ -88,7 +88,7 @@ def test_uploads_are_read_once_and_a_namesake_replaces_nothing(serve, sqlite, mo
     table = ("files", ("C:\\news\\<b>.csv", f"id;Inhalt;x\n1;{breach()};a\n2;{breach('Orrin')};b\n"))
     files = [table, ("files", ("a.txt", NEWS)), ("files", ("empty.txt", ""))]
     page = post(web, "/files", files, text_field="Inhalt").text
-    assert "Queued 3 articles." in page and "Empty.txt:" in page
+    assert "Queued 3 articles." in page and "Not read: empty.txt:" in page
     again = [table, ("files", ("a.txt", "Another text."))]
     assert "Queued 1 article; 2 already stored." in post(web, "/files", again, text_field="Inhalt").text
     sources = [record["source"] for record in web.client.get("/api/v1/records").json()["items"]]

@@ -64,7 +64,7 @@ def add(site: ThisSite, request: Request, form: Annotated[FeedsForm, Form()]) ->
     added = [result for result in results if not isinstance(result, InputError)]
     outcomes = Counter(feed.outcome for feed in added)
     said: list[Notice] = [("good", f"{outcome} {counted(count, 'feed')}") for outcome, count in outcomes.items()]
-    said += _first_few("bad", [str(result) for result in results if isinstance(result, InputError)])
+    said += _first_few("bad", [f"Not added: {result}" for result in results if isinstance(result, InputError)])
     said += _first_few("warn", list(dict.fromkeys(caution for feed in added for caution in feed.cautions)))
     return notices.redirect("/feeds", said) if added else _page(request, said, 422)
 
@@ -91,7 +91,7 @@ def upload(site: ThisSite, request: Request, form: Annotated[FilesForm, Form()])
     for batch in take_in(uploads.read_uploads(files, settings), site.store, targets, None):
         for item in batch:
             if isinstance(item, InputError):
-                faults.append(str(item))
+                faults.append(f"Not read: {item}")
             else:
                 is_new[item.document_id] = is_new.get(item.document_id, False) or item.is_new
     if not is_new:

@@ -1,5 +1,6 @@
 """The list of incidents, and one incident with its sources."""
 
+from datetime import UTC, datetime, timedelta
 from typing import get_args
 
 from fastapi import APIRouter, Request, Response
@@ -49,6 +50,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         return Response(status_code=204)
     page = incidents.list_stories(store, wanted, PAGE, issued(store, query.cursor))
     types = request.app.state.types.as_of(change)
+    today = datetime.now(UTC).date()
     sources = _source_choices(store, feeds)
     if query.source:
         sources.setdefault(query.source, source_name(query.source))
@@ -62,6 +64,7 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         feeds=feeds,
         failing=failing,
         polled=polled,
+        week=(today - timedelta(6), today),
         wanted=wanted,
         filtered=wanted != IncidentFilter(types=[], modalities=[], profiles=[]),
         incidents=incidents.with_types(store, page.incidents),
