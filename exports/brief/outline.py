@@ -166,7 +166,7 @@ def _by_types(rows: Sequence[Row]) -> dict[str, list[Row]]:
 def _comparison(overview: Overview) -> str:
     before, starts = overview.before, overview.starts
     if before is None:
-        return "There is no period before, since this one has no chosen first day."
+        return "Choose a first day to compare with the period before."
     gap = f", but the store's news starts on {day(starts)}" if starts and starts > before.first else ""
     return f"The period before is {_days(before)}{gap}."
 

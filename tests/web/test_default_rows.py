@@ -76,7 +76,7 @@ def test_every_view_has_the_same_rows(web, query, flags, keywords, subjects):
     listed = web.client.get("/api/v1/incidents", params=query).json()["items"]
     assert {incident["subject"] for incident in listed} == subjects
     page = web.client.get("/", params=query).text
-    links = re.findall(r'href="([^"]*(?:format=csv|/feed)[^"]*)"', page)
+    links = re.findall(r'href="([^"]*(?:format=csv|/v1/feed)[^"]*)"', page)
     texts = [page, command(web, "--format", "markdown", *flags)]
     texts += [web.client.get(link.replace("&amp;", "&")).text for link in links]
     ids = [incident["id"] for incident in listed]
