@@ -1,21 +1,29 @@
-"""Fill a store with invented articles by bulk inserts, for measurements.
+"""Fill a store by bulk inserts, with no model, for measurements.
 
 Usage: python -m benchmarks.large_store DB [--documents 100000]
 
-The articles have about 3,000 characters, and come from 50 feeds over two years, under the profile `casie`. Each has
-three events. Its breach is shared with two other articles, its ransom demand is its own, and its warning is
-hypothetical; one breach has 2,000 sources. Every victim is called "Something Freight", so that one name is in all.
+The articles have about 3,000 characters, and come from 50 feeds over two years, under the profile `casie`. Each opens
+with three invented events. Its breach is shared with two other articles, its ransom demand is its own, and its warning
+is hypothetical; one breach has 2,000 sources. Every victim is called "Something Freight", so that one name is in all.
+
+The rest is real news, where the 100,000 items of Wikipedia's Current events are at hand: an item of its own, and as
+many of the following ones as fill it. Otherwise it is one sentence, repeated.
 """
 
 import argparse
+import gzip
+import itertools
+import json
 import random
+import time
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
-from functools import reduce
+from functools import cache, reduce
 
-from sqlalchemy import Table, insert
+from sqlalchemy import Table, insert, text
 
 from eventwire.alerts.watchlists import add_watchlist
+from eventwire.engine.indexing import catch_up
 from eventwire.incidents.grouping.candidates import filed_under
 from eventwire.incidents.reports import Origin, read_reports
 from eventwire.incidents.summary.sums import add, amended
@@ -32,18 +40,19 @@ from eventwire.store.profiles.snapshots import save_snapshot
 from eventwire.store.tables.core import documents, extractions, records, texts
 from eventwire.store.tables.incidents import reports
 from eventwire.text.wording import term_of
+from support.labels import SHARED
 from support.stories import CASIE, MONDAY, story
 
 BIG_STORY, WATCHED = 2000, 5000
 FIRM, DOCUMENT = "Xxxxxxxxxxxx", "d" * 24
 SYLLABLES = ("bel", "cor", "dun", "fen", "gal", "hol", "jas", "kel", "lor", "mar", "nim", "ost", "pra", "sul", "tev")
+NEWS = SHARED / "data/news/current-events.jsonl.gz"
+FILLING = "Deliveries ran on time, and the port stayed open all week. " * 47
 MARKED = (
     "{attacker Intruders} [Databreach stole] {number_of_data 48,000} {compromised_data customer records} from "
     f"{{victim {FIRM} Freight}}, the company said. |{{attacker A gang}} later [Ransom demanded] "
     f"{{price $2 million}} from {{victim {FIRM} Freight}}. |{{attacker Criminals}} could [Phishing impersonate] "
-    f"{{trusted_entity {FIRM} Freight}} in emails. "
-    + "Deliveries ran on time, and the port stayed open all week. "
-    * 47
+    f"{{trusted_entity {FIRM} Freight}} in emails. {FILLING}"
 )
 TEXT, MENTIONS = story(MARKED)
 REPORTS = read_reports(Origin(DOCUMENT, "casie", TEXT, None, MONDAY, MONDAY), MENTIONS, CASIE)
@@ -66,6 +75,23 @@ def firm_of(number: int) -> str:
     return "".join(random.Random(breach_of(number)).choices(SYLLABLES, k=4)).capitalize()
 
 
+def text_of(number: int) -> str:
+    items, rest = _news(), ""
+    for place in itertools.count(number):
+        if len(rest) >= len(FILLING):
+            break
+        rest += items[place % len(items)] + " "
+    return TEXT.replace(FIRM, firm_of(number)).replace(FILLING, rest)
+
+
+@cache
+def _news() -> list[str]:
+    if not NEWS.exists():
+        return [FILLING]
+    with gzip.open(NEWS, "rt", encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in lines]
+
+
 def time_of(number: int, total: int) -> datetime:
     return datetime(2024, 3, 1, tzinfo=UTC) + timedelta(seconds=730 * 86400 * number // total)
 
@@ -77,6 +103,11 @@ def fill(url: str, total: int) -> None:
         for start in range(0, total, 1000):
             with store.transaction() as connection:
                 _load(connection, range(start, min(total, start + 1000)), total, snapshot.id)
+        size, started = _size(store), time.process_time()
+        catch_up(store)
+        seconds, grown = time.process_time() - started, _size(store) - size
+        print(f"{total:,} articles, {'real' if NEWS.exists() else 'invented'} news, {size / total:,.0f} bytes each.")
+        print(f"The search index adds {grown / total:,.0f} bytes, and {1000 * seconds / total:.2f} ms of CPU here.")
         if not store.is_sqlite:
             with store.statement() as connection:
                 connection.exec_driver_sql("VACUUM ANALYZE")  # as autovacuum would have, in a store that grew slowly
@@ -92,6 +123,12 @@ def watch(url: str, total: int, **options: object) -> list[str]:
     return chosen
 
 
+def _size(store: Store) -> int:
+    pages = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    with store.reading() as connection:
+        return connection.scalar(text(pages if store.is_sqlite else "SELECT pg_database_size(current_database())"))
+
+
 def _load(connection: Connection, numbers: range, total: int, snapshot_id: str) -> None:
     rows: dict[Table, list[dict[str, object]]] = defaultdict(list)
     opened: list[incidents.Revision] = []
@@ -105,7 +142,7 @@ def _load(connection: Connection, numbers: range, total: int, snapshot_id: str) 
         rows[documents].append(
             {"id": key, "source": source, "digest": key, "revision": 1, "published": when.isoformat(), **details}
         )
-        rows[texts].append({"document_id": key, "revision": 1, "text": TEXT.replace(FIRM, firm)})
+        rows[texts].append({"document_id": key, "revision": 1, "text": text_of(number)})
         record = {"document_id": key, "profile": "casie", "submitted_at": at}
         work = {"snapshot_id": snapshot_id, "label": firm, "lane": "shared", "priority": 1, "status": "done"}
         rows[extractions].append({"id": extraction, "revision": 1, "events": _swapped(FOUND, swaps)} | record | work)

@@ -1,9 +1,10 @@
-"""Time the pages against a large store.
+"""Time the pages and searches against a large store.
 
 Usage: make bench ARGS="pages [--postgresql | --db DB] [--documents 100000]"
 
 The store is a throwaway one, filled by large_store.py, or one that it filled before. It gets a watchlist of 5,000 of
 its firms, each with an alias. A real `eventwire serve` answers over loopback.
+In a throwaway store, `delete` and `prune` are then timed too.
 The exit code is 1 if any answer took 300 ms or more.
 """
 
@@ -15,16 +16,21 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 
 import httpx2
 
 from eventwire.schemas.entity import entity_id
 from eventwire.schemas.value import digest
+from eventwire.store.database import Store
+from eventwire.store.incidents.incidents import reserve
 from support.servers import Postgres, free_port
 
-from .large_store import BIG_STORY, breach_of, fill, firm_of, watch
+from .large_store import BIG_STORY, breach_of, fill, firm_of, time_of, watch
 
 TARGET_MS = 300
+SEARCHES = ("hospital ransom", "earthquake OR flood", "covid", "saddam", "elect* -president", '"said the of"')
+"""In the real news: rare, common, only late, only early, a prefix, and an absent phrase of the commonest words."""
 
 
 @contextmanager
@@ -63,6 +69,12 @@ def measure(client: httpx2.Client, total: int) -> float:
         "entity": (f"/entities/{entity_id(firm_of(middle).lower() + 'freight')}", firm_of(middle)),
         "article": (f"/articles/{digest('document', middle)}", firm_of(middle)),
         "articles": ("/articles", "reports a theft"),
+        "articles, a name": (f"/articles?q={firm_of(middle)}+freight", f"<mark>{firm_of(middle)}</mark>"),
+        "articles, no match": ("/articles?q=zeppelinx", "have these words"),
+        "articles, a word in all": ("/articles?q=freight", "<mark>Freight</mark>"),
+        "articles, a phrase in all": ('/articles?q="the+company+said"', "<mark>the company said</mark>"),
+        **{f"articles, {words}": (f"/articles?q={words}", "<h1>Articles") for words in SEARCHES},
+        **{f"records, {words}": (f"/api/v1/records?search={words}", "next_cursor") for words in SEARCHES},
         "watchlists": ("/watchlists", "Sends nothing"),
         "a watchlist": ("/watchlists/suppliers", "Freight"),
         "a watchlist's form": ("/watchlists/suppliers/edit", "Freight"),
@@ -90,6 +102,31 @@ def measure(client: httpx2.Client, total: int) -> float:
     return slowest
 
 
+def time_upkeep(url: str, total: int) -> None:
+    """Each command as a user runs it, beside a writer that stands for the workers."""
+    commands = {
+        "delete, one article": ["delete", digest("document", total // 2)],
+        "delete, one of many sources": ["delete", digest("document", 1)],
+        "prune, nothing": ["prune", "--older-than", "36500"],
+        "prune, a twentieth": ["prune", "--older-than", str((datetime.now(UTC) - time_of(1, 20)) / timedelta(1))],
+    }
+    print(f"{'s':32}{'took':>8}{'longest wait of a writer':>26}")
+    with Store(url) as store:
+        for name, arguments in commands.items():
+            started, longest = time.perf_counter(), 0.0
+            line = [sys.executable, "-m", "eventwire", *arguments, "--db", url, "--yes"]
+            with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as command:
+                while command.poll() is None:
+                    asked = time.perf_counter()
+                    store.run(lambda connection: reserve(connection, 0), durable=False)
+                    longest = max(longest, time.perf_counter() - asked)
+                    time.sleep(0.02)
+                said = command.communicate()[1].strip()
+            if command.returncode:
+                sys.exit(said)
+            print(f"{name:32}{time.perf_counter() - started:8.1f}{longest:26.1f}  {said}", flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--postgresql", action="store_true", help="use a private PostgreSQL server instead of SQLite")
@@ -103,4 +140,8 @@ if __name__ == "__main__":
             db = stack.enter_context(Postgres()).url if options.postgresql else f"sqlite:///{folder}/pages.db"
             fill(db, options.documents)
         watch(db, options.documents)
-        sys.exit(measure(stack.enter_context(serving(db)), options.documents) >= TARGET_MS)
+        with serving(db) as client:
+            slowest = measure(client, options.documents)
+        if not options.db:
+            time_upkeep(db, options.documents)
+        sys.exit(slowest >= TARGET_MS)
