@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, literal, select
+from sqlalchemy import Connection, delete, literal, select, union_all
 
 from ..dialect import chunks, insert_new
+from ..tables.feeds import versions
 from ..tables.incidents import incident_entities, incidents, reports
 from ..tables.watchlists import alerts, past_alerts
 
@@ -22,7 +23,7 @@ class PastAlert(NamedTuple):
 
 
 def keep(connection: Connection, document_ids: Sequence[str]) -> None:
-    """For these documents and their copies, the incidents that they are sources of and a watchlist knows."""
+    """For these documents, their copies and originals, the incidents that they report and a watchlist knows."""
     own = reports.alias()
     rows = (
         select(reports.c.document_id, *alerts.c["watchlist", "incident_id"], incident_entities.c.entity)
@@ -33,8 +34,11 @@ def keep(connection: Connection, document_ids: Sequence[str]) -> None:
         .join(reports, reports.c.incident == own.c.incident)
         .where((reports.c.document_id == own.c.document_id) | (reports.c.duplicate_of == own.c.document_id))
     )
+    # A text may have alerted after its correction took over, and before that was read.
+    of_originals = rows.with_only_columns(versions.c.original, *rows.selected_columns[1:])
+    of_originals = of_originals.join(versions, versions.c.document_id == own.c.document_id).where(versions.c.unsettled)
     for chunk in chunks(document_ids):
-        chosen = rows.where(own.c.document_id.in_(chunk))
+        chosen = union_all(*(query.where(own.c.document_id.in_(chunk)) for query in (rows, of_originals)))
         connection.execute(insert_new(connection, past_alerts).from_select(["document_id", *_ABOUT], chosen))
 
 

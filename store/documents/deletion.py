@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, or_, select, update
+from sqlalchemy import Connection, delete, or_, select, union, update
 
 from ...schemas.incident import Summary
 from ..alerts import past
 from ..dialect import NOW, chunks, lock_intake
 from ..feeds import copies, deleted
-from ..tables.core import documents, extractions, texts
+from ..tables.core import documents, extractions, records, texts
+from ..tables.feeds import versions
 from ..tables.incidents import copies as resolved_copies
 from ..tables.incidents import deliveries, incident_bodies, incidents
 from ..tables.marks import marked_records, marks
@@ -31,9 +32,11 @@ def with_copies(connection: Connection, document_ids: Sequence[str]) -> list[str
 
 
 def originals_left(connection: Connection, document_ids: Sequence[str]) -> list[str]:
-    """The other documents that these are copies of."""
+    """The other documents that these are copies of, or that have updated them and are yet to be read."""
     query = select(extractions.c.duplicate_of).where(extractions.c.document_id.in_(document_ids), IS_CURRENT)
-    return sorted({key for key in connection.scalars(query) if key} - set(document_ids))
+    indexed = select(versions.c.original).where(versions.c.document_id.in_(document_ids), versions.c.unsettled)
+    indexed = indexed.where(select(records.c.number).where(records.c.document_id == versions.c.original).exists())
+    return sorted({key for key in connection.scalars(union(query, indexed)) if key} - set(document_ids))
 
 
 def withdrawn_quoting(connection: Connection, document_ids: Sequence[str]) -> list[int]:

@@ -184,6 +184,30 @@ def test_a_pruned_article_that_returns_is_listed_and_does_not_alert_again(wire, 
     assert (wire.listed(), wire.alerted()) == ([("Norvane", 1)], ["Norvane"])
 
 
+def overtake(wire, text):
+    """The first text alerts after this one has taken its place, and this one is not read."""
+    wire.publish("a", breach())
+    wire.work(1)
+    wire.publish("b", text)
+    while not wire.alerted():
+        wire.work(1)
+    assert wire.statuses()[1] in ("queued", "running")
+
+
+def test_a_correction_does_not_alert_again_when_its_predecessor_is_pruned_first(wire):
+    overtake(wire, breach(count=700))
+    wire.run("prune", "--older-than", "0")
+    wire.work()
+    assert (wire.statuses(), wire.alerted()) == (["done"], ["Norvane"])
+
+
+@sqlite_only
+def test_deleting_a_text_names_its_unread_update(wire):
+    overtake(wire, breach() + MORE)
+    wire.run("delete", "a-first")
+    assert f"eventwire delete {wire.records()['b-first'].id}" in wire.said
+
+
 @sqlite_only
 def test_a_new_happening_in_a_pruned_article_alerts(wire):
     wire.tell("a", breach())
