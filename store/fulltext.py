@@ -1,6 +1,6 @@
 """Asking a search index, which is FTS5 on SQLite and a tsvector on PostgreSQL. Both hold words that Python has cut."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, TableClause, any_, cast, func, literal, literal_column, select
@@ -54,8 +54,8 @@ def joined(operator: str, parts: Iterable[str]) -> str:
     return whole and f"({whole})"
 
 
-def is_common(connection: Connection, probes: Sequence[Select[int]], count: int) -> bool:
-    return any(connection.scalar(probe.limit(1).offset(count)) is not None for probe in probes)
+def count_up_to(connection: Connection, found: Select[int], most: int) -> int:
+    return connection.execute(select(func.count()).select_from(found.limit(most).subquery())).scalar_one()
 
 
 def among(connection: Connection, number: ColumnElement[Any], found: Select[int], common: bool) -> ColumnElement[bool]:

@@ -19,8 +19,9 @@ EXCERPT_CHARACTERS = 300
 
 # An entry is removed from SQLite's index by cutting its text again, so a change here needs a migration that empties it.
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
-_TOKEN = regex.compile(rf"\d{{1,3}}(?:,\d{{3}})+\b|{_LETTER}{{1,60}}(?:['’]s\b)?|[{UNSPACED}]\p{{M}}*", regex.V1)
-_ASCII_TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+\b|[A-Za-z0-9]{1,60}(?:'s\b)?", re.ASCII)
+_TOKEN = regex.compile(rf"\d{{1,3}}(?:,\d{{3}})+\b|{_LETTER}{{1,60}}(?:'s\b)?|[{UNSPACED}]\p{{M}}*", regex.V1)
+_LATIN_TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+\b|[^\W_]{1,60}(?:'s\b)?")
+_BEYOND_LATIN = re.compile("[^\x00-\xb1\xbf-\u024f\u2010-\u2027\u20a0-\u20bf]")
 _NO_PART = re.compile("[^0-9a-z\x80-\U0010ffff]|[\\s\u0591-\u05c7\u0640\u064b-\u065f]")
 _ENDINGS = ((re.compile(r"(?<![su])s$"), ""), (re.compile(r"(?:ing|ed|e)$"), ""), (re.compile(r"y$"), "i"))
 _SPACE = re.compile(r"\s")
@@ -39,8 +40,7 @@ class Excerpt(NamedTuple):
 
 def terms(text: str) -> list[str]:
     """In order, without case, accents or English endings."""
-    text = text[:MAX_CHARACTERS].replace("’", "'")
-    return list(filter(None, map(_term, (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text))))
+    return list(filter(None, map(_term, _tokens(text))))
 
 
 def excerpt(text: str, query: Query) -> Excerpt:
@@ -67,22 +67,33 @@ def excerpt(text: str, query: Query) -> Excerpt:
 
 def _places(text: str, query: Query) -> list[tuple[int, int, int]]:
     """Each match's start and end, and which of the query's requirements it meets."""
-    tokens = [token for token in _TOKEN.finditer(text[:MAX_CHARACTERS]) if _term(token[0])]
-    held = [_term(token[0]) for token in tokens]
-    found = []
+    text = text[:MAX_CHARACTERS].replace("’", "'")
+    tokens = [token for token in _tokens(text) if _term(token)]
+    held = list(map(_term, tokens))
+    distinct = set(held)
+    runs = []
     for number, options in enumerate(query.required):
         for option in options:
             *before, last = terms(option.text) or [""]
-            for at, term in enumerate(held):
-                is_last = term.startswith(last) if option.is_prefix else term == last
-                if is_last and held[max(0, at - len(before)) : at] == before:
-                    found.append((tokens[at - len(before)].start(), tokens[at].end(), number))
-    return sorted(found)
+            endings = {term for term in distinct if term.startswith(last)} if option.is_prefix else {last}
+            ends = [at for at, term in enumerate(held) if term in endings]
+            runs += [(at - len(before), at, number) for at in ends if held[max(0, at - len(before)) : at] == before]
+    starts, position = [], 0
+    for token in tokens[: max((last + 1 for _, last, _ in runs), default=0)]:
+        starts.append(text.index(token, position))
+        position = starts[-1] + len(token)
+    return sorted((starts[first], starts[last] + len(tokens[last]), number) for first, last, number in runs)
+
+
+def _tokens(text: str) -> list[str]:
+    """Where the two patterns agree, the standard library's is faster."""
+    text = text[:MAX_CHARACTERS].replace("’", "'")
+    return list((_TOKEN if _BEYOND_LATIN.search(text) else _LATIN_TOKEN).findall(text))
 
 
 @lru_cache(maxsize=30_000)
 def _term(token: str) -> str:
-    term = _NO_PART.sub("", plain(token.removesuffix("'s").removesuffix("’s")))[:60]
+    term = _NO_PART.sub("", plain(token.removesuffix("'s")))[:60]
     for ending, replacement in _ENDINGS:
         root = ending.sub(replacement, term)
         term = root if len(root) > 2 and term.isalpha() else term

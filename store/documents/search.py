@@ -8,13 +8,13 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, ins
 from ...text.queries import Term, parse
 from ...text.terms import MAX_CHARACTERS, terms
 from ..dialect import lock_intake
-from ..fulltext import Syntax, among, holding, is_common, joined
+from ..fulltext import Syntax, among, count_up_to, holding, joined
 from ..tables.core import article_search, documents, indexed_texts, texts
 
 BATCH, BATCH_CHARACTERS = 200, 200_000
 """What one transaction indexes, in about 50 ms."""
-COMMON = 5_000
-"""A query with more matches than this is planned differently."""
+RARE, COMMON = 1_000, 30_000
+"""Rare matches are fetched one by one. Others are sought along the list, and common ones without gathering them."""
 
 _MAX_PLACE = 16_383  # PostgreSQL's
 _WAITING = select(documents.c.number).where(~documents.c.is_indexed).order_by(documents.c.number)
@@ -69,8 +69,11 @@ def matches(connection: Connection, document_id: ColumnElement[str], typed: str)
     """Whether the document with this id answers a query."""
     found = holding(connection, article_search, parse(typed), _phrase)
     own = documents.alias()
-    if not is_common(connection, [found], COMMON):
-        return document_id.in_(select(own.c.id).where(among(connection, own.c.number, found, common=False)))
+    count = count_up_to(connection, found, COMMON)
+    if count < COMMON:
+        ids = select(own.c.id).where(among(connection, own.c.number, found, common=False))
+        is_walked = count >= RARE and connection.dialect.name == "sqlite"
+        return (document_id + "" if is_walked else document_id).in_(ids)
     number: Select[int] = select(own.c.number).where(own.c.id == document_id)
     if connection.dialect.name == "sqlite":
         return number.scalar_subquery().in_(found)

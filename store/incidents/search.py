@@ -12,7 +12,7 @@ from ...text.frequencies import RARE, zipf
 from ...text.queries import MAX_TERMS, Query, Term, parse
 from ...text.words import HAN, plain
 from ..bulk import insert_rows
-from ..fulltext import Syntax, among, holding, is_common, joined
+from ..fulltext import Syntax, among, count_up_to, holding, joined
 from ..tables.incidents import incident_search, incidents
 
 MAX_INDEXED = 600
@@ -52,7 +52,8 @@ def matches(connection: Connection, typed: str) -> ColumnElement[bool]:
     # SQLite counts whole words as it goes, but gathers all of a prefix's matches first.
     is_gathered = is_open and connection.dialect.name == "sqlite"
     probes = [holding(connection, incident_search, whole, _every_word), found] if is_gathered else [found]
-    return among(connection, incidents.c.number, found, is_common(connection, probes, COMMON))
+    is_common = any(count_up_to(connection, probe, COMMON + 1) > COMMON for probe in probes)
+    return among(connection, incidents.c.number, found, is_common)
 
 
 def _every_word(term: Term, syntax: Syntax) -> str:

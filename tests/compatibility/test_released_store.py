@@ -115,6 +115,8 @@ def test_it_opens_whole_with_its_ids(released, redis_url, model):
     totals = ("documents", "calls", "prompt_tokens", "completion_tokens", "agents", "backlog")
     assert_kept({name: old["status"][name] for name in totals}, new["status"])
     assert [record["text"] for record in exported("--schema", "custom")] == [newsroom.RECALL_TEXT]
+    naming = {record["id"] for record in old["export"] if "Kelder" in record["text"]}
+    assert naming and by_id(exported("--search", "kelder")).keys() == naming
     assert model.requests == []
 
 

@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from eventwire.schemas.queries import RecordFilter
 from eventwire.service import records
 from eventwire.store.documents import search
@@ -39,14 +37,15 @@ def submit(office, articles):
     office.run("submit", office.write("news.jsonl", "\n".join(map(json.dumps, rows))), "--model", "m")
 
 
-@pytest.mark.parametrize("common", [0, search.COMMON])
-def test_whatever_is_typed_finds_the_same_in_both_databases(office, monkeypatch, common):
-    monkeypatch.setattr(search, "COMMON", common)
+def test_whatever_is_typed_finds_the_same_in_both_databases(office, monkeypatch):
     submit(office, ARTICLES)
     expected = {words: ids for ids, queries in FINDS.items() for words in queries}
-    assert {words: found(office, words) for words in expected} == expected
-    listed = records.headlines(office.store, RecordFilter(words="breach"), 5)
-    assert [headline.source_id for headline in listed] == ["clinic", "ferry"]
+    for rare, common in ((0, 0), (0, 9), (9, 9)):  # each way to plan it
+        monkeypatch.setattr(search, "RARE", rare)
+        monkeypatch.setattr(search, "COMMON", common)
+        assert {words: found(office, words) for words in expected} == expected
+        listed = records.headlines(office.store, RecordFilter(words="breach"), 5)
+        assert [headline.source_id for headline in listed] == ["clinic", "ferry"]
 
 
 def test_the_index_follows_revisions_pruning_and_deleting(office, monkeypatch):
