@@ -30,6 +30,7 @@ class FeedOptions:
     interval: float | None = None
     full_text: bool | None = None
     secrets: Secrets | None = None
+    only_if_new: bool = False
 
 
 def read_address(typed: str) -> str:
@@ -77,6 +78,8 @@ def subscribe(connection: Connection, url: str, options: FeedOptions) -> tuple[s
     feed = feeds.find(connection, digest(url), url)
     feed_id = feed.id if feed else digest(url)
     before = _snapshots(connection, feed_id)
+    if feed and options.only_if_new:
+        return "kept", list(before)
     wanted = _subscriptions(connection, profiles.own_choices(connection, feed_id), options)
     profiles.set_subscriptions(connection, feed_id, wanted)
     after = _snapshots(connection, feed_id)

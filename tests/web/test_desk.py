@@ -45,6 +45,8 @@ def test_feeds_are_added_imported_paused_and_removed(serve, store, db_url):
 
         paused, other = (each.feed.id for each in feeds.list_feeds(store))
         assert ">paused<" in post(web, f"/feeds/{paused}/pause").text
+        again = post(web, "/feeds", {"opml": ("feeds.opml", opml.replace(second, first))}, reader="schema casie")
+        assert "Kept 1 feed." in again.text and followed(store)[first] == ["news"]
         assert "cannot be read" not in web.client.get("/").text
         polled = CliRunner().invoke(app, ["feeds", "poll", "--db", db_url, "--allow-host", site.host])
         assert polled.exit_code == 0 and site.paths() == ["/b"]

@@ -50,15 +50,19 @@ def feeds_page(request: Request) -> Response:
 
 @router.post("/feeds")
 def add(site: ThisSite, request: Request, form: Annotated[FeedsForm, Form()]) -> Response:
-    typed = form.addresses.split()
+    """A typed feed that is there takes the chosen reader. An imported one stays as it is, as with `feeds import`."""
+    typed = dict.fromkeys(form.addresses.split())
     try:
-        for name, data in chosen_files([form.opml]):
-            typed += read_opml(data, name)
-        if not 0 < len(typed) <= MAX_FEEDS:
+        listed = [url for name, data in chosen_files([form.opml]) for url in read_opml(data, name) if url not in typed]
+        if not 0 < (count := len(typed) + len(listed)) <= MAX_FEEDS:
             advice = f"type an address or choose an OPML file, with up to {MAX_FEEDS:,} feeds at a time"
-            raise InputError(f"The form has {counted(len(typed), 'feed')}", advice)
+            raise InputError(f"The form has {counted(count, 'feed')}", advice)
         options = site.reception.feed_options(form.reader)
-        results = list(feeds.add_feeds(site.store, dict.fromkeys(typed), options, site.settings, takes_keys=False))
+        results = [
+            result
+            for addresses, how in ((typed, options), (listed, replace(options, only_if_new=True)))
+            for result in feeds.add_feeds(site.store, addresses, how, site.settings, takes_keys=False)
+        ]
     except (ConfigurationError, InputError) as error:
         return refusal_page(request, 422, str(error))
     added = [result for result in results if not isinstance(result, InputError)]
