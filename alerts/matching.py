@@ -1,29 +1,26 @@
-"""Matching incidents with watchlists, in the transaction that changes them."""
+"""Matching incidents and articles with watchlists, in the transaction that changes them."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from ..incidents.entities.directory import Directory
-from ..schemas.event import Event
 from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import Watched
-from ..schemas.watchlist import Watchlist
-from ..schemas.work import DocumentInfo
-from ..store.alerts import alerts, past, watchlists
+from ..schemas.watchlist import WatchedName, Watchlist
+from ..store.alerts import alerts, past, sightings, watchlists
+from ..store.alerts.watchlists import Key, StoredWatchlist
 from ..store.database import Connection
 from ..store.dialect import clock
 from ..store.incidents import entities, incidents
+from .concern import Concern
+from .possible_matches import ResolvedArticle as ResolvedArticle
+from .possible_matches import note_articles, note_held_articles
+from .watched_names import NameIndex, keys_of, longer_forms
 
-
-@dataclass(frozen=True, slots=True)
-class ResolvedArticle:
-    """An article whose incidents have just been written. It may have no events."""
-
-    document: DocumentInfo
-    text: str
-    events: Sequence[Event]
-    """As decisions leave them, with their entities and `incident_id`."""
+_INDEXES_KEPT = 256
+_indexes: dict[str, NameIndex] = {}
+"""By stamp, so that an article costs no more with many names than with few."""
 
 
 def raise_alerts(
@@ -31,37 +28,27 @@ def raise_alerts(
 ) -> None:
     """Alert for each of these, as just written, that a watchlist matches for the first time. Needs the incidents' lock.
 
-    `articles` are those that changed them. What is not news is only noted, so that it does not alert later either.
-    Nor is an incident news if the article that brought it has alerted for the same happening before.
+    `articles` are those that changed them, and may alert as possible matches. What is not news is only noted, so that
+    it does not alert later either.
     """
-    changed = list(changed)
-    for article in sorted(articles, key=lambda article: not article.document.is_news):
-        homes = {event.incident_id for event in article.events}
-        own = [incident for incident in changed if incident.id in homes]
-        _raise(connection, own, article.document.is_news, article.document.document_id)
-        changed = [incident for incident in changed if incident.id not in homes]
-    _raise(connection, changed, is_news and all(article.document.is_news for article in articles), None)
-
-
-def _raise(connection: Connection, changed: Sequence[Incident], is_news: bool, document_id: str | None) -> None:
-    named = [incident for incident in changed if incident.sources and incident.entities]
-    if not named or not watchlists.exist(connection):
+    named = {incident.id: incident for incident in changed if incident.sources and incident.entities}
+    stored = watchlists.stored(connection) if named or articles else []
+    if not stored:
         return
-    entity_ids = {participant.id for incident in named for participant in incident.entities}
-    watching = watched_as(connection, entity_ids)
-    earlier = past.of_document(connection, document_id) if watching and document_id else []
-    for name, watched in watching.items():
-        watchlist = watchlists.load(connection, name)
-        if watchlist is None:
-            continue
-        hit = [incident for incident in named if any(participant.id in watched for participant in incident.entities)]
-        repeated = _repeated(hit, watched, [alert for alert in earlier if alert.watchlist == name])
-        alerts.record(connection, watchlist, repeated, watched, is_news=False, due_at=None)
-        due_at = watchlist.due_after(clock(connection)) if is_news and watchlist.notify_env else None
-        reported = _not_merely_recalled(connection, [incident.id for incident in hit if not _is_set_aside(incident)])
-        beside = _beside_news(connection, watchlist, [incident for incident in hit if incident.id in reported], watched)
-        alerts.record(connection, watchlist, [key for key in reported if key not in beside], watched, is_news, due_at)
-        alerts.record(connection, watchlist, beside, watched, is_news=False, due_at=None)
+    parties = {(entity.id, entity.name, entity.kind) for incident in named.values() for entity in incident.entities}
+    indexes = {
+        found.watchlist: index_of(connection, found) if found.stamp else _upgrade(connection, found) for found in stored
+    }
+    for watchlist, index in indexes.items():
+        watchlists.add_keys(connection, watchlist.name, longer_forms(index, parties))
+    watching = watched_as(connection, {entity_id for entity_id, _, _ in parties})
+    for found in stored:
+        watchlist, watched = found.watchlist, watching.get(found.watchlist.name, {})
+        if watched:
+            _alert(connection, watchlist, named.values(), watched, articles, is_news)
+        note_articles(connection, watchlist, indexes[watchlist], articles, named, watched)
+        if not found.stamp:
+            note_held_articles(connection, watchlist, indexes[watchlist])
 
 
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
@@ -70,10 +57,33 @@ def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_n
         raise_alerts(connection, (summary.incident for summary in summaries.values()), is_news=is_news)
 
 
-def note_what_is_held(connection: Connection, name: str | None = None) -> None:
-    """Let one watchlist, or all, know every incident that it now matches, with no alert. Needs the incidents' lock."""
-    for found in watchlists.stored(connection, name):
+def save_names(connection: Connection, name: str, names: Sequence[WatchedName], keys: Sequence[Key]) -> NameIndex:
+    """With the longer forms that the store has for them. Needs the incidents' lock."""
+    index = NameIndex(keys)
+    longer = longer_forms(index, watchlists.entities_of_several_words(connection))
+    watchlists.save_names(connection, name, names, [*longer, *keys])
+    sightings.remove_unlisted(connection, name)
+    return index
+
+
+def note_rebuilt(connection: Connection) -> None:
+    """Let each watchlist know every incident that it now matches, with no alert. Needs the incidents' lock."""
+    for found in watchlists.stored(connection):
+        if found.stamp:
+            longer = longer_forms(index_of(connection, found), watchlists.entities_of_several_words(connection))
+            watchlists.add_keys(connection, found.watchlist.name, longer)
+        else:
+            note_held_articles(connection, found.watchlist, _upgrade(connection, found))
         alerts.record_all(connection, resolved(connection, found.watchlist))
+
+
+def index_of(connection: Connection, found: StoredWatchlist) -> NameIndex:
+    stamp = found.stamp or ""
+    if (index := _indexes.get(stamp)) is None:
+        if len(_indexes) >= _INDEXES_KEPT:
+            _indexes.clear()
+        index = _indexes[stamp] = NameIndex(watchlists.keys(connection, found.watchlist.name))
+    return index
 
 
 def resolved(connection: Connection, watchlist: Watchlist) -> Watched:
@@ -104,7 +114,56 @@ def with_watched_names(
     """All of them share one mapping."""
     entity_ids = {participant.id for detail in details for participant in detail.incident.entities}
     watched = watched_as(connection, entity_ids).get(watchlist, {})
-    return [replace(detail, watched=watched) for detail in details]
+    columns = columns_of(connection, watchlist, set(watched.values()))
+    return [replace(detail, watched=watched, watched_columns=columns) for detail in details]
+
+
+def columns_of(connection: Connection, watchlist: str, names: Collection[str]) -> dict[str, dict[str, str]]:
+    return {watched.name: watched.columns for watched in watchlists.names(connection, watchlist, among=names)}
+
+
+def _upgrade(connection: Connection, found: StoredWatchlist) -> NameIndex:
+    """Give an earlier release's watchlist today's forms of its names. What that release stored does not alert."""
+    name = found.watchlist.name
+    names = list({watched.name: watched for watched in watchlists.names(connection, name)}.values())
+    index = save_names(connection, name, names, [key for watched in names for key in keys_of(watched)])
+    alerts.record_all(connection, resolved(connection, found.watchlist), found.held_until)
+    return index
+
+
+def _alert(
+    connection: Connection,
+    watchlist: Watchlist,
+    changed: Iterable[Incident],
+    watched: Mapping[str, str],
+    articles: Sequence[ResolvedArticle],
+    is_news: bool,
+) -> None:
+    """An incident is no news if only second readings changed it, or its article has alerted for it before."""
+    concern = Concern(connection)
+    hit = {incident.id: incident for incident in changed if concern.entities(watchlist, incident, watched)}
+    if not hit:
+        return
+    matching = watchlists.still_matching(connection, watchlist, list(hit), watched)
+    reported = _not_merely_recalled(connection, [key for key in matching if not _is_set_aside(hit[key])])
+    earlier = past.of_documents(connection, [article.document.document_id for article in articles])
+    repeated: set[str] = set()
+    news: set[str] = set()
+    claimed: set[str] = set()
+    for article in articles:
+        homes = dict.fromkeys(event.incident_id for event in article.events)
+        own = [hit[key] for key in homes if key in hit]
+        ours = (article.document.document_id, watchlist.name)
+        repeated.update(_repeated(own, watched, [alert for alert in earlier if alert[:2] == ours]))
+        claimed.update(incident.id for incident in own)
+        if article.document.is_news:
+            news.update(_speaking([incident for incident in own if incident.id in reported]))
+    if is_news and all(article.document.is_news for article in articles):
+        news.update(_speaking([hit[key] for key in hit if key in reported - claimed]))
+    due_at = watchlist.due_after(clock(connection)) if news and watchlist.notify_env else None
+    alerts.record(connection, watchlist, sorted(repeated), watched, is_news=False, due_at=None)
+    alerts.record(connection, watchlist, sorted(news), watched, is_news=True, due_at=due_at)
+    alerts.record(connection, watchlist, sorted(reported - news), watched, is_news=False, due_at=None)
 
 
 def _repeated(hit: Sequence[Incident], watched: Collection[str], earlier: Sequence[past.PastAlert]) -> list[str]:
@@ -128,21 +187,15 @@ def _repeated(hit: Sequence[Incident], watched: Collection[str], earlier: Sequen
     ]
 
 
-def _beside_news(
-    connection: Connection, watchlist: Watchlist, hit: Sequence[Incident], watched: Collection[str]
-) -> list[str]:
+def _speaking(hit: Sequence[Incident]) -> list[str]:
     """What may be background alerts in case it is news, but not where its article alerts for that subject anyway."""
-    doubted = [incident for incident in hit if incident.background]
-    if not doubted:
-        return []
     telling = [incident for incident in hit if not incident.background]
-    telling += [incident for incident in doubted if incident.sources == 1]
-    matching = watchlists.still_matching(connection, watchlist, [incident.id for incident in telling], watched)
-    first = {incident.subject: incident.id for incident in reversed(telling) if incident.id in matching}
+    telling += [incident for incident in hit if incident.background and incident.sources == 1]
+    first = {incident.subject: incident.id for incident in reversed(telling)}
     return [
         incident.id
-        for incident in doubted
-        if incident.subject and first.get(incident.subject, incident.id) != incident.id
+        for incident in hit
+        if not (incident.background and incident.subject) or first.get(incident.subject, incident.id) == incident.id
     ]
 
 
@@ -150,7 +203,7 @@ def _is_set_aside(incident: Incident) -> bool:
     return incident.background and incident.background_reviewed
 
 
-def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> list[str]:
+def _not_merely_recalled(connection: Connection, incident_ids: list[str]) -> set[str]:
     """ "It follows last year's breach at Acme" is no news of Acme."""
     summaries = incidents.load(connection, incidents.numbers_of(connection, incident_ids))
-    return [summary.incident.id for summary in summaries.values() if not summary.recalled]
+    return {summary.incident.id for summary in summaries.values() if not summary.recalled}

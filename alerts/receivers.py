@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,14 @@ import structlog
 from ..schemas.errors import ConfigurationError
 from ..schemas.incident_detail import IncidentDetail, by_story
 from ..schemas.value import digest
-from ..schemas.watchlist import PendingAlert, Receiver, Watchlist
+from ..schemas.watchlist import PendingAlert, Receiver, Sighting, Watchlist
 from ..settings.all import Settings
-from ..store.alerts import alerts, outbox, watchlists
+from ..store.alerts import alerts, outbox, sightings, watchlists
 from ..store.database import Connection, Store
 from ..store.incidents.details import IncidentDetailReader
-from .matching import with_watched_names
+from .concern import Concern
+from .matching import columns_of, index_of, with_watched_names
+from .possible_matches import foretold_among, read_sightings
 from .wording import AlertFormatter
 
 if TYPE_CHECKING:
@@ -84,16 +87,17 @@ def post_alerts(store: Store, name: str) -> list[str]:
 
     def post(connection: Connection) -> list[str]:
         watchlists.set_error(connection, name, None)
-        due = alerts.take_due(connection, name)
-        if not due:
+        due, possible = alerts.take_due(connection, name), sightings.take_due(connection, name)
+        if not (due or possible):
             return []
         receivers = receivers_of(connection, name, destinations)
         outbox.save_receivers(connection, receivers)
         pendings = [PendingAlert(incidents=story) for story in due]
+        pendings += [PendingAlert(incidents=[], possible=numbers) for numbers in possible]
         if watchlist.digest_at is not None:
-            pendings = [PendingAlert(incidents=list(chain.from_iterable(due)), is_digest=True)]
+            pendings = [PendingAlert(incidents=list(chain(*due)), possible=list(chain(*possible)), is_digest=True)]
         messages = [
-            (digest(receiver.id, pending.incidents), receiver.id, pending.model_dump_json())
+            (digest(receiver.id, pending.incidents, *pending.possible), receiver.id, pending.model_dump_json())
             for receiver in receivers
             for pending in pendings
         ]
@@ -107,9 +111,16 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
     """Word it as things now stand. An incident that was dismissed meanwhile, or matches no more, is left out."""
     pending = PendingAlert.model_validate_json(message.body)
     with store.reading() as connection:
-        watchlist = watchlists.load(connection, receiver.watchlist)
-        details = _to_tell(connection, watchlist, pending.incidents) if watchlist else []
-    if watchlist is None or not details:
+        found = next(iter(watchlists.stored(connection, receiver.watchlist)), None)
+        if found is None:
+            return None
+        watchlist = found.watchlist
+        details = _to_tell(connection, watchlist, pending.incidents)
+        possible = _still_possible(connection, found, pending.possible)
+        names = {*(name for detail in details for name in detail.watched_names), *(one.name for one in possible)}
+        columns = columns_of(connection, watchlist.name, names)
+        foretold = foretold_among(connection, watchlist.name, details)
+    if not (details or possible):
         return None
     destinations = destinations_of(watchlist)
     with store.reading() as connection:
@@ -118,10 +129,12 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
     if destination is None:
         advice = "put it back, or add the watchlist again to drop what waits for it"
         raise ConfigurationError(f"{watchlist.notify_env} no longer has this URL; {advice}")
-    wording = wording_for(watchlist, destination, settings)
+    wording = replace(wording_for(watchlist, destination, settings), columns=columns, foretold=foretold)
     stories = list(by_story(details))
-    is_one = len(stories) == 1 and not pending.is_digest  # a story may have come apart while it waited
-    title, body = wording.alert(stories[0]) if is_one else wording.digest(stories)
+    if pending.is_digest or len(stories) > 1:  # a story may have come apart while it waited
+        title, body = wording.digest(stories, possible)
+    else:
+        title, body = wording.alert(stories[0]) if stories else wording.possible_match(possible)
     return destination.send(title, body, message.id, settings.allow_host)
 
 
@@ -131,4 +144,20 @@ def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequenc
         connection, IncidentDetailReader(SOURCES_READ).read(connection, current), watchlist.name
     )
     still = watchlists.still_matching(connection, watchlist, current, details[0].watched if details else ())
-    return [detail for detail in details if detail.incident.id in still]
+    concern = Concern(connection)
+    about = {
+        detail.incident.id: concern.entities(watchlist, detail.incident, detail.watched)
+        for detail in details
+        if detail.incident.id in still
+    }
+    # A watched firm that only found the fault is not what the alert is about.
+    watched = {entity_id: details[0].watched[entity_id] for entity_ids in about.values() for entity_id in entity_ids}
+    return [replace(detail, watched=watched) for detail in details if about.get(detail.incident.id)]
+
+
+def _still_possible(connection: Connection, found: watchlists.StoredWatchlist, numbers: list[int]) -> list[Sighting]:
+    """Without those for which an incident has alerted meanwhile."""
+    if not (numbers and found.watchlist.possible_matches):
+        return []
+    read = read_sightings(connection, found.watchlist, index_of(connection, found), numbers)
+    return [sighting for sighting in read if sighting.incident_id is None]

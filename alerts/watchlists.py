@@ -1,28 +1,40 @@
 """Adding, testing and removing watchlists, and reading how they stand."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from ..incidents.entities.names import name_words
 from ..schemas.errors import ConfigurationError, NotFound
 from ..schemas.incident import Incident
 from ..schemas.loading import builtin_names, load_schema
 from ..schemas.ontology import EventType, name_key
 from ..schemas.queries import IncidentFilter
-from ..schemas.watchlist import MAX_NAMES, WatchedName, Watchlist, WatchlistState
+from ..schemas.watchlist import (
+    MAX_ANSWERS,
+    MAX_NAME_LENGTH,
+    MAX_NAMES,
+    Offer,
+    Sighting,
+    WatchedName,
+    Watchlist,
+    WatchlistState,
+)
 from ..settings.all import Settings
-from ..store.alerts import alerts, outbox, watchlists
+from ..store.alerts import alerts, outbox, sightings, watchlists
 from ..store.database import Connection, Store
 from ..store.dialect import clock
 from ..store.incidents import incidents, listing
 from ..store.profiles import snapshots
-from .matching import note_what_is_held, resolved, watched_as
+from .matching import columns_of, index_of, resolved, save_names, watched_as
+from .possible_matches import note_held_articles, read_sightings
 from .receivers import destinations_of, receivers_of, wording_for
-from .watched_names import entity_ids_of
+from .watched_names import as_written, keys_of
 
 if TYPE_CHECKING:
     from .apprise_client import Destination
@@ -45,6 +57,7 @@ def defined(**fields: object) -> Watchlist:
         "modalities": "a modality is actual, negated, hypothetical or generic",
         "min_confidence": "the confidence is from 0 to 100%",
         "digest_at": "the digest's time is written as 07:00",
+        "digest_on": "the digest's day is written in full, as monday",
     }
     raise ConfigurationError(causes.get(str(error["loc"][0]), f"{error['loc'][0]}: {error['msg'].lower()}"))
 
@@ -56,27 +69,69 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
     """
     if names is not None and not 0 < sum(1 + len(watched.aliases) for watched in names) <= MAX_NAMES:
         raise ConfigurationError(f"a watchlist has from 1 to {MAX_NAMES:,} names and aliases")
-    keyed = [(watched, entity_ids_of(watched)) for watched in names or ()]
-    if nameless := next((watched.name for watched, entity_ids in keyed if not entity_ids), None):
+    if nameless := next((watched.name for watched in names or () if not keys_of(watched)), None):
         raise ConfigurationError(f"{nameless!r} has no letter or digit, so no article could name it")
+    if watchlist.digest_on and watchlist.digest_at is None:
+        raise ConfigurationError("a weekly digest needs its time as well as its day")
     destinations = _destinations(store, watchlist)
     watchlist, warnings = _spelt_as_in_schemas(store, watchlist)
 
     def save(connection: Connection) -> None:
         incidents.reserve(connection, 0)
         before = watchlists.load(connection, watchlist.name)
-        watchlists.save(connection, watchlist, len(keyed) or _stored(connection, watchlist.name).size)
-        if keyed:
-            watchlists.save_names(connection, watchlist.name, keyed)
+        if names is None:
+            _stored(connection, watchlist.name)
+        held = watchlists.names(connection, watchlist.name)
+        _save(connection, watchlist, _merged(names or held, held))
         _keep_receivers(connection, watchlist.name, destinations)
         if watchlist.notify_env is None:
             alerts.reschedule(connection, watchlist.name, None)
-        elif before and before.digest_at != watchlist.digest_at:
+        elif before and (before.digest_at, before.digest_on) != (watchlist.digest_at, watchlist.digest_on):
             alerts.reschedule(connection, watchlist.name, watchlist.due_after(clock(connection)))
-        note_what_is_held(connection, watchlist.name)
 
     store.run(save)
     return warnings
+
+
+def answer_offer(store: Store, name: str, watched_name: str, alias: str, accepted: bool) -> None:
+    """Take an alias for one of a watchlist's names, or turn it down. What the store holds on it does not alert."""
+    if not name_words(alias) or len(alias) > MAX_NAME_LENGTH or "\0" in alias:
+        raise ConfigurationError(f"an alias has a letter or a digit, and at most {MAX_NAME_LENGTH} characters")
+
+    def save(connection: Connection) -> None:
+        incidents.reserve(connection, 0)
+        watchlist = _stored(connection, name).watchlist
+        names = watchlists.names(connection, name)
+        at = next((at for at, watched in enumerate(names) if watched.name.casefold() == watched_name.casefold()), None)
+        if at is None:
+            raise NotFound(f"the watchlist {name} does not have the name {watched_name!r:.200}")
+        answers = {other: taken for other, taken in names[at].answers.items() if name_words(other) != name_words(alias)}
+        if len(answers) >= MAX_ANSWERS:
+            raise ConfigurationError(f"a name takes at most {MAX_ANSWERS:,} answers; put its aliases in the list")
+        names[at] = names[at].model_copy(update={"answers": answers | {alias: accepted}})
+        _save(connection, watchlist, names)
+
+    store.run(save)
+
+
+def offers_on(store: Store, name: str, limit: int) -> list[Offer]:
+    """First the doubtful forms that incidents have, then the short ones that the news is likely to use."""
+    with store.reading() as connection:
+        found = watchlists.offers(connection, _stored(connection, name).watchlist.name, limit)
+        unseen = watchlists.unseen_short_forms(connection, name, limit - len(found))
+    return found + [Offer(name=key.name, alias=as_written(key), incidents=0) for key in unseen]
+
+
+def latest_possible_matches(store: Store, name: str, limit: int) -> list[Sighting]:
+    with store.reading() as connection:
+        return _sightings(connection, name, sightings.latest_raised(connection, name, limit))
+
+
+def other_articles(store: Store, name: str, limit: int, offset: int = 0) -> tuple[list[Sighting], bool]:
+    """Those that have a watched name and are in no incident on it, newest first; and whether more follow."""
+    with store.reading() as connection:
+        numbers = sightings.outside_incidents(connection, _stored(connection, name).watchlist, limit + 1, offset)
+        return _sightings(connection, name, numbers[:limit]), len(numbers) > limit
 
 
 def remove_watchlist(store: Store, name: str) -> None:
@@ -128,6 +183,12 @@ def watched_in(store: Store, name: str, found: Sequence[Incident]) -> dict[str, 
     }
 
 
+def columns_on(store: Store, name: str, names: Iterable[str]) -> dict[str, dict[str, str]]:
+    """What else the list says of these names."""
+    with store.reading() as connection:
+        return columns_of(connection, name, set(names))
+
+
 def latest_alerts(store: Store, name: str, limit: int) -> list[tuple[datetime, Incident]]:
     """Each with its incident as it now stands. Those dismissed or withdrawn since are left out."""
     with store.reading() as connection:
@@ -174,6 +235,30 @@ def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFi
     return replace(wanted, watched=resolved(connection, _stored(connection, wanted.watchlist).watchlist))
 
 
+def _save(connection: Connection, watchlist: Watchlist, names: Sequence[WatchedName]) -> None:
+    watchlists.save(connection, watchlist, len(names))
+    index = save_names(connection, watchlist.name, names, [key for watched in names for key in keys_of(watched)])
+    alerts.record_all(connection, resolved(connection, watchlist))
+    note_held_articles(connection, watchlist, index)
+
+
+def _merged(names: Sequence[WatchedName], held: Sequence[WatchedName]) -> list[WatchedName]:
+    """Each name once, with the answers that it had."""
+    answers = {watched.name.casefold(): watched.answers for watched in held}
+    merged: dict[str, WatchedName] = {}
+    for watched in names:
+        key = watched.name.casefold()
+        first = merged.get(key, watched)
+        aliases = tuple(dict.fromkeys(first.aliases + watched.aliases))
+        merged[key] = first.model_copy(update={"aliases": aliases, "answers": answers.get(key, {}) | watched.answers})
+    return list(merged.values())
+
+
+def _sightings(connection: Connection, name: str, numbers: Sequence[int]) -> list[Sighting]:
+    found = _stored(connection, name)
+    return read_sightings(connection, found.watchlist, index_of(connection, found), numbers) if numbers else []
+
+
 def _destinations(store: Store, watchlist: Watchlist) -> "list[Destination] | None":
     """Checks its URLs. None for a variable that was checked before and that only the sending processes have."""
     variable = watchlist.notify_env
@@ -199,7 +284,8 @@ def _stored(connection: Connection, name: str) -> watchlists.StoredWatchlist:
 
 
 def _states(connection: Connection, stored: Sequence[watchlists.StoredWatchlist]) -> list[WatchlistState]:
-    waiting, receivers = alerts.waiting(connection), outbox.receiver_states(connection)
+    waiting = sightings.waiting(connection) + Counter(alerts.waiting(connection))
+    receivers = outbox.receiver_states(connection)
     states = []
     for found in stored:
         name = found.watchlist.name

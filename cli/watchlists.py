@@ -5,25 +5,24 @@ import re
 import sys
 from datetime import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError, InputError
+from ..schemas.watchlist import DIGEST_AT, Watchlist, WatchlistState, Weekday
 from ..settings.all import Settings
 from .options import Yes, uses
 
 if TYPE_CHECKING:
     from ..producers.files.name_lists import NameList
-    from ..schemas.watchlist import Watchlist, WatchlistState
     from ..service.database import Store
 
 app = typer.Typer(help="Be told of new incidents about the names that you care for.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
-DIGEST_AT = "07:00"
-HELD_SHOWN = 10
+HELD_SHOWN = OFFERS_SHOWN = 10
 
 
 def _repeatable(flag: str, help: str) -> Any:
@@ -38,7 +37,7 @@ def add(
     names: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE", help="A name on each line, or a CSV or xlsx table with name and aliases; - reads input."
+            metavar="FILE", help="A name on each line, or a CSV or xlsx table with a column of names; - reads input."
         ),
     ] = None,
     notify_env: Annotated[
@@ -46,6 +45,12 @@ def add(
     ] = None,
     types: Annotated[list[str] | None, _repeatable("--type", "Only this event type.")] = None,
     roles: Annotated[list[str] | None, _repeatable("--role", "Only where the name fills this role.")] = None,
+    any_role: Annotated[
+        bool | None, typer.Option(help="Alert for every role, and not only for an incident's subject and its owner.")
+    ] = None,
+    possible_matches: Annotated[
+        bool | None, typer.Option(help="Alert when an article opens with a name that no incident has. Default: yes.")
+    ] = None,
     modalities: Annotated[list[str] | None, _repeatable("--modality", "Default: actual.")] = None,
     profiles: Annotated[list[str] | None, _repeatable("--profile", "Only this profile's incidents.")] = None,
     min_confidence: Annotated[
@@ -54,6 +59,9 @@ def add(
     digest: Annotated[bool | None, typer.Option(help="One message a day instead of single alerts.")] = None,
     digest_at: Annotated[
         str | None, typer.Option(metavar="HH:MM", help=f"Its time in UTC. Default: {DIGEST_AT}.")
+    ] = None,
+    digest_on: Annotated[
+        str | None, typer.Option(metavar="DAY", help="One digest a week, on this day, such as monday.")
     ] = None,
 ) -> None:
     """Watch some names, and show what the store already holds on them. Only incidents that come later alert.
@@ -68,8 +76,10 @@ def add(
 
     limits = {"types": types, "roles": roles, "modalities": modalities, "profiles": profiles}
     given: dict[str, object] = {field: list(filter(None, values)) for field, values in limits.items() if values}
-    if min_confidence is not None:
-        given["min_confidence"] = min_confidence
+    options = {"min_confidence": min_confidence, "any_role": any_role, "possible_matches": possible_matches}
+    given |= {field: value for field, value in options.items() if value is not None}
+    if digest_on is not None:
+        given["digest_on"] = _weekday(digest_on) if digest_on else None
     if notify_env is not None:
         given["notify_env"] = notify_env or None
     listed = None if names is None else _read(names, settings.encoding)
@@ -77,10 +87,10 @@ def add(
         known = definition_of(store, name)
         if listed is None and known is None:
             raise ConfigurationError("a new watchlist needs --names FILE")
-        if digest_at or (digest and not (known and known.digest_at)):
+        if digest_at or ((digest or digest_on) and not (known and known.digest_at)):
             given["digest_at"] = _time(digest_at or DIGEST_AT)
         if digest is False:
-            given["digest_at"] = None
+            given |= {"digest_at": None, "digest_on": None}
         watchlist = defined(**dict(known or {"name": name}) | given)
         check_known(store, watchlist.profiles)
         for warning in add_watchlist(store, watchlist, listed.names if listed else None):
@@ -90,6 +100,26 @@ def add(
         aliases = f" and {sum(len(watched.aliases) for watched in listed.names):,} of their aliases" if listed else ""
         say(f"Watching {counted(get_watchlist(store, name).size, 'name')}{aliases} as {name}. {_sending(watchlist)}")
         _print_held(store, name)
+        _print_offers(store, name)
+
+
+@app.command()
+@uses("db", "log_level")
+def alias(
+    settings: Settings,
+    name: Name,
+    watched: Annotated[str, typer.Argument(metavar="WATCHED", help="A name on the list.")],
+    other: Annotated[str, typer.Argument(metavar="ALIAS", help="What the news calls it.")],
+    decline: Annotated[bool, typer.Option("--decline", help="It is someone else: never match or offer it.")] = False,
+) -> None:
+    """Accept an alias for a watched name. The answer outlasts a new --names file that still has the name."""
+    from ..alerts.watchlists import answer_offer
+    from ..service.database import Store
+    from .terminal import say
+
+    with Store(settings.db) as store:
+        answer_offer(store, name, watched, other, not decline)
+    say(f"{other} is {'not ' * decline}watched as {watched}.")
 
 
 @app.command("list")
@@ -161,6 +191,13 @@ def _time(text: str) -> time:
     return time(int(found[1]), int(found[2] or 0))
 
 
+def _weekday(text: str) -> str:
+    days: tuple[str, ...] = get_args(Weekday)
+    if day := next((day for day in days if text.strip().lower() in (day, day[:3])), None):
+        return day
+    raise ConfigurationError(f"--digest-on {text!r}: write a day of the week, such as monday")
+
+
 def _read(path: str, encoding: str | None) -> "NameList":
     from ..producers.files.name_lists import MAX_BYTES, read_names
 
@@ -175,12 +212,13 @@ def _read(path: str, encoding: str | None) -> "NameList":
         raise ConfigurationError(f"--names {error}") from None
 
 
-def _sending(watchlist: "Watchlist") -> str:
+def _sending(watchlist: Watchlist) -> str:
     if watchlist.notify_env is None:
         return "Without --notify-env, alerts show only on the web page."
     if watchlist.digest_at is None:
         return f"Alerts go to the URLs in {watchlist.notify_env}."
-    return f"A digest goes to the URLs in {watchlist.notify_env} at {watchlist.digest_at:%H:%M} UTC."
+    day = f" on {watchlist.digest_on.capitalize()}s" if watchlist.digest_on else ""
+    return f"A digest goes to the URLs in {watchlist.notify_env}{day} at {watchlist.digest_at:%H:%M} UTC."
 
 
 def _print_held(store: "Store", name: str) -> None:
@@ -213,10 +251,28 @@ def _print_held(store: "Store", name: str) -> None:
         say(f"`eventwire incidents --watchlist {quote(name)}` prints them all.")
 
 
-def _print_state(state: "WatchlistState") -> None:
+def _print_offers(store: "Store", name: str) -> None:
+    from shlex import join
+
+    from ..alerts.watchlists import offers_on
+    from .terminal import counted, say
+
+    offers = offers_on(store, name, OFFERS_SHOWN + 1)
+    if offers:
+        say("The news may use other names for some. To accept one, run its command, or click it on the list's page:")
+    for offer in offers[:OFFERS_SHOWN]:
+        held = f"  # {counted(offer.incidents, 'incident')}" if offer.incidents else ""
+        say(f"  {join(['eventwire', 'watchlists', 'alias', name, offer.name, offer.alias])}{held}")
+    if offers[OFFERS_SHOWN:]:
+        say("The page has more.")
+
+
+def _print_state(state: WatchlistState) -> None:
     from .terminal import counted, plain
 
-    limits = [", ".join(state.types) or "all types", ", ".join(state.roles) or "any role", ", ".join(state.modalities)]
+    roles = ", ".join(state.roles) or ("any role" if state.any_role else "subjects and their owners")
+    limits = [", ".join(state.types) or "all types", roles, ", ".join(state.modalities)]
+    limits += [] if state.possible_matches else ["no possible matches"]
     limits += [f"profile {profile}" for profile in state.profiles]
     lines = [
         f"{state.name}  {counted(state.size, 'name')}",

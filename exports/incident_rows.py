@@ -33,6 +33,9 @@ def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
     cells |= {"subject": incident.subject, "background": incident.background, "story_id": incident.story_id}
     if detail.watched_names:
         cells["watched"] = "; ".join(detail.watched_names)
+        listed = [detail.watched_columns.get(name, {}) for name in detail.watched_names]
+        for heading in dict.fromkeys(heading for columns in listed for heading in columns):
+            cells[f"watched_{heading}"] = "; ".join(columns.get(heading, "") for columns in listed)
     disputes, others = {}, []
     for role in roles_of(detail):
         column = f"role_{role.name}" if role.name in (*LEADING, "watched", *TRAILING) else role.name

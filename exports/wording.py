@@ -14,6 +14,7 @@ from ..schemas.incident import Fact
 from ..schemas.incident_detail import IncidentDetail, Quote
 from ..schemas.ontology import Role
 from ..schemas.queries import IncidentFilter
+from ..schemas.watchlist import Sighting
 from ..text.numbers import read_number
 
 _PHRASE = 60
@@ -42,7 +43,7 @@ def ascii_link(url: str | None) -> str | None:
     return parts._replace(netloc=host, path=path, query=query, fragment=fragment).geturl()
 
 
-def outlet(source: Quote) -> str:
+def outlet(source: Quote | Sighting) -> str:
     """The host of an article or its feed, or a file's name."""
     link = web_link(source.url or "") or web_link(source.source)
     name = urlsplit(link).hostname if link else re.split(r"[/\\]", redact(source.source))[-1]

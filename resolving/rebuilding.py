@@ -12,7 +12,7 @@ from functools import cache, partial
 from typing import IO
 
 from ..alerts.announcing import announce_changes
-from ..alerts.matching import note_what_is_held
+from ..alerts.matching import note_rebuilt
 from ..incidents.grouping.candidates import filed_under
 from ..incidents.grouping.succession import Move, Succession, succeed
 from ..incidents.summary.sums import amended, retired
@@ -115,7 +115,7 @@ class _Rebuild:
             entities.count_spellings(connection, entities.all_spellings(fresh))
         _end_the_rest(connection, old, succession)
         stories.derive_from_marks(connection)
-        note_what_is_held(connection)
+        note_rebuilt(connection)
         for corrected in (False, True):
             alike = [done for done in self._done.values() if bool(done.last_decision) == corrected]
             for documents in chunks(alike, 200):

@@ -36,6 +36,8 @@ class IncidentDetail:
     """The sentence that gives each fact."""
     watched: Mapping[str, str] = field(default_factory=dict)
     """If it was found through a watchlist: by entity id, the names on that list."""
+    watched_columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By watched name, what else that list says of it."""
 
     @property
     def watched_names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""A watchlist's names, from a list with one to a line, or from a table with a column of names and any of aliases."""
+"""A watchlist's names, from a list with one to a line, or from a table with a column of names and any others."""
 
 import csv
 import html
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...schemas.errors import InputError
-from ...schemas.watchlist import MAX_NAME_LENGTH, MAX_NAMES, WatchedName
+from ...schemas.watchlist import MAX_COLUMNS, MAX_NAME_LENGTH, MAX_NAMES, WatchedName
 from ...text.characters import mended
 from ...text.decoding import decode
 from . import limits
@@ -53,7 +53,11 @@ class NameList:
         source = f" from the column {' and '.join(f'“{column}”' for column in self.columns)}" if self.columns else ""
         first = ", ".join(f"“{watched.name}”" for watched in self.names[:_NAMES_SHOWN])
         more = f" and {len(self.names) - _NAMES_SHOWN:,} more" if self.names[_NAMES_SHOWN:] else ""
-        return f"read{source}: {first}{more}"
+        carried = dict.fromkeys(heading for watched in self.names for heading in watched.columns)
+        also = (
+            f"; alerts and rows will carry {', '.join(f'“{heading}”' for heading in carried):.400}" if carried else ""
+        )
+        return f"read{source}: {first}{more}{also}"
 
 
 def read_names(data: bytes, where: str, encoding: str | None = None, is_table: bool = False) -> NameList:
@@ -235,7 +239,8 @@ def _only_column(lines: list[TableLine]) -> Columns:
 def _gathered(tables: list[_Table]) -> NameList:
     aliases: dict[str, dict[str, None]] = {}
     spellings: dict[str, str] = {}
-    notes, headings = [], []
+    cells_of: dict[str, dict[str, dict[str, None]]] = {}
+    notes, headings, carried = [], [], list[str]()
     for table in tables:
         if table.columns is None:
             notes.append(
@@ -246,25 +251,42 @@ def _gathered(tables: list[_Table]) -> NameList:
             headings.append(table.lines[table.columns.row].cells[table.columns.name])
         if table.columns.row > 0:
             notes.append(f"what stands above the header ({table.lines[table.columns.row].place}) was not read")
-        if not table.is_split and (unread := _unread(table.columns, table.lines)):
-            notes.append(f"these columns were not read: {unread:.300}")
-        for name, others in _entries(table.columns, table.lines, table.is_split):
+        further = {} if table.is_split else _further_columns(table.columns, table.lines)
+        carried = list(dict.fromkeys([*carried, *further.values()]))[:MAX_COLUMNS]
+        if unread := ", ".join(heading for heading in further.values() if heading not in carried):
+            notes.append(f"{MAX_COLUMNS} further columns are kept, so these were not read: {unread:.300}")
+        for name, others, cells in _entries(table.columns, table.lines, table.is_split):
             name = spellings.setdefault(name.casefold(), name)
+            for at, heading in further.items():
+                if heading in carried and cells[at]:
+                    cells_of.setdefault(name, {}).setdefault(heading, {})[cells[at]] = None
             aliases.setdefault(name, {}).update(dict.fromkeys(other for other in others if other != name))
     if not aliases:
         raise Unreadable("there are no names in it")
     if sum(1 + len(others) for others in aliases.values()) > MAX_NAMES:
         raise Unreadable(f"it has more than the limit of {MAX_NAMES:,} names and aliases; split it")
-    names = [WatchedName(name=name, aliases=tuple(others)) for name, others in aliases.items()]
+    names = [
+        WatchedName(
+            name=name,
+            aliases=tuple(others),
+            columns={heading: _short("; ".join(cells)) for heading, cells in cells_of.get(name, {}).items()},
+        )
+        for name, others in aliases.items()
+    ]
     return NameList(names, notes, list(dict.fromkeys(headings)))
 
 
-def _unread(columns: Columns, lines: list[TableLine]) -> str:
+def _further_columns(columns: Columns, lines: list[TableLine]) -> dict[int, str]:
     header = lines[columns.row].cells if columns.row >= 0 else []
-    return ", ".join(cell for at, cell in enumerate(header) if cell and at not in (columns.name, *columns.aliases))
+    return {at: _short(cell) for at, cell in enumerate(header) if cell and at not in (columns.name, *columns.aliases)}
 
 
-def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterator[tuple[str, list[str]]]:
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= MAX_NAME_LENGTH else line[: MAX_NAME_LENGTH - 1] + "…"
+
+
+def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterator[tuple[str, list[str], list[str]]]:
     header = lines[columns.row].cells if columns.row >= 0 else None
     above = None
     for place, cells, is_unclosed in lines[columns.row + 1 :]:
@@ -287,7 +309,7 @@ def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterat
         name = above = " ".join(name.split())
         if len(longest := max([name, *others], key=len)) > MAX_NAME_LENGTH:
             raise Unreadable(f"{place}: “{longest:.40}…” is longer than a name's limit of {MAX_NAME_LENGTH} characters")
-        yield name, others
+        yield name, others, padded
 
 
 def _parts(cell: str) -> list[str]:

@@ -16,6 +16,7 @@ from sqlalchemy import (
     insert,
     literal,
     select,
+    union_all,
     update,
 )
 
@@ -24,11 +25,11 @@ from ...schemas.watchlist import Watchlist
 from ..dialect import NOW, chunks
 from ..incidents.stories import STORY_ID
 from ..tables.incidents import incidents
-from ..tables.watchlists import alerts, watchlists
+from ..tables.watchlists import alerts, sightings, watchlists
 from .watchlists import among_watched, on_watchlist
 
-_DUE = select(alerts.c.watchlist).where(alerts.c.due_at <= NOW)
-_DUE_UNPAUSED = _DUE.join(watchlists, watchlists.c.name == alerts.c.watchlist).where(watchlists.c.paused_until <= NOW)
+_DUE = union_all(*(select(table.c.watchlist).where(table.c.due_at <= NOW) for table in (alerts, sightings)))
+_DUE_UNPAUSED = select(watchlists.c.name).where(watchlists.c.paused_until <= NOW, watchlists.c.name.in_(_DUE))
 
 _ALERTED, _CURRENT, _SIBLING, _KIN = (incidents.alias() for _ in range(4))
 _EARLIER = alerts.alias()
@@ -63,9 +64,10 @@ def record(
         connection.execute(_recording(watchlist), values)
 
 
-def record_all(connection: Connection, watched: Watched) -> None:
-    """Note every incident that matches, as no news."""
-    connection.execute(_noting(watched.watchlist.name, on_watchlist(watched)), {"news": False, "due": None})
+def record_all(connection: Connection, watched: Watched, until: int | None = None) -> None:
+    """Note every incident that matches, or those up to a number, as no news."""
+    conditions = on_watchlist(watched) + ([] if until is None else [incidents.c.number <= until])
+    connection.execute(_noting(watched.watchlist.name, conditions), {"news": False, "due": None})
 
 
 @lru_cache(maxsize=256)
@@ -105,8 +107,9 @@ def take_due(connection: Connection, watchlist: str) -> list[list[str]]:
 
 def reschedule(connection: Connection, watchlist: str, due_at: float | None) -> None:
     """Move what waits to another time. With None it is never sent."""
-    waiting = update(alerts).where(alerts.c.watchlist == watchlist, alerts.c.due_at.is_not(None))
-    connection.execute(waiting.values(due_at=due_at))
+    for table in (alerts, sightings):
+        waiting = update(table).where(table.c.watchlist == watchlist, table.c.due_at.is_not(None))
+        connection.execute(waiting.values(due_at=due_at))
 
 
 def waiting(connection: Connection) -> dict[str, int]:

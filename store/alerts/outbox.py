@@ -12,7 +12,7 @@ from ..tables.incidents import deliveries, webhooks
 
 _PENDING = deliveries.c.delivered_at.is_(None)
 _ENABLED = webhooks.c.disabled_at.is_(None)
-_WEBHOOKS = select(webhooks.c.body).where(webhooks.c.watchlist.is_(None), _ENABLED)
+_WEBHOOKS = select(webhooks.c.body).where(webhooks.c.watchlist.is_(None))
 _WAITING = select(deliveries.c.number).where(deliveries.c.webhook_id == webhooks.c.id, _PENDING)
 _DUE = (
     select(webhooks.c.id, webhooks.c.failures, webhooks.c.leased_until > NOW)
@@ -51,7 +51,7 @@ class WebhookState:
     pending: int
     error: str | None
     disabled: bool = False
-    """It answered 410 Gone, and gets nothing until it is added again."""
+    """It answered 410 Gone, so its messages wait until it is added again."""
 
 
 def save_webhook(connection: Connection, webhook: Webhook) -> None:

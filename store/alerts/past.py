@@ -8,12 +8,13 @@ from sqlalchemy import Connection, delete, literal, select, union_all
 from ..dialect import chunks, insert_new
 from ..tables.feeds import versions
 from ..tables.incidents import incident_entities, incidents, reports
-from ..tables.watchlists import alerts, past_alerts
+from ..tables.watchlists import alerts, past_alerts, sightings
 
 _ABOUT = ("watchlist", "incident_id", "entity", "profile", "event_type", "modality")
 
 
 class PastAlert(NamedTuple):
+    document_id: str
     watchlist: str
     incident_id: str
     entity: str
@@ -48,17 +49,19 @@ def pass_on(connection: Connection, giver: str, heir: str) -> None:
     connection.execute(insert_new(connection, past_alerts).from_select(["document_id", *_ABOUT], rows))
 
 
-def of_document(connection: Connection, document_id: str) -> list[PastAlert]:
+def of_documents(connection: Connection, document_ids: Sequence[str]) -> list[PastAlert]:
     """Without those that still wait: if their incident is withdrawn, they are never sent."""
     waiting = select(alerts.c.number).where(
         alerts.c.incident_id == past_alerts.c.incident_id,
         alerts.c.watchlist == past_alerts.c.watchlist,
         alerts.c.due_at.is_not(None),
     )
-    query = select(*past_alerts.c[_ABOUT]).where(past_alerts.c.document_id == document_id, ~waiting.exists())
-    return [PastAlert(*row) for row in connection.execute(query)]
+    query = select(past_alerts.c.document_id, *past_alerts.c[_ABOUT]).where(~waiting.exists())
+    found = (connection.execute(query.where(past_alerts.c.document_id.in_(chunk))) for chunk in chunks(document_ids))
+    return [PastAlert(*row) for rows in found for row in rows]
 
 
 def remove(connection: Connection, document_ids: Sequence[str]) -> None:
     for chunk in chunks(document_ids):
-        connection.execute(delete(past_alerts).where(past_alerts.c.document_id.in_(chunk)))
+        for table in (past_alerts, sightings):
+            connection.execute(delete(table).where(table.c.document_id.in_(chunk)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, insert, select, text, update
 
-from ...text.queries import Term, parse
+from ...text.queries import Query, Term, parse
 from ...text.terms import MAX_CHARACTERS, terms
 from ..dialect import lock_intake
 from ..fulltext import Syntax, among, count_up_to, holding, joined
@@ -79,6 +79,12 @@ def matches(connection: Connection, document_id: ColumnElement[str], typed: str)
         return number.scalar_subquery().in_(found)
     # Row by row, since PostgreSQL reads every match's entry again to check a phrase.
     return found.where(article_search.c.rowid == number.correlate_except(own).scalar_subquery()).exists()
+
+
+def may_hold(connection: Connection, phrases: Sequence[str]) -> ColumnElement[bool]:
+    """Whether a row of `documents` has any of these, or is yet to be indexed."""
+    found = holding(connection, article_search, Query([[Term(phrase) for phrase in phrases]], []), _phrase)
+    return documents.c.number.in_(found) | ~documents.c.is_indexed
 
 
 def _phrase(term: Term, syntax: Syntax) -> str:

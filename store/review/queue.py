@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, func, select
 
+from ..alerts.watchlists import IS_SURE
 from ..documents.records import CURRENT
 from ..tables.core import extractions, records
 from ..tables.incidents import incident_entities, incidents, reports
@@ -29,7 +30,7 @@ def least_certain(
     query = query.where(reports.c.profile == profile) if profile else query
     if watched_aliases is not None:
         linked = select(incident_entities.c.incident)
-        by_name = linked.where(incident_entities.c.entity.in_(select(watched_entities.c.entity)))
+        by_name = linked.where(incident_entities.c.entity.in_(select(watched_entities.c.entity).where(IS_SURE)))
         involved = by_name.union_all(linked.where(incident_entities.c.entity.in_(watched_aliases)))
         # The sum keeps the planner on the queue's index, so that it reads only the reports that it returns.
         query = query.where((reports.c.incident + 0).in_(involved))

@@ -3,6 +3,7 @@ from datetime import time, timedelta
 import pytest
 from sqlalchemy import text as sql
 
+from eventwire.alerts import watchlists
 from eventwire.alerts.matching import raise_alerts
 from eventwire.resolving.changes import Changes
 from eventwire.resolving.removal import forget, forget_history
@@ -62,7 +63,7 @@ def test_what_the_store_held_never_alerts_and_a_new_happening_does(desk):
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
 def test_an_alias_that_an_article_states_is_followed(desk):
     tell(desk.store, "a", "{attacker Grey Heron}, also known as Ashfall, [Ransom extorted] {victim Globex}.")
-    desk.watch("Ashfall")
+    desk.watch("Ashfall", roles=["attacker"])
     tell(desk.store, "b", "{attacker Grey Heron} [Databreach breached] {victim Initech}.")
     assert desk.titles() == ["Databreach, Ashfall"]
     assert listed(desk.store) == ["Databreach: Initech", "Ransom: Globex"]
@@ -82,7 +83,7 @@ def test_a_headline_names_the_victim_and_a_look_back_is_no_news(desk):
 @pytest.mark.parametrize(
     ("limits", "expected"),
     [
-        ({}, ["Databreach", "Phishing"]),
+        ({"any_role": True}, ["Databreach", "Phishing"]),
         ({"types": ["data breach"]}, ["Databreach"]),
         ({"roles": ["trusted-entity"]}, ["Phishing"]),
         ({"modalities": ["negated"]}, ["Ransom"]),
@@ -97,6 +98,50 @@ def test_limits_hold_for_alerts_and_lists_alike(desk, limits, expected):
     tell(desk.store, "c", "{victim Acme} was not [Ransom extorted].")
     assert [title.split()[0].rstrip(",") for title in desk.titles()] == expected
     assert [title.partition(":")[0] for title in listed(desk.store)] == expected
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_a_subject_and_its_owner_alert_and_other_roles_are_listed(desk):
+    desk.watch("Norvane Systems, Inc.", "Orrin Labs", "Tidewell")
+    flaw = "{discoverer Orrin Labs} [DiscoverVulnerability found] a flaw in "
+    tell(desk.store, "a", flaw + "{vulnerable_system Portline}, made by {vulnerable_system_owner Tidewell}.")
+    tell(desk.store, "b", flaw + "{vulnerable_system Norvane Ledger}.", published=LATER)
+    tell(desk.store, "c", flaw + "{vulnerable_system Quillon}.", published=LATER + timedelta(days=99))
+    assert desk.titles() == ["Discover Vulnerability, Tidewell", "Discover Vulnerability, Norvane Systems, Inc."]
+    assert len(listed(desk.store)) == 3
+
+
+def test_a_doubtful_alias_is_offered_and_an_answer_outlasts_a_new_list(desk):
+    def offered():
+        return [tuple(dict(offer).values()) for offer in watchlists.offers_on(desk.store, "suppliers", 9)]
+
+    names = ["Delta Air Lines", "Apple", "Norvane", "Orrin Mexican Grill"]
+    tell(desk.store, "a", breach("Delta"))
+    tell(desk.store, "b", breach("Norvane Technologies", "7"))
+    desk.watch(*names, possible_matches=False)
+    tell(desk.store, "c", breach("Apple Bank", "12"))
+    assert offered() == [(names[0], "Delta", 1), ("Apple", "Apple Bank", 1), (names[3], "Orrin", 0)]
+    watchlists.answer_offer(desk.store, "suppliers", names[0], "Delta", accepted=True)
+    watchlists.answer_offer(desk.store, "suppliers", "apple", "Apple Bank", accepted=False)
+    desk.watch(*names[:3], possible_matches=False)
+    tell(desk.store, "d", breach("Delta") + " More follows.")
+    assert (offered(), desk.titles()) == ([], [])
+    assert listed(desk.store) == ["Databreach: Delta", "Databreach: Norvane Technologies"]
+    tell(desk.store, "e", breach("Delta", "3"), published=LATER)
+    assert desk.titles() == ["Databreach, Delta Air Lines"]
+
+
+def test_an_earlier_releases_list_matches_better_without_alerting_for_what_it_held(desk):
+    tell(desk.store, "a", breach("Norvane"))
+    desk.watch("Norvane Systems, Inc.")
+    as_it_was = [
+        "DELETE FROM alerts",
+        "DELETE FROM watched_entities WHERE form != 'given'",
+        "UPDATE watchlists SET stamp = NULL, held_until = (SELECT max(number) FROM incidents)",
+    ]
+    desk.store.run(lambda connection: [connection.execute(sql(statement)) for statement in as_it_was])
+    tell(desk.store, "b", breach("Norvane") + " More follows.")
+    assert (desk.titles(), listed(desk.store)) == ([], ["Databreach: Norvane"])
 
 
 @pytest.mark.parametrize("sent_between", [True, False])
@@ -142,6 +187,8 @@ def test_a_digest_is_due_at_the_next_such_time():
     nine = MONDAY.timestamp()
     waits = [Watchlist(name="w", digest_at=at).due_after(nine) - nine for at in ("10:30", "07:00", "12:00+02:00")]
     assert waits == [1.5 * 3600, 22 * 3600, 3600]
+    weekly = [Watchlist(name="w", digest_at="07:00", digest_on=day).due_after(nine) for day in ("monday", "friday")]
+    assert [(due - nine) / 3600 for due in weekly] == [7 * 24 - 2, 4 * 24 - 2]
 
 
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)

@@ -4,7 +4,7 @@ import random
 import openpyxl
 import pytest
 
-from eventwire.alerts.watched_names import entity_ids_of
+from eventwire.alerts.watched_names import keys_of
 from eventwire.producers.files.name_lists import as_typed, read_names, typed_names
 from eventwire.schemas.errors import InputError
 from eventwire.schemas.watchlist import WatchedName
@@ -64,7 +64,8 @@ def test_a_workbook_with_a_title_a_margin_and_a_sheet_of_notes():
     rows += [[], [None, "Norvane, Inc.", 7, None, "ask Kim"], [None, "Société Orrin", 9, "Orrin"], [None, 365.0]]
     listed = read_names(workbook(Notes=[["Ask purchasing first"]], Suppliers=rows), "suppliers.xlsx")
     assert {watched.name: watched.aliases for watched in listed.names} == THREE | {"365": ()}
-    assert "sheet 'Notes'" in listed.notes[0] and listed.notes[-1].endswith("not read: Spend")
+    assert "sheet 'Notes'" in listed.notes[0] and listed.summary.endswith("will carry “Spend”")
+    assert [watched.columns for watched in listed.names] == [{"Spend": "5"}, {"Spend": "7"}, {"Spend": "9"}, {}]
 
 
 @pytest.mark.parametrize(
@@ -172,4 +173,7 @@ def test_what_the_form_shows_reads_back_the_same():
     ],
 )
 def test_spellings_of_one_name(listed, written, same):
-    assert (entity_ids_of(WatchedName(name=written)) <= entity_ids_of(WatchedName(name=listed))) == same
+    ours, theirs = (
+        {key.entity for key in keys_of(WatchedName(name=name)) if key.form == "given"} for name in (written, listed)
+    )
+    assert (ours <= theirs) == same

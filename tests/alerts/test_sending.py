@@ -199,18 +199,22 @@ def test_a_card_in_teams_has_its_own_links_and_none_of_an_articles(desk, monkeyp
     assert links == [f"https://desk.example/incidents/{incident_id}"]
 
 
-@pytest.mark.parametrize(("words", "quoted"), [("and so on ", 24), ("и так далее ", 0)])
-def test_a_digest_in_teams_has_the_28_kilobytes_that_teams_takes(desk, monkeypatch, secure, words, quoted):
+@pytest.mark.parametrize(
+    ("words", "count", "quoted"),
+    [("and so on ", 24, 24), ("и так далее ", 24, 0), ("and so on ", 44, 0)],
+    ids=["fits", "too many bytes as sent", "too many only in UTF-16"],
+)
+def test_a_digest_in_teams_has_the_28_kilobytes_that_teams_takes(desk, monkeypatch, secure, words, count, quoted):
     monkeypatch.setenv("TEAM", f"workflows://{secure.host}/flow/s3cret")
-    firms = [f"Firm{letter}" for letter in "bcdefghijklmnopqrtuvwxyz"]
+    firms = [f"Firm{first}{last}" for first in "bcdf" for last in "bcdfghjklmn"][:count]
     desk.watch(*firms, digest_at="07:00")
     for firm in firms:
         tell(desk.store, firm, f"{{victim {firm}}} was [Databreach breached] " + words * 20)
     desk.store.run(lambda connection: connection.execute(sql("UPDATE alerts SET due_at = 1")))
     desk.send()
     _, body = card_of(secure)
-    assert (body.count("(victim)"), body.count("was breached")) == (24, quoted)
     assert max(len(secure.visits[0].body), len(body.encode("utf-16"))) < 28_000
+    assert (body.count("(victim)"), body.count("was breached")) == (count, quoted)
 
 
 def test_the_address_that_teams_gives_for_a_webhook_keeps_its_route(db_url):

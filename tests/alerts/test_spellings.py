@@ -2,8 +2,8 @@
 
 import pytest
 
-from eventwire.alerts.watched_names import entity_ids_of
-from eventwire.schemas.watchlist import WatchedName
+from eventwire.alerts.watched_names import keys_of
+from eventwire.schemas.watchlist import SURE, WatchedName
 from support.stories import reports_of
 
 GERMAN = " Das teilte die Polizei am Montag mit, und es ist noch nicht klar, wie viele von den Kunden betroffen sind."
@@ -12,7 +12,7 @@ TURKISH = " Bu konuda bir açıklama daha yok ve şirket bu hafta için çok dah
 
 def matches(listed, marked):
     named = {entity.id for entity in reports_of(marked)[0].summary.incident.entities}
-    return not named.isdisjoint(entity_ids_of(WatchedName(name=listed)))
+    return not named.isdisjoint(key.entity for key in keys_of(WatchedName(name=listed)) if key.form in SURE)
 
 
 @pytest.mark.parametrize(
@@ -30,12 +30,24 @@ def matches(listed, marked):
         ("PT Norvane Tbk", "Norvane"),
         ("AB Norvane", "Norvane"),
         ("Kühlwerk GmbH", "Kuehlwerk"),
+        ("Cisco Systems, Inc.", "Cisco"),
+        ("Adobe Systems Incorporated", "Adobe"),
+        ("Alphabet Inc. (Google)", "Google"),
+        ("Orrin Holdings LLC d/b/a Tidewell", "Tidewell"),
         ("42andUp", "42andUp"),
         ("Dorn & Bexley plc", "Dorn and Bexley"),
     ],
 )
 def test_a_registers_name_matches_an_articles(listed, written):
     assert matches(listed, f"{{victim {written}}} was [Databreach breached] on Friday.")
+
+
+@pytest.mark.parametrize(
+    ("listed", "written"),
+    [("Apple", "Applebee's"), ("Delta Dental", "Delta Air Lines"), ("Delta Dental", "Delta"), ("Norvane (UK)", "UK")],
+)
+def test_a_like_name_is_another(listed, written):
+    assert not matches(listed, f"{{victim {written}}} was [Databreach breached] on Friday.")
 
 
 def test_two_firms_stay_two():

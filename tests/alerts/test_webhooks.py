@@ -136,11 +136,11 @@ def test_a_410_disables_a_webhook_until_it_is_added_again(store, receiver):
     for _ in range(2):
         delivery.flush(store, allowing(receiver))
     tell(store, "b", "{victim Initech} was [Databreach breached].")
-    assert len(receiver.visits) == 1 and standing(store).disabled and standing(store).pending == 2
+    assert len(receiver.visits) == 1 and standing(store).disabled and standing(store).pending == 3
     receiver.pages["/hook"] = "ok"
     subscribe(store, receiver)
     delivery.flush(store, allowing(receiver))
-    assert len(received(receiver)) == 2
+    assert len(received(receiver)) == 3
 
 
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)

@@ -1,6 +1,7 @@
 """Watchlists and their alerts."""
 
 from datetime import datetime
+from itertools import chain
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -11,12 +12,13 @@ from ...alerts import watchlists
 from ...producers.files.name_lists import NameList, read_names
 from ...schemas.incident import Incident
 from ...schemas.queries import IncidentFilter
-from ...schemas.watchlist import MAX_NAMES, WatchedName, Watchlist, WatchlistState, Words
+from ...schemas.watchlist import MAX_NAMES, Offer, Sighting, WatchedName, Watchlist, WatchlistState, Words
 from ...service.incidents import count_by_day
 from ..site import Site, ThisSite
 
 router = APIRouter()
 
+OFFERS = 100
 _EXAMPLE: dict[str, Any] = {
     "name": "API example",
     "names": ["Norvane Energy", {"name": "Harbrook Freight", "aliases": ["HBF"]}],
@@ -36,10 +38,12 @@ class Saved(WatchlistState):
     incidents: int = Field(description="How many the store already holds on its names. They do not alert.")
     columns: list[str] = Field(description="The headings of a file's columns that were read as the names.")
     warnings: list[str] = Field(description="What was left out, or can match nothing.")
+    offers: list[Offer] = Field(description="The first 100 aliases that are offered.")
 
 
 class WatchlistDetails(WatchlistState):
     names: list[WatchedName] = Field(description="In the order given.")
+    offers: list[Offer] = Field(description="The first 100 aliases that are offered.")
 
 
 class WatchlistList(BaseModel):
@@ -50,11 +54,21 @@ class WatchlistList(BaseModel):
 class Alert(BaseModel):
     raised: datetime = Field(description="When the incident first matched.")
     names: list[str] = Field(description="The watched names that it is about.")
+    columns: dict[str, dict[str, str]] = Field(description="By watched name, what else the list says of it.")
     incident: Incident = Field(description="As it now stands.")
 
 
 class AlertList(BaseModel):
     items: list[Alert] = Field(description="The latest first.")
+    possible: list[Sighting] = Field(description="The possible matches, the latest first.")
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"name": "Norvane Energy", "alias": "NVE"}]})
+
+    name: Words = Field(description="On the list.")
+    alias: Words = Field(description="What the news calls it.")
+    accepted: bool = Field(True, description="False says that it is someone else.")
 
 
 class Tested(BaseModel):
@@ -85,8 +99,15 @@ def save_watchlist(site: ThisSite, new: NewWatchlist) -> Saved:
 @router.get("/watchlists/{name}")
 def get_watchlist(site: ThisSite, name: str) -> WatchlistDetails:
     """One watchlist, with its names."""
-    state = watchlists.get_watchlist(site.store, name)
-    return WatchlistDetails(**dict(state), names=watchlists.names_on(site.store, name))
+    state, offers = watchlists.get_watchlist(site.store, name), watchlists.offers_on(site.store, name, OFFERS)
+    return WatchlistDetails(**dict(state), names=watchlists.names_on(site.store, name), offers=offers)
+
+
+@router.post("/watchlists/{name}/aliases", status_code=204)
+def answer_offer(site: ThisSite, name: str, answer: Answer) -> Response:
+    """Accept or decline an alias. The answer outlasts a new list that still has the name."""
+    watchlists.answer_offer(site.store, name, answer.name, answer.alias, answer.accepted)
+    return Response(status_code=204)
 
 
 @router.delete("/watchlists/{name}", status_code=204)
@@ -116,7 +137,13 @@ def list_alerts(
     """The latest alerts, sent or not. Those whose incident was dismissed or withdrawn since are left out."""
     raised = watchlists.latest_alerts(site.store, name, limit)
     names = watchlists.watched_in(site.store, name, [incident for _, incident in raised])
-    return AlertList(items=[Alert(raised=at, names=names[incident.id], incident=incident) for at, incident in raised])
+    columns = watchlists.columns_on(site.store, name, chain.from_iterable(names.values()))
+    items = [
+        Alert(raised=at, names=own, columns={one: columns[one] for one in own}, incident=incident)
+        for at, incident in raised
+        for own in [names[incident.id]]
+    ]
+    return AlertList(items=items, possible=watchlists.latest_possible_matches(site.store, name, limit))
 
 
 @router.post("/watchlists/{name}/test")
@@ -129,4 +156,5 @@ def _saved(site: Site, watchlist: Watchlist, listed: NameList | None) -> Saved:
     warnings = watchlists.add_watchlist(site.store, watchlist, listed.names if listed else None)
     held = sum(count_by_day(site.store, IncidentFilter(watchlist=watchlist.name)).values())
     state, read = watchlists.get_watchlist(site.store, watchlist.name), listed or NameList([])
-    return Saved(**dict(state), incidents=held, columns=read.columns, warnings=read.notes + warnings)
+    offers = watchlists.offers_on(site.store, watchlist.name, OFFERS)
+    return Saved(**dict(state), incidents=held, columns=read.columns, warnings=read.notes + warnings, offers=offers)

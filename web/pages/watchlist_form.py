@@ -9,7 +9,7 @@ from ...alerts import watchlists
 from ...producers.files.name_lists import NameList, as_typed, read_names, typed_names
 from ...schemas.errors import ConfigurationError, InputError
 from ...schemas.value import digest
-from ...schemas.watchlist import WatchedName, Watchlist
+from ...schemas.watchlist import DIGEST_AT, WatchedName, Watchlist
 
 
 class Shown(BaseModel):
@@ -33,6 +33,9 @@ class WatchlistForm(BaseModel):
     min_confidence: str = ""
     notify_env: str = ""
     digest_at: str = ""
+    digest_on: str = ""
+    any_role: bool = False
+    no_possible_matches: bool = False
     replaces: bool = False
     shown: Json[Shown] | None = None
 
@@ -83,7 +86,10 @@ class WatchlistForm(BaseModel):
             profiles=sorted(self.profiles),
             min_confidence=confidence,
             notify_env=self.notify_env or None,
-            digest_at=self.digest_at or None,
+            digest_at=self.digest_at or (DIGEST_AT if self.digest_on else None),
+            digest_on=self.digest_on or None,
+            any_role=self.any_role,
+            possible_matches=not self.no_possible_matches,
         )
 
 
@@ -98,6 +104,9 @@ def form_of(watchlist: Watchlist, names: Sequence[WatchedName]) -> WatchlistForm
         min_confidence=f"{100 * watchlist.min_confidence:g}",
         notify_env=watchlist.notify_env or "",
         digest_at="" if watchlist.digest_at is None else f"{watchlist.digest_at:%H:%M}",
+        digest_on=watchlist.digest_on or "",
+        any_role=watchlist.any_role,
+        no_possible_matches=not watchlist.possible_matches,
         replaces=True,
     )
     form.shown = Shown(

@@ -3,17 +3,19 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Annotated, Any, get_args
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from ...alerts import watchlists
-from ...producers.files.name_lists import typed_names
+from ...producers.files.name_lists import NameList, as_typed, typed_names
 from ...schemas.errors import ConfigurationError, InputError, NotFound
 from ...schemas.event import Modality
 from ...schemas.queries import IncidentFilter
+from ...schemas.watchlist import Weekday
 from ...service import incidents
 from ...service.profiles import profile_names
 from ..rendering import render
@@ -26,6 +28,7 @@ router = APIRouter()
 
 INCIDENTS_SHOWN = 20
 NAMES_SHOWN = 50
+ARTICLES_SHOWN = OFFERS_SHOWN = 10
 
 _saving = threading.Lock()
 """A save reads the stored list first, and a double click sends two at once."""
@@ -39,12 +42,15 @@ def watchlist_list(site: ThisSite, request: Request) -> Response:
 @router.post("/watchlists")
 def save(site: ThisSite, request: Request, form: Annotated[WatchlistForm, Form()]) -> Response:
     said: list[Notice] = []
+    listed = None
     try:
         if listed := form.take_file():
             said += [("good", listed.summary), *(("warn", note) for note in listed.notes)]
         with _saving:
-            said += [("warn", warning) for warning in _save(site, form)]
+            said += [("warn", warning) for warning in _save(site, form, listed)]
     except (ConfigurationError, InputError) as error:
+        if listed and any(watched.columns for watched in listed.names):
+            said.append(("warn", "Choose the file again, or its further columns are left out."))
         return _form_page(site, request, form, 422, [("bad", str(error)), *said])
     return notices.redirect(_address(form.name.strip()), said)
 
@@ -54,6 +60,10 @@ def watchlist_page(site: ThisSite, request: Request, name: str) -> Response:
     store, wanted = site.store, IncidentFilter(watchlist=name)
     held = incidents.list_stories(store, wanted, INCIDENTS_SHOWN)
     raised = watchlists.latest_alerts(store, name, INCIDENTS_SHOWN)
+    possible = watchlists.latest_possible_matches(store, name, INCIDENTS_SHOWN)
+    names = watchlists.watched_in(store, name, [incident for _, incident in raised])
+    others, more = watchlists.other_articles(store, name, ARTICLES_SHOWN)
+    shown = [*chain.from_iterable(names.values()), *(sighting.name for sighting in (*possible, *others))]
     page = render(
         request,
         "watchlist",
@@ -63,11 +73,39 @@ def watchlist_page(site: ThisSite, request: Request, name: str) -> Response:
         total=held.total,
         stories=held.stories,
         alerts=raised,
-        names=watchlists.watched_in(store, name, [incident for _, incident in raised]),
+        names=names,
+        possible=possible,
+        others=others,
+        older=ARTICLES_SHOWN if more else None,
+        columns=watchlists.columns_on(store, name, shown),
+        offers=watchlists.offers_on(store, name, OFFERS_SHOWN),
         first_names=watchlists.names_on(store, name, NAMES_SHOWN),
         notices=notices.received(request),
     )
     return notices.forget(page)
+
+
+@router.get("/watchlists/{name}/articles")
+def articles(site: ThisSite, request: Request, name: str, skip: Annotated[int, Query(ge=0, le=10**9)] = 0) -> Response:
+    others, more = watchlists.other_articles(site.store, name, NAMES_SHOWN, skip)
+    columns = watchlists.columns_on(site.store, name, (sighting.name for sighting in others))
+    older = skip + NAMES_SHOWN if more else None
+    return render(request, "watchlist_articles", list_name=name, others=others, older=older, columns=columns)
+
+
+@router.post("/watchlists/{name}/aliases")
+def answer(
+    site: ThisSite,
+    name: str,
+    watched: Annotated[str, Form()],
+    alias: Annotated[str, Form()],
+    accepted: Annotated[bool, Form()],
+) -> Response:
+    try:
+        watchlists.answer_offer(site.store, name, watched, alias, accepted)
+    except ConfigurationError as error:
+        return notices.redirect(_address(name), [("bad", str(error))])
+    return notices.redirect(_address(name), [("good", f"{alias} is {'' if accepted else 'not '}watched as {watched}.")])
 
 
 @router.get("/watchlists/{name}/edit")
@@ -109,14 +147,16 @@ def _address(name: str) -> str:
     return f"/watchlists/{quote(name)}"
 
 
-def _save(site: Site, form: WatchlistForm) -> list[str]:
+def _save(site: Site, form: WatchlistForm, listed: NameList | None) -> list[str]:
     """Returns warnings."""
     store, name = site.store, form.name.strip()
     watchlists.check_offered(store, form.notify_env or None)
     stored = watchlists.definition_of(store, form.settings(None).name)
     stored_names = watchlists.names_on(store, name) if stored else []
     watchlist, names = form.settings(stored), form.names_beside(stored_names)
-    is_sent_again = (watchlist, names) == (stored, stored_names)
+    columns = {watched.name: watched.columns for watched in (listed.names if listed else stored_names)}
+    names = [watched.model_copy(update={"columns": columns.get(watched.name, {})}) for watched in names]
+    is_sent_again = (watchlist, as_typed(names)) == (stored, as_typed(stored_names))
     if stored and not (form.replaces or is_sent_again):
         raise ConfigurationError(f"there is a watchlist named {name} already; change that one, or choose another name")
     return typed_names(form.names).notes + watchlists.add_watchlist(store, watchlist, names)
@@ -138,6 +178,7 @@ def _choices(site: Site, request: Request, form: WatchlistForm) -> dict[str, Any
         "form": form,
         "types": sorted({*stored, *own, *form.types}),
         "modalities": get_args(Modality),
+        "weekdays": get_args(Weekday),
         "profiles": sorted({*profile_names(site.store), *form.profiles}),
         "variables": sorted({*watchlists.offered_variables(site.store), form.notify_env} - {""}),
     }
