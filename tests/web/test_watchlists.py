@@ -1,3 +1,4 @@
+import csv
 import html
 import re
 from xml.etree import ElementTree
@@ -40,6 +41,7 @@ def test_a_watchlist_through_the_api(serve, sqlite, receiver):
     saved = client.post(f"{own}/names", content=b"name;alias\nGlobex;GX\n").json()
     assert (saved["size"], saved["notify_env"]) == (1, "EVENTWIRE_NOTIFY_TEAM")
     assert client.get(own).json()["names"] == [{"name": "Globex", "aliases": ["GX"]}]
+    assert client.post(f"{own}/aliases", json={"name": "Nobody", "alias": "Acme"}).status_code == 404
     found = client.get("/api/v1/incidents", params={"watchlist": "Key suppliers"}).json()["items"]
     assert [incident["title"] for incident in found] == ["Ransom: Globex"]
     for page in (address, "/watchlists", "/watchlists/Key suppliers", "/watchlists/Key suppliers/edit", "/status"):
@@ -48,6 +50,20 @@ def test_a_watchlist_through_the_api(serve, sqlite, receiver):
     assert {client.get(page).status_code for page in (own, "/api/v1/exports/incidents?watchlist=Key suppliers")} == {
         404
     }
+
+
+def test_columns_and_a_clicked_alias_outlast_the_form(serve, sqlite):
+    tell(sqlite, "a", ACME.replace("Acme", "Delta"))
+    client = serve(sqlite).client
+    listed = {"file": ("list.csv", b"Supplier,Tier,Owner\nDelta Air Lines,1,=Travel\n")}
+    client.post("/watchlists", data={"name": "w", "digest_on": "friday"}, files=listed)
+    page = client.get("/watchlists/w").text
+    assert "Is <b><bdi>Delta</bdi></b> your" in page and "The store holds nothing" in page
+    client.post("/watchlists/w/aliases", data={"watched": "Delta Air Lines", "alias": "Delta", "accepted": "True"})
+    assert client.get("/api/v1/watchlists/w").json()["digest_on"] == "friday"
+    client.post("/watchlists", data={"name": "w", "replaces": "true", "names": "Delta Air Lines\nGlobex"})
+    [row] = csv.DictReader(client.get("/api/v1/exports/incidents?format=csv&watchlist=w").text.splitlines())
+    assert (row["watched"], row["watched_Tier"], row["watched_Owner"]) == ("Delta Air Lines", "1", "'=Travel")
 
 
 def test_a_feeds_key_opens_that_feed_and_nothing_else(serve, sqlite):
