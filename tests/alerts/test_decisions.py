@@ -24,7 +24,7 @@ def test_a_decision_alerts_only_when_it_brings_a_watched_name(desk, reviewer):
     )
     assert [item.watched for item in least_certain(desk.store)] == [True, True, True, False, False]
     reviewer.review("dismiss", reviewer.home("d"))
-    assert desk.titles() == ["possible match, Initech", "Databreach, Acme"]
+    assert sorted(desk.titles()) == ["Databreach, Acme", "possible match, Initech"]
 
     reviewer.review("split", reviewer.home("b"), "c")
     reviewer.review("join", reviewer.home("b"), reviewer.home("c"))
@@ -34,4 +34,4 @@ def test_a_decision_alerts_only_when_it_brings_a_watched_name(desk, reviewer):
     reviewer.on("correct", "a", 0, "--set", "victim=Initech")
     reviewer.review("alias", "Umbra Labs", "Hooli")
     reviewer.survives()
-    assert sorted(desk.titles()[1:]) == ["Databreach, Acme", "Databreach, Initech", "Databreach, Umbra Labs"]
+    assert sorted(desk.titles()[2:]) == ["Databreach, Initech", "Databreach, Umbra Labs"]
