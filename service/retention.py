@@ -34,15 +34,16 @@ def prune(store: Store, days: float, with_decisions: bool = False) -> int:
         document_ids = [key for _, key in page]
         remove = partial(_remove, document_ids=document_ids, before=before, with_decisions=with_decisions)
         count += store.run_batch(remove)
-    cursor: str | None = ""
-    while cursor is not None:
-        cursor = store.run_batch(partial(pruning.remove_texts, after=cursor, limit=BATCH))
+    with store.reading() as connection:
+        spare = pruning.spare_texts(connection)
+    for batch in chunks(spare, BATCH):
+        store.run_batch(partial(pruning.remove_texts, document_ids=batch))
     store.run(lambda connection: forget_history(connection, before, with_decisions))
     with store.reading() as connection:
         unused = snapshots.unused_snapshots(connection, before)
     for batch in chunks(unused):
         store.run(partial(_remove_snapshots, snapshot_ids=list(batch)))
-    if count:
+    if count or spare:
         _compact_search_indexes(store)
     return count
 

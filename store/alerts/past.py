@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, literal, select, union_all
 
 from ..dialect import chunks, insert_new
 from ..tables.feeds import versions
-from ..tables.incidents import incident_entities, incidents, reports
+from ..tables.incidents import copies, incident_entities, incidents, reports
 from ..tables.watchlists import alerts, past_alerts, sightings
 
 _ABOUT = ("watchlist", "incident_id", "entity", "profile", "event_type", "modality")
@@ -25,21 +25,21 @@ class PastAlert(NamedTuple):
 
 def keep(connection: Connection, document_ids: Sequence[str]) -> None:
     """For these documents, their copies and originals, the incidents that they report and a watchlist knows."""
-    own = reports.alias()
-    rows = (
+    own = (
         select(reports.c.document_id, *alerts.c["watchlist", "incident_id"], incident_entities.c.entity)
         .add_columns(reports.c.profile, *incidents.c["event_type", "modality"])
-        .join_from(own, incidents, incidents.c.number == own.c.incident)
+        .join_from(reports, incidents, incidents.c.number == reports.c.incident)
         .join(alerts, alerts.c.incident_id == incidents.c.id)
-        .join(incident_entities, incident_entities.c.incident == own.c.incident)
-        .join(reports, reports.c.incident == own.c.incident)
-        .where((reports.c.document_id == own.c.document_id) | (reports.c.duplicate_of == own.c.document_id))
+        .join(incident_entities, incident_entities.c.incident == reports.c.incident)
     )
+    about = own.selected_columns[1:]
+    is_copy = (copies.c.duplicate_of == reports.c.document_id) & (copies.c.profile == reports.c.profile)
+    of_copies = own.with_only_columns(copies.c.document_id, *about).join(copies, is_copy)
     # A text may have alerted after its correction took over, and before that was read.
-    of_originals = rows.with_only_columns(versions.c.original, *rows.selected_columns[1:])
-    of_originals = of_originals.join(versions, versions.c.document_id == own.c.document_id).where(versions.c.unsettled)
+    is_overtaken = (versions.c.document_id == reports.c.document_id) & versions.c.unsettled
+    of_originals = own.with_only_columns(versions.c.original, *about).join(versions, is_overtaken)
     for chunk in chunks(document_ids):
-        chosen = union_all(*(query.where(own.c.document_id.in_(chunk)) for query in (rows, of_originals)))
+        chosen = union_all(*(rows.where(reports.c.document_id.in_(chunk)) for rows in (own, of_copies, of_originals)))
         connection.execute(insert_new(connection, past_alerts).from_select(["document_id", *_ABOUT], chosen))
 
 

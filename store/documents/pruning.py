@@ -16,6 +16,13 @@ from ..work.extractions import SERVED_LANES
 from . import search
 
 _ENDED_AT = func.coalesce(extractions.c.finished_at, extractions.c.submitted_at)
+# A text that the index of copies still holds stays, since a copy is told from a correction by its words.
+_IS_SPARE = (
+    ~select(extractions.c.id).where(extractions.c.document_id == texts.c.document_id).exists(),
+    ~select(versions.c.number)
+    .where(versions.c.document_id == texts.c.document_id, versions.c.revision == texts.c.revision)
+    .exists(),
+)
 
 
 def old_documents(connection: Connection, before: float, after: int, limit: int) -> list[tuple[int, str]]:
@@ -68,21 +75,11 @@ def remove_extractions(connection: Connection, extraction_ids: Sequence[str]) ->
     connection.execute(delete(records).where(records.c.extraction_id.in_(extraction_ids)))
 
 
-def remove_texts(connection: Connection, after: str, limit: int) -> str | None:
-    """Remove texts of pruned documents, and return the cursor to go on from.
+def spare_texts(connection: Connection) -> list[str]:
+    """The pruned documents that still have a text to remove, in the order of the search index."""
+    spare = select(documents.c.id).where(documents.c.id.in_(select(texts.c.document_id).where(*_IS_SPARE)))
+    return list(connection.scalars(spare.order_by(documents.c.number)))
 
-    One that the index of copies still holds stays, since a copy is told from a correction by its words.
-    """
-    needed = select(extractions.c.id).where(extractions.c.document_id == texts.c.document_id).exists()
-    indexed = select(versions.c.number).where(
-        versions.c.document_id == texts.c.document_id, versions.c.revision == texts.c.revision
-    )
-    page = select(texts.c.document_id).where(texts.c.document_id > after).order_by(texts.c.document_id).limit(limit)
-    ids = connection.scalars(page).all()
-    spare = select(texts.c.document_id).where(texts.c.document_id.in_(ids), ~needed)
-    # A submission holds its document's row, and may be about to use the text again.
-    free = select(documents.c.id).where(documents.c.id.in_(spare)).with_for_update(skip_locked=True, key_share=True)
-    lock_intake(connection)
-    if locked := connection.scalars(free).all():
-        search.remove_texts(connection, texts.c.document_id.in_(locked), ~needed, ~indexed.exists())
-    return ids[-1] if ids else None
+
+def remove_texts(connection: Connection, document_ids: Sequence[str]) -> None:
+    search.remove_texts(connection, texts.c.document_id.in_(document_ids), *_IS_SPARE)

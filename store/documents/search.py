@@ -60,7 +60,7 @@ def index_waiting(connection: Connection) -> bool:
 
 def remove_texts(connection: Connection, *conditions: ColumnElement[bool]) -> None:
     """The one way to delete texts, since taking one out of the index needs its words."""
-    lock_intake(connection)
+    lock_intake(connection)  # nobody indexes one meanwhile, or submits it again
     _unindex(connection, connection.execute(_INDEXED.where(*conditions)).all())
     connection.execute(delete(texts).where(*conditions))
 
