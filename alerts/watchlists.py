@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -122,9 +122,11 @@ def offers_on(store: Store, name: str, limit: int) -> list[Offer]:
     return found + [Offer(name=key.name, alias=as_written(key), incidents=0) for key in unseen]
 
 
-def latest_possible_matches(store: Store, name: str, limit: int) -> list[Sighting]:
+def latest_possible_matches(
+    store: Store, name: str, limit: int, days: tuple[date, date] | None = None
+) -> list[Sighting]:
     with store.reading() as connection:
-        return _sightings(connection, name, sightings.latest_raised(connection, name, limit))
+        return _sightings(connection, name, sightings.latest_raised(connection, name, limit, days))
 
 
 def other_articles(store: Store, name: str, limit: int, offset: int = 0) -> tuple[list[Sighting], bool]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from ..alerts.watchlists import watchlist_names
-from ..exports.brief.outline import Outline, Overview, Period, outline_of
+from ..alerts import watchlists
+from ..exports.brief.outline import Hits, Outline, Overview, Period, outline_of
 from ..exports.wording import scope_of
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
@@ -16,6 +16,8 @@ from .incidents import details, resolved_filter
 
 QUOTED_SOURCES = 20
 """A leading story's quotation is from one of its earliest sources."""
+POSSIBLE_MATCHES = 500
+"""The latest of each watchlist."""
 
 
 def brief_of(store: Store, wanted: IncidentFilter, page: str, limit: int | None = None) -> Outline:
@@ -25,7 +27,7 @@ def brief_of(store: Store, wanted: IncidentFilter, page: str, limit: int | None 
         period, undated = _period(connection, resolved, stored), listing.count_undated(connection, resolved)
         before = _before(connection, resolved, period) if period and wanted.since else None
     starts = min(stored, default=None)
-    overview = Overview(scope_of(wanted), wanted.by, period, before, starts, undated, _watched(store, wanted))
+    overview = Overview(scope_of(wanted), wanted.by, period, before, starts, undated, _hits(store, wanted))
 
     def with_evidence(story: Sequence[IncidentDetail]) -> list[IncidentDetail]:
         with store.reading() as connection:
@@ -53,11 +55,19 @@ def _before(connection: Connection, wanted: IncidentFilter, period: Period) -> P
     return Period(first, last, listing.count_by_type(connection, replace(wanted, since=first, until=last)))
 
 
-def _watched(store: Store, wanted: IncidentFilter) -> dict[str, list[str]] | None:
-    """On the filter's watchlist, or else on any."""
-    watchlists = [wanted.watchlist] if wanted.watchlist else watchlist_names(store)
-    names: dict[str, list[str]] = {}
-    for watchlist in watchlists:
-        for detail in details(store, replace(wanted, watchlist=watchlist), 0, with_sentences=False):
-            names.setdefault(detail.incident.id, []).extend(detail.watched_names)
-    return names if watchlists else None
+def _hits(store: Store, wanted: IncidentFilter) -> Hits | None:
+    """On the filter's watchlist, or else on any. Possible matches go by its days and profiles alone."""
+    names = [wanted.watchlist] if wanted.watchlist else watchlists.watchlist_names(store)
+    days, hits = (wanted.since or date.min, wanted.until or date.max), Hits()
+    for name in names:
+        for detail in details(store, replace(wanted, watchlist=name), 0, with_sentences=False):
+            hits.names.setdefault(detail.incident.id, []).extend(detail.watched_names)
+            hits.columns.update({own: detail.watched_columns.get(own, {}) for own in detail.watched_names})
+        possible = [
+            sighting.name
+            for sighting in watchlists.latest_possible_matches(store, name, POSSIBLE_MATCHES, days)
+            if not sighting.incident_id and (not wanted.profiles or sighting.profile in wanted.profiles)
+        ]
+        hits.possible.extend(possible)
+        hits.columns.update(watchlists.columns_on(store, name, possible))
+    return hits if names else None

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ...schemas.incident_detail import IncidentDetail, Quote, by_story
@@ -25,7 +26,7 @@ from ..wording import (
 
 LEADS = 6
 """The stories that get a few lines. The rest get a row."""
-MAX_WATCHED, MAX_ROLES, MAX_VALUES = 30, 4, 2
+MAX_WATCHED, MAX_COLUMNS, MAX_ROLES, MAX_VALUES = 30, 2, 4, 2
 VALUE_LENGTH, HEADLINE_LENGTH, QUOTE_LENGTH = 60, 120, 320
 
 Story = Sequence[IncidentDetail]
@@ -41,6 +42,18 @@ class Period:
 
 
 @dataclass(frozen=True, slots=True)
+class Hits:
+    """What the watchlists match."""
+
+    names: dict[str, list[str]] = field(default_factory=dict)
+    """By incident id."""
+    possible: list[str] = field(default_factory=list)
+    """The names that have alerted as possible matches."""
+    columns: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    """What else its list says of a name."""
+
+
+@dataclass(frozen=True, slots=True)
 class Overview:
     """What the store says of a filter as a whole."""
 
@@ -52,8 +65,8 @@ class Overview:
     starts: date | None
     """The store's first day of news."""
     undated: int
-    watched: Mapping[str, Sequence[str]] | None
-    """By incident id, the watched names that it is about. None where there is no watchlist."""
+    watched: Hits | None
+    """None where there is no watchlist."""
 
 
 class Link(NamedTuple):
@@ -171,17 +184,23 @@ def _comparison(overview: Overview) -> str:
     return f"The period before is {_days(before)}{gap}."
 
 
-def _watched(rows: Sequence[Row], watched: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
-    hits: dict[str, dict[str, None]] = {}
+def _watched(rows: Sequence[Row], hits: Hits) -> list[tuple[str, str]]:
+    types: dict[str, list[str]] = {}
     for row in rows:
         for name in row.watched:
-            hits.setdefault(name, {}).update(dict.fromkeys(link.text.lower() for link in row.types))
-    listed = [(name, ", ".join(types)) for name, types in hits.items()]
-    # A watchlist also matches what is no news, and "none" would be untrue of a name that has alerted.
-    others = dict.fromkeys(name for names in watched.values() for name in names if name not in hits)
-    listed += [(name, "outside these stories") for name in others]
-    more = [(f"and {len(listed) - MAX_WATCHED:,} more", "on the watchlists' pages")] if listed[MAX_WATCHED:] else []
-    return listed[:MAX_WATCHED] + more
+            types.setdefault(name, []).extend(link.text.lower() for link in row.types)
+    # A watchlist also alerts for what is in no story here, and "none" would then be untrue.
+    for name in hits.possible:
+        types.setdefault(name, ["possible match"])
+    for name in chain.from_iterable(hits.names.values()):
+        types.setdefault(name, ["outside these stories"])
+    listed = []
+    for name, kinds in islice(types.items(), MAX_WATCHED):
+        columns = islice(hits.columns.get(name, {}).items(), MAX_COLUMNS)
+        remarks = [one_line(f"{heading}: {value}", VALUE_LENGTH) for heading, value in columns]
+        listed.append((name, " · ".join([", ".join(dict.fromkeys(kinds)), *remarks])))
+    more = len(types) - len(listed)
+    return listed + ([(f"and {more:,} more", "on the watchlists' pages")] if more else [])
 
 
 def _notes(overview: Overview) -> list[str]:
@@ -191,7 +210,7 @@ def _notes(overview: Overview) -> list[str]:
 
 
 def _row(story: Story, overview: Overview, page: str) -> Row:
-    first, watched = story[0].incident, overview.watched or {}
+    first, watched = story[0].incident, overview.watched.names if overview.watched else {}
     has_profiles = len({detail.incident.profile for detail in story}) > 1
     source = next(iter(story[0].quotes), None)
     occurred = (detail.incident.occurred for detail in story if detail.incident.occurred)

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, union, update
@@ -158,8 +158,12 @@ def read(connection: Connection, numbers: Sequence[int]) -> list[Stored]:
     return [found[number] for number in numbers if number in found]
 
 
-def latest_raised(connection: Connection, watchlist: str, limit: int) -> list[int]:
+def latest_raised(connection: Connection, watchlist: str, limit: int, days: tuple[date, date] | None) -> list[int]:
+    """`days` are the first and last on which their articles were reported."""
     query = select(sightings.c.number).join(records, _ITS_RECORD).where(sightings.c.watchlist == watchlist, _IS_RAISED)
+    if days:
+        start, last = ((day - date(1970, 1, 1)).total_seconds() for day in days)
+        query = query.where(sightings.c.reported + 0 >= start, sightings.c.reported + 0 < last + 86_400)
     return list(connection.scalars(query.order_by(sightings.c.raised_at.desc(), sightings.c.number).limit(limit)))
 
 

@@ -12,7 +12,7 @@ from pymisp import MISPEvent, MISPObject
 from pymisp.tools import validate_event
 from stix2validator import ValidationOptions, validate_string
 
-from eventwire.exports.brief.outline import Overview, outline_of
+from eventwire.exports.brief.outline import Hits, Overview, outline_of
 from eventwire.exports.brief.writing import write_brief
 from eventwire.exports.records import write_records
 from eventwire.exports.wording import fact_text, one_line
@@ -97,7 +97,7 @@ def test_csv_has_the_same_rows_and_no_formula(details):
 
 
 def brief(details, format):
-    overview = Overview("All incidents.", "reported", None, None, None, 0, {details[0].incident.id: [HOSTILE]})
+    overview = Overview("All incidents.", "reported", None, None, None, 0, Hits({details[0].incident.id: [HOSTILE]}))
     write_brief(outline_of(overview, details, list, PAGE), format, out := io.BytesIO())
     return out.getvalue().decode()
 

@@ -49,3 +49,12 @@ def test_it_puts_the_larger_first_and_quotes_the_article_and_not_its_headline_ag
     served.extract(headed, article(theft("Orrin", 90), published="2026-03-17"))
     quoted = re.findall("> “(.*)”", served.client.get(BRIEF).text)
     assert quoted == ["Hackers stole 500 files from Acme.", "Hackers stole 90 files from Orrin."]
+
+
+def test_it_names_a_possible_match_of_its_period_with_what_the_list_says_of_it(serve, sqlite):
+    add_watchlist(sqlite, Watchlist(name="suppliers"), [WatchedName(name="Norvane", columns={"tier": "1"})])
+    served = serve(sqlite, working=True)
+    served.extract(article("Norvane is in trouble. |Hackers [Databreach stole] its files."))
+    assert "**Watched names hit:** Norvane (possible match · tier: 1)." in served.client.get(BRIEF).text
+    for days, shown in (("until=2026-03-16", "Norvane"), ("until=2026-03-15", "none"), ("since=2026-03-17", "none")):
+        assert f"hit:** {shown}" in served.client.get(f"{BRIEF}&{days}").text
