@@ -21,11 +21,11 @@ class Pool:
     @property
     def happening(self) -> Happening:
         """A reviewer's word comes first. Of several windows, any may call it news or give its date."""
-        reports = list(dict.fromkeys(event.report for event in self.mentions if event.report))
+        reports = [event.report for event in self.mentions if event.report]
         reports = [report for report in reports if report.reviewed or report.main_reviewed] or reports
         first = min(reports, key=lambda report: (report.subject is None, not report.main))
         occurred = next((report.occurred for report in (first, *reports) if report.occurred), None)
-        return first.model_copy(update={"occurred": occurred})
+        return first if occurred is first.occurred else first.model_copy(update={"occurred": occurred})
 
     @property
     def modality(self) -> Modality:

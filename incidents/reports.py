@@ -103,6 +103,7 @@ class _Writer:
         self._subject = article.links.of_subject(happening.subject) if happening.subject and not is_nameless else None
         self._references: dict[str, Reference] = {}
         self._filled = self._role_of_subject()
+        self._passages = self._own_sentences()
 
     def report(self, as_read: Mapping[str, Event], is_whole: bool) -> Report:
         """The ranker's word is not stored with the events, so that `rebuild` can ask a better one."""
@@ -158,7 +159,7 @@ class _Writer:
             return wording_of(f"{self._origin.title or ''}\n{text[:LONGEST]}", names)
         if incident.background and not names:
             return {}
-        return wording_of("\n".join(text[start:end] for start, end in self._passages()[:8]), names)
+        return wording_of("\n".join(text[start:end] for start, end in self._passages[:8]), names)
 
     def _role_of_subject(self) -> Role | None:
         """The party role that the subject fills even where the mentions say "the company", or nothing."""
@@ -179,20 +180,19 @@ class _Writer:
 
     def _linked(self, event: Event) -> Event:
         arguments = {
-            name: [value.model_copy(update={"entity": self._entity(role, value)}) for value in values]
-            if role
-            else values
+            name: [self._with_entity(role, value) for value in values] if role else values
             for name, values in event.arguments.items()
             for role in [self._pool.event_type.role(name)]
         }
         return event.model_copy(update={"arguments": arguments})
 
-    def _entity(self, role: Role, argument: Argument) -> EntityLink | None:
+    def _with_entity(self, role: Role, argument: Argument) -> Argument:
         found = self._article.links.of(role, argument)
         if not found and self._subject and role is self._filled and stands_in(argument, self._article.text):
             found = [self._subject]
         subject = self._subject and self._subject.entity
-        return self._link(min(found, key=lambda other: other.entity is not subject), role) if found else None
+        link = self._link(min(found, key=lambda other: other.entity is not subject), role) if found else None
+        return argument.model_copy(update={"entity": link}) if link or argument.entity else argument
 
     def _link(self, reference: Reference, role: Role | None) -> EntityLink:
         link = reference.link(role)
@@ -231,11 +231,11 @@ class _Writer:
             of_subject = [*self._subject_near(stating[0], role), *of_subject]
         # One that names others too, as in "Dorn and Bexley", must not give way to the subject's bare name.
         of_subject.sort(key=lambda value: (not self._lists_names(role, value), not _spells_its_name(value)))
-        for match in matches(role, origin.text, self._passages()):
+        for match in matches(role, origin.text, self._passages):
             sentence = origin.text[slice(*self._article.sentence_at(match.start))].replace(match.text, "")
             if self._happening.main and looks_back(sentence, self._article.published):
                 continue
-            values.append((match.model_copy(update={"entity": self._entity(role, match)}), False))
+            values.append((self._with_entity(role, match), False))
         return tallied([(value, True) for value in of_subject[:1]] + values, origin.document_id)
 
     def _lists_names(self, role: Role, value: Argument) -> bool:
@@ -251,7 +251,7 @@ class _Writer:
         link = self._link(Reference(entity, spot), role)
         return [Argument(text=spot.text, start=spot.start, end=spot.end, entity=link)]
 
-    def _passages(self) -> list[Range]:
+    def _own_sentences(self) -> list[Range]:
         article, pool = self._article, self._pool
         numbers = set()
         for event in self._stating:

@@ -50,6 +50,10 @@ class EventType(Value):
     counter_examples: tuple[str, ...] = ()
     """The user's own sentences that look like this event and are not."""
 
+    def __hash__(self) -> int:
+        """Types are the keys of caches, and pydantic would hash every role each time."""
+        return hash(self.name)
+
     def role(self, name: str) -> Role | None:
         return self._roles.get(name) or self._roles.get(name_key(name))
 

@@ -22,10 +22,11 @@ def zipf(word: str, language: str = "en") -> float:
 def guess_language(words: Sequence[str]) -> str:
     """The language whose everyday words are most of these. English, unless they clearly are not."""
     sample = words[:200]
-    english = sum(zipf(word) >= _EVERYDAY for word in sample)
+    table = _table("en")
+    english = len([word for word in sample if table.get(word, RARE) >= _EVERYDAY])
     if len(sample) < 12 or english >= 0.22 * len(sample):
         return "en"
-    counts = {language: sum(word in everyday for word in sample) for language, everyday in _everyday_words().items()}
+    counts = {language: sum(map(everyday.__contains__, sample)) for language, everyday in _everyday_words().items()}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] > english + 1 else "en"
 

@@ -15,7 +15,7 @@ Vector = dict[str, int]
 Wording = dict[str, Vector]
 """A vector for each part in `SIZES` that has any term."""
 
-SIZES = {"words": 40, "names": 14, "numbers": 6, "opening": 16}
+SIZES = {"words": 40, "names": 14, "numbers": 6, "opening": 16, "dates": 4}
 """The terms that one passage keeps. A sum of passages keeps twice as many."""
 UNIT = 100
 """The length of one passage's vector."""
@@ -26,6 +26,12 @@ OPENING = 400
 _WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W_{HAN}]+")
 _PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
 _WITHIN_A_SENTENCE = re.compile(r" (?<=[\w,] )([^\W\da-z]\w*)")
+_DATE = re.compile(
+    r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:19|20)\d\d\b|May(?= \d)|(?<=\d )May"
+    r"|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?=(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b))"
+)
+_DATED = 600
+"""The characters in which a passage says when its news happened."""
 _STEM = 7
 _EMPTY = 5.6
 """A word as common as this tells nothing."""
@@ -60,7 +66,10 @@ def _read(passage: str) -> tuple[dict[str, int], set[str], str, Wording]:
         "numbers": {word: count for word, count in words.items() if word[0].isdigit()},
         "opening": Counter(words_of(passage[:OPENING])),
     }
-    return words, names, language, {part: _vector(counts, language, part) for part, counts in parts.items()}
+    vectors = {part: _vector(counts, language, part) for part, counts in parts.items()}
+    dates = list(dict.fromkeys(_DATE.findall(passage, 0, _DATED)))[: SIZES["dates"]]
+    vectors["dates"] = {date: int(UNIT / math.sqrt(len(dates))) for date in dates}
+    return words, names, language, vectors
 
 
 def summed(one: Wording, other: Wording) -> Wording:
@@ -85,12 +94,12 @@ def _vector(counts: Mapping[str, int], language: str, part: str) -> Vector:
     of_names = part == "names"
     weights: dict[str, float] = {}
     for word, count in counts.items():
-        term, rarity = _weighed(word, language, of_names)
-        if rarity:
+        term, weight = _weighed(word, language, of_names)
+        if weight and count > 1:
             # The count matters more among names: the one that a passage dwells on is what it is about.
-            weight = rarity * (math.sqrt(count) if of_names else 1 + math.log(count))
-            if weight > weights.get(term, 0):
-                weights[term] = weight
+            weight *= math.sqrt(count) if of_names else 1 + math.log(count)
+        if weight and (term not in weights or weight > weights[term]):
+            weights[term] = weight
     kept = _heaviest(weights, SIZES[part])
     length = math.hypot(*(weight for _, weight in kept))
     return {term: math.ceil(UNIT * weight / length) for term, weight in kept}

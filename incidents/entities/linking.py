@@ -52,13 +52,14 @@ class Linker:
         self.language = guess_language(_WORD.findall(plain(text[:1500])))
         self._spotter = Spotter(text, title)
         self.headline = self._spotter.title
+        self._subjects = dict.fromkeys(filter(None, (event.report.subject for event in events if event.report)))
         self.names = ArticleNames(text, self.headline, self._spots(events))
-        self._found: dict[tuple[Role, int, int], list[Reference]] = {}
+        self._found: dict[tuple[int, int, int], list[Reference]] = {}
 
     def of(self, role: Role, argument: Argument) -> list[Reference]:
         """The names in an argument, the main one first."""
         span = argument.refers_to or argument
-        if (key := (role, span.start, span.end)) not in self._found:
+        if (key := (id(role), span.start, span.end)) not in self._found:
             self._found[key] = self._named_in(span, role) if _is_worded(role) else []
         return self._found[key]
 
@@ -72,8 +73,8 @@ class Linker:
 
     def _spans(self, events: Sequence[Event]) -> Iterator[tuple[Role, Span]]:
         """Those that may be names. A reader's subject comes first."""
-        for subject in dict.fromkeys(event.report.subject for event in events if event.report):
-            if subject and subject.field == "text":
+        for subject in self._subjects:
+            if subject.field == "text":
                 yield _SUBJECT, Span(text=subject.text, start=subject.start, end=subject.end)
         for event in events:
             event_type = self._schema.event_type(event.event_type)
@@ -97,11 +98,10 @@ class Linker:
         if self.language == "de":
             names = {word for spot in given.values() for word in spot.text.split()[:1]}
             spotted = {spot: None for spot in spotted if not _pads_a_name(spot, names)}
-        subjects = dict.fromkeys(event.report.subject for event in events if event.report)
         headlined = [
             Spot(subject.text, subject.start, subject.end, "title")
-            for subject in subjects
-            if subject and subject.field == "title" and _is_capitalised(subject.text)
+            for subject in self._subjects
+            if subject.field == "title" and _is_capitalised(subject.text)
         ]
         codes = [Spot(code[0], *code.span()) for code in CVE.finditer(self._text)]
         coded = {position for code in codes for position in range(code.start, code.end)}

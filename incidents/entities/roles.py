@@ -71,6 +71,7 @@ def sides_of(event_type: EventType) -> tuple[Role, ...]:
     return tuple(parties) if len(parties) > 1 and len(kinds) < 2 else ()
 
 
+@lru_cache(maxsize=1024)
 def leading_role(event_type: EventType) -> Role | None:
     """The role that says whom or what a happening is about."""
     identifying = [role for role in event_type.roles if role.identifies and role.kind != "identifier"]

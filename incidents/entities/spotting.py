@@ -1,9 +1,9 @@
 """Finding the names in a text by their capitals, with no model."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -35,11 +35,11 @@ _CAPITALISED = (
 )
 _JOINER = r"[ \u00a0](?:(?:&|of(?: the)?|de|del|da|di|la|van|von|der|bin|al)[ \u00a0])?"
 _RUN = regex.compile(rf"(?<![\w@#$/.-]){_CAPITALISED}(?:{_JOINER}{_CAPITALISED}){{0,{MAX_WORDS}}}(?:(?<=\bAPT) \d+)?")
-_TOKEN = regex.compile(r"\S+")
-_LOWER_WORD = regex.compile(r"(?<![\w.@/-])\p{Ll}{2,}\b(?![.@]\w)")
+_TOKEN = re.compile(r"\S+")
+_LOWER_WORD = re.compile(r"(?<![\w.@/-])[^\W\d_A-Z]{2,}\b(?![.@]\w)")
 _LONG_WORD = regex.compile(r"\b\p{L}{4,}")
-_LINE = regex.compile(r"[^\n]+")
-_OPENING = regex.compile(r"(?:^|[.!?:…|•–—\n]|\s-|[\"“‘(\[]|\s')[\s\"'”’“‘)]*$")
+_LINE = re.compile(r"[^\n]+")
+_OPENING = re.compile(r"(?:^|[.!?:…|•–—\n]|\s-|[\"“‘(\[]|\s')[\s\"'”’“‘)]*$")
 _SITE_NAME = regex.compile(r"\s(?:\||[-–—•·]|::)\s(?:\S+\s?){1,4}$|\s\|\s.*")
 _JOINERS = frozenset(["&", "of", "the", "de", "del", "da", "di", "la", "van", "von", "der", "bin", "al"])
 _SINGULAR_VERB = regex.compile(r"['’]s\b| (?:is|was|has)\b")
@@ -52,8 +52,7 @@ _WHERE = frozenset(["near", "outside", "inside", "across", "around", "throughout
 _HEADLINE_LENGTH = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Spot:
+class Spot(NamedTuple):
     """One place where a name is written."""
 
     text: str
@@ -128,7 +127,7 @@ class Spotter:
         opening = opens_sentence(text, run.start())
         if opening and words[0] not in self._sure and is_ordinary(words[0]) and run[0].partition(" ")[2] in self._whole:
             tokens, words, opening = tokens[1:], words[1:], False  # "Even Acme", where "Acme" also stands alone
-        kept: list[regex.Match[str]] = []
+        kept: list[re.Match[str]] = []
         titled = False
         for index, (token, word) in enumerate(zip(tokens, words, strict=True)):
             following = words[index + 1] if index + 1 < len(words) else ""
@@ -157,7 +156,7 @@ class Spotter:
             return False
         return len(self._sure.intersection(run)) > (0 if zipf(word) > RARE else 1)
 
-    def _is_no_name(self, token: str, word: str, doubtful: bool, continued: bool, kept: list[regex.Match[str]]) -> bool:
+    def _is_no_name(self, token: str, word: str, doubtful: bool, continued: bool, kept: list[re.Match[str]]) -> bool:
         if word in CALENDAR:
             return not (kept and word in ("may", "march", "august"))
         if token.isupper() and len(token) > 1 and (len(token) < 5 or not doubtful):
@@ -177,9 +176,11 @@ def opens_sentence(text: str, position: int) -> bool:
     return bool(_OPENING.search(text[max(0, position - 6) : position]))
 
 
-def _spot(text: str, tokens: list[regex.Match[str]], field: Field, titled: bool) -> Iterator[Spot]:
+def _spot(text: str, tokens: list[re.Match[str]], field: Field, titled: bool) -> Iterator[Spot]:
     while tokens and tokens[-1][0] in _JOINERS:
         tokens = tokens[:-1]
+    if not tokens:
+        return
     words = [_bare(token[0]) for token in tokens]
     if all(word in NEVER_NAMES or _is_a_count_or_a_people(word) or len(word) < 2 for word in words):
         return

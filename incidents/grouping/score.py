@@ -1,6 +1,11 @@
 """The chance that two reports are of one happening: a logistic regression on their features.
 
-Each feature has a weight for one-sentence reports and one for whole articles, and a pair in between gets a blend.
+A feature has eight weights, one for each setting:
+
+    dated:    of a place or product (one sentence, whole article), of a party (one sentence, whole article)
+    undated:  the same four
+
+A pair that is between one sentence and a whole article gets a blend.
 `python -m eventwire.training.grouping` makes `weights.json` again.
 """
 
@@ -12,7 +17,8 @@ from functools import cache
 from pathlib import Path
 
 from ...schemas.incident import Match
-from .features import features, fullness
+from ...text.wording import SIZES
+from .features import features
 from .traits import Traits
 from .vetoes import veto
 
@@ -39,14 +45,21 @@ def fitted_weights() -> Weights:
     return weights
 
 
+def setting(ours: Traits, theirs: Traits) -> tuple[int, float]:
+    """The first of the two columns of weights that apply, and the share of the second: 0 for one sentence."""
+    terms = min(len(ours.wording["words"]), len(theirs.wording["words"]))
+    is_undated = not (ours.summary.dated and theirs.summary.dated)
+    return 4 * is_undated + 2 * ours.is_of_a_party, min(1.0, max(0.0, (terms - 12) / (SIZES["words"] - 12)))
+
+
 def compare(ours: Traits, theirs: Traits, weights: Weights | None = None) -> Match:
     if reason := veto(ours, theirs):
         return Match(chance=0, against=[reason])
-    weights, full = weights or fitted_weights(), fullness(ours, theirs)
+    weights, (column, full) = weights or fitted_weights(), setting(ours, theirs)
     parts: dict[str, float] = defaultdict(float)
     for name, value in {BIAS: 1.0, **features(ours, theirs)}.items():
-        if value:
-            brief, whole = weights.get(name, (0, 0))
+        if value and name in weights:
+            brief, whole = weights[name][column : column + 2]
             parts[name.partition(",")[0]] += value * (brief + full * (whole - brief))
     chance = 1 / (1 + math.exp(-sum(parts.values())))
     del parts[BIAS]

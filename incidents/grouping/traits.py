@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...schemas.entity import Participant, entity_id
@@ -38,7 +39,6 @@ class Traits:
         self.incident = incident = summary.incident
         self.wording = {part: summary.wording.get(part, {}) for part in SIZES}
         self._terms = set().union(*self.wording.values())
-        self.lengths = {part: math.hypot(*vector.values()) for part, vector in self.wording.items()}
         self.subject = self._subject(incident.subject) if incident.subject else None
         leading = leading_role(event_type)
         self.is_of_a_party = leading is not None and leading.kind == "party"
@@ -47,8 +47,10 @@ class Traits:
         self.codes: set[str] = set()
         self.figures: dict[str, set[float]] = {}
         self.names: dict[str, list[Name]] = {}
+        held = {named.role for named in incident.entities}
         for role in event_type.roles:
-            facts = incident.facts.get(role.name, [])
+            if not (facts := incident.facts.get(role.name, [])) and role.name not in held:
+                continue
             if role.kind == "identifier" and role.identifies:
                 self.codes |= {"-".join(words_of(fact.text)) for fact in facts if any(map(str.isdigit, fact.text))}
             elif figures := {fact.value for fact in facts if isinstance(fact.value, int | float)}:
@@ -77,12 +79,17 @@ class Traits:
         """Whether it is the weightiest name here, and so no stray value."""
         return next(iter(self.wording["names"]), "") in map(term_of, name.words)
 
+    def share_known_to(self, other: "Traits", part: str) -> float:
+        """How much of one part of its wording is anywhere in the other's."""
+        vector = self.wording[part]
+        shared = other._terms.intersection(vector)
+        return (math.hypot(*map(vector.__getitem__, shared)) / math.hypot(*vector.values())) ** 2 if shared else 0
+
     def has(self, term: str) -> bool:
         return term in self._terms
 
     def name(self, entity: Participant) -> Name:
-        keys = ("".join(name_words(spelling)) for spelling in (entity.name, *self.aliases.get(entity.id, ())))
-        return Name(name_words(entity.name), frozenset([entity.id, *map(entity_id, keys)]))
+        return _name(entity.id, entity.name, *self.aliases.get(entity.id, ()))
 
     def _subject(self, subject: str) -> Name:
         words = name_words(subject)
@@ -104,6 +111,12 @@ class Traits:
         found += [(fact.sources, Name(name_words(fact.text), frozenset())) for fact in facts]
         most = max((sources for sources, _ in found), default=0)
         return [name for sources, name in found if 2 * sources > most and name.words][:8]
+
+
+@lru_cache(maxsize=8192)
+def _name(own_id: str, *spellings: str) -> Name:
+    keys = ("".join(name_words(spelling)) for spelling in spellings)
+    return Name(name_words(spellings[0]), frozenset([own_id, *map(entity_id, keys)]))
 
 
 def any_alike(ours: Iterable[Name], theirs: Sequence[Name]) -> bool:

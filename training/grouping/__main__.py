@@ -10,31 +10,22 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ...evaluation.happenings import b_cubed
-from ...incidents.grouping.features import features, fullness
-from ...incidents.grouping.placing import Comparison, NewArticle, NewReport, place
-from ...incidents.grouping.score import WEIGHTS_FILE, compare
+from ...incidents.grouping.features import features
+from ...incidents.grouping.score import WEIGHTS_FILE, compare, setting
 from ...incidents.grouping.traits import Traits
 from ...incidents.grouping.vetoes import veto
 from ...schemas.incident import Match
+from .placing import grouped
 from .regression import Pair, fit
 from .streams import FOLDS, Sources, Stream
 
-MISSED = 0.15
+MISSED = 0.2
 """The share of true matches that is passed over while pairs are gathered, since real incidents are often in pieces."""
-
-
-def grouped(stream: Stream, comparison: Comparison) -> list[tuple[str, str]]:
-    """Each report's happening and incident."""
-    articles = [NewArticle([NewReport(traits) for traits, _ in article]) for article in stream.articles]
-    return [
-        (happening, placement.incident_id or traits.incident.id)
-        for article, placements in zip(stream.articles, place(articles, {}, comparison), strict=True)
-        for (traits, happening), placement in zip(article, placements, strict=True)
-    ]
 
 
 def pairs_of(stream: Stream) -> list[Pair]:
@@ -45,10 +36,11 @@ def pairs_of(stream: Stream) -> list[Pair]:
     def by_label(known: Traits, new: Traits) -> Match:
         is_same = happenings[known.incident.id] == happenings[new.incident.id]
         if not veto(known, new):
-            pairs.append(Pair(features(known, new), fullness(known, new), is_same, stream.weight))
+            pairs.append(Pair(features(known, new), setting(known, new), is_same, stream.weight))
         return Match(chance=is_same and chance.random() > MISSED)
 
-    grouped(stream, by_label)
+    labelled = [[report for report in article if report[1]] for article in stream.articles]
+    grouped(replace(stream, articles=labelled), by_label)
     return pairs
 
 
@@ -64,8 +56,9 @@ def validate(streams: Sequence[Stream], pairs: Sequence[list[Pair]]) -> None:
     for name, found in placed.items():
         score = b_cubed([happening for happening, _ in found], [incident for _, incident in found])
         mixed = sum(count > 1 for count in Counter(incident for _, incident in set(found)).values())
+        joined = sum(count > 1 for count in Counter(incident for _, incident in found).values())
         b_cubed_figures = f"precision {score.precision}, recall {score.recall}, F1 {score.f1}"
-        print(f"{name}: {len(found)} reports, {mixed} mixed incidents, B-cubed {b_cubed_figures}")
+        print(f"{name}: {len(found)} reports, {mixed} mixed of {joined} joined, B-cubed {b_cubed_figures}")
 
 
 def main(data: Path, work: Path) -> None:

@@ -26,8 +26,8 @@ _ANY = EventType(name="Any", roles=())
 _STORED = datetime(2026, 1, 1, tzinfo=UTC)
 """Stands in for a missing date."""
 
-Labelled = tuple[Traits, str]
-"""A report and its happening."""
+Labelled = tuple[Traits, str | None]
+"""A report and its happening. One with none is neither fitted on nor scored, but competes for incidents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +146,8 @@ def _of_topic(articles: Sequence[tuple[Row, list[Report]]]) -> Iterator[list[Lab
             whole = of_whole_article(kind, None, row["text"], _STORED, is_dated=False)
             yield [(Traits(whole, _ANY), row["happening"])]
         elif own := [report for report in reports if report.event_type == event_type]:
-            yield [(_traits(max(own, key=_fullness)), row["happening"])]
+            chief, *others = sorted(own, key=_fullness, reverse=True)
+            yield [(_traits(chief), row["happening"]), *((_traits(report), None) for report in others)]
 
 
 def _keyed(lines: Sequence[KeyedHappening], row: Row, reports: Sequence[Report]) -> Iterator[Labelled]:
@@ -168,7 +169,7 @@ def _teaser(text: str) -> str:
 
 def _by_type(rows: Sequence[Row], found: Sequence[list[Report]]) -> list[list[Labelled]]:
     """For each type, an article's fullest report."""
-    articles = []
+    articles: list[list[Labelled]] = []
     for row, reports in zip(rows, found, strict=True):
         fullest = {report.event_type.name: report for report in sorted(reports, key=_fullness)}
         articles.append([(_traits(report), f"{row['happening']} {kind}") for kind, report in fullest.items()])
@@ -177,12 +178,16 @@ def _by_type(rows: Sequence[Row], found: Sequence[list[Report]]) -> list[list[La
 
 def _dated(articles: Sequence[list[Labelled]]) -> list[list[Labelled]]:
     """Spread over the same three days, so that the dates tell no two happenings apart."""
-    dated = []
-    for number, [(traits, happening)] in enumerate(articles):
-        day = _STORED + timedelta(3 * number // len(articles))
+
+    def dated(traits: Traits, day: datetime) -> Traits:
         summary = amended(traits.summary, first_reported=day, last_reported=day, occurred=None)
-        dated.append([(Traits(summary.model_copy(update={"dated": True}), traits.event_type), happening)])
-    return dated
+        return Traits(summary.model_copy(update={"dated": True}), traits.event_type)
+
+    days = (_STORED + timedelta(3 * number // len(articles)) for number in range(len(articles)))
+    return [
+        [(dated(traits, day), happening) for traits, happening in article]
+        for article, day in zip(articles, days, strict=True)
+    ]
 
 
 def _undated(found: Sequence[list[Report]]) -> list[list[Report]]:
