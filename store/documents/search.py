@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, insert, select, text, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, text, update
 
 from ...text.queries import Query, Term, parse
 from ...text.terms import MAX_CHARACTERS, terms
@@ -67,18 +67,18 @@ def remove_texts(connection: Connection, *conditions: ColumnElement[bool]) -> No
 
 def matches(connection: Connection, document_id: ColumnElement[str], typed: str) -> ColumnElement[bool]:
     """Whether the document with this id answers a query."""
-    found = holding(connection, article_search, parse(typed), _phrase)
-    own = documents.alias()
+    query, own = parse(typed), documents.alias()
+    found = holding(connection, article_search, query, _phrase)
+    gathered = select(own.c.id).where(among(connection, own.c.number, found, common=False))
+    if connection.dialect.name != "sqlite":
+        # PostgreSQL knows how common each word is, and only guesses for a prefix.
+        has_prefix = any(term.is_prefix for options in query.required for term in options)
+        is_rare = has_prefix and count_up_to(connection, found, RARE) < RARE
+        return document_id.in_(gathered if is_rare else select(own.c.id).where(own.c.number.in_(found)))
     count = count_up_to(connection, found, COMMON)
     if count < COMMON:
-        ids = select(own.c.id).where(among(connection, own.c.number, found, common=False))
-        is_walked = count >= RARE and connection.dialect.name == "sqlite"
-        return (document_id + "" if is_walked else document_id).in_(ids)
-    number: Select[int] = select(own.c.number).where(own.c.id == document_id)
-    if connection.dialect.name == "sqlite":
-        return number.scalar_subquery().in_(found)
-    # Row by row, since PostgreSQL reads every match's entry again to check a phrase.
-    return found.where(article_search.c.rowid == number.correlate_except(own).scalar_subquery()).exists()
+        return (document_id if count < RARE else document_id + "").in_(gathered)
+    return select(own.c.number).where(own.c.id == document_id).scalar_subquery().in_(found)
 
 
 def may_hold(connection: Connection, phrases: Sequence[str]) -> ColumnElement[bool]:
