@@ -9,6 +9,7 @@ store is a new PostgreSQL with durable commits. The first batch loads the word l
 
 import argparse
 import cProfile
+import gc
 import pstats
 import time
 from contextlib import ExitStack, nullcontext
@@ -66,6 +67,7 @@ def main() -> None:
     parser.add_argument("--db", help="a store to add to, such as a copy of one that large_store.py has filled")
     parser.add_argument("--profile", action="store_true", help="also print where the time goes, which slows it")
     options = parser.parse_args()
+    gc.set_threshold(20_000, 20, 20)  # as in a worker
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
     articles, profiler = extracted(options.articles + options.batch), cProfile.Profile() if options.profile else None
     with ExitStack() as exits:

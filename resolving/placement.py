@@ -12,6 +12,7 @@ from ..incidents.grouping.traits import Traits
 from ..incidents.reports import Report
 from ..schemas.event import Event
 from ..schemas.incident import Incident, Summary
+from ..schemas.ontology import EventType
 from ..schemas.value import digest
 from ..store.database import Connection
 from ..store.dialect import chunks
@@ -22,7 +23,7 @@ from .changes import Changes
 
 AT_ONCE = 100
 """Reports of a long document that are compared with its earlier ones together."""
-_SPARE = 4
+_SPARE = 10
 """Further incidents that are read for each key, in case the batch files some of them elsewhere."""
 
 
@@ -64,6 +65,7 @@ class _Seeker(NamedTuple):
 class Placer:
     def __init__(self, connection: Connection, changes: Changes) -> None:
         self._connection, self._changes = connection, changes
+        self._traits: dict[str, Traits] = {}
 
     def place(self, tellings: Sequence[Telling]) -> Iterator[Placed]:
         connection, changes = self._connection, self._changes
@@ -151,9 +153,17 @@ class Placer:
             }
             unpinned[at] = NewReport(seeker.traits, [key for key in offered if key not in barred], barred)
         concerned = {*told, *(key for report in unpinned.values() for key in report.candidates)}
-        [placed] = place([NewArticle(list(unpinned.values()), told)], {key: changes.current[key] for key in concerned})
+        known = {key: changes.current[key] for key in concerned}
+        [placed] = place([NewArticle(list(unpinned.values()), told)], known, traits_of=self._traits_of)
         placements = dict(zip(unpinned, placed, strict=True)) | pinned
         return [placements[at] for at in range(len(seekers))]
+
+    def _traits_of(self, summary: Summary, event_type: EventType) -> Traits:
+        """Many of a batch's reports are compared with the same incidents."""
+        traits = self._traits.get(summary.incident.id)
+        if not (traits and traits.summary is summary and traits.event_type is event_type):
+            traits = self._traits[summary.incident.id] = Traits(summary, event_type)
+        return traits
 
     def _settle(self, telling: Telling, seekers: Sequence[_Seeker], placements: Sequence[Placement]) -> list[str]:
         """Put each report into its incident, and join the incidents that it shows to be one."""
@@ -217,6 +227,8 @@ class _Index:
 
     def _found(self, key: Key) -> list[tuple[int, int]]:
         stored = self._stored[key]
+        if not self._refiled or not (stored or key[0] in self._filed):
+            return stored[:PER_KEY]
         found = [(day, number) for day, number in stored if number not in self._refiled]
         if len(found) < PER_KEY and len(stored) >= PER_KEY + _SPARE:
             stored = incidents.candidates(self._connection, [key], PER_KEY + len(self._refiled))[key]

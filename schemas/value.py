@@ -3,9 +3,12 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
+
+_set = object.__setattr__
 
 
 class Value(BaseModel):
@@ -14,10 +17,15 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """pydantic 2 also copies each `cached_property`, which would then describe the original."""
-        copy = super().model_copy(update=update, deep=deep)
-        for derived in vars(copy).keys() - type(self).__pydantic_fields__.keys():
-            del vars(copy)[derived]
+        """pydantic's own takes four times as long, and copies each `cached_property`, which would then be stale."""
+        kind, values = type(self), self.__dict__
+        if len(values) > len(kind.__pydantic_fields__):
+            values = {name: values[name] for name in kind.__pydantic_fields__}
+        copy = kind.__new__(kind)
+        _set(copy, "__dict__", {**(deepcopy(values) if deep else values), **(update or {})})
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(update or ()))
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
         return copy
 
 

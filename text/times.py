@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from .date_words import Kind, Term, readings, words_of
@@ -81,6 +82,7 @@ def read_time(phrase: str, today: date | None, tense: Tense = "past", only_engli
     return values.pop() if len(values) == 1 else None
 
 
+@lru_cache(maxsize=4096)
 def days_of(value: str) -> tuple[date, date] | None:
     """The first and last day of a value from `read_time`, or None for any other string."""
     try:

@@ -73,8 +73,14 @@ def _read(passage: str) -> tuple[dict[str, int], set[str], str, Wording]:
 
 
 def summed(one: Wording, other: Wording) -> Wording:
-    totals = {part: Counter(one.get(part)) + Counter(other.get(part)) for part in SIZES}
-    return {part: dict(_heaviest(total, 2 * SIZES[part])) for part, total in totals.items() if total}  # type: ignore[arg-type]
+    totals = {part: added(one.get(part, {}), other.get(part, {}), 2 * size) for part, size in SIZES.items()}
+    return {part: total for part, total in totals.items() if total}
+
+
+def added(one: Vector, other: Vector, size: int) -> Vector:
+    """So many of the heaviest sums."""
+    total = one | {term: weight + one.get(term, 0) for term, weight in other.items()}
+    return dict(sorted(total.items(), key=itemgetter(1), reverse=True)[:size])
 
 
 def words_of(passage: str) -> list[str]:

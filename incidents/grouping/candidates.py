@@ -1,6 +1,5 @@
 """The keys under which an incident is filed, and by which a report finds the few that it may belong to."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
@@ -44,10 +43,11 @@ def searches(report: Traits) -> list[Key]:
 
 def shortlist(hits: Iterable[Sequence[Found]]) -> list[Found]:
     """The incidents that most searches found. A search counts for more the fewer it found."""
-    votes: Counter[Found] = Counter()
+    votes: dict[Found, int] = {}
     for found in hits:
-        votes.update(dict.fromkeys(found, 1000 // (len(found) or 1)))
-    return [incident for incident, _ in votes.most_common(COMPARED)]
+        for incident in found:
+            votes[incident] = votes.get(incident, 0) + 1000 // len(found)
+    return sorted(votes, key=votes.__getitem__, reverse=True)[:COMPARED]
 
 
 def _entities(summary: Summary) -> list[Participant]:

@@ -15,6 +15,7 @@ from .traits import Traits
 from .vetoes import veto
 
 Comparison = Callable[[Traits, Traits], Match]
+TraitsOf = Callable[[Summary, EventType], Traits]
 
 FIRST = Match(reasons=["it matched no earlier report"])
 REVISED = Match(reasons=["an earlier version of the article was here"])
@@ -52,7 +53,10 @@ class Placement:
 
 
 def place(
-    articles: Sequence[NewArticle], known: Mapping[str, Summary], comparison: Comparison = compare
+    articles: Sequence[NewArticle],
+    known: Mapping[str, Summary],
+    comparison: Comparison = compare,
+    traits_of: TraitsOf = Traits,
 ) -> Iterator[list[Placement]]:
     """For each article in turn, which sees what the earlier ones did.
 
@@ -61,7 +65,7 @@ def place(
     current = ChainMap({}, dict(known))
     filed: dict[str, list[tuple[int, str]]] = {}
     for article in articles:
-        placements = _place_article(article, current, filed, comparison)
+        placements = _place_article(article, current, filed, comparison, traits_of)
         yield placements
         for report, placement in zip(article.reports, placements, strict=True) if article is not articles[-1] else ():
             summary = report.traits.summary
@@ -85,8 +89,9 @@ def _place_article(
     known: Mapping[str, Summary],
     filed: Mapping[str, Sequence[tuple[int, str]]],
     comparison: Comparison,
+    traits_of: TraitsOf,
 ) -> list[Placement]:
-    matches = [_matches(report, known, filed, comparison) for report in article.reports]
+    matches = [_matches(report, known, filed, comparison, traits_of) for report in article.reports]
     offers = [
         (rank, -index, incident_id)
         for index, report in enumerate(article.reports)
@@ -115,6 +120,7 @@ def _matches(
     known: Mapping[str, Summary],
     filed: Mapping[str, Sequence[tuple[int, str]]],
     comparison: Comparison,
+    traits_of: TraitsOf,
 ) -> dict[str, Match]:
     """The best first."""
     new = report.traits
@@ -123,7 +129,7 @@ def _matches(
         for key, latest in (searches(new) if filed else ())
     )
     candidates = [key for key in dict.fromkeys([*report.candidates, *in_batch]) if key not in report.barred]
-    compared = [(key, comparison(Traits(known[key], new.event_type), new)) for key in candidates]
+    compared = [(key, comparison(traits_of(known[key], new.event_type), new)) for key in candidates]
     compared.sort(key=lambda pair: -(pair[1].chance or 0))
     return {key: match for key, match in compared if match.reaches(score.SAME)}
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
 
 from ...schemas.entity import Participant
@@ -10,7 +10,7 @@ from ...schemas.event import Argument
 from ...schemas.incident import Fact, Incident, Summary
 from ...text.english.naming import BELONGINGS
 from ...text.times import days_of
-from ...text.wording import summed
+from ...text.wording import added, summed
 from ...text.words import plain
 from ..entities.names import read_name
 
@@ -90,11 +90,16 @@ def sameness(argument: Argument) -> object:
     """Equal for arguments that give one value."""
     if argument.value is not None:
         return argument.value, argument.currency
-    words = plain(argument.text).split()
-    if argument.entity and not (words and words[-1].removesuffix("s") in BELONGINGS and words[-1] != "site"):
-        return argument.entity.id
-    name = read_name(argument.text)
-    bare = name and name.form == "proper" and not any(character.isdigit() for character in argument.text)
+    return _sameness(argument.text, argument.entity and argument.entity.id)
+
+
+@lru_cache(maxsize=8192)
+def _sameness(text: str, entity_id: str | None) -> object:
+    words = plain(text).split()
+    if entity_id and not (words and words[-1].removesuffix("s") in BELONGINGS and words[-1] != "site"):
+        return entity_id
+    name = read_name(text)
+    bare = name and name.form == "proper" and not any(character.isdigit() for character in text)
     return name.words if name and bare else " ".join(words).removeprefix("the ")
 
 
@@ -121,15 +126,11 @@ def _sum(known: Summary, new: Summary) -> Summary:
         reports=known.reports + new.reports,
         dated=known.dated or new.dated,
         recalled=known.recalled and new.recalled,
-        subjects=_votes(known.subjects, new.subjects),
-        times=_votes(known.times, new.times),
-        disclosures=_votes(known.disclosures, new.disclosures),
+        subjects=added(known.subjects, new.subjects, MAX_VOTES),
+        times=added(known.times, new.times, MAX_VOTES),
+        disclosures=added(known.disclosures, new.disclosures, MAX_VOTES),
         headline_words=list(dict.fromkeys(known.headline_words + new.headline_words))[:MAX_HEADLINE_WORDS],
     )
-
-
-def _votes(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
-    return dict((Counter(one) + Counter(other)).most_common(MAX_VOTES))
 
 
 def _tally(facts: Iterable[Fact]) -> list[Fact]:
