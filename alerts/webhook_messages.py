@@ -13,7 +13,8 @@ from ..schemas.work import DocumentInfo
 from ..text.windows import sentence_around
 
 _OF_INCIDENT = {
-    "id", "schema_name", "profile", "about", "title", "subject", "background", "occurred", "first_reported", "sources",
+    "id", "story_id", "schema_name", "profile", "about", "title", "subject", "background", "occurred",
+    "first_reported", "sources",
 }  # fmt: skip
 
 

@@ -24,9 +24,10 @@ from ..schemas.ontology import Schema
 from ..store.alerts import outbox
 from ..store.database import Connection, Store, allow_silence
 from ..store.dialect import chunks
-from ..store.documents.records import EVENTS, stored_events
+from ..store.documents.records import events_of, stored_events
 from ..store.incidents import entities, incidents, rebuilding, stories
 from ..store.incidents.incidents import Revision
+from ..store.incidents.rebuilding import StoredExtraction
 from ..store.incidents.reports import Source
 from ..store.profiles.snapshots import load_snapshot
 from ..store.review import rulings
@@ -125,43 +126,35 @@ class _Rebuild:
 
     def _regroup(self, sources: Sequence[Source], progress: Progress = lambda done, total: None) -> None:
         for at, batch in enumerate(chunks(sorted(sources, key=_earliest_first), BATCH)):
-            found = list(self._read(batch))
-            self._scratch.add_all([article for _, article, _ in found])
-            for source, article, published in found:
-                key, resolved = (source.document_id, source.profile), article.resolved
-                homes = {event.id: event.incident_id for event in published}
-                moves = [(old, one.incident_id) for one in resolved if (old := homes.get(one.id)) and one.incident_id]
-                offset = self._spool.seek(0, 2) if article.extracted or published else None
-                self._spool.write(stored_events(resolved).encode() + b"\n")
-                self._done[key] = _Regrouped(
-                    source,
-                    moves,
-                    tuple({one.incident_id for one in resolved if one.incident_id}),
-                    offset,
-                    hash(stored_events(published)),
-                    self._decided.get(key, 0),
-                )
+            found = dict(self._read(batch))
+            articles = [
+                Article(document, self._schema(document.snapshot_id), text, events, source.reported)
+                for source, (document, text, events, *_) in found.items()
+            ]
+            self._scratch.add_all(articles)
+            for (source, stored), article in zip(found.items(), articles, strict=True):
+                self._keep(source, stored, article.resolved)
             progress(at * BATCH + len(batch), len(sources))
 
-    def _read(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Article, list[Event]]]:
-        """Each with its events as they are now shown."""
+    def _read(self, sources: Sequence[Source]) -> Iterator[tuple[Source, StoredExtraction]]:
         with self._store.reading() as connection:
-            found = list(rebuilding.stored_extractions(connection, sources))
-        for source, stored in zip(sources, found, strict=True):
-            key = source.document_id, source.profile
-            if stored is None:  # pruned meanwhile, or still being resolved
-                if key in self._done:
+            for source, stored in zip(sources, rebuilding.stored_extractions(connection, sources), strict=True):
+                key = source.document_id, source.profile
+                if stored:
+                    if key in self._decided:
+                        self._scratch.store.run(partial(rulings.copy, connection, article=key))
+                    yield source, stored
+                elif key in self._done:  # pruned meanwhile, or queued again
                     self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
-                continue
-            if key in self._decided:
-                with self._store.reading() as connection:
-                    self._scratch.store.run(partial(rulings.copy, connection, article=key))
-            document, text, events, published = stored
-            yield (
-                source,
-                Article(document, self._schema(document.snapshot_id), text, events, source.reported),
-                published,
-            )
+
+    def _keep(self, source: Source, stored: StoredExtraction, resolved: list[Event]) -> None:
+        key, were = (source.document_id, source.profile), {event.id: event.incident_id for event in stored.published}
+        homes = {event.id: event.incident_id for event in resolved if event.incident_id}
+        moves = [(old, home) for event_id, home in homes.items() if (old := were.get(event_id))]
+        offset = self._spool.seek(0, 2) if stored.extracted or stored.published else None
+        self._spool.write(stored_events(resolved).encode() + b"\n")
+        decided = self._decided.get(key, 0)
+        self._done[key] = _Regrouped(source, moves, tuple({*homes.values()}), offset, hash(stored.column), decided)
 
     def _regroup_strays(self) -> None:
         """A report that was published before all the pinned ones of its incident came before that incident existed."""
@@ -187,7 +180,7 @@ class _Rebuild:
                 self._spool.seek(done.offset)
                 events = self._spool.readline().decode().rstrip("\n")
                 if any(renamed.get(key) != key for key in done.homes):
-                    events = stored_events([_renamed(event, renamed) for event in EVENTS.validate_json(events)])
+                    events = stored_events([_renamed(event, renamed) for event in events_of(events)])
                 if hash(events) != done.stored_as:
                     yield done.source.extraction_id, events
 

@@ -18,6 +18,9 @@ from .proposal import Proposal, check_size, quoted, ruling_on
 
 Mention = tuple[ReviewedArticle, Judged]
 
+ANCHORS = 100
+"""A join pins so many sources of the incident that keeps its id. Its later ones stay by matching, as new ones do."""
+
 
 def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
     incident = standing_incident(desk.connection, request.incident)
@@ -41,10 +44,11 @@ def join(desk: Sheets, request: Join) -> Proposal:
     keeper, *joiners = sorted(found.values(), key=lambda incident: (-incident.sources, incident.first_reported))
     for joiner in joiners:
         _check_alike(keeper, joiner)
+        check_size("join", len(stored_articles.reporting(desk.connection, joiner.id)))
     rulings: list[Filed] = []
     moving: list[Mention] = []
     for incident in (keeper, *joiners):
-        mentions = mentions_of(desk, incident)
+        mentions = mentions_of(desk, incident, ANCHORS if incident is keeper else None)
         rulings += pins(mentions, keeper.id, title_by(desk.connection, mentions[0]))
         moving += mentions if incident is not keeper else []
     return Proposal(rulings, articles_of(moving), incident=keeper.id)
@@ -99,9 +103,9 @@ def _check_alike(one: Incident, other: Incident) -> None:
             raise InputError(both, f"one is {ours} and the other {theirs}; correct the {part} of one's events first")
 
 
-def mentions_of(desk: Sheets, incident: Incident) -> list[Mention]:
-    """Earliest first."""
-    found = filter(None, map(desk.published, stored_articles.reporting(desk.connection, incident.id)))
+def mentions_of(desk: Sheets, incident: Incident, sources: int | None = None) -> list[Mention]:
+    """Earliest first, in all of its sources or so many."""
+    found = filter(None, map(desk.published, stored_articles.reporting(desk.connection, incident.id, sources)))
     if mentions := [(own, item) for own in found for item in own.review.judged if own.home(item) == incident.id]:
         return mentions
     raise Conflict(f"The sources of {quoted(incident.title)} are being read just now. Try again shortly.")

@@ -10,7 +10,7 @@ from ..tables.core import documents, extractions, texts
 from ..tables.incidents import incidents, reports
 from ..tables.profiles import snapshots
 from ..work.extractions import IS_CURRENT, SHOWN_EVENTS, TEXT_OF_EXTRACTION
-from .records import EVENTS
+from .records import events_of
 from .search import matches
 
 
@@ -67,7 +67,7 @@ def headlines(connection: Connection, wanted: RecordFilter, limit: int, before: 
     )
     found = []
     for *values, events in connection.execute(query):
-        told = EVENTS.validate_json(events or "[]")
+        told = events_of(events)
         values.append([event.event_type for event in told])
         values.append(list(dict.fromkeys(event.incident_id for event in told if event.incident_id)))
         found.append(Headline(*values))

@@ -16,7 +16,7 @@ from ...schemas.trace import StepTrace
 from ...schemas.work import LAST_STAGES
 from ..dialect import chunks
 from ..incidents.incidents import successors
-from ..packing import unpack
+from ..packing import pack, unpack
 from ..tables.core import calls, documents, extractions, records, steps, texts
 from ..work.extractions import SHOWN_EVENTS, TEXT_OF_EXTRACTION
 from .search import matches
@@ -42,7 +42,11 @@ CURRENT = records.join(extractions, extractions.c.id == records.c.extraction_id)
 
 
 def stored_events(events: list[Event]) -> str:
-    return EVENTS.dump_json(events, exclude_defaults=True).decode()
+    return pack(EVENTS.dump_json(events, exclude_defaults=True).decode())
+
+
+def events_of(stored: str | None) -> list[Event]:
+    return EVENTS.validate_json(unpack(stored)) if stored else []
 
 
 def _to_record(row: Row[*tuple[Any, ...]]) -> Record:
@@ -55,7 +59,7 @@ def _to_record(row: Row[*tuple[Any, ...]]) -> Record:
         text=row.text,
         status=row.status,
         error=row.error,
-        events=EVENTS.validate_json(row.events) if row.events and row.status in FINISHED else [],
+        events=events_of(row.events) if row.status in FINISHED else [],
         usage=Usage(
             calls=row.calls,
             prompt_tokens=row.prompt_tokens,
@@ -98,7 +102,7 @@ def _following_joins(record: Record, leads: dict[str, str]) -> Record:
 def extracted_events(connection: Connection, extraction_id: str) -> list[Event]:
     """What the model said, whatever has been decided since."""
     events = connection.scalar(select(extractions.c.events).where(extractions.c.id == extraction_id))
-    return EVENTS.validate_json(events or "[]")
+    return events_of(events)
 
 
 def readable_at_once(connection: Connection, extraction_ids: Sequence[str]) -> int:

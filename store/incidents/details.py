@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from ...schemas.incident import Fact, Incident, Summary
+from ...schemas.incident import Fact, Incident
 from ...schemas.incident_detail import IncidentDetail, Quote
 from ...schemas.ontology import EventType
 from ...text.windows import sentence_around
@@ -16,7 +16,7 @@ from ..profiles.snapshots import load_snapshot
 from ..tables.core import documents, extractions, texts
 from ..tables.incidents import incidents, reports
 from ..work.extractions import TEXT_OF_EXTRACTION
-from .incidents import EPOCH
+from .incidents import EPOCH, summary_of
 from .listing import READ, incident_of
 
 _SOURCES = (
@@ -85,7 +85,7 @@ class IncidentDetailReader:
 
 def _quote(row: Row[*tuple[Any, ...]], sentences: Mapping[Fact, str]) -> Quote:
     """A sentence that only repeats the headline gives way to one that gives a value."""
-    told = Summary.model_validate_json(row.summary).incident if row.summary else None
+    told = summary_of(row.summary).incident if row.summary else None
     sentence = told.sentence if told else None
     if sentence == " ".join((row.title or "").split()):
         own = (other for fact, other in sentences.items() if fact.document_id == row.document_id)

@@ -15,6 +15,7 @@ from ...schemas.ontology import name_key
 from ...text.times import days_of
 from ..bulk import SKIP, among, delete_rows, insert_rows, listed, replace_rows
 from ..dialect import chunks
+from ..packing import unpack
 from ..prepared import Prepared
 from ..tables.decisions import rulings
 from ..tables.incidents import (
@@ -132,7 +133,12 @@ def numbers_of(connection: Connection, incident_ids: Collection[str]) -> list[in
 def load(connection: Connection, numbers: Collection[int] = (), ids: Collection[str] = ()) -> dict[int, Summary]:
     """By number, those that have one of these numbers or ids."""
     rows = _LOAD.rows(connection, {"numbers": listed(numbers), "ids": listed(ids)}) if numbers or ids else ()
-    return {number: Summary.model_validate_json(summary) for number, summary in sorted(rows)}
+    return {number: summary_of(summary) for number, summary in sorted(rows)}
+
+
+def summary_of(stored: str) -> Summary:
+    """From a report or from `SUMMARY`."""
+    return Summary.model_validate_json(unpack(stored))
 
 
 def save(connection: Connection, revisions: Sequence[Revision], changes: Iterable[int]) -> None:

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Text, bindparam, cast, func, null, select, true, tuple_
 
-from ...schemas.incident import Incident, Match, Summary
+from ...schemas.incident import Incident, Match
 from ...schemas.queries import IncidentFilter
 from ..alerts.watchlists import on_watchlist
 from ..dialect import chunks
 from ..documents import search as article_search
 from ..tables.core import documents
 from ..tables.incidents import incident_bodies, incident_entities, incidents, reports
-from .incidents import EPOCH, SUMMARY
+from .incidents import EPOCH, SUMMARY, summary_of
 from .incidents import last_change as last_change
 from .search import matches
 from .stories import STORY_ID
@@ -219,7 +219,7 @@ def citations(connection: Connection, incident_id: str, limit: int = 200, offset
     for document, extraction, source, title, url, at, original, stored in connection.execute(
         query.limit(limit).offset(offset)
     ):
-        told = Summary.model_validate_json(stored) if stored else None
+        told = summary_of(stored) if stored else None
         cited = document, extraction, source, title, url, EPOCH + timedelta(seconds=at), original
         found.append(Citation(*cited, told.incident if told else None, told.match if told else None))
     return found
@@ -276,4 +276,4 @@ def _involves(entity_ids: Sequence[str]) -> ColumnElement[bool]:
 
 
 def _incident(summary: str) -> Incident:
-    return Summary.model_validate_json(summary).incident
+    return summary_of(summary).incident

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, delete, select, union
 from ...schemas.event import Event
 from ...schemas.work import DocumentInfo
 from ..bulk import among, insert_rows, listed, update_rows
-from ..documents.records import EVENTS
+from ..documents.records import events_of
 from ..tables.core import documents, extractions, texts
 from ..tables.incidents import (
     copies,
@@ -47,6 +47,8 @@ class StoredExtraction(NamedTuple):
     extracted: list[Event]
     published: list[Event]
     """As decisions left them, each with its incident."""
+    column: str | None
+    """The same, as they are stored."""
 
 
 def sources(connection: Connection) -> dict[tuple[str, str], Source]:
@@ -77,10 +79,9 @@ def _stored(source: Source, row: Row[*tuple[Any, ...]] | None) -> StoredExtracti
         profile=source.profile,
         snapshot_id=row.snapshot_id,
     )
-    extracted = EVENTS.validate_json(row.events) if row.events and not source.duplicate_of else []
-    return StoredExtraction(
-        document, row.text, extracted, EVENTS.validate_json(row.corrected) if row.corrected else extracted
-    )
+    extracted = [] if source.duplicate_of else events_of(row.events)
+    published = events_of(row.corrected) if row.corrected else extracted
+    return StoredExtraction(document, row.text, extracted, published, row.corrected or row.events)
 
 
 def incident_rows(connection: Connection) -> dict[str, IncidentRow]:

@@ -11,10 +11,11 @@ from sqlalchemy import Connection, Table, bindparam, delete, func, null, select,
 from ...schemas.incident import Summary
 from ..bulk import among, delete_rows, insert_rows, listed
 from ..dialect import chunks, replacing, upsert
+from ..packing import pack
 from ..prepared import Prepared
 from ..tables.decisions import rulings
 from ..tables.incidents import copies, reports
-from .incidents import EPOCH
+from .incidents import EPOCH, summary_of
 
 _PAGE = 20
 
@@ -113,13 +114,13 @@ def summaries_of(connection: Connection, number: int, leaving: Collection[str]) 
     query = select(*order, reports.c.summary).where(reports.c.incident == number, reports.c.summary.is_not(None))
     query = query.where(reports.c.document_id.not_in(leaving)).limit(_PAGE)
     page = connection.execute(query.order_by(*order)).all()
-    yield from (Summary.model_validate_json(row.summary) for row in page)
+    yield from (summary_of(row.summary) for row in page)
     if len(page) < _PAGE:
         return
     later = query.where(tuple_(*order) > tuple_(*page[-1][:2])).order_by(*(column.desc() for column in order))
     unread: Any = true()
     while page := connection.execute(later.where(unread)).all():
-        yield from (Summary.model_validate_json(row.summary) for row in page)
+        yield from (summary_of(row.summary) for row in page)
         unread = tuple_(*order) < tuple_(*page[-1][:2])
 
 
@@ -143,7 +144,7 @@ def add(connection: Connection, added: Sequence[Membership], story_marks: Sequen
         {field: getattr(member.source, field) for field in _FIELDS}
         | {
             "incident": member.incident,
-            "summary": member.summary and member.summary.model_dump_json(exclude_defaults=True),
+            "summary": member.summary and pack(member.summary.model_dump_json(exclude_defaults=True)),
             "least_confidence": member.summary and member.summary.least_confidence,
             "story_mark": mark,
         }
@@ -215,4 +216,4 @@ def _which(document_id: str, profile: str) -> dict[str, object]:
 
 def _membership(row: Sequence[Any]) -> Membership:
     *source, incident, summary = row
-    return Membership(Source(*source), incident, summary and Summary.model_validate_json(summary))
+    return Membership(Source(*source), incident, summary and summary_of(summary))

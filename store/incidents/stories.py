@@ -16,6 +16,7 @@ from ...schemas.incident import Summary
 from ...schemas.story import connected, linked
 from ..bulk import SKIP, among, insert_rows, listed, update_rows
 from ..dialect import chunks
+from ..packing import unpack
 from ..prepared import Prepared
 from ..tables.incidents import incidents, past_stories, reports
 from .incidents import reserve
@@ -131,7 +132,7 @@ def _mark(connection: Connection, document_ids: Sequence[str]) -> list[set[int]]
         for document_id, own in groupby(connection.execute(_REPORTS, {"documents": chunk}), attrgetter("document_id")):
             rows = list(own)
             news = (row for row in rows if not is_old(row.reported, row.first_reported))
-            groups = linked({row.incident: json.loads(row.summary) for row in news})
+            groups = linked({row.incident: json.loads(unpack(row.summary)) for row in news})
             marks = {number: mark for mark, group in enumerate(groups) for number in group}
             marked += [
                 {"of_document_id": document_id, "of_incident": row.incident, "mark": marks.get(row.incident)}

@@ -9,7 +9,7 @@ from ...schemas.event import Event
 from ...schemas.record import Status
 from ...schemas.work import DocumentInfo
 from ..dialect import chunks
-from ..documents.records import EVENTS
+from ..documents.records import events_of
 from ..tables.core import extractions, texts
 from ..tables.incidents import incident_entities, incidents, reports
 from ..work.extractions import TEXT_OF_EXTRACTION, document_info
@@ -34,7 +34,7 @@ def extracted(connection: Connection, extraction_id: str) -> Extracted | None:
     found = document_info(connection, extraction_id)
     if row is None or found is None:
         return None
-    events, corrected = (EVENTS.validate_json(column) if column else None for column in (row.events, row.corrected))
+    events, corrected = (events_of(column) if column else None for column in (row.events, row.corrected))
     return Extracted(*found, row.status, row.text, events, corrected)
 
 
@@ -51,11 +51,11 @@ def published_extraction(connection: Connection, article: Article) -> str | None
     return found
 
 
-def reporting(connection: Connection, incident_id: str) -> list[Article]:
+def reporting(connection: Connection, incident_id: str, limit: int | None = None) -> list[Article]:
     """An incident's sources other than copies, earliest first."""
     query = select(*reports.c["document_id", "profile"]).join(incidents, incidents.c.number == reports.c.incident)
     query = query.where(incidents.c.id == incident_id, _TOLD).order_by(reports.c.reported, reports.c.document_id)
-    return [(document_id, profile) for document_id, profile in connection.execute(query)]
+    return [(document_id, profile) for document_id, profile in connection.execute(query.limit(limit))]
 
 
 def naming(connection: Connection, entity_ids: Collection[str], limit: int) -> list[tuple[Article, str]]:

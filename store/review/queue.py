@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from ..alerts.watchlists import IS_SURE
 from ..documents.records import CURRENT
+from ..packing import unpack
 from ..tables.core import extractions, records
 from ..tables.incidents import incident_entities, incidents, reports
 from ..tables.watchlists import watched_entities
@@ -54,4 +55,4 @@ def drawn(
     )
     following = connection.execute(query.where(records.c.document_id >= pivot).limit(count)).all()
     first = connection.execute(query.where(records.c.document_id < pivot).limit(count - len(following))).all()
-    return [(key, [event["id"] for event in json.loads(events)]) for key, events in (*following, *first)]
+    return [(key, [event["id"] for event in json.loads(unpack(events))]) for key, events in (*following, *first)]

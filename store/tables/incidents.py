@@ -51,7 +51,7 @@ incident_bodies = Table(
     "incident_bodies",
     metadata,
     Column("number", Serial, primary_key=True, autoincrement=False),
-    Column("summary", Text, nullable=False),  # the sum of its sources' summaries
+    Column("summary", Text, nullable=False),  # the sum of its sources'; empty if it is its one report's
     Column("changed_at", Double, nullable=False, server_default="0"),
 )
 
@@ -106,7 +106,7 @@ reports = Table(
     Column("source", Text, nullable=False),
     Column("reported", Double, nullable=False),
     Column("duplicate_of", Text),
-    Column("summary", Text),  # null for a duplicate
+    Column("summary", Text),  # packed; null for a duplicate
     Column("least_confidence", Double),  # of its events that nobody has judged
     Column("story_mark", Integer),  # the same for the document's reports that tell one story
     Index(

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from sqlalchemy import text as sql
+from structlog.testing import capture_logs
 
 from eventwire.engine.context import Context
 from eventwire.resolving import placement
@@ -33,6 +34,17 @@ def statuses(store):
 
 def run(store, statement):
     store.run(lambda connection: connection.execute(sql(statement)))
+
+
+def poison(monkeypatch, error):
+    place = placement.place
+
+    def failing(articles, *others, **options):
+        if articles[0].reports[0].traits.incident.subject == "Poison":
+            raise error
+        return place(articles, *others, **options)
+
+    monkeypatch.setattr(placement, "place", failing)
 
 
 def test_the_size_of_a_batch_changes_nothing(monkeypatch):
@@ -95,34 +107,24 @@ def test_an_article_whose_message_found_the_queue_taken_is_not_stranded(store, m
 
 
 def test_an_article_that_cannot_be_placed_or_read_holds_up_no_other(store, monkeypatch):
-    backlog, place = backlog_of(store, "Acme", "Poison", "Globex", "Initech"), placement.place
+    backlog = backlog_of(store, "Acme", "Poison", "Globex", "Initech")
     step_ids = backlog.read()
     garbled = next(key for key in step_ids if "Globex" in backlog.context.document_text(key[:-2]).text)
     run(store, f"UPDATE steps SET job = '[]' WHERE id = '{garbled}'")
-    monkeypatch.setattr(
-        placement,
-        "place",
-        lambda articles, known: (
-            1 / 0 if articles[0].reports[0].traits.incident.subject == "Poison" else place(articles, known)
-        ),
-    )
-    assert drain(backlog.context, step_ids[0]) == "finished 4"
+    poison(monkeypatch, ValueError)
+    with capture_logs() as logged:
+        assert drain(backlog.context, step_ids[0]) == "finished 4"
+    assert sum(entry["log_level"] == "error" for entry in logged) == 2
     assert statuses(store) == ["done", "partial", "failed", "done"]
     [event] = stored(store)["1"].events
     assert (event.incident_id, event.arguments["victim"][0].entity) == (None, None)
 
 
 def test_an_article_that_kills_its_workers_ends_up_alone_and_is_given_up(store, monkeypatch):
-    backlog, place = backlog_of(store, "Acme", "Poison", "Globex"), placement.place
+    backlog = backlog_of(store, "Acme", "Poison", "Globex")
     step_ids = backlog.read()
     run(store, "UPDATE steps SET created_at = created_at - 60")
-
-    def deadly(articles, known):
-        if articles[0].reports[0].traits.incident.subject == "Poison":
-            raise SystemExit
-        return place(articles, known)
-
-    monkeypatch.setattr(placement, "place", deadly)
+    poison(monkeypatch, SystemExit)
     for _ in range(10):
         backlog.context.worker += "'s heir"
         try:

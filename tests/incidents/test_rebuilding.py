@@ -1,6 +1,7 @@
 """The resolve step and `rebuild`, through the whole pipeline."""
 
 import pytest
+from structlog.testing import capture_logs
 
 from eventwire.incidents.grouping import score
 from eventwire.incidents.grouping.succession import succeed
@@ -73,8 +74,8 @@ def test_rebuild_takes_in_what_happens_meanwhile(served, store):
 
 @pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
 def test_events_outlive_a_failure_to_resolve_them(served, store, model, monkeypatch):
-    with monkeypatch.context() as broken:
-        broken.setattr(placement, "place", lambda *_: 1 / 0)
+    with monkeypatch.context() as broken, capture_logs():
+        broken.setattr(placement, "place", lambda *_, **__: 1 / 0)
         [record] = served.extract(breach("Acme"))
     assert (record["status"], [event["incident_id"] for event in record["events"]]) == ("partial", [None])
     assert "not grouped into incidents" in record["error"]

@@ -14,7 +14,8 @@ from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.incident import Summary, Webhook
 from eventwire.service import incidents
 from eventwire.store.alerts import outbox
-from support.stories import INCIDENT_TABLES, MONDAY, commit, prepare, tell
+from eventwire.store.packing import unpack
+from support.stories import INCIDENT_TABLES, MONDAY, commit, prepare, take_for_news, tell
 
 ACME = "Hackers [Databreach stole] {number_of_data 500} records from {victim Acme} on {time Friday}."
 OLD_NAME, NEW_NAME = (f"Hackers [Databreach breached] {{victim {name}}}." for name in ("Kelder", "Norvane"))
@@ -28,7 +29,8 @@ def column(store, query):
 
 def everything(store):
     with store.reading() as connection:
-        return str([connection.execute(sql(f"SELECT * FROM {table}")).all() for table in INCIDENT_TABLES]).lower()
+        rows = [connection.execute(sql(f"SELECT * FROM {table}")).all() for table in INCIDENT_TABLES]
+    return str(rows + [unpack(summary) for summary in column(store, "SELECT summary FROM reports") if summary]).lower()
 
 
 def book(count, verb="breached"):
@@ -82,6 +84,16 @@ def test_only_a_webhook_that_asks_hears_of_joins_and_withdrawals(store):
 
     assert notices("plain") == []
     assert notices("keen") == [("join", norvane, kelder), ("withdrawal", acme, None)]
+
+
+def test_a_webhook_hears_which_story_an_incident_is_in(store, monkeypatch):
+    take_for_news(monkeypatch)
+    webhook = Webhook(id="plain", url="http://127.0.0.1/", secret_env="KEY")
+    store.run(lambda connection: outbox.save_webhook(connection, webhook))
+    theft, _ = tell(store, "a", ACME + " |A gang [Ransom extorted] {victim Acme}.")
+    [alone] = tell(store, "b", NEW_NAME)
+    bodies = map(json.loads, column(store, "SELECT body FROM deliveries ORDER BY number"))
+    assert [body["incident"]["story_id"] for body in bodies] == [theft, theft, alone]
 
 
 def test_four_workers_that_all_found_nothing_make_one_incident(store):

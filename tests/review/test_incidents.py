@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from eventwire.review import proposal
+from eventwire.review import membership, proposal
 from eventwire.schemas.incident import Webhook
 from eventwire.service.entities import find_entities
 from eventwire.service.incidents import get_incident, near_misses
@@ -24,7 +24,8 @@ def sources(desk):
     return sorted(names for _, names in desk.stories())
 
 
-def test_a_join_a_split_and_a_dismissal_hold_and_each_undo_restores_the_ids(desk):
+def test_a_join_a_split_and_a_dismissal_hold_and_each_undo_restores_the_ids(desk, monkeypatch):
+    monkeypatch.setattr(membership, "ANCHORS", 2)  # so that a join leaves one source unpinned
     desk.read(
         *(breach(name, "Harbrook", f", {name} says", day) for name, day in (("a", 16), ("b", 17), ("c", 18))),
         breach("d", "Tidewell", day=15),
