@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 
 from ..alerts import watchlists
 from ..exports.brief.outline import Hits, Outline, Overview, Period, outline_of
@@ -60,14 +61,16 @@ def _hits(store: Store, wanted: IncidentFilter) -> Hits | None:
     names = [wanted.watchlist] if wanted.watchlist else watchlists.watchlist_names(store)
     days, hits = (wanted.since or date.min, wanted.until or date.max), Hits()
     for name in names:
-        for detail in details(store, replace(wanted, watchlist=name), 0, with_sentences=False):
-            hits.names.setdefault(detail.incident.id, []).extend(detail.watched_names)
-            hits.columns.update({own: detail.watched_columns.get(own, {}) for own in detail.watched_names})
+        found = details(store, replace(wanted, watchlist=name), 0, with_sentences=False)
+        matched = {detail.incident.id: detail.watched_names for detail in found}
+        for incident_id, watched in matched.items():
+            hits.names.setdefault(incident_id, []).extend(watched)
         possible = [
             sighting.name
             for sighting in watchlists.latest_possible_matches(store, name, POSSIBLE_MATCHES, days)
             if not sighting.incident_id and (not wanted.profiles or sighting.profile in wanted.profiles)
         ]
         hits.possible.extend(possible)
-        hits.columns.update(watchlists.columns_on(store, name, possible))
+        for watched_name, columns in watchlists.columns_on(store, name, chain(possible, *matched.values())).items():
+            hits.columns.setdefault(watched_name, {}).update(columns)
     return hits if names else None

@@ -1,7 +1,7 @@
 """What a brief says, and in which order. Its words are plain text, which each format escapes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import chain, islice
@@ -26,6 +26,8 @@ from ..wording import (
 
 LEADS = 6
 """The stories that get a few lines. The rest get a row."""
+FEW_WATCHED = 7
+"""More names than these are listed without their types, which their stories give."""
 MAX_WATCHED, MAX_COLUMNS, MAX_ROLES, MAX_VALUES = 30, 2, 4, 2
 VALUE_LENGTH, HEADLINE_LENGTH, QUOTE_LENGTH = 60, 120, 320
 
@@ -49,8 +51,8 @@ class Hits:
     """By incident id."""
     possible: list[str] = field(default_factory=list)
     """The names that have alerted as possible matches."""
-    columns: dict[str, Mapping[str, str]] = field(default_factory=dict)
-    """What else its list says of a name."""
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    """What else its lists say of a name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,6 +191,8 @@ def _watched(rows: Sequence[Row], hits: Hits) -> list[tuple[str, str]]:
     for row in rows:
         for name in row.watched:
             types.setdefault(name, []).extend(link.text.lower() for link in row.types)
+    if len(types) > FEW_WATCHED:
+        types = {name: [] for name in types}
     # A watchlist also alerts for what is in no story here, and "none" would then be untrue.
     for name in hits.possible:
         types.setdefault(name, ["possible match"])
@@ -198,7 +202,7 @@ def _watched(rows: Sequence[Row], hits: Hits) -> list[tuple[str, str]]:
     for name, kinds in islice(types.items(), MAX_WATCHED):
         columns = islice(hits.columns.get(name, {}).items(), MAX_COLUMNS)
         remarks = [one_line(f"{heading}: {value}", VALUE_LENGTH) for heading, value in columns]
-        listed.append((name, " · ".join([", ".join(dict.fromkeys(kinds)), *remarks])))
+        listed.append((name, " · ".join(filter(None, [", ".join(dict.fromkeys(kinds)), *remarks]))))
     more = len(types) - len(listed)
     return listed + ([(f"and {more:,} more", "on the watchlists' pages")] if more else [])
 

@@ -53,6 +53,7 @@ def test_it_puts_the_larger_first_and_quotes_the_article_and_not_its_headline_ag
 
 def test_it_names_a_possible_match_of_its_period_with_what_the_list_says_of_it(serve, sqlite):
     add_watchlist(sqlite, Watchlist(name="suppliers"), [WatchedName(name="Norvane", columns={"tier": "1"})])
+    add_watchlist(sqlite, Watchlist(name="vendors"), [WatchedName(name="Norvane")])
     served = serve(sqlite, working=True)
     served.extract(article("Norvane is in trouble. |Hackers [Databreach stole] its files."))
     assert "**Watched names hit:** Norvane (possible match · tier: 1)." in served.client.get(BRIEF).text
