@@ -63,9 +63,7 @@ def note_articles(
     sightings.remove_unraised(connection, watchlist.name, revised)
     raised = _news_among(connection, watchlist, [one for one in seen if one.types])
     due_at = watchlist.due_after(clock(connection)) if raised and watchlist.notify_env else None
-    sightings.add(
-        connection, watchlist.name, [one if one in raised else one._replace(types=[]) for one in seen], due_at
-    )
+    sightings.add(connection, watchlist, [one if one in raised else one._replace(types=[]) for one in seen], due_at)
 
 
 def note_held_articles(connection: Connection, watchlist: Watchlist, index: NameIndex) -> None:
@@ -76,7 +74,7 @@ def note_held_articles(connection: Connection, watchlist: Watchlist, index: Name
         for name, mentions in find_mentions(index, row.title, row.text).items()
         if any(mention.form != "initials" for mention in mentions)
     ]
-    sightings.add(connection, watchlist.name, seen, None, is_held=True)
+    sightings.add(connection, watchlist, seen, None, is_held=True)
 
 
 def read_sightings(

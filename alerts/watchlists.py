@@ -69,7 +69,7 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
     """
     if names is not None and not 0 < sum(1 + len(watched.aliases) for watched in names) <= MAX_NAMES:
         raise ConfigurationError(f"a watchlist has from 1 to {MAX_NAMES:,} names and aliases")
-    if nameless := next((watched.name for watched in names or () if not keys_of(watched)), None):
+    if nameless := next((watched.name for watched in names or () if not _has_words(watched)), None):
         raise ConfigurationError(f"{nameless!r} has no letter or digit, so no article could name it")
     if watchlist.digest_on and watchlist.digest_at is None:
         raise ConfigurationError("a weekly digest needs its time as well as its day")
@@ -242,6 +242,10 @@ def _save(connection: Connection, watchlist: Watchlist, names: Sequence[WatchedN
     index = save_names(connection, watchlist.name, names, [key for watched in names for key in keys_of(watched)])
     alerts.record_all(connection, resolved(connection, watchlist))
     note_held_articles(connection, watchlist, index)
+
+
+def _has_words(watched: WatchedName) -> bool:
+    return any(map(name_words, (watched.name, *watched.aliases)))
 
 
 def _merged(names: Sequence[WatchedName], held: Sequence[WatchedName]) -> list[WatchedName]:

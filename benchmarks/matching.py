@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 import eventwire
-from eventwire.resolving import resolution as publication
+from eventwire.resolving import resolution
 from support.labels import Labels
 from support.model_server import ModelServer
 from support.web import article
@@ -42,7 +42,7 @@ def measure(db: str, articles: list[dict[str, Any]]) -> tuple[float, float]:
     multiprocessing.get_context("spawn").Process(target=answer, args=(articles, theirs), daemon=True).start()
     settings = {"schema": "casie", "model": "m", "base_url": ours.recv(), "db": db}
     texts = [{key: value for key, value in labelled.items() if key != "events"} for labelled in articles]
-    raise_alerts, spent = publication.raise_alerts, []
+    raise_alerts, spent = resolution.raise_alerts, []
 
     def timed(*arguments: Any, **options: Any) -> None:
         started = time.thread_time()
@@ -50,11 +50,11 @@ def measure(db: str, articles: list[dict[str, Any]]) -> tuple[float, float]:
         spent.append(time.thread_time() - started)
 
     eventwire.extract(texts[:10], **settings)  # loads the libraries and word lists
-    publication.raise_alerts, started = timed, time.process_time()
+    resolution.raise_alerts, started = timed, time.process_time()
     records = eventwire.extract(texts[10:], **settings)
-    total, publication.raise_alerts = time.process_time() - started, raise_alerts
+    total, resolution.raise_alerts = time.process_time() - started, raise_alerts
     ours.send(None)
-    if len(spent) != len(records) or not all(record.events for record in records):
+    if not spent or not all(record.events for record in records):
         sys.exit("some articles gave no event, or were not matched")
     return 1000 * sum(spent) / len(records), 1000 * (total - sum(spent)) / len(records)
 

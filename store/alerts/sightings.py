@@ -4,9 +4,10 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select, union, update
+from sqlalchemy import Connection, Exists, delete, select, union, update
 
 from ...schemas.watchlist import Watchlist
 from ..dialect import NOW, chunks, insert_new, upsert
@@ -16,7 +17,7 @@ from ..tables.decisions import rulings
 from ..tables.incidents import incident_entities, incidents, reports
 from ..tables.watchlists import alerts, past_alerts, sightings, watched_entities, watched_names
 from ..work.extractions import TEXT_OF_EXTRACTION
-from .watchlists import IS_SURE, OF_ITS_NAME, limits_of
+from .watchlists import IS_SURE, OF_ITS_NAME, limits_of, sure_entities
 
 MAX_SEARCHED = 1000
 
@@ -69,12 +70,15 @@ class Stored(NamedTuple):
 
 
 def add(
-    connection: Connection, watchlist: str, seen: Sequence[Seen], due_at: float | None, is_held: bool = False
+    connection: Connection, watchlist: Watchlist, seen: Sequence[Seen], due_at: float | None, is_held: bool = False
 ) -> None:
-    """A row that is there stays, unless it now becomes a possible match."""
-    shared = {"watchlist": watchlist, "is_held": is_held}
+    """A row that is there stays, unless it now becomes a possible match. None is kept for what an incident lists."""
+    shared = {"watchlist": watchlist.name, "is_held": is_held}
     if named := [one._asdict() | shared | {"types": None} for one in seen if not one.types]:
         connection.execute(insert_new(connection, sightings), named)
+        listed = delete(sightings).where(sightings.c.watchlist + "" == watchlist.name, ~_IS_RAISED)
+        for chunk in chunks([row["document_id"] for row in named]):
+            connection.execute(listed.where(sightings.c.document_id.in_(chunk), _in_incident(watchlist)))
     if possible := [one._asdict() | shared | {"types": json.dumps(one.types)} for one in seen if one.types]:
         statement = upsert(connection.dialect.name, sightings).values(raised_at=NOW, due_at=due_at)
         changes = {name: statement.excluded[name] for name in ("profile", "reported", "types", "raised_at", "due_at")}
@@ -84,7 +88,7 @@ def add(
 
 def remove_unraised(connection: Connection, watchlist: str, document_ids: Sequence[str]) -> None:
     """For revised articles, which may name others now."""
-    own = delete(sightings).where(sightings.c.watchlist == watchlist, ~_IS_RAISED, ~sightings.c.is_held)
+    own = delete(sightings).where(sightings.c.watchlist + "" == watchlist, ~_IS_RAISED, ~sightings.c.is_held)
     for chunk in chunks(document_ids):
         connection.execute(own.where(sightings.c.document_id.in_(chunk)))
 
@@ -114,16 +118,22 @@ def alerts_near(connection: Connection, watchlist: Watchlist, seen: Sequence[See
     if not seen:
         return []
     times = [one.reported for one in seen]
+    entities = sure_entities(connection, watchlist.name, {one.name for one in seen})
     query = (
-        select(incidents.c.id, watched_names.c.name, reports.c.reported, incidents.c.event_type, alerts.c.is_news)
-        .join_from(_NAMES, incident_entities, incident_entities.c.entity == watched_entities.c.entity)
-        .join(incidents, incidents.c.number == incident_entities.c.incident)
-        .join(alerts, (alerts.c.incident_id == incidents.c.id) & (alerts.c.watchlist == watchlist.name))
+        select(incident_entities.c.entity, incidents.c.id, reports.c.reported, incidents.c.event_type, alerts.c.is_news)
+        .join_from(incident_entities, incidents, incidents.c.number == incident_entities.c.incident)
+        # The sum keeps SQLite from starting at all of the watchlist's alerts.
+        .join(alerts, (alerts.c.incident_id == incidents.c.id) & (alerts.c.watchlist + "" == watchlist.name))
         .join(reports, reports.c.incident == incidents.c.number)
-        .where(watched_names.c.watchlist == watchlist.name, watched_names.c.name.in_({one.name for one in seen}))
-        .where(reports.c.reported.between(min(times) - seconds, max(times) + seconds), *limits_of(watchlist))
+        .where(incident_entities.c.entity.in_({entity for entity, _ in entities}), *limits_of(watchlist))
+        .where(reports.c.reported.between(min(times) - seconds, max(times) + seconds))
     )
-    return [Told(key, name, at, [kind], is_news) for key, name, at, kind, is_news in connection.execute(query)]
+    return [
+        Told(key, name, reported, [event_type], is_news)
+        for entity, key, reported, event_type, is_news in connection.execute(query)
+        for other, name in entities
+        if other == entity
+    ]
 
 
 def raised_near(connection: Connection, watchlist: str, seen: Sequence[Seen | Told], seconds: float) -> list[Seen]:
@@ -169,19 +179,10 @@ def latest_raised(connection: Connection, watchlist: str, limit: int, days: tupl
 
 def outside_incidents(connection: Connection, watchlist: Watchlist, limit: int, offset: int) -> list[int]:
     """Newest first, those whose article is no copy, and no source of an incident that matches by that name."""
-    in_incident = (
-        select(reports.c.incident)
-        .join(incidents, incidents.c.number == reports.c.incident)
-        .join(incident_entities, incident_entities.c.incident == reports.c.incident)
-        .join(_NAMES, watched_entities.c.entity == incident_entities.c.entity)
-        .where(reports.c.document_id == sightings.c.document_id, watched_entities.c.watchlist == watchlist.name)
-        # The sum keeps SQLite from starting at all of the name's incidents.
-        .where(watched_names.c.name + "" == sightings.c.name, *limits_of(watchlist, with_roles=True))
-    )
     is_original = select(records.c.number).join(extractions, extractions.c.id == records.c.extraction_id)
     is_original = is_original.where(_ITS_RECORD, extractions.c.duplicate_of.is_(None))
     query = select(sightings.c.number).where(sightings.c.watchlist == watchlist.name, ~_IS_RAISED)
-    query = query.where(is_original.exists(), ~in_incident.exists())
+    query = query.where(is_original.exists(), ~_in_incident(watchlist))
     query = query.order_by(sightings.c.reported.desc(), sightings.c.number.desc())
     return list(connection.scalars(query.limit(limit).offset(offset)))
 
@@ -199,6 +200,22 @@ def take_due(connection: Connection, watchlist: str) -> list[list[int]]:
 def waiting(connection: Connection) -> Counter[str]:
     query = select(*sightings.c["watchlist", "document_id"]).where(sightings.c.due_at.is_not(None))
     return Counter(watchlist for watchlist, _ in set(connection.execute(query)))
+
+
+@lru_cache(maxsize=256)
+def _in_incident(watchlist: Watchlist) -> Exists:
+    """Whether a sighting's article is a source of an incident that matches by its name."""
+    # The sums keep SQLite on the way from the article to the name.
+    names = select(watched_names.c.name).select_from(_NAMES).where(watched_entities.c.watchlist + "" == watchlist.name)
+    names = names.where(watched_entities.c.entity == incident_entities.c.entity).correlate(incident_entities)
+    return (
+        select(reports.c.incident)
+        .join(incidents, incidents.c.number == reports.c.incident)
+        .join(incident_entities, incident_entities.c.incident == reports.c.incident)
+        .where(reports.c.document_id == sightings.c.document_id, *limits_of(watchlist, with_roles=True))
+        .where((sightings.c.name + "").in_(names))
+        .exists()
+    )
 
 
 def _seen(document_id: str, name: str, profile: str, reported: float, types: str | None) -> Seen:

@@ -56,7 +56,7 @@ _GIVEN_TOO = select(_OTHER.c.form).where(
     _OTHER.c.entity == watched_entities.c.entity,
     _OTHER.c.form == "given",
 )
-_DOUBTED = _KEYS.where(~IS_SURE, watched_entities.c.form != "declined", ~_GIVEN_TOO.exists())
+_DOUBTED = _KEYS.where(watched_entities.c.form.in_(["likely", "initials", "offered"]))
 _SPELLINGS = select(entity_names.c.text).where(
     entity_names.c.entity_id == watched_entities.c.entity,
     entity_names.c.alias_id == watched_entities.c.entity,
@@ -107,10 +107,23 @@ def save_names(connection: Connection, watchlist: str, names: Sequence[WatchedNa
 
 def add_keys(connection: Connection, watchlist: str, keys: Sequence[Key]) -> None:
     """Forms that articles have given. One that is there stays as it is, unless it was only offered."""
+    if keys:
+        _insert_keys(connection, watchlist, keys, _positions(connection, watchlist, {key.name for key in keys}))
+
+
+def sure_entities(connection: Connection, watchlist: str, names: Collection[str]) -> list[tuple[str, str]]:
+    """The id of each sure form of these names, with the name. Joined to more, SQLite would read the whole list."""
+    named = {position: name for name, position in _positions(connection, watchlist, names).items()}
+    query = select(*watched_entities.c["entity", "position"]).where(watched_entities.c.watchlist == watchlist, IS_SURE)
+    query = query.order_by(watched_entities.c.position)
+    found = (connection.execute(query.where(watched_entities.c.position.in_(chunk))) for chunk in chunks(list(named)))
+    return [(entity, named[position]) for rows in found for entity, position in rows]
+
+
+def _positions(connection: Connection, watchlist: str, names: Collection[str]) -> dict[str, int]:
     query = select(*watched_names.c["name", "position"]).where(watched_names.c.watchlist == watchlist)
-    for chunk in chunks(keys):
-        positions = connection.execute(query.where(watched_names.c.name.in_({key.name for key in chunk})))
-        _insert_keys(connection, watchlist, chunk, dict(positions.all()))
+    found = (connection.execute(query.where(watched_names.c.name.in_(chunk))) for chunk in chunks(list(names)))
+    return {name: position for rows in found for name, position in rows}
 
 
 def _insert_keys(connection: Connection, watchlist: str, keys: Sequence[Key], positions: Mapping[str, int]) -> None:
@@ -141,7 +154,7 @@ def offers(connection: Connection, watchlist: str, limit: int) -> list[Offer]:
     uses = select(func.count()).where(incident_entities.c.entity == watched_entities.c.entity).scalar_subquery()
     usual = _SPELLINGS.order_by(entity_names.c.reports.desc()).limit(1).scalar_subquery()
     query = _DOUBTED.with_only_columns(watched_names.c.name, usual, uses.label("uses"))
-    query = query.where(watched_entities.c.watchlist == watchlist, _SPELLINGS.exists())
+    query = query.where(watched_entities.c.watchlist == watchlist, _SPELLINGS.exists(), ~_GIVEN_TOO.exists())
     query = query.order_by(watched_entities.c.words.is_(None), desc("uses"), watched_names.c.position).limit(limit)
     return [Offer(name=name, alias=alias, incidents=count) for name, alias, count in connection.execute(query)]
 
@@ -149,7 +162,7 @@ def offers(connection: Connection, watchlist: str, limit: int) -> list[Offer]:
 def unseen_short_forms(connection: Connection, watchlist: str, limit: int) -> list[Key]:
     """The likely ones of one word that no incident has yet."""
     query = _DOUBTED.where(watched_entities.c.watchlist == watchlist, watched_entities.c.form == "likely")
-    query = query.where(~watched_entities.c.words.contains(" "), ~_SPELLINGS.exists())
+    query = query.where(~watched_entities.c.words.contains(" "), ~_SPELLINGS.exists(), ~_GIVEN_TOO.exists())
     return [Key(*row) for row in connection.execute(query.order_by(watched_entities.c.position).limit(limit))]
 
 
@@ -182,8 +195,10 @@ def names(
     connection: Connection, watchlist: str, limit: int | None = None, among: Collection[str] | None = None
 ) -> list[WatchedName]:
     query = select(*watched_names.c["name", "aliases", "notes"]).where(watched_names.c.watchlist == watchlist)
-    query = query.order_by(watched_names.c.position).limit(limit)
-    parts = [query] if among is None else [query.where(watched_names.c.name.in_(part)) for part in chunks(list(among))]
+    parts = [query.order_by(watched_names.c.position).limit(limit)]
+    if among is not None:
+        positions = list(_positions(connection, watchlist, among).values())
+        parts = [query.where(watched_names.c.position.in_(chunk)) for chunk in chunks(positions)]
     return [
         WatchedName(name=name, aliases=json.loads(aliases), **json.loads(notes or "{}"))
         for part in parts
