@@ -81,7 +81,7 @@ def test_a_double_click_or_a_reload_posts_nothing_again_and_a_test_links_to_the_
         choose_file(page, "name,country\nOrrin,FR\n")
         page.select_option("[name=notify_env]", "EVENTWIRE_NOTIFY_TEAM")
         page.dblclick("text=Watch these names")
-        expect(page.locator(".notice.warn")).to_contain_text("not read: country")
+        expect(page.locator(".notice.good")).to_contain_text("will carry “country”")
         page.reload()
         assert page.locator("h1").inner_text() == "Once (EU)"
         page.dblclick("text=Send a test")
