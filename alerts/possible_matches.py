@@ -56,7 +56,7 @@ def note_articles(
         types = _watched_types(watchlist, article.events) if watchlist.possible_matches and document.is_news else []
         for name, mentions in find_mentions(index, document.title, article.text).items():
             is_possible = types and _is_possible(article, mentions, own, watched)
-            if is_possible or any(mention.form != "initials" for mention in mentions):
+            if is_possible or any(mention.form != "faint" for mention in mentions):
                 reported = _reported(document.published)
                 seen.append(Seen(document.document_id, name, document.profile, reported, types if is_possible else []))
     revised = [article.document.document_id for article in articles if article.document.revision > 1]
@@ -72,7 +72,7 @@ def note_held_articles(connection: Connection, watchlist: Watchlist, index: Name
         Seen(row.document_id, name, row.profile, _reported(row.published, row.finished_at), [])
         for row in sightings.latest_articles(connection, watchlist.profiles, index.rarest_words(), HELD_ARTICLES)
         for name, mentions in find_mentions(index, row.title, row.text).items()
-        if any(mention.form != "initials" for mention in mentions)
+        if any(mention.form != "faint" for mention in mentions)
     ]
     sightings.add(connection, watchlist, seen, None, is_held=True)
 
@@ -150,7 +150,7 @@ def _is_possible(
     # What was taken for a look back is the news after all if the headline has it.
     if holding and not (in_title and is_subject and all(incident.background for incident in holding)):
         return False
-    written = [mention for mention in mentions if mention.form != "initials"]
+    written = [mention for mention in mentions if mention.form != "faint"]
     opening = 2 * OPENING if own and written[1:] else OPENING
     opens = any(mention.in_title or mention.start < opening for mention in written)
     return is_subject or (opens and not is_only_cited(written, article.document.title or "", article.text))

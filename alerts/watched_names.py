@@ -9,16 +9,17 @@ from ..schemas.watchlist import SURE, NameForm, WatchedName
 from ..store.alerts.watchlists import Key
 from ..text.english.naming import COMPANY_WORDS, INSTITUTION_WORDS
 from ..text.english.places import is_demonym, is_region
-from ..text.frequencies import zipf
+from ..text.frequencies import is_ordinary, zipf
 
 _ASIDE = re.compile(r"\(([^()]*)\)")
 _ALSO = re.compile(
     r"(?:formerly|previously|now|also|aka|a\.k\.a\.|fka|dba|d/b/a|t/a|trading as)(?: known as)?:? (.+)", re.I
 )
 _TRADING_AS = re.compile(r",? (?:d/?b/?a|t/a|trading as|doing business as) ", re.I)
+_DOTTED_FORM = re.compile(r",? (?:[A-Z]\.){2,}[A-Z]\.?$")
 _WITHOUT_UMLAUTS = str.maketrans(dict(zip("äöüøåÄÖÜØÅ", ["ae", "oe", "ue", "oe", "aa"] * 2, strict=True)))
 _TRADES = COMPANY_WORDS | {"platforms", "worldwide", "holding", "motor", "restaurant", "restaurants", "company"}
-_PRECEDENCE = ("given", "declined", "short", "likely", "initials", "offered")
+_PRECEDENCE = ("given", "declined", "short", "likely", "faint", "offered")
 _DISTINCTIVE = 4.0
 """On the Zipf scale. "Cisco" is below it, and "Delta" and "Apple" are above."""
 
@@ -59,13 +60,15 @@ def _forms_of(spelling: str) -> Iterator[tuple[tuple[str, ...], NameForm]]:
     """Brackets hold another name in "Alphabet Inc. (Google)", and none in "Acme (UK) Ltd" or "Acme (dormant)"."""
     yield name_words(spelling), "given"
     for name in _TRADING_AS.split(_ASIDE.sub(" ", spelling)):
-        words = name_words(name)
-        yield words, "given"
+        words = name_words(_without_ending(name))
+        yield from ((name_words(name), "given"), (words, "given"))
         yield from _short_forms(words)
+        if len(words) == 2 and _may_stand_alone(words[1:]) and not is_ordinary(words[1]):
+            yield words[1:], "faint"  # a founder's surname
         capitals = "".join(re.findall(r"\b[A-Z](?=[a-z])", name)).lower()
         for letters in {initials(words), capitals[: len(words) + 1]}:
             if len(letters) > 2:
-                yield (letters,), "initials"
+                yield (letters,), "faint"
     whole = name_words(_ASIDE.sub(" ", spelling))
     for aside in _ASIDE.finditer(spelling):
         also = _ALSO.fullmatch(aside[1].strip())
@@ -112,6 +115,13 @@ def is_distinctive(words: Sequence[str]) -> bool:
 def are_trades(words: Iterable[str]) -> bool:
     """Whether a firm's everyday name would leave these out."""
     return _TRADES.issuperset(words)
+
+
+def _without_ending(name: str) -> str:
+    """Without a state or country after a comma, or a legal form that only its stops give away."""
+    head, _, place = name.rpartition(",")
+    bare = _DOTTED_FORM.sub("", (head if is_region("".join(name_words(place))) else name).strip())
+    return bare if _may_stand_alone(name_words(bare)) else name
 
 
 def _short_forms(words: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], NameForm]]:

@@ -25,10 +25,10 @@ Markup = Literal["none", "chat", "markdown", "card"]
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
-NameForm = Literal["given", "short", "longer", "likely", "initials", "offered", "declined"]
+NameForm = Literal["given", "short", "longer", "likely", "faint", "offered", "declined"]
 """How a name in an article stands to a watched one. It is on the list (`given`), or surely its `short` or `longer`
-form, and those match. A `likely` form, or `initials` that head an incident, can give a possible match. All that are
-not sure are offered as aliases, until they are accepted or `declined`."""
+form, and those match. A `likely` form can give a possible match, as can a `faint` one, such as its initials, that is
+an incident's subject. All that are not sure are offered as aliases, until they are accepted or `declined`."""
 SURE = ("given", "short", "longer")
 
 

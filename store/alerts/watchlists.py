@@ -56,7 +56,7 @@ _GIVEN_TOO = select(_OTHER.c.form).where(
     _OTHER.c.entity == watched_entities.c.entity,
     _OTHER.c.form == "given",
 )
-_DOUBTED = _KEYS.where(watched_entities.c.form.in_(["likely", "initials", "offered"]))
+_DOUBTED = _KEYS.where(watched_entities.c.form.in_(["likely", "faint", "offered"]))
 _SPELLINGS = select(entity_names.c.text).where(
     entity_names.c.entity_id == watched_entities.c.entity,
     entity_names.c.alias_id == watched_entities.c.entity,

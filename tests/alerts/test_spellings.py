@@ -34,6 +34,8 @@ def matches(listed, marked):
         ("Adobe Systems Incorporated", "Adobe"),
         ("Alphabet Inc. (Google)", "Google"),
         ("Orrin Holdings LLC d/b/a Tidewell", "Tidewell"),
+        ("Norvane County, Oregon", "Norvane County"),
+        ("Norvane Bank S.A.O.G.", "Norvane Bank"),
         ("42andUp", "42andUp"),
         ("Dorn & Bexley plc", "Dorn and Bexley"),
     ],
