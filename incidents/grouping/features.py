@@ -40,13 +40,15 @@ def _of_wording(ours: Traits, theirs: Traits) -> Features:
         # One share is high where a teaser is all within an article, and both where two articles tell the same.
         shares = sorted([ours.share_known_to(theirs, part), theirs.share_known_to(ours, part)])
         found[f"{reason}, for both"], found[f"{reason}, for one"] = shares
+        if part in ("numbers", "dates") and ours.wording[part] and theirs.wording[part]:
+            found[f"other {part}"] = 1 - shares[1]
     return found
 
 
 def _of_subjects(ours: Traits, theirs: Traits) -> Features:
     one, other = ours.subject, theirs.subject
     if not (one and other and one.ids and other.ids):
-        return {"no name to compare": 1}
+        return {"no name to compare": bool(ours.event_type.roles)}
     is_same = ours.is_headed_by(other) or theirs.is_headed_by(one)
     # Of a takeover, one report may be headed by the buyer and the next by the firm bought.
     if is_same or (ours.is_identified_by(other) and theirs.is_identified_by(one)):
@@ -67,7 +69,7 @@ def _is_a_short_form(one: Name, other: Name) -> bool:
 def _of_roles(ours: Traits, theirs: Traits) -> Features:
     found: Features = {
         "the same code": not ours.codes.isdisjoint(theirs.codes),
-        "no figures to compare": not (ours.figures or theirs.figures),
+        "no figures to compare": bool(ours.event_type.roles) and not (ours.figures or theirs.figures),
     }
     for role in ours.event_type.roles:
         here, there = ours.names.get(role.name), theirs.names.get(role.name)

@@ -71,8 +71,8 @@ def test_undated_articles_that_name_different_places_join_by_their_wording(store
     )
     second = (
         "A mob [Attack rampaged] through {place East Sarrow}, leaving {injured 30} hurt, as anger over the death of "
-        "Dario Quell boiled over. The teenager, 17, collapsed in a cell. Youths overturned vans, smashed "
-        "windscreens and ransacked a bakery before mounted officers dispersed them at dawn. Mayor Ilse Brandor "
+        "Dario Quell boiled over. The teenager, 17, collapsed in a Tolbeck Road cell. Youths overturned vans, smashed "
+        "windscreens and ransacked a bakery before mounted officers dispersed them at dawn. Commissioner Ansa Veldt "
         "suspended three sergeants pending the coroner's verdict. Shopkeepers swept up glass, boarded doorways and "
         "phoned their insurers."
     )

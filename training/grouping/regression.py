@@ -16,7 +16,7 @@ SHRINKAGE = 0.02
 """The penalty on a weight's square."""
 KINSHIP = (0.15, 1.0, 0.2)
 """That on the gap between two settings that differ only in length, subject or dates, so each learns from the other."""
-BOLDNESS = (-1.0, 0.0, -0.7, 0.0, 0.0, 0.7, 0.0, 0.7)
+BOLDNESS = (-1.0, 0.0, -0.7, 0.0, 0.0, -0.5, 0.0, -0.5)
 """The log odds added in each setting, to set its precision on the held-out folds."""
 
 _SETTINGS = len(BOLDNESS)

@@ -58,7 +58,7 @@ class Sources:
             brief, _ = _of_fold(rows, teasers, fold)
             for shuffled in map(random.Random, range(3)):
                 yield Stream("ECB+", fold, shuffled.sample(typed, len(typed)), 0.5)
-                yield Stream("ECB+, no event", fold, shuffled.sample(others, len(others)), 0.15)
+                yield Stream("ECB+, no event", fold, shuffled.sample(others, len(others)), 0.5)
                 yield Stream("ECB+, dated", fold, _dated(shuffled.sample(typed, len(typed))), 0.3)
                 yield Stream("ECB+, dated teasers", fold, _dated(shuffled.sample(brief, len(brief))), 0.3)
 
