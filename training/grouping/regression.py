@@ -17,7 +17,7 @@ SHRINKAGE = 0.02
 KINSHIP = (0.15, 1.0, 0.2)
 """That on the gap between two settings that differ only in length, subject or dates, so each learns from the other."""
 BOLDNESS = (-1.0, 0.0, -0.7, 0.0, 0.0, -0.5, 0.0, -0.5)
-"""The log odds added in each setting, to set its precision on the held-out folds."""
+"""The log odds added in each setting, chosen on the held-out folds: a wrong merge costs more than a missed one."""
 
 _SETTINGS = len(BOLDNESS)
 
