@@ -3,12 +3,11 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 import typer
 
 from ..schemas.errors import ConfigurationError
-from ..schemas.queries import DatedBy
 from ..settings.all import Settings
 from ..settings.output import IncidentFormat, OutputSettings
 from .options import uses
@@ -38,7 +37,8 @@ def incidents(
     since: Annotated[str | None, _option(metavar="DATE", help="On or after this day, in UTC.")] = None,
     until: Annotated[str | None, _option(metavar="DATE", help="On or before this day, in UTC.")] = None,
     by: Annotated[
-        DatedBy, typer.Option(help="Whether those days are of the first report, or of when it happened.")
+        Literal["reported", "happened"],
+        typer.Option(help="Whether those days are of the first report, or of when it happened."),
     ] = "reported",
     entity: Annotated[
         str | None, _option(metavar="NAME|ID", help="Only about this entity, by any of its names.")

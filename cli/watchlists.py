@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError, InputError
-from ..schemas.watchlist import DIGEST_AT, Watchlist, WatchlistState, Weekday
 from ..settings.all import Settings
 from .options import Yes, uses
 
 if TYPE_CHECKING:
     from ..producers.files.name_lists import NameList
+    from ..schemas.watchlist import Watchlist, WatchlistState
     from ..service.database import Store
 
 app = typer.Typer(help="Be told of new incidents about the names that you care for.", no_args_is_help=True)
@@ -57,9 +57,7 @@ def add(
         float | None, typer.Option(min=0, max=1, metavar="0..1", help="Leave out incidents below this.")
     ] = None,
     digest: Annotated[bool | None, typer.Option(help="One message a day instead of single alerts.")] = None,
-    digest_at: Annotated[
-        str | None, typer.Option(metavar="HH:MM", help=f"Its time in UTC. Default: {DIGEST_AT}.")
-    ] = None,
+    digest_at: Annotated[str | None, typer.Option(metavar="HH:MM", help="Its time in UTC. Default: 07:00.")] = None,
     digest_on: Annotated[
         str | None, typer.Option(metavar="DAY", help="One digest a week, on this day, such as monday.")
     ] = None,
@@ -70,6 +68,7 @@ def add(
     A loopback or private receiver also needs --allow-host on the command that extracts.
     """
     from ..alerts.watchlists import add_watchlist, defined, definition_of, get_watchlist
+    from ..schemas.watchlist import DIGEST_AT
     from ..service.database import Store
     from ..service.profiles import check_known
     from .terminal import complain, counted, say
@@ -192,6 +191,8 @@ def _time(text: str) -> time:
 
 
 def _weekday(text: str) -> str:
+    from ..schemas.watchlist import Weekday
+
     days: tuple[str, ...] = get_args(Weekday)
     if day := next((day for day in days if text.strip().lower() in (day, day[:3])), None):
         return day
@@ -212,7 +213,7 @@ def _read(path: str, encoding: str | None) -> "NameList":
         raise ConfigurationError(f"--names {error}") from None
 
 
-def _sending(watchlist: Watchlist) -> str:
+def _sending(watchlist: "Watchlist") -> str:
     if watchlist.notify_env is None:
         return "Without --notify-env, alerts show only on the web page."
     if watchlist.digest_at is None:
@@ -267,7 +268,7 @@ def _print_offers(store: "Store", name: str) -> None:
         say("The page has more.")
 
 
-def _print_state(state: WatchlistState) -> None:
+def _print_state(state: "WatchlistState") -> None:
     from .terminal import counted, plain
 
     roles = ", ".join(state.roles) or ("any role" if state.any_role else "subjects and their owners")
