@@ -82,7 +82,7 @@ _CHOSEN = _WAITS & (extractions.c.profile == _PROFILE) & (extractions.c.server =
 _CHOSEN &= extractions.c.snapshot_id == bindparam("snapshot")
 _CHOSEN &= (steps.c.id == bindparam("step")) | (steps.c.crashes < bindparam("most_crashes"))
 _FIRST = (
-    select(steps.c.id, steps.c.extraction_id, steps.c.created_at)
+    select(steps.c.id)
     .select_from(_STEPS)
     .where(_CHOSEN)
     .order_by(steps.c.created_at, extractions.c.number)
@@ -94,14 +94,11 @@ _HAS_REVIEWED_COPY = (
     .where(versions.c.original == extractions.c.document_id, versions.c.document_id != versions.c.original)
     .exists()
 )
-_LOCKED = _FIRST.with_for_update(skip_locked=True, key_share=True).subquery()
 _TAKE = Prepared(
-    select(steps.c.id, steps.c.job, texts.c.text, _HAS_REVIEWED_COPY, *DOCUMENT_INFO)
-    .select_from(_STEPS)
-    .join(_LOCKED, _LOCKED.c.id == steps.c.id)
+    _FIRST.with_only_columns(steps.c.id, steps.c.job, texts.c.text, _HAS_REVIEWED_COPY, *DOCUMENT_INFO)
     .join(documents, documents.c.id == extractions.c.document_id)
     .join(texts, TEXT_OF_EXTRACTION)
-    .order_by(steps.c.created_at, extractions.c.number)
+    .with_for_update(skip_locked=True, key_share=True, of=[steps, extractions])
 )
 _CLOSE = Prepared(
     update(steps)
@@ -130,7 +127,7 @@ def take(connection: Connection, lane: str, first: Queue, size: int, most_crashe
 
 def sign(connection: Connection, lane: str, first: Queue, size: int, most_crashes: int, worker: str) -> None:
     """Note who is about to `take` these, if they are overdue, and count a crash where the last to do so has died."""
-    overdue = _FIRST.with_only_columns(steps.c.id).where(steps.c.created_at < NOW - RESEND_AFTER).correlate(None)
+    overdue = _FIRST.where(steps.c.created_at < NOW - RESEND_AFTER).correlate(None)
     alive = select(workers.c.id).where(workers.c.id == steps.c.owner, workers.c.expires_at > NOW).exists()
     signing = update(steps).where(steps.c.id.in_(overdue.with_for_update(skip_locked=True, of=steps)))
     signing = signing.where(steps.c.owner.is_distinct_from(worker), ~alive)
