@@ -71,9 +71,8 @@ def sides_of(event_type: EventType) -> tuple[Role, ...]:
     return tuple(parties) if len(parties) > 1 and len(kinds) < 2 else ()
 
 
-@lru_cache(maxsize=1024)
 def leading_role(event_type: EventType) -> Role | None:
-    """The role that says whom or what a happening is about."""
+    """The role that says whom or what a happening is about. Not cached: callers compare it by identity."""
     identifying = [role for role in event_type.roles if role.identifies and role.kind != "identifier"]
     party = next((role for role in event_type.roles if role.kind == "party"), None)
     return min(identifying, key=lambda role: (role.kind != "party", role.kind != "place"), default=party)
