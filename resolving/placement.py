@@ -151,10 +151,8 @@ class Placer:
                 for key in (*offered, *told)
                 if key in telling.pinned or seeker.directory.keeps_apart(ours, changes.current[key].incident)
             }
-            unpinned[at] = NewReport(seeker.traits, [key for key in offered if key not in barred], barred)
-        concerned = {*told, *(key for report in unpinned.values() for key in report.candidates)}
-        known = {key: changes.current[key] for key in concerned}
-        [placed] = place([NewArticle(list(unpinned.values()), told)], known, traits_of=self._traits_of)
+            unpinned[at] = NewReport(seeker.traits, offered, barred)
+        placed = place(NewArticle(list(unpinned.values()), told), changes.current, traits_of=self._traits_of)
         placements = dict(zip(unpinned, placed, strict=True)) | pinned
         return [placements[at] for at in range(len(seekers))]
 

@@ -1,15 +1,11 @@
-"""Which incident each report of a batch goes to. It reads and writes nothing: the caller brings the candidates."""
+"""Which incident each report of an article goes to. It reads and writes nothing: the caller brings the candidates."""
 
-from bisect import insort
-from collections import ChainMap
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...schemas.incident import Match, Summary
 from ...schemas.ontology import EventType
-from ..summary.sums import add
 from . import score
-from .candidates import PER_KEY, filed_under, searches, shortlist
 from .score import compare
 from .traits import Traits
 from .vetoes import veto
@@ -46,36 +42,10 @@ class NewArticle:
 @dataclass(frozen=True, slots=True)
 class Placement:
     incident_id: str | None
-    """None for a new incident. One that an earlier report of the batch opened goes by the id in that report."""
+    """None for a new incident."""
     match: Match
     also: Sequence[str] = ()
     """Other incidents that the report matches, the best first."""
-
-
-def place(
-    articles: Sequence[NewArticle],
-    known: Mapping[str, Summary],
-    comparison: Comparison = compare,
-    traits_of: TraitsOf = Traits,
-) -> Iterator[list[Placement]]:
-    """For each article in turn, which sees what the earlier ones did.
-
-    `known` no longer counts what the articles said before, and an incident that has nothing else has no sources there.
-    """
-    current = ChainMap({}, dict(known))
-    filed: dict[str, list[tuple[int, str]]] = {}
-    for article in articles:
-        placements = _place_article(article, current, filed, comparison, traits_of)
-        yield placements
-        for report, placement in zip(article.reports, placements, strict=True) if article is not articles[-1] else ():
-            summary = report.traits.summary
-            home = placement.incident_id or summary.incident.id
-            if home in current and current[home].incident.sources:
-                summary = add(current[home], summary)
-            current[home] = summary
-            for key, day in filed_under(summary):
-                if (day, home) not in filed.setdefault(key, []):
-                    insort(filed[key], (day, home), key=lambda entry: entry[0])
 
 
 def are_one(one: Summary, other: Summary, report: Traits) -> bool:
@@ -84,14 +54,11 @@ def are_one(one: Summary, other: Summary, report: Traits) -> bool:
     return compare(ours, theirs).reaches(score.JOIN)
 
 
-def _place_article(
-    article: NewArticle,
-    known: Mapping[str, Summary],
-    filed: Mapping[str, Sequence[tuple[int, str]]],
-    comparison: Comparison,
-    traits_of: TraitsOf,
+def place(
+    article: NewArticle, known: Mapping[str, Summary], comparison: Comparison = compare, traits_of: TraitsOf = Traits
 ) -> list[Placement]:
-    matches = [_matches(report, known, filed, comparison, traits_of) for report in article.reports]
+    """`known` no longer counts what the article said before, and an incident that has nothing else has no sources."""
+    matches = [_matches(report, known, comparison, traits_of) for report in article.reports]
     offers = [
         (rank, -index, incident_id)
         for index, report in enumerate(article.reports)
@@ -116,19 +83,10 @@ def _place_article(
 
 
 def _matches(
-    report: NewReport,
-    known: Mapping[str, Summary],
-    filed: Mapping[str, Sequence[tuple[int, str]]],
-    comparison: Comparison,
-    traits_of: TraitsOf,
+    report: NewReport, known: Mapping[str, Summary], comparison: Comparison, traits_of: TraitsOf
 ) -> dict[str, Match]:
     """The best first."""
-    new = report.traits
-    in_batch = shortlist(
-        [home for day, home in filed.get(key, ()) if day <= latest][: -PER_KEY - 1 : -1]
-        for key, latest in (searches(new) if filed else ())
-    )
-    candidates = [key for key in dict.fromkeys([*report.candidates, *in_batch]) if key not in report.barred]
+    new, candidates = report.traits, [key for key in report.candidates if key not in report.barred]
     compared = [(key, comparison(traits_of(known[key], new.event_type), new)) for key in candidates]
     compared.sort(key=lambda pair: -(pair[1].chance or 0))
     return {key: match for key, match in compared if match.reaches(score.SAME)}

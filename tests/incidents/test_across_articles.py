@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from eventwire.incidents.grouping.placing import NewArticle, NewReport, place
-from eventwire.incidents.grouping.traits import Traits
+from eventwire.resolving.regrouping import Regrouping
 from eventwire.schemas.loading import load_schema
 from eventwire.service import incidents
-from support.stories import MONDAY, reports_of, tell
+from support.stories import MONDAY, prepare, tell
 from support.web import Served, article
 
 SET = yaml.safe_load(Path(__file__).with_name("grouping_set.yaml").read_text(encoding="utf-8"))
@@ -39,13 +38,10 @@ def test_the_invented_set_is_grouped_rightly_in_a_store_and_as_one_batch(store, 
     ]
     assert partition(happenings, stored) == partition(happenings, happenings)
 
-    reports = [reports_of(text, schema, published, title)[0] for _, text, published, title in rows]
-    batch = [NewArticle([NewReport(Traits(report.summary, report.event_type))]) for report in reports]
-    homes = [
-        placement.incident_id or report.summary.incident.id
-        for report, [placement] in zip(reports, place(batch, {}), strict=True)
-    ]
-    assert partition(happenings, homes) == partition(happenings, happenings)
+    batch = [prepare(str(at), text, schema, day, title=title) for at, (_, text, day, title) in enumerate(rows)]
+    with Regrouping() as scratch:
+        scratch.add_all(batch)
+    assert [article.resolved[0].incident_id for article in batch] == stored
 
 
 def test_an_older_article_that_comes_later_finds_its_follow_up(store):

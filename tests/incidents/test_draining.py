@@ -39,10 +39,10 @@ def run(store, statement):
 def poison(monkeypatch, error):
     place = placement.place
 
-    def failing(articles, *others, **options):
-        if articles[0].reports[0].traits.incident.subject == "Poison":
+    def failing(article, *others, **options):
+        if article.reports[0].traits.incident.subject == "Poison":
             raise error
-        return place(articles, *others, **options)
+        return place(article, *others, **options)
 
     monkeypatch.setattr(placement, "place", failing)
 

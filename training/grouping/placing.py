@@ -23,7 +23,7 @@ def grouped(stream: Stream, comparison: Comparison) -> list[tuple[str, str]]:
 
     for number, article in enumerate(stream.articles):
         reports = [NewReport(traits, candidates(traits)) for traits, _ in article]
-        [placements] = place([NewArticle(reports)], known, comparison)
+        placements = place(NewArticle(reports), known, comparison)
         for (traits, happening), placement in zip(article, placements, strict=True):
             home = placement.incident_id or traits.incident.id
             known[home] = add(known[home], traits.summary) if home in known else traits.summary
