@@ -131,3 +131,11 @@ news:
       The toll from {hazard Cyclone Ilvana}, which [Disaster hit] {place Port Averil} on {time Sunday}, has risen to {killed 26}.
       Navy ships reached the Selk islands overnight and found whole villages flattened, governor Teo Marlan said. Drinking
       water is running short, and doctors fear an outbreak of cholera.
+  - - primary-1
+    - 0
+    - null
+    - "{winner Hedda Solvang} [Election wins] the Progress party's leadership ballot in {place Ostmark}."
+  - - primary-2
+    - 3
+    - null
+    - "{winner Hedda Solvang} [Election wins] the Progress party's leadership ballot in {place Tarvale}."
