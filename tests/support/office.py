@@ -3,7 +3,8 @@
 import json
 import re
 import subprocess
-from contextlib import contextmanager
+import zlib
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import inspect, text
@@ -14,6 +15,7 @@ from eventwire.schemas.errors import ConfigurationError, EventwireError
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.service import incidents
 from eventwire.settings.loading import load_settings
+from eventwire.store.packing import unpack
 from eventwire.workers.runtime import Runtime
 from support.fleet import backlog, until
 from support.model_server import SENTENCES, error
@@ -61,6 +63,12 @@ def reader(asked):
     return "\n".join(
         f"EventObject(event_type={name!r}, trigger={word!r}, arguments={roles})" for name, word, roles in events
     )
+
+
+def _readable(value):
+    with suppress(ValueError, zlib.error):
+        return unpack(value) if isinstance(value, str) else value
+    return value
 
 
 class Office:
@@ -122,7 +130,8 @@ class Office:
         return subprocess.run(["cat", *files], capture_output=True, check=True).stdout.lower()
 
     def dump(self):
-        """Every row of every table, in lower case."""
+        """Every row of every table, unpacked and in lower case."""
         with self.store.reading() as connection:
             tables = inspect(connection).get_table_names()
-        return {table: str(self.sql(f"SELECT * FROM {table}")).lower() for table in tables}
+        rows = {table: self.sql(f"SELECT * FROM {table}") for table in tables}
+        return {table: str([tuple(map(_readable, row)) for row in rows[table]]).lower() for table in tables}
