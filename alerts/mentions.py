@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..incidents.entities.names import LEGAL_FORMS, MAX_WORDS, name_words
+from ..incidents.entities.names import LEGAL_FORMS, name_words
 from ..incidents.entities.spotting import Spotter
 from ..schemas.watchlist import NameForm
 from ..text.english.naming import CALENDAR, INSTITUTION_WORDS, TITLES
@@ -55,12 +55,12 @@ def _occurrences(index: NameIndex, text: str, in_title: bool) -> Iterator[Mentio
         words: tuple[str, ...] = (_key(first[0]),)
         longest: list[Mention] = []
         end = first.end()
-        for _ in range(2 * MAX_WORDS):
+        while True:
             named = [(name, form) for name, form in index.forms(words) if form not in ("offered", "declined")]
             longest = [Mention(*pair, words, first.start(), end, in_title) for pair in named] or longest
             while (following := _FOLLOWING.match(text, end)) and _is_filler(following[1]):
                 end = following.end()
-            if following is None or len(words) == MAX_WORDS:
+            if following is None or len(words) == index.first_words[words[0]]:
                 break
             words, end = (*words, _key(following[1])), following.end()
         # "Harbrook" is the firm that the list calls so, and not also a short form of another.

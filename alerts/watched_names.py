@@ -29,12 +29,15 @@ class NameIndex:
 
     def __init__(self, keys: Iterable[Key]) -> None:
         self._forms: dict[str, list[tuple[str, NameForm]]] = {}
-        self.first_words: set[str] = set()
+        self.first_words: dict[str, int] = {}
+        """Each with the most words of a form that it begins."""
         self._searched: set[str] = set()
         for key in keys:
             if key.words:
                 self._forms.setdefault(key.words.replace(" ", ""), []).append((key.name, key.form))
-                self.first_words |= {key.words.partition(" ")[0], key.words.replace(" ", "")}
+                words = key.words.split()
+                self.first_words.setdefault("".join(words), 1)
+                self.first_words[words[0]] = max(len(words), self.first_words.get(words[0], 0))
                 self._searched |= {key.words} if key.form in ("given", "short", "likely") else set()
 
     def rarest_words(self) -> set[str]:

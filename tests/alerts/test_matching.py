@@ -2,16 +2,18 @@ from datetime import time, timedelta
 
 import pytest
 from sqlalchemy import text as sql
+from sqlalchemy.event import listen
 
 from eventwire.alerts import watchlists
-from eventwire.alerts.matching import raise_alerts
+from eventwire.alerts.matching import ResolvedArticle, raise_alerts
 from eventwire.resolving.changes import Changes
 from eventwire.resolving.removal import forget, forget_history
 from eventwire.schemas.queries import IncidentFilter
 from eventwire.schemas.watchlist import Watchlist
+from eventwire.schemas.work import DocumentInfo
 from eventwire.service import incidents
 from eventwire.store.incidents import incidents as stored
-from support.stories import MONDAY, tell
+from support.stories import MONDAY, story, tell
 
 LATER = MONDAY + timedelta(days=200)
 
@@ -142,6 +144,27 @@ def test_an_earlier_releases_list_matches_better_without_alerting_for_what_it_he
     desk.store.run(lambda connection: [connection.execute(sql(statement)) for statement in as_it_was])
     tell(desk.store, "b", breach("Norvane") + " More follows.")
     assert (desk.titles(), listed(desk.store)) == ([], ["Databreach: Norvane"])
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_a_batchs_statements_do_not_grow_with_its_articles(desk):
+    firms = [f"Firm{letter}x" for letter in "bcdfghjklm"]
+    desk.watch(*firms, *(f"Other{firm}" for firm in firms))
+    batch = []
+    for firm in firms:
+        text, [event] = story(breach("Globex" + firm) + f" Other{firm} was hit too.")
+        [incident_id] = tell(desk.store, firm, breach(firm))
+        document = DocumentInfo(firm, firm, "wire", None, None, MONDAY, 1, None, "casie", "snapshot")
+        article = ResolvedArticle(document, text, [event.model_copy(update={"incident_id": incident_id})])
+        batch.append((incidents.get_incident(desk.store, incident_id), article))
+    statements, counts = [], []
+    listen(desk.store.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    for part in (batch[:1], batch[1:]):
+        statements.clear()
+        with desk.store.transaction() as connection:
+            raise_alerts(connection, *zip(*part, strict=True))
+        counts.append(len(statements))
+    assert counts[0] == counts[1] and desk.state.waiting == 20
 
 
 @pytest.mark.parametrize("sent_between", [True, False])
