@@ -61,7 +61,7 @@ def run(
 
 def _run_ready(context: Context, step: Step, work: Work) -> str:
     started = time.monotonic()
-    document_text = context.document_text(step.extraction_id)
+    document_text = context.document_text(step.extraction_id, step.updated_at)
     if document_text is None:
         return "deleted"
     call_log = CallLog(context, step)

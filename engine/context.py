@@ -84,7 +84,7 @@ class Context:
         self.models = self._open_models(settings.base_url, with_key=True)
         self._elsewhere: dict[str, Models] = {}
         self._refusals: dict[Route, tuple[EventwireError, float]] = {}
-        self._document_texts: dict[str, DocumentText] = {}
+        self._document_texts: dict[tuple[str, float], DocumentText] = {}
         self._kept = 0
         self._keeping = threading.Lock()
         self._building = threading.Lock()
@@ -98,17 +98,18 @@ class Context:
             if not self.send(queued_step.stage, queued_step.step_id, queued_step.label, queued_step.priority):
                 return
 
-    def document_text(self, extraction_id: str) -> DocumentText | None:
+    def document_text(self, extraction_id: str, updated_at: float = 0.0) -> DocumentText | None:
         """Every step of a document needs its text, so the latest are kept. None if it has been deleted."""
-        if document_text := self._document_texts.get(extraction_id):
+        key = extraction_id, updated_at
+        if document_text := self._document_texts.get(key):
             return document_text
         with self.store.reading() as connection:
             document_text = extractions.document_text(connection, extraction_id)
         if document_text is None:
             return None
         with self._keeping:
-            self._kept += 0 if extraction_id in self._document_texts else len(document_text.text) + _OVERHEAD
-            self._document_texts[extraction_id] = document_text
+            self._kept += 0 if key in self._document_texts else len(document_text.text) + _OVERHEAD
+            self._document_texts[key] = document_text
             while self._kept > KEPT_CHARACTERS and len(self._document_texts) > 1:
                 self._kept -= len(self._document_texts.pop(next(iter(self._document_texts))).text) + _OVERHEAD
         return document_text

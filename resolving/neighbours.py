@@ -56,7 +56,7 @@ def related_coverage(connection: Connection, incident: Incident) -> list[Coverag
 
 def _traits(connection: Connection, incident: Incident) -> tuple[int, Traits] | None:
     """With its number. None for one that is withdrawn."""
-    for number, summary in incidents.load(connection, incidents.numbers_of(connection, [incident.id])).items():
+    for number, summary in incidents.load(connection, ids=[incident.id]).items():
         if event_type := IncidentDetailReader(0).event_type(connection, incident):
             return number, Traits(summary, event_type)
     return None

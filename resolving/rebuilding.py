@@ -23,7 +23,7 @@ from ..schemas.incident import Summary
 from ..schemas.ontology import Schema
 from ..store.alerts import outbox
 from ..store.database import Connection, Store, allow_silence
-from ..store.dialect import chunks
+from ..store.dialect import chunks, clock
 from ..store.documents.records import events_of, stored_events
 from ..store.incidents import entities, incidents, rebuilding, stories
 from ..store.incidents.incidents import Revision
@@ -81,14 +81,18 @@ class _Rebuild:
         self._store, self._scratch, self._spool = store, scratch, spool
         self._done: dict[tuple[str, str], _Regrouped] = {}
         self._decided: dict[tuple[str, str], int] = {}
+        self._seen: tuple[int, float] | None = None
+        """The last change, and the time, when the store was last read."""
         self._schema = cache(self._load_schema)
 
     def catch_up(self, sources: Mapping[tuple[str, str], Source], progress: Progress) -> int:
         """Bring the scratch store level with the real one. Returns how many documents that took."""
         with self._store.reading() as connection:
+            seen, self._seen = self._seen, (incidents.last_change(connection), clock(connection))
+            overtaken = self._done.keys() & rebuilding.finished_since(connection, *seen) if seen else set()
             self._decided = rulings.all_last_touched(connection)
             self._scratch.store.run(partial(_take_aliases, wanted=entities.decided_spellings(connection)))
-        overtaken = {key for key, done in self._done.items() if done.last_decision != self._decided.get(key, 0)}
+        overtaken |= {key for key, done in self._done.items() if done.last_decision != self._decided.get(key, 0)}
         for key in overtaken | (self._done.keys() - sources.keys()):
             self._scratch.store.run(partial(_drop, source=self._done.pop(key).source))
         due = [source for key, source in sources.items() if key not in self._done or self._done[key].source != source]

@@ -54,6 +54,8 @@ class Step:
     server: str
     priority: int = LIVE
     label: str = ""
+    updated_at: float = 0.0
+    """Of its document, whose title and date may be corrected."""
     is_fresh: bool = False
     """Whether it has been sent only once, and never leased."""
     is_alone: bool = False
@@ -63,7 +65,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class DocumentText:
-    """What an extraction's steps work on. It never changes."""
+    """What an extraction's steps work on."""
 
     document_id: str
     snapshot_id: str

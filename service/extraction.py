@@ -28,6 +28,7 @@ from ..store.documents import records
 from ..store.profiles import snapshots
 from ..store.work import extractions, steps
 from ..store.work.queueing import SUPERSEDED
+from ..text.frequencies import load_tables
 from ..workers.broker import broker_kind
 from ..workers.runtime import Runtime
 from .intake import Input, take_in
@@ -145,7 +146,8 @@ class Extraction:
                 self._waiting.extend(item if isinstance(item, InputError) else item.extraction_id for item in batch)
                 self._progress.set()
                 if self.runtime and self.submitted == len(batch):  # the first need not wait for the next sweep
-                    sweep(self.runtime.context)
+                    with suppress(StoreUnavailable):
+                        sweep(self.runtime.context)
                 if self.runtime and self.runtime.context.stopping.is_set():
                     break
         except BaseException as error:
@@ -211,6 +213,8 @@ class Extraction:
             return
         self.runtime.check_alive()
         context = self.runtime.context
+        if any(health.in_flight for health in context.gate.health().values()):
+            load_tables()  # while the first reply is awaited
         if (refusals := context.refusals()) and not context.running:
             raise next(iter(refusals.values()))
         for health in context.gate.health().values():

@@ -66,6 +66,7 @@ def delete(store: Store, document_ids: Sequence[str]) -> None:
 
     def remove(connection: Connection) -> None:
         lock_intake(connection)
+        incidents.lock(connection)  # before any row, as a decision or a rebuild takes it
         chosen = deletion.with_copies(connection, document_ids)  # a feed may have brought another meanwhile
         quoting = deletion.withdrawn_quoting(connection, chosen)
         deletion.remove_documents(connection, chosen)

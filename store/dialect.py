@@ -64,20 +64,6 @@ def clock(connection: Connection) -> float:
     return float(connection.execute(select(NOW)).scalar_one())
 
 
-def replacing(connection: Connection, table: Table) -> Insert:
-    """An INSERT that overwrites the row with the same primary key."""
-    return _replacing(connection.dialect.name, table)
-
-
-@cache
-def _replacing(dialect: str, table: Table) -> Insert:
-    statement = upsert(dialect, table)
-    rest = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
-    rest.pop("id", None)  # it never changes, and PostgreSQL would lock the row more strongly for it
-    rest.pop("story_id", None)  # it is derived afterwards, from what it was
-    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
-
-
 def chunks(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Pieces small enough for an IN list."""
     return (items[at : at + size] for at in range(0, len(items), size))

@@ -25,6 +25,7 @@ NEEDS_REWRITING = 1
 _HEADER_SIZES = {2: 12, 5: 12, 10: 8, 13: 8}
 """By a tree page's first byte. Other pages open with a page's number, which is below `_MAX_PAGES`."""
 _MAX_PAGES = 2 << 24
+_LOCKS_AT = 1 << 30
 
 
 def erase_remains(path: str, patience: float) -> str | None:
@@ -56,7 +57,8 @@ class _Eraser:
         with self._at_rest():
             count, free = self._pragma("page_count"), self._free_pages()
         # What is written from now on holds no deleted row, so a page that looks clean stays so.
-        stained = [number for number in range(1, count + 1) if self._remains(number, free)]
+        lock_page = _LOCKS_AT // self._size + 1  # which holds nothing, and which Windows would refuse to read
+        stained = [number for number in range(1, count + 1) if number != lock_page and self._remains(number, free)]
         for start in range(0, len(stained), PAGES_AT_ONCE):
             with self._at_rest():
                 free = self._free_pages()

@@ -19,6 +19,12 @@ def zipf(word: str, language: str = "en") -> float:
     return _table(language).get(word, RARE)
 
 
+def load_tables() -> None:
+    """They take half a second, which the first article would otherwise wait for."""
+    for language in ("en", *_WITNESSES):
+        _table(language)
+
+
 def guess_language(words: Sequence[str]) -> str:
     """The language whose everyday words are most of these. English, unless they clearly are not."""
     sample = words[:200]

@@ -84,8 +84,8 @@ def _ask(snapshot: Snapshot, model: Model, question: PlanningQuestion) -> Plan:
 def _read(reply: Reply, question: PlanningQuestion, snapshot: Snapshot) -> Plan | None:
     """Either form is understood, whichever was asked for."""
     code = read_code(reply.text, snapshot.ontology, reply.truncated) if question.drafted_types else None
-    found = read_items(reply.text, lambda item: isinstance(item, dict) and "trigger" in item)
-    if code is not None and (code.items or not (found and found[0])):
+    found = None if code and code.items else read_items(reply.text, _is_mention)
+    if code is not None and not (found and found[0]):
         items, whole, links = code.items, True, {}
     elif found is not None:
         code = CodeReply()
@@ -100,6 +100,10 @@ def _read(reply: Reply, question: PlanningQuestion, snapshot: Snapshot) -> Plan 
         return None
     overfull = len(items) > MAX_MENTIONS
     return Plan(mentions=mentions, notes=notes, truncated=reply.truncated or overfull or not whole, overfull=overfull)
+
+
+def _is_mention(item: object) -> bool:
+    return isinstance(item, dict) and "trigger" in item
 
 
 def _better(earlier: Plan | None, latest: Plan | None) -> Plan | None:

@@ -38,7 +38,7 @@ log = structlog.get_logger()
 def send_due_polls(context: Context) -> None:
     limit = context.settings.max_backlog
     with context.store.reading() as connection:
-        if not workers.lane_capacity(connection, context.lane):  # the messages would only pile up
+        if not workers.lane_workers(connection, context.lane):  # the messages would only pile up
             return
         # Polls slow down and never stop: an entry that leaves its feed unseen is lost.
         behind = backlog(connection, at_most=limit + 1) > limit

@@ -24,6 +24,8 @@ from ..work.extractions import TEXT_OF_EXTRACTION, UNFINISHED
 from .reports import Source
 
 _FIELDS = tuple(Source.__dataclass_fields__)
+_LONGEST_COMMIT = 60.0
+"""Seconds by which an extraction's finishing time may come before its commit."""
 _EXTRACTION = (
     select(*documents.c["title", "url", "published"], *extractions.c["revision", "snapshot_id", "events"], texts.c.text)
     .add_columns(extractions.c.id, extractions.c.corrected, extractions.c.status.in_(UNFINISHED).label("unfinished"))
@@ -55,6 +57,17 @@ def sources(connection: Connection) -> dict[tuple[str, str], Source]:
     """Every document that is a source of an incident, or a copy, by its id and profile."""
     query = union(select(*reports.c[_FIELDS]).where(reports.c.duplicate_of.is_(None)), select(*copies.c[_FIELDS]))
     return {(row.document_id, row.profile): Source(*row) for row in connection.execute(query)}
+
+
+def finished_since(connection: Connection, change: int, moment: float) -> set[tuple[str, str]]:
+    """The sources that were resolved after a change and a time. A retry's is the same `Source` as before."""
+    query = (
+        select(*reports.c["document_id", "profile"])
+        .join(incidents, incidents.c.number == reports.c.incident)
+        .join(extractions, extractions.c.id == reports.c.extraction_id)
+        .where(incidents.c.change > change, extractions.c.finished_at > moment - _LONGEST_COMMIT)
+    )
+    return {(document_id, profile) for document_id, profile in connection.execute(query)}
 
 
 def stored_extractions(connection: Connection, wanted: Sequence[Source]) -> Iterator[StoredExtraction | None]:

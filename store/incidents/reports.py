@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import Connection, Table, bindparam, delete, func, null, select, true, tuple_, union, update
 
 from ...schemas.incident import Summary
-from ..bulk import among, delete_rows, insert_rows, listed
-from ..dialect import chunks, replacing, upsert
+from ..bulk import among, delete_rows, insert_rows, listed, replace_rows
+from ..dialect import chunks, upsert
 from ..packing import pack
 from ..prepared import Prepared
 from ..tables.decisions import rulings
@@ -169,7 +169,7 @@ def save_copy(connection: Connection, source: Source) -> str:
     named = source.duplicate_of or ""
     onward = connection.scalar(_ORIGINAL, _which(named, source.profile))
     original: str = onward if onward and onward != source.document_id else named
-    connection.execute(replacing(connection, copies), [asdict(source) | {"duplicate_of": original}])
+    replace_rows(connection, copies, [asdict(source) | {"duplicate_of": original}])
     own = (copies.c.duplicate_of == source.document_id) & (copies.c.profile == source.profile)
     connection.execute(update(copies).where(own, copies.c.document_id != original).values(duplicate_of=original))
     return original

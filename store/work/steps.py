@@ -11,9 +11,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, inser
 from ...schemas.value import digest
 from ...schemas.work import Obstacle, QueuedStep, Step
 from ..dialect import NOW, chunks, insert_new
-from ..packing import pack
+from ..packing import pack, unpack
 from ..prepared import Prepared
-from ..tables.core import extractions, replies, steps
+from ..tables.core import documents, extractions, replies, steps
 from .ledger import CHARGES, Charge, record_charges, totals
 
 RESEND_AFTER = 10.0
@@ -24,9 +24,10 @@ MAX_RESEND_AFTER = 160.0
 _OWNED = (steps.c.id == bindparam("step")) & (steps.c.epoch == bindparam("claimed")) & (steps.c.finished_at.is_(None))
 _READY = Prepared(
     select(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "retries", "faults"])
-    .add_columns(*extractions.c["server", "priority", "label"])
+    .add_columns(*extractions.c["server", "priority", "label"], documents.c.updated_at)
     .add_columns(steps.c.epoch + steps.c.resends == 0, extractions.c.pending == 1)
     .join_from(steps, extractions, extractions.c.id == steps.c.extraction_id)
+    .join(documents, documents.c.id == extractions.c.document_id)
     .where(steps.c.id == bindparam("step"), steps.c.state == "ready")
 )
 _CLAIM = Prepared(
@@ -60,7 +61,7 @@ def first_step_id(extraction_id: str) -> str:
 
 def create(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     """Insert ready steps, each with `id`, `extraction_id`, `stage` and `job`."""
-    _CREATE.execute(connection, *rows)
+    _CREATE.execute(connection, *(row | {"job": row["job"] and pack(row["job"])} for row in rows))
 
 
 def schedule_finish(connection: Connection, extraction_id: str) -> None:
@@ -72,7 +73,10 @@ def schedule_finish(connection: Connection, extraction_id: str) -> None:
 def ready(connection: Connection, step_id: str) -> Step | None:
     """None when the step is leased, ended or not due: a repeated message is harmless."""
     row = _READY.first(connection, {"step": step_id})
-    return Step(*row) if row else None
+    step = Step(*row) if row else None
+    if step and step.job:
+        step.job = unpack(step.job)
+    return step
 
 
 def claim(connection: Connection, step: Step, worker: str, lease: float) -> bool:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, func, s
 from ...schemas.work import DocumentInfo, Obstacle, Route
 from ..bulk import among, listed
 from ..dialect import NOW
+from ..packing import unpack
 from ..prepared import Prepared
 from ..tables.core import documents, extractions, steps, texts, workers
 from ..tables.decisions import rulings
@@ -122,7 +123,7 @@ def begin(connection: Connection, lane: str, profile: str) -> bool:
 def take(connection: Connection, lane: str, first: Queue, size: int, most_crashes: int) -> list[Waiting]:
     """Lock the first article and those that follow it on its route, but none that has had `most_crashes`."""
     rows = _TAKE.rows(connection, _chosen(lane, first, size, most_crashes))
-    return [Waiting._make([*row[:4], *to_document_info(row[4:])]) for row in rows]
+    return [Waiting._make([row[0], unpack(row[1]), *row[2:4], *to_document_info(row[4:])]) for row in rows]
 
 
 def sign(connection: Connection, lane: str, first: Queue, size: int, most_crashes: int, worker: str) -> None:

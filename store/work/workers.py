@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, delete, select
 
 from ..dialect import NOW, upsert
 from ..tables.core import workers
@@ -32,11 +32,6 @@ def announce(connection: Connection, presence: Presence, lease: float) -> None:
 def leave(connection: Connection, worker: str, crashed: bool = False) -> None:
     release(connection, worker, crashed)
     connection.execute(delete(workers).where((workers.c.id == worker) | (workers.c.expires_at < NOW - FORGET_AFTER)))
-
-
-def lane_capacity(connection: Connection, lane: str) -> int:
-    alive = select(func.sum(workers.c.capacity)).where(workers.c.lane == lane, workers.c.expires_at > NOW)
-    return int(connection.scalar(alive) or 0)
 
 
 def lane_workers(connection: Connection, lane: str) -> list[int]:

@@ -148,7 +148,7 @@ class Wire(Office):
 
     def _look_for_work(self):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(workers, "lane_capacity", lambda *_: 1)  # this worker has no heartbeat
+            patch.setattr(workers, "lane_workers", lambda *_: [1])  # this worker has no heartbeat
             jobs.send_due_polls(self.context)
         self.store.run(lambda connection: admit(connection, 100))
         self.sql("UPDATE steps SET state = 'ready' WHERE state = 'waiting'")
