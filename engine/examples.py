@@ -25,6 +25,8 @@ WRITERS = 16
 """Types whose examples one worker writes at a time."""
 LONGEST_WAIT = 2.0
 """Seconds that a step holds its thread while another step writes the examples."""
+HEAD_START = 0.05
+"""Seconds that the step which wrote them gets, to commit its calls. Results are printed in order, and it is first."""
 ASK_AGAIN_AFTER = 600.0
 """Seconds for which a type goes without examples after the model failed to write them."""
 
@@ -57,9 +59,11 @@ class ExampleBook:
         try:
             if self._examples is None or time.monotonic() >= self._good_until:
                 self._examples = self._gather()
-            return self._examples
+                return self._examples
         finally:
             self._lock.release()
+        time.sleep(HEAD_START)
+        return self._examples
 
     def index(self) -> TypeIndex:
         return self._index

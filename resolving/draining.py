@@ -57,11 +57,12 @@ def drain(context: Context, step_id: str) -> str:
             if time.monotonic() > deadline:
                 context.send("resolve", queue.step_id)
                 break
+            may_gather = profile in context.draining  # somebody is waiting to see a first result
             if not context.draining[profile].acquire(blocking=False):
                 break
             context.running.add(queue.step_id)
             try:
-                count += _take_turn(context, queue)
+                count += _take_turn(context, queue, may_gather)
             finally:
                 context.running.discard(queue.step_id)
                 context.draining[profile].release()
@@ -71,8 +72,8 @@ def drain(context: Context, step_id: str) -> str:
     return f"finished {count}" if count else "in another task's batch"
 
 
-def _take_turn(context: Context, queue: Queue) -> int:
-    if queue.running >= BUSY:
+def _take_turn(context: Context, queue: Queue, may_gather: bool) -> int:
+    if may_gather and queue.running >= BUSY:
         # In a quarter of an article's time a quarter of the window gathers, and the rest keeps the slots full.
         context.stopping.wait(min(LONGEST_PAUSE, queue.took / 4) - queue.waited)
     size = BATCH if queue.crashes < SUSPECT_AFTER else 1
