@@ -8,7 +8,7 @@ from ..incidents.entities.names import name_words
 from ..incidents.entities.roles import leading_role
 from ..schemas.incident import Incident
 from ..schemas.loading import builtin_names, load_schema
-from ..schemas.ontology import EventType
+from ..schemas.ontology import EventType, name_key
 from ..schemas.watchlist import Watchlist
 from ..store.database import Connection
 from ..store.incidents.details import IncidentDetailReader
@@ -27,9 +27,12 @@ class Concern:
         self._connection, self._reader = connection, IncidentDetailReader(0)
 
     def entities(self, watchlist: Watchlist, incident: Incident, watched: Collection[str]) -> set[str]:
-        """Those of the watched entities whose part in an incident alerts. A watchlist's own roles are left to SQL."""
+        """Those of the watched entities whose part in an incident alerts."""
         own = [entity for entity in incident.entities if entity.id in watched]
-        if watchlist.roles or watchlist.any_role:
+        if watchlist.roles:
+            roles = set(map(name_key, watchlist.roles))
+            return {entity.id for entity in own if name_key(entity.role or "") in roles}
+        if watchlist.any_role:
             return {entity.id for entity in own}
         subject = name_words(incident.subject) if incident.subject else None
         found = {entity.id for entity in own if entity.role is None or name_words(entity.name) == subject}

@@ -11,7 +11,7 @@ from ..schemas.watchlist import WatchedName, Watchlist
 from ..store.alerts import alerts, past, sightings, watchlists
 from ..store.alerts.watchlists import Key, StoredWatchlist
 from ..store.database import Connection
-from ..store.dialect import clock
+from ..store.dialect import chunks, clock
 from ..store.incidents import entities, incidents
 from .concern import Concern
 from .possible_matches import ResolvedArticle as ResolvedArticle
@@ -67,14 +67,37 @@ def save_names(connection: Connection, name: str, names: Sequence[WatchedName], 
 
 
 def note_rebuilt(connection: Connection) -> None:
-    """Let each watchlist know every incident that it now matches, with no alert. Needs the incidents' lock."""
+    """Let each watchlist know the incidents that it would now alert for, with no alert. Needs the incidents' lock."""
     for found in watchlists.stored(connection):
         if found.stamp:
             longer = longer_forms(index_of(connection, found), watchlists.entities_of_several_words(connection))
             watchlists.add_keys(connection, found.watchlist.name, longer)
+            note_held(connection, found.watchlist)
         else:
             note_held_articles(connection, found.watchlist, _upgrade(connection, found))
-        alerts.record_all(connection, resolved(connection, found.watchlist))
+            alerts.record_all(connection, resolved(connection, found.watchlist))
+
+
+def note_held(connection: Connection, watchlist: Watchlist, added: Collection[str] = ()) -> None:
+    """Note as no news the incidents that would alert now, and all that have an entity just `added` to the watchlist.
+
+    One that only lists a name can still alert, once an article or a reviewer gives the name another part.
+    """
+    concern = Concern(connection)
+    for chunk in chunks(alerts.unknown(connection, resolved(connection, watchlist))):
+        found = [summary.incident for summary in incidents.load(connection, ids=chunk).values()]
+        entity_ids = {entity.id for incident in found for entity in incident.entities}
+        watched = watched_as(connection, entity_ids).get(watchlist.name, {})
+        held = [
+            incident.id
+            for incident in found
+            if any(entity.id in added for entity in incident.entities) or concern.entities(watchlist, incident, watched)
+        ]
+        alerts.record(connection, watchlist, held, watched, is_news=False, due_at=None)
+
+
+def entities_on(connection: Connection, name: str) -> set[str]:
+    return watchlists.all_sure_entities(connection, name) | aliases_on(connection, name)
 
 
 def index_of(connection: Connection, found: StoredWatchlist) -> NameIndex:

@@ -74,6 +74,8 @@ def _is_meant(mentions: list[Mention], text: str) -> bool:
     in_prose = [mention for mention in mentions if not (mention.in_title or _is_in_headline(mention, text))]
     if any(_is_another_name(mention, text) for mention in in_prose if mention.form != "given"):
         return False
+    if in_prose and _introduces_another(in_prose[0], text):
+        return False
     return any(is_distinctive(mention.words) for mention in mentions) or any(
         not _is_another_name(mention, text) and (_is_mid_sentence(mention, text) or not is_ordinary(mention.words[0]))
         for mention in in_prose
@@ -87,6 +89,13 @@ def _is_another_name(mention: Mention, text: str) -> bool:
     if mention.form == "short":
         return word is not None and (are_trades([word]) or word in INSTITUTION_WORDS)
     return word is not None or bool(_NAME_BEFORE.search(text, max(0, mention.start - 30), mention.start))
+
+
+def _introduces_another(first: Mention, text: str) -> bool:
+    """An article first gives a firm its whole name, and "Tidewell Solar" is not Tidewell Logistics."""
+    following = _NEXT_NAME.match(text, first.end)
+    word = following[1].lower() if following and first.form == "short" else None
+    return word is not None and word not in _BESIDE_A_NAME and not is_distinctive([word])
 
 
 def _is_mid_sentence(mention: Mention, text: str) -> bool:

@@ -1,7 +1,6 @@
 """The safety net under extraction: articles that name a watched name, and which of them alert as possible matches."""
 
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -11,11 +10,14 @@ from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.watchlist import Sighting, Watchlist
 from ..schemas.work import DocumentInfo
-from ..store.alerts import sightings
+from ..store.alerts import sightings, watchlists
 from ..store.alerts.sightings import Seen, Told
 from ..store.database import Connection
 from ..store.dialect import clock
+from ..store.incidents.incidents import load
+from ..store.incidents.reports import time_of
 from ..text.windows import sentence_around
+from .concern import Concern
 from .informants import is_only_cited
 from .mentions import Mention, find_mentions
 from .watched_names import NameIndex
@@ -47,6 +49,8 @@ def note_articles(
     watched: Mapping[str, str],
 ) -> None:
     """After their incidents have alerted. `watched` gives the list's name for each of those incidents' entities."""
+    in_any_role = watchlist.model_copy(update={"roles": ()})
+    matching = watchlists.still_matching(connection, in_any_role, list(incidents), watched) if watched else set()
     seen: list[Seen] = []
     for article in articles:
         document = article.document
@@ -55,12 +59,12 @@ def note_articles(
         own = [incidents[key] for key in {event.incident_id or "" for event in article.events} if key in incidents]
         types = _watched_types(watchlist, article.events) if watchlist.possible_matches and document.is_news else []
         for name, mentions in find_mentions(index, document.title, article.text).items():
-            is_possible = types and _is_possible(article, mentions, own, watched)
+            is_possible = types and _is_possible(article, mentions, own, matching, watched)
             if is_possible or any(mention.form != "faint" for mention in mentions):
-                reported = _reported(document.published)
+                reported = time_of(document.published)
                 seen.append(Seen(document.document_id, name, document.profile, reported, types if is_possible else []))
     revised = [article.document.document_id for article in articles if article.document.revision > 1]
-    sightings.remove_unraised(connection, watchlist.name, revised)
+    sightings.remove_unraised(connection, revised, watchlist.name)
     raised = _news_among(connection, watchlist, [one for one in seen if one.types])
     due_at = watchlist.due_after(clock(connection)) if raised and watchlist.notify_env else None
     sightings.add(connection, watchlist, [one if one in raised else one._replace(types=[]) for one in seen], due_at)
@@ -69,7 +73,7 @@ def note_articles(
 def note_held_articles(connection: Connection, watchlist: Watchlist, index: NameIndex) -> None:
     """The latest that have been read. They are listed, and never alert."""
     seen = [
-        Seen(row.document_id, name, row.profile, _reported(row.published, row.finished_at), [])
+        Seen(row.document_id, name, row.profile, time_of(row.published, row.finished_at), [])
         for row in sightings.latest_articles(connection, watchlist.profiles, index.rarest_words(), HELD_ARTICLES)
         for name, mentions in find_mentions(index, row.title, row.text).items()
         if any(mention.form != "faint" for mention in mentions)
@@ -83,7 +87,7 @@ def read_sightings(
     """From the articles as they now stand. One that is gone, or has the name no more, is left out."""
     rows = sightings.read(connection, numbers)
     possible = [row.seen for row in rows if row.raised_at]
-    told = sightings.alerts_near(connection, watchlist, possible, SAME_NEWS)
+    told = _alerts_near(connection, watchlist, possible)
     found = []
     mentions_in: dict[str, dict[str, list[Mention]]] = {}
     for row in rows:
@@ -140,11 +144,16 @@ def _watched_types(watchlist: Watchlist, events: Sequence[Event]) -> list[str]:
 
 
 def _is_possible(
-    article: ResolvedArticle, mentions: Sequence[Mention], own: Sequence[Incident], watched: Mapping[str, str]
+    article: ResolvedArticle,
+    mentions: Sequence[Mention],
+    own: Sequence[Incident],
+    matching: Collection[str],
+    watched: Mapping[str, str],
 ) -> bool:
-    """Whether the article opens with the name, and neither its incidents nor its words give the name another part."""
+    """Whether the article opens with the name, and neither a `matching` incident nor its words give it a part."""
     name, in_title = mentions[0].name, mentions[0].in_title
-    holding = [incident for incident in own if any(watched.get(entity.id) == name for entity in incident.entities)]
+    naming = (incident for incident in own if any(watched.get(entity.id) == name for entity in incident.entities))
+    holding = [incident for incident in naming if incident.id in matching]
     subjects = {name_words(incident.subject) for incident in own if incident.subject}
     is_subject = any(mention.words in subjects for mention in mentions)
     # What was taken for a look back is the news after all if the headline has it.
@@ -162,7 +171,7 @@ def _news_among(connection: Connection, watchlist: Watchlist, possible: Sequence
         return []
     settled = sightings.settled(connection, watchlist.name, possible)
     earlier: list[Seen | Told] = [
-        *sightings.alerts_near(connection, watchlist, possible, SAME_NEWS),
+        *_alerts_near(connection, watchlist, possible),
         *sightings.raised_near(connection, watchlist.name, possible, SAME_NEWS),
     ]
     news = []
@@ -173,12 +182,17 @@ def _news_among(connection: Connection, watchlist: Watchlist, possible: Sequence
     return news
 
 
+def _alerts_near(connection: Connection, watchlist: Watchlist, seen: Sequence[Seen]) -> list[Told]:
+    """Without those in which the name has a part that does not alert, such as a finder's."""
+    near = sightings.alerts_near(connection, watchlist, seen, SAME_NEWS)
+    entity_ids, concern = {entity_id for entity_id, _ in near}, Concern(connection)
+    about = {
+        summary.incident.id: concern.entities(watchlist, summary.incident, entity_ids)
+        for summary in load(connection, ids={told.incident_id for _, told in near}).values()
+    }
+    return [told for entity_id, told in near if entity_id in about.get(told.incident_id, ())]
+
+
 def _is_same_news(seen: Seen, other: Seen | Told) -> bool:
     is_near = abs(seen.reported - other.reported) <= SAME_NEWS
     return seen.name == other.name and is_near and not set(seen.types).isdisjoint(other.types)
-
-
-def _reported(published: datetime | None, read_at: float | None = None) -> float:
-    """A date in the future would hold the top of the list until it came."""
-    now = read_at or time.time()
-    return min(max(published.timestamp(), 0.0), now) if published else now

@@ -8,7 +8,7 @@ from ..schemas.entity import EntityKind, entity_id
 from ..schemas.watchlist import SURE, NameForm, WatchedName
 from ..store.alerts.watchlists import Key
 from ..text.english.naming import COMPANY_WORDS, INSTITUTION_WORDS
-from ..text.english.places import is_demonym, is_region
+from ..text.english.places import is_city, is_demonym, is_region
 from ..text.frequencies import is_ordinary, zipf
 
 _ASIDE = re.compile(r"\(([^()]*)\)")
@@ -19,7 +19,7 @@ _TRADING_AS = re.compile(r",? (?:d/?b/?a|t/a|trading as|doing business as) ", re
 _DOTTED_FORM = re.compile(r",? (?:[A-Z]\.){2,}[A-Z]\.?$")
 _WITHOUT_UMLAUTS = str.maketrans(dict(zip("äöüøåÄÖÜØÅ", ["ae", "oe", "ue", "oe", "aa"] * 2, strict=True)))
 _TRADES = COMPANY_WORDS | {"platforms", "worldwide", "holding", "motor", "restaurant", "restaurants", "company"}
-_PRECEDENCE = ("given", "declined", "short", "likely", "faint", "offered")
+_PRECEDENCE = ("given", "short", "likely", "faint", "offered")
 _DISTINCTIVE = 4.0
 """On the Zipf scale. "Cisco" is below it, and "Delta" and "Apple" are above."""
 
@@ -49,12 +49,14 @@ class NameIndex:
 
 
 def keys_of(watched: WatchedName) -> list[Key]:
-    """Each form of the name and its aliases, the surest way that it comes about."""
+    """Each form of the name and its aliases, the surest way that it comes about. An answer beats what is derived."""
     spellings = [watched.name, *watched.aliases]
     spellings += [spelling.translate(_WITHOUT_UMLAUTS) for spelling in spellings if not spelling.isascii()]
     forms = [form for spelling in spellings for form in _forms_of(spelling)]
-    forms += [(name_words(alias), "given" if accepted else "declined") for alias, accepted in watched.answers.items()]
     forms.sort(key=lambda pair: _PRECEDENCE.index(pair[1]), reverse=True)
+    listed = {"".join(name_words(spelling)) for spelling in spellings}
+    answers = {name_words(alias): accepted for alias, accepted in watched.answers.items()}
+    forms += [(words, "given" if taken or "".join(words) in listed else "declined") for words, taken in answers.items()]
     keys = (Key(entity_id("".join(words)), watched.name, form, " ".join(words)) for words, form in forms if words)
     return list({key.entity: key for key in keys}.values())
 
@@ -78,8 +80,16 @@ def _forms_of(spelling: str) -> Iterator[tuple[tuple[str, ...], NameForm]]:
         words = name_words(also[1] if also else aside[1])
         is_initials = len(whole) > 1 and "".join(words) == initials(whole)
         is_last = aside.end() == len(spelling.rstrip()) and not aside[1].strip()[:1].islower()
-        if also or is_initials or (is_last and _may_stand_alone(words)):
+        if also or is_initials:
             yield words, "given"
+        elif is_last and _may_stand_alone(words):
+            yield words, "offered" if _may_be_a_place(aside[1], words) else "given"
+
+
+def _may_be_a_place(remark: str, words: Sequence[str]) -> bool:
+    """Such as "London", "EMEA", "Leeds, England" or "Head Office"."""
+    is_plain = all(is_ordinary(word) or is_region(word) for word in words)
+    return remark.isupper() or is_plain or is_region(words[-1]) or is_city("".join(words))
 
 
 def longer_forms(index: NameIndex, entities: Iterable[tuple[str, str, EntityKind]]) -> list[Key]:

@@ -31,7 +31,8 @@ from ..store.database import Connection, Store
 from ..store.dialect import clock
 from ..store.incidents import incidents, listing
 from ..store.profiles import snapshots
-from .matching import columns_of, index_of, resolved, save_names, watched_as
+from .concern import Concern
+from .matching import columns_of, entities_on, index_of, note_held, resolved, save_names, watched_as
 from .possible_matches import note_held_articles, read_sightings
 from .receivers import destinations_of, receivers_of, wording_for
 from .watched_names import as_written, keys_of
@@ -173,16 +174,18 @@ def names_on(store: Store, name: str, limit: int | None = None) -> list[WatchedN
         return watchlists.names(connection, _stored(connection, name).watchlist.name, limit)
 
 
-def watched_in(store: Store, name: str, found: Sequence[Incident]) -> dict[str, list[str]]:
-    """By incident id, the watchlist's names that it is about."""
+def watched_in(store: Store, name: str, found: Sequence[Incident], any_role: bool = False) -> dict[str, list[str]]:
+    """By incident id, the watchlist's names whose part in it alerts. With `any_role`, all that it has."""
+    names = {}
     with store.reading() as connection:
-        watched = watched_as(connection, {entity.id for incident in found for entity in incident.entities}).get(
-            name, {}
-        )
-    return {
-        incident.id: list(dict.fromkeys(watched[entity.id] for entity in incident.entities if entity.id in watched))
-        for incident in found
-    }
+        watchlist, concern = _stored(connection, name).watchlist, Concern(connection)
+        entity_ids = {entity.id for incident in found for entity in incident.entities}
+        watched = watched_as(connection, entity_ids).get(name, {})
+        for incident in found:
+            about = watched if any_role else concern.entities(watchlist, incident, watched)
+            own = (watched[entity.id] for entity in incident.entities if entity.id in about)
+            names[incident.id] = list(dict.fromkeys(own))
+    return names
 
 
 def columns_on(store: Store, name: str, names: Iterable[str]) -> dict[str, dict[str, str]]:
@@ -238,9 +241,13 @@ def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFi
 
 
 def _save(connection: Connection, watchlist: Watchlist, names: Sequence[WatchedName]) -> None:
+    before = entities_on(connection, watchlist.name)
     watchlists.save(connection, watchlist, len(names))
     index = save_names(connection, watchlist.name, names, [key for watched in names for key in keys_of(watched)])
-    alerts.record_all(connection, resolved(connection, watchlist))
+    if before:
+        note_held(connection, watchlist, entities_on(connection, watchlist.name) - before)
+    else:
+        alerts.record_all(connection, resolved(connection, watchlist))
     note_held_articles(connection, watchlist, index)
 
 

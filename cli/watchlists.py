@@ -236,7 +236,7 @@ def _print_held(store: "Store", name: str) -> None:
         say("The store holds nothing on them yet.")
         return
     say(f"The store already holds {counted(page.total, 'incident')} on them, for which no alert is sent.")
-    names = watched_in(store, name, held)
+    names = watched_in(store, name, held, any_role=True)
     rows = [
         (
             f"{incident.first_reported:%Y-%m-%d}",

@@ -17,7 +17,8 @@ from ..schemas.ontology import Schema
 from ..schemas.record import Status
 from ..schemas.value import Value
 from ..schemas.work import DocumentInfo, DocumentText
-from .resolution import Article, origin_of, time_of
+from ..store.incidents.reports import time_of
+from .resolution import Article, origin_of
 
 
 class _Report(Value):

@@ -4,7 +4,6 @@ All of it happens in the caller's transaction, which holds the profiles' lock, s
 New articles are placed together and written together. One with a past, such as a revision or a copy, goes by itself.
 """
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -19,13 +18,11 @@ from ..schemas.work import DocumentInfo
 from ..store.alerts import outbox, past
 from ..store.database import Connection
 from ..store.incidents import incidents, reports, stories
-from ..store.incidents.reports import Membership, Source
+from ..store.incidents.reports import Membership, Source, time_of
 from ..store.review import rulings
 from .changes import Changes
 from .corrections import Overrides, review_of
 from .placement import Placed, Placer, Telling
-
-_YEAR_1000 = -30_610_224_000
 
 
 @dataclass(slots=True)
@@ -57,14 +54,6 @@ def origin_of(
 ) -> Origin:
     is_dated = published is not None and published.timestamp() == reported
     return Origin(document_id, profile, text, title, published if is_dated else None, reports.moment(reported))
-
-
-def time_of(published: datetime | None, otherwise: float | None = None) -> float:
-    """An article's place in time. A date in the future would hold the top of every list until it came."""
-    now = time.time()
-    if published and _YEAR_1000 < published.timestamp() < now + 86400:
-        return published.timestamp()
-    return now if otherwise is None else otherwise
 
 
 class Resolution:

@@ -62,7 +62,7 @@ def _hits(store: Store, wanted: IncidentFilter) -> Hits | None:
     days, hits = (wanted.since or date.min, wanted.until or date.max), Hits()
     for name in names:
         found = details(store, replace(wanted, watchlist=name), 0, with_sentences=False)
-        matched = {detail.incident.id: detail.watched_names for detail in found}
+        matched = watchlists.watched_in(store, name, [detail.incident for detail in found])
         for incident_id, watched in matched.items():
             hits.names.setdefault(incident_id, []).extend(watched)
         possible = [

@@ -6,7 +6,7 @@ from functools import partial
 from ..resolving.removal import forget, forget_history
 from ..schemas.errors import StoreUnavailable
 from ..store import connecting
-from ..store.alerts import past
+from ..store.alerts import past, sightings
 from ..store.database import Connection, Store
 from ..store.dialect import chunks, clock, lock_intake
 from ..store.documents import deletion, pruning
@@ -97,5 +97,6 @@ def _remove_snapshots(connection: Connection, snapshot_ids: list[str]) -> None:
 def _remove(connection: Connection, document_ids: list[str], before: float, with_decisions: bool) -> int:
     if removed := pruning.remove(connection, document_ids, before, with_decisions):
         past.keep(connection, removed)
+        sightings.remove_unraised(connection, removed)
         forget(connection, removed)
     return len(removed)

@@ -70,21 +70,32 @@ def record_all(connection: Connection, watched: Watched, until: int | None = Non
     connection.execute(_noting(watched.watchlist.name, conditions), {"news": False, "due": None})
 
 
+def unknown(connection: Connection, watched: Watched) -> list[str]:
+    """The incidents that match and have not been noted."""
+    return list(
+        connection.scalars(select(incidents.c.id).where(*on_watchlist(watched), *_is_new(watched.watchlist.name)))
+    )
+
+
 @lru_cache(maxsize=256)
 def _recording(watchlist: Watchlist) -> Insert:
     return _noting(watchlist.name, among_watched(watchlist))
 
 
 def _noting(watchlist: str, conditions: Sequence[ColumnElement[bool]]) -> Insert:
-    """Skips an incident that the watchlist knows by its id, or by one that leads to it. Needs the incidents' lock."""
+    """Needs the incidents' lock."""
+    is_news, due_at = bindparam("news", type_=Boolean), cast(bindparam("due"), Double)
+    new = select(literal(watchlist), incidents.c.id, is_news, NOW, due_at).where(*conditions, *_is_new(watchlist))
+    return insert(alerts).from_select(["watchlist", "incident_id", "is_news", "raised_at", "due_at"], new)
+
+
+def _is_new(watchlist: str) -> list[ColumnElement[bool]]:
+    """Not an incident that the watchlist knows by its id, or by one that leads to it."""
     former = incidents.alias()
     own = select(alerts.c.number).where(alerts.c.watchlist == watchlist)
     known = own.where(alerts.c.incident_id == incidents.c.id).exists()
     known_before = own.join(former, former.c.id == alerts.c.incident_id).where(former.c.merged_into == incidents.c.id)
-    is_news, due_at = bindparam("news", type_=Boolean), cast(bindparam("due"), Double)
-    new = select(literal(watchlist), incidents.c.id, is_news, NOW, due_at)
-    new = new.where(incidents.c.sources > 0, *conditions, ~known, ~known_before.exists())
-    return insert(alerts).from_select(["watchlist", "incident_id", "is_news", "raised_at", "due_at"], new)
+    return [incidents.c.sources > 0, ~known, ~known_before.exists()]
 
 
 def due(connection: Connection, even_paused: bool = False) -> set[str]:

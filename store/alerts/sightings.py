@@ -86,9 +86,10 @@ def add(
         connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changes), possible)
 
 
-def remove_unraised(connection: Connection, watchlist: str, document_ids: Sequence[str]) -> None:
-    """For revised articles, which may name others now."""
-    own = delete(sightings).where(sightings.c.watchlist + "" == watchlist, ~_IS_RAISED, ~sightings.c.is_held)
+def remove_unraised(connection: Connection, document_ids: Sequence[str], watchlist: str | None = None) -> None:
+    """For articles that are revised or pruned. Those that were held stay, so that no revision of them alerts."""
+    own = delete(sightings).where(~_IS_RAISED, ~sightings.c.is_held)
+    own = own if watchlist is None else own.where(sightings.c.watchlist + "" == watchlist)
     for chunk in chunks(document_ids):
         connection.execute(own.where(sightings.c.document_id.in_(chunk)))
 
@@ -113,8 +114,11 @@ def settled(connection: Connection, watchlist: str, possible: Sequence[Seen]) ->
     return found | {(one.document_id, one.name) for one in possible if one.document_id in reviewed}
 
 
-def alerts_near(connection: Connection, watchlist: Watchlist, seen: Sequence[Seen], seconds: float) -> list[Told]:
-    """The standing incidents on these names that the watchlist knows, by their reports around these times."""
+def alerts_near(
+    connection: Connection, watchlist: Watchlist, seen: Sequence[Seen], seconds: float
+) -> list[tuple[str, Told]]:
+    """The standing incidents that the watchlist knows, by their reports around these times, each after the entity
+    by which it has one of these names in any role."""
     if not seen:
         return []
     times = [one.reported for one in seen]
@@ -129,7 +133,7 @@ def alerts_near(connection: Connection, watchlist: Watchlist, seen: Sequence[See
         .where(reports.c.reported.between(min(times) - seconds, max(times) + seconds))
     )
     return [
-        Told(key, name, reported, [event_type], is_news)
+        (entity, Told(key, name, reported, [event_type], is_news))
         for entity, key, reported, event_type, is_news in connection.execute(query)
         for other, name in entities
         if other == entity

@@ -120,6 +120,11 @@ def sure_entities(connection: Connection, watchlist: str, names: Collection[str]
     return [(entity, named[position]) for rows in found for entity, position in rows]
 
 
+def all_sure_entities(connection: Connection, watchlist: str) -> set[str]:
+    query = select(watched_entities.c.entity).where(watched_entities.c.watchlist == watchlist, IS_SURE)
+    return set(connection.scalars(query))
+
+
 def _positions(connection: Connection, watchlist: str, names: Collection[str]) -> dict[str, int]:
     query = select(*watched_names.c["name", "position"]).where(watched_names.c.watchlist == watchlist)
     found = (connection.execute(query.where(watched_names.c.name.in_(chunk))) for chunk in chunks(list(names)))

@@ -1,5 +1,6 @@
 """Membership: which incidents each document reports, or repeats as a copy. Writing needs the incidents' lock."""
 
+import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -18,6 +19,7 @@ from ..tables.incidents import copies, reports
 from .incidents import EPOCH, summary_of
 
 _PAGE = 20
+_YEAR_1000 = -30_610_224_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,14 @@ _WITH_PAST = Prepared(
         )
     )
 )
+
+
+def time_of(published: datetime | None, otherwise: float | None = None) -> float:
+    """An article's place in time. A date in the future would hold the top of every list until it came."""
+    now = time.time()
+    if published and _YEAR_1000 < published.timestamp() < now + 86400:
+        return published.timestamp()
+    return now if otherwise is None else otherwise
 
 
 def moment(seconds: float) -> datetime:

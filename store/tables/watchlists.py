@@ -59,7 +59,7 @@ alerts = Table(
     Index(None, "due_at", sqlite_where=_DUE, postgresql_where=_DUE),
 )
 
-# One row for each article that names a watched name. It outlasts pruning, so that it alerts no second time.
+# One row for each article that names a watched name. One that alerted or was held outlasts pruning.
 sightings = Table(
     "sightings",
     metadata,

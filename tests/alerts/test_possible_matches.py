@@ -58,7 +58,9 @@ def test_it_alerts_once_through_copies_revisions_reruns_and_pruning(wire):
     wire.change_model()
     wire.run(*RERUN)
     assert [one.sentence[:18] for one in watchlists.other_articles(wire.store, "all", 5)[0]] == ["Norvane will write"]
+    wire.let_days_pass(40)
     retention.prune(wire.store, 0)
+    assert not wire.sql("SELECT name FROM sightings WHERE raised_at IS NULL")
     wire.tell("a", breach() + MORE + MORE)
     assert messages(wire) == [message]
 
@@ -118,6 +120,8 @@ def test_what_was_held_dismissed_or_deleted_is_no_possible_match(wire):
         ("Three", "Three hospitals were hit.", None),
         ("Delta Dental", "Thieves hit Delta Air Lines. On Monday Delta said so.", None),
         ("Norvane Energy", "Thieves hit Norvane Healthcare. On Monday Norvane said so.", None),
+        ("Tidewell Logistics", "Thieves hit Tidewell Solar. On Monday Tidewell said so.", None),
+        ("Tidewell Logistics", "Thieves hit Tidewell Quillonex.", "Tidewell"),
         ("American Airlines", "Thieves hit an American, he said.", None),
     ],
 )

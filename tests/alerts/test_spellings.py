@@ -46,10 +46,22 @@ def test_a_registers_name_matches_an_articles(listed, written):
 
 @pytest.mark.parametrize(
     ("listed", "written"),
-    [("Apple", "Applebee's"), ("Delta Dental", "Delta Air Lines"), ("Delta Dental", "Delta"), ("Norvane (UK)", "UK")],
+    [
+        ("Apple", "Applebee's"),
+        ("Delta Dental", "Delta Air Lines"),
+        ("Delta Dental", "Delta"),
+        *((f"Orrin Bank ({place})", place) for place in ("UK", "London", "EMEA", "Asia Pacific", "Head Office")),
+    ],
 )
 def test_a_like_name_is_another(listed, written):
     assert not matches(listed, f"{{victim {written}}} was [Databreach breached] on Friday.")
+
+
+def test_declining_beats_every_form_but_the_lists_own_spellings():
+    answers = dict.fromkeys(["Google", "Waymo"], False)
+    keys = keys_of(WatchedName(name="Alphabet Holdings (Google)", aliases=["Waymo"], answers=answers))
+    forms = {key.words: key.form for key in keys}
+    assert (forms["google"], forms["waymo"]) == ("declined", "given")
 
 
 def test_two_firms_stay_two():

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from pathlib import Path
+from zoneinfo import available_timezones
 
 from .naming import NATIONALITIES
 
@@ -14,6 +15,11 @@ def is_region(key: str) -> bool:
     return key in _regions()
 
 
+def is_city(key: str) -> bool:
+    """For a name in lower case, without spaces. Only those that time zones are named after are known."""
+    return key in _cities()
+
+
 @lru_cache(maxsize=20_000)
 def is_demonym(word: str) -> bool:
     """ "Lithuanian" or "Californians", as `plain` gives it."""
@@ -23,6 +29,11 @@ def is_demonym(word: str) -> bool:
     stem = _ADJECTIVE.fullmatch(singular)
     endings = ("", "a", "e", "ia", "y", "o")
     return stem is not None and not is_region(word) and any(is_region(stem[1] + ending) for ending in endings)
+
+
+@cache
+def _cities() -> frozenset[str]:
+    return frozenset(re.sub(r".*/|[_-]", "", zone).lower() for zone in available_timezones() if "/" in zone)
 
 
 @cache

@@ -13,7 +13,7 @@ from ...producers.files.name_lists import NameList, read_names
 from ...schemas.incident import Incident
 from ...schemas.queries import IncidentFilter
 from ...schemas.watchlist import MAX_NAMES, Offer, Sighting, WatchedName, Watchlist, WatchlistState, Words
-from ...service.incidents import count_by_day
+from ...service import incidents
 from ..site import Site, ThisSite
 
 router = APIRouter()
@@ -154,7 +154,7 @@ def test_watchlist(site: ThisSite, name: str) -> Tested:
 
 def _saved(site: Site, watchlist: Watchlist, listed: NameList | None) -> Saved:
     warnings = watchlists.add_watchlist(site.store, watchlist, listed.names if listed else None)
-    held = sum(count_by_day(site.store, IncidentFilter(watchlist=watchlist.name)).values())
+    held = incidents.count(site.store, IncidentFilter(watchlist=watchlist.name))
     state, read = watchlists.get_watchlist(site.store, watchlist.name), listed or NameList([])
     offers = watchlists.offers_on(site.store, watchlist.name, OFFERS)
     return Saved(**dict(state), incidents=held, columns=read.columns, warnings=read.notes + warnings, offers=offers)
