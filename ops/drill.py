@@ -208,7 +208,7 @@ class Drill(ExitStack):
         return self.store.run(lambda connection: connection.exec_driver_sql(query, values).scalar())
 
     def report(self, seconds, calm_since):
-        calls = self.model.answers.total()
+        calls, alerts = self.model.answers.total(), self.desk.alerts()
         working = "SELECT count(DISTINCT owner) FROM steps WHERE finished_at > %s"
         figures = {
             "documents": len(self.articles),
@@ -218,9 +218,9 @@ class Drill(ExitStack):
             "decisions": len(self.desk.decided),
             "decisions_lost": self.desk.lost_decisions(self.store),
             "watched_firms": len(self.desk.watched),
-            "alerts_missing": self.desk.alerts().count(0),
-            "alerts_raised_twice": self.ask("SELECT count(*) FROM alerts") - len(self.desk.watched),
-            "alerts_sent_again": sum(max(0, count - 1) for count in self.desk.alerts()),
+            "alerts_missing": alerts.count([]),
+            "alerts_raised_twice": sum(len(set(ids)) > 1 for ids in alerts),
+            "alerts_sent_again": sum(len(ids) - len(set(ids)) for ids in alerts),
             "calls": calls,
             "repeated_calls": calls - len(self.model.answers),
             "repeated_percent": round(100 * (calls - len(self.model.answers)) / calls, 2),

@@ -1,15 +1,15 @@
 """The people in the fault drill: a watchlist that must alert once for each firm, and a reviewer who keeps deciding."""
 
+import json
 import random
 import re
 import threading
-from collections import Counter
+from collections import defaultdict
 
 from eventwire.review.deciding import decide
 from eventwire.schemas.decision import Join, Judge
 from eventwire.schemas.errors import Conflict, StoreUnavailable
 from eventwire.service.records import current_extractions, read_record
-from support.receivers import taken
 
 MOST_WATCHED = 400
 DECIDE_EVERY = 0.25
@@ -55,8 +55,11 @@ class Desk:
         return sum(not stands(documents) for documents in self.decided)
 
     def alerts(self):
-        """For each watched firm, how many the receiver has taken."""
-        told = Counter(firm for alert in taken(self._site, "/alerts") for firm in set(_FIRM.findall(alert["title"])))
+        """For each watched firm, the ids of the alerts that the receiver has taken. One sent again has the same."""
+        told = defaultdict(list)
+        for visit in list(self._site.visits):
+            for firm in set(_FIRM.findall(json.loads(visit.body)["title"])):
+                told[firm].append(visit.headers["webhook-id"])
         return [told[firm] for firm in self.watched]
 
     def _decide(self, store, first, second):

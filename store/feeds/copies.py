@@ -26,7 +26,7 @@ from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts
 from ..tables.decisions import rulings
 from ..tables.feeds import version_keys, versions
-from ..work.steps import schedule_finish
+from ..work.steps import discard, schedule_finish
 
 PER_KEY = 20
 CANDIDATES = 8
@@ -232,10 +232,8 @@ def _point(connection: Connection, extraction_id: str, status: str, original: st
     unchanged = update(extractions).where(extractions.c.id == extraction_id, extractions.c.status == status)
     if not connection.execute(unchanged.values(values)).rowcount:
         return False
-    stale = delete(steps).where(steps.c.extraction_id == extraction_id)
-    connection.execute(
-        stale.where(steps.c.stage.in_(LAST_STAGES) | steps.c.finished_at.is_(None)) if original else stale
-    )
+    own = steps.c.extraction_id == extraction_id
+    discard(connection, own & (steps.c.stage.in_(LAST_STAGES) | steps.c.finished_at.is_(None)) if original else own)
     if original:
         schedule_finish(connection, extraction_id)
     return True

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from ...schemas.document import Document
 from ...schemas.value import digest
@@ -17,7 +17,7 @@ from ..profiles.snapshots import load_snapshot, save_snapshot
 from ..tables.core import extractions, records, steps
 from . import readings
 from .extractions import IS_CURRENT, SERVED_LANES, UNFINISHED, cancel, replay
-from .steps import resend, schedule_finish
+from .steps import discard, resend, schedule_finish
 
 SUPERSEDED = "a newer text or snapshot took its place"
 
@@ -138,7 +138,7 @@ class Queueing:
             replay(self._connection, [state.id])
         if state.status != "running":
             last_steps = (steps.c.extraction_id == state.id) & steps.c.stage.in_(LAST_STAGES)
-            self._connection.execute(delete(steps).where(last_steps))
+            discard(self._connection, last_steps)
             status = "duplicate" if text.duplicate_of else "queued"
             changes |= {"status": status, "events": None, "error": None, **self._placement}
             if text.duplicate_of:

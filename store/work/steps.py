@@ -64,6 +64,12 @@ def create(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     _CREATE.execute(connection, *(row | {"job": row["job"] and pack(row["job"])} for row in rows))
 
 
+def discard(connection: Connection, condition: ColumnElement[bool]) -> None:
+    """Delete steps. One that was just ending has a successor which, on PostgreSQL, only a further statement sees."""
+    while connection.execute(delete(steps).where(condition)).rowcount:
+        pass
+
+
 def schedule_finish(connection: Connection, extraction_id: str) -> None:
     """A finish step for the sweeper to send."""
     row = {"id": finish_step_id(extraction_id), "extraction_id": extraction_id, "stage": "finish", "state": "waiting"}

@@ -37,7 +37,7 @@ def test_flower_shows_each_stage_with_its_document(watched):
         tasks = httpx2.get(f"{address}/api/tasks").json().values()
         return {task["name"] for task in tasks if "news #5" in (task["args"] or "") and task["state"] == "SUCCESS"}
 
-    until(lambda: stages() >= {f"eventwire.{stage}" for stage in ("retrieve", "plan", "code", "verify", "finish")})
+    until(lambda: stages() >= {f"eventwire.{stage}" for stage in ("retrieve", "plan", "code", "verify", "resolve")})
     assert f"<td>{runtime.broker.queue('plan')}</td>" in httpx2.get(f"{address}/broker").raise_for_status().text
     assert "access-control-allow-origin" not in httpx2.get(f"{address}/api/tasks").headers
     assert httpx2.get(f"{address}/api/tasks", headers={"Host": "elsewhere.example"}).status_code == 403

@@ -227,7 +227,8 @@ def test_deleting_and_pruning_take_an_articles_decisions_with_it(desk):
     desk.review("complete", "a")
     desk.run("delete", "a")
     words = ("harbrook", "norvane", "demanded", "stole")
-    assert [(table, word) for table, rows in desk.dump().items() for word in words if word in rows] == []
+    tables = desk.dump() | {"snapshots": ""}  # the schema has two of these words
+    assert [(table, word) for table, rows in tables.items() for word in words if word in rows] == []
     assert [entry["summary"] for entry in desk.log()] == ["Joined “Databreach: Tidewell”"]
     desk.review("undo")
     assert desk.stories() == [("Databreach: Tidewell", "b")]

@@ -2,7 +2,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import text, true
 
 from eventwire.engine.context import Context
 from eventwire.engine.sweeping import sweep
@@ -10,7 +10,7 @@ from eventwire.schemas.model import Call
 from eventwire.schemas.work import LIVE, SHARED
 from eventwire.store.models import gates
 from eventwire.store.work import ledger, status, steps, workers
-from support.fleet import admit, claim, configured, submit_articles
+from support.fleet import admit, claim, configured, submit_articles, until
 from support.labels import invented_article
 
 ARTICLES = [invented_article(number) for number in range(20)]
@@ -103,3 +103,16 @@ def test_failures_during_one_pause_count_once(store):
     assert {pause.count for pause in pauses} == {1}
     store.run(lambda connection: gates.resume(connection, "m"))
     assert store.run(status.status)["paused"] == {"m": "429"}
+
+
+@pytest.mark.parametrize("db_url", ["postgresql"], indirect=True)
+def test_discarding_a_step_as_it_ends_takes_its_successor_too(store, first):
+    """A copy that took over just as its `finish` ended was left with that step's empty result."""
+    blocked = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+    with ThreadPoolExecutor(1) as pool:
+        with store.transaction() as connection:
+            steps.hand_on(connection, steps.ready(connection, first), "{}")
+            discarding = pool.submit(store.run, lambda other: steps.discard(other, true()))
+            until(lambda: connection.scalar(blocked))
+        discarding.result()
+    assert store.run(lambda connection: connection.scalar(text("SELECT count(*) FROM steps"))) == 0

@@ -2,12 +2,15 @@
 
 import os
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import psycopg
 import pytest
 
+from eventwire.store import database
+from eventwire.store.connecting import sqlite_engine
 from eventwire.store.database import Store
+from eventwire.store.scratch import empty_store
 from support.servers import Certificate, NotInstalled, Postgres, RabbitMQ, Redis
 
 
@@ -32,12 +35,39 @@ def _postgres():
         yield server
 
 
+def _is_about_migrating(request):
+    return request.path.parent.name in ("store", "compatibility")
+
+
+@pytest.fixture(autouse=True)
+def _copied_stores(request, monkeypatch):
+    """A new SQLite store starts as a copy of a migrated one, which spares most tests most of their time."""
+
+    def engine_of(url):
+        with suppress(OSError), open(url.database, "xb") as file:
+            file.write(empty_store())
+        return sqlite_engine(url)
+
+    if not _is_about_migrating(request):
+        monkeypatch.setattr(database, "sqlite_engine", engine_of)
+
+
+@pytest.fixture(scope="session")
+def _migrated(_postgres):
+    """The name of a database to copy, for the same reason."""
+    with psycopg.connect(_postgres.url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE migrated")
+    Store(f"{_postgres.url.rpartition('/')[0]}/migrated").close()
+    return "migrated"
+
+
 @pytest.fixture
-def postgres_url(_postgres):
+def postgres_url(_postgres, _migrated, request):
     """An empty database. To stop a server, start your own: `with started(Postgres()) as server`."""
     name = f"test_{uuid.uuid4().hex}"
+    template = _migrated if "store" in request.fixturenames and not _is_about_migrating(request) else "template1"
     with psycopg.connect(_postgres.url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     yield f"{_postgres.url.rpartition('/')[0]}/{name}"
     with psycopg.connect(_postgres.url, autocommit=True) as connection:
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
