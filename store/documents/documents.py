@@ -4,12 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from ...schemas.document import Document
 from ...schemas.value import digest
 from ...schemas.work import BULK, SHARED, Purpose, Submitted
 from ...settings.snapshot import Target
+from ..bulk import insert_rows
 from ..dialect import NOW, chunks, insert_new, lock_intake
 from ..tables.core import documents, texts
 from ..work import readings
@@ -89,7 +90,7 @@ class _Submission:
         if not created:
             return {}
         bodies = [{"document_id": rows[place]["id"], "revision": 1, "text": batch[place].text} for place in created]
-        self._connection.execute(insert(texts), bodies)
+        insert_rows(self._connection, texts, bodies)
         queued = self._queueing.add_first([self._text(rows[place], 1) for place in created])
         return dict(zip(created, queued, strict=True))
 

@@ -154,6 +154,7 @@ spend = Table(
     Column("prompt_tokens", BigInteger, nullable=False),
     Column("completion_tokens", BigInteger, nullable=False),
     Column("cost", Double, nullable=False),
+    Column("shard", Integer, primary_key=True, server_default="0"),
 )
 
 replies = Table(

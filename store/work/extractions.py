@@ -8,14 +8,14 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, delete, 
 
 from ...schemas.queries import WorkFilter
 from ...schemas.work import BULK, LAST_STAGES, LIVE, SHARED, DocumentInfo, DocumentText, QueuedStep, Route
-from ..bulk import update_rows
+from ..bulk import among, listed, update_rows
 from ..dialect import NOW, chunks
 from ..packing import unpack
 from ..prepared import Prepared
 from ..tables.core import documents, extractions, records, steps, texts, workers
 from ..tables.feeds import versions
 from .readings import IS_LAST_READING, READ_BEFORE, keep_whole
-from .steps import RESEND_AFTER, create, finish_step_id, first_step_id, hold
+from .steps import RESEND_AFTER, create, create_first, finish_step_id, first_step_id, hold
 
 UNFINISHED = ("queued", "running")
 IS_CURRENT = select(records.c.number).where(records.c.extraction_id == extractions.c.id).exists()
@@ -50,7 +50,9 @@ _NEXT_SERVER = _FIRST_ROUTE.where(
 )
 _NEXT_SNAPSHOT = _FIRST_ROUTE.where(extractions.c.snapshot_id > bindparam("snapshot"))
 _START = Prepared(
-    update(extractions).where(_THIS).values(status="running", started_at=NOW, pending=bindparam("unfinished"))
+    update(extractions)
+    .where(among(extractions.c.id, "ids"))
+    .values(status="running", started_at=NOW, pending=bindparam("unfinished"))
 )
 _TEXT = Prepared(
     select(extractions.c.document_id, extractions.c.snapshot_id, texts.c.text, *documents.c["title", "published"])
@@ -117,11 +119,8 @@ def admit(connection: Connection, lane: str, route: Route, capacity: int) -> lis
     chosen = _NEXT.rows(connection, {**place, "lowest": lowest, "room": room})
     queued = [queued_step for row in chosen if row.started_at is not None for queued_step in _resume(connection, row)]
     if fresh := [row for row in chosen if row.started_at is None]:
-        _START.execute(connection, *({"extraction": row.id, "unfinished": 1} for row in fresh))
-        create(
-            connection,
-            [{"id": first_step_id(row.id), "extraction_id": row.id, "stage": "retrieve", "job": None} for row in fresh],
-        )
+        _START.execute(connection, {"ids": listed(row.id for row in fresh), "unfinished": 1})
+        create_first(connection, [row.id for row in fresh])
         queued += [QueuedStep(first_step_id(row.id), "retrieve", row.priority, row.label) for row in fresh]
     return queued
 
@@ -131,7 +130,7 @@ def _resume(connection: Connection, row: Row[*tuple[Any, ...]]) -> list[QueuedSt
     freed = connection.execute(
         unfinished.values(state="ready", due_at=NOW + RESEND_AFTER).returning(steps.c.id, steps.c.stage)
     ).all()
-    _START.execute(connection, {"extraction": row.id, "unfinished": len(freed)})
+    _START.execute(connection, {"ids": listed([row.id]), "unfinished": len(freed)})
     if freed:
         return [QueuedStep(step_id, stage, row.priority, row.label) for step_id, stage in freed]
     create(connection, [{"id": finish_step_id(row.id), "extraction_id": row.id, "stage": "finish", "job": None}])

@@ -14,6 +14,9 @@ from ..tables.core import calls, extractions, spend
 Charge = tuple[Call, float]
 """A call and its cost."""
 
+SHARDS = 32
+"""Rows for a day's calls of one kind. Each is locked until its commit, and a fleet would queue for a single one."""
+
 _AMOUNTS = ("calls", "prompt_tokens", "completion_tokens", "cost")
 CHARGES = {name: extractions.c[name] + bindparam(f"more_{name}") for name in _AMOUNTS}
 """The SET clause that adds `totals` to an extraction."""
@@ -48,7 +51,8 @@ def record_charges(connection: Connection, extraction_id: str, charges: Sequence
     for call, cost in charges:
         groups.setdefault((call.agent, call.model, call.error or ""), []).append((call, cost))
     sums = [{"agent": key[0], "model": key[1], "error": key[2], **_amounts(groups[key])} for key in sorted(groups)]
-    _add_to_spend(connection.dialect.name).execute(connection, *sums)
+    shard = 0 if connection.dialect.name == "sqlite" else hash(extraction_id) % SHARDS
+    _add_to_spend(connection.dialect.name).execute(connection, *(row | {"shard": shard} for row in sums))
 
 
 def spent_today(connection: Connection) -> float:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from ...schemas.document import Document
 from ...schemas.value import digest
 from ...schemas.work import LAST_STAGES, SHARED, Purpose, Submitted
 from ...settings.snapshot import Snapshot, Target
-from ..dialect import NOW, upsert
+from ..bulk import insert_rows
+from ..dialect import NOW, clock, upsert
 from ..profiles.snapshots import load_snapshot, save_snapshot
 from ..tables.core import extractions, records, steps
 from . import readings
@@ -61,7 +62,8 @@ class Queueing:
         queued = self._insert(texts)
         if self._purpose == "record":
             rows = [{"document_id": item.document_id, "extraction_id": item.extraction_id} for item in queued]
-            self._connection.execute(insert(records).values(profile=self._target.profile, submitted_at=NOW), rows)
+            shared = {"profile": self._target.profile, "submitted_at": clock(self._connection)}
+            insert_rows(self._connection, records, [row | shared for row in rows])
         return queued
 
     def load(self, document_ids: Sequence[str]) -> None:
@@ -159,7 +161,8 @@ class Queueing:
             for text in texts
         ]
         shared = {"snapshot_id": self._target.snapshot.id, "profile": self._target.profile, "purpose": self._purpose}
-        self._connection.execute(insert(extractions).values(**shared, **self._placement, submitted_at=NOW), rows)
+        placed = {**shared, **self._placement, "submitted_at": clock(self._connection)}
+        insert_rows(self._connection, extractions, [row | placed for row in rows])
         for row in rows:
             if row["duplicate_of"]:
                 schedule_finish(self._connection, row["id"])

@@ -6,10 +6,11 @@ Rows are always locked in the order step, extraction, spend, so that workers can
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, insert, literal, select, update
 
 from ...schemas.value import digest
 from ...schemas.work import Obstacle, QueuedStep, Step
+from ..bulk import among, listed
 from ..dialect import NOW, chunks, insert_new
 from ..packing import pack, unpack
 from ..prepared import Prepared
@@ -21,6 +22,7 @@ RESEND_AFTER = 10.0
 MAX_RESEND_AFTER = 160.0
 """No step waits longer than this before it is looked at again."""
 
+_FIRST = ".0"
 _OWNED = (steps.c.id == bindparam("step")) & (steps.c.epoch == bindparam("claimed")) & (steps.c.finished_at.is_(None))
 _READY = Prepared(
     select(*steps.c["id", "extraction_id", "stage", "epoch", "job", "crashes", "retries", "faults"])
@@ -49,6 +51,14 @@ _JOIN = Prepared(
     .returning(*extractions.c["pending", "priority", "label", "status"])
 )
 _CREATE = Prepared(insert(steps).values(state="ready", created_at=NOW, due_at=NOW + RESEND_AFTER))
+_CREATE_FIRST = Prepared(
+    insert(steps).from_select(
+        ["id", "extraction_id", "stage", "state", "created_at", "due_at"],
+        select(extractions.c.id + _FIRST, extractions.c.id, literal("retrieve"), literal("ready"))
+        .add_columns(NOW, NOW + RESEND_AFTER)
+        .where(among(extractions.c.id, "ids")),
+    )
+)
 
 
 def finish_step_id(extraction_id: str) -> str:
@@ -56,12 +66,16 @@ def finish_step_id(extraction_id: str) -> str:
 
 
 def first_step_id(extraction_id: str) -> str:
-    return f"{extraction_id}.0"
+    return extraction_id + _FIRST
 
 
 def create(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     """Insert ready steps, each with `id`, `extraction_id`, `stage` and `job`."""
     _CREATE.execute(connection, *(row | {"job": row["job"] and pack(row["job"])} for row in rows))
+
+
+def create_first(connection: Connection, extraction_ids: Sequence[str]) -> None:
+    _CREATE_FIRST.execute(connection, {"ids": listed(extraction_ids)})
 
 
 def discard(connection: Connection, condition: ColumnElement[bool]) -> None:
