@@ -17,7 +17,7 @@ LONGEST = 50_000
 
 _WORD = re.compile(r"(?:[^\W\d]\.){2,}|\w+")
 _FOLLOWING = re.compile(rf"(?:['’]s\b)?[ \u00a0.,&'’!+/-]{{1,3}}({_WORD.pattern})")
-_NEXT_NAME = re.compile(r" ([A-Z]\w*)")
+_NEXT_NAME = re.compile(r" (?:\d+ )?([A-Z]\w*)")
 _NAME_BEFORE = re.compile(r"[a-z,] [A-Z]\w* $")
 _MID_SENTENCE = re.compile(r"[\w,] $")
 _BESIDE_A_NAME = LEGAL_FORMS | TITLES | CALENDAR

@@ -121,6 +121,7 @@ def test_what_was_held_dismissed_or_deleted_is_no_possible_match(wire):
         ("Delta Dental", "Thieves hit Delta Air Lines. On Monday Delta said so.", None),
         ("Norvane Energy", "Thieves hit Norvane Healthcare. On Monday Norvane said so.", None),
         ("Tidewell Logistics", "Thieves hit Tidewell Solar. On Monday Tidewell said so.", None),
+        ("Tidewell 50 Freight", "Thieves hit Tidewell 731 Freight.", None),
         ("Tidewell Logistics", "Thieves hit Tidewell Quillonex.", "Tidewell"),
         ("American Airlines", "Thieves hit an American, he said.", None),
     ],
