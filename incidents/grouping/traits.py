@@ -75,9 +75,15 @@ class Traits:
         most = max(votes.values(), default=0)
         return any(name.is_same(self._subject(subject)) for subject, count in votes.items() if count == most)
 
-    def dwells_on(self, name: Name) -> bool:
-        """Whether it is the weightiest name here, and so no stray value."""
-        return next(iter(self.wording["names"]), "") in map(term_of, name.words)
+    @property
+    def chief_name(self) -> Name | None:
+        """The subject if it is the weightiest name here, and so no stray value. For a description, that name itself."""
+        weightiest, subject = next(iter(self.wording["names"]), None), self.subject
+        if not (weightiest and subject):
+            return None
+        if weightiest in map(term_of, subject.words):
+            return subject
+        return None if subject.ids else Name((weightiest,), frozenset())
 
     def share_known_to(self, other: "Traits", part: str) -> float:
         """How much of one part of its wording is anywhere in the other's."""

@@ -32,8 +32,8 @@ def _swap_sides(ours: Traits, theirs: Traits) -> bool:
 
 def _are_strangers(ours: Traits, theirs: Traits) -> bool:
     """A notice written from a template differs from the last in nothing but the name."""
-    one, other = ours.subject, theirs.subject
-    if one and other and ours.dwells_on(one) and theirs.dwells_on(other) and not is_known(ours, [one], theirs, [other]):
+    one, other = ours.chief_name, theirs.chief_name
+    if one and other and not is_known(ours, [one], theirs, [other]):
         return True
     for role in deciding_roles(ours.event_type):
         # "A hospital" may be any party, but toasters are no kettles.
