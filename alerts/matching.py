@@ -14,6 +14,7 @@ from ..store.database import Connection
 from ..store.dialect import chunks, clock
 from ..store.incidents import entities, incidents
 from .concern import Concern
+from .gained_names import Earlier, gained_names
 from .possible_matches import ResolvedArticle as ResolvedArticle
 from .possible_matches import note_articles, note_held_articles
 from .watched_names import NameIndex, keys_of, longer_forms
@@ -24,12 +25,16 @@ _indexes: dict[str, NameIndex] = {}
 
 
 def raise_alerts(
-    connection: Connection, changed: Iterable[Incident], articles: Sequence[ResolvedArticle] = (), is_news: bool = True
+    connection: Connection,
+    changed: Iterable[Incident],
+    articles: Sequence[ResolvedArticle] = (),
+    is_news: bool = True,
+    before: Earlier | None = None,
 ) -> None:
     """Alert for each of these, as just written, that a watchlist matches for the first time. Needs the incidents' lock.
 
     `articles` are those that changed them, and may alert as possible matches. What is not news is only noted, so that
-    it does not alert later either.
+    it does not alert later either. With `before`, so does a watched name that a known story gains.
     """
     named = {incident.id: incident for incident in changed if incident.sources and incident.entities}
     stored = watchlists.stored(connection) if named or articles else []
@@ -45,7 +50,7 @@ def raise_alerts(
     for found in stored:
         watchlist, watched = found.watchlist, watching.get(found.watchlist.name, {})
         if watched:
-            _alert(connection, watchlist, named.values(), watched, articles, is_news)
+            _alert(connection, watchlist, named.values(), watched, articles, is_news, before)
         note_articles(connection, watchlist, indexes[watchlist], articles, named, watched)
         if not found.stamp:
             note_held_articles(connection, watchlist, indexes[watchlist])
@@ -161,6 +166,7 @@ def _alert(
     watched: Mapping[str, str],
     articles: Sequence[ResolvedArticle],
     is_news: bool,
+    before: Earlier | None,
 ) -> None:
     """An incident is no news if only second readings changed it, or its article has alerted for it before."""
     concern = Concern(connection)
@@ -184,6 +190,14 @@ def _alert(
     if is_news and all(article.document.is_news for article in articles):
         news.update(_speaking([hit[key] for key in hit if key in reported - claimed]))
     due_at = watchlist.due_after(clock(connection)) if news and watchlist.notify_env else None
+    if before is not None and news:
+        told = {alert.entity for alert in earlier if alert.watchlist == watchlist.name}
+
+        def names_of(entity_ids: Collection[str]) -> dict[str, str]:
+            return watched_as(connection, entity_ids).get(watchlist.name, {})
+
+        gained = gained_names(connection, watchlist, [hit[key] for key in sorted(news)], before, told, names_of)
+        alerts.record_gained(connection, watchlist.name, gained, due_at)
     alerts.record(connection, watchlist, sorted(repeated), watched, is_news=False, due_at=None)
     alerts.record(connection, watchlist, sorted(news), watched, is_news=True, due_at=due_at)
     alerts.record(connection, watchlist, sorted(reported - news), watched, is_news=False, due_at=None)

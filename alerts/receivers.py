@@ -92,19 +92,24 @@ def post_alerts(store: Store, name: str) -> list[str]:
             return []
         receivers = receivers_of(connection, name, destinations)
         outbox.save_receivers(connection, receivers)
-        pendings = [PendingAlert(incidents=story) for story in due]
-        pendings += [PendingAlert(incidents=[], possible=numbers) for numbers in possible]
+        pendings = list(map(_pending, due))
+        pendings += [_pending([], numbers) for numbers in possible]
         if watchlist.digest_at is not None:
-            pendings = [PendingAlert(incidents=list(chain(*due)), possible=list(chain(*possible)), is_digest=True)]
+            pendings = [_pending(list(chain(*due)), list(chain(*possible)), is_digest=True)]
         messages = [
-            (digest(receiver.id, pending.incidents, *pending.possible), receiver.id, pending.model_dump_json())
+            (digest(receiver.id, one.incidents, *one.possible, *one.gained), receiver.id, one.model_dump_json())
             for receiver in receivers
-            for pending in pendings
+            for one in pendings
         ]
         outbox.enqueue(connection, messages)
         return [receiver.id for receiver in receivers]
 
     return store.run(post)
+
+
+def _pending(due: Sequence[tuple[str, str]], possible: Sequence[int] = (), is_digest: bool = False) -> PendingAlert:
+    first, gained = [key for key, name in due if not name], [(key, name) for key, name in due if name]
+    return PendingAlert(incidents=first, gained=gained, possible=list(possible), is_digest=is_digest)
 
 
 def send_alert(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "SendFailure | None":
@@ -115,7 +120,7 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
         if found is None:
             return None
         watchlist = found.watchlist
-        details = _to_tell(connection, watchlist, pending.incidents)
+        details = _to_tell(connection, watchlist, pending)
         possible = _still_possible(connection, found, pending.possible)
         names = {*(name for detail in details for name in detail.watched_names), *(one.name for one in possible)}
         columns = columns_of(connection, watchlist.name, names)
@@ -138,20 +143,31 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
     return destination.send(title, body, message.id, settings.allow_host)
 
 
-def _to_tell(connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str]) -> list[IncidentDetail]:
-    current = alerts.to_tell(connection, watchlist.name, incident_ids)
+def _to_tell(connection: Connection, watchlist: Watchlist, pending: PendingAlert) -> list[IncidentDetail]:
+    """A story's first alert tells of every name but those that it gained, which have alerts of their own."""
+    first = dict.fromkeys(alerts.to_tell(connection, watchlist.name, pending.incidents))
+    stories = alerts.known_stories(connection, watchlist.name, [*first, *(key for key, _ in pending.gained)])
+    gained = [
+        (sibling, name) for key, name in pending.gained if key in stories for sibling in stories[key].incident_ids
+    ]
+    current = list(dict.fromkeys([*first, *(key for key, _ in gained)]))
+
+    def is_told(key: str, name: str) -> bool:
+        return (key, name) in gained or (key in first and name not in stories[key].gained)
+
     details = with_watched_names(
         connection, IncidentDetailReader(SOURCES_READ).read(connection, current), watchlist.name
     )
-    still = watchlists.still_matching(connection, watchlist, current, details[0].watched if details else ())
+    named = details[0].watched if details else {}
+    still = watchlists.still_matching(connection, watchlist, current, named)
     concern = Concern(connection)
     about = {
-        detail.incident.id: concern.entities(watchlist, detail.incident, detail.watched)
+        key: [one for one in concern.entities(watchlist, detail.incident, named) if is_told(key, named[one])]
         for detail in details
-        if detail.incident.id in still
+        if (key := detail.incident.id) in still
     }
     # A watched firm that only found the fault is not what the alert is about.
-    watched = {entity_id: details[0].watched[entity_id] for entity_ids in about.values() for entity_id in entity_ids}
+    watched = {entity_id: named[entity_id] for entity_ids in about.values() for entity_id in entity_ids}
     return [replace(detail, watched=watched) for detail in details if about.get(detail.incident.id)]
 
 

@@ -92,7 +92,7 @@ class Resolution:
         written = changes.write(self._connection)
         if alerting := [article for article, _ in placed if not article.overrides]:
             told = [ResolvedArticle(article.document, article.text, article.resolved) for article in alerting]
-            raise_alerts(self._connection, written.values(), told)
+            raise_alerts(self._connection, written.values(), told, before=changes.before())
         if self._webhooks is None and written:
             self._webhooks = outbox.all_webhooks(self._connection)
         if self._webhooks:

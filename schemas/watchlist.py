@@ -127,6 +127,8 @@ class PendingAlert(Value):
     is_digest: bool = False
     possible: list[int] = Field(default_factory=list)
     """The numbers of sightings."""
+    gained: list[tuple[str, str]] = Field(default_factory=list)
+    """Incidents' ids, each with a watched name that came into its story after that had alerted."""
 
 
 class ReceiverState(Value):

@@ -87,3 +87,43 @@ def test_an_article_alerts_once_where_all_of_it_may_be_background(desk, monkeypa
     take_for_news(monkeypatch, but=["Databreach", "Ransom"])
     tell(desk.store, "a", f"{RANSOM} |{THEFT}")
     assert len(desk.titles()) == 1
+
+
+ONE_VICTIM = "Hackers [Databreach stole] {number_of_data 48,000} ferry bookings from {victim Acme} on the Orrin line."
+TWO_VICTIMS = ONE_VICTIM.replace("{victim Acme}", "{victim Acme} and {victim Norvane}")
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+def test_a_further_victim_alerts_once_for_itself(desk, is_held):
+    if not is_held:
+        desk.watch("Acme", "Norvane")
+    [theft] = tell(desk.store, "a", ONE_VICTIM)
+    desk.watch("Acme", "Norvane")
+    post_alerts(desk.store, "suppliers")  # the first is still unsent when the second name comes
+    assert tell(desk.store, "b", TWO_VICTIMS) == tell(desk.store, "c", TWO_VICTIMS) == [theft]
+    assert desk.state.waiting == 1
+    expected = ["Databreach, Acme", "Databreach, Norvane"][is_held:]
+    assert desk.titles() == expected
+    for text in (ONE_VICTIM, TWO_VICTIMS):
+        for article in "bc":
+            tell(desk.store, article, text)
+    assert desk.titles() == expected
+
+
+@sqlite_only
+def test_a_name_that_is_added_to_the_list_does_not_alert_with_its_incidents_next_source(desk):
+    desk.watch("Acme")
+    tell(desk.store, "a", TWO_VICTIMS)
+    desk.send()
+    desk.watch("Acme", "Norvane")
+    tell(desk.store, "b", TWO_VICTIMS)
+    assert desk.titles() == ["Databreach, Acme"]
+
+
+@sqlite_only
+def test_a_storys_later_incident_alerts_only_for_the_name_that_it_brings(desk):
+    desk.watch("Acme", "Norvane")
+    tell(desk.store, "a", ONE_VICTIM)
+    desk.send()
+    tell(desk.store, "b", f"{ONE_VICTIM} |{RANSOM.replace('.', ' and {victim Norvane}.')}")
+    assert desk.titles() == ["Databreach, Acme", "Ransom, Norvane"]

@@ -7,6 +7,8 @@ import pytest
 import yaml
 
 from eventwire.resolving.regrouping import Regrouping
+from eventwire.schemas.entity import Evidence
+from eventwire.schemas.event import Happening
 from eventwire.schemas.loading import load_schema
 from eventwire.service import incidents
 from support.stories import MONDAY, prepare, tell
@@ -109,3 +111,19 @@ def test_near_misses_and_related_coverage_in_the_api(store, model):
 def test_an_article_that_only_mentions_another_victim_is_not_that_victims_incident(store):
     first = tell(store, "a", "Hackers [Databreach breached] {victim Harbrook}.")
     assert tell(store, "b", "Hackers [Databreach breached] {victim Norvane}, a rival of Harbrook.") != first
+
+
+def test_notices_from_one_template_stay_apart_though_their_subject_is_the_same_description(store):
+    notice = (
+        "On Friday {0} Freight [PatchVulnerability patched] a flaw in its {{vulnerable_system booking portal}}, which "
+        "let intruders read shipping manifests, invoices and customs declarations. Hauliers who use {0} Freight should "
+        "reset their passwords. Deliveries ran on time, and no cargo went astray."
+    )
+    batch = [prepare(firm, notice.format(firm), published=None) for firm in ("Harbrook", "Norvane", "Tidewell")]
+    for article_read in batch:
+        [event] = article_read.extracted
+        subject = Evidence(**event.arguments["vulnerable_system"][0].model_dump(include={"text", "start", "end"}))
+        article_read.extracted = [event.model_copy(update={"happening": "1", "report": Happening(subject=subject)})]
+    with Regrouping() as scratch:
+        scratch.add_all(batch)
+    assert len({article_read.resolved[0].incident_id for article_read in batch}) == 3
