@@ -91,11 +91,14 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _root(
+    context: typer.Context,
     _: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand in ("extract", "worker"):
+        # Steps take a few milliseconds. Left to finish, they use a fifteenth less CPU, and no page waits for them here.
+        sys.setswitchinterval(0.03)
 
 
 def main() -> None:

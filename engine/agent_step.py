@@ -21,7 +21,7 @@ from .leases import take_lease
 
 log = structlog.get_logger()
 
-Assemble = Callable[[Context, DocumentText, list[tuple[str | None, str | None]]], str]
+Assemble = Callable[[Context, DocumentText, list[tuple[Outcome | str | None, str | None]]], str]
 """Makes the job of `resolve` from the outcome or error of each of a document's steps."""
 
 _FIRST_JOB = Job(stage="retrieve")
@@ -69,7 +69,7 @@ def _commit(
     result = outcome.model_dump_json(exclude_defaults=True)
     successors = [(job.stage, job.model_dump_json(exclude_defaults=True)) for job in outcome.successors]
     is_last = step.is_alone and not successors
-    assembled = _assembled(context, step, document_text, result, assemble) if is_last else None
+    assembled = _assembled(context, step, document_text, outcome, assemble) if is_last else None
 
     def commit(connection: Connection) -> list[QueuedStep] | None:
         charges = call_log.unsaved
@@ -87,16 +87,15 @@ def _commit(
 
 
 def _assembled(
-    context: Context, step: Step, document_text: DocumentText, result: str, assemble: Assemble
+    context: Context, step: Step, document_text: DocumentText, outcome: Outcome, assemble: Assemble
 ) -> str | None:
     """None leaves it to a `finish` step, so that no fault here costs the step its result."""
     try:
         if step.id == steps.first_step_id(step.extraction_id):
-            return assemble(context, document_text, [(result, None)])
+            return assemble(context, document_text, [(outcome, None)])
         with context.store.reading() as connection:
             endings = extractions.endings(connection, step.extraction_id)
-        endings[step.id] = result, None
-        return assemble(context, document_text, list(endings.values()))
+        return assemble(context, document_text, list({**endings, step.id: (outcome, None)}.values()))
     except Exception as error:
         log.info("assembly left to a step of its own", reason=type(error).__name__)
         return None

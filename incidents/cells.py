@@ -67,7 +67,7 @@ def matches(role: Role, text: str, passages: Sequence[Range]) -> Iterator[Argume
     if pattern := _pattern_of(role):
         for start, end in passages:
             with suppress(TimeoutError):
-                for match in pattern.finditer(text, start, end, timeout=PATTERN_SECONDS):
+                for match in pattern.finditer(text, start, end, concurrent=False, timeout=PATTERN_SECONDS):
                     yield Argument(text=match[0], start=match.start(), end=match.end())
 
 

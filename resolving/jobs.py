@@ -71,9 +71,11 @@ class Assembled(Value):
         return Report(report.summary, event_type, [self.events[at] for at in report.events], report.happening)
 
 
-def resolve_job(context: Context, document: DocumentText, endings: Sequence[tuple[str | None, str | None]]) -> str:
+def resolve_job(
+    context: Context, document: DocumentText, endings: Sequence[tuple[Outcome | str | None, str | None]]
+) -> str:
     """The job of an article's `resolve` step, from each of its steps' outcome or error. It reads no row."""
-    outcomes = [Outcome.model_validate_json(outcome) for outcome, _ in endings if outcome]
+    outcomes = [Outcome.model_validate_json(one) if isinstance(one, str) else one for one, _ in endings if one]
     errors = [error for outcome, error in endings if error and not outcome]
     problems = list(dict.fromkeys([*errors, *(outcome.problem for outcome in outcomes if outcome.problem)]))
     tally: Counter[str] = Counter()

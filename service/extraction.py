@@ -31,7 +31,7 @@ from ..store.work.queueing import SUPERSEDED
 from ..text.frequencies import load_tables
 from ..workers.broker import broker_kind
 from ..workers.runtime import Runtime
-from .intake import Input, take_in
+from .intake import LIVE_UP_TO, Input, take_in
 from .profiles import address_for
 from .work import retry
 
@@ -41,6 +41,7 @@ LOOK_AHEAD = 200
 POLL_SECONDS = 0.1
 RESCUE_SECONDS = 3.0
 LOOK_FOR_OBSTACLES = 1.0
+HEAD_START = 1.5
 
 Intake = Callable[[str], Iterable[list[Submitted | InputError]]]
 """Given a lane, stores work in it and yields each batch once it is committed."""
@@ -148,6 +149,7 @@ class Extraction:
                 if self.runtime and self.submitted == len(batch):  # the first need not wait for the next sweep
                     with suppress(StoreUnavailable):
                         sweep(self.runtime.context)
+                    self._let_the_first_call_out(self.runtime)
                 if self.runtime and self.runtime.context.stopping.is_set():
                     break
         except BaseException as error:
@@ -155,6 +157,12 @@ class Extraction:
         else:
             self._intake_ended = True
         self._progress.set()
+
+    def _let_the_first_call_out(self, runtime: Runtime) -> None:
+        """Until then the worker is importing, and storing a long input beside it would halve its speed."""
+        deadline, gate = time.monotonic() + HEAD_START, runtime.context.gate
+        while self.submitted > LIVE_UP_TO and not (self.finished or gate.health()) and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def _results(self) -> Iterator[Result | InputError]:
         moved_at = looked_at = time.monotonic()

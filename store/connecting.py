@@ -60,7 +60,7 @@ def sqlite_engine(url: URL) -> Engine:
         url,
         connect_args=arguments,
         execution_options={"compiled_cache": _STATEMENTS},
-        pool_size=5,
+        pool_size=12,  # a new connection first parses every table's definition
         max_overflow=-1,
         pool_use_lifo=True,
         hide_parameters=True,

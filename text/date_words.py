@@ -26,6 +26,7 @@ class Term:
 Lexicon = Mapping[Words, Term]
 
 _LONGEST = 5
+_WORD = regex.compile(r"§?[0-9]+|#|[\p{L}\p{M}]+")
 _ANY_NUMBER = "#"
 _UNITS = ("day", "week", "month", "year")
 _OFFSET = re.compile(r"(in )?(\d|\\1) (day|week|month|year)(?: ago)?")
@@ -77,7 +78,7 @@ _NEAR_DAYS = {
 def words_of(text: str) -> Words:
     """The words and numbers of a text, without case or accents."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
-    return tuple(regex.findall(r"§?[0-9]+|#|[\p{L}\p{M}]+", bare))
+    return tuple(_WORD.findall(bare, concurrent=False))
 
 
 def readings(words: Words, only_english: bool = False) -> Iterator[list[Term]]:

@@ -61,6 +61,7 @@ _ORDERS = "day month year, month day year, year month day, day month, month day,
 _SHAPES = {tuple(order.split()) for order in _ORDERS.split(", ")}
 
 
+@lru_cache(maxsize=1024)  # a happening and its mentions repeat a phrase, and a day's articles do
 def read_time(phrase: str, today: date | None, tense: Tense = "past", only_english: bool = False) -> str | None:
     """`2026-03-13`, `2026-W11`, `2026-03` or `2026`; None for a range, a duration or anything with two readings.
 

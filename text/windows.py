@@ -1,6 +1,8 @@
 """Sentences and windows, as offsets into the text."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 import sentencex
 
@@ -11,6 +13,8 @@ _SENTENCE_END = re.compile(r"[.!?…؟।]+[\"'”’»)\]]*\s+|[。！？]+[」
 # sentencex 1.0 reads "May.", "man." and "ill." as abbreviations wherever they stand.
 _MISSED_END = re.compile(r" (?:May|[a-z]{3,})\.( +)(?=[A-Z][a-z])")
 _SPACE = re.compile(r"\s+")
+_REMEMBERED = 4000
+"""Characters of a paragraph."""
 
 
 def sentences(text: str, start: int = 0, end: int | None = None) -> list[Range]:
@@ -18,8 +22,7 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Range]:
     found: list[Range] = []
     for paragraph in _LINE.finditer(text, start, len(text) if end is None else end):
         position = paragraph.start()
-        for piece in sentencex.segment("en", paragraph.group()):
-            piece = piece.strip()
+        for piece in _segments(paragraph.group()):
             at = text.find(piece, position, paragraph.end()) if piece else -1
             if at >= 0:
                 position = at + len(piece)
@@ -28,6 +31,18 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Range]:
                     at = gap.end()
                 found.append((at, position))
     return found
+
+
+def _segments(paragraph: str) -> Sequence[str]:
+    """The screen, the checks and the reports each ask for an article's sentences."""
+    return (_remembered if len(paragraph) <= _REMEMBERED else _segmented)(paragraph)
+
+
+def _segmented(paragraph: str) -> Sequence[str]:
+    return [piece.strip() for piece in sentencex.segment("en", paragraph)]
+
+
+_remembered = lru_cache(maxsize=256)(_segmented)
 
 
 def sentence_around(text: str, start: int, end: int, reach: int = 400) -> Range:

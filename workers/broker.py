@@ -1,5 +1,6 @@
 """The Celery app: its settings, its tasks, and publishing."""
 
+import random
 import time
 import uuid
 from collections.abc import Callable
@@ -22,6 +23,8 @@ from .routes import TASKS
 log = structlog.get_logger()
 
 PREFIX = "eventwire."
+_ids = random.Random()
+"""For tasks. Asking the system for each would make a thread wait for the GIL again."""
 
 _REDIS_OPTIONS = {
     "visibility_timeout": 300,
@@ -111,6 +114,7 @@ class Broker:
         try:
             self._tasks[task].apply_async(
                 (reference,),
+                task_id=str(uuid.UUID(int=_ids.getrandbits(128), version=4)),
                 argsrepr=label or reference,
                 kwargsrepr="{}",
                 priority=9 - urgency if self.kind == "amqp" else urgency,  # RabbitMQ counts the other way

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ...schemas.model import Request
@@ -54,7 +55,7 @@ def for_code(snapshot: Snapshot, window: Window, examples: Mapping[str, Examples
     """One question for every happening, its mentions and their arguments."""
     types, others = _offered(snapshot, examples)
     values = _definitions(snapshot, types, others, examples, DRAFT_EXAMPLES) | {
-        "classes": {event_type.name: _class_with_subject(event_type) for event_type in _explained_once(types)},
+        "classes": _classes(tuple(types)),
         "typed_roles": any(role.type != "text" for event_type in types for role in event_type.roles),
         "words": words_for(snapshot.ontology),
         "headline": fenced(headline(window.title)),
@@ -174,6 +175,11 @@ def _explained_once(types: Sequence[EventType]) -> list[EventType]:
         shortened.append(event_type.model_copy(update={"roles": tuple(roles)}))
         known.update(role.name for role in roles if len(meanings[role.name]) == 1)
     return shortened
+
+
+@lru_cache(maxsize=32)
+def _classes(types: tuple[EventType, ...]) -> dict[str, str]:
+    return {event_type.name: _class_with_subject(event_type) for event_type in _explained_once(types)}
 
 
 def _class_with_subject(event_type: EventType) -> str:

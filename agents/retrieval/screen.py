@@ -10,6 +10,8 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from heapq import nlargest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,6 +42,13 @@ _DEFINITION = 240
 _WORD = re.compile(r"[^\W\d_]+")
 
 
+class _Scores(NamedTuple):
+    """A word's, with each vector that stands for a type."""
+
+    cosines: Floats
+    best: float
+
+
 class Screen:
     """Call it with a window. Thread-safe; nothing is embedded before the first window that it can judge."""
 
@@ -50,7 +59,7 @@ class Screen:
         self._blind = any(
             is_foreign(event_type.description or spelled_out(event_type.name)) for event_type in schema.types
         )
-        self._scores: OrderedDict[str, Floats] = OrderedDict()
+        self._scores: OrderedDict[str, _Scores] = OrderedDict()
         self._caching = threading.Lock()
         self._embedding = threading.Lock()
 
@@ -68,14 +77,14 @@ class Screen:
         unseen = words - scores.keys()
         return bool(unseen) and _matches(sentences, scores | self._learn(unseen))
 
-    def _known(self, words: Iterable[str]) -> dict[str, Floats]:
+    def _known(self, words: Iterable[str]) -> dict[str, _Scores]:
         with self._caching:
             known = {word: self._scores[word] for word in words if word in self._scores}
             for word in known:
                 self._scores.move_to_end(word)
         return known
 
-    def _learn(self, words: set[str]) -> dict[str, Floats]:
+    def _learn(self, words: set[str]) -> dict[str, _Scores]:
         with self._embedding:
             references, handicaps = self._references
             known = self._known(words)  # another thread may have embedded them while this one waited
@@ -84,7 +93,7 @@ class Screen:
                 return known
             # Unlike `@`, einsum wakes no BLAS threads, which would spin long after so small a product.
             rows = np.einsum("wd,rd->wr", self._embedder.embed(unseen), references) - handicaps
-            learnt = {word: row.copy() for word, row in zip(unseen, rows, strict=True)}
+            learnt = {word: _Scores(row.copy(), float(row.max())) for word, row in zip(unseen, rows, strict=True)}
             with self._caching:
                 self._scores.update(learnt)
                 while len(self._scores) > min(MAX_WORDS, MAX_SCORES // len(references)):
@@ -121,10 +130,14 @@ def _example_groups(event_type: EventType, written: Examples) -> list[list[str]]
     return [group for group in (*([sentence] for sentence in event_type.examples), generated) if group]
 
 
-def _matches(sentences: Sequence[set[str]], scores: Mapping[str, Floats]) -> bool:
+def _matches(sentences: Sequence[set[str]], scores: Mapping[str, _Scores]) -> bool:
     least = THRESHOLD + PER_DOUBLING * min(MAX_DOUBLINGS, math.log2(len(sentences) or 1))
     for words in sentences:
         rows = [scores[word] for word in words if word in scores]
-        if rows and len(rows) >= min(2, len(words)) and np.sort(rows, axis=0)[-2:].mean(axis=0).max() >= least:
+        best = nlargest(2, (row.best for row in rows))
+        # No one vector is nearer to two words than their own nearest are, which rules out most sentences cheaply.
+        if not rows or len(rows) < min(2, len(words)) or sum(best) < least * len(best):
+            continue
+        if np.sort([row.cosines for row in rows], axis=0)[-2:].mean(axis=0).max() >= least:
             return True
     return False

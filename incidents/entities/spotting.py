@@ -37,13 +37,12 @@ _JOINER = r"[ \u00a0](?:(?:&|of(?: the)?|de|del|da|di|la|van|von|der|bin|al)[ \u
 _RUN = regex.compile(rf"(?<![\w@#$/.-]){_CAPITALISED}(?:{_JOINER}{_CAPITALISED}){{0,{MAX_WORDS}}}(?:(?<=\bAPT) \d+)?")
 _TOKEN = re.compile(r"\S+")
 _LOWER_WORD = re.compile(r"(?<![\w.@/-])[^\W\d_A-Z]{2,}\b(?![.@]\w)")
-_LONG_WORD = regex.compile(r"\b\p{L}{4,}")
+_LONG_WORD = re.compile(r"\b[^\W\d_]{4,}")
 _LINE = re.compile(r"[^\n]+")
 _OPENING = re.compile(r"(?:^|[.!?:…|•–—\n]|\s-|[\"“‘(\[]|\s')[\s\"'”’“‘)]*$")
 _SITE_NAME = regex.compile(r"\s(?:\||[-–—•·]|::)\s(?:\S+\s?){1,4}$|\s\|\s.*")
 _JOINERS = frozenset(["&", "of", "the", "de", "del", "da", "di", "la", "van", "von", "der", "bin", "al"])
-_SINGULAR_VERB = regex.compile(r"['’]s\b| (?:is|was|has)\b")
-_PLURAL_ABBREVIATION = regex.compile(r"\p{Lu}{2,4}s")
+_SINGULAR_VERB = re.compile(r"['’]s\b| (?:is|was|has)\b")
 _DEMONYM = regex.compile(r"(?<=\b(?:[Tt]he|[Aa]n?) )(\p{Lu}\p{Ll}+(?:an|ese|ish)) (\p{Ll}+)")
 _CLASSES = ORGANIZATION_NOUNS | PLACE_NOUNS | INSTITUTION_WORDS - {"congress", "senate", "parliament", "times"}
 """No name on their own, whatever their capital: "the City"."""
@@ -76,7 +75,7 @@ class Spotter:
             if _in_title_case(line[0])
             for index in range(line.start(), line.end())
         }
-        self._runs = list(_RUN.finditer(text))
+        self._runs = list(_RUN.finditer(text, concurrent=False))  # else each match lets go of the GIL
         self._opening = {_bare(run[0].split()[0]) for run in self._runs if run.start() not in self._headlines}
         self._whole = {run[0] for run in self._runs}
         self._sure = {
@@ -89,7 +88,7 @@ class Spotter:
     def spots(self) -> Iterator[Spot]:
         """The title's names, then the text's, in order."""
         in_title_case = _in_title_case(self.title)
-        for run in _RUN.finditer(self.title):
+        for run in _RUN.finditer(self.title, concurrent=False):
             yield from self._split(run, self.title, "title", in_title_case)
         for run in self._runs:
             yield from self._split(run, self._text, "text", run.start() in self._headlines)
@@ -107,7 +106,7 @@ class Spotter:
             return False
         if (
             first in NEVER_NAMES
-            or _PLURAL_ABBREVIATION.fullmatch(words[0])
+            or _is_plural_abbreviation(words[0])
             or first in TITLES
             or is_demonym(first)
             or (len(words) == 1 and first in _CLASSES)
@@ -193,9 +192,13 @@ def _spot(text: str, tokens: list[re.Match[str]], field: Field, titled: bool) ->
     if len(words) == 1 and words[0].endswith("s") and is_common(words[0]) and words[0] != "us":
         return  # "Thousands"
     start, end = tokens[0].start(), tokens[-1].end()
-    if _PLURAL_ABBREVIATION.fullmatch(text, start, end) or (len(words) == 1 and _is_adjective(text, start, end)):
+    if _is_plural_abbreviation(text[start:end]) or (len(words) == 1 and _is_adjective(text, start, end)):
         return
     yield Spot(text[start:end], start, end, field, titled)
+
+
+def _is_plural_abbreviation(word: str) -> bool:
+    return 3 <= len(word) <= 5 and word.endswith("s") and all(map(str.isupper, word[:-1]))
 
 
 def _is_a_count_or_a_people(word: str) -> bool:
@@ -205,7 +208,7 @@ def _is_a_count_or_a_people(word: str) -> bool:
 
 def _is_adjective(text: str, start: int, end: int) -> bool:
     """ "The Texan city", "a Bavarian firm"."""
-    phrase = _DEMONYM.match(text, start)
+    phrase = _DEMONYM.match(text, start, concurrent=False)
     return bool(phrase and phrase.end(1) == end and phrase[2] in ORGANIZATION_NOUNS | PLACE_NOUNS | PERSON_NOUNS)
 
 
@@ -214,10 +217,10 @@ def _takes_of(word: str) -> bool:
 
 
 def _in_title_case(line: str) -> bool:
-    words = _LONG_WORD.findall(line)
-    if len(line) > _HEADLINE_LENGTH or len(words) < 3 or line.rstrip().endswith("."):
+    if len(line) > _HEADLINE_LENGTH or line.rstrip().endswith("."):
         return False
-    return sum(word[0].isupper() for word in words) >= 0.8 * len(words)
+    words = _LONG_WORD.findall(line)
+    return len(words) >= 3 and sum(word[0].isupper() for word in words) >= 0.8 * len(words)
 
 
 @lru_cache(maxsize=8192)

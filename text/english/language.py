@@ -44,6 +44,7 @@ _SHARED = frozenset(
 """English function words that are common words of another language too. Each counts half."""
 
 _ENGLISH = FUNCTION_WORDS | {"said", "says", "that"}
+_UNSHARED = _ENGLISH - _SHARED
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = regex.compile(r"[^\P{Letter}\p{Latin}]")
 
@@ -57,7 +58,9 @@ _PASSAGE = 100
 def is_foreign(text: str) -> bool:
     """Whether a text shows signs of another language. A name or a symbol is not enough."""
     words = _WORD.findall(text.lower())
-    if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) >= min(6, max(1, sum(map(len, words)) // 2)):
+    if not text.isascii() and len(_OTHER_SCRIPT.findall(text, concurrent=False)) >= min(
+        6, max(1, sum(map(len, words)) // 2)
+    ):
         return True
     return sum(word in grammar.FOREIGN for word in words) > max(1, _english(words))
 
@@ -69,8 +72,8 @@ def is_partly_foreign(sentences: Sequence[str]) -> bool:
         words = _WORD.findall(sentence.lower())
         letters = sum(map(len, words))
         total, count = total + letters, count + len(words)
-        unshared += sum(word in _ENGLISH and word not in _SHARED for word in words)
-        foreign = sum(word in grammar.FOREIGN for word in words)
+        unshared += sum(map(_UNSHARED.__contains__, words))
+        foreign = sum(map(grammar.FOREIGN.__contains__, words))
         if _english(words) - foreign >= max(1, _ENGLISH_SHARE * len(words)):
             run = 0
         else:
@@ -81,4 +84,4 @@ def is_partly_foreign(sentences: Sequence[str]) -> bool:
 
 
 def _english(words: Sequence[str]) -> float:
-    return sum(0.5 if word in _SHARED else 1 for word in words if word in _ENGLISH)
+    return (sum(map(_ENGLISH.__contains__, words)) + sum(map(_UNSHARED.__contains__, words))) / 2
