@@ -7,7 +7,8 @@ import typer
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import Yes, uses
+from .options import Yes, store_of, uses
+from .terminal import confirm, counted, say
 
 
 @uses(StoreSettings)
@@ -27,19 +28,17 @@ def cancel(
     """
     from ..schemas.queries import WorkFilter
     from ..service import work
-    from ..service.database import Store
     from ..service.profiles import check_known
     from ..service.records import find_document
-    from .terminal import confirm, counted, say
 
     if not (references or everything or profiles or source):
         raise ConfigurationError("say what to cancel: ids, --profile, --source or --all")
     if references and everything:
         raise ConfigurationError("give ids or --all, not both")
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         check_known(store, profiles or ())
         wanted = WorkFilter([find_document(store, reference) for reference in references or ()], profiles or (), source)
-        if not references and (count := work.count_unfinished(store, wanted)):
+        if not references and (count := len(work.unfinished(store, wanted))):
             confirm(f"Cancel {counted(count, 'unfinished document')}?", yes)
         cancelled = work.cancel(store, wanted)
         copied = work.replace_unread_originals(store)

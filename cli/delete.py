@@ -6,7 +6,8 @@ import typer
 
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import Yes, uses
+from .options import Yes, store_of, uses
+from .terminal import confirm, counted, say
 
 
 @uses(StoreSettings)
@@ -20,11 +21,9 @@ def delete(
     Their duplicates go too, since they hold the same words.
     """
     from ..service import retention
-    from ..service.database import Store
     from ..service.records import find_document
-    from .terminal import confirm, counted, say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         named = list(dict.fromkeys(find_document(store, reference) for reference in references))
         chosen, originals = retention.with_copies(store, named)
         what = counted(len(named), "document")

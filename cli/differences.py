@@ -9,8 +9,9 @@ from rich.console import Console
 from ..review.differences import Difference, compare, totals_of
 from ..schemas.record import Record
 from ..settings.output import OutputSettings
+from .drawing import console, print_lines
 from .output import format_for
-from .terminal import console, plain, say
+from .terminal import plain, say
 
 _STYLES = {"gained": "green", "lost": "red", "changed": "yellow"}
 
@@ -46,6 +47,5 @@ def _print(out: Console, trial: Record, found: Difference) -> None:
     for kind, event, sentence, details in found.listed(trial.text):
         out.print(plain(f'  {kind:<7} {event.event_type}  "{event.trigger.text}"'), style=_STYLES[kind])
         out.print(plain(f"    {sentence}"), style="dim", soft_wrap=True)
-        for line in details:
-            out.print(plain(f"    {line}"), soft_wrap=True)
+        print_lines(out, *(f"    {line}" for line in details))
     out.print()

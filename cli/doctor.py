@@ -7,13 +7,13 @@ from ..settings.method import MethodSettings, TaskSettings
 from ..settings.model import ModelSettings
 from ..settings.runtime import StoreSettings
 from .options import uses
+from .terminal import plain
 
 
 @uses(TaskSettings, ModelSettings, MethodSettings, "model_timeout", "extra_body", StoreSettings)
 def doctor(settings: Settings) -> None:
     """Check the schema, store, broker and model, and say how to mend each. A remote model extracts one sentence."""
     from ..service.diagnosis import diagnose
-    from .terminal import plain
 
     healthy = True
     for finding in diagnose(settings):

@@ -10,11 +10,11 @@ from ..llm.prices import Prices
 from ..producers.inputs import read_inputs
 from ..schemas.document import Document
 from ..schemas.errors import InputError
-from ..service.database import Store
 from ..service.estimates import Estimate, Estimator, expense
 from ..service.intake import batches
 from ..service.profiles import ExtractionRequest
 from ..settings.all import Settings
+from .options import store_of
 from .report import report_input_error
 from .terminal import counted, plain
 
@@ -22,7 +22,7 @@ from .terminal import counted, plain
 def estimate_inputs(inputs: Sequence[str], request: ExtractionRequest, settings: Settings, redo_pruned: bool) -> None:
     """Read the inputs and store nothing. Exits with 1 if one cannot be read."""
     unreadable = 0
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         estimators = [Estimator(store, target, Prices(settings)) for target in request.targets(store, save=False)]
         for batch in batches(read_inputs(inputs, settings)):
             for error in (item for item in batch if isinstance(item, InputError)):

@@ -1,7 +1,7 @@
 """`eventwire eval`."""
 
-from contextlib import ExitStack, suppress
-from dataclasses import asdict, replace
+import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
@@ -12,8 +12,8 @@ from ..settings.all import Settings
 from ..settings.method import MethodSettings, TaskSettings
 from ..settings.model import LimitSettings, ModelSettings
 from ..settings.runtime import StoreSettings, WorkerSettings
-from .options import uses
-from .status import AsJson
+from .options import AsJson, uses
+from .output import opened
 
 if TYPE_CHECKING:
     from ..evaluation.reading import Dataset
@@ -64,7 +64,6 @@ def evaluate(
 
     Running the same command again resumes it, and repeats no finished model call.
     """
-    import json
 
     from ..evaluation import naming, reading, tables
     from ..evaluation.happening_labels import is_labelled_by_happening
@@ -72,24 +71,20 @@ def evaluate(
     from ..evaluation.report import html_report
     from ..evaluation.scoring import score
     from ..service.profiles import under_profile
-    from .output import opened
+    from .drawing import console, print_lines, print_table
     from .report import report_input_error
-    from .tables import print_table
-    from .terminal import console, plain
 
     if predictions and (compare or save):
         raise ConfigurationError("--predictions runs nothing, so it cannot go with --compare or --save")
     settings, choices = under_profile(settings)
     schema = choices.event_schema()
+    output = None if settings.output in (None, "-") else Path(settings.output or "").expanduser()
     if key or is_labelled_by_happening(file):
         from .eval_grouping import evaluate_grouping
 
         if types or compare or save or report:
             raise ConfigurationError("--types, --compare, --save and --report do not apply to labels of happenings")
-        _check_outputs(
-            [Path(settings.output) if settings.output not in (None, "-") else None],
-            [file, key or file, *(predictions or [])],
-        )
+        _check_outputs([output], [file, key or file, *(predictions or [])])
         (snapshot,) = _snapshots(settings, choices.prompts, schema, []).values()
         evaluate_grouping(file, settings, snapshot, sample, seed, predictions or [], as_json, key)
         return
@@ -110,9 +105,7 @@ def evaluate(
         snapshots = _snapshots(settings, choices.prompts, schema, compare or [])
     saved = {name: save / f"{name}.jsonl" for name in snapshots if save}
     inputs = [file, *(predictions or []), Path(settings.schema), Path(types or "")]
-    _check_outputs(
-        [report, Path(settings.output) if settings.output not in (None, "-") else None, *saved.values()], inputs
-    )
+    _check_outputs([report, output, *saved.values()], inputs)
 
     for name, snapshot in snapshots.items():
         found[name] = _predict(settings, snapshot, labels, name, saved.get(name))
@@ -130,8 +123,7 @@ def evaluate(
             print(json.dumps({"file": str(file), "notes": notes, "runs": list(map(asdict, results))}), file=out)
         else:
             shown = console(out)
-            for line in (f"{file}. Texts: {len(labels.passages):,}.", *notes):
-                shown.print(plain(line), soft_wrap=True)
+            print_lines(shown, f"{file}. Texts: {len(labels.passages):,}.", *notes)
             for table in tables.overview(results):
                 print_table(shown, table.title, table.header, table.rows, numeric=True)
     if unreadable or any(result.failed for result in results):
@@ -152,27 +144,20 @@ def _snapshots(
 
 
 def _predict(settings: Settings, snapshot: "Snapshot", labels: "Dataset", name: str, saved: Path | None) -> "Dataset":
-    import io
-
-    from ..evaluation.predictions import collect, evaluation_store
+    """They are saved in a form that scores the same later."""
     from ..evaluation.reading import Dataset
-    from ..service.extraction import Extraction
-    from ..settings.snapshot import Target
-    from .report import follow
-    from .terminal import console
+    from ..evaluation.rows import RecordRow, measured_row
+    from .drawing import console
+    from .eval_extraction import extract_all
 
     if (errors := console(stderr=True)).is_terminal:
         errors.print(f"Running {name}", style="bold")
-    predictions = Dataset(name)
-    # An earlier release's results would not score this one.
-    target = Target(snapshot.ontology.name, snapshot, exact=True)
-    settings = replace(settings, db=evaluation_store(settings), format="jsonl")
-    with Extraction(settings) as extraction, ExitStack() as files:
-        results = extraction.run([passage.document for passage in labels.passages], [target])
-        out = files.enter_context(_writing(saved)) if saved else None
-        with suppress(typer.Exit):  # failed texts are scored too, and decide the exit code later
-            follow(extraction, collect(results, predictions, out), settings, io.StringIO())
-    return predictions
+    results = extract_all(settings, snapshot, [passage.document for passage in labels.passages])
+    rows = [measured_row(result.record, result.tally) for result in results]
+    if saved:
+        with _writing(saved) as out:
+            out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return Dataset(name, [RecordRow.model_validate(row).passage(name, 0, predicted=True) for row in rows])
 
 
 def _provenance(snapshots: dict[str, "Snapshot"]) -> list[str]:

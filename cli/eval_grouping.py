@@ -1,33 +1,28 @@
 """`eventwire eval` on articles that are labelled by happening, or that have a key of happenings."""
 
-import io
 import json
 import random
 import statistics
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import TextIO
 
 import typer
 
 from ..evaluation.happening_labels import read_articles, read_events
-from ..evaluation.happenings import GroupingScores, LabelledArticle, mean, score_grouping
+from ..evaluation.happenings import GroupingScores, mean, score_grouping
 from ..evaluation.key import KeyedHappening, by_article, read_key
-from ..evaluation.predictions import evaluation_store
 from ..evaluation.row_scores import judge_rows, score_rows
 from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
-from ..service.extraction import Extraction, Result
 from ..settings.all import Settings
-from ..settings.snapshot import Snapshot, Target
+from ..settings.snapshot import Snapshot
+from .drawing import console, print_lines, print_table
+from .eval_extraction import extract_all
 from .output import opened
-from .report import follow, report_input_error
-from .tables import print_table
-from .terminal import console, plain
+from .report import report_input_error
 
 
 def evaluate_grouping(
@@ -57,13 +52,18 @@ def evaluate_grouping(
         raise ConfigurationError(
             f"{key_file or file} has the type {min(unknown)!r}, and the schema {schema.name} has not; give --schema"
         )
-    events = read_events(predictions[0], articles, errors) if predictions else _extract(articles, snapshot, settings)
+    documents = [article.document for article in articles]
+    if predictions:
+        events = read_events(predictions[0], articles, errors)
+    else:
+        records = (result.record for result in extract_all(settings, snapshot, documents))
+        events = {record.id: record.events for record in records if record.status in ("done", "partial")}
     for error in errors:
         report_input_error(error)
     missing = len(articles) - len(events)
     with opened(settings) as out:
         if key:
-            _print_rows(out, [article.document for article in articles], events, schema, key, as_json)
+            _print_rows(out, documents, events, schema, key, as_json)
         elif as_json:
             scores = score_grouping(articles, events, schema, seed)
             means = {"mean": mean([run.score for run in scores.shuffles]), "baseline_mean": mean(scores.baseline)}
@@ -73,23 +73,6 @@ def evaluate_grouping(
             _print(out, file, score_grouping(articles, events, schema, seed), missing)
     if errors or missing:
         raise typer.Exit(1)
-
-
-def _extract(articles: list[LabelledArticle], snapshot: Snapshot, settings: Settings) -> dict[str, list[Event]]:
-    events: dict[str, list[Event]] = {}
-
-    def kept(results: Iterable[Result | InputError]) -> Iterator[Result | InputError]:
-        for result in results:
-            if isinstance(result, Result) and result.record.status in ("done", "partial"):
-                events[result.record.id] = result.record.events
-            yield result
-
-    target = Target(snapshot.ontology.name, snapshot, exact=True)
-    settings = replace(settings, db=evaluation_store(settings), format="jsonl")
-    with Extraction(settings) as extraction, suppress(typer.Exit):  # a failed article is scored as having no events
-        results = extraction.run([article.document for article in articles], [target])
-        follow(extraction, kept(results), settings, io.StringIO())
-    return events
 
 
 def _print(out: TextIO, file: Path, scores: GroupingScores, missing: int) -> None:
@@ -103,13 +86,12 @@ def _print(out: TextIO, file: Path, scores: GroupingScores, missing: int) -> Non
     }
     main = statistics.median(run.main_incidents for run in scores.shuffles)
     every = statistics.median(run.all_incidents for run in scores.shuffles)
-    notes = [
+    print_lines(
+        shown,
         f"{file}. Articles: {scores.articles:,}. Happenings: {scores.happenings:,}.",
         f"Articles with an actual event of their type: {scores.with_an_event:,}. Not extracted: {missing:,}.",
         f"Incidents for the median happening: {main:g} main, and {every:g} with all that its articles mention.",
-    ]
-    for line in notes:
-        shown.print(plain(line), soft_wrap=True)
+    )
     rows = [[name, *(f"{figure:.1f}" for figure in astuple(score))] for name, score in named.items()]
     print_table(shown, "Grouping (B-cubed)", ["", "Precision", "Recall", "F1"], rows, numeric=True)
 

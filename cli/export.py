@@ -1,19 +1,16 @@
 """`eventwire export`."""
 
-from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ..settings.all import Settings
 from ..settings.output import OutputSettings
 from ..settings.runtime import StoreSettings
-from .moments import read_moment
-from .options import uses
-
-if TYPE_CHECKING:
-    from ..schemas.record import Record
+from .options import store_of, uses
+from .output import opened, write
+from .terminal import say
 
 
 @uses(OutputSettings, "profile", "min_confidence", StoreSettings)
@@ -36,25 +33,22 @@ def export(
     from ..schemas.event import Modality
     from ..schemas.queries import RecordFilter
     from ..schemas.record import Status
-    from ..service.database import Store
-    from ..service.filters import check_choices, with_events
+    from ..service.filters import check_choices, read_time, with_events
     from ..service.incidents import told_by
     from ..service.profiles import check_known
     from ..service.records import all_records, snapshots_with_schema
-    from .output import opened, write
-    from .terminal import say
 
     check_choices("--status", status or (), Status)
     check_choices("--modality", modality or (), Modality)
-    stored_since = read_moment("--since", since) if since else None
-    with Store(settings.db) as store:
+    stored_since = read_time("--since", since) if since else None
+    with store_of(settings) as store:
         check_known(store, settings.profile)
         snapshots = snapshots_with_schema(store, schema) if schema else []
         wanted = RecordFilter(status or (), source, settings.profile, snapshots, stored_since, search)
-        records: Iterable[Record] = all_records(store, wanted)
+        records = all_records(store, wanted)
         if schema and not snapshots:
             say(f"No record was made with a schema named {schema!r}; `eventwire profiles list` shows what there is.")
-            records = []
+            records = iter(())
         if event_type or modality or settings.min_confidence:
             records = with_events(records, event_type or [], modality or [], settings.min_confidence or 0)
         with opened(settings) as out:

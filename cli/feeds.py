@@ -15,8 +15,8 @@ from ..settings.all import Settings
 from ..settings.method import MethodSettings, TaskSettings
 from ..settings.model import ModelSettings
 from ..settings.runtime import StoreSettings
-from .options import uses
-from .status import AsJson
+from .options import AsJson, store_of, uses
+from .terminal import complain, counted, say
 
 if TYPE_CHECKING:
     from ..service.feeds import FeedOptions, FollowedFeed
@@ -72,12 +72,10 @@ def import_(
 @uses(StoreSettings)
 def list_(settings: Settings, as_json: AsJson = False) -> None:
     """Show each feed's health: last success, last error, next poll and documents."""
-    from ..service.database import Store
     from ..service.feeds import entry_counts, list_feeds
-    from .tables import print_table
-    from .terminal import console
+    from .drawing import console, print_table
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         listed, counts = list_feeds(store), entry_counts(store)
     if as_json:
         print(json.dumps([_health(item, counts.get(item.feed.id, 0)) for item in listed]))
@@ -85,7 +83,7 @@ def list_(settings: Settings, as_json: AsJson = False) -> None:
         header = ["Id", "Feed", "Profiles", "Documents", "Last success", "Next poll", "Last error"]
         print_table(console(), "", header, [_row(item, counts.get(item.feed.id, 0)) for item in listed])
     else:
-        _say("No feeds yet. Add one with `eventwire feeds add ADDRESS`.")
+        say("No feeds yet. Add one with `eventwire feeds add ADDRESS`.")
 
 
 @app.command()
@@ -119,7 +117,6 @@ def poll(settings: Settings) -> None:
     from ..service.database import Store
     from ..service.feeds import list_feeds, poll_feeds
     from ..service.profiles import check_known
-    from .terminal import counted
 
     warn_of_unused_schema(settings)
     failed = 0
@@ -133,42 +130,39 @@ def poll(settings: Settings) -> None:
         ]
         for outcome in poll_feeds(store, settings, chosen):
             failed += bool(outcome.error)
-            _say(f"{outcome.feed.source}: {'failed: ' if outcome.error else ''}{outcome}")
-    _say(f"Polled {counted(len(chosen), 'feed')}" + (f"; {failed:,} failed." if failed else "."))
+            say(f"{outcome.feed.source}: {'failed: ' if outcome.error else ''}{outcome}")
+    say(f"Polled {counted(len(chosen), 'feed')}" + (f"; {failed:,} failed." if failed else "."))
     if failed:
         raise typer.Exit(1)
 
 
 def warn_of_unused_schema(settings: Settings) -> None:
     if "schema" in settings.flags:
-        _say("Each feed keeps the schema it was added with; `eventwire feeds add FEED --schema` changes it.")
+        say("Each feed keeps the schema it was added with; `eventwire feeds add FEED --schema` changes it.")
 
 
 def _subscribe(typed: Sequence[str], options: "FeedOptions", settings: Settings) -> None:
-    from ..service.database import Store
     from ..service.feeds import add_feeds
-    from .terminal import complain
 
     failed = False
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         for feed in add_feeds(store, typed, options, settings):
             if isinstance(feed, InputError):
                 complain(str(feed))
                 failed = True
             else:
                 under = f"{'profiles' if feed.profiles[1:] else 'profile'} {', '.join(feed.profiles)}"
-                _say("; ".join([f"{feed.outcome.capitalize()} {feed.source}", under, *feed.cautions]))
+                say("; ".join([f"{feed.outcome.capitalize()} {feed.source}", under, *feed.cautions]))
     if failed:
         raise typer.Exit(1)
 
 
 def _change(names: Sequence[str], action: Literal["pause", "resume", "remove"], settings: Settings) -> None:
-    from ..service.database import Store
     from ..service.feeds import change_feeds
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         for line in change_feeds(store, names, action):
-            _say(line)
+            say(line)
 
 
 def _read(file: str, settings: Settings) -> bytes:
@@ -214,25 +208,15 @@ def _health(followed: "FollowedFeed", documents: int) -> dict[str, Any]:
 
 
 def _row(followed: "FollowedFeed", documents: int) -> list[str]:
+    from ..exports.wording import duration
     from ..net.urls import redact
 
-    def span(then: float) -> str:
-        seconds = abs(time.time() - then)
-        size, unit = next(
-            (unit for unit in ((86_400, "d"), (3600, "h"), (60, "min")) if seconds >= 2 * unit[0]), (1, "s")
-        )
-        return f"{seconds / size:.0f} {unit}"
-
-    feed, names = followed.feed, ", ".join(profile.name for profile in followed.profiles)
-    upcoming = "never" if feed.next_at is None else f"in {span(feed.next_at)}" if feed.next_at > time.time() else "due"
+    feed, names, now = followed.feed, ", ".join(profile.name for profile in followed.profiles), time.time()
+    upcoming = (
+        "never" if feed.next_at is None else f"in {duration(feed.next_at - now)}" if feed.next_at > now else "due"
+    )
     upcoming = "paused" if feed.is_paused else upcoming
     state = f"{feed.failures} in a row, " if feed.failures > 1 else ""
-    error = f"{feed.last_error} ({state}{span(feed.last_error_at)} ago)" if feed.last_error_at else ""
-    success = f"{span(feed.last_success)} ago" if feed.last_success else "never"
+    error = f"{feed.last_error} ({state}{duration(now - feed.last_error_at)} ago)" if feed.last_error_at else ""
+    success = f"{duration(now - feed.last_success)} ago" if feed.last_success else "never"
     return [feed.id[:8], redact(feed.url), names, f"{documents:,}", success, upcoming, error]
-
-
-def _say(message: str) -> None:
-    from .terminal import plain
-
-    print(plain(message), file=sys.stderr)

@@ -3,7 +3,7 @@
 from ..schemas.errors import EventwireError
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import uses
+from .options import store_of, uses
 from .worker import PROBES
 
 
@@ -18,8 +18,7 @@ def health(settings: Settings) -> None:
 
 
 def _missing_worker(settings: Settings) -> str | None:
-    from ..service.database import Store
     from ..service.status import has_worker_here
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         return None if has_worker_here(store) else f"no worker on this host uses {store.name}"

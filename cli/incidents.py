@@ -10,7 +10,9 @@ import typer
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.output import IncidentFormat, OutputSettings
-from .options import uses
+from .options import store_of, uses
+from .output import opened
+from .terminal import counted, plain, say
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -65,17 +67,14 @@ def incidents(
 ) -> None:
     """Print the incidents that are news, the last reported first, or write them as a table, a brief, STIX or MISP."""
     from ..service import exports
-    from ..service.database import Store
     from ..service.filters import incident_filter
     from ..service.incidents import list_incidents
-    from .output import opened
-    from .terminal import say
 
     to_terminal = output in (None, "-") and bool(sys.stdout and sys.stdout.isatty())
     chosen = format or _BY_SUFFIX.get(Path(output or "").suffix.lower()) or ("pretty" if to_terminal else "jsonl")
     if chosen == "xlsx" and to_terminal:
         raise ConfigurationError("a workbook cannot be shown on a terminal; name a file with -o incidents.xlsx")
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         wanted, warnings = incident_filter(
             store,
             types=types or (),
@@ -114,7 +113,7 @@ def _print(details: Iterable["IncidentDetail"], out: TextIO) -> None:
 
     from ..exports.wording import story_title
     from ..schemas.incident_detail import by_story
-    from .terminal import console, plain
+    from .drawing import console
 
     shown = console(out)
     for story in by_story(details):
@@ -135,7 +134,6 @@ def _lines(detail: "IncidentDetail", with_profile: bool) -> list["RenderableType
     from rich.text import Text
 
     from ..exports.wording import evidence_of, roles_of, values_in
-    from .terminal import counted, plain
 
     incident = detail.incident
     modality = "  background" * incident.background if incident.modality == "actual" else f"  {incident.modality}"

@@ -4,12 +4,16 @@ import dataclasses
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, Optional, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Optional, get_args, get_origin
 
 import typer
 
 from ..settings.all import OPTIONS, Settings
 
+if TYPE_CHECKING:
+    from ..service.database import Store
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 Command = Callable[..., None]
@@ -45,6 +49,13 @@ def uses(*groups: type | str, service: bool = False) -> Callable[[Command], Comm
         return run
 
     return decorate
+
+
+def store_of(settings: Settings) -> "Store":
+    """Use it in a `with` block."""
+    from ..service.database import Store
+
+    return Store(settings.db)
 
 
 def _own_names(group: type) -> list[str]:

@@ -6,15 +6,16 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import typer
 
-from ..exports.records import StoredReports, write_records
 from ..schemas.errors import ConfigurationError, EventwireError
-from ..schemas.record import Record
 from ..settings.output import Format, OutputSettings
-from .terminal import console, print_record
+
+if TYPE_CHECKING:
+    from ..exports.records import StoredReports
+    from ..schemas.record import Record
 
 
 @contextmanager
@@ -63,14 +64,12 @@ def format_for(settings: OutputSettings, out: TextIO) -> Format:
 
 
 def write(
-    records: Iterable[Record], settings: OutputSettings, out: TextIO, stored: StoredReports | None = None
+    records: "Iterable[Record]", settings: OutputSettings, out: TextIO, stored: "StoredReports | None" = None
 ) -> None:
-    chosen = format_for(settings, out)
-    if chosen == "pretty":
-        shown = console(out)
-        profiles = set()
-        for record in records:
-            profiles.add(record.profile)
-            print_record(shown, record, with_profile=len(profiles) > 1)
+    from ..exports.records import write_records
+    from .drawing import console, print_records
+
+    if (chosen := format_for(settings, out)) == "pretty":
+        print_records(console(out), records)
     else:
         write_records(records, chosen, out, stored)

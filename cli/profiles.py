@@ -10,8 +10,9 @@ from ..settings.all import Settings
 from ..settings.method import MethodSettings
 from ..settings.model import ModelSettings
 from ..settings.runtime import StoreSettings
-from .options import Yes, uses
-from .status import AsJson
+from .options import AsJson, Yes, store_of, uses
+from .output import opened
+from .terminal import confirm, counted, plain, say
 
 if TYPE_CHECKING:
     from ..service.profiles import Summary
@@ -30,11 +31,9 @@ def add(name: Name, settings: Settings) -> None:
     A change applies to new and unfinished documents. `rerun` applies it to finished ones.
     """
     from ..profiles.snapshots import read_choices
-    from ..service.database import Store
     from ..service.profiles import add_profile
-    from .terminal import counted, say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         outcome, target, moved = add_profile(
             store, name, read_choices(settings), read_choices(settings, flags_only=True)
         )
@@ -49,12 +48,10 @@ def add(name: Name, settings: Settings) -> None:
 @uses(StoreSettings)
 def list_(settings: Settings, as_json: AsJson = False) -> None:
     """Show each profile's schema, model, feeds and records."""
-    from ..service.database import Store
     from ..service.profiles import summaries
-    from .tables import print_table
-    from .terminal import console, say
+    from .drawing import console, print_table
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         listed = [_listed(summary) for summary in summaries(store)]
     if as_json:
         print(json.dumps(listed))
@@ -87,11 +84,8 @@ def show(
     For a profile, that is the snapshot which new documents get, with a list of those that made its records.
     """
     from ..service import profiles
-    from ..service.database import Store
-    from .output import opened
-    from .terminal import plain
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         summary = next((found for found in profiles.summaries(store) if found.profile.name == reference), None)
         snapshot = profiles.snapshot_of(summary.profile) if summary else profiles.find_snapshot(store, reference)
     if snapshot is None:
@@ -111,11 +105,9 @@ def show(
 @uses(StoreSettings)
 def remove(name: Name, settings: Settings, yes: Yes = False) -> None:
     """Remove a profile from its feeds, and cancel its unfinished work. Its results stay."""
-    from ..service.database import Store
     from ..service.profiles import removal_cost, remove_profile
-    from .terminal import confirm, counted, say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         feeds, unfinished = removal_cost(store, name)
         confirm(f"Remove {name} from {counted(feeds, 'feed')}, and cancel {counted(unfinished, 'document')}?", yes)
         remove_profile(store, name)

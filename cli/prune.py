@@ -7,7 +7,8 @@ import typer
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import Yes, uses
+from .options import Yes, store_of, uses
+from .terminal import confirm, counted, say
 
 
 @uses(StoreSettings, "older_than")
@@ -18,12 +19,10 @@ def prune(
 ) -> None:
     """Remove old documents' texts, events, traces and incidents. They stay known, and are not extracted again."""
     from ..service import retention
-    from ..service.database import Store
-    from .terminal import confirm, counted, say
 
     if settings.older_than is None:
         raise ConfigurationError("pruning cannot be undone, so it has no default age; give --older-than DAYS")
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         what = (
             f"all that finished over {settings.older_than:g} days ago" if settings.older_than else "ALL finished work"
         )

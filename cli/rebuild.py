@@ -2,7 +2,8 @@
 
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import uses
+from .options import store_of, uses
+from .terminal import counted, say
 
 _EVERY = 5000
 
@@ -14,14 +15,12 @@ def rebuild(settings: Settings) -> None:
     Every incident id that was given out still leads to an incident. It can run beside the workers.
     """
     from ..resolving.rebuilding import rebuild as rebuild_store
-    from ..service.database import Store
-    from .terminal import counted, say
 
     def progress(done: int, total: int) -> None:
         if done % _EVERY == 0:
             say(f"Grouped {done:,} of {total:,} documents.")
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         done = rebuild_store(store, progress)
     say(
         f"Grouped {counted(done.documents, 'document')} into {counted(done.after, 'incident')}. "

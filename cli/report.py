@@ -19,8 +19,9 @@ from ..schemas.errors import EventwireError, InputError
 from ..schemas.record import Record
 from ..service.extraction import Extraction, Result
 from ..settings.output import OutputSettings
+from .drawing import console
 from .output import write as write_records
-from .terminal import complain, console, counted
+from .terminal import complain, counted
 
 log = structlog.get_logger()
 

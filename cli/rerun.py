@@ -12,8 +12,9 @@ from ..settings.model import LimitSettings, ModelSettings
 from ..settings.output import OutputSettings
 from ..settings.runtime import StoreSettings, WorkerSettings
 from .extract import DryRun
-from .moments import read_moment
 from .options import Yes, uses
+from .output import opened, write
+from .terminal import confirm, counted, say
 
 SMALL_SAMPLE = 100
 """A comparison of up to this many documents is not asked about."""
@@ -49,17 +50,16 @@ def rerun(
     from ..service import reruns
     from ..service.estimates import expense
     from ..service.extraction import Extraction
+    from ..service.filters import read_time
     from ..service.profiles import changed_schema_file
     from .differences import write_differences
     from .estimates import print_estimate
-    from .output import opened, write
     from .report import follow
-    from .terminal import confirm, counted, say
 
     if diff and settings.format not in (None, "pretty", "jsonl"):
         raise ConfigurationError("--diff prints pretty or jsonl")
-    first = read_moment("--since", since) if since else None
-    last = read_moment("--until", until, day_ends=True) if until else None
+    first = read_time("--since", since) if since else None
+    last = read_time("--until", until, day_ends=True) if until else None
     with Extraction(settings) as extraction:
         store = extraction.store
         plan = reruns.plan_rerun(store, settings, diff, first, last, limit)

@@ -10,6 +10,8 @@ from ..settings.model import LimitSettings, ModelSettings
 from ..settings.output import OutputSettings
 from ..settings.runtime import StoreSettings, WorkerSettings
 from .options import uses
+from .output import opened
+from .terminal import counted, say
 
 
 @uses(StoreSettings, ModelSettings, TaskSettings, OutputSettings, LimitSettings, WorkerSettings)
@@ -28,9 +30,7 @@ def retry(
     from ..service.profiles import check_known
     from ..service.records import find_document
     from ..workers.broker import broker_kind
-    from .output import opened
     from .report import follow
-    from .terminal import counted, say
 
     with Extraction(settings) as extraction:
         store = extraction.store

@@ -7,25 +7,18 @@ import typer
 
 from ..schemas.errors import ConfigurationError, Conflict
 from ..settings.all import Settings
-from . import review_reading
-from .options import uses
+from .options import store_of, uses
+from .review_reading import Document, Profile, export, log, queue, sample, show
+from .terminal import plain
 
 app = typer.Typer(
     help="Correct events and incidents. Every decision is logged and can be undone.", no_args_is_help=True
 )
-for reading in (
-    review_reading.queue,
-    review_reading.sample,
-    review_reading.show,
-    review_reading.log,
-    review_reading.export,
-):
+for reading in (queue, sample, show, log, export):
     app.command()(reading)
 
 deciding = uses("db", "log_level", "reviewer")
 
-Document = review_reading.Document
-Profile = review_reading.Profile
 EventId = Annotated[str, typer.Argument(metavar="EVENT", help="Its id, as `review show` prints it.")]
 IncidentId = Annotated[str, typer.Argument(metavar="ID", help="An incident's id, or the start of it.")]
 Modality = Annotated[str | None, typer.Option(metavar="NAME", help="actual, negated, hypothetical or generic.")]
@@ -210,8 +203,6 @@ def _decide(settings: Settings, **fields: Any) -> None:
 
     from ..review.deciding import decide, login_name
     from ..schemas.decision import Request
-    from ..service.database import Store
-    from .terminal import plain
 
     if not (reviewer := settings.reviewer or login_name()):
         raise ConfigurationError("a decision needs a name: give --reviewer, or set EVENTWIRE_REVIEWER")
@@ -220,7 +211,7 @@ def _decide(settings: Settings, **fields: Any) -> None:
     except ValidationError as failure:
         fault = failure.errors()[0]
         raise ConfigurationError(f"{fault['loc'][1]}: {fault['msg'].removeprefix('Value error, ')}") from None
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         try:
             decision = decide(store, request)
         except Conflict as conflict:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..settings.all import Settings
-from .options import uses
+from .options import store_of, uses
+from .output import opened
+from .terminal import counted, plain, say
 
 if TYPE_CHECKING:
     from ..review.queue import Item
@@ -24,10 +26,8 @@ Count = Annotated[int, typer.Option(min=1, max=500, metavar="N", help="How many.
 def queue(settings: Settings, limit: Count = 20, profile: OneProfile = None, as_json: Json = False) -> None:
     """List the least certain events that nobody has judged, those on watched names first."""
     from ..review.queue import least_certain
-    from ..service.database import Store
-    from .terminal import say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         items = least_certain(store, profile, limit)
     _print_items(settings, items, as_json)
     if not items:
@@ -47,10 +47,8 @@ def sample(
 ) -> None:
     """List a random sample of events, and say how many of those judged so far were right."""
     from ..review import queue
-    from ..service.database import Store
-    from .terminal import say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         drawn = queue.sample(store, seed, size, profile, last_record)
     _print_items(settings, drawn.items, as_json)
     verdicts = f"{drawn.right} right, {drawn.corrected} corrected, {drawn.wrong} wrong"
@@ -65,11 +63,9 @@ def sample(
 def show(settings: Settings, document: Document, profile: Profile = None) -> None:
     """Print an article's events with their ids, the removed ones too."""
     from ..review.articles import current_reviewed
-    from ..service.database import Store
-    from .output import opened
-    from .terminal import console, plain, print_event
+    from .drawing import console, print_event
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         reviewed = current_reviewed(store, document, profile)
     with opened(settings) as file:
         out = console(file)
@@ -97,12 +93,9 @@ def log(
     """List the decisions, oldest first."""
     from ..review.log import list_decisions
     from ..schemas.queries import DecisionFilter
-    from ..service.database import Store
     from ..service.records import find_document
-    from .output import opened
-    from .terminal import plain, say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         wanted = DecisionFilter(document=document and find_document(store, document), reviewer=by)
         found = list_decisions(store, wanted, limit)
     with opened(settings) as file:
@@ -123,12 +116,9 @@ def export(
 ) -> None:
     """Write the reviewed articles as JSON Lines that `eval` reads as labels."""
     from ..review.labels import reviewed_articles
-    from ..service.database import Store
-    from .output import opened
-    from .terminal import counted, say
 
     count = whole = 0
-    with Store(settings.db) as store, opened(settings) as file:
+    with store_of(settings) as store, opened(settings) as file:
         for article in reviewed_articles(store, profile):
             if article.complete or not complete:
                 print(json.dumps(article.as_labels(), ensure_ascii=False), file=file)
@@ -137,9 +127,7 @@ def export(
 
 
 def _print_items(settings: Settings, items: "list[Item]", as_json: bool) -> None:
-    from .output import opened
-    from .tables import print_table
-    from .terminal import console
+    from .drawing import console, print_table
 
     rows = [
         [

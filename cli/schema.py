@@ -1,11 +1,14 @@
 """`eventwire schema`."""
 
+import json
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..settings.output import OutputSettings
-from .status import AsJson
+from .options import AsJson
+from .output import opened
+from .terminal import counted, plain
 
 if TYPE_CHECKING:
     from ..schemas.ontology import Role, Schema
@@ -21,11 +24,9 @@ Flag = Annotated[str | None, typer.Option("--schema", hidden=True)]
 @app.command("list")
 def list_schemas(as_json: AsJson = False) -> None:
     """List the built-in schemas."""
-    import json
 
     from ..schemas.loading import builtin_names, load_schema
-    from .tables import print_table
-    from .terminal import console
+    from .drawing import console, print_table
 
     schemas = [load_schema(name) for name in builtin_names()]
     if as_json:
@@ -39,7 +40,6 @@ def list_schemas(as_json: AsJson = False) -> None:
 def show(source: SchemaName = None, flag: Flag = None, as_json: AsJson = False) -> None:
     """Print a schema as a Python file that you can edit."""
     from ..schemas.source import schema_source
-    from .output import opened
 
     schema = _load(source or flag)
     with opened(OutputSettings()) as out:
@@ -49,9 +49,7 @@ def show(source: SchemaName = None, flag: Flag = None, as_json: AsJson = False) 
 @app.command()
 def check(source: SchemaName = None, flag: Flag = None) -> None:
     """Check a schema, and show how each role was understood."""
-    from .output import opened
-    from .tables import print_table
-    from .terminal import console, counted, plain
+    from .drawing import console, print_table
 
     schema = _load(source or flag)
     rows = []

@@ -9,8 +9,8 @@ import typer
 from ..schemas.errors import InputError
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import uses
-from .status import AsJson
+from .options import AsJson, store_of, uses
+from .terminal import plain, say
 
 if TYPE_CHECKING:
     from ..schemas.event import Event
@@ -28,11 +28,10 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a document's events and happenings, and the hypotheses, code, diagnostics and patches behind them."""
-    from ..service.database import Store
     from ..service.records import current_extractions, explain, find_document
-    from .terminal import console, plain, print_record, say
+    from .drawing import console, print_lines, print_record
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         found = current_extractions(store, find_document(store, reference))
         name = next((name for name in found if name in settings.profile or not settings.profile), None)
         explanation = explain(store, found[name]) if name is not None else None
@@ -50,8 +49,7 @@ def show(
         return
     out = console()
     print_record(out, record)
-    for line in _happenings(record.events):
-        out.print(plain(line), soft_wrap=True)
+    print_lines(out, *_happenings(record.events))
     for step in trace:
         for line, style in _lines(step):
             out.print(plain(line), style=style, soft_wrap=True)

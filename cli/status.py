@@ -1,26 +1,20 @@
 """`eventwire status`."""
 
 import json
-from typing import Annotated
-
-import typer
 
 from ..settings.all import Settings
 from ..settings.runtime import StoreSettings
-from .options import uses
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+from .options import AsJson, store_of, uses
+from .terminal import plain
 
 
 @uses(StoreSettings, "profile")
 def status(settings: Settings, as_json: AsJson = False) -> None:
     """Show documents by status, queue depth, calls, tokens and cost, and why any work cannot move."""
-    from ..service.database import Store
     from ..service.profiles import check_known
     from ..service.status import status as read_status
-    from .terminal import plain
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         check_known(store, settings.profile)
         found = read_status(store, settings.profile)
     if as_json:

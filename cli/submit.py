@@ -7,20 +7,19 @@ import typer
 from ..schemas.errors import InputError
 from ..settings.all import Settings
 from .extract import WHAT_TO_READ, DryRun, Inputs
-from .options import uses
+from .options import store_of, uses
+from .terminal import counted, say
 
 
 @uses(*WHAT_TO_READ, "prompt_price", "completion_price", "model_price")
 def submit(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None:
     """Store documents for the workers, then return."""
     from ..producers.inputs import read_inputs
-    from ..service.database import Store
     from ..service.intake import take_in
     from ..service.profiles import ExtractionRequest
     from .estimates import estimate_inputs
     from .profiles import described
     from .report import report_input_error
-    from .terminal import counted, say
 
     request = ExtractionRequest(settings)
     if dry_run:
@@ -28,7 +27,7 @@ def submit(inputs: Inputs, settings: Settings, dry_run: DryRun = False) -> None:
         return
     stored = unreadable = 0
     new: Counter[int] = Counter()
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         targets = request.targets(store)
         for batch in take_in(read_inputs(inputs, settings), store, targets, settings.priority):
             for item in batch:

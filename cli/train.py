@@ -1,5 +1,8 @@
 """`eventwire train`."""
 
+import json
+import shlex
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +14,8 @@ from ..settings.files import FileSettings
 from ..settings.model import LimitSettings
 from ..settings.runtime import StoreSettings, WorkerSettings
 from .eval import Key, Types
-from .options import uses
-from .status import AsJson
+from .options import AsJson, store_of, uses
+from .terminal import counted, plain
 
 if TYPE_CHECKING:
     from ..training.corpus import Corpus
@@ -81,7 +84,6 @@ def train(
     from ..evaluation.key import by_article, read_key
     from ..producers.inputs import read_inputs
     from ..review.training_data import lessons
-    from ..service.database import Store
     from ..service.profiles import named_profiles, under_profile
     from ..service.teacher import Teacher
     from ..training import corpus as corpora
@@ -90,7 +92,6 @@ def train(
     from ..training.progress import on_stderr
     from ..training.teaching import check_enough
     from .report import report_input_error
-    from .terminal import plain
     from .train_teacher import cost, teach
 
     check_installed()
@@ -110,7 +111,7 @@ def train(
     elif files:
         corpus = corpora.from_files([Path(file) for file in files], schema, wanted)
     else:
-        with Store(settings.db) as store:
+        with store_of(settings) as store:
             profile = next(iter(named_profiles(settings)), None)
             corpus = corpora.from_lessons(lessons(store, schema, profile, corpora.MAX_CHARACTERS))
     corpus.key = by_article(read_key(key)) if key else {}
@@ -140,13 +141,9 @@ def train(
 
 
 def _print(outcome: "TrainingResult", corpus: "Corpus", folder: Path, as_json: bool) -> None:
-    import json
-    import shlex
-    from dataclasses import asdict
 
     from ..training import verdict
-    from .tables import print_table
-    from .terminal import console, counted, plain
+    from .drawing import console, print_lines, print_table
 
     student = outcome.student
     notes = [*corpus.notes, *outcome.notes, *verdict.findings(outcome, corpus)]
@@ -157,10 +154,9 @@ def _print(outcome: "TrainingResult", corpus: "Corpus", folder: Path, as_json: b
         return
     out = console()
     summary = f"Learned from {student.card.learned_from}. Held out: {counted(len(outcome.held_out), 'text')}."
-    out.print(plain(summary), soft_wrap=True)
+    print_lines(out, summary)
     if outcome.results:
         table = verdict.table(outcome, corpus.teacher)
         print_table(out, table.title, table.header, table.rows, numeric=True)
     usage = f"Wrote the student {student.id[:12]}. Use it with --student {shlex.quote(str(folder))}"
-    for line in ("", *notes, usage):
-        out.print(plain(line), soft_wrap=True)
+    print_lines(out, "", *notes, usage)

@@ -33,9 +33,10 @@ from ..workers.flower import start_flower
 from ..workers.logs import configure_logs
 from ..workers.runtime import Runtime
 from ..workers.startup import open_store
+from .drawing import console
 from .feeds import warn_of_unused_schema
 from .output import format_for, opened, write
-from .terminal import console, counted, plain
+from .terminal import counted, plain
 
 log = structlog.get_logger()
 

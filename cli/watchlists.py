@@ -5,13 +5,16 @@ import re
 import sys
 from datetime import time
 from pathlib import Path
+from shlex import join, quote
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from ..schemas.errors import ConfigurationError, EventwireError, InputError
 from ..settings.all import Settings
-from .options import Yes, uses
+from .options import AsJson, Yes, store_of, uses
+from .output import opened
+from .terminal import complain, confirm, counted, plain, say, waiting
 
 if TYPE_CHECKING:
     from ..producers.files.name_lists import NameList
@@ -69,9 +72,7 @@ def add(
     """
     from ..alerts.watchlists import add_watchlist, defined, definition_of, get_watchlist
     from ..schemas.watchlist import DIGEST_AT
-    from ..service.database import Store
     from ..service.profiles import check_known
-    from .terminal import complain, counted, say
 
     limits = {"types": types, "roles": roles, "modalities": modalities, "profiles": profiles}
     given: dict[str, object] = {field: list(filter(None, values)) for field, values in limits.items() if values}
@@ -82,7 +83,7 @@ def add(
     if notify_env is not None:
         given["notify_env"] = notify_env or None
     listed = None if names is None else _read(names, settings.encoding)
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         known = definition_of(store, name)
         if listed is None and known is None:
             raise ConfigurationError("a new watchlist needs --names FILE")
@@ -113,23 +114,19 @@ def alias(
 ) -> None:
     """Accept an alias for a watched name. The answer outlasts a new --names file that still has the name."""
     from ..alerts.watchlists import answer_offer
-    from ..service.database import Store
-    from .terminal import say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         answer_offer(store, name, watched, other, not decline)
     say(f"{other} is {'not ' * decline}watched as {watched}.")
 
 
 @app.command("list")
 @uses("db", "log_level")
-def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_(settings: Settings, as_json: AsJson = False) -> None:
     """Show each watchlist, what waits to be sent, and the last errors."""
     from ..alerts.watchlists import list_watchlists
-    from ..service.database import Store
-    from .terminal import say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         found = list_watchlists(store)
     if as_json:
         print(json.dumps([state.model_dump(mode="json") for state in found]))
@@ -146,11 +143,8 @@ def show(settings: Settings, name: Name) -> None:
     """Print a watchlist's names as they were read, each with its aliases, in a form that --names reads."""
     from ..alerts.watchlists import names_on
     from ..producers.files.name_lists import as_typed
-    from ..service.database import Store
-    from .output import opened
-    from .terminal import plain
 
-    with Store(settings.db) as store, opened(settings) as out:
+    with store_of(settings) as store, opened(settings) as out:
         print(*map(plain, as_typed(names_on(store, name)).split("\n")), sep="\n", file=out)
 
 
@@ -159,10 +153,8 @@ def show(settings: Settings, name: Name) -> None:
 def test(settings: Settings, name: Name) -> None:
     """Send a test message to each of a watchlist's URLs."""
     from ..alerts.watchlists import send_test
-    from ..service.database import Store
-    from .terminal import plain
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         results = send_test(store, settings, name)
     for label, error in results.items():
         print(plain(f"{label}: {error or 'sent'}"))
@@ -175,10 +167,8 @@ def test(settings: Settings, name: Name) -> None:
 def remove(settings: Settings, name: Name, yes: Yes = False) -> None:
     """Remove a watchlist, and the alerts that still wait for it."""
     from ..alerts.watchlists import get_watchlist, remove_watchlist
-    from ..service.database import Store
-    from .terminal import confirm, counted, say
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         confirm(f"Remove the watchlist {name}, with its {counted(get_watchlist(store, name).size, 'name')}?", yes)
         remove_watchlist(store, name)
     say(f"Removed {name}.")
@@ -223,13 +213,11 @@ def _sending(watchlist: "Watchlist") -> str:
 
 
 def _print_held(store: "Store", name: str) -> None:
-    from shlex import quote
 
     from ..alerts.watchlists import watched_in
     from ..schemas.queries import IncidentFilter
     from ..service.incidents import list_stories
-    from .tables import print_table
-    from .terminal import console, counted, say
+    from .drawing import console, print_table
 
     page = list_stories(store, IncidentFilter(watchlist=name), HELD_SHOWN)
     if not (held := page.incidents):
@@ -253,10 +241,8 @@ def _print_held(store: "Store", name: str) -> None:
 
 
 def _print_offers(store: "Store", name: str) -> None:
-    from shlex import join
 
     from ..alerts.watchlists import offers_on
-    from .terminal import counted, say
 
     offers = offers_on(store, name, OFFERS_SHOWN + 1)
     if offers:
@@ -269,7 +255,6 @@ def _print_offers(store: "Store", name: str) -> None:
 
 
 def _print_state(state: "WatchlistState") -> None:
-    from .terminal import counted, plain
 
     roles = ", ".join(state.roles) or ("any role" if state.any_role else "subjects and their owners")
     limits = [", ".join(state.types) or "all types", roles, ", ".join(state.modalities)]
@@ -281,8 +266,6 @@ def _print_state(state: "WatchlistState") -> None:
         f"  {_sending(state)}",
     ]
     if state.waiting or state.error:
-        lines.append(f"  {state.waiting:,} waiting" + (f"; last error: {state.error}" if state.error else ""))
-    for receiver in state.receivers:
-        error = f"; last error: {receiver.error}" if receiver.error else ""
-        lines.append(f"  {receiver.label}: {receiver.pending:,} waiting{error}")
+        lines.append(f"  {waiting(state.waiting, state.error)}")
+    lines += [f"  {receiver.label}: {waiting(receiver.pending, receiver.error)}" for receiver in state.receivers]
     print(*map(plain, lines), sep="\n")

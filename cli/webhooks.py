@@ -3,14 +3,14 @@
 import json
 import os
 import re
-import sys
-from typing import Annotated, get_args
+from typing import Annotated
 
 import typer
 
 from ..schemas.errors import ConfigurationError
 from ..settings.all import Settings
-from .options import uses
+from .options import AsJson, store_of, uses
+from .terminal import complain, counted, plain, say, waiting
 
 app = typer.Typer(help="Send events to other systems as they are found.", no_args_is_help=True)
 
@@ -49,8 +49,7 @@ def add(
     from ..schemas.event import Modality
     from ..schemas.incident import Notice, Webhook
     from ..schemas.value import digest
-    from ..service.database import Store
-    from .terminal import say
+    from ..service.filters import check_choices
 
     _check_address(url := url.strip())
     # Not echoed: someone may have passed the key itself.
@@ -62,10 +61,8 @@ def add(
     signing_key(secret_env, os.environ)
     if not os.environ[secret_env].strip().startswith("whsec_"):
         say("The key does not start with whsec_, so a Standard Webhooks library must be given it as bytes.")
-    if unknown := set(modalities or ()) - set(get_args(Modality)):
-        raise ConfigurationError(f"--modality {min(unknown)!r} is not one of {', '.join(get_args(Modality))}")
-    if unknown := set(also or ()) - set(get_args(Notice)):
-        raise ConfigurationError(f"--also {min(unknown)!r} is not one of {', '.join(get_args(Notice))}")
+    check_choices("--modality", modalities or (), Modality)
+    check_choices("--also", also or (), Notice)
     filters = {
         "also": list(dict.fromkeys(also or ())),
         "types": types or (),
@@ -75,7 +72,7 @@ def add(
     webhook = Webhook.model_validate(
         {"id": digest("webhook", url)[:12], "url": url, "secret_env": secret_env, **filters}
     )
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         add_webhook(store, webhook)
     _warn_of_unknown_types(webhook.types)
     print(webhook.id)
@@ -83,14 +80,12 @@ def add(
 
 @app.command("list")
 @uses("db", "log_level")
-def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_(settings: Settings, as_json: AsJson = False) -> None:
     """Show each webhook, how many messages wait for it, and its last error."""
     from ..alerts.webhooks import list_webhooks
     from ..net.urls import masked
-    from ..service.database import Store
-    from .terminal import plain
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         found = list_webhooks(store)
     if as_json:
         rows = [
@@ -106,21 +101,15 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
         print(json.dumps(rows))
         return
     if not found:
-        print("There are no webhooks. Add one with `eventwire webhooks add URL`.", file=sys.stderr)
+        say("There are no webhooks. Add one with `eventwire webhooks add URL`.")
     for state in found:
         hook = state.webhook
         kinds = f"{', '.join(hook.types) or 'all types'}; {', '.join(hook.modalities)}"
         filters = f"{kinds}; confidence from {hook.min_confidence:g}"
         filters += "".join(f"; {notice}s" for notice in hook.also)
-        progress = (
-            "disabled; " * state.disabled
-            + f"{state.pending:,} waiting"
-            + (f"; last error: {state.error}" if state.error else "")
-        )
-        print(
-            *map(plain, [f"{hook.id}  {masked(hook.url)}", f"  {filters}; key in {hook.secret_env}", f"  {progress}"]),
-            sep="\n",
-        )
+        print(plain(f"{hook.id}  {masked(hook.url)}"))
+        print(plain(f"  {filters}; key in {hook.secret_env}"))
+        print(plain(f"  {'disabled; ' * state.disabled}{waiting(state.pending, state.error)}"))
 
 
 @app.command()
@@ -128,12 +117,10 @@ def list_(settings: Settings, as_json: Annotated[bool, typer.Option("--json", he
 def remove(settings: Settings, reference: Annotated[str, typer.Argument(metavar="ID|URL")]) -> None:
     """Remove a webhook, and the messages that still wait for it."""
     from ..alerts.webhooks import remove_webhook
-    from ..service.database import Store
-    from .terminal import counted
 
-    with Store(settings.db) as store:
+    with store_of(settings) as store:
         found = remove_webhook(store, reference)
-    print(f"Removed {found.webhook.id}, and {counted(found.pending, 'waiting message')}.", file=sys.stderr)
+    say(f"Removed {found.webhook.id}, and {counted(found.pending, 'waiting message')}.")
 
 
 def _check_address(url: str) -> None:
@@ -153,7 +140,6 @@ def _check_address(url: str) -> None:
 def _warn_of_unknown_types(types: tuple[str, ...]) -> None:
     """A misspelt type would match nothing, for ever and in silence."""
     from ..schemas.loading import builtin_names, load_schema
-    from .terminal import complain
 
     schemas = [load_schema(name) for name in builtin_names()] if types else []
     for name in types:

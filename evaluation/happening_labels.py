@@ -1,9 +1,6 @@
 """Articles labelled by happening, and saved records of them, from JSON Lines files."""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -12,9 +9,7 @@ from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.event import Event
 from ..text.dates import read_date
 from .happenings import LabelledArticle
-from .reading import _cause, _rows, read_text
-
-Row = TypeVar("Row", bound=BaseModel)
+from .reading import read_rows, rows_in
 
 
 class _LabelRow(BaseModel):
@@ -34,7 +29,7 @@ class _RecordRow(BaseModel):
 
 
 def is_labelled_by_happening(path: Path) -> bool:
-    first = next((row for _, row in _rows(read_text(path)) if isinstance(row, dict)), {})
+    first = next((row for _, row in rows_in(path) if isinstance(row, dict)), {})
     return "happening" in first
 
 
@@ -57,7 +52,7 @@ def read_articles(path: Path, errors: list[InputError], labelled: bool = True) -
         else:
             articles[document.id] = LabelledArticle(document, row.happening, row.event_type)
     if not articles:
-        raise ConfigurationError(str(errors[0]))
+        raise ConfigurationError(str(errors[0]) if errors else f"{path}: it is empty")
     return list(articles.values())
 
 
@@ -69,15 +64,3 @@ def read_events(path: Path, articles: list[LabelledArticle], errors: list[InputE
     if not found:
         raise ConfigurationError(f"{path}: none of its records has the text of a labelled article")
     return found
-
-
-def read_rows(path: Path, shape: type[Row], errors: list[InputError]) -> Iterator[tuple[str, Row]]:
-    for line, row in _rows(read_text(path)):
-        try:
-            values: Any = json.loads(row) if isinstance(row, str) else row
-            yield (
-                f"{path}:{line}",
-                shape.model_validate({key: value for key, value in dict(values).items() if value not in ("", None)}),
-            )
-        except (ValueError, TypeError, RecursionError) as error:
-            errors.append(InputError(f"{path}:{line}", _cause(error)))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.ontology import name_key
 from ..text.times import days_of
-from .happening_labels import read_rows
+from .reading import read_rows
 
 _Strings = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from ..text.windows import Range
+from ..text.spans import overlap
 from .labels import Label, value_key
 from .pairing import role_key
 
@@ -49,10 +49,6 @@ def count(labelled: Sequence[Label], predicted: Sequence[Label]) -> list[Counts]
         counts.append(Counts(len(found), len(wanted), len(found & wanted)))
     exact = counts[METRICS.index("TC")]
     return [*counts, exact._replace(matched=_overlapping(labelled, predicted))]
-
-
-def overlap(one: Range, other: Range) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 def _overlapping(labelled: Sequence[Label], predicted: Sequence[Label]) -> int:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..text.spans import overlap
 from ..text.windows import Range
 from .labels import Label, Passage
-from .metrics import overlap
 from .pairing import Pair, Run, role_key
 
 KINDS = ("missed event", "false event", "wrong type", "wrong extent", "missed argument", "false argument", "wrong role")

@@ -69,7 +69,7 @@ def keep_types(dataset: Dataset, wanted: Collection[str]) -> None:
     """Drop the events of other types."""
     kept = {name for name in type_names(dataset) if same_name(name, wanted)}
     if others := [name for name in type_names(dataset) if name not in kept]:
-        dataset.notes.append(f"--types leaves out the labels of {_some(others)}.")
+        dataset.notes.append(f"--types leaves out the labels of {first_few(others)}.")
     for passage in dataset.passages:
         passage.events = [label for label in passage.events if label.event_type in kept]
 
@@ -81,7 +81,7 @@ def check_coverage(dataset: Dataset, schema: Schema) -> None:
     missing = [name for name, event_type in found.items() if event_type is None]
     if missing and len(missing) == len(found):
         raise ConfigurationError(
-            f"{dataset.name}: the schema {schema.name} has none of its types ({_some(missing)}); set --schema"
+            f"{dataset.name}: the schema {schema.name} has none of its types ({first_few(missing)}); set --schema"
         )
     missing += sorted(
         {
@@ -94,7 +94,7 @@ def check_coverage(dataset: Dataset, schema: Schema) -> None:
         }
     )
     if missing:
-        dataset.notes.append(f"The schema {schema.name} lacks {_some(missing)}; such labels count as missed.")
+        dataset.notes.append(f"The schema {schema.name} lacks {first_few(missing)}; such labels count as missed.")
 
 
 def type_names(dataset: Dataset) -> list[str]:
@@ -109,7 +109,7 @@ def _is_names(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
-def _some(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
 
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ..schemas.document import size_error
 from ..schemas.errors import ConfigurationError, InputError
@@ -17,6 +17,8 @@ from .labels import Passage
 from .rows import RecordRow, RoleLookup, TokenRow
 
 MAX_BYTES = 500_000_000
+
+Row = TypeVar("Row", bound=BaseModel)
 
 
 @dataclass
@@ -66,6 +68,17 @@ def sample(dataset: Dataset, size: int, seed: int) -> None:
         dataset.passages = [passage for passage in dataset.passages if passage.id in chosen]
 
 
+def read_rows(path: Path, shape: type[Row], errors: list[InputError]) -> Iterator[tuple[str, Row]]:
+    """Each with its place. An empty value counts as none."""
+    for line, row in rows_in(path):
+        where = f"{path}:{line}"
+        try:
+            values = dict(json.loads(row) if isinstance(row, str) else row)
+            yield where, shape.model_validate({key: value for key, value in values.items() if value not in ("", None)})
+        except (ValueError, TypeError, RecursionError) as error:
+            errors.append(InputError(where, _cause(error)))
+
+
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
@@ -81,7 +94,7 @@ def _read(path: Path, roles: RoleLookup, *, predicted: bool) -> Dataset:
     dataset = Dataset(str(path))
     source = f"eval:{path.resolve()}"
     lines: dict[str, int] = {}
-    for line, row in _rows(read_text(path)):
+    for line, row in rows_in(path):
         where = f"{path}:{line}"
         try:
             passage = _passage(json.loads(row) if isinstance(row, str) else row, source, line, predicted, roles)
@@ -99,10 +112,10 @@ def _read(path: Path, roles: RoleLookup, *, predicted: bool) -> Dataset:
     return dataset
 
 
-def _rows(text: str) -> Iterator[tuple[int, Any]]:
+def rows_in(path: Path) -> Iterator[tuple[int, Any]]:
     """Each line, or each item where an editor has made the file one JSON array or spread its records over lines."""
     decoder, position, line = json.JSONDecoder(), 0, 1
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     if text.lstrip().startswith("["):
         position = text.index("[") + 1
         line += text.count("\n", 0, position)

@@ -1,7 +1,7 @@
 """One row of a labelled file, in TextEE's format or as one of Eventwire's records."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from ..schemas.document import Document, storable
 from ..schemas.event import Happening, Modality
 from ..schemas.ontology import Role, name_key
+from ..schemas.record import Record
 from ..text.dates import read_date
 from ..text.numbers import read_number
 from ..text.windows import Range
@@ -142,6 +143,13 @@ class Measured(_Row):
     seconds: float = 0.0
     proposed: int = 0
     invented: int = 0
+
+
+def measured_row(record: Record, tally: Mapping[str, int]) -> dict[str, Any]:
+    """A prediction as it is saved. `tally` has the counts from its steps."""
+    seconds = tally.get("milliseconds", 0) / 1000
+    measured = Measured(seconds=seconds, proposed=tally.get("proposed", 0), invented=tally.get("invented", 0))
+    return record.model_dump(mode="json") | {"evaluation": measured.model_dump()}
 
 
 class RecordRow(_Row):

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..text.spans import overlap
 from .labels import Label, Scalar, value_key
-from .metrics import overlap
 from .pairing import Pair, role_key
 
 NOTHING = "(none)"

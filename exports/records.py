@@ -4,9 +4,8 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TextIO
+from typing import Literal, TextIO
 
-from ..schemas.errors import ConfigurationError
 from ..schemas.incident import Incident
 from ..schemas.record import Record
 from ..schemas.value import Value
@@ -27,12 +26,15 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each one, whatever the quotes say.
 _FORMULA = re.compile('(^|;)(?=[\\s"\ufeff\u200b]*[-=+@－＝＋＠])')
 
+RecordFormat = Literal["jsonl", "csv", "stix"]
 StoredReports = Callable[[Record], dict[str, Incident]]
 """Gives a record's incidents by their ids, as it alone tells them, which spares reading its text again."""
 
 
-def write_records(records: Iterable[Record], format: str, out: TextIO, stored: StoredReports | None = None) -> None:
-    """Write `jsonl`, `csv` or `stix`, flushing after each record so that a reader of a pipe need not wait."""
+def write_records(
+    records: Iterable[Record], format: RecordFormat, out: TextIO, stored: StoredReports | None = None
+) -> None:
+    """Flushes after each record, so that a reader of a pipe need not wait."""
     if format == "stix":
         from .stix import write_bundle  # it loads all that reads names
 
@@ -43,12 +45,10 @@ def write_records(records: Iterable[Record], format: str, out: TextIO, stored: S
         for record in records:
             writer.writerows([csv_cell(value) for value in row] for row in _rows(record))
             out.flush()
-    elif format == "jsonl":
+    else:
         for record in records:
             out.write(json_line(record))
             out.flush()
-    else:
-        raise ConfigurationError(f"There is no export format {format!r}; use jsonl, csv or stix.")
     out.flush()
 
 

@@ -18,6 +18,7 @@ from ..schemas.watchlist import Sighting
 from ..text.numbers import read_number
 
 _PHRASE = 60
+_UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -179,3 +180,8 @@ def scope_of(wanted: IncidentFilter) -> str:
     kind = f"{'named ' * wanted.named}incidents in the news" if wanted.is_only_news else f"{kind} incidents"
     stated = ", ".join(f"{label} {value}" for label, value in limits.items() if value)
     return f"{kind.capitalize()} {stated}".strip() + "."
+
+
+def duration(seconds: float) -> str:
+    size, unit = next((unit for unit in _UNITS if seconds >= 2 * unit[0]), _UNITS[-1])
+    return counted(max(0, round(seconds / size)), unit)

@@ -17,7 +17,7 @@ from ..store.incidents.incidents import Revision
 from ..store.review import articles as stored_articles
 from ..store.review.rulings import Filed
 from ..store.work import extractions
-from .articles import ReviewedArticle, Sheets
+from .articles import ArticleReader, ReviewedArticle
 from .proposal import Proposal, ruling_on
 
 
@@ -32,10 +32,10 @@ class DecisionEffects:
 
 
 def republish(
-    desk: Sheets, before: Sequence[ReviewedArticle], proposal: Proposal, revived: Mapping[str, list[str]]
+    reader: ArticleReader, before: Sequence[ReviewedArticle], proposal: Proposal, revived: Mapping[str, list[str]]
 ) -> DecisionEffects:
     """`before` are the articles as they were. `revived` are retired incidents, with the ids that led to each."""
-    connection, outcome = desk.connection, DecisionEffects()
+    connection, outcome = reader.connection, DecisionEffects()
     # Where each incident's events went, or None for nowhere. One that stays empty leads on as it did.
     successors = incidents.successors(connection, revived)
     destinations: dict[str, set[str | None]] = {key: {successor} for key, successor in successors.items()}
@@ -45,7 +45,7 @@ def republish(
         stored_articles.lead_back(connection, revived[incident_id], incident_id)
     for old in before:
         _publish(connection, old, proposal)
-        new = desk.of(old.document.extraction_id) or old
+        new = reader.of(old.document.extraction_id) or old
         homes = {item.origin: new.home(item) for item in new.review.standing}
         outcome.homes |= {item.event.id: home for item in new.review.standing if (home := new.home(item))}
         for item in old.review.judged:

@@ -95,8 +95,8 @@ class ReviewedArticle:
         return found[0]
 
 
-class Sheets:
-    """Reads them on one connection."""
+class ArticleReader:
+    """Reads reviewed articles on one connection."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -174,9 +174,9 @@ def last_decision(store: Store) -> int:
 
 def reviewed_of(store: Store, extraction_id: str) -> ReviewedArticle | None:
     with store.reading() as connection:
-        return Sheets(connection).of(extraction_id)
+        return ArticleReader(connection).of(extraction_id)
 
 
 def current_reviewed(store: Store, reference: str, profile: str | None = None) -> ReviewedArticle:
     with store.reading() as connection:
-        return Sheets(connection).current(reference, profile)
+        return ArticleReader(connection).current(reference, profile)

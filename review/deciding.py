@@ -27,7 +27,7 @@ from ..store.incidents import entities, incidents
 from ..store.review import decisions, rulings
 from . import aliases, conflicts, events, happenings, membership
 from .applying import republish
-from .articles import ReviewedArticle, Sheets
+from .articles import ArticleReader, ReviewedArticle
 from .log import decision_numbered, entry_numbered
 from .proposal import Proposal, check_size, ruling_on
 
@@ -48,47 +48,47 @@ def login_name() -> str | None:
 def _decide(connection: Connection, request: Request) -> Decision:
     incidents.lock(connection)
     incidents.reserve(connection, 1)  # a page that is cached by the last change is made again
-    desk = Sheets(connection)
-    proposal = _proposal(desk, request)
+    reader = ArticleReader(connection)
+    proposal = _proposal(reader, request)
     conflicts.check_unseen(connection, request, proposal.rulings)
-    return _carry_out(desk, request, proposal)
+    return _carry_out(reader, request, proposal)
 
 
-def _proposal(desk: Sheets, request: Request) -> Proposal:
+def _proposal(reader: ArticleReader, request: Request) -> Proposal:
     match request:
         case Correct():
-            return events.correct(_undisturbed(desk, request), request)
+            return events.correct(_undisturbed(reader, request), request)
         case Add():
-            return events.add(desk.asked_for(request), request, decisions.last_number(desk.connection))
+            return events.add(reader.asked_for(request), request, decisions.last_number(reader.connection))
         case Judge():
-            return events.judge(desk.asked_for(request), request)
+            return events.judge(reader.asked_for(request), request)
         case Complete():
-            return events.complete(desk.asked_for(request), request)
+            return events.complete(reader.asked_for(request))
         case Dismiss():
-            return membership.dismiss(desk, request)
+            return membership.dismiss(reader, request)
         case Join():
-            return membership.join(desk, request)
+            return membership.join(reader, request)
         case Split():
-            return membership.split(desk, request, decisions.last_number(desk.connection))
+            return membership.split(reader, request, decisions.last_number(reader.connection))
         case SetSubject():
-            return happenings.set_subject(desk, request)
+            return happenings.set_subject(reader, request)
         case SetNews():
-            return happenings.set_news(desk, request)
+            return happenings.set_news(reader, request)
         case Alias():
-            return aliases.declare(desk.connection, request)
+            return aliases.declare(reader.connection, request)
         case Undo():
-            return _undo(desk, request)
+            return _undo(reader, request)
 
 
-def _undisturbed(desk: Sheets, request: Correct) -> ReviewedArticle:
+def _undisturbed(reader: ArticleReader, request: Correct) -> ReviewedArticle:
     """A conflict is reported first, since it may be why a correction no longer makes sense."""
-    reviewed = desk.asked_for(request)
-    conflicts.check_unseen(desk.connection, request, [ruling_on(reviewed, reviewed.find(request.event), "change")])
+    reviewed = reader.asked_for(request)
+    conflicts.check_unseen(reader.connection, request, [ruling_on(reviewed, reviewed.find(request.event), "change")])
     return reviewed
 
 
-def _undo(desk: Sheets, request: Undo) -> Proposal:
-    connection = desk.connection
+def _undo(reader: ArticleReader, request: Undo) -> Proposal:
+    connection = reader.connection
     if request.decision is not None:
         entry = entry_numbered(connection, request.decision)
     elif last := decisions.entries(connection, DecisionFilter(standing=True), 1):
@@ -106,7 +106,7 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
     if entry.kind == "alias":
         proposal = aliases.take_back(connection, entry)
     elif entry.kind == "correct":
-        reviewed_articles = filter(None, map(desk.published, {filed.article for filed in undone}))
+        reviewed_articles = filter(None, map(reader.published, {filed.article for filed in undone}))
         corrected = undone[0].ruling.event_id
         homes = (
             reviewed.home(item)
@@ -126,17 +126,17 @@ def _undo(desk: Sheets, request: Undo) -> Proposal:
     )
 
 
-def _carry_out(desk: Sheets, request: Request, proposal: Proposal) -> Decision:
-    connection = desk.connection
+def _carry_out(reader: ArticleReader, request: Request, proposal: Proposal) -> Decision:
+    connection = reader.connection
     check_size(request.kind, len(proposal.articles))
-    before = [reviewed for article in proposal.articles if (reviewed := desk.published(article))]
+    before = [reviewed for article in proposal.articles if (reviewed := reader.published(article))]
     check_size(request.kind, len(before), sum(len(reviewed.extracted) for reviewed in before))
     number = decisions.begin(connection, request.reviewer, request.kind, proposal.undoes)
     decisions.overrule(connection, proposal.overrules, number)
     rulings.add(connection, number, proposal.rulings)
     entities.count_spellings(connection, proposal.spellings)
     revived = entry_numbered(connection, proposal.undoes).effects.retired if proposal.undoes else {}
-    outcome = republish(desk, before, proposal, revived)
+    outcome = republish(reader, before, proposal, revived)
     # A join, a split or an undo only rearranges what the watchlists have heard of.
     is_news = request.kind in ("correct", "add", "subject", "news", "alias")
     raise_alerts_for(connection, set(outcome.homes.values()), is_news)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..exports.wording import argument_text, counted
+from ..incidents.corrections.replay import overlap
 from ..schemas.event import Event
 from ..text.windows import sentence_around
 
@@ -59,15 +60,11 @@ def _take_pairs(
     """Remove the pairs that fit from both lists, and return them."""
     pairs = []
     for old in list(before):
-        if new := next((new for new in after if _overlap(old, new) and fit(old, new)), None):
+        if new := next((new for new in after if overlap(old.trigger, new.trigger) and fit(old, new)), None):
             before.remove(old)
             after.remove(new)
             pairs.append((old, new))
     return pairs
-
-
-def _overlap(old: Event, new: Event) -> bool:
-    return old.trigger.start < new.trigger.end and new.trigger.start < old.trigger.end
 
 
 def _content(event: Event) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..incidents.corrections.replay import changed, overlap
-from ..schemas.decision import Add, Complete, Correct, Judge, Mark, Roles
+from ..schemas.decision import Add, Correct, Judge, Mark, Roles
 from ..schemas.errors import InputError
 from ..schemas.event import Argument, Event
 from ..schemas.ontology import EventType
@@ -83,7 +83,7 @@ def judge(reviewed: ReviewedArticle, request: Judge) -> Proposal:
     return Proposal([_mark(reviewed, item, request.mark, note)], [reviewed.article])
 
 
-def complete(reviewed: ReviewedArticle, _: Complete) -> Proposal:
+def complete(reviewed: ReviewedArticle) -> Proposal:
     title = quoted(reviewed.document.title) if reviewed.document.title else reviewed.document.document_id[:12]
     if reviewed.review.complete:
         raise InputError(title, f"decision {reviewed.completed_by} has marked it fully reviewed already")

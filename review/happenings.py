@@ -10,15 +10,15 @@ from ..schemas.incident import Incident
 from ..schemas.ruling import Change
 from ..store.review.rulings import Article, Filed
 from ..text.anchors import places_of
-from .articles import ReviewedArticle, Sheets
+from .articles import ArticleReader, ReviewedArticle
 from .membership import Mention, articles_of, mentions_of, pins, standing_incident, title_by
 from .proposal import Proposal, quoted, ruling_on
 
 
-def set_subject(desk: Sheets, request: SetSubject) -> Proposal:
+def set_subject(reader: ArticleReader, request: SetSubject) -> Proposal:
     """A source that lacks the name is left with no subject, so that it no longer speaks for the wrong one."""
-    incident = standing_incident(desk.connection, request.incident)
-    mentions = mentions_of(desk, incident)
+    incident = standing_incident(reader.connection, request.incident)
+    mentions = mentions_of(reader, incident)
     found: dict[Article, Evidence | None] = {}
     for reviewed, item in mentions:
         if reviewed.article not in found:
@@ -29,14 +29,14 @@ def set_subject(desk: Sheets, request: SetSubject) -> Proposal:
     settled: dict[str, object] = {"leads": request.leads, "confidence": None, "reviewed": True}
     if incident.subject is None and not incident.background_reviewed:
         settled["main"] = True  # the ranker cannot tell whether what has no subject is news
-    note = f"{title_by(desk.connection, first)} to {quoted(request.subject)}"
+    note = f"{title_by(reader.connection, first)} to {quoted(request.subject)}"
     return _proposal(incident, mentions, (first, note), lambda article: settled | {"subject": found[article]})
 
 
-def set_news(desk: Sheets, request: SetNews) -> Proposal:
-    incident = standing_incident(desk.connection, request.incident)
-    mentions = mentions_of(desk, incident)
-    note = f"{title_by(desk.connection, mentions[0])} as {'news' if request.news else 'background'}"
+def set_news(reader: ArticleReader, request: SetNews) -> Proposal:
+    incident = standing_incident(reader.connection, request.incident)
+    mentions = mentions_of(reader, incident)
+    note = f"{title_by(reader.connection, mentions[0])} as {'news' if request.news else 'background'}"
     return _proposal(incident, mentions, (mentions[0], note), lambda _: {"main": request.news, "main_reviewed": True})
 
 

@@ -11,11 +11,11 @@ from ..schemas.record import Record
 from ..store.database import Store
 from ..store.documents import records
 from ..store.review import rulings
-from .articles import Sheets
+from .articles import ArticleReader
 
 
 @dataclass(frozen=True, slots=True)
-class ReviewedArticle:
+class LabelledRecord:
     record: Record
     """Its events are the corrected ones. Those that a reviewer vouches for have a `review`."""
     schema: Schema
@@ -33,14 +33,14 @@ class ReviewedArticle:
         return self.record.model_dump(mode="json") | {"events": events, "reviewed": self.complete}
 
 
-def reviewed_articles(store: Store, profile: str | None = None) -> Iterator[ReviewedArticle]:
+def reviewed_articles(store: Store, profile: str | None = None) -> Iterator[LabelledRecord]:
     """The current records with a judged event or a full review. No connection is held between two."""
     with store.reading() as connection:
         articles = rulings.labelled_articles(connection, profile)
     for article in articles:
         with store.reading() as connection:
             version = records.current_extraction(connection, *article) or ""
-            reviewed, found = Sheets(connection).of(version), records.records_of(connection, [version])
+            reviewed, found = ArticleReader(connection).of(version), records.records_of(connection, [version])
         if not (reviewed and reviewed.is_read and found):
             continue
         events = [reviewed.shown(item) for item in reviewed.review.standing]
@@ -48,7 +48,7 @@ def reviewed_articles(store: Store, profile: str | None = None) -> Iterator[Revi
         if reviewed.review.complete or rejected or any(event.review or _is_settled(event) for event in events):
             events = _with_happenings(events, reviewed.reports(), reviewed.review.complete)
             record = found[version][0].model_copy(update={"events": events})
-            yield ReviewedArticle(record, reviewed.schema, reviewed.review.complete, rejected)
+            yield LabelledRecord(record, reviewed.schema, reviewed.review.complete, rejected)
 
 
 def _with_happenings(events: Sequence[Event], reports: Sequence[Report], complete: bool) -> list[Event]:

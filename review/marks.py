@@ -9,7 +9,7 @@ from ..store.database import Store
 from ..store.documents import records
 from ..store.profiles.snapshots import load_snapshot
 from ..store.review import marks
-from .articles import Sheets
+from .articles import ArticleReader
 
 Row = dict[str, Any]
 
@@ -49,7 +49,7 @@ def labelled_records(store: Store, schema_name: str | None) -> Iterator[Row]:
 def _from_log(store: Store, versions: list[str], schema_name: str | None) -> Iterator[tuple[str, Row]]:
     for version in versions:
         with store.reading() as connection:
-            reviewed, found = Sheets(connection).of(version), records.records_of(connection, [version])
+            reviewed, found = ArticleReader(connection).of(version), records.records_of(connection, [version])
         if reviewed and found and schema_name in (None, reviewed.schema.name):
             record = found[version][0]
             shown = ((reviewed.shown(item).model_dump(mode="json"), item.mark) for item in reviewed.review.judged)

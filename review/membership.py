@@ -13,7 +13,7 @@ from ..store.incidents import incidents, listing, reports
 from ..store.review import articles as stored_articles
 from ..store.review import decisions
 from ..store.review.rulings import Article, Filed
-from .articles import SHORTEST_ID, Judged, ReviewedArticle, Sheets, starts_id
+from .articles import SHORTEST_ID, ArticleReader, Judged, ReviewedArticle, starts_id
 from .proposal import Proposal, check_size, quoted, ruling_on
 
 Mention = tuple[ReviewedArticle, Judged]
@@ -22,11 +22,11 @@ ANCHORS = 100
 """A join pins so many sources of the incident that keeps its id. Its later ones stay by matching, as new ones do."""
 
 
-def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
-    incident = standing_incident(desk.connection, request.incident)
-    check_size("dismiss", len(stored_articles.reporting(desk.connection, incident.id)))
-    mentions = mentions_of(desk, incident)
-    title = title_by(desk.connection, mentions[0])
+def dismiss(reader: ArticleReader, request: Dismiss) -> Proposal:
+    incident = standing_incident(reader.connection, request.incident)
+    check_size("dismiss", len(stored_articles.reporting(reader.connection, incident.id)))
+    mentions = mentions_of(reader, incident)
+    title = title_by(reader.connection, mentions[0])
     rulings = [
         ruling_on(reviewed, item, "dismiss", None if index else title)
         for index, (reviewed, item) in enumerate(mentions)
@@ -34,33 +34,34 @@ def dismiss(desk: Sheets, request: Dismiss) -> Proposal:
     return Proposal(rulings, articles_of(mentions), incident=incident.id)
 
 
-def join(desk: Sheets, request: Join) -> Proposal:
+def join(reader: ArticleReader, request: Join) -> Proposal:
     """The one with the most sources keeps its id, as in an automatic join; of equals, the first reported."""
     found = {
-        incident.id: incident for incident in (standing_incident(desk.connection, given) for given in request.incidents)
+        incident.id: incident
+        for incident in (standing_incident(reader.connection, given) for given in request.incidents)
     }
     if len(found) < 2:
         raise InputError(" and ".join(request.incidents), "these are one incident already")
     keeper, *joiners = sorted(found.values(), key=lambda incident: (-incident.sources, incident.first_reported))
     for joiner in joiners:
         _check_alike(keeper, joiner)
-        check_size("join", len(stored_articles.reporting(desk.connection, joiner.id)))
+        check_size("join", len(stored_articles.reporting(reader.connection, joiner.id)))
     rulings: list[Filed] = []
     moving: list[Mention] = []
     for incident in (keeper, *joiners):
-        mentions = mentions_of(desk, incident, ANCHORS if incident is keeper else None)
-        rulings += pins(mentions, keeper.id, title_by(desk.connection, mentions[0]))
+        mentions = mentions_of(reader, incident, ANCHORS if incident is keeper else None)
+        rulings += pins(mentions, keeper.id, title_by(reader.connection, mentions[0]))
         moving += mentions if incident is not keeper else []
     return Proposal(rulings, articles_of(moving), incident=keeper.id)
 
 
-def split(desk: Sheets, request: Split, after: int) -> Proposal:
+def split(reader: ArticleReader, request: Split, after: int) -> Proposal:
     """The id stays with the earliest report. `after` is the last decision's number."""
-    incident = standing_incident(desk.connection, request.incident)
-    mentions = mentions_of(desk, incident)
+    incident = standing_incident(reader.connection, request.incident)
+    mentions = mentions_of(reader, incident)
     chosen: set[int] = set()
     for reference in request.documents:
-        meant = {document_id for document_id, _ in records.find_documents(desk.connection, reference)}
+        meant = {document_id for document_id, _ in records.find_documents(reader.connection, reference)}
         chosen |= _some(reference, [reviewed.document.document_id in meant for reviewed, _ in mentions], "sources")
     for reference in request.events:
         chosen |= _some(reference, [starts_id(reference, item.event.id) for _, item in mentions], "events")
@@ -70,23 +71,18 @@ def split(desk: Sheets, request: Split, after: int) -> Proposal:
         raise InputError(quoted(incident.title), "that is the whole incident, and some of it must stay")
     staying = [mention for index, mention in enumerate(mentions) if (index in chosen) == (0 in chosen)]
     leaving = [mention for index, mention in enumerate(mentions) if (index in chosen) != (0 in chosen)]
-    new_id = digest("split", incident.id, after, incidents.last_change(desk.connection))
-    rulings = pins(staying, incident.id, title_by(desk.connection, staying[0])) + pins(leaving, new_id, None)
+    new_id = digest("split", incident.id, after, incidents.last_change(reader.connection))
+    rulings = pins(staying, incident.id, title_by(reader.connection, staying[0])) + pins(leaving, new_id, None)
     return Proposal(rulings, articles_of(leaving), incident=incident.id if 0 in chosen else new_id)
 
 
-def find_incident(connection: Connection, reference: str) -> Incident:
+def standing_incident(connection: Connection, reference: str) -> Incident:
     """By its id or the start of one."""
     could_be_id = len(reference) >= SHORTEST_ID and reference.isalnum()
     found = stored_articles.incidents_starting(connection, reference.lower()) if could_be_id else []
     incident = listing.get_incident(connection, found[0]) if len(found) == 1 else None
     if incident is None:
         raise InputError(reference, "several incidents' ids start so" if found else "no incident has this id")
-    return incident
-
-
-def standing_incident(connection: Connection, reference: str) -> Incident:
-    incident = find_incident(connection, reference)
     if incident.sources:
         return incident
     last = decisions.entries(connection, DecisionFilter(incident=incident.id, standing=True), 1)
@@ -103,9 +99,9 @@ def _check_alike(one: Incident, other: Incident) -> None:
             raise InputError(both, f"one is {ours} and the other {theirs}; correct the {part} of one's events first")
 
 
-def mentions_of(desk: Sheets, incident: Incident, sources: int | None = None) -> list[Mention]:
+def mentions_of(reader: ArticleReader, incident: Incident, sources: int | None = None) -> list[Mention]:
     """Earliest first, in all of its sources or so many."""
-    found = filter(None, map(desk.published, stored_articles.reporting(desk.connection, incident.id, sources)))
+    found = filter(None, map(reader.published, stored_articles.reporting(reader.connection, incident.id, sources)))
     if mentions := [(own, item) for own in found for item in own.review.judged if own.home(item) == incident.id]:
         return mentions
     raise Conflict(f"The sources of {quoted(incident.title)} are being read just now. Try again shortly.")

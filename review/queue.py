@@ -14,7 +14,7 @@ from ..schemas.value import Value, digest
 from ..store.alerts import watchlists
 from ..store.database import Store
 from ..store.review import queue as review_queue
-from .articles import Judged, ReviewedArticle, Sheets
+from .articles import ArticleReader, Judged, ReviewedArticle
 from .differences import compare
 
 MAX_ITEMS = 500
@@ -57,15 +57,15 @@ def least_certain(store: Store, profile: str | None = None, limit: int = 50) -> 
     """Events that nobody has judged: first those of incidents on watched names, then the rest."""
     items: list[Item] = []
     with store.reading() as connection:
-        desk = Sheets(connection)
+        reader = ArticleReader(connection)
         if watchlists.exist(connection):
             watched = review_queue.least_certain(connection, profile, aliases_on(connection, None), limit)
-            items = _unjudged(desk, watched, watched=True)
+            items = _unjudged(reader, watched, watched=True)
         if len(items) < limit:
             # Every watched report is among the items by now.
             listed = {(item.version, item.event.incident_id) for item in items}
             found = review_queue.least_certain(connection, profile, None, limit + len(listed))
-            items += _unjudged(desk, [report for report in found if report not in listed], watched=False)
+            items += _unjudged(reader, [report for report in found if report not in listed], watched=False)
     return items[:limit]
 
 
@@ -79,8 +79,8 @@ def sample(
         lots = sorted(
             (digest(seed, event_id), version, event_id) for version, event_ids in drawn for event_id in event_ids
         )[:size]
-        desk = Sheets(connection)
-        reviewed_articles = {version: desk.of(version) for version in {version for _, version, _ in lots}}
+        reader = ArticleReader(connection)
+        reviewed_articles = {version: reader.of(version) for version in {version for _, version, _ in lots}}
     items = [
         _item(reviewed, item)
         for _, version, event_id in lots
@@ -101,8 +101,8 @@ def sample(
     )
 
 
-def _unjudged(desk: Sheets, reports: Collection[tuple[str, str]], watched: bool) -> list[Item]:
-    reviewed_articles = {version: desk.of(version) for version in {version for version, _ in reports}}
+def _unjudged(reader: ArticleReader, reports: Collection[tuple[str, str]], watched: bool) -> list[Item]:
+    reviewed_articles = {version: reader.of(version) for version in {version for version, _ in reports}}
     items = [
         _item(reviewed, item, watched)
         for version, incident_id in reports

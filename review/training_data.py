@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from ..schemas.errors import ConfigurationError
 from ..schemas.event import Event
 from ..schemas.ontology import Schema
 from ..schemas.queries import RecordFilter
+from ..schemas.record import Record
 from ..schemas.student import schema_changes
 from ..settings.snapshot import Snapshot
 from ..store.database import Store
@@ -32,14 +32,9 @@ class Readiness:
 
 
 @dataclass(frozen=True, slots=True)
-class LabelledArticle:
-    """One article with the best labels that there are for it."""
-
-    document_id: str
-    text: str
-    title: str | None
-    published: datetime | None
-    events: Sequence[Event]
+class Lesson:
+    record: Record
+    """Its events are the best labels that there are for it."""
     rejected: Sequence[Event] = ()
     is_complete: bool = True
     """Whether its other words are known to be no events."""
@@ -53,20 +48,20 @@ def readiness(store: Store, profile: str | None) -> list[Readiness]:
     return [Readiness(name, complete, reviewed - complete) for name, (reviewed, complete) in counts.items()]
 
 
-def lessons(store: Store, schema: Schema, profile: str | None, characters: int) -> list[LabelledArticle]:
+def lessons(store: Store, schema: Schema, profile: str | None, characters: int) -> list[Lesson]:
     """Every reviewed article, and then those that a hosted model answered until there are this many characters."""
     with store.reading() as connection:
         used = {key for keys in snapshots.record_counts(connection).values() for key in keys}
         loaded = [snapshots.load_snapshot(connection, key) for key in sorted(used)]
     teachers = [snapshot.id for snapshot in loaded if _teaches(snapshot, schema)]
-    found = {lesson.document_id: lesson for lesson in _reviewed(store, schema, profile, teachers)}
-    room = characters - sum(len(lesson.text) for lesson in found.values())
+    found = {lesson.record.id: lesson for lesson in _reviewed(store, schema, profile, teachers)}
+    room = characters - sum(len(lesson.record.text) for lesson in found.values())
     wanted = RecordFilter(statuses=["done"], snapshots=teachers, profiles=[profile] if profile else [])
     for record in records.all_records(store.reading, wanted) if teachers else ():
         if room < 0:
             break
         if record.id not in found:
-            found[record.id] = LabelledArticle(record.id, record.text, record.title, record.published, record.events)
+            found[record.id] = Lesson(record)
             room -= len(record.text)
     if not found:
         raise ConfigurationError(
@@ -76,23 +71,14 @@ def lessons(store: Store, schema: Schema, profile: str | None, characters: int) 
     return list(found.values())
 
 
-def _reviewed(store: Store, schema: Schema, profile: str | None, teachers: Sequence[str]) -> Iterator[LabelledArticle]:
+def _reviewed(store: Store, schema: Schema, profile: str | None, teachers: Sequence[str]) -> Iterator[Lesson]:
     for article in reviewed_articles(store, profile):
         if schema_changes(article.schema, schema):
             continue
         record = article.record
         is_trusted = article.complete or record.snapshot in teachers
         events = [event for event in record.events if is_trusted or event.review]
-        yield LabelledArticle(
-            record.id,
-            record.text,
-            record.title,
-            record.published,
-            events,
-            article.rejected,
-            article.complete,
-            is_reviewed=True,
-        )
+        yield Lesson(record.model_copy(update={"events": events}), article.rejected, article.complete, is_reviewed=True)
 
 
 def _teaches(snapshot: Snapshot, schema: Schema) -> bool:

@@ -23,9 +23,13 @@ from ..store.database import Store
 from ..store.dialect import clock
 from ..store.feeds import feeds
 from ..store.profiles import profiles
+from .database import reads
 from .profiles import named_profiles
 
 POLLS_AT_ONCE = 64
+
+
+entry_counts = reads(feeds.entry_counts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,12 +101,6 @@ def list_feeds(store: Store) -> list[FollowedFeed]:
     with store.reading() as connection:
         subscribed = profiles.subscribed(connection)
         return [FollowedFeed(feed, subscribed.get(feed.id, [])) for feed in feeds.all_feeds(connection)]
-
-
-def entry_counts(store: Store) -> dict[str, int]:
-    """By feed."""
-    with store.reading() as connection:
-        return feeds.entry_counts(connection)
 
 
 def targets_of(followed: Sequence[FollowedFeed], settings: Settings) -> list[Target]:

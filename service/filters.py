@@ -1,7 +1,7 @@
 """Filters as a command or a Python program gives them: checked, and spelt as the store spells them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, get_args
 
 from ..exports.wording import counted, undated_note
@@ -58,10 +58,13 @@ def check_choices(flag: str, values: Iterable[str], allowed: object) -> None:
         raise ConfigurationError(f"{flag} {min(unknown)!r}: choose from {', '.join(get_args(allowed))}")
 
 
-def read_time(flag: str, given: Moment) -> datetime:
-    """In UTC."""
+def read_time(flag: str, given: Moment, day_ends: bool = False) -> datetime:
+    """In UTC. With `day_ends`, a day without a time stands for its end."""
+    text = given.strip() if isinstance(given, str) else given.isoformat()
     try:
-        moment = datetime.fromisoformat(given.strip() if isinstance(given, str) else given.isoformat())
+        moment = datetime.fromisoformat(text)
+        if day_ends and len(text) <= len(date.min.isoformat()):
+            moment += timedelta(days=1)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise ConfigurationError(f"{flag} {given!r}: write a date as 2026-03-16 or 2026-03-16T09:00Z") from None

@@ -10,7 +10,7 @@ from ..alerts.watchlists import with_watchlist
 from ..engine.indexing import catch_up
 from ..resolving import neighbours
 from ..schemas.event import Event
-from ..schemas.incident import Coverage, Incident, NearMiss
+from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..schemas.record import Record
@@ -23,25 +23,25 @@ from ..store.incidents.listing import Citation as Citation
 from ..store.incidents.listing import StoryPage
 from ..text.queries import parse
 from ..text.windows import sentence_around
+from .database import reads
 from .entities import with_aliases
 
 BATCH = 200
+
+last_change = reads(listing.last_change)
+"""The cursor for "from now on"."""
+changes_after = reads(listing.changes_after)
+get_incident = reads(listing.get_incident)
+citations = reads(listing.citations)
+near_misses = reads(neighbours.near_misses)
+related_coverage = reads(neighbours.related_coverage)
+cited_extraction = reads(articles.cited_extraction)
+sources = reads(articles.incident_sources)
 
 
 def resolved_filter(connection: Connection, wanted: IncidentFilter) -> IncidentFilter:
     """With all that its names, entities and watchlist stand for."""
     return with_watchlist(connection, with_aliases(connection, wanted))
-
-
-def last_change(store: Store) -> int:
-    """The cursor for "from now on"."""
-    with store.reading() as connection:
-        return listing.last_change(connection)
-
-
-def changes_after(store: Store, cursor: int, limit: int) -> list[tuple[int, Incident]]:
-    with store.reading() as connection:
-        return listing.changes_after(connection, cursor, limit)
 
 
 def list_incidents(
@@ -113,11 +113,6 @@ def count_undated(store: Store, wanted: IncidentFilter) -> int:
         return listing.count_undated(connection, resolved_filter(connection, wanted)) if wanted.by == "happened" else 0
 
 
-def get_incident(store: Store, incident_id: str) -> Incident | None:
-    with store.reading() as connection:
-        return listing.get_incident(connection, incident_id)
-
-
 def count_the_rest(store: Store, wanted: IncidentFilter, listed: int) -> int:
     """How many more than the `listed` ones `all` would list."""
     return count(store, replace(wanted, all=True)) - listed if wanted.is_only_news else 0
@@ -149,34 +144,9 @@ def mentions(store: Store, incident_id: str, citation: Citation) -> list[tuple[E
     ]
 
 
-def citations(store: Store, incident_id: str, limit: int, offset: int) -> list[Citation]:
-    with store.reading() as connection:
-        return listing.citations(connection, incident_id, limit, offset)
-
-
 def told_by(store: Store, record: Record) -> dict[str, Incident]:
     with store.reading() as connection:
         return listing.told_by(connection, record.id, record.profile or "")
-
-
-def near_misses(store: Store, incident: Incident) -> list[NearMiss]:
-    with store.reading() as connection:
-        return neighbours.near_misses(connection, incident)
-
-
-def related_coverage(store: Store, incident: Incident) -> list[Coverage]:
-    with store.reading() as connection:
-        return neighbours.related_coverage(connection, incident)
-
-
-def cited_extraction(store: Store, document_id: str, incident_id: str) -> str | None:
-    with store.reading() as connection:
-        return articles.cited_extraction(connection, document_id, incident_id)
-
-
-def sources(store: Store, limit: int) -> list[str]:
-    with store.reading() as connection:
-        return articles.incident_sources(connection, limit)
 
 
 class StoredTypes:

@@ -23,9 +23,13 @@ from ..store.feeds import feeds
 from ..store.profiles import profiles, snapshots
 from ..store.work import extractions, reruns
 from ..store.work.queueing import will_do
+from .database import reads
 from .work import cancel
 
 SHORTEST_ID = 6
+
+
+profile_names = reads(profiles.profile_names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,12 +150,6 @@ def summaries(store: Store) -> list[Summary]:
             Summary(profile, followed.count(profile.name), counts.get(profile.name, {}))
             for profile in profiles.all_profiles(connection)
         ]
-
-
-def profile_names(store: Store) -> list[str]:
-    """Those that results can be filtered by, removed ones too."""
-    with store.reading() as connection:
-        return profiles.profile_names(connection)
 
 
 def check_known(store: Store, names: Sequence[str]) -> None:

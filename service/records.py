@@ -17,6 +17,9 @@ from ..store.documents.articles import Version as Version
 from ..store.profiles import snapshots
 from ..text.queries import parse
 from ..text.terms import Excerpt, excerpt
+from .database import reads
+
+current_extractions = reads(records.current_extractions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +48,6 @@ def ids_starting_with(store: Store, start: str) -> list[str]:
     """Of documents; a few at most."""
     with store.reading() as connection:
         return [key for key, _ in records.find_documents(connection, start) if key.startswith(start)]
-
-
-def current_extractions(store: Store, document_id: str) -> dict[str, str]:
-    """By profile, the last submitted first."""
-    with store.reading() as connection:
-        return records.current_extractions(connection, document_id)
 
 
 def read_record(store: Store, extraction_id: str) -> Record | None:

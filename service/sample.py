@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 
-from ..agents.chain import Chain, Job
+from ..agents.chain import Chain, Job, Outcome
 from ..agents.retrieval.narrowing import TypeIndex
 from ..agents.strategies.choice import strategy_for
 from ..agents.values import Examples, Window
@@ -69,15 +70,10 @@ def extract_sample(snapshot: Snapshot, models: Models) -> SampleExtraction:
     started, problem = time.monotonic(), None
     calls: list[Call] = []
     events: list[Event] = []
-    jobs = deque([Job(stage="retrieve")])
     with metered(calls.append):
-        for _ in range(MAX_STEPS):
-            outcome = chain.run(Window.whole(TEXT), jobs.popleft())
+        for outcome in islice(outcomes(chain, Window.whole(TEXT)), MAX_STEPS):
             events += outcome.events
-            jobs += outcome.successors
             problem = problem or outcome.problem
-            if not jobs:
-                break
         seconds, own_calls = time.monotonic() - started, [call for call in calls if not call.error]
         if problem and not events:
             raise DocumentFailure(problem)
@@ -85,6 +81,15 @@ def extract_sample(snapshot: Snapshot, models: Models) -> SampleExtraction:
             if all(call.model != name for call in calls):
                 models.remote(snapshot).probe(agent)
     return SampleExtraction(events, own_calls, seconds, problem)
+
+
+def outcomes(chain: Chain, article: Window) -> Iterator[Outcome]:
+    """Of each step, as it is run in this thread."""
+    jobs = deque([Job(stage="retrieve")])
+    while jobs:
+        outcome = chain.run(article, jobs.popleft())
+        jobs += outcome.successors
+        yield outcome
 
 
 def _with_breach(schema: Schema) -> Schema:

@@ -5,33 +5,22 @@ from dataclasses import asdict
 from typing import Any
 
 from ..engine.upkeep import current_obstacles
-from ..schemas.work import Obstacle
 from ..store import dialect
 from ..store.database import Store
 from ..store.work import status as stored
 from ..store.work.workers import present
 from ..workers.heartbeat import runs_here
+from .database import reads
+
+backlog = reads(stored.backlog)
+clock = reads(dialect.clock)
 
 
 def status(store: Store, profiles: Sequence[str] = ()) -> dict[str, Any]:
     """What `eventwire status --json` prints. `profiles` narrow the counts of documents."""
     with store.reading() as connection:
         figures = stored.status(connection, profiles)
-    return figures | {"obstacles": [asdict(obstacle) for obstacle in obstacles(store)]}
-
-
-def obstacles(store: Store) -> list[Obstacle]:
-    return current_obstacles(store)
-
-
-def backlog(store: Store, at_most: int) -> int:
-    with store.reading() as connection:
-        return stored.backlog(connection, at_most=at_most)
-
-
-def clock(store: Store) -> float:
-    with store.reading() as connection:
-        return dialect.clock(connection)
+    return figures | {"obstacles": [asdict(obstacle) for obstacle in current_obstacles(store)]}
 
 
 def has_worker_here(store: Store) -> bool:

@@ -9,15 +9,14 @@ from ..store.database import Store
 from ..store.dialect import chunks
 from ..store.feeds import copies
 from ..store.work import extractions
+from .database import reads
 
-
-def count_unfinished(store: Store, wanted: WorkFilter) -> int:
-    return len(_unfinished(store, wanted))
+unfinished = reads(extractions.unfinished_work)
 
 
 def cancel(store: Store, wanted: WorkFilter) -> int:
     """End queued and running work, and return how much. The newest goes first, so that no freed place starts any."""
-    batches = chunks(_unfinished(store, wanted))
+    batches = chunks(unfinished(store, wanted))
     return sum(store.run(partial(extractions.cancel, extraction_ids=batch)) for batch in batches)
 
 
@@ -37,8 +36,3 @@ def retry(store: Store, wanted: WorkFilter, lane: str = SHARED, server: str = ""
         broken = extractions.broken(connection, wanted)
     replay = partial(extractions.replay, lane=lane, server=server)
     return [key for batch in chunks(broken) for key in store.run(partial(replay, extraction_ids=batch), patience=5)]
-
-
-def _unfinished(store: Store, wanted: WorkFilter) -> list[str]:
-    with store.reading() as connection:
-        return extractions.unfinished_work(connection, wanted)

@@ -8,7 +8,7 @@ from ..evaluation import naming, reading
 from ..evaluation.key import KeyedHappening
 from ..evaluation.labels import Passage
 from ..evaluation.rows import RecordRow
-from ..review.training_data import LabelledArticle
+from ..review.training_data import Lesson
 from ..schemas.document import Document
 from ..schemas.errors import ConfigurationError, InputError
 from ..schemas.ontology import Schema
@@ -34,14 +34,13 @@ class Corpus:
     """Sentences that a model wrote. They are unlike real text, so they are never held out."""
     failures: list[str] = field(default_factory=list)
     """For each text that the teacher could not label, why."""
+    errors: list[InputError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def credit(self) -> str:
         written = f", and wrote {len(self.written):,} of them" if self.written else ""
         return f"{self.origin} ({self.teacher} labelled the texts{written})" if self.teacher else self.origin
-
-    errors: list[InputError] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def is_partial(passage: Passage) -> bool:
@@ -67,18 +66,18 @@ def from_files(paths: Sequence[Path], schema: Schema, wanted: naming.Wanted | No
     return without_repeats(corpus)
 
 
-def from_lessons(lessons: Sequence[LabelledArticle]) -> Corpus:
+def from_lessons(lessons: Sequence[Lesson]) -> Corpus:
     passages = []
     for lesson in lessons:
-        row = {"id": lesson.document_id, "text": lesson.text, "title": lesson.title, "published": lesson.published}
+        row = lesson.record.model_dump(include={"id", "text", "title", "published"})
         passage, rejected = (
             RecordRow.model_validate(row | {"events": [event.model_dump() for event in events]}).passage(
                 "store", 0, predicted=False
             )
-            for events in (lesson.events, lesson.rejected)
+            for events in (lesson.record.events, lesson.rejected)
         )
         passages.append(replace(passage, marked=not lesson.is_complete, rejected=rejected.events))
-    reviewed = {lesson.document_id for lesson in lessons if lesson.is_reviewed}
+    reviewed = {lesson.record.id for lesson in lessons if lesson.is_reviewed}
     origin = (
         f"the store: {len(reviewed):,} reviewed articles and {len(lessons) - len(reviewed):,} that a model answered"
     )

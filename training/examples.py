@@ -13,11 +13,11 @@ import numpy as np
 from ..agents.strategies.student.lattice import OUTSIDE, span_tags
 from ..agents.strategies.student.sentences import Sentence, split
 from ..evaluation.labels import Label, Passage, value_key
-from ..evaluation.metrics import overlap
 from ..evaluation.naming import same_name
 from ..schemas.event import Modality
 from ..schemas.ontology import EventType, Schema, name_key
 from ..schemas.student import Integers, ModelCard, Tier, classes_of
+from ..text.spans import overlap
 from ..text.windows import windows
 from .corpus import is_partial
 

@@ -1,10 +1,9 @@
 """Scoring a snapshot on held-out passages, through the four agents but with no store, so that no text is kept."""
 
-from collections import deque
 from collections.abc import Sequence
 
 from ..agents.assembly import assemble
-from ..agents.chain import Chain, Job
+from ..agents.chain import Chain
 from ..agents.retrieval.narrowing import TypeIndex
 from ..agents.strategies.choice import strategy_for
 from ..agents.values import Examples, Window
@@ -14,8 +13,7 @@ from ..evaluation.pairing import Run, pair
 from ..evaluation.reading import Dataset
 from ..evaluation.rows import RecordRow
 from ..llm.endpoint import Endpoint
-from ..schemas.event import Event
-from ..service.sample import NoLimits
+from ..service.sample import NoLimits, outcomes
 from ..settings.snapshot import Snapshot
 from .progress import Progress
 
@@ -31,7 +29,11 @@ def run(name: str, snapshot: Snapshot, passages: Sequence[Passage], progress: Pr
 
 
 def predict(chain: Chain, passage: Passage) -> Passage:
-    row = {"id": passage.id, "text": passage.text, "events": [event.model_dump() for event in _extract(chain, passage)]}
+    document = passage.document
+    article = Window.whole(document.text, document.title, document.published)
+    found = [event for outcome in outcomes(chain, article) for event in outcome.events]
+    events = assemble(found, chain.strategy.snapshot.ontology, passage.id, document.text, document.published)
+    row = {"id": passage.id, "text": document.text, "events": [event.model_dump() for event in events]}
     return RecordRow.model_validate(row).passage("trial", 0, predicted=True)
 
 
@@ -44,17 +46,6 @@ def _chain(snapshot: Snapshot, models: Models) -> Chain:
         for event_type in snapshot.ontology.types
     }
     return Chain(strategy, agents, lambda: examples, lambda: TypeIndex(snapshot.ontology, examples))
-
-
-def _extract(chain: Chain, passage: Passage) -> list[Event]:
-    events: list[Event] = []
-    article = Window.whole(passage.text, passage.document.title, passage.document.published)
-    jobs = deque([Job(stage="retrieve")])
-    while jobs:
-        outcome = chain.run(article, jobs.popleft())
-        events += outcome.events
-        jobs += outcome.successors
-    return assemble(events, chain.strategy.snapshot.ontology, passage.id, passage.text, passage.document.published)
 
 
 def _no_server() -> Endpoint:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..evaluation.naming import same_name
+from ..evaluation.naming import first_few, same_name
 from ..evaluation.scoring import Score
 from ..evaluation.tables import Table
 from .corpus import Corpus
@@ -14,7 +14,6 @@ from .happenings.student import LEAST_ARTICLES
 FEW_EVENTS = 100
 FEW_OF_A_TYPE = 20
 FEW_HELD_OUT = 30
-_NAMED = 8
 _MEANINGS = {"TC": "triggers", "AC": "arguments", "AV": "values"}
 
 
@@ -43,9 +42,9 @@ def findings(outcome: TrainingResult, corpus: Corpus) -> Iterator[str]:
     if learned.total() < FEW_EVENTS:
         yield f"Too little data: it learned from {learned.total()} events, and a student needs {FEW_EVENTS} or more."
     if unseen := [name for name, count in learned.items() if not count]:
-        yield f"It will never find {_some(unseen)}: there was no labelled event to learn from."
+        yield f"It will never find {first_few(unseen)}: there was no labelled event to learn from."
     if rare := [f"{name} ({count})" for name, count in learned.items() if 0 < count < FEW_OF_A_TYPE]:
-        yield f"Too little data for {_some(rare)}: a type needs {FEW_OF_A_TYPE} events or more."
+        yield f"Too little data for {first_few(rare)}: a type needs {FEW_OF_A_TYPE} events or more."
     if (share := out_of_reach(outcome.learned, outcome.student.card.ontology)) >= 0.05:
         yield f"{share:.0%} of the labelled arguments lie outside their trigger's sentence, where it does not look."
     if not outcome.knows_happenings:
@@ -94,7 +93,7 @@ def _comparison(outcome: TrainingResult) -> Iterator[str]:
         if scores["TC"].labelled and name in zero_shot.types and scores["TC"].f1 < zero_shot.types[name]["TC"].f1
     ]
     if behind and student.scores["TC"].f1 > zero_shot.scores["TC"].f1:
-        yield f"It is worse at finding {_some(behind)}."
+        yield f"It is worse at finding {first_few(behind)}."
 
 
 def _learned(outcome: TrainingResult) -> Counter[str]:
@@ -105,7 +104,3 @@ def _learned(outcome: TrainingResult) -> Counter[str]:
 
 def _f1(score: Score | None) -> str:
     return f"{score.f1:.1f}" if score and score.labelled else "-"
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")

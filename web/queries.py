@@ -27,6 +27,7 @@ def _cursor(value: str) -> str:
 
 
 Cursor = Annotated[str, AfterValidator(_cursor)]
+NextCursor = Annotated[str | None, Field(description="Null on the last page.")]
 Profiles = Annotated[list[str], Field(max_length=100, description="Only these profiles. Repeatable.")]
 Offset = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
@@ -37,6 +38,14 @@ class Parameters(BaseModel):
     def _without_blanks(cls, values: Any) -> Any:
         """A form sends its empty fields too."""
         return {name: value for name, value in values.items() if value not in ("", [""])}
+
+
+class Paged(Parameters):
+    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+
+    @property
+    def position(self) -> int | None:
+        return int(self.cursor) if self.cursor else None
 
 
 class Kinds(Parameters):
@@ -86,8 +95,12 @@ class Filters(Kinds):
         )
 
 
-class Search(Filters):
-    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+class Search(Paged, Filters):
+    pass
+
+
+def cursor_at(position: int | None) -> str | None:
+    return None if position is None else str(position)
 
 
 def whole_id(store: Store, given: str) -> str:

@@ -6,25 +6,25 @@ import zlib
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlencode, urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ..exports.wording import Cell, cells_in, counted, day, roles_of, spaced, story_count, undated_note
+from ..exports.wording import Cell, cells_in, counted, day, duration, roles_of, spaced, story_count, undated_note
 from ..net.urls import web_link
-from ..schemas.event import Argument
+from ..schemas.event import Argument, Modality
 from ..schemas.incident_detail import IncidentDetail, by_story
 from ..schemas.ontology import Schema
+from ..schemas.record import Status
+from ..schemas.watchlist import Weekday
 from ..text.direction import direction, without_overrides
 from .sharing import MAX_DOWNLOAD, feed_address, query_of
 
 STATIC = Path(__file__).parent / "static"
 HUES = 12
-
-_UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
@@ -47,11 +47,6 @@ def compile_templates() -> None:
 def cells(detail: IncidentDetail) -> dict[str, list[Cell]]:
     """By role, for those that have any."""
     return {role.name: found for role in roles_of(detail) if (found := cells_in(detail, role))}
-
-
-def duration(seconds: float) -> str:
-    size, unit = next((unit for unit in _UNITS if seconds >= 2 * unit[0]), _UNITS[-1])
-    return counted(max(0, round(seconds / size)), unit)
 
 
 def clock(value: datetime) -> str:
@@ -102,6 +97,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals["max_download"] = MAX_DOWNLOAD
+_TEMPLATES.globals |= {"modalities": get_args(Modality), "statuses": get_args(Status), "weekdays": get_args(Weekday)}
 _TEMPLATES.filters |= {
     shown.__name__: shown for shown in (counted, duration, day, clock, moment, source_name, resolved, clipped, hue)
 }

@@ -25,14 +25,12 @@ def to_document(entry: Entry, source: str, key: str, note: str | None = None) ->
     )
 
 
-def read_feed(
-    data: bytes, source: str, *, base: str | None = None, charset: str | None = None
-) -> list[Document | InputError]:
+def read_feed(data: bytes, source: str, *, base: str | None = None) -> list[Document | InputError]:
     """A feed's documents, from its own text alone, and an error for each part that is lost.
 
     Raises `NotAFeed` for other content, and `InputError` for a feed of which nothing can be read.
     """
-    feed = parse_feed(data, source, base=base, charset=charset)
+    feed = parse_feed(data, source, base=base)
     current = mark(feed.entries, feed.home)
     results: list[Document | InputError] = []
     for number, (marks, key) in enumerate(zip(current, file_keys(current), strict=True), 1):

@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import islice, pairwise
 from typing import cast
 
-from ...schemas.document import Document, size_error
+from ...schemas.document import Document
 from ...schemas.value import digest
 from ...text.dates import read_date
 from ...text.decoding import decode
@@ -115,12 +115,10 @@ def _documents(message: EmailMessage, origin: InputFile, key: str | None, encodi
     unread = [name[:80] for part in attachments if part not in forwarded and (name := part.get_filename())]
     listed = ", ".join(unread[:10]) + (", ..." if len(unread) > 10 else "")
     if text:
-        yield size_error(origin.name, text) or Document(
-            source=origin.source,
+        yield origin.as_document(
+            text,
             key=key,
-            text=text,
             title=_header(message, "subject"),
-            url=origin.url,
             published=read_date(_header(message, "date")),
             note=joined(cut_off_note(text), f"Attachments were not read: {listed}." if unread else None),
         )

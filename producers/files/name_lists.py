@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ...exports.wording import one_line
 from ...schemas.errors import InputError
 from ...schemas.watchlist import MAX_COLUMNS, MAX_NAME_LENGTH, MAX_NAMES, WatchedName
 from ...text.characters import mended
@@ -269,7 +270,10 @@ def _gathered(tables: list[_Table]) -> NameList:
         WatchedName(
             name=name,
             aliases=tuple(others),
-            columns={heading: _short("; ".join(cells)) for heading, cells in cells_of.get(name, {}).items()},
+            columns={
+                heading: one_line("; ".join(cells), MAX_NAME_LENGTH)
+                for heading, cells in cells_of.get(name, {}).items()
+            },
         )
         for name, others in aliases.items()
     ]
@@ -278,12 +282,11 @@ def _gathered(tables: list[_Table]) -> NameList:
 
 def _further_columns(columns: Columns, lines: list[TableLine]) -> dict[int, str]:
     header = lines[columns.row].cells if columns.row >= 0 else []
-    return {at: _short(cell) for at, cell in enumerate(header) if cell and at not in (columns.name, *columns.aliases)}
-
-
-def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= MAX_NAME_LENGTH else line[: MAX_NAME_LENGTH - 1] + "…"
+    return {
+        at: one_line(cell, MAX_NAME_LENGTH)
+        for at, cell in enumerate(header)
+        if cell and at not in (columns.name, *columns.aliases)
+    }
 
 
 def _entries(columns: Columns, lines: list[TableLine], is_split: bool) -> Iterator[tuple[str, list[str], list[str]]]:

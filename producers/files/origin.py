@@ -4,8 +4,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
-from ...schemas.document import Document
+from ...schemas.document import Document, size_error
 from ...schemas.errors import InputError
 from ...schemas.value import digest
 
@@ -30,6 +31,11 @@ class InputFile:
     def whole_key(self) -> str | None:
         """The key of a document that is the whole input: fixed, so that an edit is a revision."""
         return None if self.piped else self.secret
+
+    def as_document(self, text: str, **details: Any) -> Result:
+        """The input as one document, unless its text is too long."""
+        whole = {"source": self.source, "key": self.whole_key, "url": self.url, "text": text}
+        return size_error(self.name, text) or Document(**whole | details)
 
     def error(self, cause: str, place: str | None = None) -> InputError:
         return InputError(f"{self.name}, {place}" if place else self.name, cause)

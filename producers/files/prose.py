@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ...schemas.document import MAX_CHARACTERS, Document, size_error
+from ...schemas.document import MAX_CHARACTERS
 from ...text.article import MAX_TAGS, read_article
 from ...text.dates import read_date
 from .limits import Unreadable, too_long
@@ -27,10 +27,8 @@ def read_text(pieces: Iterable[str], origin: InputFile) -> Result:
     front = _FRONT_MATTER.match(text)
     fields = {name.lower(): value for name, _, value in _FRONT_FIELD.findall(front[2])} if front else {}
     heading = _HEADING.match(text, front.end() if front else 0)
-    return Document(
-        source=origin.source,
-        key=origin.whole_key,
-        text=text,
+    return origin.as_document(
+        text,
         title=fields.get("title") or (heading[1].strip() if heading else None),
         url=origin.url or fields.get("url"),
         published=read_date(fields.get("published") or fields.get("date")),
@@ -47,12 +45,5 @@ def read_page(html: str, origin: InputFile) -> Result:
     if origin.url and article.wall not in (None, "paywall"):  # a teaser is still news
         cause = f"the site sent its {article.wall} instead of the article"
         raise Unreadable(f"{cause}; save the article from a browser and give that file")
-    return size_error(origin.name, article.text) or Document(
-        source=origin.source,
-        key=origin.whole_key,
-        text=article.text,
-        title=article.title,
-        url=origin.url,
-        published=article.published,
-        note=article.wall and f"The page looks like a site's {article.wall}, not a whole article.",
-    )
+    note = article.wall and f"The page looks like a site's {article.wall}, not a whole article."
+    return origin.as_document(article.text, title=article.title, published=article.published, note=note)

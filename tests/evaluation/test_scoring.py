@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventwire.evaluation.labels import Label, Passage
-from eventwire.evaluation.metrics import METRICS, count, overlap
+from eventwire.evaluation.metrics import METRICS, count
 from eventwire.evaluation.mistakes import mistakes
 from eventwire.evaluation.pairing import Pair, Run, pair
 from eventwire.evaluation.reading import read_labels, read_predictions
 from eventwire.evaluation.report import html_report
 from eventwire.evaluation.scoring import score
 from eventwire.schemas.document import Document
+from eventwire.text.spans import overlap
 
 DATA = Path(__file__).parents[3] / "shared/data"
 TEXT = "Acme sold <b>Bolt</b> and then bought Cask in May"

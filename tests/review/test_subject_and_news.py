@@ -97,7 +97,7 @@ def test_labels_carry_the_happenings_as_the_reviewer_left_them(desk):
     assert (labels["a"]["report"]["subject"]["text"], labels["a"]["report"]["main"]) == ("Eastmoor Freight", False)
     assert (labels["b"]["report"]["subject"]["text"], labels["b"]["happening"]) == ("Tidewell", "0:h1")
     assert "mark" not in labels["a"] and "report" not in labels["c"]
-    taught = [event.report for lesson in lessons(desk.store, CASIE, None, 10_000) for event in lesson.events]
+    taught = [event.report for lesson in lessons(desk.store, CASIE, None, 10_000) for event in lesson.record.events]
     assert sorted(report.subject.text for report in taught if report) == ["Eastmoor Freight", "Tidewell"]
 
 

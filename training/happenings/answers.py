@@ -6,10 +6,10 @@ from copy import copy
 
 from ...evaluation.key import KeyedHappening
 from ...evaluation.labels import Label
-from ...evaluation.metrics import overlap
 from ...incidents.article import Article
 from ...schemas.event import Argument, Event
 from ...schemas.ontology import Role
+from ...text.spans import overlap
 from ...text.words import plain
 
 

@@ -79,7 +79,7 @@ def fit_triggers(model: CachedModel, sources: Sequence[LabelledSet], weights: We
 
     contests = {source.name: list(stages.trigger_contests(agents(source), source)) for source in sources}
     ranker, unseen = cross_fit(contests, TRIGGER_BLOCKS)
-    taught = [stages.with_examples(source, stages.EXAMPLES) for source in sources if source.is_own]
+    taught = [stages.with_examples(source) for source in sources if source.is_own]
     rows = [
         row
         for source in (*map(stages.shortened, sources), *taught)

@@ -83,14 +83,14 @@ def shortened(source: LabelledSet) -> LabelledSet:
     return replace(source, passages=source.passages[: int(np.searchsorted(lengths, SHORTENED))])
 
 
-def with_examples(source: LabelledSet, count: int) -> LabelledSet:
-    """The source as if a user had put `count` of each type's sentences in the schema, or none. They are not scored."""
+def with_examples(source: LabelledSet) -> LabelledSet:
+    """The source as if a user had put a few of each type's sentences in the schema. They are not scored."""
     schema, chance = source.snapshot.ontology, random.Random(0)
     types, taken = [], set()
     for event_type in schema.types:
         showing = [p.text for p in source.passages if any(label.event_type == event_type.name for label in p.events)]
         examples = chance.sample(showing, min(EXAMPLES, len(showing) // 2))
-        types.append(event_type.model_copy(update={"examples": tuple(examples[:count])}))
+        types.append(event_type.model_copy(update={"examples": tuple(examples)}))
         taken.update(examples)
     ontology = schema.model_copy(update={"types": tuple(types)})
     passages = [passage for passage in source.passages if passage.text not in taken]

@@ -13,7 +13,7 @@ from ...schemas.record import Record, Status
 from ...service import records
 from ...service.intake import BATCH_DOCUMENTS
 from ...text.dates import read_date
-from ..queries import ARTICLE_SEARCH, Cursor, Parameters, Profiles, whole_id
+from ..queries import ARTICLE_SEARCH, NextCursor, Paged, Profiles, cursor_at, whole_id
 from ..site import Site, ThisSite
 
 router = APIRouter()
@@ -88,16 +88,15 @@ class Receipts(BaseModel):
 
 class RecordPage(BaseModel):
     items: list[Record]
-    next_cursor: str | None = Field(description="Null on the last page.")
+    next_cursor: NextCursor
 
 
-class RecordQuery(Parameters, extra="forbid"):
+class RecordQuery(Paged, extra="forbid"):
     search: str = Field("", max_length=500, description=ARTICLE_SEARCH)
     status: list[Status] = Field([], max_length=7, description="Only these statuses. Repeatable.")
     profile: Profiles = Field([])
     source: str | None = Field(None, description="A part of the record's `source`.")
     since: datetime | None = Field(None, description="Stored or revised at or after this time; UTC unless it says.")
-    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
     limit: int = Field(100, ge=1, le=500, description="Records in a page, at most.")
 
 
@@ -129,8 +128,8 @@ def list_records(site: ThisSite, query: Annotated[RecordQuery, Query()]) -> Reco
     """Each document's current record under each profile, in order of first submission."""
     since = query.since and query.since.replace(tzinfo=query.since.tzinfo or UTC)
     wanted = RecordFilter(query.status, query.source, query.profile, since=since, words=query.search)
-    items, following = records.page_of_records(site.store, wanted, int(query.cursor or 0), query.limit)
-    return RecordPage(items=items, next_cursor=None if following is None else str(following))
+    items, following = records.page_of_records(site.store, wanted, query.position or 0, query.limit)
+    return RecordPage(items=items, next_cursor=cursor_at(following))
 
 
 @router.get("/records/{id}")
@@ -152,13 +151,9 @@ def get_record(
 
 def _store(site: Site, envelope: Envelope, articles: list[SubmittedArticle]) -> list[Receipt]:
     given = envelope.ontology
-    schema = (
-        site.reception.named_schema(given)
-        if isinstance(given, str)
-        else None
-        if given is None
-        else schema_from_data(given)
-    )
+    schema = site.reception.named_schema(given) if isinstance(given, str) else None
+    if isinstance(given, dict):
+        schema = schema_from_data(given)
     # The prefix keeps a client from revising a feed's or a file's documents.
     source = f"api:{envelope.source}"
     documents = [

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from ...schemas.entity import Entity
 from ...service import entities, incidents
-from ..queries import Parameters, issued, known_entity
+from ..queries import Parameters, known_entity
 from ..site import ThisSite
-from .incidents import IncidentPage, IncidentQuery
+from .incidents import IncidentPage, IncidentQuery, page_of
 
 router = APIRouter()
 
@@ -43,12 +43,5 @@ def get_entity(site: ThisSite, id: str) -> Entity:
 @router.get("/entities/{id}/incidents")
 def list_entity_incidents(site: ThisSite, id: str, query: Annotated[IncidentQuery, Query()]) -> EntityIncidents:
     """The incidents in which an entity has a part under any of its names, newest first by their first report."""
-    store = site.store
-    change, wanted = incidents.last_change(store), replace(query.filter, entities=[known_entity(store, id).id])
-    items, following = incidents.list_incidents(store, wanted, query.limit, issued(store, query.cursor))
-    return EntityIncidents(
-        items=items,
-        next_cursor=None if following is None else str(following),
-        stream_cursor=str(change),
-        days=incidents.count_by_day(store, wanted),
-    )
+    wanted = replace(query.filter, entities=[known_entity(site.store, id).id])
+    return EntityIncidents(**dict(page_of(site.store, wanted, query)), days=incidents.count_by_day(site.store, wanted))

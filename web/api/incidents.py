@@ -7,8 +7,10 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from ...schemas.incident import Coverage, Fact, Incident, Match, NearMiss
+from ...schemas.queries import IncidentFilter
 from ...service import incidents
-from ..queries import Cursor, Parameters, Search, issued, known_incident, known_story
+from ...service.database import Store
+from ..queries import NextCursor, Paged, Search, cursor_at, issued, known_incident, known_story
 from ..site import ThisSite
 
 router = APIRouter()
@@ -20,7 +22,7 @@ class IncidentQuery(Search, extra="forbid"):
 
 class IncidentPage(BaseModel):
     items: list[Incident]
-    next_cursor: str | None = Field(description="Null on the last page.")
+    next_cursor: NextCursor
     stream_cursor: str = Field(description="Follow `/stream` from the first page's to miss no later change.")
 
 
@@ -31,8 +33,7 @@ class Story(BaseModel):
     incidents: list[Incident] = Field(description="The earliest first.")
 
 
-class SourceQuery(Parameters, extra="forbid"):
-    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+class SourceQuery(Paged, extra="forbid"):
     limit: int = Field(100, ge=1, le=500, description="Sources in a page, at most.")
 
 
@@ -51,7 +52,7 @@ class IncidentSource(BaseModel):
 
 class SourcePage(BaseModel):
     items: list[IncidentSource]
-    next_cursor: str | None = Field(description="Null on the last page.")
+    next_cursor: NextCursor
 
 
 class Related(BaseModel):
@@ -62,11 +63,7 @@ class Related(BaseModel):
 @router.get("/incidents")
 def list_incidents(site: ThisSite, query: Annotated[IncidentQuery, Query()]) -> IncidentPage:
     """The incidents that are news, or `all`, newest first by their first report. Withdrawn ones are left out."""
-    change = incidents.last_change(site.store)
-    items, following = incidents.list_incidents(site.store, query.filter, query.limit, issued(site.store, query.cursor))
-    return IncidentPage(
-        items=items, next_cursor=None if following is None else str(following), stream_cursor=str(change)
-    )
+    return page_of(site.store, query.filter, query)
 
 
 @router.get("/incidents/{id}")
@@ -81,7 +78,7 @@ def get_incident(site: ThisSite, id: str) -> Incident:
 @router.get("/incidents/{id}/sources")
 def list_sources(site: ThisSite, id: str, query: Annotated[SourceQuery, Query()]) -> SourcePage:
     """The documents that report an incident, earliest first."""
-    offset = int(query.cursor or 0)
+    offset = query.position or 0
     found = incidents.citations(site.store, known_incident(site.store, id).id, query.limit + 1, offset)
     return SourcePage(
         items=[_source(citation) for citation in found[: query.limit]],
@@ -104,6 +101,12 @@ def get_story(site: ThisSite, id: str) -> Story:
     """One story. An old `story_id` gives the story that it leads to, so the answer's `id` may differ."""
     found = known_story(site.store, id)
     return Story(id=found[0].story_id or id, incidents=found)
+
+
+def page_of(store: Store, wanted: IncidentFilter, query: IncidentQuery) -> IncidentPage:
+    change = incidents.last_change(store)
+    items, following = incidents.list_incidents(store, wanted, query.limit, issued(store, query.cursor))
+    return IncidentPage(items=items, next_cursor=cursor_at(following), stream_cursor=str(change))
 
 
 def _source(citation: incidents.Citation) -> IncidentSource:

@@ -11,7 +11,7 @@ from ...schemas.decision import LAST_NUMBER, Decision, Mark, Request
 from ...schemas.errors import InputError
 from ...schemas.event import Event
 from ...schemas.queries import DecisionFilter
-from ..queries import Cursor, Parameters
+from ..queries import NextCursor, Paged, Parameters
 from ..site import ThisSite
 from .operations import JsonLines
 
@@ -26,17 +26,16 @@ _EXAMPLE = {
 }
 
 
-class LogQuery(Parameters, extra="forbid"):
+class LogQuery(Paged, extra="forbid"):
     document: str | None = Field(None, description="Only those on this document.")
     incident: str | None = Field(None, description="Only those that shaped this incident.")
     reviewer: str | None = Field(None, description="Only this reviewer's.")
-    cursor: Cursor | None = Field(None, description="The `next_cursor` of the page before.")
     limit: int = Field(100, ge=1, le=500, description="Decisions in a page, at most.")
 
 
 class DecisionPage(BaseModel):
     items: list[Decision] = Field(description="The latest first.")
-    next_cursor: str | None = Field(description="Null on the last page.")
+    next_cursor: NextCursor
 
 
 class OneProfile(Parameters, extra="forbid"):
@@ -87,7 +86,7 @@ def make_decision(site: ThisSite, request: Annotated[Request, Body(examples=[_EX
 def list_decisions(site: ThisSite, query: Annotated[LogQuery, Query()]) -> DecisionPage:
     """The log."""
     wanted = DecisionFilter(query.document, query.incident, query.reviewer)
-    found = log.list_decisions(site.store, wanted, query.limit + 1, int(query.cursor) if query.cursor else None)
+    found = log.list_decisions(site.store, wanted, query.limit + 1, query.position)
     following = str(found[query.limit - 1].number) if len(found) > query.limit else None
     return DecisionPage(items=found[: query.limit], next_cursor=following)
 

@@ -13,7 +13,7 @@ from ...service import incidents, records
 from ...service.database import Store
 from ...service.filters import incident_filter
 from ...service.profiles import check_known, profile_names
-from ..queries import ARTICLE_SEARCH, Cursor, issued, known_incident
+from ..queries import ARTICLE_SEARCH, Cursor, cursor_at, issued, known_incident
 from .answers import Answer, Article, Contents, Incident, article_of, incident_of
 
 SOURCES_IN_A_LIST = 2
@@ -90,7 +90,7 @@ class Tools:
             notes.append("`search_articles` shows the passages, and articles that gave no incident.")
         if following is not None:
             notes.append(f"{counted(incidents.count(self._store, wanted), 'incident')} in all.")
-        return Answer(items=items, notes=notes, next_cursor=None if following is None else str(following))
+        return Answer(items=items, notes=notes, next_cursor=cursor_at(following))
 
     def get_incident(self, id: Id, limit: Limit = 10, cursor: Following = None) -> Answer[Incident]:
         """One incident, with a page of its sources and every sentence in which each of them mentions it."""

@@ -1,20 +1,19 @@
 """The list of articles, and one article."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
+from ...engine.upkeep import current_obstacles
 from ...review.events import kept_roles
 from ...review.log import list_decisions
-from ...schemas.event import Modality
 from ...schemas.queries import DecisionFilter, RecordFilter
 from ...schemas.record import Status
 from ...service.incidents import cited_extraction, get_incident
 from ...service.profiles import profile_names
 from ...service.records import current_extractions, excerpts, headlines
-from ...service.status import obstacles
-from ..queries import Cursor, Offset, Parameters
+from ..queries import Offset, Paged, Parameters
 from ..rendering import render
 from ..site import ThisSite
 from .forms import own_page
@@ -26,11 +25,10 @@ router = APIRouter()
 PAGE = 50
 
 
-class ArticleListQuery(Parameters):
+class ArticleListQuery(Paged):
     q: str = Field("", max_length=500)
     status: Status | None = None
     profile: str | None = None
-    cursor: Cursor | None = None
 
 
 class ArticleQuery(Parameters):
@@ -49,10 +47,9 @@ class ArticleQuery(Parameters):
 
 @router.get("/articles")
 def article_list(site: ThisSite, request: Request, query: Annotated[ArticleListQuery, Query()]) -> Response:
-    before = int(query.cursor) if query.cursor else None
     profiles = [query.profile] if query.profile else []
     wanted = RecordFilter([query.status] if query.status else [], profiles=profiles, words=query.q)
-    found = headlines(site.store, wanted, PAGE + 1, before)
+    found = headlines(site.store, wanted, PAGE + 1, query.position)
     older = found[PAGE - 1].number if len(found) > PAGE else None
     return render(
         request,
@@ -61,9 +58,8 @@ def article_list(site: ThisSite, request: Request, query: Annotated[ArticleListQ
         headlines=found[:PAGE],
         excerpts=excerpts(site.store, found[:PAGE], query.q) if query.q.strip() else {},
         older=older,
-        statuses=get_args(Status),
         profiles=profile_names(site.store),
-        obstacles=obstacles(site.store),
+        obstacles=current_obstacles(site.store),
     )
 
 
@@ -91,9 +87,8 @@ def article_page(
         query=query,
         following=query.next and own_page(query.next),
         decisions=list_decisions(store, DecisionFilter(document=reading.record.id), PAGE),
-        modalities=get_args(Modality),
         kept_roles=kept_roles,
         incident=incident,
         profiles=list(current),
-        obstacles=[] if reading.finished else obstacles(store),
+        obstacles=[] if reading.finished else current_obstacles(store),
     )

@@ -1,14 +1,13 @@
 """The list of incidents, and one incident with its sources."""
 
 from datetime import UTC, datetime, timedelta
-from typing import get_args
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from ...alerts.watchlists import watchlist_names
+from ...engine.upkeep import current_obstacles
 from ...review.log import list_decisions
-from ...schemas.event import Modality
 from ...schemas.feed import Feed
 from ...schemas.queries import DecisionFilter, IncidentFilter
 from ...schemas.value import digest
@@ -36,11 +35,8 @@ MAX_BACKLOG = 1000
 def incident_list(site: ThisSite, request: Request) -> Response:
     query, problems = read_filters(request, Search)
     store, wanted = site.store, query.filter
-    change, waiting, obstacles = (
-        incidents.last_change(store),
-        status.backlog(store, MAX_BACKLOG),
-        status.obstacles(store),
-    )
+    change, waiting = incidents.last_change(store), status.backlog(store, at_most=MAX_BACKLOG)
+    obstacles = current_obstacles(store)
     feeds = [followed.feed for followed in list_feeds(store)]
     failing = [feed for feed in feeds if feed.failures]
     polled = sum(not (feed.failures or feed.is_paused) for feed in feeds)
@@ -78,7 +74,6 @@ def incident_list(site: ThisSite, request: Request) -> Response:
         types=sorted(
             {*(types or (event_type.name for event_type in site.reception.snapshot.ontology.types)), *query.type}
         ),
-        modalities=get_args(Modality),
         sources=sources,
         waiting=waiting,
         uncounted=waiting == MAX_BACKLOG,

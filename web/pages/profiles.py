@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...engine.upkeep import current_obstacles
 from ...exports.wording import counted
 from ...llm.prices import Prices
 from ...review.differences import compare, totals_of
@@ -15,7 +16,6 @@ from ...service import reruns
 from ...service.estimates import expense
 from ...service.extraction import Extraction
 from ...service.records import read_record
-from ...service.status import obstacles
 from ...service.visitors import SchemaChoice
 from ...settings.profile import check_name
 from ..rendering import render
@@ -72,7 +72,7 @@ def comparison(
         sampled=len(trials),
         waiting=waiting,
         failed=[record for record in trials if record.status in ("failed", "cancelled")],
-        obstacles=obstacles(store) if waiting else [],
+        obstacles=current_obstacles(store) if waiting else [],
         compared=compared,
         totals=totals_of([found for _, found in compared]),
         stored=len(plan.chosen) if plan else 0,

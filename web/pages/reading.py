@@ -11,7 +11,7 @@ from ...schemas.event import Event
 from ...schemas.record import FINISHED, Record, Usage
 from ...schemas.trace import StepTrace
 from ...service.database import Store
-from ...service.records import Explanation, Version, explain
+from ...service.records import Version, explain
 from ...text.windows import sentence_around
 from ..highlights import Highlight, Piece, cut, highlights_of
 from .tracing import Tracing
@@ -71,14 +71,10 @@ class ArticleView:
         return {card.number for card in self.cards if card.removal}
 
 
-def explained(store: Store, extraction_id: str) -> Explanation:
-    if explanation := explain(store, extraction_id):
-        return explanation
-    raise HTTPException(404, "No article is stored at this address. It may have been pruned or deleted.")
-
-
 def read(store: Store, extraction_id: str, part: int = 0, focus: Focus | None = None) -> ArticleView:
-    explanation, focus = explained(store, extraction_id), focus or Focus()
+    if not (explanation := explain(store, extraction_id)):
+        raise HTTPException(404, "No article is stored at this address. It may have been pruned or deleted.")
+    focus = focus or Focus()
     record, version, trace = explanation.record, explanation.version, explanation.trace[:MAX_STEPS]
     reviewed = reviewed_of(store, extraction_id) if record.status in ("done", "partial") else None
     judged = reviewed.review.judged if reviewed else []

@@ -14,7 +14,7 @@ from ...schemas.queries import DecisionFilter, IncidentFilter
 from ...service import incidents
 from ...service.database import Store
 from ...service.profiles import profile_names
-from ..queries import Cursor, Parameters, known_incident
+from ..queries import Paged, Parameters, known_incident
 from ..rendering import render
 from ..site import ThisSite
 from .reviewer import ThisReviewer, with_parameters
@@ -50,9 +50,8 @@ class QueuePosition(Lot):
     decided: Number | None = None
 
 
-class LogPageQuery(Parameters):
+class LogPageQuery(Paged):
     by: str | None = None
-    cursor: Cursor | None = None
 
 
 @router.get("/review")
@@ -145,7 +144,7 @@ def _waiting(store: Store, step: QueuePosition) -> list[queue.Item]:
 def _log(
     store: Store, request: Request, query: LogPageQuery, wanted: DecisionFilter, reviewer: ThisReviewer
 ) -> Response:
-    found = log.list_decisions(store, wanted, PAGE + 1, int(query.cursor) if query.cursor else None)
+    found = log.list_decisions(store, wanted, PAGE + 1, query.position)
     older = found[PAGE - 1].number if len(found) > PAGE else None
     shown = {"decisions": found[:PAGE], "older": older, "aliases": bool(wanted.kinds)}
     return render(request, "review_log", reviewer=reviewer, query=query, **shown)

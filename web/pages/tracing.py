@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...schemas.event import Event
 from ...schemas.trace import AttemptTrace, StepTrace
+from ...text.spans import overlap
 from ...text.windows import Range, sentence_around
 
 _AROUND = 70
@@ -49,5 +50,5 @@ class Tracing:
 
 
 def _is_at(event: Event, event_type: str, places: Sequence[Range]) -> bool:
-    trigger = event.trigger
-    return event.event_type == event_type and any(start < trigger.end and trigger.start < end for start, end in places)
+    trigger = event.trigger.start, event.trigger.end
+    return event.event_type == event_type and any(overlap(trigger, place) for place in places)

@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from starlette.responses import RedirectResponse
 
+from ...engine.upkeep import current_obstacles
 from ...schemas.document import storable
 from ...schemas.errors import InputError, SchemaError
 from ...schemas.loading import parse_schema
 from ...schemas.reading.limits import MAX_BYTES
 from ...schemas.record import Record
 from ...schemas.source import schema_source
-from ...service.status import obstacles
 from ...service.visitors import SOURCE, SchemaChoice
 from ...text.decoding import decode
 from ..queries import Parameters
@@ -69,7 +69,7 @@ def start_trial(site: ThisSite, request: Request, trial: Annotated[Trial, Form()
 @router.get("/try/{extraction_id}")
 def trial_page(site: ThisSite, request: Request, extraction_id: str) -> Response:
     reading = read(site.store, extraction_id)
-    waiting = [] if reading.finished else obstacles(site.store)
+    waiting = [] if reading.finished else current_obstacles(site.store)
     said = notices.received(request)
     return notices.forget(
         _page(request, stored_trial(reading.record), reading=reading, obstacles=waiting, notices=said)

@@ -109,10 +109,7 @@ def form_of(watchlist: Watchlist, names: Sequence[WatchedName]) -> WatchlistForm
         no_possible_matches=not watchlist.possible_matches,
         replaces=True,
     )
-    form.shown = Shown(
-        watchlist=watchlist,
-        names=" ".join(map(_fingerprint, form.names.splitlines())),
-    )
+    form.shown = Shown(watchlist=watchlist, names=" ".join(map(_fingerprint, form.names.splitlines())))
     return form
 
 

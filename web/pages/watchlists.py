@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Annotated, Any, get_args
+from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Query, Request, Response
@@ -13,9 +13,7 @@ from fastapi.responses import RedirectResponse
 from ...alerts import watchlists
 from ...producers.files.name_lists import NameList, as_typed, typed_names
 from ...schemas.errors import ConfigurationError, InputError, NotFound
-from ...schemas.event import Modality
 from ...schemas.queries import IncidentFilter
-from ...schemas.watchlist import Weekday
 from ...service import incidents
 from ...service.profiles import profile_names
 from ..rendering import render
@@ -165,20 +163,15 @@ def _save(site: Site, form: WatchlistForm, listed: NameList | None) -> list[str]
 def _form_page(
     site: Site, request: Request, form: WatchlistForm, status: int = 200, said: Sequence[Notice] = ()
 ) -> Response:
-    shown = {"notices": said, **_choices(site, request, form)}
-    if form.replaces:
-        return render(request, "watchlist_edit", status, **shown)
-    return render(request, "watchlists", status, watchlists=watchlists.list_watchlists(site.store), **shown)
-
-
-def _choices(site: Site, request: Request, form: WatchlistForm) -> dict[str, Any]:
     stored = request.app.state.types.as_of(incidents.last_change(site.store))
     own = (event_type.name for event_type in site.reception.snapshot.ontology.types)
-    return {
+    shown = {
         "form": form,
+        "notices": said,
         "types": sorted({*stored, *own, *form.types}),
-        "modalities": get_args(Modality),
-        "weekdays": get_args(Weekday),
         "profiles": sorted({*profile_names(site.store), *form.profiles}),
         "variables": sorted({*watchlists.offered_variables(site.store), form.notify_env} - {""}),
     }
+    if form.replaces:
+        return render(request, "watchlist_edit", status, **shown)
+    return render(request, "watchlists", status, watchlists=watchlists.list_watchlists(site.store), **shown)

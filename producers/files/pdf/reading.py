@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from typing import IO
 
-from ....schemas.document import Document, size_error
 from ..limits import Unreadable
 from ..notes import joined, many_articles_note
 from ..origin import InputFile, Result
@@ -43,14 +42,8 @@ def read_pdf(file: IO[bytes], origin: InputFile) -> Result:
     text = spelling.with_ligatures(spelling.undivided())
 
     glyphs_note = _unknown_glyphs_note(unknown, text.count(UNKNOWN))
-    return size_error(origin.name, text) or Document(
-        source=origin.source,
-        key=origin.whole_key,
-        text=text,
-        title=None if _FALSE_TITLE.fullmatch(pdf.title) else pdf.title,
-        url=origin.url,
-        note=joined(_blank_pages_note(bodies), glyphs_note, many_articles_note(text)),
-    )
+    note = joined(_blank_pages_note(bodies), glyphs_note, many_articles_note(text))
+    return origin.as_document(text, title=None if _FALSE_TITLE.fullmatch(pdf.title) else pdf.title, note=note)
 
 
 def _blank_pages_note(pages: list[list[Line]]) -> str | None:
