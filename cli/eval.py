@@ -13,7 +13,7 @@ from ..settings.method import MethodSettings, TaskSettings
 from ..settings.model import LimitSettings, ModelSettings
 from ..settings.runtime import StoreSettings, WorkerSettings
 from .options import AsJson, uses
-from .output import opened
+from .output import opened, refuse_database
 
 if TYPE_CHECKING:
     from ..evaluation.reading import Dataset
@@ -181,6 +181,7 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
         if path.resolve() in taken:
             raise ConfigurationError(f"{path} is also an input or another output; choose another name")
         taken.add(path.resolve())
+        refuse_database(path)
         existed = path.exists()
         _writing(path, "a").close()
         if not existed:

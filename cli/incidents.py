@@ -99,11 +99,11 @@ def incidents(
             exports.write_misp_feed(found, Path(output).expanduser(), settings.page_address)
         elif chosen == "pretty":
             found = exports.for_format(store, wanted, chosen, limit)
-            with opened(OutputSettings(output=output), [store.name]) as out:
+            with opened(OutputSettings(output=output)) as out:
                 _print(found, out)
         else:
             write = exports.writer(store, wanted, chosen, settings.page_address, limit)
-            with opened(OutputSettings(output=output), [store.name]) as out:
+            with opened(OutputSettings(output=output)) as out:
                 write(out.buffer)
 
 

@@ -4,7 +4,7 @@ import errno
 import io
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -16,6 +16,8 @@ from ..settings.output import Format, OutputSettings
 if TYPE_CHECKING:
     from ..exports.records import StoredReports
     from ..schemas.record import Record
+
+_SQLITE = b"SQLite format 3\0"
 
 
 @contextmanager
@@ -33,6 +35,7 @@ def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[Tex
             sys.stdout.flush()
         return
     path = Path(settings.output or "").expanduser()
+    refuse_database(path)
     if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise ConfigurationError(f"-o {path} is also an input, and would be overwritten; choose another name")
     try:
@@ -41,6 +44,15 @@ def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[Tex
         raise ConfigurationError(f"-o {path}: {error.strerror}") from None
     with _reporting(f"-o {path}"), file:
         yield file
+
+
+def refuse_database(path: Path) -> None:
+    """One slip between `--db` and `-o` would otherwise destroy a store, or its backup."""
+    with suppress(OSError):  # opening it to write will say what is wrong
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(_SQLITE)) == _SQLITE:
+                    raise ConfigurationError(f"{path} is a database, and would be overwritten; choose another name")
 
 
 @contextmanager

@@ -35,7 +35,7 @@ from ..workers.runtime import Runtime
 from ..workers.startup import open_store
 from .drawing import console
 from .feeds import warn_of_unused_schema
-from .output import format_for, opened, write
+from .output import format_for, opened, refuse_database, write
 from .terminal import counted, plain
 
 log = structlog.get_logger()
@@ -103,6 +103,7 @@ def _output(settings: Settings) -> AbstractContextManager[TextIO]:
     path = Path(settings.output or "-").expanduser()
     if settings.output in (None, "-") or not path.is_file() or not path.stat().st_size:
         return opened(settings)
+    refuse_database(path)
     try:
         file = path.open("a", encoding="utf-8", newline="", buffering=1)
     except OSError as error:

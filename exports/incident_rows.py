@@ -31,11 +31,8 @@ def row_of(detail: IncidentDetail, page: str) -> IncidentRow:
     cells: dict[str, object] = {name: getattr(incident, name) for name in copied}
     cells |= {"occurred": occurred, "occurred_precision": precision, "disputed": "; ".join(incident.disputed) or None}
     cells |= {"subject": incident.subject, "background": incident.background, "story_id": incident.story_id}
-    if detail.watched_names:
-        cells["watched"] = "; ".join(detail.watched_names)
-        listed = [detail.watched_columns.get(name, {}) for name in detail.watched_names]
-        for heading in dict.fromkeys(heading for columns in listed for heading in columns):
-            cells[f"watched_{heading}"] = "; ".join(columns.get(heading, "") for columns in listed)
+    if detail.watched_columns:
+        cells |= _watched_cells(detail)
     disputes, others = {}, []
     for role in roles_of(detail):
         column = f"role_{role.name}" if role.name in (*LEADING, "watched", *TRAILING) else role.name
@@ -71,6 +68,16 @@ def columns_of(rows: Iterable[IncidentRow], only_filled: bool = False) -> list[s
     roles = (column for _, columns in sorted(layouts) for column in columns if column not in TRAILING)
     columns = dict.fromkeys([*LEADING, *roles, *TRAILING])
     return [column for column in columns if column in filled or not (only_filled and filled)]
+
+
+def _watched_cells(detail: IncidentDetail) -> dict[str, object]:
+    """They are empty where a watched name has only another part, such as the attacker's."""
+    cells: dict[str, object] = {"watched": "; ".join(detail.watched_names) or None}
+    own = [detail.watched_columns.get(name, {}) for name in detail.watched_names]
+    for heading in dict.fromkeys(heading for columns in detail.watched_columns.values() for heading in columns):
+        values = [columns.get(heading, "") for columns in own]
+        cells[f"watched_{heading}"] = "; ".join(values) if any(values) else None
+    return cells
 
 
 def _role_cells(column: str, role: Role, best: Fact | None) -> dict[str, object]:

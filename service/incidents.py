@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from ..alerts.concern import Concern
 from ..alerts.matching import with_watched_names
 from ..alerts.watchlists import with_watchlist
 from ..engine.indexing import catch_up
@@ -14,6 +15,7 @@ from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import IncidentFilter
 from ..schemas.record import Record
+from ..schemas.watchlist import Watchlist
 from ..store.database import Connection, Store
 from ..store.dialect import chunks
 from ..store.documents import articles, records
@@ -74,17 +76,29 @@ def details(
 ) -> Iterator[IncidentDetail]:
     """The last reported first. Which they are is settled, and the filter checked, before this returns."""
     with store.reading() as connection:
-        ids = listing.incident_ids(connection, resolved_filter(connection, wanted), limit, by_story)
+        resolved = resolved_filter(connection, wanted)
+        ids = listing.incident_ids(connection, resolved, limit, by_story)
     reader = IncidentDetailReader(sources, with_sentences)
 
     def read() -> Iterator[IncidentDetail]:
         for chunk in chunks(ids, BATCH):
             with store.reading() as connection:
                 found = reader.read(connection, chunk)
-                found = with_watched_names(connection, found, wanted.watchlist) if wanted.watchlist else found
+                found = _with_watched(connection, found, resolved.watched.watchlist) if resolved.watched else found
             yield from (detail for detail in found if detail.incident.sources)
 
     return read()
+
+
+def _with_watched(
+    connection: Connection, found: Sequence[IncidentDetail], watchlist: Watchlist
+) -> list[IncidentDetail]:
+    """Each with the names that it is about, as in an alert: a watched firm that only found the fault is not one."""
+    concern, narrowed = Concern(connection), []
+    for detail in with_watched_names(connection, found, watchlist.name):
+        about = concern.entities(watchlist, detail.incident, detail.watched)
+        narrowed.append(replace(detail, watched={entity_id: detail.watched[entity_id] for entity_id in about}))
+    return narrowed
 
 
 def get_story(store: Store, story_id: str) -> list[Incident]:

@@ -52,7 +52,7 @@ def test_a_listing_shows_no_path(site):
         (("add", f"http://me:{KEY}@HOST/"), "never stored"),
         (("add", f"http://HOST/?token={KEY}"), "never stored"),
         (("add", "http://HOST/", "--secret-env", KEY), "no signing key"),
-        (("add", "http://HOST/", "--modality", "real"), "not one of actual"),
+        (("add", "http://HOST/", "--modality", "real"), "choose from actual"),
         (("remove", "nothing"), "webhooks list"),
     ],
 )

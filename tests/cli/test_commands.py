@@ -1,4 +1,4 @@
-"""The commands, as a user runs them."""
+"""The commands, as a user runs them. One has a process of its own only where that is what is checked."""
 
 import json
 import os
@@ -6,8 +6,11 @@ import pty
 import subprocess
 import sys
 
+import pytest
+
 from support.labels import Labels, invented_article, write_inputs
 from support.model_server import completion
+from support.office import Office
 
 ARTICLES = [invented_article(number) for number in range(3)]
 
@@ -20,7 +23,12 @@ def lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def test_extract_show_status_retry_export(model, cli, tmp_path):
+@pytest.fixture
+def office(model):
+    return Office(None, model, None)
+
+
+def test_extract_show_status_retry_export(model, cli, office, tmp_path):
     labels = Labels(ARTICLES, spoil=1)
     model.respond = lambda asked: (
         completion(None, "content_filter") if ARTICLES[1]["text"] in asked.user else labels(asked)
@@ -38,30 +46,27 @@ def test_extract_show_status_retry_export(model, cli, tmp_path):
     assert any("in.jsonl" in each.get("input", "") and "4" in each["input"] for each in logs)
     assert any(each.get("document") == records[1]["id"] for each in logs)
 
-    shown = cli("show", records[0]["id"][:8]).stdout
+    shown = office.run("show", records[0]["id"][:8])
     assert all(
         part in shown for part in ('Databreach "stole"', "h1 = Databreach(", " error [", "patch for h1", "accept")
     )
 
-    status = json.loads(cli("status", "--json").stdout)
+    status = office.status()
     assert (status["documents"]["done"], status["documents"]["failed"], status["calls"]) == (2, 1, len(model.requests))
     assert abs(status["cost"] - 2e-6 * status["prompt_tokens"]) < 1e-8
 
     model.respond = labels
-    again = cli("retry", "--base-url", model.url)
-    assert (again.returncode, [(each["source_id"], len(each["events"])) for each in lines(again.stdout)]) == (
-        0,
-        [("1", 2)],
-    )
-    assert [len(each["events"]) for each in lines(cli("export", "--type", "ransom").stdout)] == [1, 1]
+    again = office.rows("retry", "--base-url", model.url)
+    assert [(each["source_id"], len(each["events"])) for each in again] == [("1", 2)]
+    assert [len(each["events"]) for each in office.rows("export", "--type", "ransom")] == [1, 1]
 
 
-def test_an_edited_file_is_a_revision(model, cli, tmp_path):
+def test_an_edited_file_is_a_revision(model, office, tmp_path):
     model.respond = Labels(ARTICLES)
     for article in ARTICLES[:2]:
         (tmp_path / "story.txt").write_text(article["text"])
-        assert cli("extract", "story.txt", *options(model), "-o", "out.jsonl").returncode == 0
-    (record,) = lines(cli("export").stdout)
+        office.run("extract", "story.txt", *options(model), "-o", "out.jsonl")
+    (record,) = office.rows("export")
     assert (record["revision"], len(record["events"])) == (2, 2)
     assert lines((tmp_path / "out.jsonl").read_text()) == [record]
 
@@ -93,25 +98,43 @@ def test_a_terminal_gets_evidence_and_no_escape_from_the_text(model, tmp_path):
     assert b"\x1b]0;" not in screen
 
 
-def test_wrong_configuration_exits_with_2(model, cli, tmp_path):
+def test_wrong_configuration_exits_with_2(cli, office, tmp_path):
     (tmp_path / "schema.py").write_text('class Recall:\n    """A recall."""\n    units: dict\n')
     faulty = cli("extract", "-", "--schema", "schema.py", stdin="text")
     assert (faulty.returncode, "schema.py:3" in faulty.stderr) == (2, True)
-    keyless = cli("extract", "-", "--model", "m", stdin="text")
-    assert (keyless.returncode, "--base-url" in keyless.stderr) == (2, True)
+    office.run("extract", "-", "--model", "m", code=2)
+    assert "--base-url" in office.said
 
 
-def test_doctor_says_what_to_mend(model, cli, tmp_path):
-    assert cli("doctor", *options(model)).returncode == 0
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["export", "-o"],
+        ["incidents", "-o"],
+        ["review", "log", "-o"],
+        ["eval", "labels.jsonl", "--schema", "casie", "--report"],
+    ],
+)
+def test_a_store_is_never_overwritten_as_an_output(office, tmp_path, command):
+    office.write("labels.jsonl", json.dumps(ARTICLES[0]))
+    office.status()
+    before = (tmp_path / "eventwire.db").read_bytes()
+    office.run(*command, "eventwire.db", code=2)
+    assert "eventwire.db is a database" in office.said and (tmp_path / "eventwire.db").read_bytes() == before
+
+
+def test_doctor_says_what_to_mend(model, office, tmp_path):
+    model.respond = Labels(ARTICLES)
+    office.run("doctor", *options(model))
     (tmp_path / "notes.txt").write_text("not a database, and long enough to be read as none" * 5)
-    sick = cli("doctor", *options(model), "--db", "sqlite:///notes.txt")
-    assert (sick.returncode, "FAIL store" in sick.stdout, "ok   model" in sick.stdout) == (1, True, True)
+    sick = office.run("doctor", *options(model), "--db", "sqlite:///notes.txt", code=1)
+    assert "FAIL store" in sick and "ok   model" in sick
 
 
 def test_help_imports_nothing_heavy():
     probe = "import sys, eventwire.cli.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"celery", "sqlalchemy", "openai", "pydantic", "numpy", "fastapi", "structlog"} & set(loaded)
+    assert not {"rich", "celery", "sqlalchemy", "openai", "pydantic", "numpy", "fastapi", "structlog"} & set(loaded)
 
 
 def test_closed_standard_streams(model):

@@ -60,3 +60,9 @@ def test_a_key_that_cannot_be_meant_is_refused_before_any_call(scored, model, li
     with pytest.raises(ConfigurationError, match=cause):
         scored([line])
     assert not model.requests
+
+
+def test_an_empty_file_of_articles_is_refused(scored, tmp_path):
+    (tmp_path / "articles.jsonl").write_text("")
+    with pytest.raises(ConfigurationError, match=r"articles\.jsonl: it is empty"):
+        scored(KEY)

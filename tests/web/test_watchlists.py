@@ -82,27 +82,42 @@ def test_a_feeds_key_opens_that_feed_and_nothing_else(serve, sqlite):
         assert served.client.get(other).status_code == 401
 
 
-def test_from_a_typed_list_to_a_workbook_in_a_browser(serve, sqlite, browser, receiver, tmp_path):
+def test_from_a_typed_list_to_a_workbook_in_a_browser(serve, sqlite, page, receiver, tmp_path):
     tell(sqlite, "a", ACME)
     tell(sqlite, "b", GLOBEX)
     served = serve(sqlite, allow_host=(receiver.host,))
     (tmp_path / "unclear.csv").write_text("Acme,Germany\n")
-    with browser.new_page() as page:
-        page.goto(served.url + "/watchlists")
-        page.fill("[name=name]", "suppliers")
-        page.fill("[name=names]", "Initech; Acme\nHooli")
-        page.select_option("[name=notify_env]", "EVENTWIRE_NOTIFY_TEAM")
-        page.set_input_files("[name=file]", tmp_path / "unclear.csv")
-        page.click("text=Watch these names")
-        assert "several columns" in page.inner_text(".notice") and "Hooli" in page.input_value("[name=names]")
-        page.click("text=Watch these names")
-        assert page.inner_text("#held h2") == "1 incident on these names" and receiver.visits == []
-        page.click("text=Send a test")
-        assert page.inner_text(".notice") == "JSON: the test was sent."
-        page.click("text=Search and filter them")
-        page.press("#download summary", "Enter")
-        with page.expect_download() as download:
-            page.press("text=Excel workbook", "Enter")
-        download.value.save_as(tmp_path / "saved.xlsx")
+    page.goto(served.url + "/watchlists")
+    page.fill("[name=name]", "suppliers")
+    page.fill("[name=names]", "Initech; Acme\nHooli")
+    page.select_option("[name=notify_env]", "EVENTWIRE_NOTIFY_TEAM")
+    page.set_input_files("[name=file]", tmp_path / "unclear.csv")
+    page.click("text=Watch these names")
+    assert "several columns" in page.inner_text(".notice") and "Hooli" in page.input_value("[name=names]")
+    page.click("text=Watch these names")
+    assert page.inner_text("#held h2") == "1 incident on these names" and receiver.visits == []
+    page.click("text=Send a test")
+    assert page.inner_text(".notice") == "JSON: the test was sent."
+    page.click("text=Search and filter them")
+    page.press("#download summary", "Enter")
+    with page.expect_download() as download:
+        page.press("text=Excel workbook", "Enter")
+    download.value.save_as(tmp_path / "saved.xlsx")
     header, *rows = openpyxl.load_workbook(tmp_path / "saved.xlsx").active.values
     assert [(row[header.index("victim")], row[header.index("number_of_data")]) for row in rows] == [("Acme", 500)]
+
+
+def test_the_watched_column_has_only_the_names_that_a_row_is_about(serve, sqlite):
+    tell(sqlite, "a", ACME.replace("Hackers", "{attacker Orrin}"))
+    tell(sqlite, "b", "{attacker Orrin} [Ransom extorted] {victim Globex}.")
+    client = serve(sqlite).client
+    client.post("/api/v1/watchlists/w/names", content=b"Supplier,Tier\nOrrin,1\nAcme,2\n").raise_for_status()
+
+    def watched(query=""):
+        rows = csv.DictReader(client.get(f"/api/v1/exports/incidents?watchlist=w{query}").text.splitlines())
+        return {row["subject"]: (row["watched"], row["watched_Tier"]) for row in rows}
+
+    assert watched() == {"Acme": ("Acme", "2"), "Globex": ("", "")}
+    assert watched("&type=Ransom") == {"Globex": ("", "")}
+    client.post("/api/v1/watchlists", json={"name": "w", "any_role": True})
+    assert watched()["Globex"] == ("Orrin", "1")
