@@ -32,7 +32,7 @@ def evaluate(model, labels):
     return run
 
 
-def test_runs_are_compared_resumed_saved_and_scored_again(evaluate, cli, model, labels, tmp_path):
+def test_runs_are_compared_resumed_saved_and_scored_again(evaluate, model, tmp_path):
     from_labels = Labels(ARTICLES)
     direct = '[{"trigger": "stole", "event_type": "Databreach", "arguments": {"victim": ["Zorvex"]}}]'
     model.respond = lambda asked: direct if asked.prompt.startswith("Extract every event") else from_labels(asked)
@@ -48,8 +48,8 @@ def test_runs_are_compared_resumed_saved_and_scored_again(evaluate, cli, model, 
     assert len(model.requests) == calls
     assert [path.name for path in tmp_path.rglob("*.db")] == ["evaluation.db"]
 
-    saved = cli("eval", labels, "--predictions", "runs/eventwire.jsonl", "--predictions", "runs/direct.jsonl", "--json")
-    assert json.loads(saved.stdout)["runs"] == runs
+    saved = [Path("runs/eventwire.jsonl"), Path("runs/direct.jsonl")]
+    assert json.loads(evaluate(predictions=saved, as_json=True))["runs"] == runs
 
 
 def test_a_failed_text_is_scored_as_missed_and_said_so(evaluate, model):

@@ -3,7 +3,9 @@ import json
 import re
 
 import pytest
+from typer.testing import CliRunner
 
+from eventwire.cli.main import app
 from eventwire.evaluation.reading import read_labels
 from eventwire.schemas.incident import Webhook
 from eventwire.schemas.value import digest
@@ -65,14 +67,15 @@ def test_marks_outlive_revision_and_an_earlier_releases_copies_outlive_their_tex
     assert "1 right, 2 wrong" in web.client.get("/status").text  # one event is right in both revisions
 
 
-def test_eval_scores_a_model_on_exported_marks(serve, sqlite, model, cli, tmp_path):
+def test_eval_scores_a_model_on_exported_marks(serve, sqlite, model, tmp_path):
     web = serve(sqlite, working=True)
     (record,) = web.extract(invented_article(2))
     marker(web, record)(0, "right")
     marker(web, record)(1, "wrong")
     (tmp_path / "marks.jsonl").write_bytes(web.client.get("/api/v1/marks").content)
-    run = cli("eval", "marks.jsonl", "--schema", "casie", "--model", "m", "--base-url", model.url, "--json")
-    assert run.returncode == 0, run.stderr
+    options = ["--schema", "casie", "--model", "m", "--base-url", model.url, "--json"]
+    run = CliRunner().invoke(app, ["eval", "marks.jsonl", *options], catch_exceptions=False)
+    assert run.exit_code == 0, run.stderr
     scores = json.loads(run.stdout)["runs"][0]["scores"]["TC"]
     assert (scores["precision"], scores["recall"]) == (50, 100)
 
