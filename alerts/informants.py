@@ -5,48 +5,49 @@ from collections.abc import Sequence
 
 from .mentions import Mention
 
+CITED = 0.2
+"""A name is a source if more than this share of its mentions mark it so, less those that mark it as a party."""
+
 _REACH = 80
 _EXPERT = (
-    r"(?:researcher|analyst|expert|scientist|investigator|evangelist|strategist|consultant|hunter|architect"
-    r"|(?:research|intelligence|threat|labs?) \w+|of (?:\w+ ){0,2}(?:research|intelligence|strategy))s?"
+    r"(?:research|analy[sz]|expert|scientist|evangelist|strateg|consultant|hunter|architect|intelligence|threat|labs?\b"
+    r"|security (?:team|engineer|advis|response))"
 )
-_TRADE = r"(?:security|virus|malware|intelligence|research|forensics?|consulting|analytics|law) (?:\w+ )?"
-_FIRM = r"(?:firm|company|vendor|provider|outfit|specialists?|giant|shop)"
-_WORK = r"(?:report|research|study|analysis|(?:blog )?post|survey|telemetry)"
-_EXPERT_BEFORE = re.compile(rf"\b{_EXPERT},? (?:at|from|with|of|for) (?:the )?(?:(?:[\w-]+ ){{0,4}}{_FIRM},? )?$", re.I)
-_EXPERT_AFTER = re.compile(
-    rf"(?:['’]s? (?:[\w-]+ ){{0,2}}| (?:(?:[A-Z\d]\w*|security|threat|malware|senior|chief) ){{0,2}}){_EXPERT}\b"
+_TRADE = (
+    r"(?:security|virus|malware|intelligence|research|forensics?|consulting|analytics|law) (?:\w+ )?"
+    r"(?:firm|compan|vendor|provider|outfit|specialist|giant|shop|biz|start|consultan)"
 )
-_TRADE_BEFORE = re.compile(rf"{_TRADE}{_FIRM}s?,? (?:(?:like|such as) )?(?:\w+(?: \w+)?(?:,| and) )?$", re.IGNORECASE)
-_CITED_BEFORE = re.compile(
-    rf"(?:according to(?: an?)?|(?:{_WORK}|figures|statistics|stats|findings) (?:\w+ )?(?:by|from)"
-    r"|(?:found|discovered|detected|spotted|identified|uncovered|dubbed) (?:\w+ ){0,2}by) $",
+_WORK = r"(?:report|research|study|analysis|blog|post|survey|telemetry|findings|figures|statistics|stats)s?\b"
+_FINDS = r"(?:found|finds|discover|uncover|spot|detect|identif|observ|track|dubbed|warn\w* of|predict|estimat|cite)"
+_NAME = r"(?-i:[A-Z\d])[\w-]*"
+_SOURCE_BEFORE = re.compile(
+    rf"(?:\b(?:{_EXPERT}|forensic)[\w ]{{0,25}},? (?:at|from|with|of|for)|{_TRADE}\w*,?|according to|{_WORK}"
+    rf" (?:\w+ )?(?:by|from)|{_FINDS}\w* (?:\w+ ){{0,2}}by) (?:(?:{_NAME},?|and|the|an?|like|such as) ){{0,3}}$",
     re.IGNORECASE,
 )
-_FINDS_AFTER = re.compile(
-    rf"(?:['’]s)? {_WORK}\b|(?: [A-Z]\w+)? (?i:finds|discovers|uncovers|spots|detects|warns of)\b"
-    r"|(?: (?:has|have|had|recently|first|also|said it|says it))* "
-    r"(?:discovered|found|identified|detected|spotted|uncovered|observed|been tracking|warned of)\b"
+_SOURCE_AFTER = re.compile(
+    rf"(?:['’]s? (?:\w+ ){{0,2}}| (?:(?:{_NAME}|security|malware|senior|chief|principal) ){{0,3}})(?:{_EXPERT}|{_WORK})"
+    rf"|(?: (?:{_NAME}|ha(?:s|ve|d)(?: been(?= \w+ing))?|also|first|\w+ly|said|says|that|it)){{0,5}} {_FINDS}"
+    rf"|, (?:[\w’'-]+ ){{0,5}}{_TRADE}"
+    r"| (?:said|says|wrote) in (?:\w+ ){1,2}(?:report|analysis)| (?:recommends|advises)",
+    re.IGNORECASE,
 )
-_OWN_AFTER = re.compile(r"[^.]*\b(?:its|(?:was|has been|had been) (?:hit|hacked|breached|attacked))\b", re.IGNORECASE)
+_PARTY_AFTER = re.compile(
+    r",? (?:\w+ ){0,2}(?:confirm|admit|acknowledg|notif|suffer|apolog|spokes|(?:was|been) (?:hit|hack|breach|attack))"
+    r"|[^.]*\b(?:in|on|of|from|to) its\b",
+    re.IGNORECASE,
+)
 
 
 def is_only_cited(mentions: Sequence[Mention], title: str, text: str) -> bool:
-    """Whether its experts speak anywhere, or it is brought in as the one who tells or finds.
+    """Whether it is mostly brought in as one who tells, finds or has experts.
 
-    A victim too may find its own breach, but then the sentence goes on to speak of what is its own.
+    No one mention settles it, since a victim too may be a security firm, or find its own breach.
     """
-    around = [_around(mention, title if mention.in_title else text) for mention in mentions]
-    if any(_EXPERT_BEFORE.search(before) or _EXPERT_AFTER.match(after) for before, after in around):
-        return True
-    first = next((at for at, mention in enumerate(mentions) if not mention.in_title), 0)
-    if any(_OWN_AFTER.match(after) for _, after in around[: first + 1]):
-        return False
-    return any(_TRADE_BEFORE.search(before) for before, _ in around) or any(
-        _CITED_BEFORE.search(before) or _FINDS_AFTER.match(after) for before, after in around[: first + 1]
-    )
-
-
-def _around(mention: Mention, text: str) -> tuple[str, str]:
-    before, after = text[max(0, mention.start - _REACH) : mention.start], text[mention.end : mention.end + _REACH]
-    return re.sub(r"\s+", " ", before), re.sub(r"\s+", " ", after)
+    votes = 0
+    for mention in mentions:
+        words = title if mention.in_title else text
+        before = re.sub(r"\s+", " ", words[max(0, mention.start - _REACH) : mention.start])
+        after = re.sub(r"\s+", " ", words[mention.end : mention.end + _REACH])
+        votes += bool(_SOURCE_BEFORE.search(before) or _SOURCE_AFTER.match(after)) - bool(_PARTY_AFTER.match(after))
+    return votes > CITED * len(mentions)

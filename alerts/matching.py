@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ..incidents.entities.directory import Directory
+from ..schemas.entity import EntityKind
 from ..schemas.incident import Incident
 from ..schemas.incident_detail import IncidentDetail
 from ..schemas.queries import Watched
 from ..schemas.watchlist import WatchedName, Watchlist
 from ..store.alerts import alerts, past, sightings, watchlists
+from ..store.alerts.sightings import Article, Seen
 from ..store.alerts.watchlists import Key, StoredWatchlist
 from ..store.database import Connection
 from ..store.dialect import chunks, clock
@@ -16,7 +18,7 @@ from ..store.incidents import entities, incidents
 from .concern import Concern
 from .gained_names import Earlier, gained_names
 from .possible_matches import ResolvedArticle as ResolvedArticle
-from .possible_matches import note_articles, note_held_articles
+from .possible_matches import held_articles, note_articles
 from .watched_names import NameIndex, keys_of, longer_forms
 
 _INDEXES_KEPT = 256
@@ -41,8 +43,10 @@ def raise_alerts(
     if not stored:
         return
     parties = {(entity.id, entity.name, entity.kind) for incident in named.values() for entity in incident.entities}
+    upgraded = {found.watchlist: _upgrade(connection, found) for found in stored if not found.stamp}
     indexes = {
-        found.watchlist: index_of(connection, found) if found.stamp else _upgrade(connection, found) for found in stored
+        found.watchlist: index_of(connection, found) if found.stamp else upgraded[found.watchlist].index
+        for found in stored
     }
     for watchlist, index in indexes.items():
         watchlists.add_keys(connection, watchlist.name, longer_forms(index, parties))
@@ -53,7 +57,7 @@ def raise_alerts(
             _alert(connection, watchlist, named.values(), watched, articles, is_news, before)
         note_articles(connection, watchlist, indexes[watchlist], articles, named, watched)
         if not found.stamp:
-            note_held_articles(connection, watchlist, indexes[watchlist])
+            upgraded[watchlist].note_articles(connection)
 
 
 def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
@@ -62,13 +66,38 @@ def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_n
         raise_alerts(connection, (summary.incident for summary in summaries.values()), is_news=is_news)
 
 
-def save_names(connection: Connection, name: str, names: Sequence[WatchedName], keys: Sequence[Key]) -> NameIndex:
-    """With the longer forms that the store has for them. Needs the incidents' lock."""
-    index = NameIndex(keys)
-    longer = longer_forms(index, watchlists.entities_of_several_words(connection))
-    watchlists.save_names(connection, name, names, [*longer, *keys])
-    sightings.remove_unlisted(connection, name)
-    return index
+class NameSaver:
+    """Saves a list's names, with what the store holds on them. Each entity and article is searched only once, so
+    whatever `prepare` has seen costs little under the lock."""
+
+    def __init__(self, watchlist: Watchlist, names: Sequence[WatchedName]) -> None:
+        self.watchlist, self.names = watchlist, names
+        self._keys = [key for watched in names for key in keys_of(watched)]
+        self.index = NameIndex(self._keys)
+        self._longer: dict[tuple[str, str, EntityKind], list[Key]] = {}
+        self._searched: dict[Article, list[str]] = {}
+
+    def prepare(self, connection: Connection) -> None:
+        self._longer_forms(connection)
+        self._articles(connection)
+
+    def save(self, connection: Connection) -> None:
+        """Needs the incidents' lock."""
+        keys = [*self._longer_forms(connection), *self._keys]
+        watchlists.save_names(connection, self.watchlist.name, self.names, keys)
+        sightings.remove_unlisted(connection, self.watchlist.name)
+
+    def note_articles(self, connection: Connection) -> None:
+        """They are listed, and never alert."""
+        sightings.add(connection, self.watchlist, self._articles(connection), None, is_held=True)
+
+    def _longer_forms(self, connection: Connection) -> list[Key]:
+        held = watchlists.entities_of_several_words(connection)
+        self._longer |= {entity: longer_forms(self.index, [entity]) for entity in held if entity not in self._longer}
+        return [key for entity in held for key in self._longer[entity]]
+
+    def _articles(self, connection: Connection) -> list[Seen]:
+        return held_articles(connection, self.watchlist, self.index, self._searched)
 
 
 def note_rebuilt(connection: Connection) -> None:
@@ -79,7 +108,7 @@ def note_rebuilt(connection: Connection) -> None:
             watchlists.add_keys(connection, found.watchlist.name, longer)
             note_held(connection, found.watchlist)
         else:
-            note_held_articles(connection, found.watchlist, _upgrade(connection, found))
+            _upgrade(connection, found).note_articles(connection)
             alerts.record_all(connection, resolved(connection, found.watchlist))
 
 
@@ -150,13 +179,13 @@ def columns_of(connection: Connection, watchlist: str, names: Collection[str]) -
     return {watched.name: watched.columns for watched in watchlists.names(connection, watchlist, among=names)}
 
 
-def _upgrade(connection: Connection, found: StoredWatchlist) -> NameIndex:
+def _upgrade(connection: Connection, found: StoredWatchlist) -> NameSaver:
     """Give an earlier release's watchlist today's forms of its names. What that release stored does not alert."""
-    name = found.watchlist.name
-    names = list({watched.name: watched for watched in watchlists.names(connection, name)}.values())
-    index = save_names(connection, name, names, [key for watched in names for key in keys_of(watched)])
+    names = {watched.name: watched for watched in watchlists.names(connection, found.watchlist.name)}
+    saver = NameSaver(found.watchlist, list(names.values()))
+    saver.save(connection)
     alerts.record_all(connection, resolved(connection, found.watchlist), found.held_until)
-    return index
+    return saver
 
 
 def _alert(

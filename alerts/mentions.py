@@ -8,18 +8,20 @@ from typing import NamedTuple
 from ..incidents.entities.names import LEGAL_FORMS, name_words
 from ..incidents.entities.spotting import Spotter
 from ..schemas.watchlist import NameForm
-from ..text.english.naming import CALENDAR, INSTITUTION_WORDS, TITLES
-from ..text.frequencies import is_ordinary
-from .watched_names import NameIndex, are_trades, is_distinctive
+from ..text.english.naming import CALENDAR, TITLES
+from ..text.frequencies import RARE, is_ordinary, zipf
+from .watched_names import NameIndex, is_brand, is_distinctive, name_a_body
 
 LONGEST = 50_000
 """Characters of an article that are searched."""
 
 _WORD = re.compile(r"(?:[^\W\d]\.){2,}|\w+")
 _FOLLOWING = re.compile(rf"(?:['’]s\b)?[ \u00a0.,&'’!+/-]{{1,3}}({_WORD.pattern})")
-_NEXT_NAME = re.compile(r" (?:\d+ )?([A-Z]\w*)")
+_NEXT_NAME = re.compile(r" (?:\d+ |of )?([A-Z]\w*)")
 _NAME_BEFORE = re.compile(r"[a-z,] [A-Z]\w* $")
 _MID_SENTENCE = re.compile(r"[\w,] $")
+_COMMON = 4.5
+"""On the Zipf scale. "IT" and "TV" are above it."""
 _BESIDE_A_NAME = LEGAL_FORMS | TITLES | CALENDAR
 
 
@@ -41,7 +43,9 @@ def find_mentions(index: NameIndex, title: str | None, text: str) -> dict[str, l
     in_title = list(_occurrences(index, title or "", True))
     headline = len(Spotter("", title or "").title) if in_title else 0  # without the publisher's name
     for mention in (*(mention for mention in in_title if mention.start < headline), *_occurrences(index, text, False)):
-        found.setdefault(mention.name, []).append(mention)
+        own = found.setdefault(mention.name, [])
+        if not own or own[-1].in_title != mention.in_title or own[-1].end <= mention.start:
+            own.append(mention)
     return {name: mentions for name, mentions in found.items() if _is_meant(mentions, text)}
 
 
@@ -57,6 +61,8 @@ def _occurrences(index: NameIndex, text: str, in_title: bool) -> Iterator[Mentio
         end = first.end()
         while True:
             named = [(name, form) for name, form in index.forms(words) if form not in ("offered", "declined")]
+            if len(first[0]) > 3 and first[0].isupper() and zipf(words[0]) == RARE:  # few others have such initials
+                named = [(name, "likely" if form == "faint" else form) for name, form in named]
             longest = [Mention(*pair, words, first.start(), end, in_title) for pair in named] or longest
             while (following := _FOLLOWING.match(text, end)) and _is_filler(following[1]):
                 end = following.end()
@@ -69,16 +75,23 @@ def _occurrences(index: NameIndex, text: str, in_title: bool) -> Iterator[Mentio
 
 
 def _is_meant(mentions: list[Mention], text: str) -> bool:
-    if any(mention.form == "given" and is_distinctive(mention.words) for mention in mentions):
+    """An article first gives a firm its whole name, so "Tidewell Solar" is not Tidewell Logistics, then or later."""
+    if any(mention.form == "given" and _is_unmistakable(mention, text) for mention in mentions):
         return True
     in_prose = [mention for mention in mentions if not (mention.in_title or _is_in_headline(mention, text))]
-    if any(_is_another_name(mention, text) for mention in in_prose if mention.form != "given"):
-        return False
-    if in_prose and _introduces_another(in_prose[0], text):
+    if in_prose and in_prose[0].form != "given" and _is_another_name(in_prose[0], text):
         return False
     return any(is_distinctive(mention.words) for mention in mentions) or any(
         not _is_another_name(mention, text) and (_is_mid_sentence(mention, text) or not is_ordinary(mention.words[0]))
         for mention in in_prose
+    )
+
+
+def _is_unmistakable(mention: Mention, text: str) -> bool:
+    """Capitals in prose mark a name that is short or an everyday word: "LG", "SAP"."""
+    written = "" if mention.in_title else text[mention.start : mention.end]
+    return is_distinctive(mention.words) or (
+        len(written) > 1 and written.isupper() and zipf(mention.words[0]) < _COMMON
     )
 
 
@@ -87,15 +100,8 @@ def _is_another_name(mention: Mention, text: str) -> bool:
     following = _NEXT_NAME.match(text, mention.end)
     word = following[1].lower() if following and following[1].lower() not in _BESIDE_A_NAME else None
     if mention.form == "short":
-        return word is not None and (are_trades([word]) or word in INSTITUTION_WORDS)
+        return word is not None and (name_a_body([word]) or not (is_distinctive([word]) or is_brand(mention.words[0])))
     return word is not None or bool(_NAME_BEFORE.search(text, max(0, mention.start - 30), mention.start))
-
-
-def _introduces_another(first: Mention, text: str) -> bool:
-    """An article first gives a firm its whole name, and "Tidewell Solar" is not Tidewell Logistics."""
-    following = _NEXT_NAME.match(text, first.end)
-    word = following[1].lower() if following and first.form == "short" else None
-    return word is not None and word not in _BESIDE_A_NAME and not is_distinctive([word])
 
 
 def _is_mid_sentence(mention: Mention, text: str) -> bool:

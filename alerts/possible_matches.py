@@ -11,7 +11,7 @@ from ..schemas.incident_detail import IncidentDetail
 from ..schemas.watchlist import Sighting, Watchlist
 from ..schemas.work import DocumentInfo
 from ..store.alerts import sightings, watchlists
-from ..store.alerts.sightings import Seen, Told
+from ..store.alerts.sightings import Article, Seen, Told
 from ..store.database import Connection
 from ..store.dialect import clock
 from ..store.incidents.incidents import load
@@ -23,7 +23,7 @@ from .mentions import Mention, find_mentions
 from .watched_names import NameIndex
 
 OPENING = 500
-"""Characters. It is twice as long for a name that comes again in an article that has an incident."""
+"""Characters, for each time that the article has the name: a story may begin with a scene, and then stay on it."""
 SAME_NEWS = 14 * 86_400
 """Within so long of an alert on a name, an article that gave no incident is taken for more of the same."""
 HELD_ARTICLES = 2000
@@ -70,15 +70,19 @@ def note_articles(
     sightings.add(connection, watchlist, [one if one in raised else one._replace(types=[]) for one in seen], due_at)
 
 
-def note_held_articles(connection: Connection, watchlist: Watchlist, index: NameIndex) -> None:
-    """The latest that have been read. They are listed, and never alert."""
-    seen = [
+def held_articles(
+    connection: Connection, watchlist: Watchlist, index: NameIndex, searched: dict[Article, list[str]]
+) -> list[Seen]:
+    """The latest that have been read and have a name. `searched` keeps each one's names for a second call."""
+    latest = list(sightings.latest_articles(connection, watchlist.profiles, index.rarest_words, HELD_ARTICLES))
+    for row in set(latest) - searched.keys():
+        found = find_mentions(index, row.title, row.text)
+        searched[row] = [name for name in found if any(mention.form != "faint" for mention in found[name])]
+    return [
         Seen(row.document_id, name, row.profile, time_of(row.published, row.finished_at), [])
-        for row in sightings.latest_articles(connection, watchlist.profiles, index.rarest_words(), HELD_ARTICLES)
-        for name, mentions in find_mentions(index, row.title, row.text).items()
-        if any(mention.form != "faint" for mention in mentions)
+        for row in latest
+        for name in searched[row]
     ]
-    sightings.add(connection, watchlist, seen, None, is_held=True)
 
 
 def read_sightings(
@@ -160,8 +164,7 @@ def _is_possible(
     if holding and not (in_title and is_subject and all(incident.background for incident in holding)):
         return False
     written = [mention for mention in mentions if mention.form != "faint"]
-    opening = 2 * OPENING if own and written[1:] else OPENING
-    opens = any(mention.in_title or mention.start < opening for mention in written)
+    opens = any(mention.in_title or mention.start < OPENING * len(mentions) for mention in written)
     return is_subject or (opens and not is_only_cited(written, article.document.title or "", article.text))
 
 

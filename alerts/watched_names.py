@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..incidents.entities.names import initials, name_words
+from ..incidents.entities.names import LEGAL_FORMS, initials, name_words
 from ..schemas.entity import EntityKind, entity_id
 from ..schemas.watchlist import SURE, NameForm, WatchedName
 from ..store.alerts.watchlists import Key
 from ..text.english.naming import COMPANY_WORDS, INSTITUTION_WORDS
 from ..text.english.places import is_city, is_demonym, is_region
-from ..text.frequencies import is_ordinary, zipf
+from ..text.frequencies import RARE, is_ordinary, zipf
 
 _ASIDE = re.compile(r"\(([^()]*)\)")
 _ALSO = re.compile(
@@ -17,8 +17,12 @@ _ALSO = re.compile(
 )
 _TRADING_AS = re.compile(r",? (?:d/?b/?a|t/a|trading as|doing business as) ", re.I)
 _DOTTED_FORM = re.compile(r",? (?:[A-Z]\.){2,}[A-Z]\.?$")
+_BODY = re.compile(r"^(?:the )?(?:corporation|(?:board of )?(?:trustees|regents|governors)) of ", re.I)
+_COUNTY = re.compile(r"^(?:the )?county of (.+)", re.I)
+_UNITED = re.compile(r"\b(U)nited (?:(S)tates(?: of America)?|(K)ingdom)(?= \w)", re.I)
 _WITHOUT_UMLAUTS = str.maketrans(dict(zip("äöüøåÄÖÜØÅ", ["ae", "oe", "ue", "oe", "aa"] * 2, strict=True)))
 _TRADES = COMPANY_WORDS | {"platforms", "worldwide", "holding", "motor", "restaurant", "restaurants", "company"}
+_REGISTERED = LEGAL_FORMS - {"group", "holdings", "co", "sa", "se", "spa", "ab"}
 _PRECEDENCE = ("given", "short", "likely", "faint", "offered")
 _DISTINCTIVE = 4.0
 """On the Zipf scale. "Cisco" is below it, and "Delta" and "Apple" are above."""
@@ -30,28 +34,37 @@ class NameIndex:
     def __init__(self, keys: Iterable[Key]) -> None:
         self._forms: dict[str, list[tuple[str, NameForm]]] = {}
         self.first_words: dict[str, int] = {}
-        """Each with the most words of a form that it begins."""
-        self._searched: set[str] = set()
-        for key in keys:
-            if key.words:
-                self._forms.setdefault(key.words.replace(" ", ""), []).append((key.name, key.form))
-                words = key.words.split()
-                self.first_words.setdefault("".join(words), 1)
-                self.first_words[words[0]] = max(len(words), self.first_words.get(words[0], 0))
-                self._searched |= {key.words} if key.form in ("given", "short", "likely") else set()
-
-    def rarest_words(self) -> set[str]:
+        """Each with the most words of a form that it may begin."""
+        self._by_rarest: dict[str, list[tuple[str, list[str]]]] = {}
+        self.rarest_words: set[str] = set()
         """One of each form that is looked for in articles."""
-        return {min(words.split(), key=zipf) for words in self._searched}
+        for key in keys:
+            if not (words := (key.words or "").split()):
+                continue
+            self._forms.setdefault("".join(words), []).append((key.name, key.form))
+            self.first_words.setdefault("".join(words), 1)
+            for word in words if key.form == "given" else words[:1]:
+                self.first_words[word] = max(len(words), self.first_words.get(word, 0))
+            if key.form in ("given", "short", "likely"):
+                self.rarest_words.add(rarest := min(words, key=zipf))
+                for word in words if key.form == "given" and words[1:] else ():
+                    if zipf(word) == zipf(rarest):
+                        self._by_rarest.setdefault(word, []).append((key.name, words))
 
-    def forms(self, words: Iterable[str]) -> Sequence[tuple[str, NameForm]]:
-        return self._forms.get("".join(words), ())
+    def forms(self, words: Sequence[str]) -> list[tuple[str, NameForm]]:
+        """The names that these words may stand for."""
+        known = self._forms.get("".join(words), [])
+        sharing = (pair for word in words for pair in self._by_rarest.get(word, ())) if words[1:] else ()
+        reworded = {name for name, whole in sharing if _rewords(words, whole)}
+        reworded -= {name for name, form in known if form != "offered"}
+        return [*(pair for pair in known if pair[0] not in reworded), *((name, "likely") for name in sorted(reworded))]
 
 
 def keys_of(watched: WatchedName) -> list[Key]:
     """Each form of the name and its aliases, the surest way that it comes about. An answer beats what is derived."""
     spellings = [watched.name, *watched.aliases]
     spellings += [spelling.translate(_WITHOUT_UMLAUTS) for spelling in spellings if not spelling.isascii()]
+    spellings += [_UNITED.sub(r"\1\2\3", spelling) for spelling in spellings if _UNITED.search(spelling)]
     forms = [form for spelling in spellings for form in _forms_of(spelling)]
     forms.sort(key=lambda pair: _PRECEDENCE.index(pair[1]), reverse=True)
     listed = {"".join(name_words(spelling)) for spelling in spellings}
@@ -65,13 +78,13 @@ def _forms_of(spelling: str) -> Iterator[tuple[tuple[str, ...], NameForm]]:
     """Brackets hold another name in "Alphabet Inc. (Google)", and none in "Acme (UK) Ltd" or "Acme (dormant)"."""
     yield name_words(spelling), "given"
     for name in _TRADING_AS.split(_ASIDE.sub(" ", spelling)):
-        words = name_words(_without_ending(name))
+        words = name_words(_without_formalities(name))
         yield from ((name_words(name), "given"), (words, "given"))
         yield from _short_forms(words)
         if len(words) == 2 and _may_stand_alone(words[1:]) and not is_ordinary(words[1]):
             yield words[1:], "faint"  # a founder's surname
         capitals = "".join(re.findall(r"\b[A-Z](?=[a-z])", name)).lower()
-        for letters in {initials(words), capitals[: len(words) + 1]}:
+        for letters in {initials(words), capitals[: len(words) + 1], capitals[: len(words) + 2]}:
             if len(letters) > 2:
                 yield (letters,), "faint"
     whole = name_words(_ASIDE.sub(" ", spelling))
@@ -83,17 +96,17 @@ def _forms_of(spelling: str) -> Iterator[tuple[tuple[str, ...], NameForm]]:
         if also or is_initials:
             yield words, "given"
         elif is_last and _may_stand_alone(words):
-            yield words, "offered" if _may_be_a_place(aside[1], words) else "given"
+            yield words, "given" if _is_plainly_a_firm(aside[1], words) else "offered"
 
 
-def _may_be_a_place(remark: str, words: Sequence[str]) -> bool:
-    """Such as "London", "EMEA", "Leeds, England" or "Head Office"."""
-    is_plain = all(is_ordinary(word) or is_region(word) for word in words)
-    return remark.isupper() or is_plain or is_region(words[-1]) or is_city("".join(words))
+def _is_plainly_a_firm(remark: str, words: Sequence[str]) -> bool:
+    """By its legal form, by a capital within it ("LabCorp"), or by its fame."""
+    has_form = len(remark.split()) > len(words) and remark.split()[-1].lower().replace(".", "") in _REGISTERED
+    return has_form or bool(re.fullmatch(r"[A-Z][a-z]{2,}[A-Z]\w+", remark)) or is_brand("".join(words))
 
 
 def longer_forms(index: NameIndex, entities: Iterable[tuple[str, str, EntityKind]]) -> list[Key]:
-    """Those of these entities, each an id, a name and a kind, whose names begin with a watched one.
+    """Those of these entities, each an id, a name and a kind, whose names begin with a watched one or reword it.
 
     "Cisco Systems" is Cisco and "Cisco Webex" is its product, while "Apple Bank" is only offered for Apple.
     """
@@ -101,9 +114,10 @@ def longer_forms(index: NameIndex, entities: Iterable[tuple[str, str, EntityKind
     for key, spelling, kind in entities:
         words = name_words(spelling)
         known = {name for name, _ in index.forms(words)}
+        keys += [Key(key, name, "offered", None) for name, form in index.forms(words) if form == "likely"]
         for length in range(len(words) - 1, 0, -1):
             for name, form in index.forms(words[:length]):
-                is_same = form == "given" and is_distinctive(words[:length]) and are_trades(words[length:])
+                is_same = form == "given" and is_distinctive(words[:length]) and _TRADES.issuperset(words[length:])
                 if name in known or form not in SURE:
                     continue
                 if is_same or kind == "product":
@@ -125,15 +139,22 @@ def is_distinctive(words: Sequence[str]) -> bool:
     return len(words) > 1 or (len(words[0]) > 2 and zipf(words[0]) < _DISTINCTIVE)
 
 
-def are_trades(words: Iterable[str]) -> bool:
-    """Whether a firm's everyday name would leave these out."""
-    return _TRADES.issuperset(words)
+def is_brand(word: str) -> bool:
+    """Known all over the world. Russian keeps such a name in Latin letters, and respells towns, people and words."""
+    return len(word) > 3 and zipf(word, "ru") > max(RARE, zipf(word) - 1) and not is_city(word)
 
 
-def _without_ending(name: str) -> str:
-    """Without a state or country after a comma, or a legal form that only its stops give away."""
+def name_a_body(words: Iterable[str]) -> bool:
+    """Whether one is a word such as "Systems", "Bank" or "Hospital"."""
+    return any(word in _TRADES or word in INSTITUTION_WORDS for word in words)
+
+
+def _without_formalities(name: str) -> str:
+    """Without "The Trustees of", a state or country after a comma, or a legal form that only its stops give away."""
+    name = _BODY.sub("", name)
     head, _, place = name.rpartition(",")
     bare = _DOTTED_FORM.sub("", (head if is_region("".join(name_words(place))) else name).strip())
+    bare = _COUNTY.sub(r"\1 County", bare)
     return bare if _may_stand_alone(name_words(bare)) else name
 
 
@@ -142,11 +163,17 @@ def _short_forms(words: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Name
         kept, dropped = words[:length], words[length:]
         if not _may_stand_alone(kept):
             continue
-        is_telling = any(is_distinctive([word]) for word in kept)
-        if are_trades(dropped):
+        is_telling = (length > 2 and name_a_body(kept)) or any(is_distinctive([word]) for word in kept)
+        if _TRADES.issuperset(dropped):
             yield kept, "short" if is_distinctive(kept) else "likely"
         else:
             yield kept, "likely" if is_telling else "offered"
+
+
+def _rewords(words: Sequence[str], whole: Sequence[str]) -> bool:
+    """Half of a name's words or more, in any order: "Ulster University", but not the "San Diego" of its university."""
+    is_most = set(whole).issuperset(words) and 2 * len(set(words)) >= max(4, len(whole))
+    return is_most and (whole[0] in words or name_a_body(words)) and _may_stand_alone(words)
 
 
 def _may_stand_alone(words: Sequence[str]) -> bool:

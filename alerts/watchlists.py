@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING
@@ -32,10 +32,10 @@ from ..store.dialect import clock
 from ..store.incidents import incidents, listing
 from ..store.profiles import snapshots
 from .concern import Concern
-from .matching import columns_of, entities_on, index_of, note_held, resolved, save_names, watched_as
-from .possible_matches import note_held_articles, read_sightings
+from .matching import NameSaver, columns_of, entities_on, index_of, note_held, resolved, watched_as
+from .possible_matches import read_sightings
 from .receivers import destinations_of, receivers_of, wording_for
-from .watched_names import as_written, keys_of
+from .watched_names import as_written
 
 if TYPE_CHECKING:
     from .apprise_client import Destination
@@ -77,13 +77,18 @@ def add_watchlist(store: Store, watchlist: Watchlist, names: Sequence[WatchedNam
     destinations = _destinations(store, watchlist)
     watchlist, warnings = _spelt_as_in_schemas(store, watchlist)
 
-    def save(connection: Connection) -> None:
-        incidents.reserve(connection, 0)
-        before = watchlists.load(connection, watchlist.name)
+    def wanted(connection: Connection) -> tuple[Watchlist, list[WatchedName]]:
         if names is None:
             _stored(connection, watchlist.name)
         held = watchlists.names(connection, watchlist.name)
-        _save(connection, watchlist, _merged(names or held, held))
+        return watchlist, _merged(names or held, held)
+
+    save_names = _prepared(store, watchlist.name, wanted)
+
+    def save(connection: Connection) -> None:
+        incidents.reserve(connection, 0)
+        before = watchlists.load(connection, watchlist.name)
+        save_names(connection)
         _keep_receivers(connection, watchlist.name, destinations)
         if watchlist.notify_env is None:
             alerts.reschedule(connection, watchlist.name, None)
@@ -99,8 +104,7 @@ def answer_offer(store: Store, name: str, watched_name: str, alias: str, accepte
     if not name_words(alias) or len(alias) > MAX_NAME_LENGTH or "\0" in alias:
         raise ConfigurationError(f"an alias has a letter or a digit, and at most {MAX_NAME_LENGTH} characters")
 
-    def save(connection: Connection) -> None:
-        incidents.reserve(connection, 0)
+    def wanted(connection: Connection) -> tuple[Watchlist, list[WatchedName]]:
         watchlist = _stored(connection, name).watchlist
         names = watchlists.names(connection, name)
         at = next((at for at, watched in enumerate(names) if watched.name.casefold() == watched_name.casefold()), None)
@@ -110,9 +114,9 @@ def answer_offer(store: Store, name: str, watched_name: str, alias: str, accepte
         if len(answers) >= MAX_ANSWERS:
             raise ConfigurationError(f"a name takes at most {MAX_ANSWERS:,} answers; put its aliases in the list")
         names[at] = names[at].model_copy(update={"answers": answers | {alias: accepted}})
-        _save(connection, watchlist, names)
+        return watchlist, names
 
-    store.run(save)
+    store.run(_prepared(store, name, wanted))
 
 
 def offers_on(store: Store, name: str, limit: int) -> list[Offer]:
@@ -240,15 +244,32 @@ def with_watchlist(connection: Connection, wanted: IncidentFilter) -> IncidentFi
     return replace(wanted, watched=resolved(connection, _stored(connection, wanted.watchlist).watchlist))
 
 
-def _save(connection: Connection, watchlist: Watchlist, names: Sequence[WatchedName]) -> None:
-    before = entities_on(connection, watchlist.name)
-    watchlists.save(connection, watchlist, len(names))
-    index = save_names(connection, watchlist.name, names, [key for watched in names for key in keys_of(watched)])
-    if before:
-        note_held(connection, watchlist, entities_on(connection, watchlist.name) - before)
-    else:
-        alerts.record_all(connection, resolved(connection, watchlist))
-    note_held_articles(connection, watchlist, index)
+def _prepared(
+    store: Store, name: str, wanted: Callable[[Connection], tuple[Watchlist, list[WatchedName]]]
+) -> Callable[[Connection], None]:
+    """The transaction that saves it. The slow work is done now, and again there only if someone else saves first."""
+
+    def stamps(connection: Connection) -> list[str | None]:
+        return [found.stamp for found in watchlists.stored(connection, name)]
+
+    with store.reading() as connection:
+        prepared_for = stamps(connection)
+        prepared = NameSaver(*wanted(connection))
+        prepared.prepare(connection)
+
+    def save(connection: Connection) -> None:
+        incidents.reserve(connection, 0)
+        saver = prepared if stamps(connection) == prepared_for else NameSaver(*wanted(connection))
+        watchlist, before = saver.watchlist, entities_on(connection, name)
+        watchlists.save(connection, watchlist, len(saver.names))
+        saver.save(connection)
+        if before:
+            note_held(connection, watchlist, entities_on(connection, name) - before)
+        else:
+            alerts.record_all(connection, resolved(connection, watchlist))
+        saver.note_articles(connection)
+
+    return save
 
 
 def _has_words(watched: WatchedName) -> bool:

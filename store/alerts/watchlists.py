@@ -15,7 +15,6 @@ from sqlalchemy import (
     delete,
     desc,
     func,
-    insert,
     literal_column,
     or_,
     select,
@@ -27,6 +26,7 @@ from ...schemas.entity import EntityKind
 from ...schemas.ontology import name_key
 from ...schemas.queries import Watched
 from ...schemas.watchlist import SURE, NameForm, Offer, WatchedName, Watchlist
+from ..bulk import insert_rows
 from ..dialect import NOW, chunks, upsert
 from ..incidents.entities import LINKING
 from ..prepared import Prepared
@@ -49,6 +49,10 @@ _WATCHING = (
 )
 _KEYS = select(watched_entities.c.entity, watched_names.c.name, *watched_entities.c["form", "words"]).join_from(
     watched_entities, watched_names, OF_ITS_NAME
+)
+_UNLESS_OFFERED = (
+    "ON CONFLICT (watchlist, entity, position) DO UPDATE SET form = excluded.form"
+    " WHERE watched_entities.form = 'offered'"
 )
 _OTHER = watched_entities.alias()
 _GIVEN_TOO = select(_OTHER.c.form).where(
@@ -100,7 +104,7 @@ def save_names(connection: Connection, watchlist: str, names: Sequence[WatchedNa
         | {"notes": watched.model_dump_json(include={"columns", "answers"})}
         for position, watched in enumerate(names)
     ]
-    connection.execute(insert(watched_names), rows)
+    insert_rows(connection, watched_names, rows)
     _insert_keys(connection, watchlist, keys, {watched.name: position for position, watched in enumerate(names)})
     connection.execute(update(watchlists).where(watchlists.c.name == watchlist).values(stamp=uuid4().hex))
 
@@ -136,11 +140,8 @@ def _insert_keys(connection: Connection, watchlist: str, keys: Sequence[Key], po
         {"watchlist": watchlist, "entity": entity, "position": positions[name], "form": form, "words": words}
         for entity, name, form, words in sorted(keys, key=lambda key: key.form == "offered", reverse=True)
     ]
-    statement = upsert(connection.dialect.name, watched_entities)
-    key, was_offered = list(watched_entities.primary_key), watched_entities.c.form == "offered"
-    changes = {"form": statement.excluded.form}
-    unique = list({(row["entity"], row["position"]): row for row in rows}.values())
-    connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changes, where=was_offered), unique)
+    unique = {(row["entity"], row["position"]): row for row in rows}
+    insert_rows(connection, watched_entities, list(unique.values()), _UNLESS_OFFERED)
 
 
 def keys(connection: Connection, watchlist: str) -> list[Key]:
@@ -165,9 +166,11 @@ def offers(connection: Connection, watchlist: str, limit: int) -> list[Offer]:
 
 
 def unseen_short_forms(connection: Connection, watchlist: str, limit: int) -> list[Key]:
-    """The likely ones of one word that no incident has yet."""
-    query = _DOUBTED.where(watched_entities.c.watchlist == watchlist, watched_entities.c.form == "likely")
-    query = query.where(~watched_entities.c.words.contains(" "), ~_SPELLINGS.exists(), ~_GIVEN_TOO.exists())
+    """Of those that no incident has yet, the likely ones of one word, and the doubtful remarks in brackets."""
+    form, words = watched_entities.c["form", "words"]
+    is_remark = (form == "offered") & func.lower(watched_names.c.name).contains("(" + words)
+    query = _DOUBTED.where(watched_entities.c.watchlist == watchlist, ~_SPELLINGS.exists(), ~_GIVEN_TOO.exists())
+    query = query.where(is_remark | ((form == "likely") & ~words.contains(" ")))
     return [Key(*row) for row in connection.execute(query.order_by(watched_entities.c.position).limit(limit))]
 
 

@@ -133,6 +133,16 @@ def test_a_doubtful_alias_is_offered_and_an_answer_outlasts_a_new_list(desk):
     assert desk.titles() == ["Databreach, Delta Air Lines"]
 
 
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_a_remark_in_brackets_and_a_rewording_are_offered(desk):
+    tell(desk.store, "a", breach("Norvane University"))
+    desk.watch("First Mutual (Leeds)", "University of Norvane")
+    assert [offer.alias for offer in watchlists.offers_on(desk.store, "suppliers", 9)] == [
+        "Norvane University",
+        "Leeds",
+    ]
+
+
 def test_an_earlier_releases_list_matches_better_without_alerting_for_what_it_held(desk):
     tell(desk.store, "a", breach("Norvane"))
     desk.watch("Norvane Systems, Inc.")

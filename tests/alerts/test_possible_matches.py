@@ -6,6 +6,7 @@ import pytest
 
 from eventwire.alerts import watchlists
 from eventwire.alerts.informants import is_only_cited
+from eventwire.alerts.matching import NameSaver
 from eventwire.alerts.mentions import find_mentions
 from eventwire.alerts.watched_names import NameIndex, keys_of
 from eventwire.schemas.watchlist import WatchedName
@@ -66,6 +67,43 @@ def test_it_alerts_once_through_copies_revisions_reruns_and_pruning(wire):
 
 
 @sqlite_only
+def test_a_name_that_comes_often_or_as_rare_initials_is_possible(wire):
+    names = "Norvane\nTidewell\nQuillon Valley Medical Center"
+    wire.run("watchlists", "add", "all", "--names", wire.write("n.txt", names))
+    scene = "A shop was breached. " + "It rained on the harbour all that day. " * 15
+    wire.tell("a", f"QVMC is shut. {scene} Then Norvane rang Tidewell, and Norvane shut its doors.")
+    assert sorted(titles(wire)[0].split(", ")) == ["Norvane", "Quillon Valley Medical Center", "possible match"]
+
+
+@sqlite_only
+def test_what_comes_while_a_list_is_prepared_is_kept(wire, monkeypatch):
+    """Another writer could not come in at all if the lock were held."""
+    prepare = NameSaver.prepare
+
+    def meanwhile(change):
+        def prepare_then_change(*arguments):
+            monkeypatch.setattr(NameSaver, "prepare", prepare)
+            prepare(*arguments)
+            change()
+
+        monkeypatch.setattr(NameSaver, "prepare", prepare_then_change)
+
+    def tell_twice():
+        wire.tell("a", breach().replace("Norvane", "Orrin"))
+        wire.mend()
+        wire.tell("a", breach("Tidewell").replace("Tidewell", "Dornex"), "second")
+
+    meanwhile(tell_twice)
+    wire.run("watchlists", "add", "all", "--names", wire.write("n.txt", "Orrin\nDornex"))
+    assert [one.name for one in watchlists.other_articles(wire.store, "all", 5)[0]] == ["Orrin"]
+    meanwhile(lambda: watchlists.answer_offer(wire.store, "all", "Orrin", "Bexley", True))
+    watchlists.answer_offer(wire.store, "all", "Dornex", "Harbrook", True)
+    assert [list(one.answers) for one in watchlists.names_on(wire.store, "all")] == [["Bexley"], ["Harbrook"]]
+    wire.tell("a", breach("Tidewell").replace("Tidewell", "Dornex") + MORE, "second")
+    assert titles(wire) == []
+
+
+@sqlite_only
 @pytest.mark.parametrize("digest", [False, True])
 def test_a_possible_match_that_becomes_an_incident(wire, digest):
     wire.run("watchlists", "add", "all", "--digest-on", "mon" * digest)
@@ -123,11 +161,26 @@ def test_what_was_held_dismissed_or_deleted_is_no_possible_match(wire):
         ("Tidewell Logistics", "Thieves hit Tidewell Solar. On Monday Tidewell said so.", None),
         ("Tidewell 50 Freight", "Thieves hit Tidewell 731 Freight.", None),
         ("Tidewell Logistics", "Thieves hit Tidewell Quillonex.", "Tidewell"),
+        ("University of Orrin", "Thieves hit Orrin University.", "Orrin University"),
+        ("NHG Orrin Valley Medical Center", "Thieves hit Orrin Valley Medical Center.", "Orrin Valley Medical Center"),
+        ("Orrin Savings Bank", "Thieves hit the Savings Bank.", None),
+        ("University of San Orrin", "Thieves hit a shop in San Orrin.", None),
+        (
+            "Central City Medical Center at Orrin",
+            "Thieves hit Central City Medical Center.",
+            "Central City Medical Center",
+        ),
+        ("Norvane Grill", "Norvane was hit. Norvane Rewards is shut.", "Norvane Norvane"),
+        ("Adobe Systems Incorporated", "A flaw is in Adobe Flash Player.", "Adobe"),
+        ("First National Bank of Orrin", "Thieves hit First National Bank of Bexley.", None),
+        ("New York City Transit Authority", "Thieves hit a shop in New York City.", None),
+        ("LG", "Thieves hit LG Electronics.", "LG"),
+        ("Orrin Bank (Leeds)", "Thieves hit a shop in Leeds.", None),
         ("American Airlines", "Thieves hit an American, he said.", None),
     ],
 )
 def test_a_name_in_an_articles_words(listed, text, written):
-    assert [text[one.start : one.end] for one in mentions_of(listed, text)] == [written] * bool(written)
+    assert " ".join(text[one.start : one.end] for one in mentions_of(listed, text)) == (written or "")
 
 
 @pytest.mark.parametrize(
@@ -139,6 +192,9 @@ def test_a_name_in_an_articles_words(listed, text, written):
         ("Norvane has found a worm in its tills.", False),
         ("Researchers at Orrin say Norvane left files open.", False),
         ("Norvane hired forensic experts.", False),
+        ("A Norvane database was found online.", False),
+        ("Security firm Norvane confirms a theft.", False),
+        ("Files were taken from Norvane. " * 4 + "They are safe, according to Norvane.", False),
     ],
 )
 def test_a_name_that_is_only_cited(text, cited):

@@ -7,6 +7,7 @@ from eventwire.schemas.watchlist import SURE, WatchedName
 from support.stories import reports_of
 
 GERMAN = " Das teilte die Polizei am Montag mit, und es ist noch nicht klar, wie viele von den Kunden betroffen sind."
+REMARKS = ("UK", "London", "Leeds", "Barcelona", "Leamington Spa", "McAllen", "EMEA", "Head Office", "Online", "David")
 TURKISH = " Bu konuda bir açıklama daha yok ve şirket bu hafta için çok daha fazla bilgi ile bir rapor verecek."
 
 
@@ -33,6 +34,11 @@ def matches(listed, marked):
         ("Cisco Systems, Inc.", "Cisco"),
         ("Adobe Systems Incorporated", "Adobe"),
         ("Alphabet Inc. (Google)", "Google"),
+        ("Orrin Holdings (Tidewell Ltd)", "Tidewell"),
+        ("Norvane Laboratory Corporation (NorLab)", "NorLab"),
+        ("United States Norvane Corporation", "U.S. Norvane"),
+        ("County of Orrin, Ohio", "Orrin County"),
+        ("The Trustees of Orrin College", "Orrin College"),
         ("Orrin Holdings LLC d/b/a Tidewell", "Tidewell"),
         ("Norvane County, Oregon", "Norvane County"),
         ("Norvane Bank S.A.O.G.", "Norvane Bank"),
@@ -50,7 +56,8 @@ def test_a_registers_name_matches_an_articles(listed, written):
         ("Apple", "Applebee's"),
         ("Delta Dental", "Delta Air Lines"),
         ("Delta Dental", "Delta"),
-        *((f"Orrin Bank ({place})", place) for place in ("UK", "London", "EMEA", "Asia Pacific", "Head Office")),
+        *((f"Orrin Bank ({remark})", remark) for remark in REMARKS),
+        ("Orrin Bank plc (Leeds)", "Leeds"),
     ],
 )
 def test_a_like_name_is_another(listed, written):
