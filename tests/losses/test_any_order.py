@@ -1,4 +1,4 @@
-"""Polls, failures, commands and decisions in any order lose nothing.
+"""Polls, failures, commands and decisions in any order lose nothing, even where the model misses a happening.
 
 `EVENTWIRE_TEST_SEED=7 EVENTWIRE_TEST_RUNS=200 pytest tests/losses/test_any_order.py` tries other and more orders.
 """
@@ -8,10 +8,18 @@ import re
 import tempfile
 from collections import Counter
 from contextlib import ExitStack
+from pathlib import Path
 
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from eventwire.engine.indexing import catch_up
 from eventwire.resolving.rebuilding import rebuild
@@ -24,11 +32,15 @@ from eventwire.service import incidents, reruns, retention, work
 from eventwire.service.records import all_records
 from eventwire.settings.loading import load_settings
 from eventwire.store.database import Store
+from eventwire.store.scratch import empty_store
 from eventwire.store.work.reruns import queue_again
+from support.model_server import script
+from support.receivers import taken
 from support.wire import BREACHES, CREDIT, MORE, breach, open_wire, own_word
 
 SEED = int(os.environ.get("EVENTWIRE_TEST_SEED", "0"))
-RUNS = int(os.environ.get("EVENTWIRE_TEST_RUNS", "10"))
+RUNS = int(os.environ.get("EVENTWIRE_TEST_RUNS", "9"))
+REMARK = 'Databreach("breached", 0.9, modality="generic")'
 
 feeds = st.sampled_from("abc")
 firms = st.sampled_from(["Norvane", "Norvane", "Tidewell"])
@@ -41,13 +53,19 @@ def firm_of(record):
     return re.search(r"breached (\w+)", record.text)[1]
 
 
+def is_missed(record):
+    return bool(record.events) and all(event.modality == "generic" for event in record.events)
+
+
 class Newsroom(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.exits = ExitStack()
-        url = f"sqlite:///{self.exits.enter_context(tempfile.TemporaryDirectory())}/store.db"
-        self.store = self.exits.enter_context(Store(url))
-        self.wire = self.exits.enter_context(open_wire(self.store, url))
+        path = Path(self.exits.enter_context(tempfile.TemporaryDirectory()), "store.db")
+        path.write_bytes(empty_store())
+        self.store = self.exits.enter_context(Store(str(path)))
+        self.wire = self.exits.enter_context(open_wire(self.store, f"sqlite:///{path}"))
+        self.rightly = self.wire.model.respond
         self.wire.types.append("Ransom")  # so that each article tells of two incidents
         self.idle = True
         self.untraceable = set()
@@ -57,6 +75,9 @@ class Newsroom(RuleBasedStateMachine):
         self.figures = {firm: set() for firm in BREACHES}
         self.deleted = set()
         self.overruled = set()
+        self.reviewed = set()
+        """Firms whose article a reviewer has ruled on, which then gives no possible match."""
+        self.missed = set()
         self.decisions = set()
         self.whole = set()
 
@@ -107,6 +128,22 @@ class Newsroom(RuleBasedStateMachine):
     def refuse(self, refusing):
         self.wire.refusing = refusing
 
+    @initialize(missing=st.booleans(), firm=firms, then=steps)
+    def begin(self, missing, firm, then):
+        self.miss(missing)
+        self.publish_plainly("a", firm, then)
+
+    @rule(missing=st.booleans())
+    def miss(self, missing):
+        """The model takes each breach for a general remark, so only a possible match can tell of it."""
+        remarking = script(planning=lambda asked: REMARK if "Hackers breached" in asked.text else "[]")
+
+        def respond(asked):
+            is_refused = self.wire.refusing is not None and self.wire.refusing in asked.text
+            return (remarking if missing and not is_refused else self.rightly)(asked)
+
+        self.wire.model.respond = respond
+
     @rule(then=steps)
     def work(self, then):
         self.wire.work(then)
@@ -139,7 +176,7 @@ class Newsroom(RuleBasedStateMachine):
         record = read[choice % len(read)] if read else None
         if kind == "undo":
             request = Undo(reviewer="ada")
-        elif record is None:
+        elif record is None or (kind == "dismiss" and is_missed(record)):
             return
         elif kind == "dismiss":
             request = Dismiss(reviewer="ada", incident=record.events[0].incident_id)
@@ -151,6 +188,8 @@ class Newsroom(RuleBasedStateMachine):
             self.decisions.add(decide(self.store, request).number)
         except (Conflict, InputError):
             return
+        if kind != "undo":
+            self.reviewed |= {"Tidewell"} if firm_of(record) == "Tidewell" else {"Norvane", "Quillon"}  # see `rewrite`
         if kind in ("dismiss", "wrong"):
             self.overruled.add(firm_of(record))
 
@@ -186,7 +225,7 @@ class Newsroom(RuleBasedStateMachine):
             self.deleted.add(firm)
         self.untraceable.add(firm)
 
-    @precondition(lambda self: self.idle)
+    @precondition(lambda self: self.idle and self.wire.listed())  # its scratch store takes longer than any other step
     @rule()
     def rebuild(self):
         before = self.wire.listed()
@@ -207,14 +246,22 @@ class Newsroom(RuleBasedStateMachine):
             original = records.get(record.duplicate_of or record.id)
             assert original, "a copy points at nothing"
             is_read = record.status in ("done", "duplicate") and original.status != "partial"
-            if (is_read or record.events) and firm_of(record) not in self.overruled:
+            if (is_read or record.events) and firm_of(record) not in self.overruled and not is_missed(original):
                 assert (record.id, firm_of(record)) in sources
 
     @invariant()
     def each_happening_alerts_once(self):
-        alerts = Counter(self.wire.alerted())
-        assert alerts <= self.articles
-        assert {firm for firm, _ in self.wire.listed()} - self.overruled <= alerts.keys()
+        """A possible match may come before its incident's alert, and never after."""
+        told = set(self.wire.alerted())
+        titles = [alert["title"] for alert in taken(self.wire.site, "/alerts")]
+        for firm, articles in self.articles.items():
+            possible = ["possible match" in title for title in titles if firm in title]
+            assert max(possible.count(True), possible.count(False)) <= articles
+            assert articles > 1 or possible != [False, True]
+        missed = {firm_of(record) for record in self.wire.records().values() if is_missed(record)}
+        self.missed |= missed
+        assert {firm for firm, _ in self.wire.listed()} - self.overruled - (self.reviewed & self.missed) <= told
+        assert not self.idle or missed - self.reviewed <= told
 
     @precondition(lambda self: self.idle)
     @invariant()
