@@ -15,7 +15,7 @@ import psutil
 
 from support.servers import NotInstalled
 
-from . import corpus, races, screening, steady, volume
+from . import commands, corpus, races, screening, steady, volume
 from .processes import Unmeasurable
 from .session import Line, Session
 
@@ -28,8 +28,12 @@ ROWS = {
     "load": volume.load,
     "screen": screening.screen,
     "large": volume.large,
+    "stored": commands.stored,
+    "feeds": commands.feeds,
+    "local": commands.local,
+    "calls": commands.calls,
 }
-ON_REQUEST = ("screen", "large")
+ON_REQUEST = ("screen", "large", "stored", "feeds", "local", "calls")
 SCRIPTS = sorted(
     path.stem
     for path in Path(__file__).parent.glob("[a-z]*.py")

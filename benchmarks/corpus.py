@@ -1,8 +1,10 @@
 """Labelled articles: CASIE and M2E2 where they are at hand, else generated ones."""
 
+import gzip
 import itertools
 import json
 import random
+from collections import deque
 from functools import cache
 from typing import Any
 
@@ -80,6 +82,14 @@ def news_mix(name: str = "test", count: int | None = None) -> list[Article]:
     mix = relevant + other_news(relevant * (MIX - 1), name)
     random.Random(0).shuffle(mix)
     return mix
+
+
+def summaries(count: int) -> list[str]:
+    """Real news of a sentence or two, all different: the latest of Wikipedia's Current events."""
+    if not IS_REAL:
+        return [row["text"] for row in short(count)]
+    with gzip.open(SHARED / "data/news/current-events.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in deque(lines, count)]
 
 
 def short(count: int) -> list[Article]:
