@@ -8,6 +8,7 @@ import ssl
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from urllib.request import getproxies
 
@@ -34,7 +35,7 @@ def reading_while(seconds_left: Callable[[], float]) -> Iterator[None]:
 
 def open_client(timeout: float, connections: int) -> httpx2.Client:
     try:
-        certificates = httpx2.create_ssl_context()
+        certificates = _certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     except OSError as error:
         name = "SSL_CERT_FILE" if os.environ.get("SSL_CERT_FILE") else "SSL_CERT_DIR"
         raise ConfigurationError(
@@ -55,6 +56,12 @@ def open_client(timeout: float, connections: int) -> httpx2.Client:
     for transport in filter(None, transports):
         transport._pool._network_backend = _WatchedBackend()
     return client
+
+
+@cache
+def _certificates(*_variables: str | None) -> ssl.SSLContext:
+    """Reading them took a third of a short `extract()` call."""
+    return httpx2.create_ssl_context()
 
 
 def _proxy_fault() -> str:

@@ -197,7 +197,8 @@ class Extraction:
                     self._rescue([item for item in head if isinstance(item, str)])
             if len(ready) < LOOK_AHEAD and (self._waiting or not self._intake_ended):
                 self._progress.wait(POLL_SECONDS * 5 if self.runtime else POLL_SECONDS)
-                time.sleep(0.02)  # results that finish together are read together
+                if len(self._waiting) > 1:
+                    time.sleep(0.02)  # results that finish together are read together
 
     def _ready(self, head: list[str | InputError]) -> list[Result | InputError | None]:
         """The finished start of the line. None stands for an extraction that a newer text has replaced."""

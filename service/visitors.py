@@ -1,15 +1,18 @@
 """Storing what a web server's visitors send. They choose a profile or a schema, and never a model or a prompt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 
 from ..agents.strategies.choice import strategy_for
+from ..engine.context import Context
+from ..engine.sweeping import sweep
 from ..exports.wording import spaced
 from ..producers.feeds.subscriptions import FeedOptions
 from ..profiles.snapshots import process_model, resolve_choices
 from ..profiles.targets import named_profile, target_of, use_implicit_profile
 from ..schemas.document import Document
-from ..schemas.errors import ConfigurationError, InputError, SchemaError
+from ..schemas.errors import ConfigurationError, EventwireError, InputError, SchemaError
 from ..schemas.loading import builtin_names
 from ..schemas.ontology import Schema
 from ..schemas.work import BULK, LIVE, Submitted
@@ -36,6 +39,8 @@ class Reception:
     """One for each web server."""
 
     def __init__(self, store: Store, settings: Settings) -> None:
+        self.worker: Context | None = None
+        """This process's own, if it has one."""
         self._store = store
         self._request = ExtractionRequest(settings)
         # A server that does its own work names no address, so that its work follows a corrected one.
@@ -73,7 +78,9 @@ class Reception:
             results = [documents.submit(connection, batch, target, priority=priority) for target in targets]
             return [max(each_way, key=lambda result: result.is_new) for each_way in zip(*results, strict=True)]
 
-        return self._store.run(store, PATIENCE)
+        submitted = self._store.run(store, PATIENCE)
+        self._wake()
+        return submitted
 
     def stored_profiles(self) -> dict[str, Profile]:
         with self._store.reading() as connection:
@@ -115,10 +122,18 @@ class Reception:
     def start_trial(self, text: str, published: datetime | None, schema: SchemaChoice, form: dict[str, str]) -> str:
         """Returns the extraction's id."""
         target = target_of(trials.NO_PROFILE, self._with_schema(schema))
-        return self._store.run(
+        extraction_id = self._store.run(
             lambda connection: trials.submit_trial(connection, text, published, form, target.snapshot, target.server),
             PATIENCE,
         )
+        self._wake()
+        return extraction_id
+
+    def _wake(self) -> None:
+        """What a visitor waits for need not wait for the next sweep."""
+        if self.worker:
+            with suppress(EventwireError):
+                sweep(self.worker)
 
     def _meant_by(self, reader: str) -> tuple[str | None, SchemaChoice | None]:
         kind, _, name = reader.partition(" ")

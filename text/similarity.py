@@ -4,6 +4,7 @@ A MinHash sketch finds candidates through an index. `compare` then reads the wor
 separates a reworded copy from a corrected number or from one template filled in with another company.
 """
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
@@ -60,7 +61,7 @@ _CREDIT_WORDS = 60
 _DATELINE = regex.compile(r"[^\n.]{0,50}?(?:\p{Lu}{2}|\))\s*(?:[-–—]+\s|[—:|])|\([^\n()]{2,30}\)|【[^\n】]{2,20}】")
 _SENTENCE_END = regex.compile(r"(?<=[.!?])\s+|\n+|(?<=。)")
 _SPELLINGS = {"our": "or", "z": "s", "nce": "nse", "ll": "l", "tre": "ter", "mme": "m", "body": "one", "wards": "ward"}
-_SPELLING = regex.compile(rf"(?<=..)(?:{'|'.join(_SPELLINGS)})")
+_SPELLING = re.compile(rf"(?<=..)(?:{'|'.join(_SPELLINGS)})")
 _PRIME = (1 << 31) - 1
 
 
@@ -149,7 +150,9 @@ class ComparableText:
     @cached_property
     def footer(self) -> tuple[int, str | None]:
         """Where the closing credits start, and the phrase that shows it."""
-        for gap in _SENTENCE_END.finditer(self.prose, pos=max(0, len(self.prose) - 10 * _CREDIT_WORDS)):
+        for gap in _SENTENCE_END.finditer(
+            self.prose, pos=max(0, len(self.prose) - 10 * _CREDIT_WORDS), concurrent=False
+        ):
             rest = self.prose[gap.end() :]
             if (phrase := _credit_phrase(_SENTENCE_END.split(rest)[0])) and _fits_a_credit(_tokens(rest)):
                 return gap.start(), phrase
@@ -344,11 +347,11 @@ def _headlines_differ(old: ComparableText, new: ComparableText, corrected: list[
 
 
 def _tokens(text: str) -> list[str]:
-    return list(_TOKEN.findall(unicodedata.normalize("NFKC", text)))
+    return list(_TOKEN.findall(unicodedata.normalize("NFKC", text), concurrent=False))
 
 
 def _fold(token: str) -> str:
-    return str(_GROUPING.sub("", token)) if token[0].isdigit() else token.casefold()
+    return str(_GROUPING.sub("", token, concurrent=False)) if token[0].isdigit() else token.casefold()
 
 
 def _is_number(word: str) -> bool:

@@ -46,6 +46,7 @@ class WebServer:
         self._socket = _listen(settings.host.strip("[]"), settings.port, strict_port)
         host, port = self._socket.getsockname()[:2]
         settings = replace(settings, port=port)  # links lead to the port that was really taken
+        reception.worker = context
         self._site = Site(settings, store, reception, Metrics(store, context), settings.flower_url or flower_url)
         config = uvicorn.Config(
             create_app(self._site),

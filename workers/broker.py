@@ -144,9 +144,10 @@ class Broker:
         arguments = _AMQP_QUEUE if self.kind == "amqp" else None
         names = list(dict.fromkeys(self.queue(declared.name) for declared in TASKS))
         queues = [Queue(name, Exchange(name), name, queue_arguments=arguments) for name in names]  # type: ignore[no-untyped-call]
-        options: dict[str, Any] = {"memory": {"polling_interval": 0.01}, "redis": _REDIS_OPTIONS}.get(self.kind, {})  # type: ignore[assignment]
+        options: dict[str, Any] = _REDIS_OPTIONS if self.kind == "redis" else {}
         return {
             "broker_url": self._url.url,
+            "broker_transport": "eventwire.workers.memory_transport:Transport" if memory else None,
             "broker_use_ssl": self._url.tls,
             "broker_transport_options": options | self._url.transport_options | {"max_retries": 0},
             "broker_connection_retry_on_startup": True,

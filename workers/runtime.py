@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from kombu.transport.memory import Channel
-
 from ..engine.declaration import PeriodicJob
 from ..engine.sweeping import sweep
 from ..schemas.errors import EventwireError, StoreUnavailable
@@ -17,6 +15,7 @@ from ..settings.all import Settings
 from ..store.database import Store
 from .broker import Broker, thread_count
 from .heartbeat import Heartbeat
+from .memory_transport import forget
 from .routes import INDEXING, PERIODIC_JOBS, TASKS, worker_jobs
 from .startup import CHECK_FORMAT_EVERY
 
@@ -75,4 +74,4 @@ class Runtime:
         self._worker.stop()
         self.context.close()
         for declared in TASKS:
-            Channel.queues.pop(self.broker.queue(declared.name), None)
+            forget(self.broker.queue(declared.name))
