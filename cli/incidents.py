@@ -103,7 +103,7 @@ def incidents(
                 _print(found, out)
         else:
             write = exports.writer(store, wanted, chosen, settings.page_address, limit)
-            with opened(OutputSettings(output=output)) as out:
+            with opened(OutputSettings(output=output), is_workbook=chosen == "xlsx") as out:
                 write(out.buffer)
 
 

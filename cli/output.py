@@ -21,7 +21,7 @@ _SQLITE = b"SQLite format 3\0"
 
 
 @contextmanager
-def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
+def opened(settings: OutputSettings, inputs: Iterable[str] = (), is_workbook: bool = False) -> Iterator[TextIO]:
     """Standard output or the `-o` file, as UTF-8 whatever the locale."""
     if settings.output in (None, "-"):
         if sys.stdout is None:
@@ -36,6 +36,9 @@ def opened(settings: OutputSettings, inputs: Iterable[str] = ()) -> Iterator[Tex
         return
     path = Path(settings.output or "").expanduser()
     refuse_database(path)
+    if path.suffix.lower() in (".xlsx", ".xls") and not is_workbook:
+        advice = "name a .csv, which Excel opens, or use `eventwire incidents -o FILE.xlsx`"
+        raise ConfigurationError(f"-o {path}: this is written as text, and not as a workbook; {advice}")
     if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise ConfigurationError(f"-o {path} is also an input, and would be overwritten; choose another name")
     try:

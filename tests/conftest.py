@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import loopback_only
 import pytest
 
 import eventwire
+from support.forking import Command
 from support.model_server import ModelServer
 
 pytest_plugins = ["support.services"]
@@ -29,7 +29,8 @@ def _guarded():
     """The file in which this process, and each that it starts, notes a socket that was refused."""
     with tempfile.NamedTemporaryFile() as notes, pytest.MonkeyPatch.context() as patch:
         patch.setenv(loopback_only.REFUSALS, notes.name)
-        patch.setenv("PYTHONPATH", str(Path(loopback_only.__file__).parent), prepend=os.pathsep)
+        for folder in (Path(__file__).parent, Path(loopback_only.__file__).parent):
+            patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
         yield Path(notes.name)
 
 
@@ -61,10 +62,19 @@ def extract(model):
 
 @pytest.fixture
 def cli():
-    """Run the real command in a process of its own."""
+    """Run the real command in a forked process of its own."""
 
     def run(*arguments, stdin=None, timeout=120):
-        command = [sys.executable, "-m", "eventwire", *map(str, arguments)]
-        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=timeout)
+        with tempfile.TemporaryDirectory() as folder:
+            streams = [Path(folder, name) for name in ("in", "out", "err")]
+            for stream, text in zip(streams, (stdin or "", "", ""), strict=True):
+                stream.write_text(text, encoding="utf-8")
+            command = Command(arguments, os.environ, Path.cwd(), *streams)
+            try:
+                code = command.wait(timeout)
+            finally:
+                command.kill()
+            printed = (stream.read_text(encoding="utf-8") for stream in streams[1:])
+            return subprocess.CompletedProcess(command.args, code, *printed)
 
     return run

@@ -1,8 +1,13 @@
 """How common a word is, from the tables that the wordfreq package ships. Nothing is downloaded."""
 
+import gzip
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
 from statistics import median
+
+import msgpack
 
 from .once import once
 from .words import plain
@@ -20,7 +25,7 @@ def zipf(word: str, language: str = "en") -> float:
 
 
 def load_tables() -> None:
-    """They take half a second, which the first article would otherwise wait for."""
+    """Ahead of the first article or page, which would otherwise wait for them."""
     for language in ("en", *_WITNESSES):
         _table(language)
 
@@ -57,16 +62,19 @@ def _table(language: str) -> dict[str, float]:
 
 @once
 def _everyday_words() -> dict[str, frozenset[str]]:
-    import wordfreq
-
     return {
         language: frozenset(plain(word) for level, words in _bands(language) if level >= _EVERYDAY for word in words)
-        for language in sorted(wordfreq.available_languages("small"))
+        for language in _files()
     }
 
 
 def _bands(language: str) -> list[tuple[float, list[str]]]:
-    import wordfreq  # takes 0.2 s, which a command that resolves nothing should not pay
-
-    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
+    _, *bands = msgpack.unpackb(gzip.decompress(_files()[language].read_bytes()))
     return [(9 - centibels / 100, words) for centibels, words in enumerate(bands)]
+
+
+@once
+def _files() -> dict[str, Path]:
+    """By language. Importing wordfreq, for its tokenizers, would take longer than reading them."""
+    folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
+    return {path.name.removeprefix("small_").partition(".")[0]: path for path in sorted(folder.glob("small_*"))}

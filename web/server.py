@@ -17,6 +17,7 @@ from ..schemas.errors import ConfigurationError
 from ..service.database import Store
 from ..service.visitors import Reception
 from ..settings.all import Settings
+from ..text.frequencies import load_tables
 from ..workers.metrics import Metrics
 from .access import check_exposure
 from .app import create_app
@@ -78,6 +79,7 @@ class WebServer:
 
     def wait(self, check: Callable[[], None] | None = None) -> None:
         """Until the command is interrupted, or `check` raises."""
+        load_tables()
         while self._thread.is_alive():
             if check:
                 check()

@@ -23,8 +23,6 @@ from .routes import TASKS
 log = structlog.get_logger()
 
 PREFIX = "eventwire."
-_ids = random.Random()
-"""For tasks. Asking the system for each would make a thread wait for the GIL again."""
 
 _REDIS_OPTIONS = {
     "visibility_timeout": 300,
@@ -114,7 +112,7 @@ class Broker:
         try:
             self._tasks[task].apply_async(
                 (reference,),
-                task_id=str(uuid.UUID(int=_ids.getrandbits(128), version=4)),
+                task_id=str(uuid.UUID(int=random.getrandbits(128), version=4)),  # uuid4 would let go of the GIL
                 argsrepr=label or reference,
                 kwargsrepr="{}",
                 priority=9 - urgency if self.kind == "amqp" else urgency,  # RabbitMQ counts the other way

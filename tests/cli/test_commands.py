@@ -123,6 +123,12 @@ def test_a_store_is_never_overwritten_as_an_output(office, tmp_path, command):
     assert "eventwire.db is a database" in office.said and (tmp_path / "eventwire.db").read_bytes() == before
 
 
+def test_text_is_not_written_under_a_workbooks_name(office, tmp_path):
+    office.status()
+    office.run("export", "-o", "Events.XLSX", code=2)
+    assert "name a .csv" in office.said and not (tmp_path / "Events.XLSX").exists()
+
+
 def test_doctor_says_what_to_mend(model, office, tmp_path):
     model.respond = Labels(ARTICLES)
     office.run("doctor", *options(model))

@@ -16,6 +16,7 @@ from eventwire.service.profiles import ExtractionRequest
 from eventwire.settings.loading import load_settings
 from eventwire.store.documents import documents, records
 from eventwire.store.work import extractions, status, steps, workers
+from support.forking import Command
 from support.labels import signature
 
 
@@ -91,14 +92,13 @@ class Processes(ExitStack):
         self._environment = {f"EVENTWIRE_{name.upper()}": str(value) for name, value in settings.items()}
 
     def start(self, *arguments, module="eventwire", **environment):
-        with (self.folder / f"{len(self.started)}.log").open("wb") as log:
-            process = subprocess.Popen(
-                [sys.executable, "-m", module, *map(str, arguments)],
-                env=os.environ | self._environment | environment,
-                cwd=self.folder,
-                stdout=log,
-                stderr=log,
-            )
+        path, environment = self.folder / f"{len(self.started)}.log", os.environ | self._environment | environment
+        with path.open("wb") as log:
+            if module == "eventwire" and "PYTEST_CURRENT_TEST" in os.environ:
+                process = Command(arguments, environment, self.folder, stdout=path, stderr=path)
+            else:
+                command = [sys.executable, "-m", module, *map(str, arguments)]
+                process = subprocess.Popen(command, env=environment, cwd=self.folder, stdout=log, stderr=log)
         self.started.append(process)
         self.callback(process.wait)
         self.callback(process.kill)
