@@ -33,7 +33,8 @@ class Transport(memory.Transport):
         super().__init__(client, **options)  # type: ignore[no-untyped-call]
         self.arrival = threading.Event()
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **options: Any) -> None:
+        assert self.cycle is not None
         started = time.monotonic()
         while True:
             self.arrival.clear()
