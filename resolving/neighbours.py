@@ -12,6 +12,7 @@ from ..store.incidents import coverage, incidents, listing
 from ..store.incidents.details import IncidentDetailReader
 from ..store.review import rulings
 from ..text.frequencies import zipf
+from ..text.terms import terms
 from ..text.words import plain
 
 MAX_NEAR_MISSES = 5
@@ -38,7 +39,7 @@ def near_misses(connection: Connection, incident: Incident) -> list[NearMiss]:
 
 def related_coverage(connection: Connection, incident: Incident) -> list[Coverage]:
     """Articles that name its subject and read like its reports, but have no event of its type. The earliest first."""
-    words = (incident.subject or "").split()
+    words = [word for word in (incident.subject or "").split() if terms(word)]
     if not words or (own := _traits(connection, incident)) is None:
         return []
     related = []

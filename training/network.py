@@ -9,6 +9,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
+from ..agents.strategies.student.lattice import tag_count
 from ..llm.local.heads import bans
 from ..schemas.local import Floats
 from ..schemas.student import REACH, ModelCard
@@ -28,12 +29,13 @@ class Tagger(nn.Module):
 
     def __init__(self, labels: int) -> None:
         super().__init__()
-        self.parts = nn.Linear(2 * HIDDEN, 1 + 4 * labels + 4 + labels)
+        tags = tag_count(labels)
+        self.parts = nn.Linear(2 * HIDDEN, tags + 4 + labels)
         self.parts.bias.data[0] = 4.0  # most words are outside every span
         positions = torch.eye(4).repeat_interleave(labels, dim=0)
         shared = torch.cat([positions, torch.eye(labels).repeat(4, 1)], dim=1)
         self.sums: Tensor
-        self.register_buffer("sums", torch.cat([torch.eye(1 + 4 * labels), nn.functional.pad(shared, (0, 0, 1, 0))], 1))
+        self.register_buffer("sums", torch.cat([torch.eye(tags), nn.functional.pad(shared, (0, 0, 1, 0))], 1))
 
     def summed(self) -> tuple[Tensor, Tensor]:
         return self.sums @ self.parts.weight, self.sums @ self.parts.bias

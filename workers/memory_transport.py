@@ -39,7 +39,7 @@ class Transport(memory.Transport):
         while True:
             self.arrival.clear()
             with suppress(Empty):
-                self.cycle.get(self._deliver, timeout=timeout)
+                self.cycle.get(self._deliver, timeout=timeout)  # type: ignore[no-untyped-call]
                 return
             if timeout is not None and time.monotonic() - started >= timeout:
                 raise TimeoutError

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, or_, select
 
 from ...schemas.incident import Incident
 from ...text.wording import LONGEST
+from ..documents.search import may_hold
 from ..tables.core import documents, extractions, records, texts
 from ..tables.incidents import incidents, reports
 from ..work.extractions import TEXT_OF_EXTRACTION
@@ -48,6 +49,7 @@ def nearby_articles(connection: Connection, incident: Incident, word: str) -> li
         .join(documents, documents.c.id == records.c.document_id)
         .where(or_(*(records.c.number.between(end - REACH, end + REACH) for end in set(ends))), own)
         .where(extractions.c.status.in_(["done", "partial"]), ~of_the_type.exists())
+        .where(may_hold(connection, [word]))
         .where(opening.contains(word, autoescape=True) | documents.c.title.contains(word, autoescape=True))
         .order_by(func.abs(records.c.number - ends[0]))
     )

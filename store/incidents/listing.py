@@ -254,7 +254,8 @@ def matching(connection: Connection, query: Query, wanted: IncidentFilter) -> Qu
     if wanted.watched:
         query = query.where(*on_watchlist(wanted.watched))
     if wanted.types:
-        query = query.where(incidents.c.event_type.in_(wanted.types))
+        spellings = [func.lower(name) for name in wanted.types]
+        query = query.where(func.lower(incidents.c.event_type).in_(spellings))
     if wanted.profiles:
         query = query.where(incidents.c.profile.in_(wanted.profiles))
     if wanted.modalities:

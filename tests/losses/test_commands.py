@@ -318,7 +318,7 @@ class Killed(BaseException):
 
 
 def die_before_the_commit(wire, monkeypatch):
-    def dying(*_):
+    def dying(*_, **__):
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):

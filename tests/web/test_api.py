@@ -116,7 +116,7 @@ def test_incidents_are_filtered_and_paged_without_repeats_while_more_arrive(serv
     def ids(**query):
         return [each["id"] for each in next(pages(client, "/api/v1/incidents", **query))]
 
-    assert ids(q="dunf") == [made[1]]
+    assert ids(q="dunf") == ids(q="dunf", type="databreach") == [made[1]]
     assert ids(modality="negated") == ids(source="other", all=True) == [denial]
     assert (
         ids(source="other")
