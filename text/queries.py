@@ -7,7 +7,7 @@ from .english.words import FUNCTION_WORDS
 
 MAX_CHARACTERS, MAX_TERMS = 500, 12
 
-_TERM = re.compile(r"""(-(?=[^\W\d]|["“„«]))?(?:["“„«]([^"“”»]*)["“”»]?|([^\s"“”„«»]+))""")
+_TERM = re.compile(r"""([-–—−](?=[^\W\d]|["“„«]))?(?:["“„«]([^"“”»]*)["“”»]?|([^\s"“”„«»]+))""")
 _LETTER = re.compile(r"[^\W_]")
 _ASKING = frozenset({"which", "who", "what", "when", "where", "how", "did", "does", "were", "has", "have", "any"})
 _VAGUE = frozenset({"happened", "been", "got", "do", "know", "news", "recently"})
@@ -41,8 +41,9 @@ def parse(typed: str) -> Query:
     found = [(minus, phrase, word) for minus, phrase, word in found if _LETTER.search(phrase + word)]
     is_question = len(found) > 2 and (typed.rstrip().endswith("?") or found[0][2].lower() in _ASKING)
     for place, (minus, phrase, word) in enumerate(found):
-        if word in ("AND", "OR", "NOT") and 0 < place < len(found) - 1:
-            operator = word
+        is_between = word in ("AND", "OR", "or") and place > 0
+        if (is_between or word == "NOT") and place < len(found) - 1:
+            operator = word.upper()
             continue
         if is_question and _only_asks(word.rstrip("?,"), is_first=not place):
             continue

@@ -1,10 +1,11 @@
 """Query parameters that the pages and the API share."""
 
-from datetime import date
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from typing import Annotated, Any
 
 from fastapi import HTTPException
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from ..schemas.entity import Entity
 from ..schemas.event import Modality
@@ -14,6 +15,7 @@ from ..service.database import Store
 from ..service.entities import get_entity
 from ..service.incidents import get_incident, get_story, last_change
 from ..service.records import ids_starting_with
+from ..text.dates import read_date
 
 ID_LENGTH = 24
 ARTICLE_SEARCH = 'Words that the headline or text must hold. Also "a phrase", this OR that, -without and prefix*.'
@@ -26,6 +28,19 @@ def _cursor(value: str) -> str:
     return value
 
 
+def _moment(value: object) -> datetime:
+    with suppress(ValueError, OverflowError):
+        found = read_date(value) or datetime.fromisoformat(str(value))  # 1970-01-01 is a fair bound, but no article's
+        return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
+    raise ValueError("Write a date such as 2026-03-16 or 2026-03-16T09:00:00Z")
+
+
+def _day(value: object) -> date:
+    return _moment(value).date()
+
+
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+Day = Annotated[date, BeforeValidator(_day)]
 Cursor = Annotated[str, AfterValidator(_cursor)]
 NextCursor = Annotated[str | None, Field(description="Null on the last page.")]
 Profiles = Annotated[list[str], Field(max_length=100, description="Only these profiles. Repeatable.")]
@@ -72,8 +87,8 @@ class Filters(Kinds):
         max_length=500,
         description="Words that the title, the sentence or the values must hold, or any name of an entity.",
     )
-    since: date | None = Field(None, description="On or after this day, in UTC.")
-    until: date | None = Field(None, description="On or before this day, in UTC.")
+    since: Day | None = Field(None, description="On or after this day, in UTC.")
+    until: Day | None = Field(None, description="On or before this day, in UTC.")
     by: DatedBy = Field(
         "reported",
         description="Whether `since` and `until` go by the first report, or by the first day of `occurred`. "

@@ -23,6 +23,7 @@ FINDS = {
     "clinic": ["hospital company", "Tidewell", "breach -paid", 'breach NOT "data breach"', "Which hospitals refused?"],
     "ferry clinic": ["data breach", "ransom*", "(paid OR refused) AND data", "breach: ^ + \\ \x00", " breached "],
     "chinese": ["诺凡", "客户 黑客"],
+    "ferry chinese": ["kiosk or 诺凡", "Which kiosks or 诺凡?"],
     "others": ["ХАКЕРЫ", "قراصنة", "हैकर्स", "ขโมย", "café", "½", "ﷺ"],
     "": ["凡诺", '"breach data"', "cve-2026-111", "-paid", "NEAR(a b)", "*", '"', "' & !", "OR", "words:x"],
 }
@@ -46,6 +47,11 @@ def test_whatever_is_typed_finds_the_same_in_both_databases(office, monkeypatch)
         assert {words: found(office, words) for words in expected} == expected
         listed = records.headlines(office.store, RecordFilter(words="breach"), 5)
         assert [headline.source_id for headline in listed] == ["clinic", "ferry"]
+
+
+def test_a_word_is_excluded_wherever_it_stands_and_by_any_dash():
+    for typed in ("NOT paid breach", "breach –paid", "—paid breach", "breach −paid"):
+        assert parse(typed) == parse("breach -paid")
 
 
 def test_the_index_follows_revisions_pruning_and_deleting(office, monkeypatch):

@@ -32,6 +32,9 @@ def test_it_compares_with_the_period_before_and_ranks_by_watchlist_sources_and_s
         "| Databreach | 8 | 0 | +8 |\n| Ransom | 0 | 1 | −1 |\n\nThe period before is 9 Mar 2026 to 15 Mar 2026.\n"
         in brief
     )
+    assert client.get(f"{BRIEF}&since=2026-3-16&until=22+March+2026").text == brief
+    assert client.get("/api/v1/records?since=2026-3-16").status_code == 200
+    assert "until: Write a date such as 2026-03-16" in client.get(f"{BRIEF}&until=01/02/2026").text
     assert "**Watched names hit:** Orrin Ltd (databreach).\n" in brief
     assert re.findall(r"## \d\. (\w+)", brief)[:2] == ["Orrin", "Velmark"]
     assert len(re.findall(r"^\| \w+ \| \[Databreach\]", brief, re.M)) == 2

@@ -101,6 +101,21 @@ def test_uploads_are_read_once_and_a_namesake_replaces_nothing(serve, sqlite, mo
     assert "Queued 2 articles." in page and "the rest was left out" in page
 
 
+def test_an_upload_says_what_it_could_not_read_in_the_forms_own_words(serve, sqlite):
+    dated = "text,date\nOne.,2017-11-3\nTwo.,01/02/2017\nThree.,03/04/2017\nFour.,soon\n"
+    files = {"a.csv": dated, "b.csv": "name,alias\nA,B\n", "c.opml": "<opml><body/></opml>"}
+    page = post(serve(sqlite), "/files", [("files", file) for file in files.items()]).text
+    assert "Queued 4 articles." in page and "cannot be read and was left unknown" in page
+    assert page.count("is ambiguous") == 1 and "choose Day first or Month first" in page
+    assert "--text-field" not in page and "feeds import" not in page
+
+
+def test_addresses_may_be_pasted_with_commas_between_them(serve, sqlite):
+    typed = "http://127.0.0.1:9/1,2, http://127.0.0.1:9/b;http://127.0.0.1:9/c ,\nhttp://127.0.0.1:9/d;"
+    post(serve(sqlite), "/feeds", addresses=typed)
+    assert sorted(followed(sqlite)) == [f"http://127.0.0.1:9/{path}" for path in ("1,2", "b", "c", "d")]
+
+
 def test_a_schema_becomes_a_profile_and_a_change_is_compared_before_it_applies(serve, sqlite, tmp_path):
     web = serve(sqlite, working=True)
 

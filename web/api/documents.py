@@ -13,7 +13,7 @@ from ...schemas.record import Record, Status
 from ...service import records
 from ...service.intake import BATCH_DOCUMENTS
 from ...text.dates import read_date
-from ..queries import ARTICLE_SEARCH, NextCursor, Paged, Profiles, cursor_at, whole_id
+from ..queries import ARTICLE_SEARCH, Moment, NextCursor, Paged, Profiles, cursor_at, whole_id
 from ..site import Site, ThisSite
 
 router = APIRouter()
@@ -96,7 +96,7 @@ class RecordQuery(Paged, extra="forbid"):
     status: list[Status] = Field([], max_length=7, description="Only these statuses. Repeatable.")
     profile: Profiles = Field([])
     source: str | None = Field(None, description="A part of the record's `source`.")
-    since: datetime | None = Field(None, description="Stored or revised at or after this time; UTC unless it says.")
+    since: Moment | None = Field(None, description="Stored or revised at or after this time; UTC unless it says.")
     limit: int = Field(100, ge=1, le=500, description="Records in a page, at most.")
 
 

@@ -1,5 +1,6 @@
 """What the tools return. An article's words lie under `quoted`, so that an assistant can tell them from the rest."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Generic, Protocol, TypeVar
@@ -73,6 +74,12 @@ class Contents(BaseModel):
     last_reported: str | None
     profiles: list[str]
     watchlists: list[str]
+
+
+def without_flags(message: str) -> str:
+    """A message that the commands share, with the tools' arguments in place of their options."""
+    message = message.replace("--search", "--query").replace(" (all=True in Python)", "").replace("; check --db", "")
+    return re.sub(r"--(query|since|until|by|all)\b", r"`\1`", message)
 
 
 def incident_of(detail: IncidentDetail, sources: list[Article], page: str) -> Incident:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from ...schemas.errors import EventwireError
 from ...service.database import Store
-from .answers import NOTICE
+from .answers import NOTICE, without_flags
 from .tools import Tools
 
 INSTRUCTIONS = f"""Eventwire holds news articles, and the incidents that a model has read from them.
@@ -33,13 +33,14 @@ class Server(MCPServer[None]):
         known = inspect.signature(self._functions[name]).parameters if name in self._functions else arguments
         if unknown := arguments.keys() - known.keys():  # a misspelt filter would otherwise narrow nothing, unnoticed
             raise ToolError(f"{name} has no argument {min(unknown)!r}; it takes {', '.join(known) or 'none'}")
+        given = {key: value for key, value in arguments.items() if value not in (None, "")}
         try:
-            return await super().call_tool(name, arguments, *rest, **options)
+            return await super().call_tool(name, given, *rest, **options)
         except ToolError as error:
             match error.__cause__:
                 case ValidationError() as cause:
                     faults = (f"{fault['loc'][0]}: {fault['msg']}" for fault in cause.errors())
-                    raise ToolError("; ".join(faults)) from None
+                    raise ToolError("; ".join(faults).replace("Value error, ", "")) from None
                 case HTTPException(detail=cause) | (EventwireError() as cause):
-                    raise ToolError(str(cause)) from None
+                    raise ToolError(without_flags(str(cause))) from None
             raise

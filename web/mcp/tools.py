@@ -1,6 +1,5 @@
 """The tools. Their docstrings and argument descriptions are what an assistant reads."""
 
-from datetime import date
 from typing import Annotated
 
 from pydantic import Field
@@ -13,8 +12,8 @@ from ...service import incidents, records
 from ...service.database import Store
 from ...service.filters import incident_filter
 from ...service.profiles import check_known, profile_names
-from ..queries import ARTICLE_SEARCH, Cursor, cursor_at, issued, known_incident
-from .answers import Answer, Article, Contents, Incident, article_of, incident_of
+from ..queries import ARTICLE_SEARCH, Cursor, Day, cursor_at, issued, known_incident
+from .answers import Answer, Article, Contents, Incident, article_of, incident_of, without_flags
 
 SOURCES_IN_A_LIST = 2
 PART = 12_000
@@ -24,7 +23,7 @@ Id = Annotated[str, Field(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
 Name = Annotated[Id | None, Field(description="One that `describe_store` lists.")]
 Limit = Annotated[int, Field(ge=1, le=50, description="Items in a page, at most.")]
 Following = Annotated[Cursor | None, Field(description="The `next_cursor` of the page before.")]
-Day = Annotated[date | None, Field(description="As 2026-03-16, in UTC. The day itself is included.")]
+Bound = Annotated[Day | None, Field(description="As 2026-03-16, in UTC. The day itself is included.")]
 
 
 class Tools:
@@ -51,8 +50,8 @@ class Tools:
         entity: Annotated[Id | None, Field(description="Only about this party, by any of its names.")] = None,
         watchlist: Name = None,
         profile: Name = None,
-        since: Day = None,
-        until: Day = None,
+        since: Bound = None,
+        until: Bound = None,
         by: Annotated[DatedBy, Field(description="What `since` and `until` go by.")] = "reported",
         min_confidence: Annotated[float, Field(ge=0, le=1)] = 0,
         all: Annotated[bool, Field(description="Background, denials and prospects too, not only news.")] = False,
@@ -78,6 +77,7 @@ class Tools:
             watchlist=watchlist,
             all=all,
         )
+        notes = [without_flags(note) for note in notes]
         if query.strip() and not incidents.list_incidents(self._store, wanted, 1, None)[0]:
             wanted = incidents.widened(self._store, wanted)
             notes.append("No incident has all the words. Any listed has some, and comes from an article that has all.")

@@ -1,7 +1,8 @@
 """Where the news comes from: adding, pausing and removing feeds, and uploading files."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -11,6 +12,8 @@ from pydantic import Field
 from ...exports.wording import counted
 from ...producers import uploads
 from ...producers.feeds.discovery import read_opml
+from ...producers.files.origin import Result
+from ...schemas.document import Document
 from ...schemas.errors import ConfigurationError, InputError
 from ...service import feeds
 from ...service.intake import take_in
@@ -28,6 +31,15 @@ router = APIRouter()
 MAX_FEEDS = 1000
 """In one form."""
 FAULTS_SHOWN = 5
+
+# A comma within an address is part of it.
+_BETWEEN_ADDRESSES = re.compile(r"[,;]?(?:\s|$)|[,;](?=https?://)")
+_ADVICE = {
+    "choose one with --text-field": "type one under “A table's column of text”",
+    "pass --date-order dmy or mdy": "choose Day first or Month first",
+    "add them with `eventwire feeds import`": "choose it under “Add feeds”",
+}
+"""The readers' advice for a command, and the same for this page."""
 
 
 class FeedsForm(Parameters):
@@ -51,7 +63,7 @@ def feeds_page(request: Request) -> Response:
 @router.post("/feeds")
 def add(site: ThisSite, request: Request, form: Annotated[FeedsForm, Form()]) -> Response:
     """A typed feed that is there takes the chosen reader. An imported one stays as it is, as with `feeds import`."""
-    typed = dict.fromkeys(form.addresses.split())
+    typed = dict.fromkeys(filter(None, _BETWEEN_ADDRESSES.split(form.addresses)))
     try:
         listed = [url for name, data in chosen_files([form.opml]) for url in read_opml(data, name) if url not in typed]
         if not 0 < (count := len(typed) + len(listed)) <= MAX_FEEDS:
@@ -92,7 +104,17 @@ def upload(site: ThisSite, request: Request, form: Annotated[FilesForm, Form()])
     except (ConfigurationError, InputError) as error:
         return refusal_page(request, 422, str(error))
     faults, is_new = [], dict[str, bool]()
-    for batch in take_in(uploads.read_uploads(files, settings), site.store, targets, None):
+    notes: dict[str, str] = {}
+
+    def noting() -> Iterator[Result]:
+        """Keeps the first note of each kind, such as that a date is ambiguous."""
+        for result in uploads.read_uploads(files, settings):
+            if isinstance(result, Document) and result.note:
+                kind = re.sub(r"'.*?'|\d+", "", result.note)
+                notes.setdefault(kind, f"In {result.source.rpartition('/')[2]}: {result.note}")
+            yield result
+
+    for batch in take_in(noting(), site.store, targets, None):
         for item in batch:
             if isinstance(item, InputError):
                 faults.append(f"Not read: {item}")
@@ -102,9 +124,8 @@ def upload(site: ThisSite, request: Request, form: Annotated[FilesForm, Form()])
         return _page(request, _first_few("bad", faults), 422)
     new = sum(is_new.values())
     known = f"; {len(is_new) - new:,} already stored" if new < len(is_new) else ""
-    return notices.redirect(
-        "/feeds", [("good", f"Queued {counted(new, 'article')}{known}"), *_first_few("bad", faults)]
-    )
+    remarks = _first_few("bad", faults) + _first_few("warn", list(notes.values()))
+    return notices.redirect("/feeds", [("good", f"Queued {counted(new, 'article')}{known}"), *remarks])
 
 
 def refusal_page(request: Request, status: int, problem: str) -> Response:
@@ -114,7 +135,10 @@ def refusal_page(request: Request, status: int, problem: str) -> Response:
 
 def _first_few(tone: Literal["warn", "bad"], texts: Sequence[str]) -> list[Notice]:
     more = [f"And {len(texts) - FAULTS_SHOWN:,} more"] if texts[FAULTS_SHOWN:] else []
-    return [(tone, text) for text in (*texts[:FAULTS_SHOWN], *more)]
+    shown = texts[:FAULTS_SHOWN]
+    for for_command, for_page in _ADVICE.items():
+        shown = [text.replace(for_command, for_page) for text in shown]
+    return [(tone, text) for text in (*shown, *more)]
 
 
 def _page(request: Request, said: Sequence[Notice], status: int = 200) -> Response:
