@@ -33,8 +33,11 @@ def _swap_sides(ours: Traits, theirs: Traits) -> bool:
 def _are_strangers(ours: Traits, theirs: Traits) -> bool:
     """A notice written from a template differs from the last in nothing but the name."""
     one, other = ours.chief_name, theirs.chief_name
-    if one and other and not is_known(ours, [one], theirs, [other]):
-        return True
+    if one and other and not one.is_like(other):
+        # The weightiest name of several notices is a word that they share, so that the next has it too shows nothing.
+        sides = (ours, one, theirs), (theirs, other, ours)
+        if not any(rest.mentions(name) for own, name, rest in sides if name.ids or own.summary.reports == 1):
+            return True
     for role in deciding_roles(ours.event_type):
         # "A hospital" may be any party, but toasters are no kettles.
         here, there = ([n for n in side.names.get(role.name, []) if n.ids or not role.kind] for side in (ours, theirs))

@@ -113,17 +113,21 @@ def test_an_article_that_only_mentions_another_victim_is_not_that_victims_incide
     assert tell(store, "b", "Hackers [Databreach breached] {victim Norvane}, a rival of Harbrook.") != first
 
 
-def test_notices_from_one_template_stay_apart_though_their_subject_is_the_same_description(store):
+@pytest.mark.parametrize("is_mixed", [False, True])
+def test_notices_from_one_template_stay_apart_though_their_subject_is_the_same_description(is_mixed):
+    """Nor does one wrong merge, whose weightiest name is the word that all share, draw in the rest."""
     notice = (
         "On Friday {0} Freight [PatchVulnerability patched] a flaw in its {{vulnerable_system booking portal}}, which "
         "let intruders read shipping manifests, invoices and customs declarations. Hauliers who use {0} Freight should "
         "reset their passwords. Deliveries ran on time, and no cargo went astray."
     )
-    batch = [prepare(firm, notice.format(firm), published=None) for firm in ("Harbrook", "Norvane", "Tidewell")]
+    firms = ["Harbrook", "Norvane", "Tidewell"]
+    mixed = ["Dorvel Freight and Kelmar", "Kelmar Freight and Velcor", "Velcor Freight and Dorvel"] * is_mixed
+    batch = [prepare(firm, notice.format(firm), published=None) for firm in mixed + firms]
     for article_read in batch:
         [event] = article_read.extracted
         subject = Evidence(**event.arguments["vulnerable_system"][0].model_dump(include={"text", "start", "end"}))
         article_read.extracted = [event.model_copy(update={"happening": "1", "report": Happening(subject=subject)})]
     with Regrouping() as scratch:
         scratch.add_all(batch)
-    assert len({article_read.resolved[0].incident_id for article_read in batch}) == 3
+    assert len({article_read.resolved[0].incident_id for article_read in batch}) == 3 + is_mixed
