@@ -1,7 +1,7 @@
 """The safety net under extraction: articles that name a watched name, and which of them alert as possible matches."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from ..incidents.entities.names import name_words
@@ -38,6 +38,8 @@ class ResolvedArticle:
     text: str
     events: Sequence[Event]
     """As decisions leave them, with their entities and `incident_id`."""
+    reports: Mapping[str, Incident] = field(default_factory=dict)
+    """By an incident's id, what this article alone says of it."""
 
 
 def note_articles(
@@ -46,9 +48,9 @@ def note_articles(
     index: NameIndex,
     articles: Sequence[ResolvedArticle],
     incidents: Mapping[str, Incident],
-    watched: Mapping[str, str],
+    watched: Mapping[str, Sequence[str]],
 ) -> None:
-    """After their incidents have alerted. `watched` gives the list's name for each of those incidents' entities."""
+    """After their incidents have alerted. `watched` gives the list's names for each of those incidents' entities."""
     in_any_role = watchlist.model_copy(update={"roles": ()})
     matching = watchlists.still_matching(connection, in_any_role, list(incidents), watched) if watched else set()
     seen: list[Seen] = []
@@ -152,11 +154,11 @@ def _is_possible(
     mentions: Sequence[Mention],
     own: Sequence[Incident],
     matching: Collection[str],
-    watched: Mapping[str, str],
+    watched: Mapping[str, Sequence[str]],
 ) -> bool:
     """Whether the article opens with the name, and neither a `matching` incident nor its words give it a part."""
     name, in_title = mentions[0].name, mentions[0].in_title
-    naming = (incident for incident in own if any(watched.get(entity.id) == name for entity in incident.entities))
+    naming = (incident for incident in own if any(name in watched.get(one.id, ()) for one in incident.entities))
     holding = [incident for incident in naming if incident.id in matching]
     subjects = {name_words(incident.subject) for incident in own if incident.subject}
     is_subject = any(mention.words in subjects for mention in mentions)

@@ -18,8 +18,9 @@ from ..store.alerts import alerts, outbox, sightings, watchlists
 from ..store.database import Connection, Store
 from ..store.incidents.details import IncidentDetailReader
 from .concern import Concern
-from .matching import columns_of, index_of, with_watched_names
+from .matching import index_of
 from .possible_matches import foretold_among, read_sightings
+from .watching import Names, columns_of, watched_as
 from .wording import AlertFormatter
 
 if TYPE_CHECKING:
@@ -92,12 +93,12 @@ def post_alerts(store: Store, name: str) -> list[str]:
             return []
         receivers = receivers_of(connection, name, destinations)
         outbox.save_receivers(connection, receivers)
-        pendings = list(map(_pending, due))
-        pendings += [_pending([], numbers) for numbers in possible]
+        pendings = [PendingAlert(alerts=list(story)) for story in due]
+        pendings += [PendingAlert(possible=numbers) for numbers in possible]
         if watchlist.digest_at is not None:
-            pendings = [_pending(list(chain(*due)), list(chain(*possible)), is_digest=True)]
+            pendings = [PendingAlert(alerts=list(chain(*due)), possible=list(chain(*possible)), is_digest=True)]
         messages = [
-            (digest(receiver.id, one.incidents, *one.possible, *one.gained), receiver.id, one.model_dump_json())
+            (digest(receiver.id, *one.possible, *one.alerts), receiver.id, one.model_dump_json())
             for receiver in receivers
             for one in pendings
         ]
@@ -105,11 +106,6 @@ def post_alerts(store: Store, name: str) -> list[str]:
         return [receiver.id for receiver in receivers]
 
     return store.run(post)
-
-
-def _pending(due: Sequence[tuple[str, str]], possible: Sequence[int] = (), is_digest: bool = False) -> PendingAlert:
-    first, gained = [key for key, name in due if not name], [(key, name) for key, name in due if name]
-    return PendingAlert(incidents=first, gained=gained, possible=list(possible), is_digest=is_digest)
 
 
 def send_alert(store: Store, settings: Settings, receiver: Receiver, message: outbox.Message) -> "SendFailure | None":
@@ -144,31 +140,28 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
 
 
 def _to_tell(connection: Connection, watchlist: Watchlist, pending: PendingAlert) -> list[IncidentDetail]:
-    """A story's first alert tells of every name but those that it gained, which have alerts of their own."""
-    first = dict.fromkeys(alerts.to_tell(connection, watchlist.name, pending.incidents))
-    stories = alerts.known_stories(connection, watchlist.name, [*first, *(key for key, _ in pending.gained)])
-    gained = [
-        (sibling, name) for key, name in pending.gained if key in stories for sibling in stories[key].incident_ids
-    ]
-    current = list(dict.fromkeys([*first, *(key for key, _ in gained)]))
-
-    def is_told(key: str, name: str) -> bool:
-        return (key, name) in gained or (key in first and name not in stories[key].gained)
-
-    details = with_watched_names(
-        connection, IncidentDetailReader(SOURCES_READ).read(connection, current), watchlist.name
-    )
-    named = details[0].watched if details else {}
-    still = watchlists.still_matching(connection, watchlist, current, named)
+    """Each incident with the names that are told of in it: those whose first alert in its story is one of these."""
+    due = dict.fromkeys([*((key, "") for key in pending.incidents), *pending.alerts])
+    stories = alerts.stories_of(connection, watchlist.name, list(dict.fromkeys(key for key, _ in due)))
+    noted = {key: stories[own].alerts for own, _ in due if own in stories for key in stories[own].incident_ids}
+    details = IncidentDetailReader(SOURCES_READ).read(connection, list(noted))
+    entity_ids = {entity.id for detail in details for entity in detail.incident.entities}
+    entity_ids.update(alert.entity for story in stories.values() for alert in story.alerts)
+    named = watched_as(connection, entity_ids).get(watchlist.name, {})
+    still = watchlists.still_matching(connection, watchlist, list(noted), named)
     concern = Concern(connection)
-    about = {
-        key: [one for one in concern.entities(watchlist, detail.incident, named) if is_told(key, named[one])]
-        for detail in details
-        if (key := detail.incident.id) in still
-    }
-    # A watched firm that only found the fault is not what the alert is about.
-    watched = {entity_id: named[entity_id] for entity_ids in about.values() for entity_id in entity_ids}
-    return [replace(detail, watched=watched) for detail in details if about.get(detail.incident.id)]
+
+    def is_told(key: str, names: Names) -> bool:
+        own = (alert for alert in noted[key] if not alert.entity or named.get(alert.entity) == names)
+        return next(own, None) in due
+
+    told = []
+    for detail in details:
+        key = detail.incident.id
+        about = concern.entities(watchlist, detail.incident, named) if key in still else ()
+        if watched := {entity: named[entity] for entity in about if is_told(key, named[entity])}:
+            told.append(replace(detail, watched=watched))
+    return told
 
 
 def _still_possible(connection: Connection, found: watchlists.StoredWatchlist, numbers: list[int]) -> list[Sighting]:

@@ -32,10 +32,11 @@ from ..store.dialect import clock
 from ..store.incidents import incidents, listing
 from ..store.profiles import snapshots
 from .concern import Concern
-from .matching import NameSaver, columns_of, entities_on, index_of, note_held, resolved, watched_as
+from .matching import NameSaver, entities_on, index_of, note_held, resolved
 from .possible_matches import read_sightings
 from .receivers import destinations_of, receivers_of, wording_for
 from .watched_names import as_written
+from .watching import columns_of, watched_as
 
 if TYPE_CHECKING:
     from .apprise_client import Destination
@@ -187,7 +188,7 @@ def watched_in(store: Store, name: str, found: Sequence[Incident], any_role: boo
         watched = watched_as(connection, entity_ids).get(name, {})
         for incident in found:
             about = watched if any_role else concern.entities(watchlist, incident, watched)
-            own = (watched[entity.id] for entity in incident.entities if entity.id in about)
+            own = (one for entity in incident.entities if entity.id in about for one in watched[entity.id])
             names[incident.id] = list(dict.fromkeys(own))
     return names
 

@@ -182,8 +182,8 @@ def _who(story: Sequence[IncidentDetail]) -> str:
     """`Databreach and Ransom: Harbrook Freight (victim, as HBF)`."""
     roles: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
-    for entity in (entity for detail in story for entity in detail.incident.entities):
-        if name := story[0].watched.get(entity.id):
+    for watched, entity in ((detail.watched, entity) for detail in story for entity in detail.incident.entities):
+        for name in watched.get(entity.id, ()):
             roles.setdefault(name, []).append(spaced(entity.role or "subject"))
             spellings.setdefault(name, "" if entity.name.casefold() in name.casefold() else f", as {entity.name}")
     parts = (f"{name} ({' and '.join(dict.fromkeys(own))}{spellings[name]})" for name, own in roles.items())

@@ -101,13 +101,6 @@ class Changes:
     def leads_to(self, incident_id: str) -> str:
         return self._joins.get(incident_id, incident_id)
 
-    def before(self) -> dict[str, list[Incident]]:
-        """By a changed incident's id, what was stored of it and of those that have been joined into it."""
-        found: dict[str, list[Incident]] = {key: [] for key in self._touched}
-        for key in self._touched & self._stored.keys():
-            found[self.leads_to(key)].append(self._stored[key].incident)
-        return found
-
     def share_a_document(self, connection: Connection, one: str, other: str) -> bool:
         """Whether some article reports both incidents, and so has told them apart."""
         pair = sorted((one, other), key=lambda key: self.current[key].incident.sources)

@@ -90,9 +90,8 @@ class Resolution:
             return
         self._placed, self._changes = [], Changes()
         written = changes.write(self._connection)
-        if alerting := [article for article, _ in placed if not article.overrides]:
-            told = [ResolvedArticle(article.document, article.text, article.resolved) for article in alerting]
-            raise_alerts(self._connection, written.values(), told, before=changes.before())
+        if told := [_resolved(article, outcome) for article, outcome in placed if not article.overrides]:
+            raise_alerts(self._connection, written.values(), told)
         if self._webhooks is None and written:
             self._webhooks = outbox.all_webhooks(self._connection)
         if self._webhooks:
@@ -154,6 +153,12 @@ class Resolution:
         homes = {key: home.model_copy(update={"story_id": story_ids[key]}) for key, home in placed.homes.items()}
         if told := [(event, homes[event.incident_id or ""]) for event in events]:
             announce_events(self._connection, webhooks, document, article.text, told, placed.opened)
+
+
+def _resolved(article: Article, placed: Placed) -> ResolvedArticle:
+    homes = {event.id: event.incident_id or "" for event in placed.events}
+    own = {homes[report.events[0].id]: report.summary.incident for report in reversed(placed.telling.reports)}
+    return ResolvedArticle(article.document, article.text, article.resolved, own)
 
 
 def _telling(

@@ -34,15 +34,15 @@ class IncidentDetail:
     """When a source or a decision last changed it."""
     sentences: Mapping[Fact, str] = field(default_factory=dict)
     """The sentence that gives each fact."""
-    watched: Mapping[str, str] = field(default_factory=dict)
-    """If it was found through a watchlist: by entity id, the names on that list."""
+    watched: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """If it was found through a watchlist: by entity id, its names on that list."""
     watched_columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By watched name, what else that list says of it."""
 
     @property
     def watched_names(self) -> list[str]:
         entities = self.incident.entities
-        return list(dict.fromkeys(self.watched[entity.id] for entity in entities if entity.id in self.watched))
+        return list(dict.fromkeys(name for entity in entities for name in self.watched.get(entity.id, ())))
 
 
 def by_story(details: Iterable[IncidentDetail]) -> Iterator[list[IncidentDetail]]:

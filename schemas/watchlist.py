@@ -123,12 +123,13 @@ class Receiver(Value):
 class PendingAlert(Value):
     """What waits in the outbox for a receiver. It is worded when it is sent, so it holds no word of an article."""
 
-    incidents: list[str]
+    incidents: list[str] = Field(default_factory=list)
+    """As an earlier release left them: each stands for all of its story's names."""
     is_digest: bool = False
     possible: list[int] = Field(default_factory=list)
     """The numbers of sightings."""
-    gained: list[tuple[str, str]] = Field(default_factory=list)
-    """Incidents' ids, each with a watched name that came into its story after that had alerted."""
+    alerts: list[tuple[str, str]] = Field(default_factory=list)
+    """Each is an incident's id and a watched entity's."""
 
 
 class ReceiverState(Value):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from ..alerts.concern import Concern
-from ..alerts.matching import with_watched_names
+from ..alerts.watching import with_watched_names
 from ..alerts.watchlists import with_watchlist
 from ..engine.indexing import catch_up
 from ..resolving import neighbours

@@ -31,6 +31,7 @@ def keep(connection: Connection, document_ids: Sequence[str]) -> None:
         .join_from(reports, incidents, incidents.c.number == reports.c.incident)
         .join(alerts, alerts.c.incident_id == incidents.c.id)
         .join(incident_entities, incident_entities.c.incident == reports.c.incident)
+        .where((alerts.c.entity == incident_entities.c.entity) | (alerts.c.entity == ""))
     )
     about = own.selected_columns[1:]
     is_copy = (copies.c.duplicate_of == reports.c.document_id) & (copies.c.profile == reports.c.profile)
@@ -54,6 +55,7 @@ def of_documents(connection: Connection, document_ids: Sequence[str]) -> list[Pa
     waiting = select(alerts.c.number).where(
         alerts.c.incident_id == past_alerts.c.incident_id,
         alerts.c.watchlist == past_alerts.c.watchlist,
+        (alerts.c.entity == past_alerts.c.entity) | (alerts.c.entity == ""),
         alerts.c.due_at.is_not(None),
     )
     query = select(past_alerts.c.document_id, *past_alerts.c[_ABOUT]).where(~waiting.exists())

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -94,10 +94,14 @@ def remove_unraised(connection: Connection, document_ids: Sequence[str], watchli
         connection.execute(own.where(sightings.c.document_id.in_(chunk)))
 
 
-def remove_unlisted(connection: Connection, watchlist: str) -> None:
-    """Those of names that the watchlist has no more."""
+def remove_unlisted(connection: Connection, watchlist: str, respelt: Callable[[str], str | None]) -> None:
+    """Those of names that the watchlist has no more. A possible match follows a name that is only `respelt`."""
     listed = select(watched_names.c.name).where(watched_names.c.watchlist == watchlist)
-    connection.execute(delete(sightings).where(sightings.c.watchlist == watchlist, sightings.c.name.not_in(listed)))
+    unlisted = (sightings.c.watchlist == watchlist) & sightings.c.name.not_in(listed)
+    raised = connection.execute(delete(sightings).where(unlisted, _IS_RAISED).returning(sightings)).mappings().all()
+    if kept := [{**row, "name": name} for row in raised if (name := respelt(row["name"]))]:
+        connection.execute(insert_new(connection, sightings), kept)
+    connection.execute(delete(sightings).where(unlisted))
 
 
 def settled(connection: Connection, watchlist: str, possible: Sequence[Seen]) -> set[tuple[str, str]]:
@@ -129,6 +133,7 @@ def alerts_near(
         # The sum keeps SQLite from starting at all of the watchlist's alerts.
         .join(alerts, (alerts.c.incident_id == incidents.c.id) & (alerts.c.watchlist + "" == watchlist.name))
         .join(reports, reports.c.incident == incidents.c.number)
+        .where((alerts.c.entity == incident_entities.c.entity) | (alerts.c.entity == ""))
         .where(incident_entities.c.entity.in_({entity for entity, _ in entities}), *limits_of(watchlist))
         .where(reports.c.reported.between(min(times) - seconds, max(times) + seconds))
     )

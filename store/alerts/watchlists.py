@@ -42,10 +42,9 @@ _ANY = Prepared(select(watchlists.c.name).limit(1))
 _STORED = select(*watchlists.c["body", "size", "error", "stamp", "held_until"]).order_by(watchlists.c.name)
 _ALL, _ONE = Prepared(_STORED), Prepared(_STORED.where(watchlists.c.name == bindparam("wanted")))
 _WATCHING = (
-    select(*watched_entities.c["watchlist", "entity"], watched_names.c.name)
+    select(*watched_entities.c["watchlist", "entity"], watched_names.c.name, watched_entities.c.form)
     .join(watched_names, OF_ITS_NAME)
     .where(watched_entities.c.entity.in_(bindparam("ids", expanding=True)), IS_SURE)
-    .order_by(watched_entities.c.form != "given")
 )
 _KEYS = select(watched_entities.c.entity, watched_names.c.name, *watched_entities.c["form", "words"]).join_from(
     watched_entities, watched_names, OF_ITS_NAME
@@ -226,10 +225,10 @@ def linked_entity_ids(connection: Connection, watchlist: str | None) -> set[str]
     )
 
 
-def watching(connection: Connection, ids: Collection[str]) -> list[tuple[str, str, str]]:
-    """For those of these entities that are watched: the watchlist, the entity's id, and its name on that list."""
+def watching(connection: Connection, ids: Collection[str]) -> list[tuple[str, Key]]:
+    """The sure keys of these entities, each with its watchlist."""
     rows = (row for chunk in chunks(sorted(ids)) for row in connection.execute(_WATCHING, {"ids": chunk}))
-    return [(row.watchlist, row.entity, row.name) for row in rows]
+    return [(row.watchlist, Key(row.entity, row.name, row.form, None)) for row in rows]
 
 
 def set_error(connection: Connection, name: str, error: str | None, pause: float = 0.0) -> None:
@@ -246,10 +245,16 @@ def on_watchlist(watched: Watched) -> list[ColumnElement[bool]]:
     return [incidents.c.number.in_(by_name.union_all(by_alias)), *limits_of(watchlist)]
 
 
-def among_watched(watchlist: Watchlist) -> list[ColumnElement[bool]]:
-    """The same for the few incidents in the parameter `ids`, given those of their `entities` that are watched."""
-    is_watched = incident_entities.c.entity.in_(bindparam("entities", expanding=True))
-    involved = _in_its_roles(watchlist).where(incident_entities.c.incident == incidents.c.number, is_watched).exists()
+def is_watched(watched: Watched) -> ColumnElement[bool]:
+    """A condition on `incident_entities`."""
+    listed = select(watched_entities.c.entity).where(_is_listed(watched.watchlist))
+    return listed.exists() | incident_entities.c.entity.in_(watched.aliases)
+
+
+def _among_watched(watchlist: Watchlist) -> list[ColumnElement[bool]]:
+    """As `on_watchlist`, for the few incidents in the parameter `ids`, given their watched `entities`."""
+    is_given = incident_entities.c.entity.in_(bindparam("entities", expanding=True))
+    involved = _in_its_roles(watchlist).where(incident_entities.c.incident == incidents.c.number, is_given).exists()
     return [
         incidents.c.id.in_(bindparam("ids", expanding=True)),
         incidents.c.sources > 0,
@@ -261,7 +266,7 @@ def among_watched(watchlist: Watchlist) -> list[ColumnElement[bool]]:
 def still_matching(
     connection: Connection, watchlist: Watchlist, incident_ids: Sequence[str], watched: Collection[str]
 ) -> set[str]:
-    query = select(incidents.c.id).where(*among_watched(watchlist))
+    query = select(incidents.c.id).where(*_among_watched(watchlist))
     batches = ({"ids": chunk, "entities": list(watched)} for chunk in chunks(incident_ids))
     return {incident_id for batch in batches for incident_id in connection.scalars(query, batch)}
 

@@ -44,7 +44,7 @@ watched_entities = Table(
 
 _DUE, _RAISED = sql("due_at IS NOT NULL"), sql("raised_at IS NOT NULL")
 
-# One row for each incident that a watchlist knows of, so that it alerts no second time, and one for each name gained.
+# One row for each entity of an incident that a watchlist knows of, so that it alerts no second time.
 alerts = Table(
     "alerts",
     metadata,
@@ -54,8 +54,8 @@ alerts = Table(
     Column("is_news", Boolean, nullable=False),  # false for what the store already held
     Column("raised_at", Double, nullable=False),
     Column("due_at", Double),  # when it goes to the outbox; null once it has, or if it never will
-    Column("gained", Text, nullable=False, server_default=sql("''")),  # a name that came into the story after its alert
-    Index("ix_alerts_incident_id", "incident_id", "watchlist", "gained", unique=True),
+    Column("entity", Text, nullable=False, server_default=sql("''")),  # empty before 0023: all of its story's
+    Index("ix_alerts_incident_id", "incident_id", "watchlist", "entity", unique=True),
     Index("ix_alerts_news", "watchlist", "is_news", "number"),
     Index(None, "due_at", sqlite_where=_DUE, postgresql_where=_DUE),
 )

@@ -1,14 +1,20 @@
 """One alert for a story."""
 
+import re
 from datetime import time, timedelta
 
 import pytest
 from sqlalchemy import text as sql
 
 from eventwire.alerts.receivers import post_alerts
-from eventwire.alerts.watchlists import latest_alerts
+from eventwire.alerts.watchlists import add_watchlist, latest_alerts
+from eventwire.schemas.entity import Evidence
+from eventwire.schemas.event import Happening
+from eventwire.schemas.watchlist import WatchedName, Watchlist
 from eventwire.service.incidents import get_incident
-from support.stories import CASIE, MONDAY, take_for_news, tell
+from support.desk import Desk, breach
+from support.stories import CASIE, MONDAY, commit, prepare, take_for_news, tell
+from support.web import article
 
 THEFT = "Hackers [Databreach stole] {number_of_data 48,000} ferry bookings from {victim Acme}."
 RANSOM = "They [Ransom demanded] {price $2 million} from {victim Acme}."
@@ -105,8 +111,8 @@ def test_a_further_victim_alerts_once_for_itself(desk, is_held):
     expected = ["Databreach, Acme", "Databreach, Norvane"][is_held:]
     assert desk.titles() == expected
     for text in (ONE_VICTIM, TWO_VICTIMS):
-        for article in "bc":
-            tell(desk.store, article, text)
+        for name in "bc":
+            tell(desk.store, name, text)
     assert desk.titles() == expected
 
 
@@ -127,3 +133,123 @@ def test_a_storys_later_incident_alerts_only_for_the_name_that_it_brings(desk):
     desk.send()
     tell(desk.store, "b", f"{ONE_VICTIM} |{RANSOM.replace('.', ' and {victim Norvane}.')}")
     assert desk.titles() == ["Databreach, Acme", "Ransom, Norvane"]
+
+
+NORVANE = ONE_VICTIM.replace("Acme", "Norvane")
+
+
+def make_due(desk):
+    for table in ("alerts", "sightings"):
+        with desk.store.transaction() as connection:
+            connection.execute(sql(f"UPDATE {table} SET due_at = 1 WHERE due_at IS NOT NULL"))
+
+
+def told(desk):
+    """Each message's lines that say who and what."""
+    make_due(desk)
+    return [re.findall(r"^(?:Databreach|Ransom|Possible match): [A-Z].*", one["message"], re.M) for one in desk.send()]
+
+
+@pytest.fixture
+def reviewer(desk, db_url, model, monkeypatch):
+    monkeypatch.setenv("EVENTWIRE_DB", db_url)
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    return Desk(desk.store, model)
+
+
+@sqlite_only
+def test_a_digest_names_in_each_story_only_whom_it_is_about(desk):
+    desk.watch("Acme", "Norvane", digest_at=time(7))
+    tell(desk.store, "a", "{attacker Norvane} [Databreach stole] files from {victim Acme}.")
+    tell(desk.store, "b", "Hackers [Ransom extorted] {victim Norvane}.")
+    assert told(desk) == [["Databreach: Acme (victim)", "Ransom: Norvane (victim)"]]
+
+
+def test_every_row_that_matches_is_named_with_its_own_columns(desk):
+    rows = {"Acme Ltd": "Purchasing", "Acme GmbH": "Einkauf", "Acme Bank": "Treasury"}
+    names = [WatchedName(name=name, columns={"Owner": owner}) for name, owner in rows.items()]
+    add_watchlist(desk.store, Watchlist(name="suppliers", notify_env="TEAM"), names)
+    tell(desk.store, "a", ONE_VICTIM)
+    [message] = desk.send()
+    assert re.findall(r"(.*) – Owner: (\w+)", message["message"]) == [
+        ("Acme GmbH", "Einkauf"),
+        ("Acme Ltd", "Purchasing"),
+    ]
+
+
+def test_what_waits_outlasts_a_list_that_spells_its_names_otherwise(desk, reviewer):
+    desk.watch("Acme", "Norvane", "Tidewell", digest_at=time(7))
+    tell(desk.store, "a", ONE_VICTIM)
+    told(desk)
+    tell(desk.store, "b", TWO_VICTIMS)
+    reviewer.read(article("Tidewell is shut. Hackers [Ransom extorted] {victim Hooli}.", id="c", title="Tidewell shut"))
+    assert desk.state.waiting == 2
+    desk.watch("Acme", "Norvane Ltd", "Tidewell Ltd")
+    make_due(desk)
+    assert desk.titles() == ["1 new incident", "Databreach, Norvane Ltd", "possible match, Tidewell Ltd"]
+
+
+@sqlite_only
+def test_a_name_in_an_unwatched_type_is_still_news_in_a_watched_one(desk):
+    desk.watch("Acme", "Norvane", types=["Ransom"], possible_matches=False)
+    tell(desk.store, "a", f"{TWO_VICTIMS} |{RANSOM}")
+    desk.send()
+    tell(desk.store, "b", f"{TWO_VICTIMS} |{RANSOM.replace('.', ' and {victim Norvane}.')}")
+    assert desk.titles() == ["Ransom, Acme", "Ransom, Norvane"]
+
+
+@sqlite_only
+def test_a_name_that_leaves_an_incident_and_returns_alerts_once(desk):
+    desk.watch("Acme", "Norvane")
+    tell(desk.store, "a", TWO_VICTIMS)
+    desk.send()
+    tell(desk.store, "a", ONE_VICTIM)
+    tell(desk.store, "b", TWO_VICTIMS)
+    assert desk.titles() == ["Databreach, Acme, Norvane"]
+
+
+@sqlite_only
+def test_a_listed_name_alerts_when_a_revision_makes_it_a_victim(desk):
+    desk.watch("Acme", "Norvane")
+    tell(desk.store, "a", ONE_VICTIM.replace("Hackers", "{attacker Norvane}"))
+    desk.send()
+    tell(desk.store, "a", TWO_VICTIMS)
+    assert desk.titles() == ["Databreach, Acme", "Databreach, Norvane"]
+
+
+@sqlite_only
+def test_a_victim_that_a_reviewer_puts_in_alerts(desk, reviewer):
+    desk.watch("Acme", "Norvane", possible_matches=False)
+    reviewer.read(breach("a", "Acme", " and Norvane"))
+    desk.send()
+    reviewer.on("correct", "a", 0, "--set", "victim=Norvane")
+    assert desk.titles() == ["Databreach, Acme", "Databreach, Norvane"]
+
+
+@pytest.mark.parametrize("decision", ["join", "split"])
+def test_an_alert_that_waits_follows_its_name_through_a_decision(desk, reviewer, decision):
+    desk.watch("Acme", "Norvane", digest_at=time(7))
+    reviewer.read(article(ONE_VICTIM, id="a", published="2026-03-16"))
+    told(desk)
+    reviewer.read(article(NORVANE if decision == "join" else TWO_VICTIMS, id="b", published="2026-03-16"))
+    reviewer.review(decision, reviewer.home("a"), reviewer.home("b") if decision == "join" else "b")
+    assert told(desk) == [["Databreach: Acme (victim)"], ["Databreach: Norvane (victim)"]]
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_another_articles_news_that_is_told_in_passing_does_not_alert_beside_the_articles_own(
+    desk, monkeypatch, together
+):
+    desk.watch("Norvane")
+    [theft] = tell(desk.store, "a", ONE_VICTIM)
+    batch = [prepare("b", f"{RANSOM.replace('Acme', 'Norvane')} |{TWO_VICTIMS}"), prepare("c", ONE_VICTIM)]
+    events = []
+    for event in batch[0].extracted:
+        subject = Evidence(**event.arguments["victim"][0].model_dump(include={"text", "start", "end"}))
+        report = Happening(subject=subject, main=event.event_type == "Ransom", confidence=0.9)
+        events.append(event.model_copy(update={"happening": event.event_type, "report": report}))
+    batch[0].extracted = events
+    for part in [batch] if together else [batch[:1], batch[1:]]:
+        commit(desk.store, *part)
+    assert [one.resolved[-1].incident_id for one in batch] == [theft, theft]
+    assert desk.titles() == ["Ransom, Norvane"]
