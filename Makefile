@@ -15,7 +15,7 @@ demo: $(VENV)/installed
 	@$(BIN)/eventwire extract examples/articles.jsonl --format pretty --db sqlite:///$(VENV)/demo.db
 
 test: $(VENV)/installed-dev $(TRAIN)
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/installed-dev $(VENV)/installed-train
 	$(BIN)/ruff check

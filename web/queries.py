@@ -1,7 +1,7 @@
 """Query parameters that the pages and the API share."""
 
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime
 from typing import Annotated, Any
 
 from fastapi import HTTPException
@@ -31,12 +31,13 @@ def _cursor(value: str) -> str:
 def _moment(value: object) -> datetime:
     with suppress(ValueError, OverflowError):
         found = read_date(value) or datetime.fromisoformat(str(value))  # 1970-01-01 is a fair bound, but no article's
-        return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
+        return found if found.tzinfo else found.replace(tzinfo=UTC)
     raise ValueError("Write a date such as 2026-03-16 or 2026-03-16T09:00:00Z")
 
 
 def _day(value: object) -> date:
-    return _moment(value).date()
+    moment = _moment(value)
+    return (moment.astimezone(UTC) if MINYEAR < moment.year < MAXYEAR else moment).date()
 
 
 Moment = Annotated[datetime, BeforeValidator(_moment)]

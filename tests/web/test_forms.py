@@ -23,7 +23,7 @@ def test_a_filter_that_cannot_be_read_gives_the_form_with_the_cause(serve, sqlit
     client = serve(sqlite).client
     answer = client.get("/?q=acme&since=20260-03-16")
     assert answer.status_code == 422
-    assert "From was left out" in answer.text and "four digits" in answer.text and 'value="acme"' in answer.text
+    assert "From was left out" in answer.text and "as 2026-03-16" in answer.text and 'value="acme"' in answer.text
     backwards = client.get("/?since=2026-03-16&until=2026-03-01").text
     assert "From is after To" in backwards and "since=2026-03-01&amp;until=2026-03-16" in backwards
 

@@ -34,9 +34,8 @@ def read_filters(request: Request, form: type[Filters]) -> tuple[Filters, list[s
         faults = {str(fault["loc"][0]): fault for fault in error.errors()}
     problems = []
     for name, fault in faults.items():
-        is_day = fault["type"].startswith("date")
-        cause = "Give a day such as 2026-03-16, with a year of four digits" if is_day else fault["msg"]
-        problems.append(f"{_LABELS.get(name, name.capitalize())} was left out. {cause.removeprefix('Value error, ')}.")
+        cause = fault["msg"].removeprefix("Value error, ")
+        problems.append(f"{_LABELS.get(name, name.capitalize())} was left out. {cause}.")
     return form.model_validate({name: value for name, value in values.items() if name not in faults}), problems
 
 
