@@ -1,6 +1,6 @@
 """Matching incidents and articles with watchlists, in the transaction that changes them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 
 from ..incidents.entities.directory import Directory
 from ..incidents.entities.names import name_words
@@ -18,6 +18,7 @@ from .concern import Concern
 from .news import note_incidents
 from .possible_matches import ResolvedArticle as ResolvedArticle
 from .possible_matches import held_articles, note_articles
+from .standing import follow_names
 from .watched_names import NameIndex, keys_of, longer_forms
 from .watching import watched_as
 
@@ -59,8 +60,11 @@ def raise_alerts(
             upgraded[watchlist].note_articles(connection)
 
 
-def raise_alerts_for(connection: Connection, incident_ids: Collection[str], is_news: bool) -> None:
-    if watchlists.exist(connection):
+def raise_alerts_for(connection: Connection, incident_ids: Set[str], former: Set[str], is_news: bool) -> None:
+    """After a decision, whose articles were in the `former` incidents."""
+    if stored := watchlists.stored(connection):
+        for found in stored if former != incident_ids else ():
+            follow_names(connection, found.watchlist, former, incident_ids)
         summaries = incidents.load(connection, incidents.numbers_of(connection, list(incident_ids)))
         raise_alerts(connection, (summary.incident for summary in summaries.values()), is_news=is_news)
 

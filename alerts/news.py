@@ -60,9 +60,6 @@ def note_incidents(
     if is_news and all(article.document.is_news for article in articles):
         news |= _speaking([hit[key] for key in hit if key in reported - claimed], (), about, watched)
     noted = [alert for alert in noted if alert in repeated or alert.incident_id in reported]
-    if not articles:  # a reviewer has moved articles, and an alert that waits goes with its name
-        moved = alerts.take_stranded(connection, watchlist.name, {alert.entity for alert in noted})
-        news.update(alert for alert in noted if alert.entity in moved)
     raised = news - repeated
     due_at = watchlist.due_after(clock(connection)) if raised and watchlist.notify_env else None
     noted.sort(key=lambda alert: (alert not in repeated, alert not in raised))  # since only a name's first speaks
@@ -70,8 +67,9 @@ def note_incidents(
 
 
 def _is_known_otherwise(alert: Alert, story: alerts.Story, watched: Mapping[str, Names]) -> bool:
-    """Whether the story has had the name under another of its aliases."""
-    return any(entity != alert.entity and watched.get(entity) == watched[alert.entity] for _, entity in story.alerts)
+    """Whether the story has had its names under other aliases, or has alerted under an earlier release."""
+    others = {entity for _, entity in story.alerts} - {alert.entity}
+    return "" in others or {name for entity in others for name in watched.get(entity, ())} >= {*watched[alert.entity]}
 
 
 def _repeated(hit: Sequence[Incident], watched: Mapping[str, Names], earlier: Sequence[past.PastAlert]) -> list[Alert]:

@@ -15,12 +15,13 @@ from ..schemas.value import digest
 from ..schemas.watchlist import PendingAlert, Receiver, Sighting, Watchlist
 from ..settings.all import Settings
 from ..store.alerts import alerts, outbox, sightings, watchlists
+from ..store.alerts.alerts import Alert
 from ..store.database import Connection, Store
 from ..store.incidents.details import IncidentDetailReader
-from .concern import Concern
 from .matching import index_of
 from .possible_matches import foretold_among, read_sightings
-from .watching import Names, columns_of, watched_as
+from .standing import Standing, take_due
+from .watching import columns_of
 from .wording import AlertFormatter
 
 if TYPE_CHECKING:
@@ -88,20 +89,19 @@ def post_alerts(store: Store, name: str) -> list[str]:
 
     def post(connection: Connection) -> list[str]:
         watchlists.set_error(connection, name, None)
-        due, possible = alerts.take_due(connection, name), sightings.take_due(connection, name)
+        due, possible = take_due(connection, watchlist), sightings.take_due(connection, name)
         if not (due or possible):
             return []
         receivers = receivers_of(connection, name, destinations)
         outbox.save_receivers(connection, receivers)
-        pendings = [PendingAlert(alerts=list(story)) for story in due]
-        pendings += [PendingAlert(possible=numbers) for numbers in possible]
-        if watchlist.digest_at is not None:
-            pendings = [PendingAlert(alerts=list(chain(*due)), possible=list(chain(*possible)), is_digest=True)]
-        messages = [
-            (digest(receiver.id, *one.possible, *one.alerts), receiver.id, one.model_dump_json())
-            for receiver in receivers
-            for one in pendings
-        ]
+        parts = [*((story, []) for story in due), *(({}, numbers) for numbers in possible)]
+        if is_digest := watchlist.digest_at is not None:
+            parts = [({number: alert for story in due for number, alert in story.items()}, list(chain(*possible)))]
+        messages = []
+        for own, numbers in parts:
+            keys = [(number, alert.entity) for number, alert in own.items()]
+            body = PendingAlert(alerts=keys, possible=numbers, is_digest=is_digest).model_dump_json()
+            messages += [(digest(receiver.id, *numbers, *own.items()), receiver.id, body) for receiver in receivers]
         outbox.enqueue(connection, messages)
         return [receiver.id for receiver in receivers]
 
@@ -141,25 +141,20 @@ def send_alert(store: Store, settings: Settings, receiver: Receiver, message: ou
 
 def _to_tell(connection: Connection, watchlist: Watchlist, pending: PendingAlert) -> list[IncidentDetail]:
     """Each incident with the names that are told of in it: those whose first alert in its story is one of these."""
-    due = dict.fromkeys([*((key, "") for key in pending.incidents), *pending.alerts])
-    stories = alerts.stories_of(connection, watchlist.name, list(dict.fromkeys(key for key, _ in due)))
-    noted = {key: stories[own].alerts for own, _ in due if own in stories for key in stories[own].incident_ids}
-    details = IncidentDetailReader(SOURCES_READ).read(connection, list(noted))
-    entity_ids = {entity.id for detail in details for entity in detail.incident.entities}
-    entity_ids.update(alert.entity for story in stories.values() for alert in story.alerts)
-    named = watched_as(connection, entity_ids).get(watchlist.name, {})
-    still = watchlists.still_matching(connection, watchlist, list(noted), named)
-    concern = Concern(connection)
+    due = dict.fromkeys([*(Alert(key, "") for key in pending.incidents), *alerts.posted(connection, pending.alerts)])
+    standing = Standing(connection, watchlist, (alert.incident_id for alert in due))
+    stories = [standing.stories[key] for key, _ in due if key in standing.stories]
+    noted = {key: story.alerts for story in stories for key in story.incident_ids if key in standing.about}
 
-    def is_told(key: str, names: Names) -> bool:
-        own = (alert for alert in noted[key] if not alert.entity or named.get(alert.entity) == names)
+    def is_told(key: str, name: str) -> bool:
+        own = (alert for alert in noted[key] if not alert.entity or name in standing.names.get(alert.entity, ()))
         return next(own, None) in due
 
     told = []
-    for detail in details:
+    for detail in IncidentDetailReader(SOURCES_READ).read(connection, list(noted)):
         key = detail.incident.id
-        about = concern.entities(watchlist, detail.incident, named) if key in still else ()
-        if watched := {entity: named[entity] for entity in about if is_told(key, named[entity])}:
+        names = {one: [name for name in standing.names[one] if is_told(key, name)] for one in standing.about[key]}
+        if watched := {entity: own for entity, own in names.items() if own}:
             told.append(replace(detail, watched=watched))
     return told
 

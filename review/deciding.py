@@ -139,7 +139,8 @@ def _carry_out(reader: ArticleReader, request: Request, proposal: Proposal) -> D
     outcome = republish(reader, before, proposal, revived)
     # A join, a split or an undo only rearranges what the watchlists have heard of.
     is_news = request.kind in ("correct", "add", "subject", "news", "alias")
-    raise_alerts_for(connection, set(outcome.homes.values()), is_news)
+    former = {event.incident_id for old in before for event in old.published.values() if event.incident_id}
+    raise_alerts_for(connection, set(outcome.homes.values()), former, is_news)
     own = rulings.of_decision(connection, proposal.undoes) if proposal.undoes else list(proposal.rulings)
     if not proposal.undoes:
         rulings.add(connection, number, outcome.moved)

@@ -128,8 +128,8 @@ class PendingAlert(Value):
     is_digest: bool = False
     possible: list[int] = Field(default_factory=list)
     """The numbers of sightings."""
-    alerts: list[tuple[str, str]] = Field(default_factory=list)
-    """Each is an incident's id and a watched entity's."""
+    alerts: list[tuple[int, str]] = Field(default_factory=list)
+    """Each one's number and entity."""
 
 
 class ReceiverState(Value):

@@ -1,5 +1,6 @@
 """Which watched entities each watchlist knows of in each incident, and which of them it has yet to send."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _DUE = union_all(*(select(table.c.watchlist).where(table.c.due_at <= NOW) for ta
 _DUE_UNPAUSED = select(watchlists.c.name).where(watchlists.c.paused_until <= NOW, watchlists.c.name.in_(_DUE))
 
 _ALERTED, _CURRENT, _SIBLING, _KIN = (incidents.alias() for _ in range(4))
-_EARLIER = alerts.alias()
+_EARLIER, _OTHER = alerts.alias(), alerts.alias()
 _STORY = _ALERTED.join(_CURRENT, _CURRENT.c.id == func.coalesce(_ALERTED.c.merged_into, _ALERTED.c.id)).join(
     _SIBLING, (_SIBLING.c.number == _CURRENT.c.number) | (_SIBLING.c.story_id == _CURRENT.c.story_id)
 )
@@ -101,13 +102,22 @@ def _unknown(watched: Watched) -> Select[str, str]:
     return query.where(*on_watchlist(watched), is_watched(watched), incidents.c.sources > 0, ~known.exists())
 
 
-def take_stranded(connection: Connection, watchlist: str, entity_ids: Collection[str]) -> set[str]:
-    """Those of these entities that have left an incident while their alert waited. Such an alert is removed."""
-    held = select(incident_entities.c.incident).select_from(_STORY).where(_ALERTED.c.id == alerts.c.incident_id)
-    held = held.where(incident_entities.c.incident == _SIBLING.c.number, incident_entities.c.entity == alerts.c.entity)
-    stranded = delete(alerts).where(alerts.c.watchlist == watchlist, alerts.c.due_at.is_not(None))
-    stranded = stranded.where(among(alerts.c.entity, "ids"), ~held.correlate(alerts).exists())
-    return set(connection.scalars(stranded.returning(alerts.c.entity), {"ids": listed(entity_ids)}))
+def move(connection: Connection, watchlist: str, alert: Alert, incident_id: str) -> None:
+    own = update(alerts).filter_by(incident_id=alert.incident_id, watchlist=watchlist, entity=alert.entity)
+    connection.execute(own.values(incident_id=incident_id))
+
+
+def remove(connection: Connection, numbers: Sequence[int]) -> None:
+    for chunk in chunks(numbers):
+        connection.execute(delete(alerts).where(alerts.c.number.in_(chunk)))
+
+
+def posted(connection: Connection, keys: Collection[tuple[int, str]]) -> list[Alert]:
+    """Each key is a number and an entity, since SQLite may give a removed alert's number to another."""
+    wanted = dict(keys)
+    query = select(alerts.c.number, alerts.c.incident_id, alerts.c.entity).order_by(alerts.c.number)
+    rows = connection.execute(query.where(among(alerts.c.number, "numbers")), {"numbers": listed(wanted)})
+    return [Alert(incident_id, entity) for number, incident_id, entity in rows if wanted[number] == entity]
 
 
 def due(connection: Connection, even_paused: bool = False) -> set[str]:
@@ -115,15 +125,15 @@ def due(connection: Connection, even_paused: bool = False) -> set[str]:
     return set(connection.scalars(_DUE if even_paused else _DUE_UNPAUSED))
 
 
-def take_due(connection: Connection, watchlist: str) -> list[list[Alert]]:
-    """By story, the alerts that are due, oldest first. They are due no more."""
+def take_due(connection: Connection, watchlist: str) -> list[dict[int, Alert]]:
+    """By story and number, the alerts that are due, oldest first. They are due no more."""
     taken = update(alerts).where(alerts.c.watchlist == watchlist, alerts.c.due_at <= NOW).values(due_at=None)
     numbers = connection.scalars(taken.returning(alerts.c.number)).all()
-    query = select(alerts.c.incident_id, alerts.c.entity, _ITS_STORY).order_by(alerts.c.number)
-    stories: dict[str, list[Alert]] = {}
+    query = select(alerts.c.number, alerts.c.incident_id, alerts.c.entity, _ITS_STORY).order_by(alerts.c.number)
+    stories: dict[str, dict[int, Alert]] = {}
     for chunk in chunks(sorted(numbers)):
-        for incident_id, entity, story in connection.execute(query.where(alerts.c.number.in_(chunk))):
-            stories.setdefault(story, []).append(Alert(incident_id, entity))
+        for number, incident_id, entity, story in connection.execute(query.where(alerts.c.number.in_(chunk))):
+            stories.setdefault(story, {})[number] = Alert(incident_id, entity)
     return list(stories.values())
 
 
@@ -136,14 +146,16 @@ def reschedule(connection: Connection, watchlist: str, due_at: float | None) -> 
 
 def waiting(connection: Connection) -> dict[str, int]:
     """By watchlist, the stories whose alerts are not yet in the outbox."""
-    query = select(alerts.c.watchlist, func.count(_ITS_STORY.distinct())).where(alerts.c.due_at.is_not(None), _SPEAKS)
-    return dict(connection.execute(query.group_by(alerts.c.watchlist)).all())
+    query = select(alerts.c.watchlist, _ITS_STORY).where(alerts.c.due_at.is_not(None), _SPEAKS)
+    return Counter(watchlist for watchlist, _ in set(connection.execute(query)))
 
 
 def latest(connection: Connection, watchlist: str, limit: int) -> list[tuple[str, float]]:
-    """For each name in a story that it last alerted for, the first incident and the time."""
+    """The incidents that it last alerted for, each once, with the time."""
     query = select(*alerts.c["incident_id", "raised_at"]).where(alerts.c.watchlist == watchlist, alerts.c.is_news)
-    query = query.where(_SPEAKS).order_by(alerts.c.number.desc()).limit(limit)
+    later = select(_OTHER.c.number).where(_OTHER.c.incident_id == alerts.c.incident_id, _OTHER.c.is_news)
+    later = later.where(_OTHER.c.watchlist + "" == watchlist, _OTHER.c.number + 0 > alerts.c.number)
+    query = query.where(_SPEAKS, ~later.exists()).order_by(alerts.c.number.desc()).limit(limit)
     return [(incident_id, raised_at) for incident_id, raised_at in connection.execute(query)]
 
 

@@ -226,14 +226,78 @@ def test_a_victim_that_a_reviewer_puts_in_alerts(desk, reviewer):
     assert desk.titles() == ["Databreach, Acme", "Databreach, Norvane"]
 
 
-@pytest.mark.parametrize("decision", ["join", "split"])
-def test_an_alert_that_waits_follows_its_name_through_a_decision(desk, reviewer, decision):
+def dated(text, name, year=2026):
+    return article(text, id=name, published=f"{year}-03-16")
+
+
+@pytest.mark.parametrize("case", ["joined", "split", "posted", "aliased", "also attacker"])
+def test_an_alert_that_waits_follows_its_name_through_a_decision(desk, reviewer, case):
     desk.watch("Acme", "Norvane", digest_at=time(7))
-    reviewer.read(article(ONE_VICTIM, id="a", published="2026-03-16"))
+    first = ONE_VICTIM.replace("Hackers", "{attacker Norvane}") if case == "also attacker" else ONE_VICTIM
+    reviewer.read(dated(first, "a"), dated(f"{ONE_VICTIM} Police are told.", "c"))
     told(desk)
-    reviewer.read(article(NORVANE if decision == "join" else TWO_VICTIMS, id="b", published="2026-03-16"))
-    reviewer.review(decision, reviewer.home("a"), reviewer.home("b") if decision == "join" else "b")
-    assert told(desk) == [["Databreach: Acme (victim)"], ["Databreach: Norvane (victim)"]]
+    reviewer.read(dated(NORVANE if case == "joined" else TWO_VICTIMS, "b"))
+    if case == "posted":
+        make_due(desk)
+        post_alerts(desk.store, "suppliers")
+    if case == "aliased":
+        reviewer.review("alias", "Globex", "Norvane")
+    if case == "joined":
+        reviewer.review("join", reviewer.home("a"), reviewer.home("b"))
+    else:
+        reviewer.review("split", reviewer.home("a"), "b")
+    assert [[line.partition(" (")[0] for line in lines] for lines in told(desk)] == [
+        ["Databreach: Acme"],
+        ["Databreach: Norvane"],
+    ]
+
+
+@sqlite_only
+def test_a_dismissed_incidents_alert_goes_to_no_other(desk, reviewer):
+    reviewer.read(dated(ONE_VICTIM, "a", 2025), dated(f"{ONE_VICTIM} Police are told.", "b", 2025))
+    desk.watch("Acme", digest_at=time(7))
+    reviewer.read(dated("Hackers [Ransom extorted] {victim Acme}.", "c"))
+    assert desk.state.waiting == 1
+    reviewer.review("dismiss", reviewer.home("c"))
+    reviewer.review("split", reviewer.home("a"), "b")
+    assert told(desk) == []
+
+
+@sqlite_only
+def test_a_story_that_an_earlier_release_told_of_does_not_alert_when_it_is_split(desk, reviewer):
+    desk.watch("Acme", "Norvane", digest_at=time(7))
+    reviewer.read(dated(ONE_VICTIM, "a"), dated(TWO_VICTIMS, "b"))
+    [sent] = told(desk)
+    with desk.store.transaction() as connection:
+        connection.execute(sql("DELETE FROM alerts WHERE number > (SELECT min(number) FROM alerts)"))
+        connection.execute(sql("UPDATE alerts SET entity = ''"))
+    reviewer.read(dated(f"{ONE_VICTIM} Police are told.", "c"))
+    reviewer.review("split", reviewer.home("a"), "b")
+    assert told(desk) == [sent]
+
+
+def test_a_name_that_left_before_it_was_sent_alerts_when_it_returns(desk):
+    desk.watch("Acme", "Norvane")
+    tell(desk.store, "a", TWO_VICTIMS)
+    tell(desk.store, "a", ONE_VICTIM)
+    desk.send()
+    tell(desk.store, "b", TWO_VICTIMS)
+    assert desk.titles() == ["Databreach, Acme", "Databreach, Norvane"]
+
+
+@sqlite_only
+def test_rows_that_share_an_alias_alert_once(desk):
+    desk.watch("Norvane Systems=NVE", "Norvane Bank=NVE")
+    [theft] = tell(desk.store, "a", TWO_VICTIMS.replace("Norvane", "NVE"))
+    desk.send()
+    assert tell(desk.store, "b", TWO_VICTIMS.replace("Norvane", "Norvane Systems")) == [theft]
+    assert desk.titles() == ["Databreach, Norvane Bank, Norvane Systems"]
+
+
+def test_the_latest_alerts_count_an_incident_once(desk):
+    desk.watch("Acme", "Norvane")
+    expected = tell(desk.store, "a", RANSOM) + tell(desk.store, "b", TWO_VICTIMS)
+    assert [incident.id for _, incident in latest_alerts(desk.store, "suppliers", 2)] == expected[::-1]
 
 
 @pytest.mark.parametrize("together", [False, True])
