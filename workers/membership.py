@@ -22,6 +22,8 @@ from .startup import halt, open_store
 
 log = structlog.get_logger()
 
+SEND_EVENTS_EVERY = 0.5
+
 
 def enlist(broker: Broker) -> None:
     """Make the app's workers announce themselves, keep their leases, sweep, and report their health."""
@@ -139,6 +141,11 @@ class FleetMembership(bootsteps.StartStopStep):  # type: ignore[misc]
 
 
 class _Consumer(Consumer):  # type: ignore[misc]
+    def on_send_event_buffered(self) -> None:
+        """Celery would publish nearly every event for Flower by itself. While connected, a timer sends them."""
+        if not self.controller.member.consumer:
+            super().on_send_event_buffered()
+
     def ensure_connected(self, connection: Any) -> Any:
         connection = super().ensure_connected(connection)
         try:
@@ -151,12 +158,16 @@ class _Consumer(Consumer):  # type: ignore[misc]
 
 class _Connected(bootsteps.StartStopStep):  # type: ignore[misc]
     requires = ("celery.worker.consumer.tasks:Tasks",)
+    _sending: Any = None
 
     def start(self, consumer: Any) -> None:
+        self._sending = consumer.timer.call_repeatedly(SEND_EVENTS_EVERY, consumer._flush_events)
         consumer.controller.member.connected(consumer)
 
     def stop(self, consumer: Any) -> None:
         consumer.controller.member.consumer = None
+        if self._sending:
+            self._sending.cancel()
 
     def info(self, consumer: Any) -> dict[str, Any]:
         """Replaces Celery's account of the broker, which would show Flower the passwords of further addresses."""

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, func, select
 
-from ...schemas.work import SHARED, Obstacle
+from ...schemas.work import LAST_STAGES, SHARED, STAGES, Obstacle
 from ..tables.core import extractions, steps
 from .extractions import SERVED_LANES, UNFINISHED
 from .workers import Presence, present
@@ -42,9 +42,9 @@ def _unserved(connection: Connection, workers: list[Presence]) -> list[Obstacle]
     if not workers:
         advice = "start `eventwire watch`, or `eventwire worker` with the same --db"
         return [Obstacle("no_worker", f"No worker is running, so nothing is being read; {advice}")]
-    if any(worker.queues is None for worker in workers):
-        return []
     taken = {queue for worker in workers for queue in (worker.queues or "").split(",")}
+    if taken >= {*STAGES, *LAST_STAGES} or any(worker.queues is None for worker in workers):
+        return []
     due = select(steps.c.stage).join(extractions, extractions.c.id == steps.c.extraction_id)
     needed = set(
         connection.scalars(due.where(steps.c.due_at.is_not(None), extractions.c.lane + "" == SHARED).distinct())
