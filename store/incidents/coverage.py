@@ -48,7 +48,8 @@ def nearby_articles(connection: Connection, incident: Incident, word: str) -> li
         .join(texts, TEXT_OF_EXTRACTION)
         .join(documents, documents.c.id == records.c.document_id)
         .where(or_(*(records.c.number.between(end - REACH, end + REACH) for end in set(ends))), own)
-        .where(extractions.c.status.in_(["done", "partial"]), ~of_the_type.exists())
+        # The concatenation keeps the planner from starting at every finished extraction.
+        .where((extractions.c.status + "").in_(["done", "partial"]), ~of_the_type.exists())
         .where(may_hold(connection, [word]))
         .where(opening.contains(word, autoescape=True) | documents.c.title.contains(word, autoescape=True))
         .order_by(func.abs(records.c.number - ends[0]))

@@ -24,7 +24,7 @@ def marked_versions(connection: Connection) -> list[str]:
     texts = {(row.document_id, row.profile, json.loads(row.body)["revision"]) for row in connection.execute(marked)}
     query = select(*extractions.c["document_id", "profile", "revision", "id"]).where(
         extractions.c.document_id.in_(select(rulings.c.document_id).where(_IS_MARK)),
-        extractions.c.status.in_(["done", "partial"]),
+        (extractions.c.status + "").in_(["done", "partial"]),  # not by the index of statuses
     )
     is_current = select(records.c.number).where(records.c.extraction_id == extractions.c.id).exists()
     versions = {row[:3]: row.id for row in connection.execute(query.order_by(is_current, extractions.c.number))}

@@ -11,6 +11,8 @@ from eventwire.schemas.entity import Evidence
 from eventwire.schemas.event import Happening
 from eventwire.schemas.loading import load_schema
 from eventwire.service import incidents
+from eventwire.store.incidents import coverage
+from eventwire.store.incidents import incidents as stored_incidents
 from support.stories import MONDAY, prepare, tell
 from support.web import Served, article
 
@@ -106,6 +108,27 @@ def test_near_misses_and_related_coverage_in_the_api(store, model):
     assert miss["incident"]["id"] == other
     assert "the same subject" in miss["match"]["reasons"] and "reported later" in miss["match"]["against"]
     assert [source["match"]["reasons"] for source in sources] == [["it matched no earlier report"]]
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_related_coverage_does_not_read_the_whole_store(store, model, monkeypatch):
+    def instructions():
+        steps = []
+        with store.reading() as connection:
+            driver = connection.connection.driver_connection
+            [found] = stored_incidents.load(connection, ids=[record["events"][0]["incident_id"]]).values()
+            coverage.nearby_articles(connection, found.incident, "Wexmoor")  # a new connection reads the tables' forms
+            driver.set_progress_handler(lambda: steps.append(1), 1)
+            coverage.nearby_articles(connection, found.incident, "Wexmoor")
+            driver.set_progress_handler(None, 1)
+        return len(steps)
+
+    monkeypatch.setattr(coverage, "REACH", 0)
+    with Served(store, model, working=True) as served:
+        [record] = served.extract(article(FIRST))
+        alone = instructions()
+        served.extract(*(article(f"Tulip number {number} is in flower.") for number in range(30)))
+        assert instructions() < alone + 30
 
 
 def test_an_article_that_only_mentions_another_victim_is_not_that_victims_incident(store):
