@@ -27,13 +27,14 @@ ROWS = {
     "ceiling": steady.ceiling,
     "load": volume.load,
     "screen": screening.screen,
+    "slow-scaling": steady.slow_scaling,
     "large": volume.large,
     "stored": commands.stored,
     "feeds": commands.feeds,
     "local": commands.local,
     "calls": commands.calls,
 }
-ON_REQUEST = ("screen", "large", "stored", "feeds", "local", "calls")
+ON_REQUEST = ("screen", "slow-scaling", "large", "stored", "feeds", "local", "calls")
 SCRIPTS = sorted(
     path.stem
     for path in Path(__file__).parent.glob("[a-z]*.py")

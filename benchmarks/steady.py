@@ -28,16 +28,21 @@ class Rate:
     cores: dict[str, float]
 
 
-def scaling(session: Session) -> Iterator[Line]:
-    runs = [[_fleet(session, workers, LATENCY) for workers in (WORKERS, 1)] for _ in range(session.runs)]
+def scaling(session: Session, latency: float = LATENCY) -> Iterator[Line]:
+    runs = [[_fleet(session, workers, latency) for workers in (WORKERS, 1)] for _ in range(session.runs)]
     many, one = zip(*runs, strict=True)
     gain = ratios((rate.finished for rate in many), (rate.finished for rate in one))
     yield summary(f"Finished articles a second: {WORKERS} workers of {WORKER_SLOTS} slots against one", gain, ".2f")
     for workers, rates in ((WORKERS, many), (1, one)):
         yield summary(f"… articles a second with {workers}", (rate.finished for rate in rates), ".1f")
-        filled = (rate.calls * LATENCY / (workers * WORKER_SLOTS) for rate in rates)
+        filled = (rate.calls * latency / (workers * WORKER_SLOTS) for rate in rates)
         yield summary("… share of the slots filled", filled, ".1%")
         yield _cores(rates)
+
+
+def slow_scaling(session: Session) -> Iterator[Line]:
+    """With calls of twice the length, eight workers fit into two cores."""
+    return scaling(session, 2 * LATENCY)
 
 
 def ceiling(session: Session) -> Iterator[Line]:
@@ -85,20 +90,25 @@ def _fleet(session: Session, workers: int, latency: float) -> Rate:
     ):
         running.submit(articles)
         done = partial(running.ask, "SELECT count(*) FROM extractions WHERE status = 'done'")
-        rate = _watch(session, model, running.members[-1], running.pids(), done)
+        rate = _watch(session, model, running.members[-1], running.pids(), done, max(1, latency / LATENCY))
         running.check()
         return rate
 
 
 def _watch(
-    session: Session, model: Model, process: Process, pids: dict[str, list[int]], finished: Callable[[], int]
+    session: Session,
+    model: Model,
+    process: Process,
+    pids: dict[str, list[int]],
+    finished: Callable[[], int],
+    stretch: float = 1,
 ) -> Rate:
     process.until(lambda: any(call.agent == "planning" for call in model.calls()), every=0.2)
-    time.sleep(WARM_UP / session.size(1, 4))
+    time.sleep(stretch * WARM_UP / session.size(1, 4))
     pids = pids | {"simulated model": [model.pid]}
     before = {name: cpu_seconds(*group) for name, group in pids.items()}
     start, finished_before = time.monotonic(), finished()
-    time.sleep(MEASURED / session.size(1, 4))
+    time.sleep(stretch * MEASURED / session.size(1, 4))
     end, count = time.monotonic(), finished() - finished_before
     cores = {name: (cpu_seconds(*group) - before[name]) / (end - start) for name, group in pids.items()}
     calls = model.calls()
