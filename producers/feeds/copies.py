@@ -107,7 +107,7 @@ def store_arrival(
 
 
 def repeats_deleted(connection: Connection, arrival: IncomingDocument, found: Sequence[Lookalikes]) -> bool:
-    """Whether a new document is a copy of a deleted one, and of none that is still stored."""
+    """Whether a new or revised text is a copy of a deleted one, and of none that is still stored."""
     candidates = (old for alike in found for old in alike.candidates)
     is_copy = deleted.is_copy(connection, arrival.wording)
     return is_copy and all(_relation(old, arrival) is Relation.OTHER for old in candidates)

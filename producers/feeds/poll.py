@@ -213,7 +213,7 @@ class Poll:
                 if slow and (saved or not insist):
                     to_compare = found
                     break
-                if arrival.document.id not in removed and repeats_deleted(connection, arrival, found):
+                if repeats_deleted(connection, arrival, found):
                     counts["deleted"] += 1
                 else:
                     copies = [

@@ -258,6 +258,15 @@ def test_a_shortened_copy_with_a_credit_is_deleted_with_its_original(wire, days)
     assert (wire.records(), wire.alerted()) == ({}, ["Tidewell"])
 
 
+def test_an_entry_that_is_rewritten_into_a_deleted_text_does_not_bring_it_back(wire):
+    wire.tell("a", breach("Tidewell"))
+    wire.run("delete", "a-first")
+    wire.tell("b", breach("Norvane"))
+    wire.tell("b", breach("Tidewell"))
+    assert [record.text for record in wire.records().values()] == [breach("Norvane")]
+    assert wire.alerted() == ["Norvane", "Tidewell"]
+
+
 @sqlite_only
 def test_a_copy_of_a_copy_takes_over_from_an_old_pruned_original(wire):
     for feed in "ab":
