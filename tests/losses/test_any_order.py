@@ -176,7 +176,7 @@ class Newsroom(RuleBasedStateMachine):
         record = read[choice % len(read)] if read else None
         if kind == "undo":
             request = Undo(reviewer="ada")
-        elif record is None or (kind == "dismiss" and is_missed(record)):
+        elif record is None or (kind == "dismiss" and record.events[0].modality == "generic"):
             return
         elif kind == "dismiss":
             request = Dismiss(reviewer="ada", incident=record.events[0].incident_id)
